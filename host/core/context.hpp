@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "backend.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+
+/// What the stages of one asset share.
+struct Context {
+    std::string file;                   ///< The input, as the user named it.
+    Backend* backend = nullptr;         ///< Null until the mesh is read, since the choice depends on its size.
+    std::vector<std::string> warnings;  ///< Whole sentences, for the report and the terminal.
+    std::vector<std::pair<std::string, double>> stage_seconds;
+
+    /// Told each stage's name as it begins. Returning false cancels the work.
+    std::function<bool(const std::string&)> on_stage;
+
+    /// Runs `work` as the named stage, and returns its result. A stage that runs twice has its times added.
+    template <typename Work>
+    auto stage(const std::string& name, const Work& work) {
+        const StageTimer timer(*this, name);
+        return work();
+    }
+
+    /// Refuses the input. See `Error` for the wording.
+    [[noreturn]] void refuse(const std::string& cause, const std::string& remedy) const;
+
+private:
+    class StageTimer {
+    public:
+        StageTimer(Context& context, const std::string& name);
+        ~StageTimer();
+
+    private:
+        Context& context_;
+        std::size_t slot_;
+        std::chrono::steady_clock::time_point start_;
+    };
+};
+
+}  // namespace sinew

@@ -1,0 +1,116 @@
+// The data-parallel work of the engine, as a handful of coarse calls that the CPU and a GPU both answer.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "grid.hpp"
+#include "sinew/weights.hpp"
+#include "vec_math.hpp"
+
+namespace sinew {
+
+// Big arrays stay with the backend that made them, behind these handles. A handle must not outlive its backend.
+struct StagedMesh {
+    virtual ~StagedMesh() = default;
+};
+struct Solid {
+    virtual ~Solid() = default;
+};
+struct Solution {
+    virtual ~Solution() = default;
+};
+
+/// A voxel at which the paths of one source begin, and what they have cost by then.
+struct Seed {
+    std::uint32_t voxel = 0;
+    std::uint16_t source = 0;
+    std::uint16_t cost = 0;
+};
+
+/// Compressed sparse rows, with the columns of each row ascending.
+struct SparseRows {
+    std::uint32_t columns = 0;
+    std::vector<std::uint32_t> starts{0};  ///< rows + 1
+    std::vector<std::uint32_t> indices;
+    std::vector<double> values;
+};
+
+/// A X = B, for every column of B at once.
+struct LinearSystem {
+    SparseRows matrix;        ///< Symmetric and positive definite, with both triangles stored.
+    SparseRows right_sides;   ///< One column a joint.
+    double tolerance = 1e-7;  ///< For an iterative solver: each column's residual, relative to its right side.
+};
+
+/// A vertex of a fine mesh, as a mixture of three rows of a solution.
+struct Blend {
+    std::uint32_t rows[3] = {};
+    float shares[3] = {};
+};
+
+/// What one pose does to the triangles that one joint holds most strongly.
+struct Distortion {
+    float area = 0;          ///< Of those triangles, at rest.
+    float mean_strain = 0;   ///< The mean, by area, of how far an edge's length strays from its rest length, over it.
+    float most_stretch = 1;  ///< The greatest ratio of an edge's posed length to its rest length.
+    float most_squash = 1;   ///< The least such ratio.
+    std::uint32_t flipped = 0;  ///< Triangles that face against the way in which their joints turned them.
+};
+
+/// One asset's compute. Results do not depend on the thread count or the run. Integer results are the same on every
+/// backend. A backend serves one caller at a time; give each asset its own.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// "cpu" or "cuda".
+    [[nodiscard]] virtual std::string name() const = 0;
+
+    /// Hands a mesh over once, for later calls. Both arrays must outlive the handle.
+    virtual std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) = 0;
+
+    /// The cells that a triangle touches, the cells that those hide from nearly every direction, and `extra_cells`.
+    /// The mesh need not be closed or evenly wound. What lies beyond the grid is left out.
+    virtual std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
+                                            std::span<const std::uint32_t> extra_cells) = 0;
+
+    /// The `cell_index` of each solid cell, ascending. A "voxel" is a place in this list.
+    virtual std::vector<std::uint32_t> cells(const Solid& solid) = 0;
+
+    /// For each voxel, the exact squared distance in cells to the centre of the nearest empty cell: 1 at the skin.
+    virtual std::vector<std::uint32_t> squared_depths(const Solid& solid) = 0;
+
+    /// The cheapest path through the solid from each source to each voxel of `probes`, as probes × sources.
+    /// Paths step between the 26 neighbours at the costs in grid.hpp, and saturate at `unreached`.
+    virtual std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
+                                                 std::span<const std::uint32_t> probes) = 0;
+
+    virtual std::unique_ptr<Solution> solve(const LinearSystem& system) = 0;
+
+    /// A solution as rows × columns.
+    virtual std::vector<float> values(const Solution& solution) = 0;
+
+    /// Takes rows × columns that the host made or changed, so that `strongest` can cut them.
+    virtual std::unique_ptr<Solution> adopt(std::span<const float> values, std::uint32_t columns) = 0;
+
+    /// Mixes a row for each vertex, and cuts it to its strongest columns without a step: the strongest that is left
+    /// out is subtracted from those that stay, which are then normalised. Ties go to the lower column, and a vertex
+    /// with nothing left goes wholly to its first.
+    virtual Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) = 0;
+
+    /// Linear-blend skinning. `poses` is poses × joints, each from rest to posed; the result is poses × points.
+    virtual std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
+                                   std::uint32_t joints) = 0;
+
+    /// Skins as `skin` does and measures the result, as poses × joints.
+    virtual std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights,
+                                               std::span<const Affine> poses, std::uint32_t joints) = 0;
+};
+
+std::unique_ptr<Backend> make_cpu_backend();
+
+}  // namespace sinew
