@@ -1,0 +1,126 @@
+#include "bridges.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "box.hpp"
+#include "disjoint_sets.hpp"
+
+namespace sinew {
+namespace {
+
+/// Solid cells side by side along x, from `first` to `last`.
+struct Run {
+    std::uint32_t first, last;
+};
+
+/// A connected part of the solid, in cell coordinates.
+struct Island {
+    std::vector<std::pair<Vec3, float>> runs;  ///< Each run's first cell, and the x of its last.
+    Box box;
+};
+
+std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t> cells) {
+    std::vector<Run> runs;
+    for (const std::uint32_t cell : cells) {
+        if (runs.empty() || runs.back().last + 1 != cell) runs.push_back({cell, cell});
+        runs.back().last = cell;
+    }
+    DisjointSets sets(runs.size());
+    const int layer = grid.nx * grid.ny;
+    for (const std::uint32_t ahead : {grid.nx, layer - grid.nx, layer, layer + grid.nx}) {
+        std::uint32_t other = 0;
+        for (std::uint32_t k = 0; k < runs.size(); ++k) {
+            while (other < runs.size() && runs[other].last + 1 < runs[k].first + ahead) ++other;
+            for (std::uint32_t j = other; j < runs.size() && runs[j].first <= runs[k].last + ahead + 1; ++j)
+                sets.join(k, j);
+        }
+    }
+    std::uint32_t count = 0;
+    const std::vector<std::uint32_t> labels = sets.labels(count);
+    std::vector<Island> islands(count);
+    for (std::size_t k = 0; count > 1 && k < runs.size(); ++k) {
+        const Cell cell = cell_at(grid, runs[k].first);
+        const Vec3 first{static_cast<float>(cell.x), static_cast<float>(cell.y), static_cast<float>(cell.z)};
+        const float last = first.x + static_cast<float>(runs[k].last - runs[k].first);
+        Island& island = islands[labels[k]];
+        island.runs.emplace_back(first, last);
+        island.box.add(Box{first, {last, first.y, first.z}});
+    }
+    return islands;
+}
+
+Vec3 nearest_in_island(const Island& island, Vec3 point) {
+    Vec3 best;
+    float least = Box::far;
+    for (const auto& [first, last] : island.runs) {
+        const Vec3 near{std::clamp(std::round(point.x), first.x, last), first.y, first.z};
+        if (const float gap = squared_length(near - point); gap < least) std::tie(least, best) = std::pair(gap, near);
+    }
+    return best;
+}
+
+struct Bridge {
+    float span;
+    std::uint32_t from_island, to_island;
+    Vec3 from, to;
+};
+
+/// Alternating nearest points, from the middle of the smaller island: the gap that faces its bulk.
+Bridge shortest_bridge(const std::vector<Island>& islands, std::uint32_t a, std::uint32_t b) {
+    if (islands[a].runs.size() > islands[b].runs.size()) std::swap(a, b);
+    Vec3 from = islands[a].box.centre(), to;
+    for (int round = 0; round < 3; ++round) {
+        to = nearest_in_island(islands[b], from);
+        from = nearest_in_island(islands[a], to);
+    }
+    return {distance(from, to), a, b, from, to};
+}
+
+/// Bridges from each island to the few whose boxes are nearest, and to the largest, which makes them span all.
+std::vector<Bridge> candidate_bridges(const std::vector<Island>& islands) {
+    // Beyond this many islands the model is a cloud, and each is only tried against those close to it in the list.
+    constexpr std::uint32_t window = 256;
+    constexpr std::size_t neighbours = 5;
+    const auto count = static_cast<std::uint32_t>(islands.size());
+    const auto largest = static_cast<std::uint32_t>(
+        std::ranges::max_element(islands, {}, [](const Island& island) { return island.runs.size(); }) -
+        islands.begin());
+    std::vector<Bridge> bridges;
+    for (std::uint32_t a = 0; a < count; ++a) {
+        if (a == largest) continue;
+        std::vector<std::pair<float, std::uint32_t>> others;
+        for (std::uint32_t b = a - std::min(a, window); b < std::min(count, a + window); ++b) {
+            const Box &own = islands[a].box, &other = islands[b].box;
+            const Vec3 gap = highest({}, highest(own.low - other.high, other.low - own.high));
+            if (b != a && b != largest) others.emplace_back(squared_length(gap), b);
+        }
+        const std::size_t tried = std::min(neighbours, others.size());
+        std::partial_sort(others.begin(), others.begin() + static_cast<std::ptrdiff_t>(tried), others.end());
+        for (std::size_t k = 0; k < tried; ++k) bridges.push_back(shortest_bridge(islands, a, others[k].second));
+        bridges.push_back(shortest_bridge(islands, a, largest));
+    }
+    return bridges;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> bridge_cells(const Grid& grid, std::span<const std::uint32_t> cells) {
+    const std::vector<Island> islands = find_islands(grid, cells);
+    if (islands.size() <= 1) return {};
+    std::vector<Bridge> bridges = candidate_bridges(islands);
+    std::ranges::stable_sort(bridges, {}, &Bridge::span);
+    DisjointSets joined(islands.size());
+    std::vector<std::uint32_t> result;
+    for (const Bridge& bridge : bridges) {
+        if (!joined.join(bridge.from_island, bridge.to_island)) continue;
+        const int steps = static_cast<int>(bridge.span) + 1;
+        for (int step = 1; step < steps; ++step) {
+            const Vec3 at = lerp(bridge.from, bridge.to, static_cast<float>(step) / static_cast<float>(steps));
+            result.push_back(cell_index(grid, cell_holding({{-0.5F, -0.5F, -0.5F}}, at)));
+        }
+    }
+    return result;
+}
+
+}  // namespace sinew

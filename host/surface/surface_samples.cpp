@@ -1,0 +1,71 @@
+#include "surface_samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "box.hpp"
+
+namespace sinew {
+
+std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::span<const Triangle> triangles, float area,
+                                          std::size_t count) {
+    // Steps of the R2 sequence (Roberts), which covers a square evenly from any starting index.
+    constexpr double step_u = 0.7548776662466927, step_v = 0.5698402909980532;
+    std::vector<SurfaceSample> samples;
+    samples.reserve(count + 1);
+    const double density = static_cast<double>(count) / area;
+    double owed = 0.5, u = 0.5, v = 0.5;
+    for (const Triangle& t : triangles) {
+        const Vec3 corner = points[t.a], first = points[t.b] - corner, second = points[t.c] - corner;
+        const Vec3 normal = cross(first, second);
+        const float twice_area = length(normal);
+        for (owed += density * twice_area / 2; owed >= 1; owed -= 1) {
+            u += u + step_u < 1 ? step_u : step_u - 1;
+            v += v + step_v < 1 ? step_v : step_v - 1;
+            const auto s = static_cast<float>(u + v > 1 ? 1 - u : u), r = static_cast<float>(u + v > 1 ? 1 - v : v);
+            samples.push_back({corner + first * s + second * r, normal / twice_area});
+        }
+    }
+    return samples;
+}
+
+SampleGrid::SampleGrid(std::span<const SurfaceSample> samples, float reach) : cell_size_(2 * reach) {
+    Box box;
+    for (const SurfaceSample& sample : samples) box.add(sample.point);
+    if (box.empty()) box.add(Vec3{});
+    // A margin of empty cells lets a query read a block of 2 × 2 × 2 with one bounds check.
+    origin_ = box.low - Vec3{cell_size_, cell_size_, cell_size_} * 1.5F;
+    nx_ = static_cast<int>(box.size().x / cell_size_) + 4;
+    ny_ = static_cast<int>(box.size().y / cell_size_) + 4;
+    nz_ = static_cast<int>(box.size().z / cell_size_) + 4;
+    const auto cell_of = [&](Vec3 point) {
+        const Vec3 at = (point - origin_) / cell_size_;
+        return static_cast<int>(at.x) + nx_ * (static_cast<int>(at.y) + ny_ * static_cast<int>(at.z));
+    };
+    starts_.assign(nx_ * ny_ * nz_ + 2, 0);
+    for (const SurfaceSample& sample : samples) ++starts_[cell_of(sample.point) + 2];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    samples_.resize(samples.size());
+    for (const SurfaceSample& sample : samples) samples_[starts_[cell_of(sample.point) + 1]++] = sample;
+}
+
+const SurfaceSample* SampleGrid::nearest(Vec3 point) const {
+    const Vec3 at = (point - origin_) / cell_size_ - Vec3{0.5F, 0.5F, 0.5F};
+    const bool within = at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < static_cast<float>(nx_ - 1) &&
+                        at.y < static_cast<float>(ny_ - 1) && at.z < static_cast<float>(nz_ - 1);
+    if (!within) return nullptr;
+    const int corner = static_cast<int>(at.x) + nx_ * (static_cast<int>(at.y) + ny_ * static_cast<int>(at.z));
+    const SurfaceSample* best = nullptr;
+    float least = cell_size_ * cell_size_;
+    for (const int row : {corner, corner + nx_, corner + nx_ * ny_, corner + nx_ * ny_ + nx_}) {
+        for (std::uint32_t k = starts_[row]; k < starts_[row + 2]; ++k) {
+            const float gap = squared_length(samples_[k].point - point);
+            best = gap < least ? &samples_[k] : best;
+            least = std::min(gap, least);
+        }
+    }
+    return best;
+}
+
+}  // namespace sinew
