@@ -1,7 +1,10 @@
 // From a skeleton to skin weights.
 #pragma once
 
+#include <string>
+
 #include "context.hpp"
+#include "methods.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 #include "surface.hpp"
@@ -11,6 +14,6 @@ namespace sinew {
 
 /// Weights for each of the surface's points. The skeleton is in the body's space.
 Weights bind_surface(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
-                     int influences);
+                     int influences, const std::string& method = "auto", const SettingValues& settings = {});
 
 }  // namespace sinew

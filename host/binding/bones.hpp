@@ -1,0 +1,41 @@
+// A skeleton as the line segments that skin can cling to.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sinew/skeleton.hpp"
+#include "sinew/weights.hpp"
+#include "volume.hpp"
+
+namespace sinew {
+
+struct Segment {
+    Vec3 head, tail;
+};
+
+/// What one joint moves. Each bone is one column of a solution.
+struct Bone {
+    std::uint16_t joint = 0;
+    int parent = -1;                ///< The nearest bone above it, or -1.
+    std::vector<Segment> segments;  ///< At least one, and all from the joint. A segment may have no length.
+    float length = 0;               ///< Of the longest segment.
+
+    [[nodiscard]] Vec3 head() const { return segments.front().head; }
+    [[nodiscard]] Vec3 nearest(Vec3 point) const;
+};
+
+/// A bone for each joint that deforms; if none does, one for the first joint. The bone of a leaf with no tip carries
+/// on from its parent's, as far as the solid does.
+std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume);
+
+/// The length of the shortest path through the solid from each bone to each voxel, as voxels × bones, in body lengths.
+/// A bone in the air is first walked straight to the solid. Good to about a cell and a tenth of the length.
+std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::span<const Bone> bones,
+                                std::span<const std::uint32_t> voxels);
+
+/// Renumbers weights on bones as weights on their joints.
+Weights on_joints(Weights weights, std::span<const Bone> bones);
+
+}  // namespace sinew
