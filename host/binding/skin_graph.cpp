@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "clusters.hpp"
 #include "outward.hpp"
 #include "parallel.hpp"
+#include "triangle_tree.hpp"
 
 namespace sinew {
 namespace {
@@ -127,28 +127,6 @@ void add_blends(const Surface& surface, std::span<const std::int8_t> signs, cons
 }
 
 }  // namespace
-
-Vec3 nearest_shares(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 u = b - a, v = c - a, w = point - a;
-    const float uu = dot(u, u), uv = dot(u, v), vv = dot(v, v), uw = dot(u, w), vw = dot(v, w);
-    const float whole = uu * vv - uv * uv, of_b = vv * uw - uv * vw, of_c = uu * vw - uv * uw;
-    const bool flat = whole <= 1e-6F * uu * vv;
-    if (!flat && of_b >= 0 && of_c >= 0 && of_b + of_c <= whole) {
-        return {std::max(0.0F, 1 - (of_b + of_c) / whole), of_b / whole, of_c / whole};
-    }
-    Vec3 best{1, 0, 0};
-    float least = std::numeric_limits<float>::max();
-    const auto try_side = [&](Vec3 from, Vec3 to, Vec3 from_shares, Vec3 to_shares) {
-        const float along = segment_parameter(point, from, to);
-        const float gap = squared_length(lerp(from, to, along) - point);
-        if (gap < least) best = lerp(from_shares, to_shares, along);
-        least = std::min(least, gap);
-    };
-    if (flat || of_c < 0) try_side(a, b, {1, 0, 0}, {0, 1, 0});
-    if (flat || of_b < 0) try_side(a, c, {1, 0, 0}, {0, 0, 1});
-    if (flat || of_b + of_c > whole) try_side(b, c, {0, 1, 0}, {0, 0, 1});
-    return best;
-}
 
 SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
                           std::size_t wanted) {

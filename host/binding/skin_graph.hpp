@@ -37,7 +37,4 @@ inline constexpr std::size_t default_node_count = 4500;
 SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
                           std::size_t wanted = default_node_count);
 
-/// The shares of `a`, `b` and `c` in the point of their triangle that is nearest to `point`.
-Vec3 nearest_shares(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
-
 }  // namespace sinew
