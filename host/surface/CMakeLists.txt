@@ -1,6 +1,6 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 sinew_layer(sinew_surface
-    SOURCES body_frame.cpp bridges.cpp surface.cpp surface_samples.cpp symmetry.cpp volume.cpp welding.cpp
+    SOURCES body_frame.cpp bridges.cpp part_selection.cpp surface.cpp surface_samples.cpp symmetry.cpp volume.cpp welding.cpp
     USES sinew_core
     PRIVATE Eigen3::Eigen)
