@@ -1,0 +1,23 @@
+// What every backend requires of its arguments. A kernel indexes without checks, so a caller's slip must stop here.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "backend.hpp"
+
+namespace sinew {
+
+void check_mesh(std::size_t points, std::span<const Triangle> triangles);
+void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells);
+void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,
+                 std::span<const std::uint32_t> probes);
+void check_system(const LinearSystem& system);
+void check_table(std::size_t values, std::uint32_t columns);
+void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences);
+void check_poses(std::size_t points, const Weights& weights, std::size_t transforms, std::uint32_t joints);
+
+/// Throws for a system that turned out not to be positive definite.
+[[noreturn]] void refuse_indefinite();
+
+}  // namespace sinew

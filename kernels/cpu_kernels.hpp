@@ -1,0 +1,48 @@
+// The CPU's answers to the calls of backend.hpp. Their arguments have been checked.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "backend.hpp"
+#include "bit_grid.hpp"
+#include "simd_loops.hpp"
+
+namespace sinew::cpu {
+
+struct Voxels {
+    Grid grid;
+    std::vector<Word> bits;
+    std::vector<std::uint32_t> ranks, cells;
+
+    [[nodiscard]] SolidView view() const { return {grid, bits.data(), ranks.data()}; }
+};
+
+struct Table {
+    std::uint32_t rows, columns;
+    std::vector<float> values;  ///< rows × columns, and then padding.
+
+    Table(std::uint32_t row_count, std::uint32_t column_count)
+        : rows(row_count), columns(column_count), values(std::size_t{rows} * columns + table_padding) {}
+};
+
+Voxels voxelize(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
+                const Grid& grid, std::span<const std::uint32_t> extra_cells);
+
+std::vector<std::uint32_t> squared_depths(const Voxels& solid);
+
+std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,
+                                     std::uint32_t sources, std::span<const std::uint32_t> probes);
+
+Table solve(const SimdLoops& loops, const LinearSystem& system);
+
+Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Blend> vertices, int influences);
+
+std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std::span<const Affine> poses,
+                       std::uint32_t joints);
+
+std::vector<Distortion> distortion(std::span<const Vec3> points, std::span<const Triangle> triangles,
+                                   const Weights& weights, std::span<const Affine> poses, std::uint32_t joints);
+
+}  // namespace sinew::cpu

@@ -1,0 +1,57 @@
+// Highway compiles the middle of this file once for each instruction set. Only its headers are used, and the choice
+// is made here: Debian 12's libhwy calibrates a timer when it is loaded, which would delay the start of every run.
+#include "simd_loops.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "solve/ranking.hpp"
+#include "voxelize/votes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd_loops.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include "geodesic/sweep_lanes.hpp"
+#include "solve/solve_lanes.hpp"
+#include "voxelize/fill_lanes.hpp"
+
+constexpr SimdLoops loops{HWY_STR(HWY_NAMESPACE), cost_lanes, fill, spread, substitute, cut_blends};
+
+}  // namespace
+}  // namespace sinew::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sinew::cpu {
+
+std::span<const SimdLoops* const> runnable_loops() {
+    static const std::vector<const SimdLoops*> runnable = [] {
+        std::vector<const SimdLoops*> sets;
+#if HWY_TARGETS & HWY_AVX3
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
+            sets.push_back(&N_AVX3::loops);
+        }
+#endif
+#if HWY_TARGETS & HWY_AVX2
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
+            sets.push_back(&N_AVX2::loops);
+        }
+#endif
+        sets.push_back(&HWY_STATIC_DISPATCH(loops));
+        return sets;
+    }();
+    return runnable;
+}
+
+}  // namespace sinew::cpu
+#endif

@@ -1,0 +1,57 @@
+// The CPU backend's inner loops, compiled for several instruction sets and chosen at run time.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "backend.hpp"
+#include "bit_grid.hpp"
+#include "solve/factor.hpp"
+
+namespace sinew::cpu {
+
+/// Consecutive voxels along x.
+struct Run {
+    std::uint32_t voxel;
+    std::uint16_t x, length;
+};
+
+struct RunTable {
+    std::vector<std::uint32_t> starts;  ///< For each row y + ny × z and one more, its first run.
+    std::vector<Run> runs;
+};
+
+/// The columns that are solved together: two cache lines of doubles.
+inline constexpr int solve_lanes = 16;
+
+/// How many floats `cut_blends` may read beyond the last row.
+inline constexpr int table_padding = 16;
+
+/// Every set gives the same results, bit for bit.
+struct SimdLoops {
+    const char* name;
+    int cost_lanes;
+
+    /// Adds the hidden cells to the surface cells in `bits`.
+    void (*fill)(const Grid& grid, Word* bits);
+
+    /// Lowers `field`, which is (1 + voxels) × `cost_lanes` and starts with an unreached entry, to its fixed point.
+    void (*spread)(const SolidView& solid, const RunTable& table, std::span<const std::uint32_t> seeded_rows,
+                   std::uint16_t* field);
+
+    /// Turns right sides into solutions. `block` is rows × `solve_lanes`, in the factor's order.
+    void (*substitute)(const Factor& factor, double* block);
+
+    /// `Backend::strongest` for some vertices. `leaders` holds each row's strongest columns, one for each place.
+    void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* leaders,
+                       std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);
+};
+
+/// The sets that this processor can run, fastest first.
+std::span<const SimdLoops* const> runnable_loops();
+
+/// A CPU backend that uses the given set.
+std::unique_ptr<Backend> make_backend(const SimdLoops& loops);
+
+}  // namespace sinew::cpu

@@ -1,0 +1,115 @@
+// Linear-blend skinning of one vertex, and what it does to one triangle.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "backend.hpp"
+
+namespace sinew {
+
+/// `Weights`, wherever its arrays live.
+struct WeightsView {
+    int influences;
+    const std::uint16_t* joints;
+    const float* values;
+};
+
+/// The mixture of one pose's transforms that moves a vertex.
+SINEW_HD inline Affine blend_pose(const WeightsView& weights, std::size_t vertex, const Affine* pose) {
+    Affine sum{{}, {}, {}, {}};
+    for (std::size_t slot = vertex * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
+        const float weight = weights.values[slot];
+        const Affine& joint = pose[weights.joints[slot]];
+        sum.x += joint.x * weight;
+        sum.y += joint.y * weight;
+        sum.z += joint.z * weight;
+        sum.origin += joint.origin * weight;
+    }
+    return sum;
+}
+
+/// The joint with the most weight over a triangle's three corners. Ties go to the lower joint.
+SINEW_HD inline std::uint16_t triangle_owner(const WeightsView& weights, Triangle triangle) {
+    const auto slot = [&](int k) {
+        const int corner = k / weights.influences;
+        const std::size_t vertex = corner == 0 ? triangle.a : (corner == 1 ? triangle.b : triangle.c);
+        return vertex * weights.influences + k % weights.influences;
+    };
+    const auto held = [&](std::size_t vertex, std::uint16_t joint) {
+        float sum = 0;
+        for (std::size_t k = vertex * weights.influences, end = k + weights.influences; k < end; ++k) {
+            sum += weights.joints[k] == joint ? weights.values[k] : 0;
+        }
+        return sum;
+    };
+    std::uint16_t owner = 0;
+    float most = -1;
+    // Each corner's weights sum to 1, so a joint with over half of the three has no rival.
+    for (int k = 0; k < 3 * weights.influences && most <= 1.501F; ++k) {
+        const std::uint16_t joint = weights.joints[slot(k)];
+        const float sum = held(triangle.a, joint) + held(triangle.b, joint) + held(triangle.c, joint);
+        if (sum > most || (sum == most && joint < owner)) {
+            most = sum;
+            owner = joint;
+        }
+    }
+    return owner;
+}
+
+/// A corner of a triangle: where it rests, where it is posed, and the blended transform that took it there.
+struct Corner {
+    Vec3 rest, posed;
+    Affine transform;
+};
+
+SINEW_HD inline Corner pose_corner(const WeightsView& weights, const Vec3* points, std::size_t vertex,
+                                   const Affine* pose) {
+    const Affine transform = blend_pose(weights, vertex, pose);
+    return {points[vertex], map_point(transform, points[vertex]), transform};
+}
+
+/// A `Distortion` in the making. It has no constructor, so that it can lie in a GPU's shared memory.
+struct Tally {
+    double area, strain_by_area;
+    float most_stretch, most_squash;
+    std::uint32_t flipped;
+
+    SINEW_HD static Tally none() { return {0, 0, 0, 0, 0}; }
+
+    SINEW_HD void add(const Tally& other) {
+        if (other.area == 0) return;
+        if (area == 0 || other.most_stretch > most_stretch) most_stretch = other.most_stretch;
+        if (area == 0 || other.most_squash < most_squash) most_squash = other.most_squash;
+        area += other.area;
+        strain_by_area += other.strain_by_area;
+        flipped += other.flipped;
+    }
+
+    [[nodiscard]] SINEW_HD Distortion result() const {
+        if (area == 0) return {};
+        return {static_cast<float>(area), static_cast<float>(strain_by_area / area), most_stretch, most_squash,
+                flipped};
+    }
+};
+
+/// A triangle with no area at rest counts for nothing.
+SINEW_HD inline Tally measure_triangle(const Corner& a, const Corner& b, const Corner& c) {
+    const Vec3 ab = b.rest - a.rest, ac = c.rest - a.rest;
+    const Vec3 rest{squared_length(ab), squared_length(ac), squared_length(c.rest - b.rest)};
+    const float area = 0.5F * length(cross(ab, ac));
+    if (!(area > 0 && rest.x > 0 && rest.y > 0 && rest.z > 0)) return Tally::none();
+
+    const Vec3 posed_ab = b.posed - a.posed, posed_ac = c.posed - a.posed;
+    const float p = sqrtf(squared_length(posed_ab) / rest.x), q = sqrtf(squared_length(posed_ac) / rest.y);
+    const float r = sqrtf(squared_length(c.posed - b.posed) / rest.z);
+    const float strain = (fabsf(p - 1) + fabsf(q - 1) + fabsf(r - 1)) / 3;
+    const float longer = p > q ? p : q, shorter = p < q ? p : q;
+
+    const Affine &ta = a.transform, &tb = b.transform, &tc = c.transform;
+    const Affine turn{ta.x + tb.x + tc.x, ta.y + tb.y + tc.y, ta.z + tb.z + tc.z, {}};
+    const bool flipped = dot(cross(posed_ab, posed_ac), cross(map_vector(turn, ab), map_vector(turn, ac))) < 0;
+    return {area, double{area} * strain, longer > r ? longer : r, shorter < r ? shorter : r, flipped};
+}
+
+}  // namespace sinew

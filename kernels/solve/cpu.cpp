@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "cpu_kernels.hpp"
+#include "parallel.hpp"
+#include "scratch.hpp"
+#include "solve/factor.hpp"
+#include "solve/ranking.hpp"
+
+namespace sinew::cpu {
+namespace {
+
+constexpr std::size_t rankings_per_task = 1024, blends_per_task = 4096;
+
+/// Each row's strongest columns, as rows × places.
+template <int places>
+std::vector<std::uint16_t> row_leaders(const Table& table) {
+    std::vector<std::uint16_t> leaders(std::size_t{table.rows} * places);
+    parallel_each(table.rows, rankings_per_task, [&](std::size_t index) {
+        const auto row = static_cast<std::uint32_t>(index);
+        const BlendRows alone(table.values.data(), table.columns, {{row, row, row}, {1, 0, 0}});
+        std::copy_n(rank_columns<places>(alone, table.columns).columns, places, &leaders[index * places]);
+    });
+    return leaders;
+}
+
+}  // namespace
+
+Table solve(const SimdLoops& loops, const LinearSystem& system) {
+    const SparseRows& sides = system.right_sides;
+    Table table(system.matrix.columns, sides.columns);
+    if (table.rows == 0 || table.columns == 0) return table;
+    const Factor factor = factorise(system.matrix);
+    const std::size_t entries = std::size_t{table.rows} * solve_lanes;
+
+    const std::size_t blocks = (table.columns + solve_lanes - 1) / solve_lanes, threads = thread_count();
+    parallel_ranges(blocks, (blocks + threads - 1) / threads, [&](std::size_t begin, std::size_t end) {
+        const Scratch<double> block(entries);
+        for (std::size_t first = begin * solve_lanes; first < end * solve_lanes; first += solve_lanes) {
+            const std::size_t count = std::min<std::size_t>(solve_lanes, table.columns - first);
+            std::fill_n(block.data(), entries, 0);
+            for (std::size_t row = 0; row < table.rows; ++row) {
+                for (std::uint32_t k = sides.starts[row]; k < sides.starts[row + 1]; ++k) {
+                    const std::size_t lane = sides.indices[k] - first;
+                    if (lane < count) block.data()[factor.place[row] * solve_lanes + lane] = sides.values[k];
+                }
+            }
+            loops.substitute(factor, block.data());
+            for (std::size_t row = 0; row < table.rows; ++row) {
+                std::copy_n(block.data() + factor.place[row] * solve_lanes, count,
+                            &table.values[row * table.columns + first]);
+            }
+        }
+    });
+    return table;
+}
+
+Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Blend> vertices, int influences) {
+    const std::size_t slots = vertices.size() * influences;
+    Weights weights{influences, std::vector<std::uint16_t>(slots), std::vector<float>(slots)};
+    const std::vector<std::uint16_t> leaders =
+        influences < usual_places ? row_leaders<usual_places>(table) : row_leaders<most_places>(table);
+    parallel_ranges(vertices.size(), blends_per_task, [&](std::size_t begin, std::size_t end) {
+        loops.cut_blends(table.values.data(), table.columns, leaders.data(), vertices.subspan(begin, end - begin),
+                         influences, &weights.joints[begin * influences], &weights.values[begin * influences]);
+    });
+    return weights;
+}
+
+}  // namespace sinew::cpu

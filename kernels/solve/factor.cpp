@@ -1,0 +1,33 @@
+#include "solve/factor.hpp"
+
+#include <Eigen/SparseCholesky>
+
+#include "arguments.hpp"
+
+namespace sinew::cpu {
+
+Factor factorise(const SparseRows& matrix) {
+    const auto size = static_cast<int>(matrix.columns);
+    // A symmetric matrix's rows are also its columns.
+    Eigen::SparseMatrix<double> columns(size, size);
+    columns.resizeNonZeros(static_cast<Eigen::Index>(matrix.values.size()));
+    std::copy(matrix.starts.begin(), matrix.starts.end(), columns.outerIndexPtr());
+    std::copy(matrix.indices.begin(), matrix.indices.end(), columns.innerIndexPtr());
+    std::copy(matrix.values.begin(), matrix.values.end(), columns.valuePtr());
+
+    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> ldlt(columns);
+    if (ldlt.info() != Eigen::Success) refuse_indefinite();
+    const Eigen::VectorXd diagonal = ldlt.vectorD();
+    for (const double pivot : diagonal) {
+        if (!(pivot > 0)) refuse_indefinite();
+    }
+    const Eigen::SparseMatrix<double>& lower = ldlt.matrixL().nestedExpression();
+    const int* place = ldlt.permutationP().indices().data();
+    return {{place, place + size},
+            {lower.outerIndexPtr(), lower.outerIndexPtr() + size + 1},
+            {lower.innerIndexPtr(), lower.innerIndexPtr() + lower.nonZeros()},
+            {lower.valuePtr(), lower.valuePtr() + lower.nonZeros()},
+            {diagonal.data(), diagonal.data() + size}};
+}
+
+}  // namespace sinew::cpu

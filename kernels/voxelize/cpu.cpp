@@ -1,0 +1,58 @@
+#include <atomic>
+
+#include "cpu_kernels.hpp"
+#include "parallel.hpp"
+#include "voxelize/overlap.hpp"
+
+namespace sinew::cpu {
+namespace {
+
+constexpr std::size_t points_per_task = 16384, triangles_per_task = 2048;
+
+void mark_surface(std::span<const Vec3> points, std::span<const Triangle> triangles, const Grid& grid, Word* bits) {
+    const auto snapped = std::make_unique_for_overwrite<Snapped[]>(points.size());
+    parallel_each(points.size(), points_per_task, [&](std::size_t i) { snapped[i] = snap(grid, points[i]); });
+
+    parallel_ranges(triangles.size(), triangles_per_task, [&, grid, bits](std::size_t begin, std::size_t end) {
+        const auto marked = [&](Cell cell) {
+            const std::atomic_ref word(bits[word_holding(grid, cell)]);
+            return (word.load(std::memory_order_relaxed) & bit_holding(cell)) != 0;
+        };
+        const auto mark = [&](Cell cell) {
+            if (marked(cell)) return;
+            std::atomic_ref(bits[word_holding(grid, cell)]).fetch_or(bit_holding(cell), std::memory_order_relaxed);
+        };
+        for (const Triangle& triangle : triangles.subspan(begin, end - begin)) {
+            const Snapped a = snapped[triangle.a], b = snapped[triangle.b], c = snapped[triangle.c];
+            const CellBox box = cell_box(grid, a, b, c);
+            if (box.empty()) continue;
+            if (box.filled) {
+                visit_box(box, mark);
+            } else {
+                Footprint(box, a, b, c).mark_all(mark);
+            }
+        }
+    });
+}
+
+}  // namespace
+
+Voxels voxelize(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
+                const Grid& grid, std::span<const std::uint32_t> extra_cells) {
+    const int words = word_count(grid);
+    Voxels solid{grid, std::vector<Word>(words), std::vector<std::uint32_t>(words + 1), {}};
+    mark_surface(points, triangles, grid, solid.bits.data());
+    loops.fill(grid, solid.bits.data());
+    for (const std::uint32_t index : extra_cells) {
+        const Cell cell = cell_at(grid, index);
+        if (is_inner(grid, cell)) solid.bits[word_holding(grid, cell)] |= bit_holding(cell);
+    }
+
+    for (int word = 0; word < words; ++word) solid.ranks[word + 1] = solid.ranks[word] + count_bits(solid.bits[word]);
+    solid.cells.resize(solid.ranks.back());
+    const SolidView view = solid.view();
+    for (int word = 0; word < words; ++word) list_cells(view, word, solid.cells.data());
+    return solid;
+}
+
+}  // namespace sinew::cpu
