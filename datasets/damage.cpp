@@ -76,8 +76,9 @@ void scatter_specks(const Dice& dice, Creature& creature) {
         for (const Vec3 edge : {Vec3{size, 0, 0}, Vec3{0, size, 0}, Vec3{0, 0, size}}) {
             copy_point(creature, source, at + edge);
         }
-        creature.mesh.triangles.insert(creature.mesh.triangles.end(),
-                                       {{a, a + 2, a + 1}, {a, a + 1, a + 3}, {a, a + 3, a + 2}, {a + 1, a + 2, a + 3}});
+        creature.mesh.triangles.insert(
+            creature.mesh.triangles.end(),
+            {{a, a + 2, a + 1}, {a, a + 1, a + 3}, {a, a + 3, a + 2}, {a + 1, a + 2, a + 3}});
     }
 }
 

@@ -20,10 +20,10 @@ enum class Effect { add, carve, paint };
 /// What the shapes of one part share.
 struct Style {
     Vec3 colour{0.7F, 0.7F, 0.7F};
-    float blend = 0.02F;    ///< The width of the fillet between this part and those before it.
-    Vec3 squash{1, 1, 1};   ///< Scales a cone about its own centre line.
-    Vec3 normal{};          ///< If not zero, cones become plates with this unit normal...
-    float thickness = 0;    ///< ...that reach this far to each side.
+    float blend = 0.02F;   ///< The width of the fillet between this part and those before it.
+    Vec3 squash{1, 1, 1};  ///< Scales a cone about its own centre line.
+    Vec3 normal{};         ///< If not zero, cones become plates with this unit normal...
+    float thickness = 0;   ///< ...that reach this far to each side.
     Effect effect = Effect::add;
 };
 

@@ -65,7 +65,8 @@ struct Figure {
     void limb(const std::string& parent, const Knots& knots, const Style& style);
     /// An ellipsoid.
     void blob(const std::string& joint, Vec3 centre, Vec3 radii, Style style);
-    void drum(const std::string& joint, Vec3 base, float height, float base_radius, float top_radius, const Style& style);
+    void drum(const std::string& joint, Vec3 base, float height, float base_radius, float top_radius,
+              const Style& style);
     void block(Vec3 low, Vec3 high, float rounding, const Style& style);
     /// Two eyes, if the trait "eyes" says so. `direction` is the left one's.
     void pair_of_eyes(Dice& dice, Vec3 from, Vec3 direction, float radius);

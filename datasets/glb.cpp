@@ -124,7 +124,8 @@ void write_glb(const Creature& creature, const std::filesystem::path& file, Skin
     std::string attributes;
     const auto attribute = [&](const char* name, const auto& items, int component, const char* type,
                                const std::string& more) {
-        append(attributes, fmt::format(R"("{}":{})", name, arrays.add(items, count, component, type, vertex_target, more)));
+        append(attributes,
+               fmt::format(R"("{}":{})", name, arrays.add(items, count, component, type, vertex_target, more)));
     };
     attribute("POSITION", creature.mesh.points, single_float, "VEC3",
               fmt::format(R"(,"min":{},"max":{})", json_of(box.low), json_of(box.high)));
@@ -141,12 +142,13 @@ void write_glb(const Creature& creature, const std::filesystem::path& file, Skin
     }
     write_container(
         file,
-        fmt::format(R"({{"asset":{{"version":"2.0","generator":"sinew-creature"}},"scene":0,"scenes":[{{"nodes":[{}]}}],)"
-                    R"("nodes":[{}],{}"meshes":[{{"primitives":[{{"attributes":{{{}}},"indices":{},"material":0}}]}}],)"
-                    R"("materials":[{{"name":"skin","pbrMetallicRoughness":{{"metallicFactor":0,"roughnessFactor":0.6}}}}],)"
-                    R"("accessors":[{}],"bufferViews":[{}],"buffers":[{{"byteLength":{}}}]}})",
-                    skinned ? "0,1" : "0", nodes, skins, attributes, indices, arrays.accessors, arrays.views,
-                    arrays.bytes.size()),
+        fmt::format(
+            R"({{"asset":{{"version":"2.0","generator":"sinew-creature"}},"scene":0,"scenes":[{{"nodes":[{}]}}],)"
+            R"("nodes":[{}],{}"meshes":[{{"primitives":[{{"attributes":{{{}}},"indices":{},"material":0}}]}}],)"
+            R"("materials":[{{"name":"skin","pbrMetallicRoughness":{{"metallicFactor":0,"roughnessFactor":0.6}}}}],)"
+            R"("accessors":[{}],"bufferViews":[{}],"buffers":[{{"byteLength":{}}}]}})",
+            skinned ? "0,1" : "0", nodes, skins, attributes, indices, arrays.accessors, arrays.views,
+            arrays.bytes.size()),
         arrays.bytes);
 }
 

@@ -8,7 +8,8 @@
 namespace sinew::datasets {
 namespace {
 
-/// A joint whose shapes lie this much farther off than the nearest has no share. In body lengths: about a limb's radius.
+/// A joint whose shapes lie this much farther off than the nearest has no share. In body lengths: about a limb's
+/// radius.
 constexpr float blend_gap = 0.02F;
 
 /// 1 well inside, 0 well outside.

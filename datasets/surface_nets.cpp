@@ -1,5 +1,6 @@
-// Surface nets (Gibson, 1998): a vertex in each cell that the surface crosses, and a quad across each edge that it cuts.
-// Only blocks near the surface are sampled, each against the shapes near it, so the cost follows the triangle count.
+// Surface nets (Gibson, 1998): a vertex in each cell that the surface crosses, and a quad across each edge that it
+// cuts. Only blocks near the surface are sampled, each against the shapes near it, so the cost follows the triangle
+// count.
 #include "surface_nets.hpp"
 
 #include <algorithm>
@@ -57,7 +58,8 @@ public:
         tiles_.resize(static_cast<std::size_t>(nx) * ny * nz);
         parallel_each(tiles_.size(), 1, [&](std::size_t index) {
             const int k = static_cast<int>(index);
-            descend(thick, {k % nx * tile_side, k / nx % ny * tile_side, k / nx / ny * tile_side}, tile_side, tiles_[k]);
+            descend(thick, {k % nx * tile_side, k / nx % ny * tile_side, k / nx / ny * tile_side}, tile_side,
+                    tiles_[k]);
         });
         for (Tile& tile : tiles_) {
             crossings.insert(crossings.end(), tile.crossings.begin(), tile.crossings.end());

@@ -29,7 +29,8 @@ Figure aquatic(Dice& dice) {
     figure.pair_of_eyes(dice, {0, .1F * r, .29F}, {1, .2F, .3F}, .02F);
 
     const auto membrane = [&](Vec3 normal) {
-        return Style{.colour = fish ? palette.accent : palette.coat, .blend = .015F, .normal = normal, .thickness = .009F};
+        return Style{
+            .colour = fish ? palette.accent : palette.coat, .blend = .015F, .normal = normal, .thickness = .009F};
     };
     // A whale's flukes lie flat; a fish's tail stands upright.
     for (const float lobe : {1.0F, whale || fish ? -1.0F : -.6F}) {
@@ -46,7 +47,8 @@ Figure aquatic(Dice& dice) {
         const Vec3 root = pair == 1 ? Vec3{.75F * width * r, -.4F * r, .15F} : Vec3{.45F * width * r, -.65F * r, -.06F};
         const Vec3 span = Vec3{.14F, -.06F, -.08F} * (fin * (pair == 1 ? 1 : .6F));
         const std::string stem = "fin_" + std::to_string(pair) + "_";
-        const Knots knots = {{stem + "1", root, .03F}, {stem + "2", root + span * .5F, .036F}, {"", root + span, .016F}};
+        const Knots knots = {
+            {stem + "1", root, .03F}, {stem + "2", root + span * .5F, .036F}, {"", root + span, .016F}};
         for (const Side side : both_sides) {
             figure.limb(pair == 1 ? "spine_1" : "hips", on_side(side, knots),
                         membrane(side(normalized(cross({0, 0, 1}, span)))));

@@ -60,7 +60,8 @@ Figure avian(Dice& dice) {
     figure.blob("head", skull, Vec3{.92F, .95F, 1} * head, {palette.coat});
     figure.blob("", chest + Vec3{0, -.45F, .6F} * r, Vec3{.72F, 1.1F, .9F} * r,
                 {.colour = palette.light, .effect = Effect::paint});
-    figure.limb("head", {{"", skull + Vec3{0, -.1F, .7F} * head, .36F * head}, {"", beak, .005F}}, {palette.accent, .004F});
+    figure.limb("head", {{"", skull + Vec3{0, -.1F, .7F} * head, .36F * head}, {"", beak, .005F}},
+                {palette.accent, .004F});
     figure.pair_of_eyes(dice, skull, {.8F, .25F, .7F}, .18F * head);
 
     const Curl tail{hips - Vec3{0, 0, .6F * r}, {0, .15F, -1}, dice.range("tail_length", .1F, .24F), .04F, .065F};
@@ -80,11 +81,14 @@ Figure avian(Dice& dice) {
                                    {"shin", {x, clear, 0}, .28F * r},
                                    {"foot", {x, .55F * clear, -.045F}, .012F}}),
                     {palette.coat, .015F});
-        figure.limb(std::string("foot") + side.suffix,
-                    on_side(side, {{"", {x, .55F * clear, -.045F}, .012F}, {"toe", ball, .011F}, {"", {x, .009F, .04F}, .009F}}),
-                    {palette.accent, .003F});
+        figure.limb(
+            std::string("foot") + side.suffix,
+            on_side(side,
+                    {{"", {x, .55F * clear, -.045F}, .012F}, {"toe", ball, .011F}, {"", {x, .009F, .04F}, .009F}}),
+            {palette.accent, .003F});
         for (const float splay : {-.03F, .03F}) {
-            figure.limb(std::string("toe") + side.suffix, on_side(side, {{"", ball, .01F}, {"", {x + splay, .008F, .025F}, .008F}}),
+            figure.limb(std::string("toe") + side.suffix,
+                        on_side(side, {{"", ball, .01F}, {"", {x + splay, .008F, .025F}, .008F}}),
                         {palette.accent, .003F});
         }
     }

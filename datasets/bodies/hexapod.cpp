@@ -38,8 +38,9 @@ Figure hexapod(Dice& dice) {
                  {"", {0, h - .025F, rear - 2.3F * belly}, (beetle ? .6F : .3F) * belly}},
                 {palette.coat, .01F});
     for (const float stripe : {.9F, 1.65F}) {
-        figure.block({-belly - .02F, h - belly, rear - (stripe + .35F) * belly}, {belly + .02F, 1, rear - stripe * belly},
-                     0, {.colour = palette.accent, .blend = 0, .effect = Effect::paint});
+        figure.block({-belly - .02F, h - belly, rear - (stripe + .35F) * belly},
+                     {belly + .02F, 1, rear - stripe * belly}, 0,
+                     {.colour = palette.accent, .blend = 0, .effect = Effect::paint});
     }
 
     const float reach = dice.range("reach", .24F, .36F), fan = dice.range("fan", 32, 48);

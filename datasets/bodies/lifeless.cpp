@@ -15,7 +15,8 @@ void add_furniture(Figure& figure, Dice& dice, const Style& wood, Vec3 corner, b
         }
     }
     if (backed) {
-        figure.block({-corner.x, 1.5F * corner.y, -corner.z}, {corner.x, 2.1F * corner.y, post - corner.z}, .008F, wood);
+        figure.block({-corner.x, 1.5F * corner.y, -corner.z}, {corner.x, 2.1F * corner.y, post - corner.z}, .008F,
+                     wood);
     }
 }
 
@@ -55,7 +56,8 @@ Figure lifeless(Dice& dice) {
         figure.drum("", {}, .55F * h, .16F * w, .16F * w, plain);
         figure.limb("", {{"", {0, .53F * h, 0}, .15F * w}, {"", {0, .72F * h, 0}, .05F}, {"", {0, h, 0}, .05F}}, plain);
     } else if (kind == "mug") {
-        figure.limb("", knots_of({{.27F * w, .15F * h, 0}, {1, 0, 0}, .7F * h, .04F, .04F, 200, {0, 0, 1}}, "", 4), plain);
+        figure.limb("", knots_of({{.27F * w, .15F * h, 0}, {1, 0, 0}, .7F * h, .04F, .04F, 200, {0, 0, 1}}, "", 4),
+                    plain);
         figure.drum("", {}, .75F * h, .3F * w, .33F * w, plain);
         figure.drum("", {0, .08F, 0}, 1, .3F * w - .05F, .33F * w - .05F, {.blend = .01F, .effect = Effect::carve});
     } else if (kind == "lamp") {

@@ -31,7 +31,11 @@ Figure octopus(Dice& dice, const Palette& palette) {
 }
 
 void add_scorpion_parts(Figure& figure, Dice& dice, const Palette& palette, float height, float r) {
-    const Curl tail{{0, height, -.13F}, {0, .1F, -1}, dice.range("tail_length", .5F, .65F), .7F * r, .018F,
+    const Curl tail{{0, height, -.13F},
+                    {0, .1F, -1},
+                    dice.range("tail_length", .5F, .65F),
+                    .7F * r,
+                    .018F,
                     dice.range("tail_curl", 130, 190)};
     figure.limb("hips", knots_of(tail, "tail", 5), {palette.coat});
     const Vec3 wrist{.17F, height, .29F};
@@ -77,7 +81,10 @@ Figure octopod(Dice& dice) {
     const float reach = dice.range("reach", .85F, 1.15F) * (spider ? .4F : .27F);
     for (int pair = 1; pair <= 4; ++pair) {
         const float place = 2.5F - static_cast<float>(pair);
-        const JointedLeg leg{pair, {.7F * r, h - .2F * r, .052F * place}, spider ? 32 * place + 6 : 22 * place - 10, reach,
+        const JointedLeg leg{pair,
+                             {.7F * r, h - .2F * r, .052F * place},
+                             spider ? 32 * place + 6 : 22 * place - 10,
+                             reach,
                              dice.range("leg_girth", .012F, .017F)};
         add_leg_pair(figure, pair <= 2 ? "spine_1" : "hips", leg, palette.dark);
     }

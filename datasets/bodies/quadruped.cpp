@@ -45,7 +45,8 @@ void add_beast_head(Figure& figure, Dice& dice, const BeastBuild& build) {
     const std::string ears = dice.pick("ears", {"pointed", "pointed", "wide", "none"});
     if (ears == "none") return;
     const Vec3 root = skull + Vec3{.5F, .55F, -.15F} * r;
-    const Vec3 end = root + (ears == "wide" ? Vec3{1.1F, .15F, 0} : Vec3{.35F, 1, 0}) * (r * dice.range("ear", .8F, 1.4F));
+    const Vec3 end =
+        root + (ears == "wide" ? Vec3{1.1F, .15F, 0} : Vec3{.35F, 1, 0}) * (r * dice.range("ear", .8F, 1.4F));
     for (const Side side : both_sides) {
         figure.limb("head", on_side(side, {{"ear", root, .42F * r}, {"", end, .12F * r}}),
                     {.colour = build.palette.dark, .blend = .01F, .squash = {1, 1, .55F}});
@@ -97,7 +98,11 @@ Figure quadruped(Dice& dice) {
     const Vec3 rump{0, h + .35F * r, -z - .55F * r};
     const float lift = build.sprawls ? -.1F : dice.range("tail_lift", -.7F, .7F);
     if (tail == "none") return figure;
-    const Curl curl{rump, {0, lift, -1}, tail == "short" ? .11F : .33F, (build.sprawls ? .6F : .25F) * r, .011F,
+    const Curl curl{rump,
+                    {0, lift, -1},
+                    tail == "short" ? .11F : .33F,
+                    (build.sprawls ? .6F : .25F) * r,
+                    .011F,
                     build.sprawls ? 0.0F : 35.0F};
     Knots knots = knots_of(curl, "tail", tail == "short" ? 2 : 4);
     for (std::size_t k = 0; tail == "bushy" && k < knots.size(); ++k) {

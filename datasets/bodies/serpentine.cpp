@@ -31,7 +31,8 @@ Knots snake_line(Dice& dice) {
             heading += step / coil_radius;
             coil_radius += 3.2F * girth * step / (2 * pi * coil_radius);
         }
-        at -= Vec3{std::sin(heading) * std::cos(descent), std::sin(descent), std::cos(heading) * std::cos(descent)} * step;
+        at -= Vec3{std::sin(heading) * std::cos(descent), std::sin(descent), std::cos(heading) * std::cos(descent)} *
+              step;
     }
     return knots;
 }
