@@ -1,106 +1,75 @@
-// TEASAR (Sato and others, 2000): paths that are cheapest where the solid is deepest, traced to the farthest voxel
-// that no path has come near, again and again.
 #include "centre_lines.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
-#include <queue>
+#include <tuple>
 
 #include "cross_section.hpp"
+#include "path_tree.hpp"
+#include "rotation.hpp"
 
 namespace sinew {
 namespace {
 
-/// For each voxel, the next one on its cheapest path to the root, and that path's length in steps' costs.
-struct PathTree {
-    std::vector<std::uint32_t> toward_root;
-    std::vector<std::uint32_t> reach;
+/// A line as it is traced: its own voxels, and where on an earlier line they begin.
+struct Branch {
+    std::vector<std::uint32_t> voxels;
+    int parent = -1;
+    std::size_t inherited = 0;  ///< How many points of the parent's path come before its own.
 };
 
-PathTree cheapest_paths(const Volume& volume, std::uint32_t root) {
-    struct State {
-        float cost, toll;
-    };
-    // The cube of the depth, and not its square: where a hand touches a thigh, the way down the arm must still be
-    // cheaper than the short way through the touch. The last entry stands for the air, which no path improves.
-    const std::size_t count = volume.cells.size();
-    std::vector<State> states(count + 1, {-1, 0});
-    for (std::size_t voxel = 0; voxel < count; ++voxel) {
-        const auto squared = static_cast<float>(volume.squared_depths[voxel]);
-        states[voxel] = {std::numeric_limits<float>::max(), 1 / (squared * std::sqrt(squared))};
-    }
-    PathTree tree{std::vector<std::uint32_t>(count, no_voxel), std::vector<std::uint32_t>(count, 0)};
-    const std::array<Step, 26> steps = neighbour_steps(volume.grid);
-    // Positive floats order as their bits do, so a cost and its voxel make one key, with ties broken by index.
-    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> queue;
-    states[root].cost = 0;
-    queue.push(root);
-    while (!queue.empty()) {
-        const auto voxel = static_cast<std::uint32_t>(queue.top());
-        const auto cost = std::bit_cast<float>(static_cast<std::uint32_t>(queue.top() >> 32));
-        queue.pop();
-        if (cost != states[voxel].cost) continue;
-        const std::uint32_t* around = &volume.voxel_of[volume.cells[voxel]];
-        for (const Step& step : steps) {
-            const std::size_t next = std::min<std::size_t>(around[step.offset], count);
-            const float total = cost + static_cast<float>(step.cost) * (states[voxel].toll + states[next].toll);
-            if (total >= states[next].cost) continue;
-            states[next].cost = total;
-            tree.toward_root[next] = voxel;
-            tree.reach[next] = tree.reach[voxel] + step.cost;
-            queue.push(std::uint64_t{std::bit_cast<std::uint32_t>(total)} << 32 | next);
+std::vector<Branch> trace_branches(const PathTree& tree, const std::vector<Summit>& summits) {
+    std::vector<std::pair<int, std::uint32_t>> places(tree.reach.size(), {-1, 0});
+    std::vector<Branch> branches;
+    for (const Summit& summit : summits) {
+        Branch branch;
+        std::uint32_t voxel = summit.voxel;
+        for (; voxel != no_voxel && places[voxel].first < 0; voxel = tree.toward_root[voxel])
+            branch.voxels.push_back(voxel);
+        std::ranges::reverse(branch.voxels);
+        if (voxel != no_voxel) std::tie(branch.parent, branch.inherited) = places[voxel];
+        for (std::size_t k = 0; k < branch.voxels.size(); ++k) {
+            places[branch.voxels[k]] = {static_cast<int>(branches.size()), branch.inherited + k + 1};
         }
+        branches.push_back(std::move(branch));
     }
-    return tree;
+    return branches;
 }
 
-/// The voxels that lie near a line, by way of the solid.
-class Cover {
-public:
-    explicit Cover(const Volume& volume) : volume_(volume), slack_(volume.cells.size(), -1) {}
-
-    [[nodiscard]] bool covers(std::uint32_t voxel) const { return slack_[voxel] >= 0; }
-
-    void add(const std::vector<std::uint32_t>& line) {
-        // A line answers for a ball somewhat larger than the body there, so that bumps grow no lines of their own.
-        constexpr float depth_factor = 1.3F, margin_cells = 2.5F;
-        struct Front {
-            std::uint32_t voxel, ball;
-            Cell offset;
-        };
-        std::vector<float> radii;
-        std::vector<Front> fronts;
-        for (const std::uint32_t voxel : line) {
-            fronts.push_back({voxel, static_cast<std::uint32_t>(radii.size()), {}});
-            radii.push_back(depth_factor * volume_.depth(voxel) / volume_.grid.spacing + margin_cells);
-            slack_[voxel] = std::max(slack_[voxel], radii.back());
+/// For each voxel of each branch in turn, how many voxels of the solid are its flesh. They spread from the lines face
+/// by face, and a deep line has a head start, so that the trunk's skin does not fall to a limb that runs beneath it.
+std::vector<float> flesh_counts(const Volume& volume, const std::vector<Branch>& branches) {
+    std::vector<std::uint32_t> seeds;
+    for (const Branch& branch : branches) seeds.insert(seeds.end(), branch.voxels.begin(), branch.voxels.end());
+    std::vector<std::uint32_t> order(seeds.size()), owner(volume.cells.size() + 1, no_voxel), front;
+    for (std::uint32_t k = 0; k < seeds.size(); ++k) owner[seeds[order[k] = k] + 1] = k;
+    owner[0] = 0;
+    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t k) { return volume.squared_depths[seeds[k]]; });
+    std::vector<float> counts(seeds.size());
+    front.reserve(volume.cells.size());
+    const int row = volume.grid.nx, layer = row * volume.grid.ny;
+    std::size_t started = 0, spread = 0;
+    for (float level = volume.depth(seeds[order[0]]); started < order.size() || spread < front.size();) {
+        for (; started < order.size() && volume.depth(seeds[order[started]]) >= level; ++started) {
+            front.push_back(seeds[order[started]]);
         }
-        constexpr Cell sides[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
-        for (std::size_t k = 0; k < fronts.size(); ++k) {
-            const Front front = fronts[k];
-            for (const Cell side : sides) {
-                const std::uint32_t next =
-                    volume_.voxel_of[volume_.cells[front.voxel] + cell_index(volume_.grid, side)];
-                if (next == no_voxel) continue;
-                const Cell to{front.offset.x + side.x, front.offset.y + side.y, front.offset.z + side.z};
-                const float slack =
-                    radii[front.ball] - std::sqrt(static_cast<float>(to.x * to.x + to.y * to.y + to.z * to.z));
-                // A ball that reaches only a little further than the last need not spread again.
-                if (slack < 0 || slack < slack_[next] + 1) continue;
-                slack_[next] = slack;
-                fronts.push_back({next, front.ball, to});
+        for (const std::size_t end = front.size(); spread < end; ++spread) {
+            const std::uint32_t own = owner[front[spread] + 1];
+            const std::uint32_t* around = &volume.voxel_of[volume.cells[front[spread]]];
+            counts[own] += 1;
+            for (const int offset : {1, -1, row, -row, layer, -layer}) {
+                if (owner[around[offset] + 1] != no_voxel) continue;
+                owner[around[offset] + 1] = own;
+                front.push_back(around[offset]);
             }
         }
+        level -= 0.7F * volume.grid.spacing;  // A step across a face gains about this much in a straight line.
     }
-
-private:
-    const Volume& volume_;
-    std::vector<float> slack_;  ///< In cells: how far inside a ball each voxel lies.
-};
+    return counts;
+}
 
 /// `points` with the voxels of `branch` added, smoothed and measured.
-Path extend_path(const Volume& volume, std::vector<PathPoint> points, const std::vector<std::uint32_t>& branch) {
+std::vector<PathPoint> extend_line(const Volume& volume, std::vector<PathPoint> points,
+                                   const std::vector<std::uint32_t>& branch) {
     const std::size_t first = points.size();
     for (const std::uint32_t voxel : branch) points.push_back({volume.centre(voxel), volume.depth(voxel)});
     constexpr int smoothing_passes = 6;  // Enough to take out the stair steps, and too few to cut a knee.
@@ -122,25 +91,21 @@ Path extend_path(const Volume& volume, std::vector<PathPoint> points, const std:
         points[k].narrow = section.narrow;
         points[k].wide = section.wide;
     }
-    return Path(std::move(points));
+    return points;
 }
 
-float standout_of(const CentreLine& line) {
-    float most = 0;
-    for (const PathPoint& p : line.path.points()) {
-        if (p.along >= line.fork) most = std::max(most, line.path.length() - p.along - p.narrow - p.wide);
+/// Sets the girth of the points from `first` on, which have `counts` voxels of flesh each.
+void measure_girth(std::vector<PathPoint>& points, std::size_t first, const float* counts, float spacing) {
+    for (std::size_t k = first; k < points.size(); ++k) {
+        const auto span = static_cast<std::size_t>(3 + 0.5F * points[k].depth / spacing);
+        float voxels = 0, run = 0;
+        for (std::size_t j = std::max(k, first + span) - span; j < std::min(k + span + 1, points.size()); ++j) {
+            voxels += counts[j - first];
+            run += j > 0 ? distance(points[j].at, points[j - 1].at) : spacing;
+        }
+        // The outermost voxels lie half outside the skin.
+        points[k].girth = spacing * std::max(std::sqrt(voxels * spacing / (pi * std::max(run, spacing))) - 0.5F, 0.5F);
     }
-    return most;
-}
-
-/// The voxels, farthest from the root first.
-std::vector<std::uint32_t> farthest_first(const PathTree& tree) {
-    const std::uint32_t farthest = *std::ranges::max_element(tree.reach);
-    std::vector<std::uint32_t> starts(farthest + 2), order(tree.reach.size());
-    for (const std::uint32_t reach : tree.reach) ++starts[farthest - reach + 1];
-    for (std::size_t k = 1; k < starts.size(); ++k) starts[k] += starts[k - 1];
-    for (std::uint32_t voxel = 0; voxel < order.size(); ++voxel) order[starts[farthest - tree.reach[voxel]]++] = voxel;
-    return order;
 }
 
 }  // namespace
@@ -163,38 +128,25 @@ std::uint32_t core_voxel(const Volume& volume, bool symmetric) {
 }
 
 std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t root) {
-    constexpr std::size_t most_lines = 160;  // A bush has more, and nothing that is worth a bone.
-    const PathTree tree = cheapest_paths(volume, root);
-    struct Place {
-        int line = -1;
-        std::uint32_t index = 0;
-    };
-    std::vector<Place> places(volume.cells.size());
-    Cover cover(volume);
-    std::vector<CentreLine> lines;
-    for (const std::uint32_t tip : farthest_first(tree)) {
-        if (lines.size() == most_lines) break;
-        if (cover.covers(tip) || (tip != root && tree.toward_root[tip] == no_voxel)) continue;
-        std::vector<std::uint32_t> branch;
-        std::uint32_t voxel = tip;
-        for (; voxel != no_voxel && places[voxel].line < 0; voxel = tree.toward_root[voxel]) branch.push_back(voxel);
-        std::ranges::reverse(branch);
-        cover.add(branch);
+    constexpr float least_prominence = 3;   // In cells. Less is the grid's own roughness.
+    constexpr std::size_t most_lines = 96;  // A bush has more, and nothing that is worth a bone.
+    const PathTree tree = deepest_paths(volume, root);
+    std::vector<Summit> summits = find_summits(volume, tree, least_prominence * volume.grid.spacing);
+    while (summits.size() > most_lines) summits.erase(std::ranges::min_element(summits, {}, &Summit::prominence));
+    const std::vector<Branch> branches = trace_branches(tree, summits);
+    const std::vector<float> counts = flesh_counts(volume, branches);
 
-        CentreLine line;
-        std::vector<PathPoint> shared;
-        if (voxel != no_voxel) {
-            line.parent = places[voxel].line;
-            const auto& points = lines[line.parent].path.points();
-            shared.assign(points.begin(), points.begin() + places[voxel].index + 1);
-            line.fork = shared.back().along;
-        }
-        for (std::size_t k = 0; k < branch.size(); ++k) {
-            places[branch[k]] = {static_cast<int>(lines.size()), static_cast<std::uint32_t>(shared.size() + k)};
-        }
-        line.path = extend_path(volume, std::move(shared), branch);
-        line.standout = standout_of(line);
-        lines.push_back(std::move(line));
+    std::vector<CentreLine> lines;
+    std::size_t counted = 0;
+    for (const Branch& branch : branches) {
+        std::vector<PathPoint> points;
+        if (branch.parent >= 0) points = lines[branch.parent].path.points();
+        points.resize(branch.inherited);
+        const float fork = points.empty() ? 0 : points.back().along;
+        points = extend_line(volume, std::move(points), branch.voxels);
+        measure_girth(points, branch.inherited, counts.data() + counted, volume.grid.spacing);
+        counted += branch.voxels.size();
+        lines.push_back({Path(std::move(points)), branch.parent, fork, summits[lines.size()].prominence});
     }
     return lines;
 }

@@ -10,16 +10,16 @@
 namespace sinew {
 
 struct CentreLine {
-    Path path;           ///< All the way from the root to the tip. Up to `fork` it is a copy of its parent's.
-    int parent = -1;     ///< An earlier line, or -1 for the first.
-    float fork = 0;      ///< The arc length at which it leaves its parent.
-    float standout = 0;  ///< By how much its end is longer than it is thick, in body lengths. A mere corner has none.
+    Path path;             ///< All the way from the root to the tip. Up to `fork` it is a copy of its parent's.
+    int parent = -1;       ///< An earlier line, or -1 for the first.
+    float fork = 0;        ///< The arc length at which it leaves its parent.
+    float prominence = 0;  ///< How far its end stands out from the rest of the body.
 };
 
 /// The deep voxel near the middle of the body from which its lines are best traced.
 std::uint32_t core_voxel(const Volume& volume, bool symmetric);
 
-/// A tree of lines from `root`, the longest first, which between them come near all of the solid. There is always one.
+/// A tree of lines from `root`, the longest first, to everything that stands out. There is always one.
 std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t root);
 
 /// The arc length up to which two lines run together.

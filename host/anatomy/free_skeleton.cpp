@@ -9,7 +9,7 @@ Skeleton free_skeleton(const Surface& surface, const Volume& volume) {
     skeleton.joints.push_back({"root", "root", -1, lines[0].path.start()});
     constexpr float bone_length = 0.09F;
     for (const CentreLine& line : lines) {
-        if (line.standout < 0.04F) continue;
+        if (line.prominence < 0.04F) continue;
         int parent = 0;
         for (int k = 0; k < static_cast<int>(skeleton.joints.size()); ++k) {
             const Vec3 fork = line.path.at(line.fork);

@@ -13,6 +13,7 @@ struct PathPoint {
     float depth = 0;   ///< The radius of the largest ball that fits here.
     float narrow = 0;  ///< Half the least diameter of the cross-section.
     float wide = 0;    ///< Half its greatest diameter.
+    float girth = 0;   ///< The radius of a round limb with as much flesh. On a wing it far exceeds the depth.
     float along = 0;   ///< Arc length from the path's start.
 };
 
