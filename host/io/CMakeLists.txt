@@ -1,0 +1,16 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+find_path(SINEW_DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+find_library(SINEW_DRACO_LIBRARY draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+
+sinew_layer(sinew_io
+    SOURCES accessors.cpp asset.cpp baking.cpp clip_channels.cpp document.cpp draco_meshes.cpp encodings.cpp
+            flatten.cpp gltf_reader.cpp gltf_validation.cpp gltf_writer.cpp hierarchy.cpp new_rig.cpp new_weights.cpp
+            node_matrix.cpp old_rig.cpp output_file.cpp placements.cpp pruning.cpp refusal.cpp resolver.cpp
+            skin_data.cpp skinned_meshes.cpp stored_skin.cpp
+    USES sinew_core
+    PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY})
+target_include_directories(sinew_io SYSTEM PRIVATE ${SINEW_DRACO_INCLUDE_DIR})
+
+# Nearly every file here includes the JSON library, which is far quicker to compile once.
+set_target_properties(sinew_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

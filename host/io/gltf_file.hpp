@@ -1,0 +1,32 @@
+// Documents from and to glTF's two containers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document.hpp"
+#include "resolver.hpp"
+
+namespace sinew {
+
+inline constexpr std::string_view draco_extension = "KHR_draco_mesh_compression";
+inline constexpr std::uint32_t glb_version = 2;
+inline constexpr std::size_t glb_header_size = 12, glb_chunk_header_size = 8;
+
+/// Loads a .glb or .gltf file's buffers and images, and decodes meshopt data. Draco data is left as it is.
+Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings);
+
+/// Checks every index between the document's arrays.
+void validate_references(Json& json);
+
+/// Checks everything but the values inside accessors, and gives the document a default scene if it has none.
+void validate_document(Document& document);
+
+/// The file, in parts that share the document's data.
+std::vector<Bytes> encode_glb(const Document& document);
+
+/// Likewise, as one JSON file with its buffer embedded.
+std::vector<Bytes> encode_gltf(const Document& document);
+
+}  // namespace sinew

@@ -1,0 +1,20 @@
+// What a file may ask of us. Each is far above real use, and is checked before anything that large is allocated.
+#pragma once
+
+#include <cstddef>
+
+namespace sinew::limit {
+
+inline constexpr std::size_t file_bytes = std::size_t{2} << 30;
+inline constexpr std::size_t data_bytes = std::size_t{3} << 30;  ///< All of a model's data, decompressed.
+inline constexpr std::size_t json_values = 20'000'000;
+inline constexpr std::size_t json_depth = 128;
+inline constexpr std::size_t triangles = 30'000'000;  ///< As shown, so each instance counts.
+inline constexpr std::size_t vertices = 60'000'000;   ///< Likewise.
+inline constexpr std::size_t pieces = 200'000;        ///< Likewise.
+inline constexpr std::size_t nodes = 200'000;
+inline constexpr std::size_t node_depth = 2'000;
+inline constexpr std::size_t joints = 10'000;
+inline constexpr int image_side = 16'384;  ///< Pixels, for an image that must be converted.
+
+}  // namespace sinew::limit

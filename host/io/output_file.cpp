@@ -1,0 +1,99 @@
+#include "output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <random>
+
+#include "descriptor.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where a write to `file` lands, even through a link whose target does not exist yet.
+fs::path destination(fs::path file) {
+    constexpr int most_links = 40;  // As in the kernel.
+    std::error_code error;
+    for (int k = 0; k < most_links && fs::is_symlink(file, error); ++k) {
+        file = file.parent_path() / fs::read_symlink(file, error);
+    }
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(file, error), error);
+    return error ? file : resolved;
+}
+
+[[noreturn]] void refuse_output(const fs::path& file, const std::string& cause, const std::string& remedy) {
+    throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
+}
+
+[[noreturn]] void refuse_unwritable(const fs::path& file, const std::string& reason) {
+    refuse_output(file, fmt::format("it cannot be written ({})", reason),
+                  "Choose a folder that you may write to, on a disk with room.");
+}
+
+bool fill(const Descriptor& draft, const fs::path& target, std::span<const std::string_view> parts) {
+    if (draft.number() < 0) return false;
+    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(draft.number(), old.st_mode & ACCESSPERMS);
+    return std::ranges::all_of(parts, [&](std::string_view part) { return write_all(draft.number(), part); });
+}
+
+/// Where the file system allows, the draft has no name until it is whole, so even a killed process leaves nothing.
+bool write_draft(const fs::path& draft, const fs::path& target, std::span<const std::string_view> parts) {
+    const Descriptor unnamed(::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
+    if (unnamed.number() >= 0) {
+        if (!fill(unnamed, target, parts)) return false;
+        const std::string self = fmt::format("/proc/self/fd/{}", unnamed.number());
+        if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+    }
+    // Network file systems report a full disk only when the data is flushed.
+    const Descriptor named(::open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
+    return fill(named, target, parts) && ::fdatasync(named.number()) == 0;
+}
+
+}  // namespace
+
+bool same_file(const fs::path& a, const fs::path& b) {
+    std::error_code error;
+    return fs::equivalent(a, b, error) || destination(a) == destination(b);
+}
+
+void check_output(const fs::path& file, std::span<const fs::path> inputs) {
+    if (file.empty()) refuse_output(file, "the output has no name", "Name the file to write.");
+    for (const fs::path& input : inputs) {
+        if (!same_file(file, input)) continue;
+        refuse_output(file, fmt::format("writing it would overwrite the input \"{}\"", input.string()),
+                      "Give the output another name.");
+    }
+    const fs::path target = destination(file);
+    std::error_code error;
+    const fs::file_status status = fs::status(target, error);
+    if (!fs::status_known(status)) refuse_unwritable(file, error.message());
+    if (!target.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
+        refuse_output(file, "it is a folder or a device, not a file", "Name the file to write.");
+    }
+    if (!fs::is_directory(target.parent_path(), error)) {
+        refuse_output(file, "its folder does not exist", "Create the folder, or write somewhere else.");
+    }
+    if (::access(target.parent_path().c_str(), W_OK | X_OK) != 0) refuse_unwritable(file, system_message());
+    if (fs::exists(status) && ::access(target.c_str(), W_OK) != 0) refuse_unwritable(file, system_message());
+}
+
+void write_file(const fs::path& file, std::span<const std::string_view> parts) {
+    check_output(file);
+    const fs::path target = destination(file);
+    const fs::path draft = target.parent_path() / fmt::format(".sinew-{}-{:08x}", ::getpid(), std::random_device{}());
+    if (write_draft(draft, target, parts) && ::rename(draft.c_str(), target.c_str()) == 0) return;
+    const std::string reason = system_message();
+    ::unlink(draft.c_str());
+    refuse_unwritable(file, reason);
+}
+
+void write_file(const fs::path& file, std::string_view content) {
+    write_file(file, std::span<const std::string_view>(&content, 1));
+}
+
+}  // namespace sinew

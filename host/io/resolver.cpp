@@ -1,0 +1,124 @@
+#include "resolver.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <span>
+
+#include "descriptor.hpp"
+#include "encodings.hpp"
+#include "io_limits.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_file(const std::string& name, const std::string& cause, const std::string& remedy) {
+    throw Error(ErrorKind::bad_input, name, cause, remedy);
+}
+
+/// The entry of `folder` with this name; failing that, the first that differs from it only in case or encoding.
+std::optional<fs::path> entry_named(const fs::path& folder, const std::string& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    const std::string wanted = lower_case(as_utf8(name));
+    std::optional<fs::path> first;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        const fs::path& path = entry->path();
+        if (lower_case(as_utf8(path.filename().string())) == wanted && (!first || path < *first)) first = path;
+    }
+    return first;
+}
+
+std::optional<fs::path> file_under(const fs::path& folder, std::span<const std::string> parts) {
+    std::optional<fs::path> path = folder;
+    for (const std::string& part : parts) {
+        if (path) path = entry_named(*path, part);
+    }
+    std::error_code error;
+    return path && fs::is_regular_file(*path, error) ? path : std::nullopt;
+}
+
+std::vector<std::string> path_parts(std::string reference) {
+    std::ranges::replace(reference, '\\', '/');
+    std::vector<std::string> parts;
+    for (const fs::path& part : fs::path(reference).lexically_normal().relative_path()) parts.push_back(part.string());
+    return parts;
+}
+
+}  // namespace
+
+Bytes read_descriptor(int descriptor, std::size_t most_bytes, const std::string& name) {
+    struct stat status{};
+    if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        refuse_file(name, "it is a folder or a device, not a file", "Name the file itself.");
+    }
+    const auto size = static_cast<std::size_t>(status.st_size);
+    if (size > most_bytes) {
+        refuse_file(name, fmt::format("it has more than {} bytes, which is the limit", most_bytes),
+                    "Simplify the model, or split it into several files.");
+    }
+    // A copy, since a mapped file that another program shortens would end this one.
+    const std::shared_ptr<char[]> memory(new char[size]);
+    std::size_t filled = 0;
+    while (filled < size) {
+        const ssize_t count = ::pread(descriptor, memory.get() + filled, size - filled, static_cast<off_t>(filled));
+        if (count == 0) break;
+        if (count > 0) filled += count;
+        if (count < 0 && errno != EINTR) {
+            refuse_file(name, fmt::format("it cannot be read ({})", system_message()), "Check the disk that holds it.");
+        }
+    }
+    return {memory, {memory.get(), filled}};
+}
+
+Bytes read_file(const fs::path& file) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const Descriptor input(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (input.number() >= 0) return read_descriptor(input.number(), limit::file_bytes, file.string());
+    if (errno == ENOENT) refuse_file(file.string(), "there is no such file", "Check its name and its folder.");
+    refuse_file(file.string(), fmt::format("it cannot be opened ({})", system_message()),
+                "Check its name, and that you may read it.");
+}
+
+Resolver::Resolver(fs::path model, std::vector<fs::path> texture_folders)
+    : model_(std::move(model)), texture_folders_(std::move(texture_folders)) {}
+
+std::optional<fs::path> Resolver::find(const std::string& reference, Kind kind) const {
+    constexpr std::size_t longest_reference = 4096;  // Bytes: PATH_MAX.
+    const fs::path home = model_.has_parent_path() ? model_.parent_path() : ".";
+    std::vector<fs::path> folders{home};
+    folders.insert(folders.end(), texture_folders_.begin(), texture_folders_.end());
+    if (kind == Kind::image) {
+        // Where model sites and exporters put textures.
+        for (const auto& usual : {entry_named(home, "textures"), entry_named(home, model_.stem().string() + ".fbm"),
+                                  entry_named(home / "..", "textures")}) {
+            if (usual) folders.push_back(*usual);
+        }
+    }
+    for (const std::string& spelling : {percent_decoded(reference), reference}) {
+        if (spelling.size() > longest_reference || spelling.find('\0') != std::string::npos) continue;
+        const std::vector<std::string> parts = path_parts(spelling);
+        for (std::span<const std::string> tail = parts; !tail.empty(); tail = tail.subspan(1)) {
+            if (kind == Kind::data && tail.front() == "..") continue;
+            for (const fs::path& folder : folders) {
+                if (auto found = file_under(folder, tail)) return found;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Bytes Resolver::open(const fs::path& found) {
+    Bytes content = read_file(found);
+    std::error_code error;
+    const fs::path absolute = fs::absolute(found, error);
+    if (std::ranges::find(opened_, absolute) == opened_.end()) opened_.push_back(absolute);
+    return content;
+}
+
+}  // namespace sinew

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bytes.hpp"
+
+namespace sinew {
+
+/// All of a regular file. Failures are `Error`s that name it.
+Bytes read_file(const std::filesystem::path& file);
+
+/// All of the regular file that is open as `descriptor`.
+Bytes read_descriptor(int descriptor, std::size_t most_bytes, const std::string& name);
+
+/// Finds and opens every file that a model refers to, and remembers which. It fetches no URL, and follows no absolute
+/// path: of those, only the last parts are tried, in the model's folder and the texture folders.
+class Resolver {
+public:
+    /// Images are recognised before they are used, so they may lie above the model's folder. Other data would be
+    /// copied to the output unseen, and may not.
+    enum class Kind { data, image };
+
+    Resolver(std::filesystem::path model, std::vector<std::filesystem::path> texture_folders);
+
+    [[nodiscard]] const std::filesystem::path& model() const { return model_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& texture_folders() const { return texture_folders_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& opened() const { return opened_; }
+
+    /// Forgives backslashes, percent escapes, and the case of ASCII letters.
+    [[nodiscard]] std::optional<std::filesystem::path> find(const std::string& reference, Kind kind) const;
+    Bytes open(const std::filesystem::path& found);
+
+private:
+    std::filesystem::path model_;
+    std::vector<std::filesystem::path> texture_folders_, opened_;
+};
+
+}  // namespace sinew
