@@ -1,0 +1,21 @@
+find_package(nlohmann_json REQUIRED)
+
+sinew_layer(sinew_jobs
+    SOURCES backend_choice.cpp bind.cpp job.cpp json_text.cpp report.cpp rig.cpp skeleton_file.cpp stages.cpp
+    USES sinew_io sinew_anatomy sinew_binding
+    PRIVATE nlohmann_json::nlohmann_json)
+# These only call the stages and write small documents.
+target_compile_options(sinew_jobs PRIVATE -O1)
+
+# libsinew.so: every layer in one library, which shows only what include/sinew marks with SINEW_API.
+add_library(sinew_library SHARED version.cpp)
+add_library(sinew::sinew ALIAS sinew_library)
+target_compile_definitions(sinew_library PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
+target_compile_features(sinew_library PUBLIC cxx_std_20)
+target_include_directories(sinew_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(sinew_library PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,sinew_jobs>)
+target_link_options(sinew_library PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+set_target_properties(sinew_library PROPERTIES
+    OUTPUT_NAME sinew EXPORT_NAME sinew VERSION ${PROJECT_VERSION}
+    # Options gain members from one minor version to the next, so programs are compiled again for each.
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

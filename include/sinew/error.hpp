@@ -15,7 +15,8 @@ enum class ErrorKind {
     cancelled,       ///< The progress callback asked to stop.
 };
 
-/// Every failure that the library reports. When one is thrown, no file was changed.
+/// Every failure that the library reports. No file is ever left half-written, and the remedy names any
+/// that was finished.
 class SINEW_API Error : public std::runtime_error {
 public:
     /// `cause` is a clause without a full stop; `remedy` is one or more whole sentences. `file` may be empty.

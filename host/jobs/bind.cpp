@@ -1,0 +1,77 @@
+#include "sinew/bind.hpp"
+
+#include <algorithm>
+
+#include "skeleton_file.hpp"
+#include "stages.hpp"
+
+namespace sinew {
+namespace {
+
+Skeleton own_skeleton(Job& job, const Asset& asset, const char* remedy) {
+    std::optional<Skeleton> skeleton = stored_skeleton(job.context, asset);
+    if (!skeleton) job.context.refuse("it has no skeleton", remedy);
+    return std::move(*skeleton);
+}
+
+Skeleton given_skeleton(Job& job, const std::filesystem::path& file) {
+    if (is_skeleton_file(file)) {
+        SkeletonFile stored = read_skeleton_file(file);
+        job.report.plan = stored.plan;
+        return std::move(stored.skeleton);
+    }
+    Skeleton skeleton;
+    job.with_other(file, [&](const Asset& donor) {
+        skeleton = own_skeleton(job, donor, "Give --skeleton a skinned model, or a .json file from --save-skeleton.");
+    });
+    return skeleton;
+}
+
+/// A skeleton in other units, or in another place, gives weights that are valid and useless.
+void check_fit(Job& job, const Body& body, const Skeleton& skeleton, const std::filesystem::path& file) {
+    // In body lengths: how far off a joint may be and still count as in the model, and be computed with at all.
+    constexpr float near = 0.1F, too_far = 1e4F;
+    const Box& box = body.surface.box;
+    std::size_t outside = 0;
+    for (const Joint& joint : skeleton.joints) {
+        const auto gap = [&](Vec3 world) {
+            const Vec3 point = body.surface.frame.to_body(world);
+            return distance(point, highest(box.low, lowest(box.high, point)));
+        };
+        if (!(gap(joint.position) < too_far && gap(joint.tip.value_or(joint.position)) < too_far)) {
+            throw Error(ErrorKind::bad_input, file.string(), "the joint \"" + joint.name + "\" is far from the model",
+                        "Give the skeleton in the model's units and place.");
+        }
+        if (gap(joint.position) > near) ++outside;
+    }
+    if (2 * outside > skeleton.joints.size()) {
+        job.context.warnings.emplace_back("Most joints lie outside the model. Check the skeleton's units and place.");
+    }
+}
+
+}  // namespace
+
+Report bind(const std::filesystem::path& input, const std::filesystem::path& output, const BindOptions& options) {
+    Job job("bind", input, output, options.run, options.files);
+    return job.run([&] {
+        check_options(job, options.weights);
+        job.will_read(options.skeleton);
+        const bool given = !options.skeleton.empty();
+        const Model model = job.read_input();
+        if (given && !options.replace) refuse_skinned(job, model.asset);
+        const Skeleton skeleton =
+            given ? given_skeleton(job, options.skeleton)
+                  : own_skeleton(job, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
+
+        const Body body = make_body(job, model.mesh);
+        check_fit(job, body, skeleton, given ? options.skeleton : input);
+        const Weights weights = weigh(job, body, skeleton, options.weights);
+
+        job.write_output([&] {
+            return given ? with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped)
+                         : with_weights(job.context, model.asset, model.mesh, weights);
+        });
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,169 @@
+#include "json_text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "resolver.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+namespace {
+
+/// None of our documents nests deeper, and one that did could exhaust the stack.
+constexpr int deepest_json = 32;
+
+std::string on_one_line(const nlohmann::json& json) {
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// Levenshtein's distance.
+std::size_t edits_between(const std::string& a, const std::string& b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t k = 1; k < row.size(); ++k) {
+            const std::size_t changed = diagonal + (letter == b[k - 1] ? 0 : 1);
+            diagonal = row[k];
+            row[k] = std::min({changed, row[k] + 1, row[k - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+nlohmann::json json_of(float value) {
+    std::array<char, 32> digits{};
+    double shortest = 0;
+    std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr, shortest);
+    return shortest;
+}
+
+nlohmann::json json_of(Vec3 v) {
+    return {json_of(v.x), json_of(v.y), json_of(v.z)};
+}
+
+nlohmann::json json_of(Quat q) {
+    return {json_of(q.x), json_of(q.y), json_of(q.z), json_of(q.w)};
+}
+
+std::string json_text(const JsonMembers& members) {
+    std::string text;
+    for (const auto& [key, value] : members) {
+        text += (text.empty() ? "\n  " : ",\n  ") + on_one_line(key) + ": ";
+        if (!value.is_array() || value.empty() || value[0].is_number()) {
+            text += on_one_line(value);
+            continue;
+        }
+        for (const nlohmann::json& item : value)
+            text += (&item == &value[0] ? "[\n    " : ",\n    ") + on_one_line(item);
+        text += "\n  ]";
+    }
+    return "{" + text + "\n}\n";
+}
+
+std::string suggestion(const std::string& wrong, const std::vector<std::string>& valid) {
+    constexpr std::size_t most_listed = 12;
+    const auto edits = [&](const std::string& word) { return edits_between(wrong, word); };
+    const auto nearest = std::ranges::min_element(valid, {}, edits);
+    if (nearest == valid.end()) return "Remove it.";
+    if (2 * edits(*nearest) <= nearest->size() || valid.size() > most_listed) {
+        return "Did you mean \"" + *nearest + "\"?";
+    }
+    std::string list;
+    for (const std::string& word : valid) list += (list.empty() ? "" : ", ") + word;
+    return "Choose one of: " + list + ".";
+}
+
+nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format) {
+    const auto refusal = [&](const std::string& cause, const std::string& remedy) {
+        return Error(ErrorKind::bad_input, file.string(), cause, remedy);
+    };
+    const Bytes bytes = read_file(file);
+    const std::string_view text = bytes.data;
+    nlohmann::json json;
+    try {
+        json = nlohmann::json::parse(text, [&](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+            if (depth > deepest_json) throw refusal("it is nested too deeply", "Give a " + format + " file.");
+            return true;
+        });
+    } catch (const nlohmann::json::parse_error& error) {
+        const std::string_view before = text.substr(0, std::max<std::size_t>(error.byte, 1) - 1);
+        throw refusal("it is not valid JSON at line " + std::to_string(1 + std::ranges::count(before, '\n')),
+                      "Look there for a missing or extra comma, quote or bracket.");
+    } catch (const nlohmann::json::out_of_range&) {
+        throw refusal("it holds a number that is too large", "Correct the number.");
+    }
+    const auto found = json.find("format");
+    const std::string stated = found != json.end() && found->is_string() ? found->get<std::string>() : "";
+    if (stated == format) return json;
+    if (stated.starts_with(format.substr(0, format.find('/') + 1))) {
+        throw refusal("its format is \"" + stated + "\", and this sinew reads \"" + format + "\"",
+                      "Use a newer sinew.");
+    }
+    throw refusal("it is not a " + format + " file", R"(Such a file starts with {"format": ")" + format + "\".");
+}
+
+JsonObject::JsonObject(const nlohmann::json& json, std::filesystem::path file, std::string place,
+                       const std::vector<std::string>& keys)
+    : json_(json), file_(std::move(file)), place_(std::move(place)) {
+    if (!json.is_object()) refuse("is not an object", "Write it between { and }.");
+    for (auto item = json.begin(); item != json.end(); ++item) {
+        if (std::ranges::find(keys, item.key()) != keys.end()) continue;
+        refuse("has the unknown key \"" + item.key() + "\"", suggestion(item.key(), keys));
+    }
+}
+
+std::optional<std::string> JsonObject::text(const std::string& key) const {
+    const nlohmann::json* const value = find(key, nlohmann::json::value_t::string, "text in quotes");
+    return value != nullptr ? std::optional(value->get<std::string>()) : std::nullopt;
+}
+
+std::optional<bool> JsonObject::truth(const std::string& key) const {
+    const nlohmann::json* const value = find(key, nlohmann::json::value_t::boolean, "true or false");
+    return value != nullptr ? std::optional(value->get<bool>()) : std::nullopt;
+}
+
+std::optional<std::vector<float>> JsonObject::numbers(const std::string& key, std::size_t count) const {
+    const std::string wanted = "a list of " + std::to_string(count) + " numbers";
+    const nlohmann::json* const value = find(key, nlohmann::json::value_t::array, wanted);
+    if (value == nullptr) return std::nullopt;
+    std::vector<float> found;
+    for (const nlohmann::json& item : *value) {
+        if (!item.is_number() || !std::isfinite(item.get<float>())) refuse_type(key, wanted);
+        found.push_back(item.get<float>());
+    }
+    if (found.size() != count) refuse_type(key, wanted);
+    return found;
+}
+
+std::optional<Vec3> JsonObject::point(const std::string& key) const {
+    const auto found = numbers(key, 3);
+    return found ? std::optional(Vec3{(*found)[0], (*found)[1], (*found)[2]}) : std::nullopt;
+}
+
+const nlohmann::json* JsonObject::array(const std::string& key) const {
+    return find(key, nlohmann::json::value_t::array, "a list between [ and ]");
+}
+
+void JsonObject::refuse(const std::string& cause, const std::string& remedy) const {
+    throw Error(ErrorKind::bad_input, file_.string(), place_ + " " + cause, remedy);
+}
+
+const nlohmann::json* JsonObject::find(const std::string& key, nlohmann::json::value_t type,
+                                       const std::string& wanted) const {
+    const auto found = json_.find(key);
+    if (found == json_.end() || found->is_null()) return nullptr;
+    if (found->type() != type) refuse_type(key, wanted);
+    return &*found;
+}
+
+void JsonObject::refuse_type(const std::string& key, const std::string& wanted) const {
+    refuse("has a \"" + key + "\" that cannot be used", "Make it " + wanted + ".");
+}
+
+}  // namespace sinew

@@ -1,0 +1,55 @@
+#include "sinew/report.hpp"
+
+#include <cmath>
+
+#include "json_text.hpp"
+#include "sinew/version.hpp"
+
+namespace sinew {
+namespace {
+
+double to_microseconds(double seconds) {
+    return std::round(seconds * 1e6) / 1e6;
+}
+
+nlohmann::json reported_joints(const Skeleton& skeleton) {
+    nlohmann::json joints = nlohmann::json::array();
+    for (const Joint& joint : skeleton.joints) {
+        nlohmann::json& item = joints.emplace_back();
+        item["name"] = joint.name;
+        item["parent"] = joint.parent < 0 ? nlohmann::json() : nlohmann::json(joint.parent);
+        item["position"] = json_of(joint.position);
+        if (!joint.role.empty()) item["role"] = joint.role;
+    }
+    return joints;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+    nlohmann::json stages = nlohmann::json::array();
+    for (const StageTime& stage : report.stages) {
+        stages.push_back({{"name", stage.name}, {"seconds", to_microseconds(stage.seconds)}});
+    }
+    return json_text({
+        {"format", "sinew-report/1"},
+        {"engine", version()},
+        {"command", report.command},
+        {"input", report.input.string()},
+        {"output", report.output.string()},
+        {"plan", report.plan},
+        {"backend", report.backend},
+        {"threads", report.threads},
+        {"vertices", report.vertices},
+        {"triangles", report.triangles},
+        {"method", report.method},
+        {"influences", report.influences},
+        {"warnings", report.warnings},
+        {"dropped", report.dropped},
+        {"seconds", to_microseconds(report.seconds)},
+        {"stages", stages},
+        {"joints", reported_joints(report.skeleton)},
+    });
+}
+
+}  // namespace sinew

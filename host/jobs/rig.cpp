@@ -1,0 +1,30 @@
+#include "sinew/rig.hpp"
+
+#include "anatomy.hpp"
+#include "skeleton_file.hpp"
+#include "stages.hpp"
+
+namespace sinew {
+
+Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& options) {
+    Job job("rig", input, output, options.run, options.files);
+    return job.run([&] {
+        check_options(job, options.weights);
+        job.will_write(options.save_skeleton);
+        const Model model = job.read_input();
+        if (!options.replace) refuse_skinned(job, model.asset);
+
+        const Body body = make_body(job, model.mesh);
+        const Skeleton skeleton = job.context.stage(
+            "skeleton", [&] { return body.surface.frame.to_world(free_skeleton(body.surface, body.volume)); });
+        const Weights weights = weigh(job, body, skeleton, options.weights);
+
+        if (!options.save_skeleton.empty()) {
+            job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));
+        }
+        job.write_output(
+            [&] { return with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped); });
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,29 @@
+// Runs of stages that several jobs share.
+#pragma once
+
+#include "job.hpp"
+#include "sinew/weights.hpp"
+#include "surface.hpp"
+#include "volume.hpp"
+
+namespace sinew {
+
+/// A mesh, ready for fitting and binding.
+struct Body {
+    Surface surface;
+    Volume volume;
+};
+
+/// Refuses options that no model could satisfy.
+void check_options(const Job& job, const WeightOptions& options);
+
+/// Refuses an asset that has a skin, which a new rig would discard.
+void refuse_skinned(Job& job, const Asset& asset);
+
+Body make_body(Job& job, const Mesh& mesh);
+
+/// Weights for each point of the mesh that `body` was made from. The skeleton is in world space, and goes in the
+/// report.
+Weights weigh(Job& job, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
+
+}  // namespace sinew

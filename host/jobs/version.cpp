@@ -1,0 +1,9 @@
+#include "sinew/version.hpp"
+
+namespace sinew {
+
+const char* version() noexcept {
+    return SINEW_VERSION;
+}
+
+}  // namespace sinew

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sinew/export.hpp"
+#include "sinew/options.hpp"
+#include "sinew/report.hpp"
+
+namespace sinew {
+
+struct BindOptions {
+    RunOptions run;
+    FileOptions files;
+    WeightOptions weights;
+    std::filesystem::path skeleton;  ///< A skinned model or a skeleton file. If empty, the input's own skeleton.
+    bool replace = false;            ///< With `skeleton`: discard a skin that the input has, rather than refuse it.
+};
+
+/// Finds skin weights for the model in `input` on a skeleton that exists already, and writes the skinned model to
+/// `output`, which ends in .glb or .gltf. Throws `Error`. Several jobs may run at once.
+/// Call it as `sinew::bind`: without the namespace, its arguments lead the compiler to `std::bind`.
+SINEW_API Report bind(const std::filesystem::path& input, const std::filesystem::path& output,
+                      const BindOptions& options = {});
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+// The options that several jobs share. Later versions add members, so set them by name and not by position.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace sinew {
+
+enum class BackendChoice {
+    automatic,  ///< A GPU where there is one and it pays, and otherwise the CPU.
+    cpu,
+    cuda,  ///< Fails with `ErrorKind::backend` where it cannot run.
+};
+
+struct Progress {
+    std::string stage;   ///< The stage that begins now, named as in `Report::stages`.
+    float fraction = 0;  ///< A rough share of the job that is done. It rises from 0, and stays below 1.
+};
+
+/// Where and how a job runs. The thread count never changes a result.
+struct RunOptions {
+    BackendChoice backend = BackendChoice::automatic;
+    int device = 0;   ///< Which GPU, in CUDA's numbering.
+    int threads = 0;  ///< At most this many; 0 means every core.
+
+    /// Called as each stage begins, never twice at once. Return false to stop the job with `ErrorKind::cancelled`.
+    std::function<bool(const Progress&)> on_progress;
+};
+
+/// The files of a job, beyond its input and its output.
+struct FileOptions {
+    std::vector<std::filesystem::path> texture_folders;  ///< Searched for textures that are not beside the model.
+    std::filesystem::path report;                        ///< If not empty, the report is written here as JSON.
+};
+
+struct WeightOptions {
+    std::string method = "auto";  ///< How the weights are made.
+    int influences = 4;           ///< The most joints that move one vertex, from 1 to `max_influences`.
+};
+
+}  // namespace sinew

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sinew/export.hpp"
+#include "sinew/skeleton.hpp"
+
+namespace sinew {
+
+struct StageTime {
+    std::string name;
+    double seconds = 0;
+};
+
+/// What a finished job did.
+struct Report {
+    std::string command;  ///< The job, such as "rig".
+    std::filesystem::path input, output;
+    std::string plan;     ///< The body plan; "other" for a skeleton that follows none.
+    std::string backend;  ///< The one that did the work: "cpu" or "cuda".
+    int threads = 0;
+
+    std::size_t vertices = 0, triangles = 0;  ///< Of the input's scene, with every instance counted.
+    std::string method;                       ///< How the weights were made.
+    int influences = 0;                       ///< The limit on joints for one vertex.
+    Skeleton skeleton;                        ///< In the output's world space.
+
+    std::vector<std::string> warnings;  ///< Whole sentences.
+    std::vector<std::string> dropped;   ///< What went with a skin that was replaced.
+    std::vector<StageTime> stages;      ///< In the order in which they began.
+    double seconds = 0;                 ///< The whole job, by the wall clock.
+};
+
+/// The report as a JSON document in valid UTF-8, as docs/files.md describes it.
+SINEW_API std::string to_json(const Report& report);
+
+}  // namespace sinew

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sinew/export.hpp"
+#include "sinew/options.hpp"
+#include "sinew/report.hpp"
+
+namespace sinew {
+
+struct RigOptions {
+    RunOptions run;
+    FileOptions files;
+    WeightOptions weights;
+    bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
+    bool force = false;                   ///< Rig the model even if it does not look like a creature.
+    std::filesystem::path save_skeleton;  ///< If not empty, the skeleton is also written here, as editable JSON.
+};
+
+/// Finds a skeleton and skin weights for the model in `input`, and writes the skinned model to `output`, which ends
+/// in .glb or .gltf. Throws `Error`. Several jobs may run at once.
+SINEW_API Report rig(const std::filesystem::path& input, const std::filesystem::path& output,
+                     const RigOptions& options = {});
+
+}  // namespace sinew

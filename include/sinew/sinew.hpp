@@ -1,0 +1,8 @@
+// The whole public API.
+#pragma once
+
+#include "sinew/bind.hpp"
+#include "sinew/error.hpp"
+#include "sinew/report.hpp"
+#include "sinew/rig.hpp"
+#include "sinew/version.hpp"

@@ -1,0 +1,24 @@
+#include <memory>
+
+#include "commands.hpp"
+#include "job_runner.hpp"
+#include "sinew/bind.hpp"
+
+namespace sinew::cli {
+
+Action bind_command(Arguments& arguments) {
+    const auto request = std::make_shared<Request<BindOptions>>();
+    BindOptions& options = request->options;
+    declare_models(arguments, request->models);
+    arguments.file("--skeleton", options.skeleton, "A skinned model or skeleton JSON (default: the input's own)");
+    arguments.flag("--replace", options.replace, "With --skeleton, discard a skin that the input already has");
+    declare_options(arguments, options.weights);
+    declare_options(arguments, options.files);
+    declare_options(arguments, options.run);
+    return [request] {
+        return run_job(request->options.run,
+                       [&] { return sinew::bind(request->models.input, request->models.output, request->options); });
+    };
+}
+
+}  // namespace sinew::cli

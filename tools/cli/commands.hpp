@@ -1,0 +1,11 @@
+// Each command has a file of its own, and a line in the table in main.cpp.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace sinew::cli {
+
+Action rig_command(Arguments& arguments);
+Action bind_command(Arguments& arguments);
+
+}  // namespace sinew::cli

@@ -1,0 +1,78 @@
+#include "job_runner.hpp"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+#include "progress_bar.hpp"
+#include "sinew/weights.hpp"
+#include "terminal.hpp"
+
+namespace sinew::cli {
+namespace {
+
+/// Well above any machine, to catch a mistyped number.
+constexpr int most_threads = 4096, most_devices = 1024;
+
+std::atomic<int> caught_signal = 0;
+
+void catch_interrupts() {
+    struct sigaction catching = {};
+    catching.sa_handler = [](int number) { caught_signal = number; };
+    catching.sa_flags = SA_RESETHAND | SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction before = {};
+        sigaction(number, nullptr, &before);
+        // nohup and background jobs start with some of these ignored, and must stay so.
+        if (before.sa_handler != SIG_IGN) sigaction(number, &catching, nullptr);
+    }
+    // A write past the limit on file size then fails, and is cleaned up like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace
+
+void declare_models(Arguments& arguments, Models& models) {
+    arguments.required_file("input", models.input, "The model: glTF, GLB, VRM, FBX, OBJ, STL, PLY, DAE or 3MF");
+    arguments.required_file("-o,--output", models.output, "The skinned model to write: .glb or .gltf");
+}
+
+void declare_options(Arguments& arguments, WeightOptions& options) {
+    arguments.text("--method", options.method, "How the weights are made (default: auto)");
+    arguments.number("--influences", options.influences, 1, max_influences,
+                     "The most joints that move one vertex, 1 to 8 (default: 4)");
+}
+
+void declare_options(Arguments& arguments, FileOptions& options) {
+    arguments.folders("--textures", options.texture_folders, "Also look for textures here; may be repeated");
+    arguments.file("--report", options.report, "Write a JSON report");
+}
+
+void declare_options(Arguments& arguments, RunOptions& options) {
+    static constexpr std::array backends = {BackendChoice::automatic, BackendChoice::cpu, BackendChoice::cuda};
+    arguments.choice(
+        "--backend", {"auto", "cpu", "cuda"}, [&options](std::size_t place) { options.backend = backends[place]; },
+        "Where to compute (default: auto)");
+    arguments.number("--device", options.device, 0, most_devices, "Which GPU (default: 0)");
+    arguments.number("--threads", options.threads, 0, most_threads, "The most threads to use (default: 0, every core)");
+}
+
+Status run_job(RunOptions& run, const std::function<Report()>& job) {
+    catch_interrupts();
+    const Report report = [&] {
+        ProgressBar bar;
+        run.on_progress = [&bar](const Progress& progress) {
+            bar.update(progress);
+            return caught_signal == 0;
+        };
+        return job();
+    }();
+    print_summary(report);
+    return Status::done;
+}
+
+void pass_on_interrupt() {
+    if (caught_signal != 0) std::raise(caught_signal);
+}
+
+}  // namespace sinew::cli

@@ -1,0 +1,35 @@
+// What the commands that write a model have in common.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "arguments.hpp"
+#include "sinew/options.hpp"
+#include "sinew/report.hpp"
+
+namespace sinew::cli {
+
+struct Models {
+    std::filesystem::path input, output;
+};
+
+template <typename Options>
+struct Request {
+    Models models;
+    Options options;
+};
+
+void declare_models(Arguments& arguments, Models& models);
+void declare_options(Arguments& arguments, WeightOptions& options);
+void declare_options(Arguments& arguments, FileOptions& options);
+void declare_options(Arguments& arguments, RunOptions& options);
+
+/// Runs `job`, whose options hold `run`, under a progress bar, and prints what it did.
+/// An interrupt stops it at the next stage and leaves no file; a second one stops it at once.
+Status run_job(RunOptions& run, const std::function<Report()>& job);
+
+/// If a signal cancelled the job, ends the process by that signal, as shells and schedulers expect.
+void pass_on_interrupt();
+
+}  // namespace sinew::cli

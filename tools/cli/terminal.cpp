@@ -1,0 +1,83 @@
+#include "terminal.hpp"
+
+#include <array>
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sinew::cli {
+namespace {
+
+/// A longer list would scroll the result away. The report has every line.
+constexpr std::size_t most_listed = 8;
+
+/// The bytes in the character that starts `text`, or 0 if it is not valid UTF-8 or would steer the terminal.
+std::size_t printable_length(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+    const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
+    if (lead < 0xC0 || lead > 0xF4 || text.size() < length) return 0;
+    char32_t code = lead & (0x7FU >> length);
+    for (const char byte : text.substr(1, length - 1)) {
+        if ((byte & 0xC0) != 0x80) return 0;
+        code = code << 6 | (byte & 0x3F);
+    }
+    // The least for two bytes lies past the C1 controls.
+    constexpr std::array<char32_t, 5> least = {0, 0, 0xA0, 0x800, 0x10000};
+    const bool valid = code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    const bool reorders_lines = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return valid && !reorders_lines ? length : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    while (!text.empty()) {
+        const std::size_t length = printable_length(text);
+        if (length > 0) {
+            shown += text.substr(0, length);
+        } else {
+            constexpr std::string_view digits = "0123456789abcdef";
+            const auto byte = static_cast<unsigned char>(text[0]);
+            shown += {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+        }
+        text.remove_prefix(length > 0 ? length : 1);
+    }
+    return shown;
+}
+
+void print_line(const char* prefix, const std::string& text) {
+    std::fprintf(stderr, "%s%s\n", prefix, printable(text).c_str());
+}
+
+std::string counted(std::size_t count, const std::string& noun) {
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    return digits + " " + noun + (count == 1 ? "" : "s");
+}
+
+void print_list(const char* prefix, const std::vector<std::string>& lines) {
+    for (std::size_t k = 0; k < lines.size() && k < most_listed; ++k) print_line(prefix, lines[k]);
+    if (lines.size() > most_listed) {
+        print_line(prefix, "and " + std::to_string(lines.size() - most_listed) + " more, which --report lists.");
+    }
+}
+
+void print_summary(const Report& report) {
+    print_line("Read    ", report.input.string() + ": " + counted(report.triangles, "triangle"));
+    print_list("Warning ", report.warnings);
+    print_list("Dropped ", report.dropped);
+    print_line("Bound   ", counted(report.skeleton.joints.size(), "joint") + ", at most " +
+                               std::to_string(report.influences) + " a vertex; plan " + report.plan);
+    std::fprintf(stderr, "Wrote   %s in %.2f s (%s, %s)\n", printable(report.output.string()).c_str(), report.seconds,
+                 report.backend.c_str(), counted(report.threads, "thread").c_str());
+}
+
+void print_error(const Error& error) {
+    print_line("sinew: ", (error.file().empty() ? "" : error.file() + ": ") + error.cause() + ".");
+    print_line("       ", error.remedy());
+}
+
+}  // namespace sinew::cli
