@@ -63,10 +63,22 @@ void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t 
             "a seed or a probe lies beyond the solid");
 }
 
+double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
+    for (std::uint32_t k = matrix.starts[row]; k < matrix.starts[row + 1]; ++k) {
+        if (matrix.indices[k] == row) return matrix.values[k];
+    }
+    return 0;
+}
+
 void check_system(const LinearSystem& system) {
     check_sparse(system.matrix, system.matrix.columns);
     check_sparse(system.right_sides, system.matrix.columns);
     require(system.right_sides.columns <= most_joints, "a system has more right sides than there can be joints");
+    require(system.tolerance > 0, "a solver's tolerance is not above zero");
+    require(!system.bounds || system.bounds->lower <= system.bounds->upper, "a solution's bounds leave it no room");
+    for (std::uint32_t row = 0; row < system.matrix.columns; ++row) {
+        if (!(diagonal_entry(system.matrix, row) > 0)) refuse_indefinite();
+    }
 }
 
 void check_table(std::size_t values, std::uint32_t columns) {

@@ -17,6 +17,8 @@ void check_table(std::size_t values, std::uint32_t columns);
 void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences);
 void check_poses(std::size_t points, const Weights& weights, std::size_t transforms, std::uint32_t joints);
 
+double diagonal_entry(const SparseRows& matrix, std::uint32_t row);
+
 /// Throws for a system that turned out not to be positive definite.
 [[noreturn]] void refuse_indefinite();
 

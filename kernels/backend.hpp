@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,11 +40,21 @@ struct SparseRows {
     std::vector<double> values;
 };
 
-/// A X = B, for every column of B at once.
+/// Limits on every entry of a solution. Either may be infinite.
+struct Bounds {
+    double lower = 0, upper = 1;
+};
+
+/// A X = B, for every column of B at once. With bounds, each column x is instead the least of x·Ax / 2 - b·x within
+/// them. A value that is fixed is left out of A, and its pull on the others is part of B.
 struct LinearSystem {
-    SparseRows matrix;        ///< Symmetric and positive definite, with both triangles stored.
-    SparseRows right_sides;   ///< One column a joint.
-    double tolerance = 1e-7;  ///< For an iterative solver: each column's residual, relative to its right side.
+    SparseRows matrix;       ///< Symmetric and positive definite, with both triangles stored.
+    SparseRows right_sides;  ///< One column a joint.
+    std::optional<Bounds> bounds;
+
+    /// Where an iterative solver stops: a column's residual over its right side, each scaled by A's rows. The default
+    /// settles even a speck that barely touches the rest. With bounds, 1e-7 is enough for weights, and quicker.
+    double tolerance = 1e-11;
 };
 
 /// A vertex of a fine mesh, as a mixture of three rows of a solution.

@@ -6,6 +6,8 @@
 #include <bit>
 #include <limits>
 
+#include "scratch.hpp"
+#include "solve/descent.hpp"
 #include "solve/ranking.hpp"
 #include "voxelize/votes.hpp"
 
@@ -23,8 +25,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "geodesic/sweep_lanes.hpp"
 #include "solve/solve_lanes.hpp"
 #include "voxelize/fill_lanes.hpp"
+// After solve_lanes.hpp, whose vector types it uses.
+#include "solve/descent_lanes.hpp"
 
-constexpr SimdLoops loops{HWY_STR(HWY_NAMESPACE), cost_lanes, fill, spread, substitute, cut_blends};
+constexpr SimdLoops loops{HWY_STR(HWY_NAMESPACE), cost_lanes, fill, spread, substitute, descend, cut_blends};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

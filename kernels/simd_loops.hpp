@@ -43,6 +43,9 @@ struct SimdLoops {
     /// Turns right sides into solutions. `block` is rows × `solve_lanes`, in the factor's order.
     void (*substitute)(const Factor& factor, double* block);
 
+    /// Solves within the system's bounds. `sides` and `block` are rows × `solve_lanes`; `lengths` is `step_lengths`.
+    void (*descend)(const LinearSystem& system, const double* lengths, const double* sides, double* block);
+
     /// `Backend::strongest` for some vertices. `leaders` holds each row's strongest columns, one for each place.
     void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* leaders,
                        std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <numeric>
 
 #include "cpu_kernels.hpp"
 #include "parallel.hpp"
 #include "scratch.hpp"
+#include "solve/descent.hpp"
 #include "solve/factor.hpp"
 #include "solve/ranking.hpp"
 
@@ -23,15 +25,11 @@ std::vector<std::uint16_t> row_leaders(const Table& table) {
     return leaders;
 }
 
-}  // namespace
-
-Table solve(const SimdLoops& loops, const LinearSystem& system) {
-    const SparseRows& sides = system.right_sides;
-    Table table(system.matrix.columns, sides.columns);
-    if (table.rows == 0 || table.columns == 0) return table;
-    const Factor factor = factorise(system.matrix);
+/// Fills a table `solve_lanes` columns at a time. `solve_block` turns rows × `solve_lanes` right sides into solutions,
+/// with each row of the system at its `place`.
+void solve_blocks(const SparseRows& sides, const std::vector<int>& place, Table& table,
+                  const std::function<void(double*)>& solve_block) {
     const std::size_t entries = std::size_t{table.rows} * solve_lanes;
-
     const std::size_t blocks = (table.columns + solve_lanes - 1) / solve_lanes, threads = thread_count();
     parallel_ranges(blocks, (blocks + threads - 1) / threads, [&](std::size_t begin, std::size_t end) {
         const Scratch<double> block(entries);
@@ -41,15 +39,33 @@ Table solve(const SimdLoops& loops, const LinearSystem& system) {
             for (std::size_t row = 0; row < table.rows; ++row) {
                 for (std::uint32_t k = sides.starts[row]; k < sides.starts[row + 1]; ++k) {
                     const std::size_t lane = sides.indices[k] - first;
-                    if (lane < count) block.data()[factor.place[row] * solve_lanes + lane] = sides.values[k];
+                    if (lane < count) block.data()[place[row] * solve_lanes + lane] = sides.values[k];
                 }
             }
-            loops.substitute(factor, block.data());
+            solve_block(block.data());
             for (std::size_t row = 0; row < table.rows; ++row) {
-                std::copy_n(block.data() + factor.place[row] * solve_lanes, count,
-                            &table.values[row * table.columns + first]);
+                std::copy_n(block.data() + place[row] * solve_lanes, count, &table.values[row * table.columns + first]);
             }
         }
+    });
+}
+
+}  // namespace
+
+Table solve(const SimdLoops& loops, const LinearSystem& system) {
+    Table table(system.matrix.columns, system.right_sides.columns);
+    if (table.rows == 0 || table.columns == 0) return table;
+    if (!system.bounds) {
+        const Factor factor = factorise(system.matrix);
+        solve_blocks(system.right_sides, factor.place, table, [&](double* block) { loops.substitute(factor, block); });
+        return table;
+    }
+    const std::vector<double> lengths = step_lengths(system.matrix);
+    std::vector<int> in_order(table.rows);
+    std::iota(in_order.begin(), in_order.end(), 0);
+    solve_blocks(system.right_sides, in_order, table, [&](double* block) {
+        const std::vector<double> sides(block, block + std::size_t{table.rows} * solve_lanes);
+        loops.descend(system, lengths.data(), sides.data(), block);
     });
     return table;
 }

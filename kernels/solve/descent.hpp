@@ -1,0 +1,82 @@
+// The solve within bounds: projected gradient steps with momentum (Beck and Teboulle, 2009), which is dropped when it
+// points uphill (O'Donoghue and Candès, 2015). Each column meets other bounds, so an active-set method would need a
+// factorisation for each; this needs only products with the one matrix, and runs alike on every backend.
+#pragma once
+
+#include <cfloat>
+#include <vector>
+
+#include "arguments.hpp"
+#include "backend.hpp"
+
+namespace sinew {
+
+/// Sums over a column are taken only at the last step of a stride.
+inline constexpr int descent_stride = 16;
+
+/// Enough for a condition number near 1e8. A column that has not settled by then keeps its last values.
+inline constexpr int most_descent_steps = 4096 * descent_stride;
+
+/// For each row, 1 / Σ|a|. By Gershgorin's theorem, steps of these lengths never overshoot.
+inline std::vector<double> step_lengths(const SparseRows& matrix) {
+    std::vector<double> lengths(matrix.columns);
+    for (std::uint32_t row = 0; row < matrix.columns; ++row) {
+        double sum = 0;
+        for (std::uint32_t k = matrix.starts[row]; k < matrix.starts[row + 1]; ++k) sum += fabs(matrix.values[k]);
+        lengths[row] = 1 / sum;
+    }
+    return lengths;
+}
+
+/// One entry's step.
+struct DescentStep {
+    double value;   ///< Within the bounds.
+    double ahead;   ///< Where momentum carries it, and the next gradient is taken.
+    double moved;   ///< Squared: how far the gradient moved it. Summed over a column, the residual.
+    double uphill;  ///< Summed over a column, above zero if momentum worked against the gradient.
+};
+
+SINEW_HD inline double within(const Bounds& bounds, double value) {
+    const double raised = value < bounds.lower ? bounds.lower : value;
+    return raised > bounds.upper ? bounds.upper : raised;
+}
+
+SINEW_HD inline DescentStep descent_step(const Bounds& bounds, double value, double ahead, double gradient,
+                                         double length, double momentum) {
+    const double next = within(bounds, ahead - gradient * length), back = ahead - next;
+    return {next, next + momentum * (next - value), back * back, back * (next - value) / length};
+}
+
+/// One column's progress. All zero is its start.
+struct DescentPace {
+    enum State : int { moving, settled, diverged };
+
+    double first_moved;
+    int restart;  ///< The step at which its momentum was last dropped.
+    State state;
+
+    [[nodiscard]] SINEW_HD double momentum(int step) const { return (step - restart) / (step - restart + 3.0); }
+
+    SINEW_HD static bool is_judged(int step) { return step == 0 || (step + 1) % descent_stride == 0; }
+
+    /// Takes the column's sums after a step that `is_judged`.
+    SINEW_HD void judge(int step, double moved, double uphill, double tolerance) {
+        if (state != moving) return;
+        if (step == 0) first_moved = moved;
+        if (uphill > 0) restart = step + 1;
+        if (moved <= tolerance * tolerance * first_moved) state = settled;
+        if (!(moved <= DBL_MAX)) state = diverged;
+    }
+};
+
+/// Throws if a column diverged.
+inline bool all_settled(std::span<const DescentPace> paces) {
+    bool settled = true;
+    for (const DescentPace& pace : paces) {
+        if (pace.state == DescentPace::diverged) refuse_indefinite();
+        settled &= pace.state == DescentPace::settled;
+    }
+    return settled;
+}
+
+}  // namespace sinew

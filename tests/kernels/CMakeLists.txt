@@ -1,0 +1,9 @@
+find_package(TBB REQUIRED)
+
+# The conformance suite is compiled once, for the CPU here and for the CUDA backend in ../cuda.
+add_library(sinew_conformance OBJECT voxel_conformance.cpp weight_conformance.cpp skin_conformance.cpp)
+target_link_libraries(sinew_conformance PUBLIC sinew_plain_kernels GTest::gtest)
+target_compile_options(sinew_conformance PRIVATE -O0)
+
+include(plain.cmake)
+sinew_test(kernels_test SOURCES cpu_test.cpp USES sinew_conformance TBB::tbb)
