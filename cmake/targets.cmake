@@ -34,3 +34,9 @@ function(sinew_layer name)
     target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name} PUBLIC sinew_settings ${layer_USES} PRIVATE ${layer_PRIVATE})
 endfunction()
+
+# sinew_helper(target)
+# A program or module that the library finds beside itself at run time, so it is installed there.
+function(sinew_helper target)
+    set_property(GLOBAL APPEND PROPERTY SINEW_HELPERS ${target})
+endfunction()
