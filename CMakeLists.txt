@@ -15,6 +15,7 @@ find_package(fmt REQUIRED)
 # Each folder is one target and sees only the headers of those it links, so no dependency can point upward.
 add_subdirectory(kernels)
 add_subdirectory(host/core)
+add_subdirectory(host/drawing)
 add_subdirectory(host/io)
 add_subdirectory(host/surface)
 add_subdirectory(host/anatomy)
