@@ -12,5 +12,7 @@ sinew_layer(sinew_io
     PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY})
 target_include_directories(sinew_io SYSTEM PRIVATE ${SINEW_DRACO_INCLUDE_DIR})
 
+target_sources(sinew_io PRIVATE clip_poses.cpp clips.cpp grafting.cpp)
+
 # Nearly every file here includes the JSON library, which is far quicker to compile once.
 set_target_properties(sinew_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -20,11 +20,7 @@ bool read_numbers(const Json& node, const char* key, std::array<double, Count>& 
 
 NodeMatrix local_matrix(const Json& node) {
     if (std::array<double, 16> numbers{}; read_numbers(node, "matrix", numbers)) return matrix_of(numbers.data());
-    NodePose pose;
-    read_numbers(node, "translation", pose.translation);
-    read_numbers(node, "rotation", pose.rotation);
-    read_numbers(node, "scale", pose.scale);
-    return matrix_of(pose);
+    return matrix_of(stored_pose(node));
 }
 
 std::vector<int> depth_first(const Json& nodes, std::vector<int> pending) {
@@ -124,6 +120,15 @@ std::vector<int> nearest_marked(const Hierarchy& hierarchy, const std::vector<in
 
 bool is_tip_marker(const Json& node) {
     return lower_case(text_member(node, "name")).ends_with("_end") && !node.contains("mesh");
+}
+
+NodePose stored_pose(const Json& node) {
+    if (node.contains("matrix")) return pose_of(local_matrix(node));
+    NodePose pose;
+    read_numbers(node, "translation", pose.translation);
+    read_numbers(node, "rotation", pose.rotation);
+    read_numbers(node, "scale", pose.scale);
+    return pose;
 }
 
 void set_pose(Json& node, const NodePose& pose) {

@@ -30,6 +30,9 @@ std::vector<int> nearest_marked(const Hierarchy& hierarchy, const std::vector<in
 /// Whether the node is named as the end of its parent's bone, and shows no mesh.
 bool is_tip_marker(const Json& node);
 
+/// The node's own transform. A matrix is taken apart.
+NodePose stored_pose(const Json& node);
+
 /// Replaces the node's transform.
 void set_pose(Json& node, const NodePose& pose);
 
