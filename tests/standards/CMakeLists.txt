@@ -1,0 +1,1 @@
+sinew_test(standards_test SOURCES standards_test.cpp USES sinew_standards sinew_datasets)
