@@ -5,14 +5,17 @@ find_package(meshoptimizer REQUIRED)
 
 sinew_layer(sinew_io
     SOURCES accessors.cpp asset.cpp baking.cpp clip_channels.cpp document.cpp draco_meshes.cpp encodings.cpp
-            flatten.cpp gltf_reader.cpp gltf_validation.cpp gltf_writer.cpp hierarchy.cpp new_rig.cpp new_weights.cpp
+            flatten.cpp gltf_reader.cpp gltf_validation.cpp gltf_writer.cpp hierarchy.cpp importer.cpp
+            model_format.cpp new_rig.cpp new_weights.cpp
             node_matrix.cpp old_rig.cpp output_file.cpp placements.cpp pruning.cpp refusal.cpp resolver.cpp
             skin_data.cpp skinned_meshes.cpp stored_skin.cpp
     USES sinew_core
-    PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(sinew_io SYSTEM PRIVATE ${SINEW_DRACO_INCLUDE_DIR})
 
 target_sources(sinew_io PRIVATE clip_poses.cpp clips.cpp grafting.cpp)
 
 # Nearly every file here includes the JSON library, which is far quicker to compile once.
 set_target_properties(sinew_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+add_subdirectory(import)

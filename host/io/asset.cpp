@@ -1,35 +1,35 @@
 #include "asset.hpp"
 
-#include <fmt/core.h>
-
 #include "draco_meshes.hpp"
 #include "encodings.hpp"
 #include "gltf_file.hpp"
+#include "importer.hpp"
+#include "model_format.hpp"
 #include "naming_file.hpp"
 #include "output_file.hpp"
+#include "pruning.hpp"
 
 namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool looks_like_gltf(const Bytes& file) {
-    constexpr std::size_t glance = 4096;  // Bytes.
-    const Bytes start = without_byte_order_mark(file.slice(0, glance));
-    const std::size_t first = start.data.find_first_not_of(" \t\r\n");
-    return file.data.starts_with("glTF") || (first != std::string_view::npos && start.data[first] == '{');
-}
-
 Document read_document(Resolver& resolver, std::vector<std::string>& warnings) {
-    const Bytes file = resolver.open(resolver.model());
-    if (file.data.empty()) refuse_model("the file is empty", "Download or export it again.");
-    if (!looks_like_gltf(file)) {
-        refuse_model("it is not a model in a format that sinew reads", "Export it as glTF or GLB.");
+    Bytes file = resolver.open(resolver.model());
+    std::vector<fs::path> imported_sources;
+    if (const std::string format = model_format(resolver.model(), file); format != "gltf") {
+        const ImportLimits limits = import_limits(file.data.size());
+        file = {};
+        Imported imported = import_model(resolver, format, limits);
+        file = imported.glb;
+        imported_sources = std::move(imported.sources);
+        warnings.insert(warnings.end(), imported.warnings.begin(), imported.warnings.end());
     }
     Document document = parse_gltf(file, resolver, warnings);
-    decode_draco_meshes(document);
+    const bool decoded = decode_draco_meshes(document);
     validate_document(document);
-    document.sources = resolver.opened();
+    if (decoded) remove_unused_data(document);
+    document.sources = imported_sources.empty() ? resolver.opened() : imported_sources;
     return document;
 }
 

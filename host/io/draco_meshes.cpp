@@ -76,7 +76,7 @@ std::unique_ptr<draco::Mesh> draco_mesh(const Document& document, const Json& co
 
 }  // namespace
 
-void decode_draco_meshes(Document& document) {
+bool decode_draco_meshes(Document& document) {
     std::size_t vertices = 0, faces = 0;
     visit(document.json, "meshes/*/primitives/*", [&](Json& primitive) {
         const Json& compression = member(member(primitive, "extensions"), draco_extension);
@@ -99,6 +99,7 @@ void decode_draco_meshes(Document& document) {
         remove_extension(primitive, draco_extension);
     });
     undeclare_extension(document.json, draco_extension);
+    return faces > 0;
 }
 
 }  // namespace sinew

@@ -4,7 +4,8 @@
 
 namespace sinew {
 
-/// Replaces KHR_draco_mesh_compression data by plain accessors, of the types that the document declares.
-void decode_draco_meshes(Document& document);
+/// Replaces KHR_draco_mesh_compression data by plain accessors, of the types that the document declares. Returns
+/// whether there was any.
+bool decode_draco_meshes(Document& document);
 
 }  // namespace sinew

@@ -83,10 +83,7 @@ Mesh flatten(Context& context, const Asset& asset) {
                 triangles += triangle_count(scene.document, scene.primitive(placement, index));
             }
         }
-        if (triangles == 0) {
-            refuse_model(points == 0 ? "its scene has no triangles" : "it has only points or lines, and no triangles",
-                         "Export the model again with its surface included.");
-        }
+        if (triangles == 0) refuse_without_triangles();
         Mesh mesh;
         mesh.points.reserve(points);
         mesh.triangles.reserve(triangles);

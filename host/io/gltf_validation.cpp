@@ -123,6 +123,27 @@ void check_skins(const Document& document) {
     }
 }
 
+/// Sketchfab's exporter gives a stride to the views of key frames and bind matrices, which glTF forbids.
+void remove_needless_strides(Document& document) {
+    std::vector<bool> needed(document.views.size());
+    const auto need = [&](const Layout& layout) {
+        if (layout.view >= 0) needed[layout.view] = true;
+    };
+    for (const char* path : {"meshes/*/primitives/*/attributes/*", "meshes/*/primitives/*/targets/*/*"}) {
+        visit(document.json, path, [&](const Json& accessor) { need(layout_of(document, accessor.get<int>())); });
+    }
+    for (int accessor = 0; accessor < std::ssize(list(document.json, "accessors")); ++accessor) {
+        if (const Layout layout = layout_of(document, accessor); layout.stride != layout.element_size) need(layout);
+    }
+    for (const char* path :
+         {"animations/*/samplers/*/input", "animations/*/samplers/*/output", "skins/*/inverseBindMatrices"}) {
+        visit(document.json, path, [&](const Json& accessor) {
+            const int view = layout_of(document, accessor.get<int>()).view;
+            if (view >= 0 && !needed[view]) document.json["bufferViews"][view].erase("byteStride");
+        });
+    }
+}
+
 void ensure_scene(Json& json) {
     if (list(json, "nodes").empty()) {
         for (std::size_t mesh = 0; mesh < list(json, "meshes").size(); ++mesh) append(json, "nodes", {{"mesh", mesh}});
@@ -158,6 +179,7 @@ void validate_document(Document& document) {
     check_accessors(document);
     check_meshes(document);
     check_skins(document);
+    remove_needless_strides(document);
     ensure_scene(document.json);
 }
 

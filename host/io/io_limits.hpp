@@ -17,4 +17,8 @@ inline constexpr std::size_t node_depth = 2'000;
 inline constexpr std::size_t joints = 10'000;
 inline constexpr int image_side = 16'384;  ///< Pixels, for an image that must be converted.
 
+// What sinew-import may spend on a file: so much, and more for a larger one.
+inline constexpr std::size_t import_seconds = 15, import_seconds_per_mebibyte = 2;
+inline constexpr std::size_t import_bytes = std::size_t{3} << 30, import_bytes_per_byte = 64;
+
 }  // namespace sinew::limit

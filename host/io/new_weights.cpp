@@ -96,7 +96,8 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
     set_parents(json, scene.hierarchy, parents);
     if (whole_skin >= 0) show_joints_with_skin(json, whole_skin, root);
     // With no mesh on a skin, the skins are all that says which nodes are joints.
-    if (attached < std::ssize(skinnings)) remove_unused_data(document);
+    if (attached < std::ssize(skinnings)) remove_unused_skins(json);
+    remove_unused_data(document);
     return document;
 }
 

@@ -97,9 +97,12 @@ void remove_nodes(Json& json, const std::vector<bool>& unwanted) {
     });
 }
 
+void remove_unused_skins(Json& json) {
+    close_gaps(json, "skins", unused_items(json, "skins"));
+}
+
 void remove_unused_data(Document& document) {
     Json& json = document.json;
-    close_gaps(json, "skins", unused_items(json, "skins"));
     if (!opaque_extension(json).empty()) return;
     const std::vector<bool> accessors = unused_items(json, "accessors");
     leave_shared_views(document, accessors);

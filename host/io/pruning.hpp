@@ -15,7 +15,9 @@ std::string opaque_extension(const Json& json);
 /// Removes the marked nodes, to which nothing may refer any longer.
 void remove_nodes(Json& json, const std::vector<bool>& unwanted);
 
-/// Removes the skins, accessors and buffer views that nothing refers to.
+void remove_unused_skins(Json& json);
+
+/// Removes the accessors and buffer views that nothing refers to.
 void remove_unused_data(Document& document);
 
 }  // namespace sinew

@@ -18,6 +18,10 @@ void refuse_cut_short(const std::string& cause) {
     refuse_model(cause, "It was probably cut short while being copied. Download or export it again.");
 }
 
+void refuse_without_triangles() {
+    refuse_model("it has no triangles", "Export the model again with its surface: points and lines cannot be rigged.");
+}
+
 void check_limit(std::size_t count, std::size_t most, const char* what) {
     if (count <= most) return;
     refuse_model(fmt::format("it has more than {} {}, which is the limit", most, what),

@@ -1,0 +1,82 @@
+// sinew-import: converts one model to GLB for the library. importer.hpp says how it is called.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "assimp_scene.hpp"
+#include "conversion.hpp"
+#include "descriptor.hpp"
+#include "gltf_file.hpp"
+#include "importer.hpp"
+#include "naming_file.hpp"
+
+namespace sinew {
+namespace {
+
+void send_note(char kind, const std::string& text) {
+    write_all(import_call::notes_descriptor, kind + text.substr(0, text.find('\0')) + '\0');
+}
+
+/// Never raises a limit that the user has set.
+void lower_limit(int resource, rlim_t most) {
+    rlimit limits{};
+    ::getrlimit(resource, &limits);
+    limits.rlim_cur = std::min(limits.rlim_cur, most);
+    ::setrlimit(resource, &limits);
+}
+
+void confine(ImportLimits limits) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, limits.seconds);
+#ifndef __SANITIZE_ADDRESS__  // The sanitizer reserves terabytes of addresses.
+    lower_limit(RLIMIT_AS, limits.bytes);
+#endif
+}
+
+/// Ends the process without freeing anything: on a large model that would take a third as long as reading it.
+[[noreturn]] void convert(const std::string& format, Resolver& resolver) {
+    std::vector<std::string> warnings;
+    Conversion conversion{.scene = *read_assimp_scene(format, resolver, warnings).release(),
+                          .format = format,
+                          .resolver = resolver,
+                          .warnings = warnings};
+    convert_scene(conversion);
+    for (const Bytes& part : encode_glb(conversion.document)) {
+        if (!write_all(import_call::model_descriptor, part.data)) throw std::bad_alloc();
+    }
+    for (const std::string& warning : warnings) send_note(import_call::warning, warning);
+    for (const std::filesystem::path& source : resolver.opened()) send_note(import_call::source, source);
+    send_note(import_call::done, "");
+    ::_exit(0);
+}
+
+int run(const std::vector<std::string>& arguments) {
+    if (arguments.size() < 4 || ::fcntl(import_call::notes_descriptor, F_GETFD) < 0) {
+        write_all(STDERR_FILENO, "sinew-import is a part of sinew, and is not run by hand. Try `sinew --help`.\n");
+        return 2;
+    }
+    confine({.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])});
+    Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
+    try {
+        naming_file("", [&] { convert(arguments[0], resolver); });
+    } catch (const Error& error) {
+        send_note(import_call::cause, error.cause());
+        send_note(import_call::remedy, error.remedy());
+    }
+    return 2;
+}
+
+}  // namespace
+}  // namespace sinew
+
+int main(int count, char** arguments) {
+    try {
+        return sinew::run({arguments + std::min(count, 1), arguments + count});
+    } catch (...) {
+        return 1;
+    }
+}

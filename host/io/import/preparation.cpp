@@ -1,0 +1,152 @@
+#include "preparation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "encodings.hpp"
+#include "io_limits.hpp"
+#include "ply_check.hpp"
+#include "refusal.hpp"
+#include "text_lines.hpp"
+
+namespace sinew {
+namespace {
+
+[[noreturn]] void refuse_other_format(const char* format) {
+    refuse_model(fmt::format("it is not {} file, whatever its name says", format),
+                 "Check that this is the model, or export it again.");
+}
+
+template <typename Number>
+std::size_t number_at(std::string_view data, std::size_t offset) {
+    Number number = 0;
+    std::memcpy(&number, data.data() + offset, sizeof number);
+    return number;
+}
+
+/// Assimp passes over a vertex that it cannot parse, after which every face would join the wrong ones.
+void check_obj_vertex(std::string_view numbers, std::size_t line) {
+    std::size_t count = 0;
+    for (std::string_view word; !(word = take_word(numbers)).empty(); ++count) {
+        if (word.find_first_not_of("0123456789+-.,eE") == std::string_view::npos) continue;
+        refuse_damaged(fmt::format("line {} has \"{}\" where a number belongs", line, as_utf8(word.substr(0, 40))));
+    }
+    if (count != 3 && count != 4 && count != 6) {
+        refuse_damaged(fmt::format("the vertex on line {} has {} numbers", line, count));
+    }
+}
+
+Bytes prepared_obj(const Bytes& file) {
+    const Bytes text = without_byte_order_mark(file);
+    std::string tidy;
+    tidy.reserve(text.data.size() + 1);
+    std::size_t vertices = 0, faces = 0;
+    for (TextLines lines(text.data); lines.next();) {
+        std::string_view line = lines.line(), rest = line;
+        const std::string_view keyword = take_word(rest);
+        if (line.starts_with('#')) continue;
+        if (keyword == "v" || keyword == "vt" || keyword == "vn" || keyword == "f") {
+            line = trimmed(line.substr(0, line.find('#')));
+            rest = line.substr(keyword.size());
+            if (lines.unfinished() && count_words(rest) < (keyword == "vt" ? 2U : 3U)) {
+                refuse_cut_short(fmt::format("the file ends in the middle of line {}", lines.number()));
+            }
+        }
+        if (keyword == "v" && !line.ends_with('\\')) {
+            // Some scanners write an alpha after the colour.
+            if (count_words(rest) == 7) line = line.substr(0, line.find_last_of(" \t"));
+            check_obj_vertex(line.substr(1), lines.number());
+        }
+        vertices += keyword == "v";
+        faces += keyword == "f";
+        tidy.append(line).push_back('\n');
+    }
+    if (vertices == 0) refuse_model("it has no vertices, so it is not an OBJ model", "Check that this is the model.");
+    if (faces == 0) refuse_without_triangles();
+    check_limit(faces, limit::triangles, "triangles");
+    return bytes_of(std::move(tidy));
+}
+
+Bytes prepared_stl(const Bytes& file) {
+    constexpr std::size_t header = 84, facet = 50;  // Bytes.
+    const std::size_t size = file.data.size(), claimed = size < header ? 0 : number_at<std::uint32_t>(file.data, 80);
+    if (size != header + claimed * facet) {
+        const Bytes text = without_byte_order_mark(file);
+        const std::string_view start = text.data.substr(0, 1024);
+        if (start.find('\0') == std::string_view::npos) {
+            if (!lower_case(std::string(trimmed(start))).starts_with("solid")) refuse_other_format("an STL");
+            std::string tidy = lower_case(tidy_lines(text.data));
+            const std::size_t end = tidy.rfind("endsolid"), last_facet = tidy.rfind("endfacet");
+            if (end == std::string::npos || (last_facet != std::string::npos && end < last_facet)) {
+                refuse_cut_short("the file ends before its \"endsolid\" line");
+            }
+            if (last_facet == std::string::npos) refuse_without_triangles();
+            return bytes_of(std::move(tidy));
+        }
+    }
+    if (size < header + claimed * facet) {
+        refuse_cut_short(fmt::format("the file ends at byte {}, but its header promises {} triangles", size, claimed));
+    }
+    if (claimed == 0) refuse_without_triangles();
+    check_limit(claimed, limit::triangles, "triangles");
+    return file.slice(0, header + claimed * facet);
+}
+
+/// Each top-level record begins with the offset of its end, and a zero closes the list.
+void check_binary_fbx(std::string_view data) {
+    constexpr std::size_t version_at = 23, first_record = 27, first_wide_version = 7500;
+    const bool wide = data.size() >= first_record && number_at<std::uint32_t>(data, version_at) >= first_wide_version;
+    for (std::size_t at = first_record; at < data.size() && data.size() - at >= 8;) {
+        const std::size_t end = wide ? number_at<std::uint64_t>(data, at) : number_at<std::uint32_t>(data, at);
+        if (end == 0) return;
+        if (end <= at) refuse_damaged(fmt::format("the record at byte {} ends before it begins", at));
+        at = end;
+    }
+    refuse_cut_short(fmt::format("the file ends at byte {}, before its last record", data.size()));
+}
+
+Bytes prepared_fbx(const Bytes& file) {
+    if (file.data.starts_with("Kaydara FBX Binary")) {
+        check_binary_fbx(file.data);
+        return file;
+    }
+    const Bytes text = without_byte_order_mark(file);
+    if (text.data.find("FBXHeaderExtension") == std::string_view::npos) refuse_other_format("an FBX");
+    int depth = 0;
+    for (TextLines lines(text.data); lines.next();) {
+        if (!lines.line().starts_with(';')) depth += lines.line().ends_with('{') - lines.line().starts_with('}');
+    }
+    if (depth > 0 && !trimmed(text.data).ends_with("\n}")) refuse_cut_short("the file ends inside a record");
+    return bytes_of(tidy_lines(text.data));
+}
+
+Bytes prepared_dae(const Bytes& file) {
+    const Bytes text = without_byte_order_mark(file);
+    if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
+    if (text.data.rfind("</COLLADA") == std::string_view::npos) refuse_cut_short("the file ends inside its XML");
+    return text;
+}
+
+Bytes prepared_3mf(const Bytes& file) {
+    if (!file.data.starts_with("PK")) refuse_other_format("a 3MF");
+    if (file.data.rfind("PK\5\6") == std::string_view::npos) {
+        refuse_cut_short(fmt::format("the file ends at byte {}, before its archive's index", file.data.size()));
+    }
+    return file;
+}
+
+}  // namespace
+
+Bytes prepared(std::string_view format, const Bytes& file) {
+    if (format == "obj") return prepared_obj(file);
+    if (format == "stl") return prepared_stl(file);
+    if (format == "ply") return prepared_ply(file);
+    if (format == "fbx") return prepared_fbx(file);
+    if (format == "dae") return prepared_dae(file);
+    if (format == "3mf") return prepared_3mf(file);
+    return bytes_of(tidy_lines(without_byte_order_mark(file).data));
+}
+
+}  // namespace sinew

@@ -1,0 +1,14 @@
+// Assimp misreads files that are cut short, trusts the counts in headers, and skips lines that are laid out in ways it
+// does not expect. So each file is checked and tidied before Assimp sees it.
+#pragma once
+
+#include <string_view>
+
+#include "bytes.hpp"
+
+namespace sinew {
+
+/// The file as Assimp should read it. `format` is a model's, or "mtl".
+Bytes prepared(std::string_view format, const Bytes& file);
+
+}  // namespace sinew
