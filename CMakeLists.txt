@@ -3,10 +3,14 @@ project(sinew VERSION 0.1.0 DESCRIPTION "A rigging engine: skeleton and skin wei
 
 option(SINEW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_BUILD_BENCH "Build the benchmarks" OFF)
+option(SINEW_INSTALL "Add the rules that install and package sinew" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+    # Unoptimised, the engine is many times slower. The parent project keeps its own flags.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O3>)
 endif()
 
 include(cmake/targets.cmake)
@@ -24,6 +28,9 @@ add_subdirectory(host/binding)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
 
+if(SINEW_INSTALL)
+    include(cmake/install.cmake)
+endif()
 if(SINEW_BUILD_TESTS OR SINEW_BUILD_BENCH)
     add_subdirectory(datasets)
 endif()
