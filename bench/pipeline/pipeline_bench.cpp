@@ -1,0 +1,88 @@
+// The whole program, from file to file, on one body at many densities. Each run is a process of its own, as is the
+// generator's, since a child's peak memory starts from its parent's.
+#include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace {
+
+struct Cost {
+    double seconds = 0, cpu_seconds = 0, peak_bytes = 0;
+};
+
+/// Nothing if the program fails.
+std::optional<Cost> cost_of(std::vector<std::string> words) {
+    std::vector<char*> argv(words.size() + 1);
+    for (std::size_t k = 0; k < words.size(); ++k) argv[k] = words[k].data();
+    posix_spawn_file_actions_t quiet;
+    posix_spawn_file_actions_init(&quiet);
+    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&quiet, STDOUT_FILENO, STDERR_FILENO);
+
+    const auto start = std::chrono::steady_clock::now();
+    pid_t child = 0;
+    int status = 0;
+    rusage usage{};
+    const bool ran = posix_spawn(&child, argv[0], &quiet, nullptr, argv.data(), environ) == 0 &&
+                     wait4(child, &status, 0, &usage) > 0;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    posix_spawn_file_actions_destroy(&quiet);
+    if (!ran || status != 0) return std::nullopt;
+    const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec * 1e-6; };
+    return Cost{taken.count(), seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss * 1024.0};
+}
+
+void time_command(benchmark::State& state, const std::string& command, const std::filesystem::path& folder) {
+    const std::string triangles = std::to_string(state.range(0));
+    const std::string input = folder / (command + triangles + ".glb"), output = folder / "out.glb";
+    std::vector<std::string> recipe = {SINEW_CREATURE, "biped", input, "triangles=" + triangles};
+    if (command == "bind") recipe.emplace_back("--skinned");
+    if (!std::filesystem::exists(input) && !cost_of(recipe)) return state.SkipWithError("the generator failed");
+
+    Cost mean;
+    const auto runs = static_cast<double>(state.max_iterations);
+    for ([[maybe_unused]] const auto run : state) {
+        const std::optional<Cost> cost = cost_of({SINEW_PROGRAM, command, input, "-o", output});
+        if (!cost) return state.SkipWithError("sinew failed");
+        state.SetIterationTime(cost->seconds);
+        mean = {mean.seconds + cost->seconds / runs, mean.cpu_seconds + cost->cpu_seconds / runs,
+                std::max(mean.peak_bytes, cost->peak_bytes)};
+    }
+    state.counters["cpu_ms"] = mean.cpu_seconds * 1e3;
+    state.counters["peak_MB"] = mean.peak_bytes / 1e6;
+
+    // Against a tenth of the triangles, in this same run. Linear growth gives 10.
+    static std::map<std::pair<std::string, std::int64_t>, Cost> costs;
+    costs[{command, state.range(0)}] = mean;
+    if (const auto tenth = costs.find({command, state.range(0) / 10}); tenth != costs.end()) {
+        state.counters["time_growth"] = mean.seconds / tenth->second.seconds;
+        state.counters["memory_growth"] = mean.peak_bytes / tenth->second.peak_bytes;
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    std::string folder = std::filesystem::temp_directory_path() / "sinew-bench-XXXXXX";
+    if (::mkdtemp(folder.data()) == nullptr) return 1;
+    for (const char* command : {"rig", "bind"}) {
+        auto* const bench = benchmark::RegisterBenchmark(command, time_command, command, folder);
+        bench->UseManualTime()->Unit(benchmark::kMillisecond);
+        for (const int triangles : {5'000, 20'000, 50'000, 200'000, 500'000, 2'000'000}) bench->Arg(triangles);
+    }
+    benchmark::RunSpecifiedBenchmarks();
+    std::filesystem::remove_all(folder);
+}
