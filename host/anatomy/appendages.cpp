@@ -1,0 +1,140 @@
+#include "appendages.hpp"
+
+#include "bends.hpp"
+#include "evidence.hpp"
+#include "limbs.hpp"
+#include "rotation.hpp"
+
+namespace sinew {
+namespace {
+
+struct Skull {
+    int bone;
+    Vec3 centre;
+    float radius;
+};
+
+Skull find_skull(const Sketch& sketch) {
+    const int bone = sketch.find("head");
+    Skull skull{bone, {}, 0};
+    for (int k = 0; bone >= 0 && k <= 8; ++k) {
+        const Vec3 at = lerp(sketch.strokes[bone].at, sketch.strokes[bone].aim, 0.15F + 0.07F * static_cast<float>(k));
+        if (const float depth = sketch.figure.space.depth(at); depth > skull.radius) skull = {bone, at, depth};
+    }
+    return skull;
+}
+
+bool grows_from_head(const Sketch& sketch, const Limb& limb) {
+    return sketch.trunk_bone_near(limb.base()) == sketch.find("head");
+}
+
+void draw_eyes(Sketch& sketch, const Skull& skull) {
+    const Affine to_view = sketch.figure.space.from_body();
+    const Stroke head = sketch.strokes[skull.bone];
+    const Shell* eye = nullptr;
+    const auto is_eyeball = [&](const Shell& shell) {
+        const Vec3 size = shell.box.size(), at = map_point(to_view, shell.box.centre());
+        const float radius = shell.box.longest_side() / 2;
+        // A ball or most of one, whose area is no more than a ball's: a stud or an earring has the wrong build.
+        return !shell.stray && shell.point_count >= 12 && std::min({size.x, size.y, size.z}) > 1.2F * radius &&
+               shell.area < 4.4F * pi * radius * radius && radius < 0.6F * skull.radius &&
+               std::abs(at.x) > 0.7F * radius &&
+               distance(at, nearest_on_segment(at, head.at, head.aim)) < 1.4F * skull.radius &&
+               at.z > skull.centre.z + 0.1F * skull.radius && at.y > skull.centre.y - 0.6F * skull.radius;
+    };
+    std::vector<const Shell*> balls;
+    for (const Shell& shell : sketch.figure.surface->shells) {
+        if (balls.size() < 64 && is_eyeball(shell)) balls.push_back(&shell);
+    }
+    for (const Shell* ball : balls) {
+        const bool paired = std::ranges::any_of(balls, [&](const Shell* other) {
+            return distance(mirrored(other->box.centre()), ball->box.centre()) < 0.3F * ball->box.longest_side();
+        });
+        if (paired && (eye == nullptr || ball->area > eye->area)) eye = ball;
+    }
+    if (eye == nullptr) return;
+    Vec3 at = map_point(to_view, eye->box.centre());
+    at.x = std::abs(at.x);
+    const Pair eyes{{Limb{}, Limb{}}, true};
+    sketch.on_both_sides(eyes, [&](const Space&, const Limb&) {
+        sketch.chain({"eye"}, {at, at + onward * (0.4F * eye->box.longest_side())}, skull.bone);
+    });
+}
+
+void draw_ears(Sketch& sketch, const Skull& skull) {
+    // A person's hair and hat have tufts and corners, so on an upright head only a long ear counts.
+    const Stroke head = sketch.strokes[skull.bone];
+    const bool upright = normalized(head.aim - head.at).y > 0.8F;
+    const auto like_ear = [&](const Pair& pair) {
+        const Limb& limb = pair.limb();
+        const Vec3 heading = normalized(limb.tip() - limb.root());
+        const bool horn = limb.flatness < 1.15F && limb.free_length() > 7 * limb.thickness;
+        const bool fits = pair.whole() && !sketch.drawn(pair) && grows_from_head(sketch, limb) && !horn &&
+                          heading.z < 0.6F && limb.root().y > skull.centre.y - 0.3F * skull.radius;
+        if (upright) return fits && limb.shaft > 1.2F * skull.radius && heading.y > 0.5F ? 1.0F : 0.0F;
+        return fits ? 1.0F : 0.0F;
+    };
+    const Choice ears =
+        choose_pair(sketch.figure, like_ear, [](const Limb& limb) { return bulk(limb) * limb.flatness; });
+    if (ears.pair != nullptr) draw_chains(sketch, *ears.pair, "ear", 0.07F, 3);
+}
+
+void draw_jaw(Sketch& sketch, const Skull& skull) {
+    const Figure& figure = sketch.figure;
+    const Stroke head = sketch.strokes[skull.bone];
+    if (normalized(head.aim - head.at).y > 0.8F) return;
+    // Two ends that both point ahead with air between them are the lips, whichever of them the head was aimed at.
+    const Path stem = figure.stem_near(head.at);
+    std::vector<Path> lips;
+    for (const Path& end : figure.ends) {
+        const Path way = route(stem, end);
+        const float span = distance(head.at, head.aim);
+        if (way.length() > 0.6F * span && way.length() < 2 * span && std::abs(way.end().x) < skull.radius &&
+            dot(normalized(way.end() - head.at), normalized(head.aim - head.at)) > 0.72F) {
+            lips.push_back(way);
+        }
+    }
+    if (lips.size() < 2) return;
+    const Vec3 dorsal = cross(head.aim - head.at, leftward);
+    const auto [lower, upper] =
+        std::ranges::minmax_element(lips, {}, [&](const Path& lip) { return dot(lip.end(), dorsal); });
+    const Vec3 between = lerp(lower->at_share(0.85F), upper->at_share(0.85F), 0.5F);
+    if (distance(lower->end(), upper->end()) < 0.3F * skull.radius ||
+        figure.space.depth(between) > figure.space.spacing())
+        return;
+    sketch.strokes[skull.bone].aim = upper->end();
+    sketch.chain({"jaw"}, {lower->at_share(0.45F), lower->end()}, skull.bone);
+}
+
+}  // namespace
+
+void draw_face(Sketch& sketch) {
+    const Skull skull = find_skull(sketch);
+    if (skull.bone < 0) return;
+    draw_jaw(sketch, skull);
+    draw_eyes(sketch, skull);
+    draw_ears(sketch, skull);
+}
+
+void draw_spare_limbs(Sketch& sketch) {
+    int spare = 0;
+    for (const Pair& pair : sketch.figure.pairs) {
+        const Limb& limb = pair.limb();
+        // What hangs alone is a sword or a scabbard, what is on the head is hair or a hat, and a flat thing that
+        // hangs down is a cape or a coat.
+        if (sketch.drawn(pair) || !pair.whole() || grows_from_head(sketch, limb) || limb.shaft < 0.2F) continue;
+        const Vec3 heading = normalized(limb.tip() - limb.root());
+        const bool raised = heading.y > -0.3F, flat = roundness(limb) < 0.7F;
+        const bool on_back = limb.root().y > limb.base().y && limb.tip().y > limb.base().y + 0.3F * limb.free_length();
+        if ((flat && raised && heading.z > -0.85F) || on_back) {
+            if (sketch.find("hindwing_1_l") < 0)
+                draw_wing(sketch, pair, sketch.find("wing_1_l") < 0 ? "wing" : "hindwing");
+        } else if (!flat && spare < 6) {
+            do ++spare;
+            while (sketch.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
+            draw_chains(sketch, pair, "limb_" + std::to_string(spare), 0.13F, 4);
+        }
+    }
+}
+
+}  // namespace sinew

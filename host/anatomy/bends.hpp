@@ -1,0 +1,23 @@
+// Where along a line its joints belong.
+#pragma once
+
+#include <vector>
+
+#include "path.hpp"
+
+namespace sinew {
+
+/// The path's start, one point for each of `shares`, and its end. A share is where along the path a joint is expected,
+/// from 0 to 1; it moves to a bend or a narrowing, by about `freedom` at most.
+std::vector<Vec3> cut_at_bends(const Path& path, const std::vector<float>& shares, float freedom);
+
+/// The same, with the joints of `bones` bones expected at even steps.
+std::vector<Vec3> cut_at_bends(const Path& path, int bones);
+
+/// The ends of `bones` bones that share the path evenly.
+std::vector<Vec3> cut_evenly(const Path& path, int bones);
+
+/// How many bones of about `bone_length` fit in `length`: at least one, and at most `most`.
+int bones_in(float length, float bone_length, int most);
+
+}  // namespace sinew

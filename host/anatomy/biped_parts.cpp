@@ -1,0 +1,144 @@
+#include "biped_parts.hpp"
+
+namespace sinew {
+namespace {
+
+/// Points at even steps between corners, measured in the solid.
+Path measured_line(const Space& space, const std::vector<Vec3>& corners) {
+    const Path bare = Path::through(corners);
+    std::vector<PathPoint> points;
+    for (int k = 0; k <= 32; ++k) {
+        const Vec3 at = bare.at_share(static_cast<float>(k) / 32);
+        const float depth = std::max(space.depth(at), space.spacing());
+        points.push_back({at, depth, depth, depth, depth});
+    }
+    return Path(std::move(points));
+}
+
+Pair supplied_pair(const Figure& figure, const std::vector<Vec3>& corners) {
+    const Path line = measured_line(figure.space, corners);
+    Limb limb = measure_limb(line, 0, distance(corners[0], corners[1]), figure.space.spacing());
+    limb.stem = figure.stem_near(corners[0]);
+    return {{limb, limb}, true};
+}
+
+/// Two legs side by side in a robe that reaches the floor.
+Pair legs_in_robe(const Figure& figure) {
+    const Space& space = figure.space;
+    const Vec3 core = figure.ends.front().start();
+    const Vec3 pelvis = figure.stem_near({0, figure.floor() + 0.45F * figure.box.size().y, core.z}).end();
+    const float half = 0.45F * std::min(space.run(pelvis, leftward), 1.5F * space.depth(pelvis) + space.spacing());
+    const Vec3 heel{pelvis.x + half, figure.floor() + space.spacing(), pelvis.z};
+    return supplied_pair(figure, {pelvis, pelvis + Vec3{half, -half, 0}, heel});
+}
+
+/// Arms that hang against the sides, found from the outline below the neck.
+Pair arms_at_sides(const Figure& figure, const Path& column) {
+    const Space& space = figure.space;
+    const float tall = figure.box.size().y;
+    const float neck = find_upright_head(figure, column, figure.floor() + 0.5F * tall).narrowest.at.y;
+    const float stature = std::max(neck - figure.floor(), 0.1F), radius = 0.035F * stature;
+    std::vector<Vec3> corners;
+    for (const float share : {0.91F, 0.91F, 0.8F, 0.68F, 0.57F, 0.46F}) {
+        const float y = figure.floor() + share * stature;
+        Vec3 at = column.at(column.nearest({0, y, column.start().z}));
+        at.y = y;
+        if (!corners.empty())
+            at.x = std::max(at.x + space.run(at, leftward) - radius,
+                            corners.back().x + (corners.size() == 1 ? radius : 0));
+        corners.push_back(at);
+    }
+    return supplied_pair(figure, corners);
+}
+
+/// The way up the middle of the body that gets highest while it is still thick, which a raised arm never is.
+Path find_column(const Figure& figure, const Path& pelvis) {
+    Path column = figure.reach(pelvis, upward);
+    float most = -Box::far;
+    for (const Path& end : figure.ends) {
+        const Path way = route(pelvis, end);
+        float merit = -Box::far;
+        for (const PathPoint& p : way.points()) merit = std::max(merit, p.at.y + 2.5F * p.depth - 2 * std::abs(p.at.x));
+        // Of the ways through the skull, the one that goes on to the crown and not down a ponytail.
+        merit += 0.05F * way.end().y;
+        if (merit <= most || way.length() < 0.1F) continue;
+        most = merit;
+        column = way;
+    }
+    const float top = column.best(0, column.length(), [](const PathPoint& p) { return p.at.y; });
+    return top > 0.05F ? column.between(0, top)
+                       : measured_line(figure.space, {pelvis.end(), pelvis.end() + upward * 0.1F});
+}
+
+/// An arm that holds something long is as long as the other one.
+Pair without_held_things(Pair arms) {
+    if (arms.mirrored || !arms.whole()) return arms;
+    const std::size_t shorter = arms.sides[0]->free_length() < arms.sides[1]->free_length() ? 0 : 1;
+    const float reach = arms.sides[shorter]->free_length();
+    Limb& longer = *arms.sides[1 - shorter];
+    if (longer.free_length() > 1.2F * reach) longer.path = longer.path.between(0, longer.exit + reach);
+    return arms;
+}
+
+}  // namespace
+
+Head find_upright_head(const Figure& figure, const Path& column, float shoulder_height) {
+    const float from = column.first(0, [&](const PathPoint& p) { return p.at.y >= shoulder_height; });
+    const auto size = [](const PathPoint& p) { return 0.7F * p.depth + 0.3F * std::min(p.wide, 2 * p.depth); };
+    // The neck is where the body is narrowest for what is still to come.
+    Head head{column.point(from + 0.2F * (column.length() - from)),
+              column.point(from + 0.5F * (column.length() - from))};
+    PathPoint skull = column.points().back();
+    float most = 0.5F * figure.space.spacing();
+    for (auto p = column.points().rbegin(); p != column.points().rend() && p->along >= from; ++p) {
+        if (p->depth >= skull.depth) skull = *p;
+        if (size(skull) - size(*p) <= most) continue;
+        most = size(skull) - size(*p);
+        head = {*p, skull};
+    }
+    head.crown = head.skull.at + upward * figure.space.run(head.skull.at, upward, 1.4F * head.skull.depth);
+    return head;
+}
+
+BipedParts find_biped_parts(const Figure& figure) {
+    constexpr float hidden_legs = 0.5F, hidden_arms = 0.25F;
+    BipedParts parts;
+    const auto like_legs = [&](const Pair& pair) {
+        const Limb& limb = pair.limb();
+        const float steepness = (limb.base().y - lowest_point(limb).y) / limb.path.length();
+        return standing(figure, pair, 0.06F) * rises(steepness, 0.3F, 0.55F) *
+               falls(limb.base().y - figure.floor(), 0.7F, 0.8F);
+    };
+    // An ape's knuckles also reach the ground, but from higher up.
+    const Choice legs = choose_pair(
+        figure, like_legs, [&](const Limb& limb) { return limb.thickness / (limb.base().y - figure.floor() + 0.3F); });
+    parts.legs = legs.truth > 0.2F ? *legs.pair : legs_in_robe(figure);
+    parts.leg_truth = std::max(
+        legs.truth,
+        hidden_legs * rises(figure.box.size().y, 0.6F, 0.8F) *
+            falls(parts.leg().base().y - figure.floor() - figure.space.run(parts.leg().base(), -upward), 0.1F, 0.3F));
+    parts.column = find_column(figure, parts.leg().stem);
+
+    const Vec3 pelvis = parts.leg().base();
+    const float top = parts.column.end().y;
+    const auto like_arms = [&](const Pair& pair) {
+        const Limb& limb = pair.limb();
+        if (&pair == legs.pair && legs.truth > 0.2F) return 0.0F;
+        const float height = std::max(limb.base().y, limb.root().y);
+        const float above =
+            deepest(parts.column, parts.column.nearest(limb.base()) + limb.path.points().front().depth, 2).depth;
+        return roundness(limb) * rises(limb.shaft, 0.04F, 0.13F) * rises(height - pelvis.y, 0, 0.06F) *
+               rises(top - height, 0.02F, 0.08F) * rises(above, 0, 0.02F) *
+               rises(limb.tip().x - limb.base().x, 0.03F, 0.08F) * (pair.whole() ? 1 : 0.7F);
+    };
+    // The brim of a hat is as long as an arm, but thinner and higher.
+    const Choice arms = choose_pair(figure, like_arms, [&](const Limb& limb) {
+        return limb.shaft * limb.thickness * (0.3F + 0.7F * rises(top - limb.base().y, 0.1F, 0.4F)) / limb.flatness;
+    });
+    parts.arms = arms.truth > 0.15F ? without_held_things(*arms.pair) : arms_at_sides(figure, parts.column);
+    parts.arm_truth = std::max(arms.truth, hidden_arms * (1 + rises(parts.leg().shaft, 0.2F, 0.35F) *
+                                                                  falls(figure.box.size().z, 0.3F, 0.45F)));
+    return parts;
+}
+
+}  // namespace sinew

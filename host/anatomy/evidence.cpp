@@ -1,0 +1,35 @@
+#include "evidence.hpp"
+
+namespace sinew {
+
+Vec3 lowest_point(const Limb& limb) {
+    const float from = limb.exit + limb.free_length() / 2;
+    return limb.path.at(limb.path.best(from, limb.path.length(), [](const PathPoint& p) { return -p.at.y; }));
+}
+
+float standing(const Figure& figure, const Pair& pair, float leeway) {
+    float most = 0;
+    for (const std::optional<Limb>& limb : pair.sides) {
+        if (!limb) continue;
+        const Vec3 foot = lowest_point(*limb);
+        const float lift = foot.y - figure.floor(), drop = limb->base().y - foot.y;
+        most = std::max(most, falls(lift, leeway / 2, 2 * leeway) * rises(drop / limb->path.length(), 0.08F, 0.3F) *
+                                  roundness(*limb));
+    }
+    return most * (pair.whole() ? 1 : 0.3F);
+}
+
+float toes_ahead(const Figure& figure, const Limb& leg) {
+    const float sole = lowest_point(leg).y, height = leg.root().y - sole;
+    const Path& path = leg.path;
+    const PathPoint shin =
+        path.point(path.first(leg.exit, [&](const PathPoint& p) { return p.at.y < sole + 0.3F * height; }));
+    const float radius = std::max(shin.depth, figure.space.spacing());
+    return leaning(leg.tip().z - shin.at.z, 2 * radius);
+}
+
+PathPoint deepest(const Path& path, float from, float to) {
+    return path.point(path.best(from, std::max(from, to), [](const PathPoint& p) { return p.depth; }));
+}
+
+}  // namespace sinew

@@ -1,0 +1,80 @@
+#include "limbs.hpp"
+
+#include "bends.hpp"
+#include "evidence.hpp"
+
+namespace sinew {
+
+float armpit(const Space& space, const Limb& limb) {
+    constexpr float jump = 1.6F;  // An upper arm swells toward the shoulder, but by less than this.
+    const float spacing = space.spacing();
+    float along = limb.exit + 0.5F * limb.free_length();
+    float usual = limb.path.mean(along - 0.1F * limb.free_length(), along + 0.1F * limb.free_length()).depth;
+    for (; along > limb.exit; along -= spacing / 2) {
+        const PathPoint p = limb.path.point(along);
+        usual = std::max(usual, p.depth);
+        if (p.wide > jump * usual + 2 * spacing &&
+            limb.path.point(along - 2 * spacing).wide > jump * usual + 2 * spacing)
+            break;
+    }
+    return std::max(along, limb.exit);
+}
+
+Path hung_from_flank(const Space& space, const Limb& limb, float spine_height) {
+    const Path& path = limb.path;
+    const float trunk = path.points().front().depth;
+    const float out = std::min(limb.exit + 0.5F * path.point(limb.exit).depth, limb.exit + 0.3F * limb.free_length());
+    const Vec3 groin = path.at(out);
+    // A leg that drops from the belly hangs from straight above; one that sprawls is set into the side.
+    const float upright = rises(-path.direction(out, out + 0.3F * limb.free_length()).y, 0.3F, 0.7F);
+    const Vec3 above{groin.x, std::max(spine_height, groin.y), groin.z};
+    const Vec3 beside = path.at(std::max(limb.exit - 0.3F * trunk, 0.0F));
+    const Vec3 hip = space.sunk(lerp(beside, above, upright), limb.base(), 0.35F * trunk);
+    return Path({{hip, space.depth(hip)}}).then(path.between(out + 0.12F * limb.free_length(), path.length()));
+}
+
+int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent) {
+    const Path path = hung_from_flank(space, leg, sketch.strokes[parent].at.y - 0.3F * leg.path.points().front().depth);
+    const std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.64F, 0.88F}, 0.05F);
+    const Vec3 thigh = corners[1] - corners[0];
+    const Vec3 usual =
+        std::abs(thigh.x) > std::abs(thigh.y) + std::abs(thigh.z) ? hinge_of(corners, cross(thigh, -upward)) : leftward;
+    return sketch.chain({"thigh", "shin", "foot", "toe"}, corners, parent, usual) - 3;
+}
+
+void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
+    sketch.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
+        const Path path = wing.path.between(0.75F * wing.exit, wing.path.length());
+        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.5F, 0.75F}, 0.04F);
+        const Vec3 span = normalized(path.end() - path.start());
+        const Vec3 ahead = normalized(onward - span * dot(onward, span));
+        std::vector<float> behind(corners.size());
+        for (std::size_t k = 1; k + 1 < corners.size(); ++k) {
+            const float front = space.run(corners[k], ahead, 0.3F), back = space.run(corners[k], -ahead, 0.3F);
+            corners[k] += ahead * std::max(front - 0.25F * (front + back), 0.0F);
+            behind[k] = space.run(corners[k], -ahead, 0.3F);
+        }
+        const int last =
+            sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(wing.base()), cross(span, -upward));
+        constexpr float feathered_chord = 0.07F;
+        for (int k = 1; k <= 3 && stem == "wing"; ++k) {
+            if (behind[k] < feathered_chord) continue;
+            sketch.chain({"feather_" + std::to_string(k)},
+                         {corners[k] - ahead * (0.45F * behind[k]), corners[k] - ahead * behind[k]}, last - 3 + k);
+            sketch.strokes[last - 3 + k].tipped = true;
+        }
+    });
+}
+
+void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, float bone_length, int most) {
+    const int bones = bones_in(pair.limb().free_length(), bone_length, most);
+    sketch.on_both_sides(pair, [&](const Space&, const Limb& limb) {
+        const float root = std::max(limb.exit - limb.path.point(limb.exit).depth / 2, 0.6F * limb.exit);
+        const std::vector<Vec3> corners = cut_at_bends(limb.path.between(root, limb.path.length()), bones);
+        const Vec3 level = cross(corners.back() - corners.front(), -upward);
+        const Vec3 usual = length(level) > 0.3F * limb.free_length() ? level : leftward;
+        sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(limb.base()), hinge_of(corners, usual));
+    });
+}
+
+}  // namespace sinew

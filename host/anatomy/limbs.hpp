@@ -1,0 +1,25 @@
+// Limbs that several plans have.
+#pragma once
+
+#include <string>
+
+#include "sketch.hpp"
+
+namespace sinew {
+
+/// The arc length at which a limb, followed inward, first touches the trunk: the armpit or the groin.
+float armpit(const Space& space, const Limb& limb);
+
+/// The limb from its joint inside the flank, at about the height of the spine, to its tip.
+Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
+
+/// Draws a leg that stands on its toes, and returns the index of its thigh.
+int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent);
+
+/// Draws a wing named `stem`, with its bones toward the leading edge.
+void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem);
+
+/// Draws a plain chain down each limb of a pair, with joints at its bends.
+void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, float bone_length, int most);
+
+}  // namespace sinew

@@ -1,0 +1,36 @@
+#include "manufacture.hpp"
+
+#include <algorithm>
+
+#include "surface_samples.hpp"
+
+namespace sinew {
+
+Manufacture signs_of_manufacture(const Surface& surface) {
+    constexpr float square_cosine = 0.997F;  // About 4 degrees.
+    constexpr float image_reach = 0.012F;    // In body lengths.
+    const std::vector<SurfaceSample> samples =
+        sample_surface(surface.points, std::span(surface.triangles).first(surface.body_triangles), surface.area, 3000);
+    const SampleGrid grid(samples, 0.04F);
+    const auto has_image = [&](Vec3 image) {
+        const SurfaceSample* near = grid.nearest(image);
+        return near != nullptr && std::abs(dot(image - near->point, near->normal)) < image_reach &&
+               distance(image, near->point) < 0.04F;
+    };
+    const Vec3 twice = surface.box.centre() * 2;
+    Manufacture signs;
+    float in_y = 0, in_z = 0;
+    const float share = 1 / static_cast<float>(std::max<std::size_t>(samples.size(), 1));
+    for (std::size_t k = 0; k < samples.size(); ++k) {
+        const auto [point, normal] = samples[k];
+        if (std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}) > square_cosine)
+            signs.squareness += share;
+        if (k % 4 != 0) continue;
+        if (has_image({point.x, twice.y - point.y, point.z})) in_y += 4 * share;
+        if (has_image({point.x, point.y, twice.z - point.z})) in_z += 4 * share;
+    }
+    signs.sameness = std::min(std::max(in_y, in_z), 1.0F);
+    return signs;
+}
+
+}  // namespace sinew

@@ -1,0 +1,11 @@
+// An insect: head, thorax and abdomen, on six legs.
+#include "arthropod.hpp"
+#include "plans.hpp"
+
+namespace sinew {
+
+const Plan hexapod_plan{"hexapod", "it has six jointed legs",
+                        [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
+                        [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
+
+}  // namespace sinew

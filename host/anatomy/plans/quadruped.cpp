@@ -1,0 +1,105 @@
+// A level back on four legs.
+#include "bends.hpp"
+#include "limbs.hpp"
+#include "plans.hpp"
+#include "trunk.hpp"
+
+namespace sinew {
+namespace {
+
+struct BeastParts {
+    Choice fore, hind;
+    Trunk trunk;
+};
+
+/// Where a leg meets the trunk, along the body.
+Vec3 girdle(const Limb& leg) {
+    const Vec3 groin = leg.path.at(leg.exit + 0.15F * leg.free_length());
+    const float upright = rises(-leg.path.direction(leg.exit, leg.exit + 0.4F * leg.free_length()).y, 0.3F, 0.7F);
+    return {leg.base().x, leg.base().y, leg.base().z + upright * (groin.z - leg.base().z)};
+}
+
+BeastParts find_beast_parts(const Figure& figure) {
+    const auto like_legs = [&](const Pair& pair) {
+        const Limb& limb = pair.limb();
+        return standing(figure, pair, 0.06F + 0.45F * limb.free_length()) * rises(limb.shaft, 0.005F, 0.05F);
+    };
+    const auto merit = [](const Limb& limb) { return limb.free_length() * limb.thickness; };
+    Choice first = choose_pair(figure, like_legs, merit);
+    const auto like_other_legs = [&](const Pair& pair) {
+        if (first.pair == nullptr) return 0.0F;
+        return like_legs(pair) * rises(std::abs(pair.limb().root().z - first.pair->limb().root().z), 0.03F, 0.09F);
+    };
+    Choice second = choose_pair(figure, like_other_legs, merit);
+    const Vec3 core = figure.ends.front().start();
+    const auto place = [&](const Choice& legs) { return legs.pair != nullptr ? girdle(legs.pair->limb()) : core; };
+    if (place(first).z < place(second).z) std::swap(first, second);
+    return {first, second, find_trunk(figure, place(second), place(first))};
+}
+
+/// From -1 to 1: how far a leg's middle lies behind the line from its top to its foot, as a hock does.
+float hock_behind(const Limb& leg) {
+    const Path free = leg.free_part();
+    return leaning(lerp(free.start(), free.end(), 0.55F).z - free.at_share(0.55F).z, 0.12F * free.length());
+}
+
+Evidence read_quadruped(const Figure& figure) {
+    const BeastParts parts = find_beast_parts(figure);
+    Evidence evidence;
+    evidence.needs(parts.fore.truth * parts.hind.truth, "it does not stand on four legs");
+    if (parts.fore.pair == nullptr || parts.hind.pair == nullptr) return evidence;
+    const Limb &fore = parts.fore.pair->limb(), &hind = parts.hind.pair->limb();
+    const Trunk& trunk = parts.trunk;
+    const Vec3 back = normalized(trunk.line.at(trunk.chest) - trunk.line.at(trunk.hips));
+    evidence.needs(rises(back.z, 0.35F, 0.7F), "its back is not level");
+    const float shorter = std::min(fore.path.length(), hind.path.length()),
+                longer = std::max(fore.path.length(), hind.path.length());
+    evidence.needs(rises(shorter / longer, 0.3F, 0.55F), "one pair of its legs is far shorter than the other");
+    float feet = 0;
+    for (const Pair& pair : figure.pairs)
+        feet += standing(figure, pair, 0.08F) * rises(pair.limb().shaft / fore.shaft, 0.4F, 0.7F);
+    evidence.needs(1 - 0.7F * rises(feet, 2.2F, 3), "it has more than four legs");
+    const float overhang = std::max(trunk.front().length() / trunk.line.point(trunk.chest).depth,
+                                    trunk.rear().length() / trunk.line.point(trunk.hips).depth);
+    evidence.needs(rises(overhang, 1.1F, 1.8F), "it has no head");
+    evidence.bearing = head_ahead(figure, trunk) + 0.6F * (toes_ahead(figure, fore) + toes_ahead(figure, hind)) +
+                       0.6F * hock_behind(hind) + 0.3F * hock_behind(fore);
+    return evidence;
+}
+
+void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
+    const int chest = sketch.find("spine_3");
+    const Vec3 withers = nearest_on_segment(leg.root(), sketch.strokes[chest].at, sketch.strokes[chest].aim);
+    const float trunk = leg.path.points().front().depth;
+    const Path path = hung_from_flank(space, leg, withers.y - 0.6F * trunk);
+    std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.68F, 0.89F}, 0.05F);
+    const Vec3 shoulder = corners[0];
+    corners.insert(
+        corners.begin(),
+        space.sunk({0.6F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.1F * trunk}, withers, 0.25F * trunk));
+    const Vec3 upper = corners[2] - shoulder;
+    const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
+                           ? hinge_of(corners, cross(upper, -upward))
+                           : -leftward;
+    sketch.chain({"clavicle", "upper_arm", "forearm", "hand", "paw"}, corners, chest, hinge);
+}
+
+void fit_quadruped(Sketch& sketch) {
+    const BeastParts parts = find_beast_parts(sketch.figure);
+    draw_trunk(sketch, parts.trunk, {.spine_bones = 3, .lift = 0.25F});
+    if (parts.fore.pair != nullptr) {
+        sketch.on_both_sides(*parts.fore.pair,
+                             [&](const Space& space, const Limb& leg) { draw_foreleg(sketch, space, leg); });
+    }
+    if (parts.hind.pair != nullptr) {
+        sketch.on_both_sides(*parts.hind.pair,
+                             [&](const Space& space, const Limb& leg) { draw_hind_leg(sketch, space, leg, 0); });
+    }
+}
+
+}  // namespace
+
+const Plan quadruped_plan{"quadruped", "it carries a level back and a head on four legs", read_quadruped,
+                          fit_quadruped};
+
+}  // namespace sinew

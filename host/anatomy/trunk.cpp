@@ -1,0 +1,109 @@
+#include "trunk.hpp"
+
+#include "bends.hpp"
+#include "evidence.hpp"
+
+namespace sinew {
+namespace {
+
+/// The body's depth just short of an end, where a head is still thick and a tail is not.
+float bluntness(const Path& toward_end) {
+    return toward_end.mean(toward_end.length() - 0.11F, toward_end.length() - 0.02F).depth;
+}
+
+Vec3 lifted(const Space& space, const Path& line, float along, float lift) {
+    const PathPoint p = line.point(along);
+    const Vec3 dorsal = normalized(cross(line.direction(along - p.depth - 0.02F, along + p.depth + 0.02F), leftward));
+    if (lift == 0 || squared_length(dorsal) == 0) return p.at;
+    // A fin or a wing above the back is no part of the back.
+    const float above = space.run(p.at, dorsal, 2 * p.depth), below = space.run(p.at, -dorsal, 2 * p.depth);
+    return p.at + dorsal * (above - (1 - lift) * (above + below) / 2);
+}
+
+}  // namespace
+
+Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest) {
+    const Path rear_stem = figure.stem_near(hips), front_stem = figure.stem_near(chest);
+    const Path middle = route(rear_stem, front_stem);
+    // A neck may rise straight from the chest, and an insect's abdomen may hang straight down.
+    const Path rear = figure.reach(rear_stem, normalized({0, -0.25F, -1}));
+    const Path front = figure.reach(front_stem, normalized({0, 0.45F, 1}));
+    Trunk trunk{rear.reversed().then(middle).then(front), rear.length()};
+    trunk.chest = trunk.line.length() - front.length();
+    return trunk;
+}
+
+float head_ahead(const Figure& figure, const Trunk& trunk) {
+    const Path front = trunk.front(), rear = trunk.rear();
+    float odds = 0.5F * leaning(front.end().y - rear.end().y, 0.25F);
+    // With no tail to speak of, the rump is blunter than any head, and the longer overhang is the head.
+    const float rump = trunk.line.point(trunk.hips).depth, breast = trunk.line.point(trunk.chest).depth;
+    const auto head_mass = [](const Path& path, float girdle) {
+        const float clear = 1.25F * girdle;
+        if (path.length() < clear) return 0.0F;
+        return std::min(bluntness(path), deepest(path, clear, path.length()).depth);
+    };
+    odds += 1.2F * leaning(head_mass(front, breast) - head_mass(rear, rump), 0.025F);
+    float ears = 0;
+    for (const Pair& pair : figure.pairs) {
+        const Limb& limb = pair.limb();
+        const float along = trunk.line.nearest(limb.base());
+        if (limb.tip().y < limb.base().y - 0.02F || limb.free_length() > 0.35F) continue;
+        ears += rises(along - trunk.chest, 0.3F * breast, breast) - rises(trunk.hips - along, 0.3F * rump, rump);
+    }
+    return odds + leaning(ears, 1);
+}
+
+float head_start(const Path& line, float earliest) {
+    constexpr float head_length = 3;  // In radii of the skull: between a cat's 2 and a horse's 4.5.
+    PathPoint skull = line.point(line.length());
+    for (float along = line.length(); along > earliest; along -= 0.004F) {
+        const PathPoint p = line.point(along);
+        if (p.depth > skull.depth) skull = p;
+        const bool narrowing = p.depth < 0.88F * skull.depth && skull.along - along > 0.6F * skull.depth;
+        if (narrowing && skull.depth > 0.45F * deepest(line, earliest, along).depth) return along;
+        if (line.length() - along > head_length * skull.depth &&
+            skull.depth > 0.55F * line.point(std::max(along - 3 * skull.depth, earliest)).depth)
+            return along;
+    }
+    return earliest;
+}
+
+void draw_tail(Sketch& sketch, const Path& rear, float bone_length) {
+    const float start = 0.8F * rear.points().front().depth;
+    if (rear.length() < std::max(1.9F * start, 0.05F)) return;
+    const Path tail = rear.between(std::min(start, bone_length), rear.length());
+    sketch.numbered_chain("tail", cut_evenly(tail, bones_in(tail.length(), bone_length, 16)), 0);
+}
+
+void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
+    const Space& space = sketch.figure.space;
+    const Path& line = trunk.line;
+    const float front = line.length() - trunk.chest;
+    const float head = head_start(line, trunk.chest + 0.3F * front);
+    const float neck = style.neck_bone > 0
+                           ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.6F * line.point(trunk.chest).depth)
+                           : head;
+    std::vector<std::string> roles = numbered("spine", style.spine_bones);
+    roles.insert(roles.begin(), "hips");
+    std::vector<Vec3> corners;
+    const auto divide = [&](float from, float to, int bones, float lift) {
+        for (int k = 0; k < bones; ++k) {
+            corners.push_back(
+                lifted(space, line, from + (to - from) * static_cast<float>(k) / static_cast<float>(bones), lift));
+        }
+    };
+    divide(trunk.hips, neck, style.spine_bones + 1, style.lift);
+    if (style.neck_bone > 0) {
+        const int bones = bones_in(head - neck, style.neck_bone, 6);
+        for (const std::string& role : numbered("neck", bones)) roles.push_back(role);
+        divide(neck, head, bones, style.lift / 2);
+    }
+    roles.emplace_back("head");
+    corners.push_back(line.at(head));
+    corners.push_back(line.end());
+    sketch.chain(roles, corners, -1);
+    draw_tail(sketch, trunk.rear(), style.tail_bone);
+}
+
+}  // namespace sinew
