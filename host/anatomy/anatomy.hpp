@@ -13,7 +13,9 @@
 
 namespace sinew {
 
+namespace shape {
 struct Body;
+}
 
 /// What the user knows better than we can guess.
 struct Hints {
@@ -37,7 +39,7 @@ struct Anatomy {
     std::string reason;              ///< A clause, such as "it stands upright on two legs, with arms and a head".
     Vec3 up, forward;                ///< The creature's own. Its left is up × forward.
     std::vector<PlanScore> ranking;  ///< Every plan, the best first.
-    std::shared_ptr<const Body> body;
+    std::shared_ptr<const shape::Body> body;
 };
 
 Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints = {});

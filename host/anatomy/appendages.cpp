@@ -5,7 +5,7 @@
 #include "limbs.hpp"
 #include "rotation.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 struct Skull {
@@ -137,4 +137,4 @@ void draw_spare_limbs(Sketch& sketch) {
     }
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -3,7 +3,7 @@
 
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// Gives a head its eyes, if they are separate shells, its ears, and the jaw of an open mouth.
 void draw_face(Sketch& sketch);
@@ -11,4 +11,4 @@ void draw_face(Sketch& sketch);
 /// Gives a chain to each pair that the plan left over and that should move, such as a dragon's wings.
 void draw_spare_limbs(Sketch& sketch);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -4,7 +4,7 @@
 #include "limbs.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// A jointed leg is long and thin, and ends below the body, whether or not the creature is standing on it.
@@ -129,4 +129,4 @@ void fit_arthropod(Sketch& sketch, int pairs) {
     if (antennae != nullptr) draw_chains(sketch, *antennae, "antenna", 0.12F, 3);
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -4,10 +4,10 @@
 #include "evidence.hpp"
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// `most_pairs` above `pairs` admits bodies with more legs than the plan's own, such as crabs.
 Evidence read_arthropod(const Figure& figure, int pairs, int most_pairs);
 void fit_arthropod(Sketch& sketch, int pairs);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 constexpr int stations = 49;
@@ -87,4 +87,4 @@ int bones_in(float length, float bone_length, int most) {
     return std::clamp(static_cast<int>(std::lround(length / bone_length)), 1, most);
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

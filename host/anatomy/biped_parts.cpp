@@ -1,6 +1,6 @@
 #include "biped_parts.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// Points at even steps between corners, measured in the solid.
@@ -141,4 +141,4 @@ BipedParts find_biped_parts(const Figure& figure) {
     return parts;
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

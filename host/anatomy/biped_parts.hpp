@@ -3,7 +3,7 @@
 
 #include "evidence.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// Limbs that a robe or a fused mesh hides are supplied from the figure's outline, and have little truth.
 struct BipedParts {
@@ -24,4 +24,4 @@ struct Head {
 
 Head find_upright_head(const Figure& figure, const Path& column, float shoulder_height);
 
-}  // namespace sinew
+}  // namespace sinew::shape

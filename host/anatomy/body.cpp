@@ -4,7 +4,7 @@
 
 #include "cross_section.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// Tells the trunk from the limbs: the trunk is what lies about the mirror plane.
@@ -222,4 +222,4 @@ Body trace_body(const Surface& surface, const Volume& volume) {
     return body;
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

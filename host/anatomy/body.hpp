@@ -8,7 +8,7 @@
 #include "centre_lines.hpp"
 #include "path.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// A limb is always held on the +x side: one that lies on the other is held as its mirror image.
 struct Limb {
@@ -54,4 +54,4 @@ Path route(const Path& from, const Path& to);
 /// A line as a limb that begins at the arc length `base`, and is free of the trunk from `exit` on.
 Limb measure_limb(const Path& line, float base, float exit, float spacing);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -6,7 +6,7 @@
 
 #include "figure.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// 0 up to `low`, 1 from `high` on, and a ramp between.
 inline float rises(float value, float low, float high) {
@@ -78,4 +78,4 @@ float toes_ahead(const Figure& figure, const Limb& leg);
 /// The greatest depth between two arc lengths, and where it is.
 PathPoint deepest(const Path& path, float from, float to);
 
-}  // namespace sinew
+}  // namespace sinew::shape

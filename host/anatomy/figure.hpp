@@ -6,7 +6,7 @@
 #include "body.hpp"
 #include "cross_section.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 inline constexpr Vec3 leftward{1, 0, 0}, upward{0, 1, 0}, onward{0, 0, 1};
 
@@ -52,4 +52,4 @@ struct Figure {
 /// `up` and `forward` are unit vectors at right angles, in the body's space.
 Figure view_body(const Surface& surface, const Volume& volume, const Body& body, Vec3 up, Vec3 forward);
 
-}  // namespace sinew
+}  // namespace sinew::shape

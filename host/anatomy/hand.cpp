@@ -6,7 +6,7 @@
 #include "evidence.hpp"
 #include "rotation.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// In the figure's space.
@@ -169,4 +169,4 @@ void draw_fingers(Sketch& sketch, const Space& space, int hand_bone) {
     sketch.strokes[hand_bone].tipped = false;
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -3,9 +3,9 @@
 
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// Draws as many fingers as the left hand `hand` has, or as the hints ask for. Its bone must end at the fingertips.
 void draw_fingers(Sketch& sketch, const Space& space, int hand);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -3,7 +3,7 @@
 #include "bends.hpp"
 #include "evidence.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 float armpit(const Space& space, const Limb& limb) {
     constexpr float jump = 1.6F;  // An upper arm swells toward the shoulder, but by less than this.
@@ -77,4 +77,4 @@ void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, floa
     });
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -5,7 +5,7 @@
 
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// The arc length at which a limb, followed inward, first touches the trunk: the armpit or the groin.
 float armpit(const Space& space, const Limb& limb);
@@ -22,4 +22,4 @@ void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem);
 /// Draws a plain chain down each limb of a pair, with joints at its bends.
 void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, float bone_length, int most);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -4,7 +4,7 @@
 
 #include "surface_samples.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 Manufacture signs_of_manufacture(const Surface& surface) {
     constexpr float square_cosine = 0.997F;  // About 4 degrees.
@@ -33,4 +33,4 @@ Manufacture signs_of_manufacture(const Surface& surface) {
     return signs;
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

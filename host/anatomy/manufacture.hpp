@@ -3,7 +3,7 @@
 
 #include "surface.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 /// Each from 0 to 1.
 struct Manufacture {
@@ -13,4 +13,4 @@ struct Manufacture {
 
 Manufacture signs_of_manufacture(const Surface& surface);
 
-}  // namespace sinew
+}  // namespace sinew::shape

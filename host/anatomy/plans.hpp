@@ -4,7 +4,7 @@
 #include "evidence.hpp"
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 struct Plan {
     const char* name;
@@ -17,4 +17,4 @@ struct Plan {
 extern const Plan biped_plan, quadruped_plan, hexapod_plan, octopod_plan, avian_plan, serpentine_plan, aquatic_plan,
     free_plan;
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -5,7 +5,7 @@
 #include "plans.hpp"
 #include "rotation.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 constexpr std::array plans{&biped_plan, &quadruped_plan,  &hexapod_plan, &octopod_plan,
@@ -70,6 +70,11 @@ const Plan& plan_named(const std::string& name) {
 }
 
 }  // namespace
+}  // namespace sinew::shape
+
+namespace sinew {
+
+using namespace shape;
 
 std::vector<std::string> plan_names() {
     std::vector<std::string> names;

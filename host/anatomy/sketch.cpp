@@ -5,7 +5,7 @@
 #include "evidence.hpp"
 #include "rotation.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 std::vector<std::string> numbered(const std::string& stem, std::size_t count) {
     std::vector<std::string> roles;
@@ -106,4 +106,4 @@ Vec3 hinge_of(const std::vector<Vec3>& corners, Vec3 usual) {
     return normalized(lerp(normalized(usual), normalized(sum), rises(length(sum), 0.35F, 0.7F)));
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

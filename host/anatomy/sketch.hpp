@@ -8,7 +8,7 @@
 #include "anatomy.hpp"
 #include "figure.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 struct Stroke {
     std::string role;
@@ -60,4 +60,4 @@ private:
 /// The hinge of a left limb: square to the plane in which it is bent, on the side of `usual`, or `usual` if straight.
 Vec3 hinge_of(const std::vector<Vec3>& corners, Vec3 usual);
 
-}  // namespace sinew
+}  // namespace sinew::shape

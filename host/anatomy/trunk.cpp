@@ -3,7 +3,7 @@
 #include "bends.hpp"
 #include "evidence.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// The body's depth just short of an end, where a head is still thick and a tail is not.
@@ -106,4 +106,4 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     draw_tail(sketch, trunk.rear(), style.tail_bone);
 }
 
-}  // namespace sinew
+}  // namespace sinew::shape

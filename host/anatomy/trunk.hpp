@@ -3,7 +3,7 @@
 
 #include "sketch.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 struct Trunk {
     Path line;        ///< From the tip of the tail to the snout.
@@ -36,4 +36,4 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style);
 /// Draws a tail along what sticks out of the body on `rear`, which begins at the hips.
 void draw_tail(Sketch& sketch, const Path& rear, float bone_length);
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -1,6 +1,6 @@
 #include "sinew/rig.hpp"
 
-#include "anatomy.hpp"
+#include "body_stages.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -9,14 +9,16 @@ namespace sinew {
 Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& options) {
     Job job("rig", input, output, options.run, options.files);
     return job.run([&] {
+        check_options(job, options.body);
         check_options(job, options.weights);
         job.will_write(options.save_skeleton);
         const Model model = job.read_input();
         if (!options.replace) refuse_skinned(job, model.asset);
 
         const Body body = make_body(job, model.mesh);
-        const Skeleton skeleton = job.context.stage(
-            "skeleton", [&] { return body.surface.frame.to_world(free_skeleton(body.surface, body.volume)); });
+        const Anatomy anatomy = know_body(job, body, options.body);
+        if (!options.force) refuse_lifeless(job, anatomy);
+        const Skeleton skeleton = body.surface.frame.to_world(fit_body(job, body, anatomy, options.body));
         const Weights weights = weigh(job, body, skeleton, options.weights);
 
         if (!options.save_skeleton.empty()) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,14 @@ struct RunOptions {
 struct FileOptions {
     std::vector<std::filesystem::path> texture_folders;  ///< Searched for textures that are not beside the model.
     std::filesystem::path report;                        ///< If not empty, the report is written here as JSON.
+};
+
+/// What is known of the body beforehand. Whatever is left empty is found from its shape.
+struct BodyOptions {
+    /// "biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic", or "other" for no template.
+    std::string plan;
+    std::string up, forward;     ///< An axis of the world, such as "+y" or "-z".
+    std::optional<int> fingers;  ///< On each hand, the thumb included: 0 to 5.
 };
 
 struct WeightOptions {

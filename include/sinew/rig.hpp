@@ -11,6 +11,7 @@ namespace sinew {
 struct RigOptions {
     RunOptions run;
     FileOptions files;
+    BodyOptions body;
     WeightOptions weights;
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
     bool force = false;                   ///< Rig the model even if it does not look like a creature.

@@ -37,6 +37,17 @@ void declare_models(Arguments& arguments, Models& models) {
     arguments.required_file("-o,--output", models.output, "The skinned model to write: .glb or .gltf");
 }
 
+void declare_options(Arguments& arguments, BodyOptions& options) {
+    arguments.text("--plan", options.plan,
+                   "biped, quadruped, hexapod, octopod, avian, serpentine, aquatic or other (default: from its shape)");
+    arguments.text("--up", options.up, "The axis that is the creature's up, such as +y (default: from its shape)");
+    arguments.text("--forward", options.forward, "The axis that it faces, such as -z (default: from its shape)");
+    arguments.choice(
+        "--fingers", {"0", "1", "2", "3", "4", "5"},
+        [&options](std::size_t count) { options.fingers = static_cast<int>(count); },
+        "How many on each hand, with the thumb (default: as many as the mesh has)");
+}
+
 void declare_options(Arguments& arguments, WeightOptions& options) {
     arguments.text("--method", options.method, "How the weights are made (default: auto)");
     arguments.number("--influences", options.influences, 1, max_influences,

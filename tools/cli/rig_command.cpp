@@ -13,6 +13,7 @@ Action rig_command(Arguments& arguments) {
     arguments.flag("--replace", options.replace, "Discard a skin that the input already has");
     arguments.flag("--force", options.force, "Rig it even if it does not look like a creature");
     arguments.file("--save-skeleton", options.save_skeleton, "Also write the skeleton as JSON, for bind --skeleton");
+    declare_options(arguments, options.body);
     declare_options(arguments, options.weights);
     declare_options(arguments, options.files);
     declare_options(arguments, options.run);

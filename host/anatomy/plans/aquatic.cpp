@@ -4,7 +4,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 Trunk find_fish_trunk(const Figure& figure) {
@@ -102,4 +102,4 @@ void fit_aquatic(Sketch& sketch) {
 
 const Plan aquatic_plan{"aquatic", "it tapers to a tail, with fins and no legs", read_aquatic, fit_aquatic};
 
-}  // namespace sinew
+}  // namespace sinew::shape

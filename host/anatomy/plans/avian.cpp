@@ -4,7 +4,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 struct BirdParts {
@@ -126,4 +126,4 @@ void fit_avian(Sketch& sketch) {
 
 const Plan avian_plan{"avian", "it has a bird's wings, or a bird's legs and no arms", read_avian, fit_avian};
 
-}  // namespace sinew
+}  // namespace sinew::shape

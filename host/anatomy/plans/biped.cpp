@@ -6,7 +6,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// The point of a line that first passes the height `y`, going up or down as the line does.
@@ -186,4 +186,4 @@ void fit_biped(Sketch& sketch) {
 
 const Plan biped_plan{"biped", "it stands upright on two legs, with arms and a head", read_biped, fit_biped};
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -4,7 +4,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 constexpr float free_bone = 0.075F;  // In body lengths.
@@ -108,4 +108,4 @@ void fit_free(Sketch& sketch) {
 
 const Plan free_plan{"other", "it has limbs, but fits no body plan", read_free, fit_free};
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -2,10 +2,10 @@
 #include "arthropod.hpp"
 #include "plans.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 
 const Plan hexapod_plan{"hexapod", "it has six jointed legs",
                         [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
                         [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
 
-}  // namespace sinew
+}  // namespace sinew::shape

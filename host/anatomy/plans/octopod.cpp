@@ -4,7 +4,7 @@
 #include "plans.hpp"
 #include "rotation.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// The long, round lines about the hub of a body that has no left and right.
@@ -80,4 +80,4 @@ void fit_octopod(Sketch& sketch) {
 
 const Plan octopod_plan{"octopod", "it has eight legs or arms", read_octopod, fit_octopod};
 
-}  // namespace sinew
+}  // namespace sinew::shape

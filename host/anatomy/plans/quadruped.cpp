@@ -4,7 +4,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 struct BeastParts {
@@ -102,4 +102,4 @@ void fit_quadruped(Sketch& sketch) {
 const Plan quadruped_plan{"quadruped", "it carries a level back and a head on four legs", read_quadruped,
                           fit_quadruped};
 
-}  // namespace sinew
+}  // namespace sinew::shape

@@ -3,7 +3,7 @@
 #include "plans.hpp"
 #include "trunk.hpp"
 
-namespace sinew {
+namespace sinew::shape {
 namespace {
 
 /// The longest way through the body, from the tail to the snout. A snake may lie in any curve, so its lines are taken
@@ -80,4 +80,4 @@ void fit_serpentine(Sketch& sketch) {
 
 const Plan serpentine_plan{"serpentine", "it is long and round, with no limbs", read_serpentine, fit_serpentine};
 
-}  // namespace sinew
+}  // namespace sinew::shape
