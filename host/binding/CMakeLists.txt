@@ -1,4 +1,5 @@
 sinew_layer(sinew_binding
-    SOURCES auto.cpp binding.cpp bones.cpp clusters.cpp diffusion.cpp methods.cpp outward.cpp skin_graph.cpp
-            triangle_tree.cpp
+    SOURCES auto.cpp biharmonic.cpp envelope.cpp geodesic.cpp heat.cpp
+            binding.cpp bones.cpp clusters.cpp coarse_weights.cpp contacts.cpp cues.cpp diffusion.cpp methods.cpp
+            mirror.cpp outward.cpp skin_bones.cpp skin_graph.cpp triangle_tree.cpp
     USES sinew_surface)

@@ -44,12 +44,15 @@ void add_seeds(const Volume& volume, const Segment& segment, std::uint16_t sourc
 }  // namespace
 
 Vec3 Bone::nearest(Vec3 point) const {
-    Vec3 best = nearest_on_segment(point, segments.front().head, segments.front().tail);
-    for (std::size_t k = 1; k < segments.size(); ++k) {
-        const Vec3 other = nearest_on_segment(point, segments[k].head, segments[k].tail);
-        if (squared_length(other - point) < squared_length(best - point)) best = other;
-    }
-    return best;
+    const Segment& segment = nearest_segment(point);
+    return nearest_on_segment(point, segment.head, segment.tail);
+}
+
+const Segment& Bone::nearest_segment(Vec3 point) const {
+    if (segments.size() == 1) return segments.front();
+    return *std::ranges::min_element(segments, {}, [point](const Segment& segment) {
+        return squared_length(nearest_on_segment(point, segment.head, segment.tail) - point);
+    });
 }
 
 std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {

@@ -11,6 +11,9 @@
 
 namespace sinew {
 
+/// Methods take no point to be nearer to a bone than this, in body lengths, so that they may divide by the distance.
+inline constexpr float least_distance = 1e-4F;
+
 struct Segment {
     Vec3 head, tail;
 };
@@ -24,6 +27,7 @@ struct Bone {
 
     [[nodiscard]] Vec3 head() const { return segments.front().head; }
     [[nodiscard]] Vec3 nearest(Vec3 point) const;
+    [[nodiscard]] const Segment& nearest_segment(Vec3 point) const;
 };
 
 /// A bone for each joint that deforms; if none does, one for the first joint. The bone of a leaf with no tip carries

@@ -2,23 +2,30 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <span>
 
 #include "backend.hpp"
+#include "lists.hpp"
 #include "skin_graph.hpp"
 
 namespace sinew {
 
-/// How much heat one bone gives one node, per unit of the node's area.
+/// How much heat one bone gives one node, over all the node's area.
 struct Source {
     std::uint32_t bone = 0;
     float heat = 0;
 };
 
-/// Solves (L + A H) W = A S, where L is the graph's Laplacian, A its areas, S holds each node's sources in ascending
+/// Draws a node's weights toward those of a point on another shell, and theirs toward its.
+struct Spring {
+    std::uint32_t node = 0;
+    Blend anchor;
+    float stiffness = 0;
+};
+
+/// (L + K + H) W = S, where L is the graph's Laplacian, K that of the springs, S holds each node's sources in ascending
 /// order, and H their sums. Each row of W sums to 1. Every connected piece of the graph needs some heat.
-std::unique_ptr<Solution> diffuse(Backend& backend, const SkinGraph& graph,
-                                  const std::vector<std::vector<Source>>& sources, std::size_t bone_count);
+LinearSystem diffusion_system(const SkinGraph& graph, const Lists<Source>& sources, std::span<const Spring> springs,
+                              std::size_t bone_count);
 
 }  // namespace sinew

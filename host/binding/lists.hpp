@@ -25,6 +25,9 @@ public:
 
     [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
 
+    /// Every list, end to end.
+    [[nodiscard]] std::span<const Item> items() const { return items_; }
+
     std::span<const Item> operator[](std::size_t list) const {
         return {items_.data() + starts_[list], items_.data() + starts_[list + 1]};
     }

@@ -10,7 +10,8 @@ namespace {
 
 struct MethodTable {
     std::mutex guard;
-    std::vector<BindingMethod> methods{auto_method()};
+    std::vector<BindingMethod> methods{auto_method(), envelope_method(), geodesic_method(), heat_method(),
+                                       biharmonic_method()};
 };
 
 MethodTable& method_table() {

@@ -23,6 +23,11 @@ struct MethodSetting {
 
 using SettingValues = std::map<std::string, double>;
 
+struct CoarseWeights;
+
+/// May change a built-in method's weights on their coarse level, before they are carried up to the surface.
+using CoarseRefiner = std::function<void(CoarseWeights&)>;
+
 /// What a method is given. The skeleton is in the body's space and has at least one joint.
 struct BindingTask {
     Context& context;
@@ -31,6 +36,7 @@ struct BindingTask {
     const Skeleton& skeleton;
     int influences;
     SettingValues settings;  ///< One for each of the method's own, within its range.
+    CoarseRefiner refine;    ///< May be empty.
 
     [[nodiscard]] float setting(const std::string& name) const { return static_cast<float>(settings.at(name)); }
 };
@@ -55,5 +61,9 @@ BindingMethod find_binding_method(const std::string& name);
 SettingValues complete_settings(const BindingMethod& method, const SettingValues& given);
 
 BindingMethod auto_method();
+BindingMethod envelope_method();
+BindingMethod geodesic_method();
+BindingMethod heat_method();
+BindingMethod biharmonic_method();
 
 }  // namespace sinew

@@ -70,8 +70,7 @@ void gather_node(const Surface& surface, const Fans& fans, std::span<const std::
 }
 
 void merge_repeats(std::vector<Link>& links) {
-    std::ranges::sort(
-        links, [](Link a, Link b) { return a.node != b.node ? a.node < b.node : a.conductance < b.conductance; });
+    std::ranges::sort(links);
     std::size_t kept = 0;
     for (const Link link : links) {
         if (kept > 0 && links[kept - 1].node == link.node) {
@@ -140,7 +139,7 @@ SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::spa
         for (std::uint32_t point = 0; point < surface.points.size(); ++point) add(clusters.cluster_of[point], point);
     });
 
-    SkinGraph graph;
+    SkinGraph graph{clusters.seeds};
     for (const std::uint32_t seed : clusters.seeds) {
         graph.positions.push_back(surface.points[seed]);
         graph.shells.push_back(surface.shell_of[seed]);
@@ -173,6 +172,12 @@ SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::spa
     });
     add_blends(surface, signs, clusters, graph);
     return graph;
+}
+
+Lists<std::uint32_t> nodes_by_shell(const SkinGraph& graph, std::size_t shell_count) {
+    return {shell_count, [&](const auto& add) {
+                for (std::uint32_t node = 0; node < graph.size(); ++node) add(graph.shells[node], node);
+            }};
 }
 
 }  // namespace sinew

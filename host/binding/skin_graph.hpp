@@ -1,6 +1,7 @@
 // The graph on which weights are solved: a surface's own points, or a coarse level of a dense one.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -15,10 +16,13 @@ namespace sinew {
 struct Link {
     std::uint32_t node = 0;
     float conductance = 0;  ///< The cotangent weight. On a surface's own points, it may be negative.
+
+    auto operator<=>(const Link&) const = default;
 };
 
 struct SkinGraph {
-    std::vector<Vec3> positions;        ///< Each node is one of the surface's points.
+    std::vector<std::uint32_t> points;  ///< Each node is one of the surface's points.
+    std::vector<Vec3> positions;
     std::vector<Vec3> normals;          ///< Outward unit vectors, or zero.
     std::vector<float> areas;           ///< Above zero.
     std::vector<std::uint32_t> shells;  ///< For each node, its place in the surface's `shells`.
@@ -36,5 +40,8 @@ inline constexpr std::size_t default_node_count = 4500;
 /// A dense surface gets about `wanted` nodes.
 SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
                           std::size_t wanted = default_node_count);
+
+/// The nodes of each shell, ascending. A speck that shares another's node has none.
+Lists<std::uint32_t> nodes_by_shell(const SkinGraph& graph, std::size_t shell_count);
 
 }  // namespace sinew

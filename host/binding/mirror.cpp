@@ -1,0 +1,183 @@
+#include "mirror.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "parallel.hpp"
+
+namespace sinew {
+namespace {
+
+/// How far from an image its twin may lie, in body lengths. Artists place the joints of each side by hand.
+constexpr float joint_tolerance = 0.004F, point_tolerance = 1e-4F;
+
+/// The side of the cubes in which points are looked up. Most balls of `point_tolerance` touch only one.
+constexpr float lookup_side = 0.004F;
+
+/// A cube that holds more points than this is searched no further, which bounds the work on any mesh.
+constexpr std::size_t most_in_cube = 256;
+
+/// Twins whose weights are farther apart than this, from 0 to 2, are in unlike surroundings, and are not made equal.
+constexpr float copy_tolerance = 0.25F;
+
+Vec3 image_of(Vec3 point) {
+    return {-point.x, point.y, point.z};
+}
+
+/// Forgets each twin that is not its twin's twin.
+std::vector<std::uint32_t> mutual_twins(const std::vector<std::uint32_t>& twins) {
+    std::vector<std::uint32_t> kept(twins.size(), no_twin);
+    for (std::uint32_t index = 0; index < twins.size(); ++index) {
+        if (twins[index] != no_twin && twins[twins[index]] == index) kept[index] = twins[index];
+    }
+    return kept;
+}
+
+/// Heads must match. Tails, which are often guessed, only tell apart bones that share a head.
+std::vector<std::uint32_t> twin_bones(std::span<const Bone> bones) {
+    const auto middle = [](const Bone& bone) {
+        Vec3 sum;
+        for (const Segment& segment : bone.segments) sum += segment.tail;
+        return sum / static_cast<float>(bone.segments.size());
+    };
+    std::vector<std::uint32_t> twins(bones.size(), no_twin);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        const Vec3 head = image_of(bones[bone].head()), tail = image_of(middle(bones[bone]));
+        float least = joint_tolerance + bones[bone].length / 2;
+        for (std::uint32_t other = 0; other < bones.size(); ++other) {
+            const float apart = distance(head, bones[other].head());
+            if (apart > joint_tolerance) continue;
+            const float gap = apart + distance(tail, middle(bones[other]));
+            if (gap < least || (gap == least && other == bone)) {
+                least = gap;
+                twins[bone] = other;
+            }
+        }
+    }
+    return mutual_twins(twins);
+}
+
+Cell lookup_cube(Vec3 point) {
+    const auto along = [](float value) {
+        return static_cast<int>(std::clamp(value, -4.0F, 4.0F) / lookup_side + 2000.5F);
+    };
+    return {along(point.x), along(point.y), along(point.z)};
+}
+
+std::vector<std::uint32_t> twin_points(std::span<const Vec3> points) {
+    const std::size_t slots = std::bit_ceil(points.size() / 2 + 1);
+    const auto slot_of = [slots](Cell cube) {
+        return (cube.x * 73856093U ^ cube.y * 19349663U ^ cube.z * 83492791U) & (slots - 1);
+    };
+    const Lists<std::uint32_t> table(slots, [&](const auto& add) {
+        for (std::uint32_t index = 0; index < points.size(); ++index) {
+            if (points[index].x < point_tolerance) add(slot_of(lookup_cube(points[index])), index);
+        }
+    });
+    std::vector<std::uint32_t> twins(points.size(), no_twin);
+    parallel_each(points.size(), 8192, [&](std::size_t index) {
+        if (points[index].x <= -point_tolerance) return;
+        const Vec3 image = image_of(points[index]), slack{point_tolerance, point_tolerance, point_tolerance};
+        const Cell low = lookup_cube(image - slack), high = lookup_cube(image + slack);
+        float least = point_tolerance * point_tolerance;
+        for (int z = low.z; z <= high.z; ++z) {
+            for (int y = low.y; y <= high.y; ++y) {
+                for (int x = low.x; x <= high.x; ++x) {
+                    const std::span<const std::uint32_t> near = table[slot_of({x, y, z})];
+                    for (const std::uint32_t other : near.first(std::min(near.size(), most_in_cube))) {
+                        const float gap = squared_length(points[other] - image);
+                        if (gap >= least) continue;
+                        least = gap;
+                        twins[index] = other;
+                    }
+                }
+            }
+        }
+    });
+    for (std::uint32_t index = 0; index < points.size(); ++index) {
+        const std::uint32_t twin = twins[index];
+        if (twin != no_twin && points[twin].x <= -point_tolerance) twins[twin] = index;
+    }
+    return mutual_twins(twins);
+}
+
+}  // namespace
+
+Mirror find_mirror(const Surface& surface, std::span<const Bone> bones) {
+    if (!is_symmetric(surface)) return {};
+    Mirror mirror{twin_bones(bones), twin_points(surface.points)};
+    // A twin that is one by chance, on a mesh that was not made by mirroring, would stand out from its neighbours.
+    constexpr float least_twinned = 0.9F;
+    std::vector<std::uint32_t> twinned(surface.shells.size());
+    for (std::size_t point = 0; point < mirror.points.size(); ++point) {
+        if (mirror.points[point] != no_twin) ++twinned[surface.shell_of[point]];
+    }
+    for (std::size_t point = 0; point < mirror.points.size(); ++point) {
+        const std::uint32_t shell = surface.shell_of[point];
+        if (twinned[shell] < least_twinned * surface.shells[shell].point_count) mirror.points[point] = no_twin;
+    }
+    return mirror;
+}
+
+void even_out(const Mirror& mirror, CoarseWeights& coarse) {
+    if (mirror.points.empty()) return;
+    const SkinGraph& graph = coarse.graph;
+    const std::size_t count = coarse.bones.size();
+    const std::vector<float> before = coarse.values;
+    parallel_ranges(graph.size(), 512, [&](std::size_t begin, std::size_t end) {
+        std::vector<float> image(count);
+        for (std::size_t node = begin; node < end; ++node) {
+            const std::uint32_t twin = mirror.points[graph.points[node]];
+            if (twin == no_twin) continue;
+            const auto& [rows, shares] = graph.blends[twin];
+            const float *a = &before[rows[0] * count], *b = &before[rows[1] * count], *c = &before[rows[2] * count];
+            for (std::size_t bone = 0; bone < count; ++bone) {
+                image[bone] = a[bone] * shares[0] + b[bone] * shares[1] + c[bone] * shares[2];
+            }
+            // Only what both sides give to twinned bones is pooled, which keeps the sum and fades without a step.
+            float* row = &coarse.values[node * count];
+            float ours = 0, theirs = 0;
+            for (std::size_t bone = 0; bone < count; ++bone) {
+                if (mirror.bones[bone] == no_twin) continue;
+                ours += row[bone];
+                theirs += image[bone];
+            }
+            for (std::size_t bone = 0; bone < count; ++bone) {
+                if (mirror.bones[bone] == no_twin) continue;
+                row[bone] = row[bone] * (1 - theirs / 2) + image[mirror.bones[bone]] * ours / 2;
+            }
+        }
+    });
+}
+
+void copy_across(const Mirror& mirror, const Surface& surface, std::span<const Bone> bones, Weights& weights) {
+    if (mirror.points.empty()) return;
+    std::vector<std::uint32_t> twin_joint(bones.back().joint + 1, no_twin);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        if (mirror.bones[bone] != no_twin) twin_joint[bones[bone].joint] = bones[mirror.bones[bone]].joint;
+    }
+    const std::size_t width = weights.influences;
+    parallel_each(mirror.points.size(), 8192, [&](std::size_t point) {
+        const std::uint32_t twin = mirror.points[point];
+        if (twin == no_twin || surface.points[point].x < point_tolerance || mirror.points[twin] != point) return;
+        const std::size_t from = point * width, to = twin * width;
+        float shared = 0;
+        for (std::size_t slot = from; slot < from + width && weights.values[slot] > 0; ++slot) {
+            const std::uint32_t joint = twin_joint[weights.joints[slot]];
+            if (joint == no_twin) return;
+            for (std::size_t other = to; other < to + width; ++other) {
+                if (weights.joints[other] == joint) shared += std::min(weights.values[slot], weights.values[other]);
+            }
+        }
+        if (2 * (1 - shared) > copy_tolerance) return;
+        for (std::size_t slot = 0; slot < width; ++slot) {
+            const float value = weights.values[from + slot];
+            weights.values[to + slot] = value;
+            weights.joints[to + slot] =
+                value > 0 ? static_cast<std::uint16_t>(twin_joint[weights.joints[from + slot]]) : 0;
+        }
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <algorithm>
+
+namespace sinew {
+
+/// 0 up to `low`, 1 from `high`, and a smooth step between them.
+inline float ramp(float value, float low, float high) {
+    const float t = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+    return t * t * (3 - 2 * t);
+}
+
+}  // namespace sinew
