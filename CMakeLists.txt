@@ -25,6 +25,7 @@ add_subdirectory(host/io)
 add_subdirectory(host/surface)
 add_subdirectory(host/anatomy)
 add_subdirectory(host/binding)
+add_subdirectory(host/posing)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
 

@@ -1,0 +1,35 @@
+// A nameless skeleton, taken apart into a trunk and limbs.
+#pragma once
+
+#include <vector>
+
+#include "flesh.hpp"
+
+namespace sinew {
+
+/// Whatever hangs on one side of the trunk.
+struct Offshoot {
+    std::vector<int> joints;  ///< Its longest chain, outward.
+    Vec3 tip;                 ///< Where that chain ends.
+    float length = 0;         ///< Along the chain.
+    float share = 0;          ///< Of the skin.
+    float lowest = 0;         ///< The least height that the chain reaches.
+    int side = 0;             ///< 1 toward `LimbLayout::across`, and -1 away.
+    int twin = -1;            ///< Its mirror image among the offshoots.
+};
+
+struct LimbLayout {
+    Vec3 across;                             ///< The normal of the mirror plane: level, and of either sign.
+    std::vector<std::vector<int>> children;  ///< For each joint, those that carry skin.
+    std::vector<float> reaches;              ///< For each joint, the length of the longest chain from it.
+    std::vector<bool> central;               ///< For each joint, whether it carries skin and is in no offshoot.
+    std::vector<Offshoot> offshoots;
+
+    /// From `joint`, through the child with the longest reach each time.
+    [[nodiscard]] std::vector<int> longest_chain(const Puppet& puppet, int joint) const;
+};
+
+/// Up is +Y.
+LimbLayout find_limbs(const Puppet& puppet, const Flesh& flesh);
+
+}  // namespace sinew
