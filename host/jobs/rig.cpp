@@ -1,6 +1,8 @@
 #include "sinew/rig.hpp"
 
 #include "body_stages.hpp"
+#include "rig_notes.hpp"
+#include "rotation.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -24,8 +26,12 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (!options.save_skeleton.empty()) {
             job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));
         }
-        job.write_output(
-            [&] { return with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped); });
+        const Quat to_world = body.surface.frame.orientation;
+        const RigNotes notes{job.report.plan, rotate(to_world, anatomy.up), rotate(to_world, anatomy.forward)};
+        job.write_output([&] {
+            const Asset rigged = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
+            return with_notes(job.context, rigged, notes);
+        });
     });
 }
 

@@ -145,6 +145,9 @@ LimbLayout find_limbs(const Puppet& puppet, const Flesh& flesh) {
     const Mirror mirror = find_mirror(puppet, flesh, heaviest);
     layout.across = mirror.normal;
 
+    // A skeleton that never forks below its root is one line, however it coils.
+    const bool line = std::ranges::all_of(
+        live, [&](int joint) { return layout.children[joint].size() < (joint == live.front() ? 3U : 2U); });
     const float size = flesh.box.longest_side();
     for (const int joint : puppet.order) {
         const int carrier = puppet.levers[joint].carrier;
@@ -156,7 +159,7 @@ LimbLayout find_limbs(const Puppet& puppet, const Flesh& flesh) {
                           std::abs(mirror.side(flesh.carried[joint].centre)) > lone_offset * size &&
                           std::abs(mirror.side(puppet.position(carrier))) < least_offset * 2 * size &&
                           flesh.carried[joint].share < 0.25F;
-        if (twinned || lone) {
+        if ((twinned || lone) && !line) {
             add_offshoots(puppet, flesh, mirror, joint, layout);
         } else {
             layout.central[joint] = true;

@@ -128,7 +128,7 @@ Puppet make_puppet(Skeleton skeleton, const RigNotes& notes, const SkinView& ski
     } else {
         directions_from_roles(puppet);
     }
-    if (puppet.plan.empty()) puppet.plan = plan_from_roles(puppet);
+    if (puppet.plan.empty() || puppet.plan == "none") puppet.plan = plan_from_roles(puppet);
     find_bones(puppet, flesh);
     find_hinges(puppet);
     return puppet;
