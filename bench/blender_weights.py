@@ -7,11 +7,10 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 setattr(np, "bool", bool)  # noqa: B010  Blender 3.4's glTF add-on uses a name that NumPy has dropped.
 
@@ -20,9 +19,9 @@ COMFORTABLE_SIZE = 10
 SEAM_DIGITS = 4
 
 
-def welded_copy() -> tuple[Any, float]:
+def welded_copy() -> tuple[bpy.types.Object, float]:
     """All the scene's meshes as one, with nothing but faces, and the scale that it was given."""
-    points: list[Any] = []
+    points: list[Vector] = []
     faces: list[list[int]] = []
     for item in [item for item in bpy.context.scene.objects if item.type == "MESH"]:
         faces += [[len(points) + corner for corner in face.vertices] for face in item.data.polygons]
@@ -37,7 +36,7 @@ def welded_copy() -> tuple[Any, float]:
     return body, scale
 
 
-def time_solve(body: Any, armature: Any) -> float:
+def time_solve(body: bpy.types.Object, armature: bpy.types.Object) -> float:
     body.vertex_groups.clear()
     body.modifiers.clear()
     bpy.ops.object.select_all(action="DESELECT")

@@ -6,7 +6,6 @@ Usage: tools/demo && blender --background --factory-startup --python tools/pictu
 import colorsys
 import math
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -26,7 +25,7 @@ POSE = {
 }  # fmt: skip
 
 
-def add_material(item: Any, glows: bool) -> None:
+def add_material(item: bpy.types.Object, glows: bool) -> None:
     """Shows the mesh's one layer of colours, or plain dark ink."""
     material = bpy.data.materials.new("look")
     material.use_nodes = True
@@ -44,7 +43,7 @@ def add_material(item: Any, glows: bool) -> None:
     item.data.materials.append(material)
 
 
-def colour_by_weight(item: Any) -> None:
+def colour_by_weight(item: bpy.types.Object) -> None:
     golden_turn = 0.381966  # Neighbours in the list get hues far apart.
     hues = [np.array([*colorsys.hsv_to_rgb(k * golden_turn % 1, 0.88, 0.9), 1]) for k in range(len(item.vertex_groups))]
     item.data.color_attributes.remove(item.data.color_attributes[0])
@@ -53,7 +52,7 @@ def colour_by_weight(item: Any) -> None:
         layer.data[vertex.index].color = sum(hues[share.group] * share.weight for share in vertex.groups)
 
 
-def draw_skeleton(armature: Any) -> None:
+def draw_skeleton(armature: bpy.types.Object) -> None:
     """The camera has no perspective, so lines drawn nearer to it cover the same pixels."""
     curve = bpy.data.curves.new("bones", "CURVE")
     curve.dimensions, curve.bevel_depth, curve.use_fill_caps = "3D", 0.0028, True
