@@ -1,17 +1,14 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-find_path(SINEW_DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
-find_library(SINEW_DRACO_LIBRARY draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 
 sinew_layer(sinew_io
-    SOURCES accessors.cpp asset.cpp baking.cpp clip_channels.cpp document.cpp draco_meshes.cpp encodings.cpp
+    SOURCES accessors.cpp asset.cpp baking.cpp clip_channels.cpp document.cpp encodings.cpp
             flatten.cpp gltf_reader.cpp gltf_validation.cpp gltf_writer.cpp hierarchy.cpp importer.cpp
             model_format.cpp new_rig.cpp new_weights.cpp
             node_matrix.cpp old_rig.cpp output_file.cpp placements.cpp pruning.cpp refusal.cpp resolver.cpp rig_notes.cpp
             skin_data.cpp skinned_meshes.cpp stored_skin.cpp
     USES sinew_core
-    PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY} ${CMAKE_DL_LIBS})
-target_include_directories(sinew_io SYSTEM PRIVATE ${SINEW_DRACO_INCLUDE_DIR})
+    PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 target_sources(sinew_io PRIVATE clip_poses.cpp clips.cpp grafting.cpp)
 

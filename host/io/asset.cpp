@@ -1,36 +1,43 @@
 #include "asset.hpp"
 
-#include "draco_meshes.hpp"
 #include "encodings.hpp"
 #include "gltf_file.hpp"
 #include "importer.hpp"
 #include "model_format.hpp"
 #include "naming_file.hpp"
 #include "output_file.hpp"
-#include "pruning.hpp"
 
 namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
 
-Document read_document(Resolver& resolver, std::vector<std::string>& warnings) {
-    Bytes file = resolver.open(resolver.model());
-    std::vector<fs::path> imported_sources;
-    if (const std::string format = model_format(resolver.model(), file); format != "gltf") {
-        const ImportLimits limits = import_limits(file.data.size());
-        file = {};
-        Imported imported = import_model(resolver, format, limits);
-        file = imported.glb;
-        imported_sources = std::move(imported.sources);
-        warnings.insert(warnings.end(), imported.warnings.begin(), imported.warnings.end());
-    }
-    Document document = parse_gltf(file, resolver, warnings);
-    const bool decoded = decode_draco_meshes(document);
-    validate_document(document);
-    if (decoded) remove_unused_data(document);
-    document.sources = imported_sources.empty() ? resolver.opened() : imported_sources;
+Document imported_document(Resolver& resolver, const std::string& format, std::size_t size,
+                           std::vector<std::string>& warnings) {
+    Imported imported = import_model(resolver, format, import_limits(size));
+    warnings = std::move(imported.warnings);
+    std::vector<std::string> repeated;
+    Document document = parse_gltf(imported.glb, resolver, repeated);
+    document.sources = std::move(imported.sources);
     return document;
+}
+
+/// Plain glTF is parsed here. Whatever needs another library's parser, Draco included, goes to the importer.
+Document parsed_document(Resolver& resolver, std::vector<std::string>& warnings) {
+    std::string format;
+    std::size_t size = 0;
+    {
+        const Bytes file = resolver.open(resolver.model());
+        format = model_format(resolver.model(), file);
+        size = file.data.size();
+        if (format == "gltf") {
+            Document document = parse_gltf(file, resolver, warnings);
+            document.sources = resolver.opened();
+            if (!has_draco_meshes(document.json)) return document;
+            for (const Bytes& view : document.views) size += view.data.size();
+        }
+    }
+    return imported_document(resolver, format, size, warnings);
 }
 
 }  // namespace
@@ -38,7 +45,11 @@ Document read_document(Resolver& resolver, std::vector<std::string>& warnings) {
 Asset read_asset(Context& context, const fs::path& file, const std::vector<fs::path>& texture_folders) {
     return naming_file(file.string(), [&] {
         Resolver resolver(file, texture_folders);
-        return Asset{std::make_shared<const Document>(read_document(resolver, context.warnings))};
+        std::vector<std::string> warnings;
+        Document document = parsed_document(resolver, warnings);
+        validate_document(document);
+        context.warnings.insert(context.warnings.end(), warnings.begin(), warnings.end());
+        return Asset{std::make_shared<const Document>(std::move(document))};
     });
 }
 

@@ -63,7 +63,13 @@ bool moves_node(const Json& channel) {
     return property == "/translation" || property == "/rotation" || property == "/scale";
 }
 
-std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen) {
+std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen, const std::vector<bool>& unseen) {
+    const auto moves_one_of = [](const std::vector<bool>& marked) {
+        return [&marked](const Json& channel) {
+            const auto node = static_cast<std::size_t>(channel_node(channel));
+            return node < marked.size() && marked[node] && moves_node(channel);
+        };
+    };
     std::vector<std::string> losses;
     int number = 0;
     visit(json, "animations/*", [&](Json& clip) {
@@ -71,11 +77,12 @@ std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& froz
         const std::string title = name.empty() ? fmt::format("clip {}", number) : fmt::format("clip \"{}\"", name);
         ++number;
         const std::size_t total = list(clip, "channels").size();
-        const std::size_t removed = remove_items(clip, "channels", [&](const Json& channel) {
-            const auto node = static_cast<std::size_t>(channel_node(channel));
-            return node < frozen.size() && frozen[node] && moves_node(channel);
-        });
+        std::size_t removed = remove_items(clip, "channels", moves_one_of(frozen));
         if (removed == 0) return;
+        if (std::ranges::all_of(list(clip, "channels"), moves_one_of(unseen))) {
+            removed = total;
+            clip.erase("channels");
+        }
         remove_idle_samplers(clip);
         losses.push_back(removed == total ? title : fmt::format("{} of the {} channels of {}", removed, total, title));
     });

@@ -16,8 +16,10 @@ void set_channel_node(Json& channel, int node);
 bool moves_node(const Json& channel);
 
 /// Removes the channels that move a node marked in `frozen`, their samplers, and any clip that is left with none.
-/// Returns a phrase for each clip that lost something.
-std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen);
+/// So goes the rest of a clip that lost some, if it only moves nodes marked in `unseen`. Returns a phrase for each clip
+/// that lost something.
+std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen,
+                                       const std::vector<bool>& unseen = {});
 
 /// Makes the morph channels of node `from` drive node `to` as well.
 void share_morph_channels(Json& json, int from, int to);

@@ -17,6 +17,8 @@ inline constexpr std::size_t glb_header_size = 12, glb_chunk_header_size = 8;
 /// Loads a .glb or .gltf file's buffers and images, and decodes meshopt data. Draco data is left as it is.
 Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings);
 
+bool has_draco_meshes(Json& json);
+
 /// Checks every index between the document's arrays.
 void validate_references(Json& json);
 

@@ -225,6 +225,13 @@ void embed_images(Document& document, std::size_t total, Resolver& resolver, std
 
 }  // namespace
 
+bool has_draco_meshes(Json& json) {
+    bool found = false;
+    visit(json, fmt::format("meshes/*/primitives/*/extensions/{}", draco_extension),
+          [&](const Json&) { found = true; });
+    return found;
+}
+
 Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings) {
     const Chunks chunks = file.data.starts_with("glTF") ? split_glb(file) : Chunks{.json = file};
     Document document{.json = parse_json(chunks.json)};

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "accessors.hpp"
 #include "gltf_file.hpp"
 #include "hierarchy.hpp"
@@ -144,6 +146,24 @@ void remove_needless_strides(Document& document) {
     }
 }
 
+/// Makes a scene list each of its roots once and nothing else, and hold the joints of the skins that it shows.
+void mend_scene(Json& json, const Hierarchy& hierarchy, int index) {
+    std::set<int> roots;
+    Json mended = Json::array();
+    const auto hold = [&](const Json& node) {
+        const int root = hierarchy.root[node.get<int>()];
+        if (roots.insert(root).second) mended.push_back(root);
+    };
+    std::ranges::for_each(list(json["scenes"][index], "nodes"), hold);
+    if (mended.empty()) return;
+    std::set<int> skins;
+    for (const int node : scene_nodes(json, index)) {
+        const int skin = index_member(json["nodes"][node], "skin");
+        if (skin >= 0 && skins.insert(skin).second) std::ranges::for_each(list(json["skins"][skin], "joints"), hold);
+    }
+    json["scenes"][index]["nodes"] = std::move(mended);
+}
+
 void ensure_scene(Json& json) {
     if (list(json, "nodes").empty()) {
         for (std::size_t mesh = 0; mesh < list(json, "meshes").size(); ++mesh) append(json, "nodes", {{"mesh", mesh}});
@@ -156,6 +176,8 @@ void ensure_scene(Json& json) {
         }
         append(json, "scenes", std::move(scene));
     }
+    check_limit(json["scenes"].size(), limit::scenes, "scenes");
+    for (int scene = 0; scene < std::ssize(json["scenes"]); ++scene) mend_scene(json, hierarchy, scene);
     if (!json.contains("scene")) json["scene"] = 0;
 }
 

@@ -1,4 +1,5 @@
-// Other formats become GLB in the program sinew-import, so that a fault in their parsers cannot reach the caller.
+// Other formats, and glTF with Draco meshes, become plain GLB in the program sinew-import, so that a fault in their
+// parsers cannot reach the caller.
 #pragma once
 
 #include <string>

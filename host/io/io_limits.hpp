@@ -12,6 +12,7 @@ inline constexpr std::size_t json_depth = 128;
 inline constexpr std::size_t triangles = 30'000'000;  ///< As shown, so each instance counts.
 inline constexpr std::size_t vertices = 60'000'000;   ///< Likewise.
 inline constexpr std::size_t pieces = 200'000;        ///< Likewise.
+inline constexpr std::size_t scenes = 1'000;
 inline constexpr std::size_t nodes = 200'000;
 inline constexpr std::size_t node_depth = 2'000;
 inline constexpr std::size_t joints = 10'000;

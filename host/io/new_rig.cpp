@@ -102,18 +102,22 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
             frozen[node] = true;
         }
     }
-    // A group that has lost all that it held has nothing left to move.
-    std::vector<bool> holds_something(tree.parent.size());
-    for (auto node = before.order.rbegin(); node != before.order.rend(); ++node) {
-        const Json& old = scene.node(*node);
-        const bool bare = !old.contains("camera") && !old.contains("extensions") && !old.contains("mesh");
-        if (bare && old.contains("children") && !holds_something[*node]) {
-            frozen[*node] = true;
-        } else if (tree.parent[*node] >= 0) {
-            holds_something[tree.parent[*node]] = true;
-        }
-    }
     return frozen;
+}
+
+/// The nodes that are left with no camera, light or the like at or under them. A group among them that held a mesh or
+/// a bone has nothing left to move, and is added to `frozen`.
+std::vector<bool> unseen_nodes(const Scene& scene, const Arrangement& tree, std::vector<bool>& frozen) {
+    std::vector<bool> unseen(tree.parent.size(), true), held_frozen(frozen.size());
+    for (auto at = scene.hierarchy.order.rbegin(); at != scene.hierarchy.order.rend(); ++at) {
+        const int node = *at, old_parent = scene.hierarchy.parent[node];
+        const Json& old = scene.node(node);
+        if (old.contains("camera") || old.contains("extensions") || old.contains("mesh")) unseen[node] = false;
+        if (!unseen[node] && tree.parent[node] >= 0) unseen[tree.parent[node]] = false;
+        if (unseen[node] && held_frozen[node]) frozen[node] = true;
+        if (frozen[node] && old_parent >= 0) held_frozen[old_parent] = true;
+    }
+    return unseen;
 }
 
 Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& skeleton, const Weights& weights,
@@ -132,8 +136,9 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     json["skins"][skin]["name"] = "Armature";
     json["skins"][skin]["extras"]["sinew"]["format"] = rig_notes_format;
 
-    std::ranges::move(remove_motion(json, rearrange(scene, bones, skeleton, joint_nodes, tree, json)),
-                      std::back_inserter(dropped));
+    std::vector<bool> frozen = rearrange(scene, bones, skeleton, joint_nodes, tree, json);
+    const std::vector<bool> unseen = unseen_nodes(scene, tree, frozen);
+    std::ranges::move(remove_motion(json, frozen, unseen), std::back_inserter(dropped));
     std::vector<int> slots(joint_nodes.size());
     std::iota(slots.begin(), slots.end(), 0);
     skin_placements(scene, std::vector(scene.placements.size(), Skinning{skin, slots}), mesh, weights, document);

@@ -9,6 +9,7 @@
 #include "assimp_scene.hpp"
 #include "conversion.hpp"
 #include "descriptor.hpp"
+#include "draco_meshes.hpp"
 #include "gltf_file.hpp"
 #include "importer.hpp"
 #include "naming_file.hpp"
@@ -37,21 +38,27 @@ void confine(ImportLimits limits) {
 #endif
 }
 
-/// Ends the process without freeing anything: on a large model that would take a third as long as reading it.
-[[noreturn]] void convert(const std::string& format, Resolver& resolver) {
-    std::vector<std::string> warnings;
-    Conversion conversion{.scene = *read_assimp_scene(format, resolver, warnings).release(),
-                          .format = format,
-                          .resolver = resolver,
-                          .warnings = warnings};
+Document converted(const std::string& format, Resolver& resolver, std::vector<std::string>& warnings) {
+    if (format == "gltf") {
+        Document document = parse_gltf(resolver.open(resolver.model()), resolver, warnings);
+        decode_draco_meshes(document);
+        return document;
+    }
+    // The document borrows embedded images from the scene, which therefore lasts as long as the process.
+    static const aiScene* const scene = read_assimp_scene(format, resolver, warnings).release();
+    Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
     convert_scene(conversion);
-    for (const Bytes& part : encode_glb(conversion.document)) {
+    return std::move(conversion.document);
+}
+
+void convert(const std::string& format, Resolver& resolver) {
+    std::vector<std::string> warnings;
+    for (const Bytes& part : encode_glb(converted(format, resolver, warnings))) {
         if (!write_all(import_call::model_descriptor, part.data)) throw std::bad_alloc();
     }
     for (const std::string& warning : warnings) send_note(import_call::warning, warning);
     for (const std::filesystem::path& source : resolver.opened()) send_note(import_call::source, source);
     send_note(import_call::done, "");
-    ::_exit(0);
 }
 
 int run(const std::vector<std::string>& arguments) {
@@ -63,6 +70,7 @@ int run(const std::vector<std::string>& arguments) {
     Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
     try {
         naming_file("", [&] { convert(arguments[0], resolver); });
+        return 0;
     } catch (const Error& error) {
         send_note(import_call::cause, error.cause());
         send_note(import_call::remedy, error.remedy());

@@ -91,13 +91,18 @@ Bytes prepared_ply(const Bytes& file) {
         std::string_view words = lines.line();
         const std::string_view keyword = take_word(words), first = take_word(words);
         if (keyword == "format") encoding = first;
-        if (keyword == "element") elements.push_back({as_utf8(first), ply_count(take_word(words))});
+        if (keyword == "element") {
+            elements.push_back({as_utf8(first), ply_count(take_word(words))});
+            // Assimp loses its place at an element that it does not know, but steps over edges.
+            const bool used = first == "vertex" || first == "face" || first == "tristrips" || first == "material";
+            declarations += fmt::format("element {} {}\n", used ? first : "edge", elements.back().count);
+        }
         if (keyword == "property" && !elements.empty() && !lines.unfinished()) {
             const std::size_t count_size = first == "list" ? ply_type_size(take_word(words)) : 0;
             elements.back().properties.push_back(
                 {ply_type_size(count_size > 0 ? take_word(words) : first), count_size});
         }
-        if (keyword == "element" || keyword == "property" || first == "TextureFile") {
+        if (keyword == "property" || first == "TextureFile") {
             declarations.append(lines.line()).push_back('\n');
         }
     }
@@ -107,15 +112,15 @@ Bytes prepared_ply(const Bytes& file) {
         if (element.count > 0 && element.properties.empty()) refuse_damaged("its header has an element with no data");
         if (element.name == "face" || element.name == "tristrips") faces += element.count;
     }
-    const std::string start = fmt::format("ply\nformat {} 1.0\n", encoding);
     const bool binary = encoding.starts_with("binary");
     if (binary) check_ply_binary(elements, lines.rest(), encoding == "binary_big_endian");
     if (!binary) check_ply_text(elements, lines);
     if (faces == 0) refuse_without_triangles();
     check_limit(faces, limit::triangles, "triangles");
+    const std::string start = fmt::format("ply\nformat {} 1.0\n", encoding);
     if (!binary) return bytes_of(start + declarations + "end_header\n" + tidy_lines(lines.rest()));
-    // Assimp takes first bytes that happen to be line ends for a part of the header, so a byte of ours goes first.
-    std::string guarded = start + "element guard 1\nproperty uchar guard\n" + declarations + "end_header\n!";
+    // Assimp takes a first byte that happens to be a line end for a part of the header, so a byte of ours goes first.
+    std::string guarded = start + "element edge 1\nproperty uchar guard\n" + declarations + "end_header\n!";
     return bytes_of(std::move(guarded.append(lines.rest())));
 }
 

@@ -126,7 +126,15 @@ Bytes prepared_dae(const Bytes& file) {
     const Bytes text = without_byte_order_mark(file);
     if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
     if (text.data.rfind("</COLLADA") == std::string_view::npos) refuse_cut_short("the file ends inside its XML");
-    return text;
+    // Assimp takes a skin's missing bind shape for zeros. One that the file has comes later, and replaces ours.
+    std::string mended;
+    std::string_view rest = text.data;
+    for (std::size_t end = 0; (end = rest.find('>', rest.find("<skin "))) != std::string_view::npos;) {
+        mended.append(rest.substr(0, end + 1));
+        mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+        rest.remove_prefix(end + 1);
+    }
+    return mended.empty() ? text : bytes_of(std::move(mended.append(rest)));
 }
 
 Bytes prepared_3mf(const Bytes& file) {

@@ -6,6 +6,7 @@
 #include "accessors.hpp"
 #include "gltf_file.hpp"
 #include "io_limits.hpp"
+#include "pruning.hpp"
 #include "refusal.hpp"
 
 namespace sinew {
@@ -76,11 +77,11 @@ std::unique_ptr<draco::Mesh> draco_mesh(const Document& document, const Json& co
 
 }  // namespace
 
-bool decode_draco_meshes(Document& document) {
+void decode_draco_meshes(Document& document) {
     std::size_t vertices = 0, faces = 0;
     visit(document.json, "meshes/*/primitives/*", [&](Json& primitive) {
-        const Json& compression = member(member(primitive, "extensions"), draco_extension);
-        if (compression.is_null()) return;
+        if (!member(primitive, "extensions").contains(draco_extension)) return;
+        const Json& compression = primitive["extensions"][draco_extension];
         const std::unique_ptr<draco::Mesh> mesh = draco_mesh(document, compression);
         check_limit(vertices += mesh->num_points(), limit::vertices, "vertices");
         check_limit(faces += mesh->num_faces(), limit::triangles, "triangles");
@@ -99,7 +100,8 @@ bool decode_draco_meshes(Document& document) {
         remove_extension(primitive, draco_extension);
     });
     undeclare_extension(document.json, draco_extension);
-    return faces > 0;
+    validate_document(document);
+    remove_unused_data(document);
 }
 
 }  // namespace sinew

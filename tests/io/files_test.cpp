@@ -1,0 +1,49 @@
+#include <sys/stat.h>
+
+#include "model_files.hpp"
+#include "output_file.hpp"
+
+namespace sinew::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Files = ModelFiles;
+
+TEST_F(Files, AReplacedFileKeepsItsPermissionsAndItsLinks) {
+    const std::string file = scratch.write("a.json", "old");
+    fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);
+    fs::create_symlink("a.json", scratch / "link.json");
+    write_file(scratch / "link.json", "new");
+    EXPECT_EQ(content_of(file), "new");
+    EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+    EXPECT_EQ(scratch.names(), (std::vector<std::string>{"a.json", "link.json"}));
+}
+
+TEST_F(Files, TheInputIsKnownUnderAnyName) {
+    const std::string file = save(tetrahedron()), content = content_of(file);
+    fs::create_symlink(file, scratch / "soft.glb");
+    fs::create_hard_link(file, scratch / "hard.glb");
+    const Asset asset = read(file);
+    for (const char* name : {"model.glb", "./model.glb", "soft.glb", "hard.glb"}) {
+        EXPECT_THROW(write_asset(context, asset, scratch / name), Error) << name;
+    }
+    EXPECT_EQ(content_of(file), content);
+}
+
+TEST_F(Files, AnOutputThatCannotBeWrittenLeavesNothing) {
+    const Asset asset = read(save(tetrahedron()));
+    fs::create_directory(scratch / "folder.glb");
+    for (const char* name : {"absent/a.glb", "folder.glb", "model.glb/a.glb", "a.xyz"}) {
+        EXPECT_THROW(write_asset(context, asset, scratch / name), Error) << name;
+    }
+    EXPECT_EQ(scratch.names(), (std::vector<std::string>{"folder.glb", "model.glb"}));
+}
+
+TEST_F(Files, APipeIsRefusedWithoutWaitingForIt) {
+    ASSERT_EQ(::mkfifo((scratch / "pipe.glb").c_str(), S_IRWXU), 0);
+    expect_refused(scratch / "pipe.glb", "not a file");
+    EXPECT_THROW(write_file(scratch / "pipe.glb", "text"), Error);
+}
+
+}  // namespace
+}  // namespace sinew::test
