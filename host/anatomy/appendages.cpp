@@ -1,5 +1,7 @@
 #include "appendages.hpp"
 
+#include <map>
+
 #include "bends.hpp"
 #include "evidence.hpp"
 #include "limbs.hpp"
@@ -28,36 +30,63 @@ bool grows_from_head(const Sketch& sketch, const Limb& limb) {
     return sketch.trunk_bone_near(limb.base()) == sketch.find("head");
 }
 
+struct Ball {
+    Vec3 centre;
+    float radius = 0;
+};
+
+/// The sphere on which a shell's points lie, or one of no radius if it is a lens, a stud or anything else.
+Ball ball_through(const std::vector<Vec3>& points, float size) {
+    const auto count = static_cast<float>(points.size());
+    Vec3 mean, moment;
+    for (const Vec3 point : points) mean += point / count;
+    Affine scatter{{}, {}, {}, {}};
+    for (const Vec3 point : points) {
+        const Vec3 p = (point - mean) / size;
+        scatter = {scatter.x + p * p.x, scatter.y + p * p.y, scatter.z + p * p.z, {}};
+        moment += p * (squared_length(p) / 2);
+    }
+    if (dot(scatter.x, cross(scatter.y, scatter.z)) < 1e-6F * count * count * count) return {};
+    Ball ball{mean + map_vector(inverse(scatter), moment) * size};
+    for (const Vec3 point : points) ball.radius += distance(point, ball.centre) / count;
+    float misfit = 0;
+    for (const Vec3 point : points) misfit += std::abs(distance(point, ball.centre) - ball.radius) / count;
+    return misfit < 0.07F * ball.radius && ball.radius < 0.65F * size ? ball : Ball{};
+}
+
 void draw_eyes(Sketch& sketch, const Skull& skull) {
+    const Surface& surface = *sketch.figure.surface;
     const Affine to_view = sketch.figure.space.from_body();
     const Stroke head = sketch.strokes[skull.bone];
-    const Shell* eye = nullptr;
-    const auto is_eyeball = [&](const Shell& shell) {
-        const Vec3 size = shell.box.size(), at = map_point(to_view, shell.box.centre());
-        const float radius = shell.box.longest_side() / 2;
-        // A ball or most of one, whose area is no more than a ball's: a stud or an earring has the wrong build.
-        return !shell.stray && shell.point_count >= 12 && std::min({size.x, size.y, size.z}) > 1.2F * radius &&
-               shell.area < 4.4F * pi * radius * radius && radius < 0.6F * skull.radius &&
-               std::abs(at.x) > 0.7F * radius &&
-               distance(at, nearest_on_segment(at, head.at, head.aim)) < 1.4F * skull.radius &&
-               at.z > skull.centre.z + 0.1F * skull.radius && at.y > skull.centre.y - 0.6F * skull.radius;
-    };
-    std::vector<const Shell*> balls;
-    for (const Shell& shell : sketch.figure.surface->shells) {
-        if (balls.size() < 64 && is_eyeball(shell)) balls.push_back(&shell);
+    std::map<std::uint32_t, std::vector<Vec3>> in_face;
+    for (std::uint32_t k = 0; k < surface.shells.size(); ++k) {
+        const Shell& shell = surface.shells[k];
+        const Vec3 at = map_point(to_view, shell.box.centre());
+        if (shell.point_count >= 12 && shell.area > 0 && shell.box.longest_side() < 1.2F * skull.radius &&
+            distance(at, nearest_on_segment(at, head.at, head.aim)) < 1.4F * skull.radius &&
+            at.z > skull.centre.z - 0.2F * skull.radius && at.y > skull.centre.y - 0.6F * skull.radius) {
+            in_face[k] = {};
+        }
     }
-    for (const Shell* ball : balls) {
-        const bool paired = std::ranges::any_of(balls, [&](const Shell* other) {
-            return distance(mirrored(other->box.centre()), ball->box.centre()) < 0.3F * ball->box.longest_side();
-        });
-        if (paired && (eye == nullptr || ball->area > eye->area)) eye = ball;
+    if (in_face.empty() || in_face.size() > 200) return;
+    for (std::size_t k = 0; k < surface.points.size(); ++k) {
+        if (const auto found = in_face.find(surface.shell_of[k]); found != in_face.end())
+            found->second.push_back(map_point(to_view, surface.points[k]));
     }
-    if (eye == nullptr) return;
-    Vec3 at = map_point(to_view, eye->box.centre());
-    at.x = std::abs(at.x);
-    const Pair eyes{{Limb{}, Limb{}}, true};
-    sketch.on_both_sides(eyes, [&](const Space&, const Limb&) {
-        sketch.chain({"eye"}, {at, at + onward * (0.4F * eye->box.longest_side())}, skull.bone);
+    std::vector<Ball> balls;
+    for (const auto& [shell, points] : in_face)
+        balls.push_back(ball_through(points, surface.shells[shell].box.longest_side()));
+    Ball eye;
+    for (const Ball& ball : balls) {
+        const auto is_twin = [&](const Ball& other) {
+            return distance(mirrored(other.centre), ball.centre) < 0.5F * other.radius;
+        };
+        if (ball.radius > eye.radius && ball.centre.x > 0.7F * ball.radius && std::ranges::any_of(balls, is_twin))
+            eye = ball;
+    }
+    if (eye.radius == 0) return;
+    sketch.on_both_sides({{Limb{}, Limb{}}, true}, [&](const Space&, const Limb&) {
+        sketch.chain({"eye"}, {eye.centre, eye.centre + onward * eye.radius}, skull.bone);
     });
 }
 

@@ -80,6 +80,22 @@ Pair without_held_things(Pair arms) {
     return arms;
 }
 
+/// Where a hanging hand touches the thigh, its line ends at the wrist. An arm is about half as long as its shoulder is
+/// high.
+void restore_hanging_hands(const Figure& figure, Pair& arms) {
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (!arms.sides[side]) continue;
+        Limb& arm = *arms.sides[side];
+        const Space space = side == 0 ? figure.space : figure.space.other_side();
+        const float end = arm.path.length() - 2 * arm.thickness;
+        const Vec3 heading = arm.path.direction(end - 0.5F * arm.free_length(), end), from = arm.path.at(end);
+        const float missing = from.y - figure.floor() - 0.48F * (arm.base().y - figure.floor());
+        const float run = space.run(from, heading, missing);
+        if (heading.y < -0.9F && run > 3 * arm.thickness)
+            arm.path = arm.path.between(0, end).then(measured_line(space, {from, from + heading * run}));
+    }
+}
+
 }  // namespace
 
 Head find_upright_head(const Figure& figure, const Path& column, float shoulder_height) {
@@ -127,8 +143,8 @@ BipedParts find_biped_parts(const Figure& figure) {
         const float height = std::max(limb.base().y, limb.root().y);
         const float above =
             deepest(parts.column, parts.column.nearest(limb.base()) + limb.path.points().front().depth, 2).depth;
-        return roundness(limb) * rises(limb.shaft, 0.04F, 0.13F) * rises(height - pelvis.y, 0, 0.06F) *
-               rises(top - height, 0.02F, 0.08F) * rises(above, 0, 0.02F) *
+        return roundness(limb) * (1 - trailing(limb)) * rises(limb.shaft, 0.04F, 0.13F) *
+               rises(height - pelvis.y, 0, 0.06F) * rises(top - height, 0.02F, 0.08F) * rises(above, 0, 0.02F) *
                rises(limb.tip().x - limb.base().x, 0.03F, 0.08F) * (pair.whole() ? 1 : 0.7F);
     };
     // The brim of a hat is as long as an arm, but thinner and higher.
@@ -136,6 +152,7 @@ BipedParts find_biped_parts(const Figure& figure) {
         return limb.shaft * limb.thickness * (0.3F + 0.7F * rises(top - limb.base().y, 0.1F, 0.4F)) / limb.flatness;
     });
     parts.arms = arms.truth > 0.15F ? without_held_things(*arms.pair) : arms_at_sides(figure, parts.column);
+    restore_hanging_hands(figure, parts.arms);
     parts.arm_truth = std::max(arms.truth, hidden_arms * (1 + rises(parts.leg().shaft, 0.2F, 0.35F) *
                                                                   falls(figure.box.size().z, 0.3F, 0.45F)));
     return parts;

@@ -58,6 +58,25 @@ Path run_to_skin(const Volume& volume, const Path& stem) {
     return Path(std::move(points));
 }
 
+/// Whether a line that leaves the mirror only runs to a corner of something that spans it, such as a fan of tail
+/// feathers or a cape.
+bool spans_mirror(const Volume& volume, const Path& line, float from) {
+    constexpr int samples = 16;
+    int gaps = 0;
+    for (int k = 0; k < samples; ++k) {
+        const PathPoint p = line.point(from + (line.length() - from) * (static_cast<float>(k) + 0.5F) / samples);
+        const float spacing = volume.grid.spacing;
+        const auto differs = [&](float share) {
+            const float depth = volume.depth_at({share * p.at.x, p.at.y, p.at.z});
+            return depth <= std::max(0.75F * p.depth - spacing / 2, 0.0F) || depth > 1.6F * p.depth + 2 * spacing;
+        };
+        gaps += static_cast<int>(std::ranges::any_of(std::array{0.0F, 0.35F, 0.7F}, differs));
+    }
+    // A limb that points straight out has the trunk between it and its twin, all the way.
+    const Vec3 travel = line.end() - line.at(from);
+    return gaps <= 2 && std::abs(travel.x) < 0.8F * length(travel);
+}
+
 bool has_mirror_image(const Volume& volume, const Limb& limb, float side) {
     constexpr int samples = 24;
     int missing = 0;
@@ -157,7 +176,11 @@ Limb measure_limb(const Path& line, float base, float exit, float spacing) {
     }
     limb.thickness = limb.path.mean(limb.exit, limb.path.length()).depth;
     const PathPoint middle = limb.path.mean(limb.exit + 0.3F * free, limb.exit + 0.85F * free);
-    limb.flatness = (middle.girth + spacing / 2) / (middle.depth + spacing / 2);
+    // A wing with a thick leading edge has little flesh in its feathers, but its cross-section shows them.
+    const float outline = limb.path.mean(limb.exit + 0.45F * free, limb.exit + 0.8F * free).wide;
+    limb.flatness = std::max((middle.girth + spacing / 2) / (middle.depth + spacing / 2),
+                             std::min(std::sqrt((outline + spacing / 2) / (middle.depth + spacing / 2)),
+                                      1.25F * middle.girth / middle.depth));
     return limb;
 }
 
@@ -185,6 +208,7 @@ Body trace_body(const Surface& surface, const Volume& volume) {
         for (const PathPoint& p : line.path.points()) {
             if (p.along > line.fork && p.along <= bases.back()) trunk.push_back(p);
         }
+        if (body.symmetric && spans_mirror(volume, line.path, bases.back())) bases.back() = line.path.length();
     }
     const auto out_of_trunk = [&](const PathPoint& p) {
         return std::ranges::none_of(
@@ -210,7 +234,12 @@ Body trace_body(const Surface& surface, const Volume& volume) {
             sprout_of[k] = static_cast<int>(sprouts.size());
             sprouts.push_back({std::move(limb), k, side, has_image});
         }
-        if (!on_limb) body.ends.push_back(run_to_skin(volume, leading_part(line.path, bases[k], body.symmetric)));
+        if (on_limb) continue;
+        // A limb's line turns toward it well before it leaves the trunk, and the trunk does not turn with it.
+        const float slack = sprout_of[k] >= 0 ? 2.5F * line.path.point(bases[k]).depth : 0;
+        const float last = line.path.best(std::max(bases[k] - slack, 0.0F), bases[k],
+                                          [](const PathPoint& p) { return p.depth + 0.1F * p.along; });
+        body.ends.push_back(run_to_skin(volume, leading_part(line.path, last, body.symmetric)));
     }
     body.pairs = pair_up(sprouts, spacing);
     // A limb with no partner may be a tail or a neck that bends to one side.

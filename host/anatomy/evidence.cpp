@@ -13,8 +13,9 @@ float standing(const Figure& figure, const Pair& pair, float leeway) {
         if (!limb) continue;
         const Vec3 foot = lowest_point(*limb);
         const float lift = foot.y - figure.floor(), drop = limb->base().y - foot.y;
-        most = std::max(most, falls(lift, leeway / 2, 2 * leeway) * rises(drop / limb->path.length(), 0.08F, 0.3F) *
-                                  roundness(*limb));
+        most =
+            std::max(most, falls(lift, leeway / 2, 2 * leeway) *
+                               rises(drop / (distance(limb->base(), foot) + 1e-3F), 0.08F, 0.28F) * roundness(*limb));
     }
     return most * (pair.whole() ? 1 : 0.3F);
 }
@@ -26,6 +27,16 @@ float toes_ahead(const Figure& figure, const Limb& leg) {
         path.point(path.first(leg.exit, [&](const PathPoint& p) { return p.at.y < sole + 0.3F * height; }));
     const float radius = std::max(shin.depth, figure.space.spacing());
     return leaning(leg.tip().z - shin.at.z, 2 * radius);
+}
+
+float centre_of_mass(const Path& path) {
+    float mass = 1e-9F, moment = 0;
+    for (int k = 0; k < 64; ++k) {
+        const PathPoint p = path.point(path.length() * (static_cast<float>(k) + 0.5F) / 64);
+        mass += p.depth * p.depth;
+        moment += p.depth * p.depth * p.along;
+    }
+    return moment / mass;
 }
 
 PathPoint deepest(const Path& path, float from, float to) {

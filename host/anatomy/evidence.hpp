@@ -66,6 +66,11 @@ inline float roundness(const Limb& limb) {
     return falls(limb.flatness, 1.45F, 1.9F);
 }
 
+/// How much it points straight back, as a folded wing does and an arm does not.
+inline float trailing(const Limb& limb) {
+    return rises(-normalized(limb.tip() - limb.root()).z, 0.6F, 0.85F);
+}
+
 /// The lowest point of the limb's outer half, where a foot would be.
 Vec3 lowest_point(const Limb& limb);
 
@@ -74,6 +79,9 @@ float standing(const Figure& figure, const Pair& pair, float leeway);
 
 /// From -1 to 1: how much more a leg's foot points forward than back.
 float toes_ahead(const Figure& figure, const Limb& leg);
+
+/// The arc length about which the flesh on a line balances.
+float centre_of_mass(const Path& path);
 
 /// The greatest depth between two arc lengths, and where it is.
 PathPoint deepest(const Path& path, float from, float to);

@@ -20,15 +20,19 @@ Manufacture signs_of_manufacture(const Surface& surface) {
     const Vec3 twice = surface.box.centre() * 2;
     Manufacture signs;
     float in_y = 0, in_z = 0;
+    Vec3 facing;
     const float share = 1 / static_cast<float>(std::max<std::size_t>(samples.size(), 1));
     for (std::size_t k = 0; k < samples.size(); ++k) {
         const auto [point, normal] = samples[k];
-        if (std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}) > square_cosine)
-            signs.squareness += share;
+        facing += Vec3{std::abs(normal.x) > square_cosine ? share : 0, std::abs(normal.y) > square_cosine ? share : 0,
+                       std::abs(normal.z) > square_cosine ? share : 0};
         if (k % 4 != 0) continue;
         if (has_image({point.x, twice.y - point.y, point.z})) in_y += 4 * share;
         if (has_image({point.x, point.y, twice.z - point.z})) in_z += 4 * share;
     }
+    // A wing is flat too, but only a box is flat in more ways than one.
+    const float flat = facing.x + facing.y + facing.z;
+    signs.squareness = std::min(flat, 3 * (flat - std::max({facing.x, facing.y, facing.z})));
     signs.sameness = std::min(std::max(in_y, in_z), 1.0F);
     return signs;
 }

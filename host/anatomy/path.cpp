@@ -81,9 +81,9 @@ Path Path::then(const Path& next) const {
 }
 
 Path Path::mapped(const Affine& map) const {
-    Path result = *this;
-    for (PathPoint& p : result.points_) p.at = map_point(map, p.at);
-    return result;
+    std::vector<PathPoint> points = points_;
+    for (PathPoint& p : points) p.at = map_point(map, p.at);
+    return Path(std::move(points));
 }
 
 }  // namespace sinew

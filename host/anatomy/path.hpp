@@ -51,7 +51,7 @@ public:
     /// This path, a straight run to the start of `next`, and `next`.
     [[nodiscard]] Path then(const Path& next) const;
 
-    /// The same path under a rigid motion or a mirror.
+    /// The same path in another space. Its depths and girths stay as they are.
     [[nodiscard]] Path mapped(const Affine& map) const;
 
     /// The arc length in [from, to] at which `value(point)` is greatest, to within a two-hundredth of a body length.

@@ -56,12 +56,14 @@ float merit_of(const Evidence& evidence, const View& view) {
 }
 
 /// How well "no creature at all" explains a shape, on the plans' scale, and why.
-PlanScore read_lifeless(const Surface& surface, const char* shortfall) {
+PlanScore read_lifeless(const Surface& surface, const Body& body, const char* shortfall) {
     const Manufacture signs = signs_of_manufacture(surface);
-    const float square = rises(signs.squareness, 0.2F, 0.5F), same = rises(signs.sameness, 0.7F, 0.9F);
+    const float square = rises(signs.squareness, 0.2F, 0.42F), same = rises(signs.sameness, 0.7F, 0.9F);
     const char* reason =
         square > 0.5F ? "it is built of flat, square faces, and has no head on a body with limbs" : shortfall;
-    return {"none", 0.22F + 0.33F * square + 0.12F * same, reason};
+    // A figure of blocks has a few limbs and is still a creature. A machine or a building bristles with corners.
+    const float clutter = rises(static_cast<float>(body.lines.size()), 16, 30);
+    return {"none", std::min(0.22F + square * (0.5F + 0.4F * clutter) + 0.12F * same, 1.0F), reason};
 }
 
 const Plan& plan_named(const std::string& name) {
@@ -104,10 +106,10 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
         scores[k] = readings[k].evidence.score * readings[k].view->prior;
         anatomy.ranking.push_back({plans[k]->name, scores[k], readings[k].evidence.doubt});
     }
-    const PlanScore lifeless =
-        read_lifeless(surface, scores.back() < 0.2F ? readings.back().evidence.doubt
-                                                    : "what stands out from it makes no body that we know");
-    anatomy.ranking.push_back(lifeless);
+    const PlanScore lifeless = read_lifeless(
+        surface, *body,
+        scores.back() < 0.2F ? readings.back().evidence.doubt : "what stands out from it makes no body that we know");
+    anatomy.ranking.insert(anatomy.ranking.begin(), lifeless);
     std::ranges::stable_sort(anatomy.ranking, std::greater{}, &PlanScore::score);
 
     anatomy.plan = hints.plan.empty() ? anatomy.ranking[0].plan : hints.plan;
@@ -116,13 +118,7 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
     const float score = std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
     const float rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0].score;
     anatomy.confidence = score * score * score / (score * score * score + rival * rival * rival);
-    // A body of no plan has no cues of its own for which way it stands, so it borrows those of the nearest plan.
-    auto chosen = static_cast<std::size_t>(std::ranges::find(plans, &plan) - plans.begin());
-    if (&plan == &free_plan) {
-        const auto nearest =
-            static_cast<std::size_t>(std::max_element(scores.begin(), scores.end() - 1) - scores.begin());
-        if (anatomy.plan != "none" && scores[nearest] > 0.1F) chosen = nearest;
-    }
+    const auto chosen = static_cast<std::size_t>(std::ranges::find(plans, &plan) - plans.begin());
     anatomy.up = readings[chosen].view->up;
     anatomy.forward = readings[chosen].view->forward;
     return anatomy;

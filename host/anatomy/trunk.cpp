@@ -11,6 +11,16 @@ float bluntness(const Path& toward_end) {
     return toward_end.mean(toward_end.length() - 0.11F, toward_end.length() - 0.02F).depth;
 }
 
+/// A line wanders in a thick body, where any way is as deep as another, so there it is smoothed the most.
+Path eased(const Path& line) {
+    std::vector<PathPoint> points = line.points();
+    for (PathPoint& p : points) {
+        const float span = std::min({1.2F * p.depth, p.along, line.length() - p.along});
+        p.at = line.mean(p.along - span, p.along + span).at;
+    }
+    return Path(std::move(points));
+}
+
 Vec3 lifted(const Space& space, const Path& line, float along, float lift) {
     const PathPoint p = line.point(along);
     const Vec3 dorsal = normalized(cross(line.direction(along - p.depth - 0.02F, along + p.depth + 0.02F), leftward));
@@ -23,14 +33,12 @@ Vec3 lifted(const Space& space, const Path& line, float along, float lift) {
 }  // namespace
 
 Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest) {
-    const Path rear_stem = figure.stem_near(hips), front_stem = figure.stem_near(chest);
-    const Path middle = route(rear_stem, front_stem);
+    const Path middle = figure.stem_near(lerp(hips, chest, 0.5F));
     // A neck may rise straight from the chest, and an insect's abdomen may hang straight down.
-    const Path rear = figure.reach(rear_stem, normalized({0, -0.25F, -1}));
-    const Path front = figure.reach(front_stem, normalized({0, 0.45F, 1}));
-    Trunk trunk{rear.reversed().then(middle).then(front), rear.length()};
-    trunk.chest = trunk.line.length() - front.length();
-    return trunk;
+    const Vec3 ahead = normalized(normalized(chest - hips) + Vec3{0, 0.25F, 1});
+    const Path line = eased(figure.reach(middle, -ahead).reversed().then(figure.reach(middle, ahead)));
+    const float rear = line.nearest(hips), front = line.nearest(chest);
+    return {line, std::min(rear, front), std::max(rear, front)};
 }
 
 float head_ahead(const Figure& figure, const Trunk& trunk) {
@@ -73,7 +81,9 @@ void draw_tail(Sketch& sketch, const Path& rear, float bone_length) {
     const float start = 0.8F * rear.points().front().depth;
     if (rear.length() < std::max(1.9F * start, 0.05F)) return;
     const Path tail = rear.between(std::min(start, bone_length), rear.length());
-    sketch.numbered_chain("tail", cut_evenly(tail, bones_in(tail.length(), bone_length, 16)), 0);
+    sketch.numbered_chain(
+        "tail", cut_evenly(tail, bones_in(tail.length(), std::max(bone_length, tail.mean(0, tail.length()).depth), 16)),
+        0);
 }
 
 void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
@@ -95,7 +105,7 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     };
     divide(trunk.hips, neck, style.spine_bones + 1, style.lift);
     if (style.neck_bone > 0) {
-        const int bones = bones_in(head - neck, style.neck_bone, 6);
+        const int bones = bones_in(head - neck, std::max(style.neck_bone, line.point(neck).depth), 6);
         for (const std::string& role : numbered("neck", bones)) roles.push_back(role);
         divide(neck, head, bones, style.lift / 2);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "box.hpp"
 
@@ -15,12 +16,17 @@ std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::spa
     std::vector<SurfaceSample> samples;
     samples.reserve(count + 1);
     const double density = static_cast<double>(count) / area;
-    double owed = 0.5, u = 0.5, v = 0.5;
+    double owed = 0.5, jitter = 0.5, u = 0.5, v = 0.5;
+    std::minstd_rand dice;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same samples on every run.
     for (const Triangle& t : triangles) {
         const Vec3 corner = points[t.a], first = points[t.b] - corner, second = points[t.c] - corner;
         const Vec3 normal = cross(first, second);
         const float twice_area = length(normal);
-        for (owed += density * twice_area / 2; owed >= 1; owed -= 1) {
+        for (owed += density * twice_area / 2; owed >= 1;) {
+            // Uneven strides, or a subdivided mesh, whose triangles repeat in a pattern, would be sampled in clumps.
+            const double before = jitter;
+            jitter = static_cast<double>(dice()) / std::minstd_rand::max();
+            owed -= 1 + jitter - before;
             u += u + step_u < 1 ? step_u : step_u - 1;
             v += v + step_v < 1 ? step_v : step_v - 1;
             const auto s = static_cast<float>(u + v > 1 ? 1 - u : u), r = static_cast<float>(u + v > 1 ? 1 - v : v);

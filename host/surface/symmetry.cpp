@@ -157,13 +157,20 @@ MirrorPlane find_mirror_plane(std::span<const Vec3> points, std::span<const Tria
         return judge.score(plane) - 0.1F * plane.normal.y * plane.normal.y + 0.02F * plane.normal.x * plane.normal.x;
     };
     std::vector<std::pair<float, MirrorPlane>> ranked;
-    for (MirrorPlane plane : candidate_planes(surface_moments(points, triangles))) {
+    const Moments moments = surface_moments(points, triangles);
+    for (MirrorPlane plane : candidate_planes(moments)) {
         const float value = merit(plane);
         ranked.emplace_back(value, plane);
         if (std::max(std::abs(plane.normal.x), std::abs(plane.normal.z)) == 1) {
             plane.offset = 0;  // The middle of the box, which a lopsided accessory moves less than the centroid.
             const float centred = merit(plane);
             if (centred > value) ranked.back() = {centred, plane};
+            // With an arm missing, neither is near the mirror.
+            for (int step = -8; step <= 8 && ranked[0].second.symmetry < 0.85F && ranked.back().second.symmetry < 0.85F;
+                 ++step) {
+                plane.offset = dot(plane.normal, moments.centroid) + static_cast<float>(step) * match_tolerance;
+                if (const float shifted = merit(plane); shifted > ranked.back().first) ranked.back() = {shifted, plane};
+            }
         }
     }
     std::ranges::stable_sort(ranked, std::greater{}, [](const auto& entry) { return entry.first; });

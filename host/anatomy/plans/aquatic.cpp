@@ -11,7 +11,7 @@ Trunk find_fish_trunk(const Figure& figure) {
     const Vec3 core = figure.ends.front().start();
     const Path stem = figure.stem_near(core);
     const Path line = figure.reach(stem, -onward).reversed().then(figure.reach(stem, onward));
-    const float thickest = line.nearest(core), length = line.length();
+    const float thickest = centre_of_mass(line), length = line.length();
     const float hips = std::clamp(thickest - 0.12F * length, 0.45F * length, 0.7F * length);
     return {line, hips, hips + 0.35F * (length - hips)};
 }
@@ -43,7 +43,7 @@ Evidence read_aquatic(const Figure& figure) {
         fins = std::max(fins, rises(limb.shaft, 0.01F, 0.06F) * (0.5F + 0.5F * thin));
         const float place = line.nearest(limb.base()) / length;
         if (place < 0.2F) continue;
-        const float steep = rises(-normalized(limb.tip() - limb.root()).y, 0.6F, 0.85F);
+        const float steep = rises(std::abs(normalized(limb.tip() - limb.root()).y), 0.6F, 0.85F);
         legs += falls(limb.flatness, 1.25F, 1.6F) *
                 std::max(steep * rises(limb.shaft, 0.04F, 0.1F), rises(limb.shaft, 0.2F, 0.35F));
         droop += limb.shaft * leaning(limb.base().y - limb.tip().y, 0.05F);
@@ -56,13 +56,17 @@ Evidence read_aquatic(const Figure& figure) {
     const float tail_fin = rises(std::max(blade.wide, blade.girth) / (blade.depth + 0.005F), 1.5F, 2.5F);
     evidence.needs(std::max({fins, 0.9F * rises(dorsal, 0.02F, 0.06F), 0.7F * tail_fin}), "it has no fins");
     evidence.needs(1 - 0.85F * std::min(legs, 1.0F), "it has legs or arms");
-    evidence.needs(
-        rises((line.end().z - line.start().z) / length, 0.55F, 0.75F) * rises(figure.box.size().z, 0.55F, 0.75F),
-        "it is not long and straight");
+    evidence.needs(rises((line.end().z - line.start().z) / length, 0.55F, 0.75F) *
+                       rises(figure.box.size().z, 0.55F, 0.75F) * rises(length / radius, 3, 4.5F),
+                   "it is not long and straight");
     const float waist = line.mean(0.1F * length, 0.25F * length).depth / radius;
     evidence.needs(falls(waist, 0.5F, 0.75F), "it does not taper to a tail");
-    evidence.needs(falls(span / length, 0.95F, 1.5F) * 0.6F + 0.4F, "its fins are as long as wings");
+    evidence.needs(falls(span / length, 0.9F, 1.4F) * 0.6F + 0.4F, "its fins are as long as wings");
     evidence.needs(0.3F + 0.7F * falls(length / radius, 25, 40), "it is as thin as a snake");
+    const PathPoint flank = line.mean(0.45F * length, 0.8F * length);
+    const float streamlined = 2 * length * flank.depth * std::min(flank.wide, 3 * flank.depth);
+    const float volume = static_cast<float>(figure.space.volume->cells.size()) * std::pow(figure.space.spacing(), 3.0F);
+    evidence.needs(rises(streamlined / volume, 0.12F, 0.3F), "most of it lies away from its spine");
     evidence.bearing = 1.5F * leaning(line.mean(0.65F * length, 0.92F * length).depth / radius -
                                           line.mean(0.08F * length, 0.35F * length).depth / radius,
                                       0.3F) +

@@ -35,7 +35,7 @@ BirdParts find_bird_parts(const Figure& figure) {
 
     const Vec3 core = figure.ends.front().start();
     const Path way = find_trunk(figure, core, core).line;
-    const float middle = way.nearest(core), radius = figure.body->core_depth;
+    const float middle = centre_of_mass(way), radius = figure.body->core_depth;
     const auto along = [&](const Choice& limbs, float otherwise) {
         return limbs.pair != nullptr ? way.nearest(limbs.pair->limb().root()) : otherwise;
     };
@@ -52,16 +52,18 @@ Evidence read_avian(const Figure& figure) {
     float arms = 0;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        if (&pair == parts.wings.pair || &pair == parts.legs.pair || limb.base().z < trunk.line.at(trunk.hips).z - 0.3F)
-            continue;
+        if (&pair == parts.wings.pair || &pair == parts.legs.pair) continue;
         const float least = parts.legs.pair != nullptr ? parts.legs.pair->limb().shaft : 0.2F;
-        arms = std::max(arms, falls(limb.flatness, 1.25F, 1.5F) * rises(limb.shaft / least, 0.35F, 0.6F) *
-                                  rises(limb.shaft, 0.04F, 0.08F) * falls(limb.tip().y - limb.base().y, 0.02F, 0.08F));
+        arms = std::max(
+            arms, (1 - trailing(limb)) * falls(limb.flatness, 1.25F, 1.5F) * rises(limb.shaft / least, 0.35F, 0.6F) *
+                      rises(limb.shaft, 0.04F, 0.08F) *
+                      std::max(falls(limb.tip().y - limb.base().y, 0.02F, 0.08F), rises(limb.shaft, 0.25F, 0.35F)));
     }
-    evidence.needs(1 - 0.75F * arms, "it has arms or more than two legs");
+
     const float span = parts.wings.pair != nullptr ? 2 * parts.wings.pair->limb().tip().x / trunk.line.length() : 0;
     // A bird in flight may be modelled without legs, and a bird at rest without wings.
     const float flying = parts.wings.truth * rises(span, 0.7F, 1.1F);
+    evidence.needs(1 - (0.75F - 0.45F * flying) * arms, "it has arms or more than two legs");
     const float perched = parts.legs.pair == nullptr
                               ? 0
                               : standing(figure, *parts.legs.pair, 0.05F) *
@@ -76,9 +78,11 @@ Evidence read_avian(const Figure& figure) {
         const PathPoint end = path.mean(0.45F * path.length(), 0.9F * path.length());
         return std::log((std::max(end.wide, end.girth) + 0.005F) / (end.depth + 0.005F));
     };
-    evidence.bearing =
-        0.7F * head_ahead(figure, trunk) + leaning(flatness(trunk.rear()) - flatness(trunk.front()), 0.5F);
-    if (parts.legs.pair != nullptr) evidence.bearing += 0.5F * toes_ahead(figure, parts.legs.pair->limb());
+    evidence.bearing = 0.7F * head_ahead(figure, trunk) +
+                       leaning(flatness(trunk.rear()) - flatness(trunk.front()), 0.5F) +
+                       0.7F * leaning(trunk.hips - trunk.front().length(), 0.4F) +
+                       0.6F * leaning(trunk.line.end().y - trunk.line.start().y, 0.2F);
+    if (parts.legs.pair != nullptr) evidence.bearing += 0.9F * toes_ahead(figure, parts.legs.pair->limb());
     if (parts.wings.pair != nullptr) {
         // The thick of a wing is its leading edge, and its line follows the thick.
         const Limb& wing = parts.wings.pair->limb();
@@ -111,10 +115,11 @@ void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
 void fit_avian(Sketch& sketch) {
     const BirdParts parts = find_bird_parts(sketch.figure);
     draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0.07F, .tail_bone = 0.09F, .lift = 0.15F});
-    if (parts.wings.pair != nullptr) {
+    if (parts.wings.truth > 0.3F && trailing(parts.wings.pair->limb()) < 0.9F) {
         draw_wing(sketch, *parts.wings.pair, "wing");
     } else {
         draw_folded_wings(sketch, parts.trunk);
+        sketch.leave_no_spares();
     }
     if (parts.legs.pair != nullptr) {
         sketch.on_both_sides(*parts.legs.pair,

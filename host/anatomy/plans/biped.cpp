@@ -62,7 +62,7 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
 
     const PathPoint thigh = at_height(path, std::min(pelvis.y - 0.25F * height, leg.root().y));
     const float half_width = space.run(pelvis, leftward);
-    const Vec3 hip{std::min(pelvis.x + 0.55F * half_width, std::max(thigh.at.x, pelvis.x + 0.3F * half_width)),
+    const Vec3 hip{std::min(pelvis.x + 0.66F * half_width, std::max(thigh.at.x, pelvis.x + 0.3F * half_width)),
                    pelvis.y, (pelvis.z + thigh.at.z) / 2};
     const Path bare = Path::through({hip})
                           .then(path.between(thigh.along, std::max(shin.along, thigh.along)))
@@ -83,10 +83,17 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
                  hinge_of({hip, knee, ankle}, leftward));
 }
 
-void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, int chest) {
+void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const std::vector<Path>& digits, int chest) {
     const float length = arm.length();
+    // Fingers that are big enough to have lines of their own part from each other beyond the wrist.
+    float latest = 0.85F * length;
+    for (const Path& digit : digits) {
+        const float fork = arm.nearest(digit.start());
+        if (fork > 0.52F * length && distance(digit.end(), arm.end()) < 1.3F * (length - fork))
+            latest = std::min(latest, fork - 0.02F * length);
+    }
     // The wrist is the narrowing before the hand widens, near where a person's is.
-    const float wrist = arm.best(0.55F * length, 0.85F * length, [&](const PathPoint& p) {
+    const float wrist = arm.best(std::min(0.55F * length, latest - 0.05F * length), latest, [&](const PathPoint& p) {
         const float off = (p.along / length - 0.745F) / 0.09F, hand = 0.12F * length;
         const float here = arm.mean(p.along - 0.2F * hand, p.along + 0.2F * hand).wide;
         return 2 * std::log((arm.mean(p.along + 0.3F * hand, p.along + hand).wide + space.spacing()) /
@@ -119,7 +126,7 @@ void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float sho
         const float y = pelvis.y + share * (neck - pelvis.y);
         const PathPoint p = at_height(column, y);
         // A backbone lies behind the middle of the body.
-        corners.push_back({p.at.x, y, p.at.z - 0.15F * p.depth});
+        corners.push_back({p.at.x, y, p.at.z - 0.05F * p.depth});
     }
     const Vec3 throat = head.narrowest.at;
     corners.push_back(
@@ -140,11 +147,19 @@ Evidence read_biped(const Figure& figure) {
     evidence.needs(
         rises(head.skull.depth / figure.body->core_depth, 0.08F, 0.22F) * rises(head.crown.y - chest.y, 0.04F, 0.1F),
         "it has no head above its shoulders");
-    evidence.needs(0.45F + 0.55F * rises(head.skull.depth / head.narrowest.depth, 0.9F, 1.15F), "it has no neck");
-    float feet = 0;
-    for (const Pair& pair : figure.pairs)
+    evidence.needs(0.6F + 0.4F * rises(head.skull.depth / head.narrowest.depth, 0.9F, 1.15F), "it has no neck");
+    evidence.needs(rises(parts.leg().thickness / parts.arms.limb().thickness, 0.25F, 0.55F),
+                   "its legs are far thinner than its arms");
+    const float rise = parts.arms.limb().root().y - parts.leg().root().y,
+                girth = deepest(parts.column, 0, parts.column.nearest(chest)).depth;
+    evidence.needs(0.4F + 0.6F * rises(rise / girth, 1.1F, 1.8F), "its trunk is as round as a bird's");
+    float feet = 0, limbs = 0;
+    for (const Pair& pair : figure.pairs) {
         feet += standing(figure, pair, 0.04F) * rises(pair.limb().shaft, 0.05F, 0.15F);
+        limbs += roundness(pair.limb()) * rises(pair.limb().shaft, 0.25F, 0.4F);
+    }
     evidence.needs(1 - 0.6F * rises(feet, 1.3F, 2), "more than two limbs reach the ground");
+    evidence.needs(1 - 0.5F * rises(limbs, 2.2F, 4), "it has more than four long limbs");
 
     const Path tail = figure.reach(parts.leg().stem, -onward), belly = figure.reach(parts.leg().stem, onward);
     const Limb& arm = parts.arms.limb();
@@ -169,7 +184,8 @@ void fit_biped(Sketch& sketch) {
 
     draw_biped_spine(sketch, parts.column, pelvis, shoulder);
     sketch.on_both_sides(parts.arms, [&](const Space& space, const Limb& arm) {
-        draw_biped_arm(sketch, space, arm_from_shoulder(space, arm, column_for(space)), sketch.find("spine_3"));
+        draw_biped_arm(sketch, space, arm_from_shoulder(space, arm, column_for(space)), arm.digits,
+                       sketch.find("spine_3"));
     });
     sketch.on_both_sides(parts.legs, [&](const Space& space, const Limb& leg) {
         draw_biped_leg(sketch, space, leg, space.flipped ? mirrored(pelvis) : pelvis);

@@ -11,14 +11,20 @@ constexpr float free_bone = 0.075F;  // In body lengths.
 
 /// Anything with a few true limbs may be a creature.
 Evidence read_free(const Figure& figure) {
-    float limbs = 0;
+    Evidence evidence;
+    float limbs = 0, support = 0;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        limbs += rises(limb.shaft, 0.03F, 0.1F) * rises(limb.shaft / limb.thickness, 0.8F, 2.5F) *
+        limbs += rises(limb.shaft, 0.03F, 0.08F) * rises(limb.shaft / limb.thickness, 0.7F, 1.8F) *
                  (0.4F + 0.6F * roundness(limb)) * (pair.whole() ? 1 : 0.5F);
+        const float stands = standing(figure, pair, 0.04F);
+        support = std::max(support, stands);
+        evidence.bearing += 0.7F * stands * toes_ahead(figure, limb);
     }
-    Evidence evidence;
-    evidence.needs(0.42F * rises(limbs, 0, 1), "nothing like a limb stands out from it");
+    evidence.needs(rises(limbs, 0, 1), "nothing like a limb stands out from it");
+    evidence.score *= 0.42F;  // Any plan that fits tolerably is of more use.
+    const Vec3 core = figure.ends.front().start();
+    evidence.bearing += 2 * support + 0.5F * head_ahead(figure, find_trunk(figure, core, core));
     return evidence;
 }
 

@@ -55,13 +55,24 @@ Evidence read_quadruped(const Figure& figure) {
     const float shorter = std::min(fore.path.length(), hind.path.length()),
                 longer = std::max(fore.path.length(), hind.path.length());
     evidence.needs(rises(shorter / longer, 0.3F, 0.55F), "one pair of its legs is far shorter than the other");
+    const float dangling =
+        (lowest_point(fore).y - lowest_point(hind).y) * (fore.path.length() < hind.path.length() ? 1.0F : -1.0F);
+    evidence.needs(1 - 0.7F * rises(dangling, 0.03F, 0.08F) * falls(shorter / longer, 0.75F, 0.9F),
+                   "its shorter limbs do not reach the ground");
+    const PathPoint waist = trunk.line.point((trunk.hips + trunk.chest) / 2);
+    const Space& space = figure.space;
+    const float slab = space.run(waist.at, leftward) / std::max(waist.depth, space.spacing());
+    evidence.needs(1 - 0.85F * rises(slab, 2, 4), "its body is a slab, like the top of a table");
+    evidence.needs(0.5F + 0.5F * rises(waist.at.y - space.run(waist.at, -upward) - figure.floor() +
+                                           0.2F * std::min(fore.shaft, hind.shaft),
+                                       0.025F, 0.05F),
+                   "its legs do not lift it off the ground");
     float feet = 0;
     for (const Pair& pair : figure.pairs)
         feet += standing(figure, pair, 0.08F) * rises(pair.limb().shaft / fore.shaft, 0.4F, 0.7F);
     evidence.needs(1 - 0.7F * rises(feet, 2.2F, 3), "it has more than four legs");
-    const float overhang = std::max(trunk.front().length() / trunk.line.point(trunk.chest).depth,
-                                    trunk.rear().length() / trunk.line.point(trunk.hips).depth);
-    evidence.needs(rises(overhang, 1.1F, 1.8F), "it has no head");
+    const float overhang = (trunk.line.end().z - fore.root().z) / std::max(waist.depth, 1.5F * fore.thickness);
+    evidence.needs(rises(overhang, 0.8F, 1.4F), "it has no head ahead of its legs");
     evidence.bearing = head_ahead(figure, trunk) + 0.6F * (toes_ahead(figure, fore) + toes_ahead(figure, hind)) +
                        0.6F * hock_behind(hind) + 0.3F * hock_behind(fore);
     return evidence;

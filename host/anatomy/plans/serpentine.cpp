@@ -10,10 +10,19 @@ namespace {
 /// as they were traced, with no regard to a mirror.
 Path longest_way(const Figure& figure) {
     const std::vector<CentreLine>& lines = figure.body->lines;
-    Path way = lines[0].path;
-    for (const CentreLine& line : lines) {
-        if (Path longer = route(lines[0].path, line.path); longer.length() > way.length()) way = std::move(longer);
-    }
+    // Measured by flesh and not by length, the way ends at the snout and not at the tip of the tongue.
+    const auto fullest_from = [&](const Path& start) {
+        return &*std::ranges::max_element(lines, {}, [&](const CentreLine& line) {
+            const Path way = route(start, line.path);
+            float flesh = 0;
+            for (std::size_t k = 1; k < way.points().size(); ++k)
+                flesh += way.points()[k].depth * (way.points()[k].along - way.points()[k - 1].along);
+            return flesh;
+        });
+    };
+    const Path& first = fullest_from(Path({lines[0].path.points().front()}))->path;
+    Path way = route(first, fullest_from(first)->path);
+    if (way.length() < first.length()) way = first;
     way = way.mapped(figure.space.from_body());
     // A tail tapers over a long way, and a head hardly at all.
     const float span = 0.2F * way.length();
@@ -37,7 +46,8 @@ Evidence read_serpentine(const Figure& figure) {
         const Vec3 tip = map_point(to_view, line.path.end());
         const PathPoint near = way.point(way.nearest(tip));
         // Jaws, a tongue and a hood are not limbs.
-        if (near.along < 0.85F * length) limb = std::max(limb, (distance(tip, near.at) - 1.5F * near.depth) / length);
+        if (near.along < std::min(0.85F * length, length - 4 * body.depth))
+            limb = std::max(limb, (distance(tip, near.at) - 1.5F * near.depth) / length);
     }
     evidence.needs(falls(limb, 0.015F, 0.05F), "it has limbs or fins");
     const float tail = way.mean(0, 0.08F * length).depth / body.depth;
