@@ -3,11 +3,14 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_path(SINEW_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 sinew_layer(sinew_kernels
-    SOURCES arguments.cpp cpu_backend.cpp parallel.cpp simd_loops.cpp
+    SOURCES arguments.cpp backend_choice.cpp cpu_backend.cpp cuda_loader.cpp fallback.cpp parallel.cpp simd_loops.cpp
             voxelize/cpu.cpp distance/cpu.cpp geodesic/cpu.cpp solve/cpu.cpp solve/factor.cpp skin/cpu.cpp
-    PRIVATE TBB::tbb Eigen3::Eigen)
+    PRIVATE TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})
 target_include_directories(sinew_kernels SYSTEM PRIVATE ${SINEW_HIGHWAY_INCLUDE_DIR})
 
 # AVX-512, AVX2 and the platform's baseline. The loops keep vectors in arrays, so they need vectors of a known size.
 target_compile_definitions(sinew_kernels PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_source_files_properties(cuda_loader.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_MODULE_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(gpu)

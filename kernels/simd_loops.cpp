@@ -28,7 +28,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 // After solve_lanes.hpp, whose vector types it uses.
 #include "solve/descent_lanes.hpp"
 
-constexpr SimdLoops loops{HWY_STR(HWY_NAMESPACE), cost_lanes, fill, spread, substitute, descend, cut_blends};
+constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
+constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 sinew_layer(sinew_jobs
-    SOURCES backend_choice.cpp bind.cpp body_stages.cpp job.cpp json_text.cpp report.cpp rig.cpp skeleton_file.cpp stages.cpp
+    SOURCES bind.cpp body_stages.cpp devices.cpp job.cpp json_text.cpp report.cpp rig.cpp skeleton_file.cpp stages.cpp
     USES sinew_io sinew_anatomy sinew_binding
     PRIVATE nlohmann_json::nlohmann_json)
 # These only call the stages and write small documents.

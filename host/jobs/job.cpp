@@ -83,7 +83,7 @@ Model Job::read_input() {
     });
     report.vertices = model.mesh.points.size();
     report.triangles = model.mesh.triangles.size();
-    backend_ = choose_backend(context, run_, report.triangles);
+    backend_ = choose_backend(run_, report.triangles, report.backend_note);
     context.backend = backend_.get();
     return model;
 }

@@ -39,6 +39,7 @@ std::string to_json(const Report& report) {
         {"output", report.output.string()},
         {"plan", report.plan},
         {"backend", report.backend},
+        {"backend_note", report.backend_note},
         {"threads", report.threads},
         {"vertices", report.vertices},
         {"triangles", report.triangles},

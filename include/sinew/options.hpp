@@ -26,6 +26,9 @@ struct RunOptions {
     int device = 0;   ///< Which GPU, in CUDA's numbering.
     int threads = 0;  ///< At most this many; 0 means every core.
 
+    /// Set this in a process that runs many jobs. They share the cost of starting a GPU, so it pays for any model.
+    bool many_jobs = false;
+
     /// Called as each stage begins, never twice at once. Return false to stop the job with `ErrorKind::cancelled`.
     std::function<bool(const Progress&)> on_progress;
 };

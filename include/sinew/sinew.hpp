@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sinew/bind.hpp"
+#include "sinew/devices.hpp"
 #include "sinew/error.hpp"
 #include "sinew/report.hpp"
 #include "sinew/rig.hpp"

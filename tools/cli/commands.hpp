@@ -7,5 +7,6 @@ namespace sinew::cli {
 
 Action rig_command(Arguments& arguments);
 Action bind_command(Arguments& arguments);
+Action devices_command(Arguments& arguments);
 
 }  // namespace sinew::cli

@@ -12,6 +12,7 @@ namespace {
 constexpr std::array commands = {
     Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
     Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
+    Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},
 };
 
 Status status_of(ErrorKind kind) {

@@ -1,0 +1,112 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include "arguments.hpp"
+#include "cuda_module.hpp"
+#include "gpu/gpu_kernels.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew::gpu {
+namespace {
+
+/// Names a stretch of time for Nsight Systems.
+struct ProfiledRange {
+    explicit ProfiledRange(const char* name) { nvtxRangePushA(name); }
+    ~ProfiledRange() { nvtxRangePop(); }
+    ProfiledRange(const ProfiledRange&) = delete;
+    ProfiledRange& operator=(const ProfiledRange&) = delete;
+};
+
+class CudaBackend final : public Backend {
+    template <typename Work>
+    auto run(const char* name, const Work& work) {
+        const ProfiledRange range(name);
+        try {
+            session_->enter();
+            return work(*session_);
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::backend) session_->spoil();
+            throw;
+        }
+    }
+
+public:
+    explicit CudaBackend(int device) : session_(Session::lease(device)) {}
+
+    [[nodiscard]] std::string name() const override { return "cuda"; }
+
+    std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
+        check_mesh(points.size(), triangles);
+        return run("stage", [&](Session& s) { return std::make_unique<DeviceMesh>(s, points, triangles); });
+    }
+
+    std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
+                                    std::span<const std::uint32_t> extra_cells) override {
+        check_grid(grid, extra_cells);
+        return run("voxelize", [&](Session& s) { return gpu::voxelize(s, own(mesh), grid, extra_cells); });
+    }
+
+    std::vector<std::uint32_t> cells(const Solid& solid) override {
+        return run("cells", [&](Session&) { return own(solid).cells.download(); });
+    }
+
+    std::vector<std::uint32_t> squared_depths(const Solid& solid) override {
+        return run("depths", [&](Session& s) { return gpu::squared_depths(s, own(solid)); });
+    }
+
+    std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
+                                         std::span<const std::uint32_t> probes) override {
+        check_paths(own(solid).cells.size(), seeds, sources, probes);
+        return run("geodesics", [&](Session& s) { return gpu::geodesics(s, own(solid), seeds, sources, probes); });
+    }
+
+    std::unique_ptr<Solution> solve(const LinearSystem& system) override {
+        check_system(system);
+        return run("solve", [&](Session& s) { return gpu::solve(s, system); });
+    }
+
+    std::vector<float> values(const Solution& solution) override {
+        return run("values", [&](Session&) { return own(solution).values.download(); });
+    }
+
+    std::unique_ptr<Solution> adopt(std::span<const float> values, std::uint32_t columns) override {
+        check_table(values.size(), columns);
+        return run("adopt", [&](Session& s) {
+            return std::make_unique<DeviceTable>(as_count(values.size() / columns), columns,
+                                                 DeviceArray<float>(s, values));
+        });
+    }
+
+    Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {
+        check_blends(own(solution).rows, own(solution).columns, vertices, influences);
+        return run("strongest", [&](Session& s) { return gpu::strongest(s, own(solution), vertices, influences); });
+    }
+
+    std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
+                           std::uint32_t joints) override {
+        check_poses(own(mesh).points.size(), weights, poses.size(), joints);
+        return run("skin", [&](Session& s) { return gpu::skin(s, own(mesh), weights, poses, joints); });
+    }
+
+    std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
+                                       std::uint32_t joints) override {
+        check_poses(own(mesh).points.size(), weights, poses.size(), joints);
+        return run("distortion", [&](Session& s) { return gpu::distortion(s, own(mesh), weights, poses, joints); });
+    }
+
+private:
+    static const DeviceMesh& own(const StagedMesh& mesh) { return dynamic_cast<const DeviceMesh&>(mesh); }
+    static const DeviceSolid& own(const Solid& solid) { return dynamic_cast<const DeviceSolid&>(solid); }
+    static const DeviceTable& own(const Solution& solution) { return dynamic_cast<const DeviceTable&>(solution); }
+
+    Session::Lease session_;
+};
+
+}  // namespace
+}  // namespace sinew::gpu
+
+const sinew::CudaModule* sinew_cuda_module() {
+    static constexpr sinew::CudaModule entry{SINEW_MODULE_VERSION, [](int device) -> std::unique_ptr<sinew::Backend> {
+                                                 return std::make_unique<sinew::gpu::CudaBackend>(device);
+                                             }};
+    return &entry;
+}

@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
+#include "gpu/session.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew::gpu {
+namespace {
+
+/// Holds a mesh of 200,000 triangles whole. Larger arrays pass through in pieces.
+constexpr std::size_t pinned_bytes = std::size_t{8} << 20;
+
+/// What a pool keeps for the next asset. It returns the rest to the driver when the stream is next waited for.
+constexpr std::uint64_t kept_pool_bytes = std::uint64_t{256} << 20;
+
+struct Shelf {
+    std::mutex guard;
+    std::vector<Session*> sessions;
+};
+
+/// Never destroyed: by the time that static objects are, the CUDA runtime may have shut down.
+Shelf& shelf() {
+    static auto* const idle = new Shelf;
+    return *idle;
+}
+
+[[noreturn]] void fail_to(const char* action, const char* reason) {
+    fail(std::string("the GPU could not ") + action + ": " + reason);
+}
+
+void check_driver() {
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver), "name its driver");
+    if (driver / 1000 >= CUDART_VERSION / 1000) return;
+    throw Error(ErrorKind::backend, "",
+                "the NVIDIA driver is too old: it supports CUDA " + std::to_string(driver / 1000) +
+                    ", and this build of sinew needs CUDA " + std::to_string(CUDART_VERSION / 1000),
+                "Update the driver, or use --backend cpu.");
+}
+
+}  // namespace
+
+void fail(const std::string& cause) {
+    throw Error(ErrorKind::backend, "", cause,
+                "Use --backend cpu, or run `sinew devices` and pick a card with --device.");
+}
+
+void check(cudaError_t status, const char* action) {
+    if (!succeeded(status)) fail_to(action, cudaGetErrorString(status));
+}
+
+void check(cublasStatus_t status, const char* action) {
+    if (!succeeded(status)) fail_to(action, cublasGetStatusString(status));
+}
+
+void check(cusparseStatus_t status, const char* action) {
+    if (!succeeded(status)) fail_to(action, cusparseGetErrorString(status));
+}
+
+int as_count(std::size_t count) {
+    if (count > INT_MAX) fail("the model is too large for the GPU's 32-bit indices");
+    return static_cast<int>(count);
+}
+
+Session::Lease Session::lease(int device) {
+    {
+        const std::lock_guard lock(shelf().guard);
+        std::vector<Session*>& idle = shelf().sessions;
+        const auto found = std::find_if(idle.begin(), idle.end(), [&](Session* s) { return s->device_ == device; });
+        if (found != idle.end()) {
+            Session* const session = *found;
+            idle.erase(found);
+            return Lease(session);
+        }
+    }
+    return Lease(new Session(device));
+}
+
+void Session::Shelver::operator()(Session* session) const noexcept {
+    // Waiting lets the pool shrink, and brings out a failure that the next asset would otherwise inherit.
+    if (session->spoiled_ || !succeeded(cudaSetDevice(session->device_)) ||
+        !succeeded(cudaStreamSynchronize(session->stream()))) {
+        delete session;
+        return;
+    }
+    session->pinned_used_ = 0;
+    const std::lock_guard lock(shelf().guard);
+    shelf().sessions.push_back(session);
+}
+
+Session::Session(int device) : device_(device) {
+    check_driver();
+    enter();
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device), "describe itself");
+
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "make a stream");
+    stream_.reset(stream);
+
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;  // Resident on the device, as against managed.
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = device;
+    cudaMemPool_t pool = nullptr;
+    check(cudaMemPoolCreate(&pool, &properties), "make a memory pool");
+    pool_.reset(pool);
+    std::uint64_t kept = kept_pool_bytes;
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "size its memory pool");
+
+    void* pinned = nullptr;
+    check(cudaHostAlloc(&pinned, pinned_bytes, cudaHostAllocDefault), "pin memory");
+    pinned_.reset(pinned);
+}
+
+Session::~Session() {
+    // Queued copies may still be reading the pinned buffer.
+    succeeded(cudaSetDevice(device_));
+    succeeded(cudaStreamSynchronize(stream()));
+}
+
+void Session::enter() const {
+    if (spoiled_) fail("the GPU failed in an earlier step");
+    check(cudaSetDevice(device_), "start");
+}
+
+void* Session::allocate(std::size_t bytes) {
+    void* memory = nullptr;
+    if (bytes > 0) check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()), "allocate memory");
+    return memory;
+}
+
+void Session::release(void* memory) noexcept {
+    if (memory == nullptr) return;
+    if (!succeeded(cudaSetDevice(device_)) || !succeeded(cudaFreeAsync(memory, stream()))) spoil();
+}
+
+void Session::fill(void* memory, int byte, std::size_t bytes) {
+    if (bytes > 0) check(cudaMemsetAsync(memory, byte, bytes, stream()), "clear memory");
+}
+
+void Session::wait() {
+    check(cudaStreamSynchronize(stream()), "finish its work");
+    pinned_used_ = 0;
+}
+
+std::byte* Session::claim_pinned(std::size_t bytes) {
+    constexpr std::size_t alignment = 256;
+    if (pinned_used_ + bytes > pinned_bytes) wait();
+    std::byte* const claimed = static_cast<std::byte*>(pinned_.get()) + pinned_used_;
+    pinned_used_ += (bytes + alignment - 1) / alignment * alignment;
+    return claimed;
+}
+
+void Session::upload(void* to, const void* from, std::size_t bytes) {
+    for (std::size_t done = 0; done < bytes; done += pinned_bytes) {
+        const std::size_t piece = std::min(bytes - done, pinned_bytes);
+        std::byte* const pinned = claim_pinned(piece);
+        std::memcpy(pinned, static_cast<const std::byte*>(from) + done, piece);
+        check(cudaMemcpyAsync(static_cast<std::byte*>(to) + done, pinned, piece, cudaMemcpyHostToDevice, stream()),
+              "receive data");
+    }
+}
+
+void Session::download(void* to, const void* from, std::size_t bytes) {
+    for (std::size_t done = 0; done < bytes; done += pinned_bytes) {
+        const std::size_t piece = std::min(bytes - done, pinned_bytes);
+        std::byte* const pinned = claim_pinned(piece);
+        check(cudaMemcpyAsync(pinned, static_cast<const std::byte*>(from) + done, piece, cudaMemcpyDeviceToHost,
+                              stream()),
+              "return data");
+        wait();
+        std::memcpy(static_cast<std::byte*>(to) + done, pinned, piece);
+    }
+}
+
+cublasHandle_t Session::dense() {
+    if (!dense_) {
+        cublasHandle_t handle = nullptr;
+        check(cublasCreate(&handle), "start cuBLAS");
+        dense_.reset(handle);
+        check(cublasSetStream(handle, stream()), "give cuBLAS a stream");
+    }
+    return dense_.get();
+}
+
+cusparseHandle_t Session::sparse() {
+    if (!sparse_) {
+        cusparseHandle_t handle = nullptr;
+        check(cusparseCreate(&handle), "start cuSPARSE");
+        sparse_.reset(handle);
+        check(cusparseSetStream(handle, stream()), "give cuSPARSE a stream");
+    }
+    return sparse_.get();
+}
+
+}  // namespace sinew::gpu

@@ -1,0 +1,98 @@
+// What one asset holds on a GPU: a stream, a memory pool, a pinned buffer and the libraries' handles.
+#pragma once
+
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <cusparse.h>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+namespace sinew::gpu {
+
+/// Throws `ErrorKind::backend`.
+[[noreturn]] void fail(const std::string& cause);
+
+// Each throws unless the status is success. `action` finishes "the GPU could not".
+void check(cudaError_t status, const char* action);
+void check(cublasStatus_t status, const char* action);
+void check(cusparseStatus_t status, const char* action);
+
+/// A count as the `int` that the libraries take. Throws if it does not fit.
+int as_count(std::size_t count);
+
+/// For destructors, which cannot throw: whether a call succeeded.
+template <typename Status>
+bool succeeded(Status status) noexcept {
+    if (status == Status{}) return true;
+    // The runtime keeps an error until it is read, and CUB would take it for its own.
+    static_cast<void>(cudaGetLastError());
+    return false;
+}
+
+template <auto destroy>
+struct Destroyer {
+    template <typename Handle>
+    void operator()(Handle handle) const noexcept {
+        succeeded(destroy(handle));  // A handle that cannot be destroyed can only be abandoned.
+    }
+};
+
+/// Owns a handle of CUDA or one of its libraries.
+template <typename Handle, auto destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>;
+
+/// Work is queued on the stream, and the host waits only in `download`, or when the pinned buffer is full.
+class Session {
+public:
+    struct Shelver {
+        void operator()(Session* session) const noexcept;
+    };
+    using Lease = std::unique_ptr<Session, Shelver>;
+
+    /// A session that an earlier asset has finished with, or else a new one.
+    static Lease lease(int device);
+
+    explicit Session(int device);
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Makes the device current on the calling thread. Throws if the session is spoiled.
+    void enter() const;
+
+    /// After a failure, the session takes no more work and is not leased again.
+    void spoil() noexcept { spoiled_ = true; }
+
+    void* allocate(std::size_t bytes);
+    void release(void* memory) noexcept;
+    void fill(void* memory, int byte, std::size_t bytes);
+
+    /// `from` may change as soon as this returns.
+    void upload(void* to, const void* from, std::size_t bytes);
+    void download(void* to, const void* from, std::size_t bytes);
+
+    [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+    [[nodiscard]] unsigned multiprocessors() const { return static_cast<unsigned>(multiprocessors_); }
+
+    // Made on first use, since they take far longer than a stream.
+    cublasHandle_t dense();
+    cusparseHandle_t sparse();
+
+private:
+    void wait();
+    std::byte* claim_pinned(std::size_t bytes);
+
+    int device_, multiprocessors_ = 0;
+    bool spoiled_ = false;
+    Owned<cudaStream_t, cudaStreamDestroy> stream_;
+    Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+    Owned<void*, cudaFreeHost> pinned_;
+    std::size_t pinned_used_ = 0;
+    Owned<cublasHandle_t, cublasDestroy> dense_;
+    Owned<cusparseHandle_t, cusparseDestroy> sparse_;
+};
+
+}  // namespace sinew::gpu

@@ -1,0 +1,60 @@
+#include "gpu/gpu_kernels.hpp"
+#include "gpu/launch.hpp"
+#include "solve/ranking.hpp"
+
+namespace sinew::gpu {
+namespace {
+
+__global__ void spread_rows(std::size_t rows, const std::uint32_t* starts, const std::uint32_t* indices,
+                            const double* values, std::uint32_t columns, double* table) {
+    for (std::size_t row = first_item(); row < rows; row += item_stride()) {
+        for (std::uint32_t k = starts[row]; k < starts[row + 1]; ++k) table[row * columns + indices[k]] = values[k];
+    }
+}
+
+__global__ void round_to_floats(std::size_t count, const double* exact, float* rounded) {
+    for (std::size_t k = first_item(); k < count; k += item_stride()) rounded[k] = static_cast<float>(exact[k]);
+}
+
+template <int places>
+__global__ void cut_blends(std::size_t count, const Blend* blends, const float* table, std::uint32_t columns,
+                           int influences, std::uint16_t* joints, float* weights) {
+    for (std::size_t k = first_item(); k < count; k += item_stride()) {
+        rank_columns<places>(BlendRows(table, columns, blends[k]), columns)
+            .cut(influences, joints + k * influences, weights + k * influences);
+    }
+}
+
+DeviceArray<double> dense_table(Session& session, const SparseRows& sparse) {
+    const std::size_t rows = sparse.starts.size() - 1;
+    const DeviceArray<std::uint32_t> starts(session, sparse.starts), indices(session, sparse.indices);
+    const DeviceArray<double> values(session, sparse.values);
+    auto table = zeros<double>(session, rows * sparse.columns);
+    launch_each(session, spread_rows, rows, starts.data(), indices.data(), values.data(), sparse.columns, table.data());
+    return table;
+}
+
+}  // namespace
+
+std::unique_ptr<DeviceTable> solve(Session& session, const LinearSystem& system) {
+    const std::uint32_t rows = system.matrix.columns, columns = system.right_sides.columns;
+    DeviceArray<float> values(session, std::size_t{rows} * columns);
+    if (values.size() > 0) {
+        const auto method = system.bounds ? descend : conjugate_gradients;
+        const DeviceArray<double> exact = method(session, system, dense_table(session, system.right_sides));
+        launch_each(session, round_to_floats, values.size(), exact.data(), values.data());
+    }
+    return std::make_unique<DeviceTable>(rows, columns, std::move(values));
+}
+
+Weights strongest(Session& session, const DeviceTable& table, std::span<const Blend> vertices, int influences) {
+    const DeviceArray<Blend> blends(session, vertices);
+    const DeviceArray<std::uint16_t> joints(session, vertices.size() * influences);
+    const DeviceArray<float> weights(session, joints.size());
+    const auto cut = influences < usual_places ? cut_blends<usual_places> : cut_blends<most_places>;
+    launch_each(session, cut, blends.size(), blends.data(), table.values.data(), table.columns, influences,
+                joints.data(), weights.data());
+    return {influences, joints.download(), weights.download()};
+}
+
+}  // namespace sinew::gpu

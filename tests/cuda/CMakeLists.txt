@@ -1,0 +1,75 @@
+# The CUDA backend's own sources, compiled as C++ against the emulator. This needs no CUDA Toolkit.
+include(${PROJECT_SOURCE_DIR}/kernels/gpu/sources.cmake)
+set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
+add_library(sinew_emulated_settings INTERFACE)
+target_link_libraries(sinew_emulated_settings INTERFACE sinew_emulator)
+target_include_directories(sinew_emulated_settings INTERFACE ${kernels_folder})
+target_compile_definitions(sinew_emulated_settings INTERFACE SINEW_MODULE_VERSION="${PROJECT_VERSION}")
+target_compile_options(sinew_emulated_settings INTERFACE -O1 -g1)
+
+function(emulated_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    target_link_libraries(${name} PUBLIC sinew_emulated_settings)
+endfunction()
+
+function(emulated_module name)
+    add_library(${name} MODULE)
+    target_link_libraries(${name} PRIVATE emulated_rest ${ARGN})
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
+list(FILTER cuda_sources EXCLUDE REGEX "geodesic/cuda.cu$")
+emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/arguments.cpp)
+set_target_properties(emulated_rest PROPERTIES UNITY_BUILD ON)
+emulated_objects(emulated_geodesic ${kernels_folder}/geodesic/cuda.cu)
+emulated_module(emulated_cuda emulated_geodesic)
+
+include(whole_rig.cmake)
+add_library(sinew_agreement OBJECT agreement.cpp)
+target_link_libraries(sinew_agreement PUBLIC sinew_conformance sinew_whole_rig sinew_test_support)
+target_compile_options(sinew_agreement PRIVATE -O0)
+
+sinew_test(cuda_test SOURCES emulator_test.cpp failure_test.cpp orchestration_test.cpp
+    USES sinew_emulator sinew_conformance sinew_agreement GTest::gmock)
+target_compile_options(cuda_test PRIVATE -O0)
+target_compile_definitions(cuda_test PRIVATE SINEW_EMULATOR_FILE="$<TARGET_FILE:sinew_emulator>"
+    SINEW_EMULATED_MODULE_FILE="$<TARGET_FILE:emulated_cuda>")
+# Where the kernel randomises addresses widely, a position-independent program can land on GCC 12's sanitizer's heap.
+target_link_options(cuda_test PRIVATE -no-pie)
+add_dependencies(cuda_test emulated_cuda)
+
+# The suite must fail, with the given symptom, on a module whose geodesic kernel has one line wrong.
+function(planted_bug name right wrong symptom)
+    add_custom_command(OUTPUT ${name}.cpp
+        COMMAND ${CMAKE_COMMAND} -DSOURCE=${kernels_folder}/geodesic/cuda.cu -DOUTPUT=${name}.cpp
+                "-DRIGHT=${right}" "-DWRONG=${wrong}" -P ${CMAKE_CURRENT_SOURCE_DIR}/plant_bug.cmake
+        DEPENDS ${kernels_folder}/geodesic/cuda.cu plant_bug.cmake VERBATIM)
+    emulated_module(${name})
+    target_sources(${name} PRIVATE ${name}.cpp)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+    add_dependencies(cuda_test ${name})
+    add_test(NAME PlantedBug.${name} COMMAND cuda_test --gtest_filter=Emulated/Conformance.PathsThroughASponge*)
+    set_tests_properties(PlantedBug.${name} PROPERTIES
+        ENVIRONMENT SINEW_TEST_MODULE=$<TARGET_FILE:${name}> PASS_REGULAR_EXPRESSION ${symptom} TIMEOUT 120)
+endfunction()
+planted_bug(removed_barrier "__syncthreads();  // The halo is loaded." "" "FAILED.*PathsThroughASponge")
+planted_bug(off_by_one "index < halo_cells" "index <= halo_cells" "AddressSanitizer: global-buffer-overflow")
+
+set(find_spills -P ${CMAKE_CURRENT_SOURCE_DIR}/find_spills.cmake)
+add_test(NAME Ptxas.ASpillIsFound
+    COMMAND ${CMAKE_COMMAND} -DREPORT=${CMAKE_CURRENT_SOURCE_DIR}/spilling_report.txt ${find_spills})
+set_tests_properties(Ptxas.ASpillIsFound PROPERTIES PASS_REGULAR_EXPRESSION "Registers spill.*heavy")
+
+if(TARGET sinew_cuda)
+    add_test(NAME Ptxas.NoKernelSpills
+        COMMAND ${CMAKE_COMMAND} -DREPORT=${PROJECT_BINARY_DIR}/kernels/gpu/ptxas.txt ${find_spills})
+
+    add_executable(gpu_conformance hardware.cpp)
+    target_link_libraries(gpu_conformance PRIVATE sinew_conformance sinew_agreement)
+    target_compile_options(gpu_conformance PRIVATE -O0)
+    set_target_properties(gpu_conformance PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests BUILD_RPATH $ORIGIN/..)
+    add_dependencies(gpu_conformance sinew_cuda)
+    add_test(NAME Gpu.Conformance COMMAND gpu_conformance)
+    set_tests_properties(Gpu.Conformance PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -1,0 +1,11 @@
+# Fails if REPORT, from ptxas, shows one of our kernels using local memory. CUB's trade a few spills for occupancy.
+file(READ ${REPORT} report)
+string(REGEX MATCHALL "Function properties for _ZN5sinew[^\n]*\n[^\n]*" kernels "${report}")
+if(NOT kernels)
+    message(FATAL_ERROR "${REPORT} names none of our kernels")
+endif()
+foreach(kernel IN LISTS kernels)
+    if(NOT kernel MATCHES " 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads")
+        message(SEND_ERROR "Registers spill: ${kernel}")
+    endif()
+endforeach()

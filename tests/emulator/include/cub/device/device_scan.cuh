@@ -1,0 +1,1 @@
+#include <cub/stand_ins.cuh>
