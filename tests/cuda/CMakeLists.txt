@@ -52,7 +52,8 @@ function(planted_bug name right wrong symptom)
     set_tests_properties(PlantedBug.${name} PROPERTIES
         ENVIRONMENT SINEW_TEST_MODULE=$<TARGET_FILE:${name}> PASS_REGULAR_EXPRESSION ${symptom} TIMEOUT 120)
 endfunction()
-planted_bug(removed_barrier "__syncthreads();  // The halo is loaded." "" "FAILED.*PathsThroughASponge")
+planted_bug(removed_barrier "__syncthreads();  // The halo is loaded." ""
+    "FAILED.*PathsThroughASponge|ERROR: AddressSanitizer")
 planted_bug(off_by_one "index < halo_cells" "index <= halo_cells" "AddressSanitizer: global-buffer-overflow")
 
 set(find_spills -P ${CMAKE_CURRENT_SOURCE_DIR}/find_spills.cmake)
@@ -60,7 +61,16 @@ add_test(NAME Ptxas.ASpillIsFound
     COMMAND ${CMAKE_COMMAND} -DREPORT=${CMAKE_CURRENT_SOURCE_DIR}/spilling_report.txt ${find_spills})
 set_tests_properties(Ptxas.ASpillIsFound PROPERTIES PASS_REGULAR_EXPRESSION "Registers spill.*heavy")
 
+set(gpu_check_test /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/gpu_check_test.py)
+add_test(NAME GpuCheck.Steps COMMAND ${gpu_check_test} Steps)
+
 if(TARGET sinew_cuda)
+    # The bundle holds the benchmarks, so without them the script must make a build of its own.
+    if(SINEW_BUILD_BENCH)
+        add_test(NAME GpuCheck.Bundle COMMAND ${gpu_check_test} Bundle ${PROJECT_BINARY_DIR})
+    else()
+        add_test(NAME LongGpuCheck.Bundle COMMAND ${gpu_check_test} Bundle)
+    endif()
     add_test(NAME Ptxas.NoKernelSpills
         COMMAND ${CMAKE_COMMAND} -DREPORT=${PROJECT_BINARY_DIR}/kernels/gpu/ptxas.txt ${find_spills})
 
