@@ -1,0 +1,61 @@
+#include "weight_rows.hpp"
+
+#include <algorithm>
+
+#include "solve/ranking.hpp"
+
+namespace sinew {
+
+void add_share(WeightRow& row, std::uint32_t joint, float weight) {
+    if (weight == 0) return;
+    auto place = std::ranges::lower_bound(row, joint, {}, &JointShare::joint);
+    if (place == row.end() || place->joint != joint) place = row.insert(place, {joint, 0});
+    place->weight += weight;
+}
+
+WeightRows rows_of(const Weights& weights) {
+    WeightRows rows(weights.values.size() / weights.influences);
+    for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
+        add_share(rows[slot / weights.influences], weights.joints[slot], weights.values[slot]);
+    }
+    return rows;
+}
+
+WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 shares) {
+    constexpr float rounding = 1e-4F;  // A corner with a smaller share would only leave specks of weight.
+    WeightRow row;
+    for (const auto& [corner, share] :
+         {std::pair(triangle.a, shares.x), std::pair(triangle.b, shares.y), std::pair(triangle.c, shares.z)}) {
+        if (share < rounding) continue;
+        for (const auto& [joint, weight] : rows[corner]) add_share(row, joint, share * weight);
+    }
+    float sum = 0;
+    for (const JointShare& share : row) sum += share.weight;
+    for (JointShare& share : row) share.weight /= sum;
+    return row;
+}
+
+float row_distance(const WeightRow& a, const WeightRow& b) {
+    float sum = 0;
+    for (std::size_t i = 0, k = 0; i < a.size() || k < b.size();) {
+        const bool in_a = i < a.size() && (k == b.size() || a[i].joint <= b[k].joint);
+        const bool in_b = k < b.size() && (i == a.size() || b[k].joint <= a[i].joint);
+        sum += std::abs((in_a ? a[i].weight : 0) - (in_b ? b[k].weight : 0));
+        i += in_a ? 1 : 0;
+        k += in_b ? 1 : 0;
+    }
+    return sum;
+}
+
+Weights cut_rows(std::span<const WeightRow> rows, int influences) {
+    Weights weights{influences, std::vector<std::uint16_t>(rows.size() * influences),
+                    std::vector<float>(rows.size() * influences)};
+    for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
+        Ranking<most_places> ranking{};
+        for (const auto& [joint, weight] : rows[vertex]) ranking.offer(joint, weight);
+        ranking.cut(influences, &weights.joints[vertex * influences], &weights.values[vertex * influences]);
+    }
+    return weights;
+}
+
+}  // namespace sinew

@@ -1,0 +1,36 @@
+// Weights with no limit on the joints of a vertex, as other tools make them and as mixing leaves them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sinew/geometry.hpp"
+#include "sinew/weights.hpp"
+
+namespace sinew {
+
+struct JointShare {
+    std::uint32_t joint = 0;
+    float weight = 0;
+};
+
+/// One vertex's weights: each above zero, by ascending joint.
+using WeightRow = std::vector<JointShare>;
+using WeightRows = std::vector<WeightRow>;
+
+/// Adds to the joint's weight. A weight of zero is left out.
+void add_share(WeightRow& row, std::uint32_t joint, float weight);
+
+WeightRows rows_of(const Weights& weights);
+
+/// The weights at the point of a triangle that has these shares of its corners.
+WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 shares);
+
+/// The sum of the differences, from 0 to 2.
+float row_distance(const WeightRow& a, const WeightRow& b);
+
+/// Cuts each row as `Backend::strongest` does.
+Weights cut_rows(std::span<const WeightRow> rows, int influences);
+
+}  // namespace sinew
