@@ -26,6 +26,8 @@ add_subdirectory(host/surface)
 add_subdirectory(host/anatomy)
 add_subdirectory(host/binding)
 add_subdirectory(host/posing)
+add_subdirectory(host/transfer)
+add_subdirectory(host/evaluation)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
 

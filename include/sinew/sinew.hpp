@@ -2,8 +2,12 @@
 #pragma once
 
 #include "sinew/bind.hpp"
+#include "sinew/compare.hpp"
 #include "sinew/devices.hpp"
 #include "sinew/error.hpp"
+#include "sinew/evaluate.hpp"
+#include "sinew/method.hpp"
 #include "sinew/report.hpp"
 #include "sinew/rig.hpp"
+#include "sinew/transfer.hpp"
 #include "sinew/version.hpp"

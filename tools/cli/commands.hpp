@@ -8,5 +8,9 @@ namespace sinew::cli {
 Action rig_command(Arguments& arguments);
 Action bind_command(Arguments& arguments);
 Action devices_command(Arguments& arguments);
+Action transfer_command(Arguments& arguments);
+Action eval_command(Arguments& arguments);
+Action compare_command(Arguments& arguments);
+Action weights_command(Arguments& arguments);
 
 }  // namespace sinew::cli

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "progress_bar.hpp"
+#include "sinew/method.hpp"
 #include "sinew/weights.hpp"
 #include "terminal.hpp"
 
@@ -50,6 +51,7 @@ void declare_options(Arguments& arguments, BodyOptions& options) {
 
 void declare_options(Arguments& arguments, WeightOptions& options) {
     arguments.text("--method", options.method, "How the weights are made (default: auto)");
+    declare_plugins(arguments);
     arguments.number("--influences", options.influences, 1, max_influences,
                      "The most joints that move one vertex, 1 to 8 (default: 4)");
 }
@@ -68,16 +70,29 @@ void declare_options(Arguments& arguments, RunOptions& options) {
     arguments.number("--threads", options.threads, 0, most_threads, "The most threads to use (default: 0, every core)");
 }
 
-Status run_job(RunOptions& run, const std::function<Report()>& job) {
+void declare_options(Arguments& arguments, PoseOptions& options) {
+    constexpr int most_poses = 10'000;
+    arguments.text("--clip", options.clip, "Measure in this clip of the artist's (default: all of them)");
+    arguments.number("--poses", options.count, 1, most_poses, "The most poses from one clip (default: 24)");
+}
+
+void declare_plugins(Arguments& arguments) {
+    arguments.each("--plugin", "LIBRARY", load_methods, "Load weighting methods from a shared library");
+}
+
+void with_progress(RunOptions& run, const std::function<void()>& work) {
     catch_interrupts();
-    const Report report = [&] {
-        ProgressBar bar;
-        run.on_progress = [&bar](const Progress& progress) {
-            bar.update(progress);
-            return caught_signal == 0;
-        };
-        return job();
-    }();
+    ProgressBar bar;
+    run.on_progress = [&bar](const Progress& progress) {
+        bar.update(progress);
+        return caught_signal == 0;
+    };
+    work();
+}
+
+Status run_job(RunOptions& run, const std::function<Report()>& job) {
+    Report report;
+    with_progress(run, [&] { report = job(); });
     print_summary(report);
     return Status::done;
 }

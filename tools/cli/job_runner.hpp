@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "arguments.hpp"
+#include "sinew/evaluate.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
 
@@ -25,6 +26,11 @@ void declare_options(Arguments& arguments, BodyOptions& options);
 void declare_options(Arguments& arguments, WeightOptions& options);
 void declare_options(Arguments& arguments, FileOptions& options);
 void declare_options(Arguments& arguments, RunOptions& options);
+void declare_options(Arguments& arguments, PoseOptions& options);
+void declare_plugins(Arguments& arguments);
+
+/// As `run_job`, for work that prints its own result.
+void with_progress(RunOptions& run, const std::function<void()>& work);
 
 /// Runs `job`, whose options hold `run`, under a progress bar, and prints what it did.
 /// An interrupt stops it at the next stage and leaves no file; a second one stops it at once.

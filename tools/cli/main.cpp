@@ -13,6 +13,10 @@ constexpr std::array commands = {
     Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
     Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
     Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},
+    Command{"transfer", "Carry a skeleton, weights and clips to another mesh", transfer_command},
+    Command{"eval", "Measure a rig against an artist's", eval_command},
+    Command{"compare", "Measure weighting methods over a folder of artists' rigs", compare_command},
+    Command{"weights", "Export a model's weights as .npy or CSV", weights_command},
 };
 
 Status status_of(ErrorKind kind) {

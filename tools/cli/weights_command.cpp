@@ -1,0 +1,21 @@
+#include <memory>
+
+#include "commands.hpp"
+#include "job_runner.hpp"
+#include "sinew/evaluate.hpp"
+#include "terminal.hpp"
+
+namespace sinew::cli {
+
+Action weights_command(Arguments& arguments) {
+    const auto files = std::make_shared<Models>();
+    arguments.required_file("rigged", files->input, "A skinned model, or a rig in RigNet's text format");
+    arguments.required_file("-o,--output", files->output, "The table of vertices by joints to write: .npy or .csv");
+    return [files] {
+        export_weights(files->input, files->output);
+        print_line("Wrote   ", files->output.string());
+        return Status::done;
+    };
+}
+
+}  // namespace sinew::cli
