@@ -1,8 +1,7 @@
 #include "weight_rows.hpp"
 
 #include <algorithm>
-
-#include "solve/ranking.hpp"
+#include <cmath>
 
 namespace sinew {
 
@@ -50,10 +49,23 @@ float row_distance(const WeightRow& a, const WeightRow& b) {
 Weights cut_rows(std::span<const WeightRow> rows, int influences) {
     Weights weights{influences, std::vector<std::uint16_t>(rows.size() * influences),
                     std::vector<float>(rows.size() * influences)};
+    const auto slots = static_cast<std::size_t>(influences);
+    WeightRow row;
     for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
-        Ranking<most_places> ranking{};
-        for (const auto& [joint, weight] : rows[vertex]) ranking.offer(joint, weight);
-        ranking.cut(influences, &weights.joints[vertex * influences], &weights.values[vertex * influences]);
+        row = rows[vertex];
+        std::ranges::sort(row, {}, [](JointShare share) { return std::pair(-share.weight, share.joint); });
+        const float bar = row.size() > slots ? row[slots].weight : 0;
+        row.resize(std::min(row.size(), slots));
+        float sum = 0;
+        for (JointShare& share : row) {
+            const float ratio = bar / share.weight, squared = ratio * ratio;
+            sum += share.weight *= 1 - squared * squared * squared * squared;
+        }
+        if (sum == 0) sum = row.at(0).weight = 1;
+        for (std::size_t k = 0; k < row.size() && row[k].weight > 0; ++k) {
+            weights.joints[vertex * slots + k] = static_cast<std::uint16_t>(row[k].joint);
+            weights.values[vertex * slots + k] = row[k].weight / sum;
+        }
     }
     return weights;
 }

@@ -30,7 +30,8 @@ WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 sha
 /// The sum of the differences, from 0 to 2.
 float row_distance(const WeightRow& a, const WeightRow& b);
 
-/// Cuts each row as `Backend::strongest` does.
+/// Keeps the strongest joints of each row, which has at least one. A weight fades out as it nears the strongest that
+/// is left out, so there is no step. Unlike `Backend::strongest`, this leaves the rest of an artist's weights alone.
 Weights cut_rows(std::span<const WeightRow> rows, int influences);
 
 }  // namespace sinew

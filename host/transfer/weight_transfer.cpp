@@ -20,6 +20,7 @@ constexpr float out_of_reach = 1;      // A mesh with no point this near belongs
 constexpr float too_far = 1e6F;        // Beyond it, the products of lengths overflow.
 constexpr float like_normals = 0.7F;   // The cosine of 45°, which allows for the facets of a coarse mesh.
 constexpr float trinket_area = 0.01F;  // The share of the new mesh below which a shell may be a button or a buckle.
+constexpr float other_part = 0.1F;     // A distance between rows that rounding does not reach.
 constexpr std::size_t points_a_task = 2048;
 
 /// A surface that has weights.
@@ -147,12 +148,25 @@ void settle_loose(Backend& backend, const std::vector<Vec3>& points, const Surfa
     inpaint(backend, points, surface.triangles, pulls, rows);
 }
 
-/// Where two parts of the old mesh touch or cross, as a robot's do, one place has two rows. A vertex there takes the
-/// row of the part that its own triangle lies on, so a seam opens only where the old mesh has it open.
-void part_touching_shells(const Donor& donor, const Mesh& mesh, std::span<const Vec3> points,
-                          const std::vector<bool>& on_old_mesh, WeightRows& rows) {
-    constexpr float nudge = 0.2F;       // Of the way to the middle of the vertex's largest triangle.
-    constexpr float other_part = 0.1F;  // A distance between rows that rounding does not reach.
+/// For each point of the old mesh, whether another in the same place has other weights.
+std::vector<bool> torn_points(const Donor& donor, const Surface& surface) {
+    std::vector<std::size_t> last(surface.points.size());
+    for (std::size_t point = 0; point < surface.welded.size(); ++point) last[surface.welded[point]] = point;
+    std::vector<bool> torn_places(last.size()), torn;
+    for (std::size_t point = 0; point < surface.welded.size(); ++point) {
+        const std::uint32_t place = surface.welded[point];
+        if (row_distance(donor.rows[point], donor.rows[last[place]]) > other_part) torn_places[place] = true;
+    }
+    for (const std::uint32_t place : surface.welded) torn.push_back(torn_places[place]);
+    return torn;
+}
+
+/// Where two parts of the old mesh meet, as a robot's do, one place has two rows. A vertex there takes the row of the
+/// part that its own triangle lies on, so a seam opens only where the old mesh has it open.
+void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, const Mesh& mesh,
+                          std::span<const Vec3> points, const std::vector<bool>& on_old_mesh, WeightRows& rows) {
+    constexpr float nudge = 0.2F;  // Of the way to the middle of the vertex's largest triangle.
+    if (std::find(torn.begin(), torn.end(), true) == torn.end()) return;
     std::vector<Vec3> middles(points.size());
     std::vector<float> areas(points.size());
     for (const Triangle& face : mesh.triangles) {
@@ -168,6 +182,7 @@ void part_touching_shells(const Donor& donor, const Mesh& mesh, std::span<const 
         const auto foot = donor.tree.nearest(lerp(points[point], middles[point], nudge), same_surface);
         if (!foot) return;
         const Triangle face = donor.triangles[foot->triangle];
+        if (!torn[face.a] && !torn[face.b] && !torn[face.c]) return;
         const Vec3 a = donor.points[face.a], b = donor.points[face.b], c = donor.points[face.c];
         const Vec3 shares = nearest_shares(points[point], a, b, c);
         if (distance(points[point], a * shares.x + b * shares.y + c * shares.z) > same_surface / 10) return;
@@ -209,7 +224,7 @@ TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, 
         mesh_rows.push_back(rows[point]);
         on_old_mesh.push_back(offers[point].gap < same_surface);
     }
-    part_touching_shells(donor, to.mesh, mesh_points, on_old_mesh, mesh_rows);
+    part_touching_shells(donor, torn_points(donor, from.surface), to.mesh, mesh_points, on_old_mesh, mesh_rows);
     return {cut_rows(mesh_rows, influences), 1 - unmatched / static_cast<float>(points.size())};
 }
 

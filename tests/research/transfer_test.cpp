@@ -48,15 +48,16 @@ protected:
         return sum;
     }
 
-    /// Two upright tubes of radius 0.1 about x = ±0.15, one for each joint.
-    void rig_two_legs() {
+    /// Two upright tubes of radius 0.1 and height 1 that stand at these places, one for each joint.
+    void rig_two_tubes(Vec3 left, Vec3 right) {
         datasets::Creature legs{.skeleton = {{{.name = "leg_l", .position = {0.15F, 1, 0}},
                                               {.name = "leg_r", .parent = 0, .position = {-0.15F, 1, 0}}}}};
-        for (const float x : {0.15F, -0.15F}) add_tube(legs.mesh, {x, 0, 0}, 1, 0.1F, 11);
+        for (const Vec3 foot : {left, right}) add_tube(legs.mesh, foot, 1, 0.1F, 11);
         for (Joint& joint : legs.skeleton.joints) joint.tip = joint.position - Vec3{0, 1, 0};
         legs.weights.influences = 4;
-        for (const Vec3 point : legs.mesh.points) {
-            legs.weights.joints.insert(legs.weights.joints.end(), {static_cast<std::uint16_t>(point.x < 0), 0, 0, 0});
+        for (std::size_t k = 0; k < legs.mesh.points.size(); ++k) {
+            legs.weights.joints.insert(legs.weights.joints.end(),
+                                       {static_cast<std::uint16_t>(2 * k / legs.mesh.points.size()), 0, 0, 0});
             legs.weights.values.insert(legs.weights.values.end(), {1, 0, 0, 0});
         }
         legs.normals = legs.colours = std::vector(legs.mesh.points.size(), Vec3{0, 1, 0});
@@ -98,7 +99,7 @@ TEST_F(Transfer, ToAnotherLevelOfDetailWoundAtRandom) {
 }
 
 TEST_F(Transfer, ASkirtBlendsBetweenTheLegsAndItsButtonFollowsIt) {
-    rig_two_legs();
+    rig_two_tubes({0.15F, 0, 0}, {-0.15F, 0, 0});
     Mesh skirt;
     add_tube(skirt, {0, 0.2F, 0}, 0.6F, 0.3F, 7);
     const Vec3 on_skirt{0.3F * std::sin(pi / 8), 0.5F, 0.3F * std::cos(pi / 8)};
@@ -113,10 +114,28 @@ TEST_F(Transfer, ASkirtBlendsBetweenTheLegsAndItsButtonFollowsIt) {
 }
 
 TEST_F(Transfer, ATrouserLegIgnoresTheOtherLegThatItNearlyTouches) {
-    rig_two_legs();
+    rig_two_tubes({0.15F, 0, 0}, {-0.15F, 0, 0});
     Mesh trouser;
     add_tube(trouser, {0.15F, 0.2F, 0}, 0.6F, 0.18F, 7);
     EXPECT_GT(weight_near(carried_to(trouser), {-0.03F, 0.5F, 0}, "_l"), 0.999);
+}
+
+TEST_F(Transfer, PartsThatMeetKeepTheirOwnJoints) {
+    rig_two_tubes({0, 1, 0}, {0, 0, 0});
+    const RiggedModel before = loaded(rigged);
+    transfer(rigged, rigged, out, {.replace = true});
+    const RiggedModel after = loaded(out);
+    for (std::size_t k = 0; k < before.weights.size(); ++k)
+        ASSERT_EQ(row_distance(after.weights[k], before.weights[k]), 0) << k;
+}
+
+TEST(WeightRows, TheCutHasNoStepAndSparesTheStrong) {
+    const auto cut = [](float third) {
+        return rows_of(cut_rows(WeightRows{{{0, 0.6F}, {1, 0.2F}, {2, third}}}, 2))[0];
+    };
+    EXPECT_LT(row_distance(cut(0.1999F), cut(0.2001F)), 0.01);
+    EXPECT_LT(row_distance(cut(0.1F), {{0, 0.75F}, {1, 0.25F}}), 0.002);
+    EXPECT_EQ(cut_rows(WeightRows{{{3, 0.5F}, {7, 0.5F}}}, 1).joints[0], 3);
 }
 
 TEST_F(Transfer, CarriesClipsAndGuardsItsInputs) {
