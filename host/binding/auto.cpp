@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "eyes.hpp"
 #include "mirror.hpp"
 #include "parallel.hpp"
 #include "ramp.hpp"
@@ -29,26 +30,29 @@ Weights bind_automatically(const BindingTask& task) {
     Tuning tuning = fitted_tuning();
     tuning.heat[cue_one] -= 2 * std::log(task.setting("blend"));  // A blend is as wide as 1 / √heat.
     if (task.setting("rigid-shells") < 0.5F) tuning.rigid_share = 2;
+    const std::vector<Eyeball> eyeballs = find_eyeballs(task.skeleton, task.surface);
     CoarseWeights coarse;
-    const Evidence evidence = gather_evidence(backend, task.surface, task.volume, task.skeleton,
-                                              static_cast<std::size_t>(task.setting("nodes")), coarse);
+    const SkinEvidence evidence =
+        gather_evidence(backend, task.surface, task.volume, without_eyes(task.skeleton, eyeballs),
+                        static_cast<std::size_t>(task.setting("nodes")), coarse);
     solve_weights(backend, evidence, tuning, coarse);
     const Mirror mirror = task.setting("mirror") < 0.5F ? Mirror{} : find_mirror(task.surface, coarse.bones);
     even_out(mirror, coarse);
     Weights weights = carry_up(task, coarse);
     copy_across(mirror, task.surface, coarse.bones, weights);
+    hold_eyeballs(task.surface, eyeballs, weights);
     return weights;
 }
 
 }  // namespace
 
-Evidence gather_evidence(Backend& backend, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
-                         std::size_t node_count, CoarseWeights& coarse) {
+SkinEvidence gather_evidence(Backend& backend, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
+                             std::size_t node_count, CoarseWeights& coarse) {
     coarse.bones = skin_bones(skeleton, surface, volume);
     coarse.graph = make_skin_graph(surface, volume, coarse.bones, node_count);
     const SkinGraph& graph = coarse.graph;
     const TriangleTree tree(graph.positions, graph.triangles, graph.shells);
-    Evidence evidence{find_candidates(backend, surface, volume, graph, tree, coarse.bones)};
+    SkinEvidence evidence{find_candidates(backend, surface, volume, graph, tree, coarse.bones)};
     evidence.contacts = find_contacts(graph, tree, evidence.candidates);
     return evidence;
 }
@@ -64,7 +68,7 @@ void choose_bones(std::span<const Candidate> candidates, const Tuning& tuning, s
     for (float& share : shares) share /= sum;
 }
 
-Lists<Source> heat_sources(const SkinGraph& graph, const Evidence& evidence, const Tuning& tuning) {
+Lists<Source> heat_sources(const SkinGraph& graph, const SkinEvidence& evidence, const Tuning& tuning) {
     const Lists<Candidate>& of = evidence.candidates.of;
     Lists<Source> sources(graph.size(), [&](const auto& add) {
         for (std::size_t node = 0; node < graph.size(); ++node) {
@@ -85,7 +89,7 @@ Lists<Source> heat_sources(const SkinGraph& graph, const Evidence& evidence, con
     return sources;
 }
 
-std::vector<Spring> contact_springs(const SkinGraph& graph, const Evidence& evidence, const Tuning& tuning) {
+std::vector<Spring> contact_springs(const SkinGraph& graph, const SkinEvidence& evidence, const Tuning& tuning) {
     std::vector<Spring> springs;
     springs.reserve(evidence.contacts.size());
     for (const auto& [node, anchor, cues] : evidence.contacts) {
@@ -96,7 +100,7 @@ std::vector<Spring> contact_springs(const SkinGraph& graph, const Evidence& evid
     return springs;
 }
 
-std::vector<ShellOwner> shell_owners(const SkinGraph& graph, const Evidence& evidence, const Tuning& tuning,
+std::vector<ShellOwner> shell_owners(const SkinGraph& graph, const SkinEvidence& evidence, const Tuning& tuning,
                                      std::span<const float> values) {
     const std::vector<ShellVote>& shells = evidence.candidates.shells;
     const Lists<std::uint32_t> members = nodes_by_shell(graph, shells.size());
@@ -116,7 +120,7 @@ std::vector<ShellOwner> shell_owners(const SkinGraph& graph, const Evidence& evi
     return owners;
 }
 
-void solve_weights(Backend& backend, const Evidence& evidence, const Tuning& tuning, CoarseWeights& coarse) {
+void solve_weights(Backend& backend, const SkinEvidence& evidence, const Tuning& tuning, CoarseWeights& coarse) {
     const SkinGraph& graph = coarse.graph;
     const std::size_t count = coarse.bones.size();
     coarse.values = backend.values(*backend.solve(diffusion_system(graph, heat_sources(graph, evidence, tuning),

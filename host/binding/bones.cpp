@@ -55,6 +55,14 @@ const Segment& Bone::nearest_segment(Vec3 point) const {
     });
 }
 
+Lists<std::uint32_t> children_of(const Skeleton& skeleton) {
+    return {skeleton.joints.size(), [&](const auto& add) {
+                for (std::uint32_t index = 0; index < skeleton.joints.size(); ++index) {
+                    if (const int parent = skeleton.joints[index].parent; parent >= 0) add(parent, index);
+                }
+            }};
+}
+
 std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
     const std::vector<Joint>& joints = skeleton.joints;
     std::vector<std::vector<Segment>> to_children(joints.size());
@@ -79,6 +87,7 @@ std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
         for (const Segment& segment : bone.segments) {
             bone.length = std::max(bone.length, distance(segment.head, segment.tail));
         }
+        if (bone.parent >= 0) bones[bone.parent].ends_limb = false;
         bone_at_or_above[index] = static_cast<int>(bones.size());
         bones.push_back(std::move(bone));
     }

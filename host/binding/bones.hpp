@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "lists.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 #include "volume.hpp"
@@ -22,13 +23,16 @@ struct Segment {
 struct Bone {
     std::uint16_t joint = 0;
     int parent = -1;                ///< The nearest bone above it, or -1.
-    std::vector<Segment> segments;  ///< At least one, and all from the joint. A segment may have no length.
+    std::vector<Segment> segments;  ///< At least one. A segment may have no length.
     float length = 0;               ///< Of the longest segment.
+    bool ends_limb = true;          ///< No bone carries on from its tail.
 
     [[nodiscard]] Vec3 head() const { return segments.front().head; }
     [[nodiscard]] Vec3 nearest(Vec3 point) const;
     [[nodiscard]] const Segment& nearest_segment(Vec3 point) const;
 };
+
+Lists<std::uint32_t> children_of(const Skeleton& skeleton);
 
 /// A bone for each joint that deforms; if none does, one for the first joint. The bone of a leaf with no tip carries
 /// on from its parent's, as far as the solid does.

@@ -68,7 +68,6 @@ struct Survey {
     std::span<const Bone> bones;
     std::vector<float> paths;    ///< nodes × bones
     std::vector<float> slights;  ///< For each bone, a factor on its reach: thick bones reach farther.
-    std::vector<bool> leaves;
 
     [[nodiscard]] Sightings sight(std::size_t node) const {
         const Vec3 point = graph.positions[node];
@@ -127,7 +126,7 @@ struct Survey {
         cues[cue_detour] = std::log(seen.detour);
         cues[cue_past_end] = std::min(4 * std::abs(axial), 1.0F);
         cues[cue_behind] = std::max(-axial, 0.0F);
-        cues[leaves[seen.bone] ? cue_tip : cue_beyond] = std::max(axial, 0.0F);
+        cues[bones[seen.bone].ends_limb ? cue_tip : cue_beyond] = std::max(axial, 0.0F);
         cues[cue_enclosed] = seen.enclosed;
         cues[cue_neck] = narrowing(point, foot, depth);
         cues[cue_depth] = std::log(depth / typical_radius + 0.25F);
@@ -200,11 +199,9 @@ void tally_votes(const Surface& surface, const SkinGraph& graph, std::size_t bon
 Candidates find_candidates(Backend& backend, const Surface& surface, const Volume& volume, const SkinGraph& graph,
                            const TriangleTree& tree, std::span<const Bone> bones) {
     Survey survey{surface, volume, graph, tree, bones, path_lengths(backend, volume, bones, graph.voxels)};
-    survey.leaves.assign(bones.size(), true);
     for (const Bone& bone : bones) {
         const auto& [head, tail] = bone.segments.front();
         survey.slights.push_back(1 / std::sqrt(volume.depth_at(lerp(head, tail, 0.5F)) / typical_radius + 0.5F));
-        if (bone.parent >= 0) survey.leaves[bone.parent] = false;
     }
     std::vector<Sightings> sightings(graph.size());
     parallel_each(graph.size(), 256, [&](std::size_t node) { sightings[node] = survey.sight(node); });

@@ -18,29 +18,32 @@ struct Tuning {
 /// As sinew-fit-weights prints it.
 constexpr Tuning fitted_tuning() {
     Tuning tuning;
-    tuning.choice[cue_distance] = -3.0F;
-    tuning.choice[cue_facing] = 5.8F;
-    tuning.choice[cue_slant] = -2.3F;
-    tuning.choice[cue_detour] = -4.0F;
-    tuning.choice[cue_runner_up] = -2.5F;
-    tuning.choice[cue_past_end] = -1.3F;
-    tuning.choice[cue_behind] = 0.45F;
-    tuning.choice[cue_tip] = -5.0F;
-    tuning.choice[cue_outlier] = -2.4F;
-    tuning.choice[cue_enclosed] = 5.4F;
-    tuning.choice[cue_neck] = -1.8F;
-    tuning.heat[cue_one] = 1.2F;
-    tuning.heat[cue_distance] = -1.77F;
-    tuning.heat[cue_facing] = 2.0F;
-    tuning.heat[cue_beyond] = -0.85F;
-    tuning.heat[cue_neck] = -2.3F;
-    tuning.heat[cue_depth] = -0.3F;
-    tuning.heat[cue_held] = 1.2F;
-    tuning.heat[cue_hidden] = -1.7F;
-    tuning.spring = {2.0F, -7.4F, -8.7F, -4.7F};
-    tuning.floor = 0.024F;
-    tuning.rigid_share = 0.7F;
-    tuning.rigid_need = 0.3F;
+    tuning.choice[cue_distance] = -3.001F;
+    tuning.choice[cue_facing] = 6.201F;
+    tuning.choice[cue_slant] = -2.936F;
+    tuning.choice[cue_detour] = -5.000F;
+    tuning.choice[cue_runner_up] = -2.513F;
+    tuning.choice[cue_past_end] = -1.925F;
+    tuning.choice[cue_behind] = -0.155F;
+    tuning.choice[cue_tip] = -0.914F;
+    tuning.choice[cue_outlier] = -4.055F;
+    tuning.choice[cue_enclosed] = 10.916F;
+    tuning.choice[cue_neck] = -2.774F;
+    tuning.heat[cue_one] = 1.174F;
+    tuning.heat[cue_distance] = -1.576F;
+    tuning.heat[cue_facing] = 2.703F;
+    tuning.heat[cue_beyond] = -0.986F;
+    tuning.heat[cue_neck] = -5.000F;
+    tuning.heat[cue_depth] = -0.345F;
+    tuning.heat[cue_held] = 0.450F;
+    tuning.heat[cue_hidden] = -0.845F;
+    tuning.spring[contact_one] = 4.500F;
+    tuning.spring[contact_gap] = -8.000F;
+    tuning.spring[contact_slant] = -15.000F;
+    tuning.spring[contact_discord] = -14.332F;
+    tuning.floor = 0.023F;
+    tuning.rigid_share = 0.652F;
+    tuning.rigid_need = 0.119F;
     return tuning;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "overrides.hpp"
+#include "part_selection.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -49,6 +51,19 @@ void check_fit(Job& job, const Body& body, const Skeleton& skeleton, const std::
     }
 }
 
+Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const Skeleton& skeleton,
+                 const BindOptions& options) {
+    const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
+    Repair repair;
+    for (const std::string& name : options.only) append(repair.only, joints_named(job, skeleton, name));
+    for (const std::string& name : options.locked_joints)
+        append(repair.locked_joints, joints_named(job, skeleton, name));
+    for (const std::string& part : options.locked_parts) {
+        append(repair.locked_points, select_part(job.context, mesh, surface, part));
+    }
+    return repair;
+}
+
 }  // namespace
 
 Report bind(const std::filesystem::path& input, const std::filesystem::path& output, const BindOptions& options) {
@@ -57,6 +72,11 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         check_options(job, options.weights);
         job.will_read(options.skeleton);
         const bool given = !options.skeleton.empty();
+        const bool repairs = !options.only.empty() || !options.locked_joints.empty() || !options.locked_parts.empty();
+        if (given && repairs) {
+            job.context.refuse("its old weights cannot be kept on another skeleton",
+                               "Leave out --skeleton, or --only, --lock and --lock-part.");
+        }
         const Model model = job.read_input();
         if (given && !options.replace) refuse_skinned(job, model.asset);
         const Skeleton skeleton =
@@ -65,7 +85,15 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
 
         const Body body = make_body(job, model.mesh);
         check_fit(job, body, skeleton, given ? options.skeleton : input);
-        const Weights weights = weigh(job, body, skeleton, options.weights);
+        const Repair repair = repair_of(job, model.mesh, body.surface, skeleton, options);
+        Weights weights = weigh(job, model.mesh, body, skeleton, options.weights);
+        if (repairs) {
+            weights = job.context.stage("weights", [&] {
+                return repair_weights(body.surface, stored_weights(job.context, model.asset, model.mesh), weights,
+                                      repair);
+            });
+            job.report.influences = weights.influences;
+        }
 
         job.write_output([&] {
             return given ? with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped)

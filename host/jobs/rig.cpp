@@ -21,7 +21,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         const Anatomy anatomy = know_body(job, body, options.body);
         if (!options.force) refuse_lifeless(job, anatomy);
         const Skeleton skeleton = body.surface.frame.to_world(fit_body(job, body, anatomy, options.body));
-        const Weights weights = weigh(job, body, skeleton, options.weights);
+        const Weights weights = weigh(job, model.mesh, body, skeleton, options.weights);
 
         if (!options.save_skeleton.empty()) {
             job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));

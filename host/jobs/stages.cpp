@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "binding.hpp"
+#include "json_text.hpp"
+#include "overrides.hpp"
 #include "parallel.hpp"
+#include "part_selection.hpp"
 
 namespace sinew {
 namespace {
@@ -22,6 +25,24 @@ Weights on_mesh_points(const Weights& weights, const std::vector<std::uint32_t>&
     return spread;
 }
 
+std::vector<RigidPoints> rigid_points(const Job& job, const Mesh& mesh, const Surface& surface,
+                                      const Skeleton& skeleton, const std::vector<RigidPart>& parts) {
+    std::vector<RigidPoints> rigid;
+    for (const auto& [part, joint] : parts) {
+        rigid.push_back({select_part(job.context, mesh, surface, part)});
+        if (joint.empty()) continue;
+        const std::vector<std::uint16_t> named = joints_named(job, skeleton, joint);
+        if (named.size() > 1) {
+            job.context.refuse("several joints are named \"" + joint + "\"", "Name one joint for a rigid part.");
+        }
+        if (!skeleton.joints[named[0]].deforms) {
+            job.context.refuse("the joint \"" + joint + "\" takes no skin", "Name another joint for the rigid part.");
+        }
+        rigid.back().joint = named[0];
+    }
+    return rigid;
+}
+
 }  // namespace
 
 void check_options(const Job& job, const WeightOptions& options) {
@@ -29,7 +50,7 @@ void check_options(const Job& job, const WeightOptions& options) {
         job.context.refuse("a vertex cannot have " + std::to_string(options.influences) + " influences",
                            "Give a number from 1 to " + std::to_string(max_influences) + ".");
     }
-    find_binding_method(options.method);
+    complete_settings(find_binding_method(options.method), options.parameters);
 }
 
 void refuse_skinned(Job& job, const Asset& asset) {
@@ -45,13 +66,26 @@ Body make_body(Job& job, const Mesh& mesh) {
     return body;
 }
 
-Weights weigh(Job& job, const Body& body, const Skeleton& skeleton, const WeightOptions& options) {
+std::vector<std::uint16_t> joints_named(const Job& job, const Skeleton& skeleton, const std::string& pattern) {
+    std::vector<std::uint16_t> found;
+    std::vector<std::string> names;
+    for (const Joint& joint : skeleton.joints) {
+        if (matches_pattern(pattern, joint.name)) found.push_back(static_cast<std::uint16_t>(names.size()));
+        names.push_back(joint.name);
+    }
+    if (found.empty()) job.context.refuse("no joint is named \"" + pattern + "\"", suggestion(pattern, names));
+    return found;
+}
+
+Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options) {
     job.report.skeleton = skeleton;
     job.report.influences = options.influences;
     job.report.method = options.method;
     return job.context.stage("weights", [&] {
-        const Weights weights = bind_surface(job.context, body.surface, body.volume,
-                                             body.surface.frame.to_body(skeleton), options.influences, options.method);
+        const std::vector<RigidPoints> rigid = rigid_points(job, mesh, body.surface, skeleton, options.rigid);
+        Weights weights = bind_surface(job.context, body.surface, body.volume, body.surface.frame.to_body(skeleton),
+                                       options.influences, options.method, options.parameters);
+        make_rigid(body.surface, rigid, weights);
         return on_mesh_points(weights, body.surface.welded);
     });
 }

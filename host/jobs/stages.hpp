@@ -22,8 +22,11 @@ void refuse_skinned(Job& job, const Asset& asset);
 
 Body make_body(Job& job, const Mesh& mesh);
 
-/// Weights for each point of the mesh that `body` was made from. The skeleton is in world space, and goes in the
+/// The joints whose names match a pattern, in which * stands for any text. Refuses a pattern that matches none.
+std::vector<std::uint16_t> joints_named(const Job& job, const Skeleton& skeleton, const std::string& pattern);
+
+/// Weights for each point of `mesh`, which `body` was made from. The skeleton is in world space, and goes in the
 /// report.
-Weights weigh(Job& job, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
+Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
 
 }  // namespace sinew

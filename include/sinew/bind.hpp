@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "sinew/export.hpp"
 #include "sinew/options.hpp"
@@ -14,6 +16,11 @@ struct BindOptions {
     WeightOptions weights;
     std::filesystem::path skeleton;  ///< A skinned model or a skeleton file. If empty, the input's own skeleton.
     bool replace = false;            ///< With `skeleton`: discard a skin that the input has, rather than refuse it.
+
+    // Any of these keeps the input's own weights, and changes only some. In a joint's name, * stands for any text.
+    std::vector<std::string> only;           ///< Change only the skin that these joints held or should hold.
+    std::vector<std::string> locked_joints;  ///< Each keeps its weight on every vertex.
+    std::vector<std::string> locked_parts;   ///< Named as in `RigidPart`. Their vertices keep all their weights.
 };
 
 /// Finds skin weights for the model in `input` on a skeleton that exists already, and writes the skinned model to

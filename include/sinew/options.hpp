@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,9 +48,17 @@ struct BodyOptions {
     std::optional<int> fingers;  ///< On each hand, the thumb included: 0 to 5.
 };
 
+/// A part of the model that moves as one piece.
+struct RigidPart {
+    std::string part;   ///< A node, mesh or material name, a shell or a region, as docs/methods.md describes.
+    std::string joint;  ///< If empty, each connected piece of the part goes to the joint that holds most of it.
+};
+
 struct WeightOptions {
-    std::string method = "auto";  ///< How the weights are made.
-    int influences = 4;           ///< The most joints that move one vertex, from 1 to `max_influences`.
+    std::string method = "auto";               ///< How the weights are made.
+    int influences = 4;                        ///< The most joints that move one vertex, from 1 to `max_influences`.
+    std::map<std::string, double> parameters;  ///< The method's own, by name. Those left out keep their defaults.
+    std::vector<RigidPart> rigid;              ///< Of two that overlap, the later wins.
 };
 
 }  // namespace sinew

@@ -1,5 +1,6 @@
 sinew_test(end_to_end_test
     SOURCES api_test.cpp bad_input_test.cpp bind_test.cpp devices_test.cpp judges_test.cpp rig_test.cpp skeleton_file_test.cpp
+            weight_options_test.cpp
     USES sinew_test_support sinew_datasets sinew::sinew)
 set_target_properties(end_to_end_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(end_to_end_test sinew)

@@ -70,6 +70,15 @@ void Arguments::each(const std::string& name, const std::string& kind,
     add_text(command_, name, help, take)->type_name(kind)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
+void Arguments::words(const std::string& name, const std::string& kind, std::vector<std::string>& target,
+                      const std::string& help) {
+    add_text(command_, name, help, [&target](const std::string& word) { target.push_back(word); })
+        ->type_name(kind)
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
 void Arguments::flag(const std::string& name, bool& target, const std::string& help) {
     command_.add_flag_callback(name, [&target] { target = true; }, help);
 }

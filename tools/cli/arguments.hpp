@@ -30,6 +30,9 @@ public:
     /// May be given many times, with one word each. `take` may throw `Error`. `kind` is as in "PART[=JOINT]".
     void each(const std::string& name, const std::string& kind, const std::function<void(const std::string&)>& take,
               const std::string& help);
+    /// Takes one or more words, and may be given many times.
+    void words(const std::string& name, const std::string& kind, std::vector<std::string>& target,
+               const std::string& help);
     void flag(const std::string& name, bool& target, const std::string& help);
     void number(const std::string& name, int& target, int least, int most, const std::string& help);
     void number(const std::string& name, double& target, double least, double most, const std::string& help);

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <csignal>
 
 #include "progress_bar.hpp"
+#include "sinew/error.hpp"
 #include "sinew/method.hpp"
 #include "sinew/weights.hpp"
 #include "terminal.hpp"
@@ -31,6 +33,18 @@ void catch_interrupts() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+double value_of_parameter(const std::string& word) {
+    const std::size_t sign = word.find('=');
+    const char* const end = word.data() + word.size();
+    double value = 0;
+    const auto [past, fault] = std::from_chars(sign == std::string::npos ? end : &word[sign + 1], end, value);
+    if (fault != std::errc{} || past != end) {
+        throw Error(ErrorKind::bad_input, "", "--param " + word + " is not a name and a number",
+                    "Write it as in --param blend=1.5.");
+    }
+    return value;
+}
+
 }  // namespace
 
 void declare_models(Arguments& arguments, Models& models) {
@@ -54,6 +68,19 @@ void declare_options(Arguments& arguments, WeightOptions& options) {
     declare_plugins(arguments);
     arguments.number("--influences", options.influences, 1, max_influences,
                      "The most joints that move one vertex, 1 to 8 (default: 4)");
+    arguments.each(
+        "--param", "NAME=VALUE",
+        [&options](const std::string& word) {
+            options.parameters.insert_or_assign(word.substr(0, word.find('=')), value_of_parameter(word));
+        },
+        "Set one of the method's parameters; may be repeated");
+    arguments.each(
+        "--rigid", "PART[=JOINT]",
+        [&options](const std::string& word) {
+            const std::size_t sign = word.rfind('=');
+            options.rigid.push_back({word.substr(0, sign), sign == std::string::npos ? "" : word.substr(sign + 1)});
+        },
+        "Move a part as one piece, with this joint or its nearest; may be repeated");
 }
 
 void declare_options(Arguments& arguments, FileOptions& options) {
