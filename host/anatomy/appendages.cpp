@@ -105,34 +105,53 @@ void draw_ears(Sketch& sketch, const Skull& skull) {
     };
     const Choice ears =
         choose_pair(sketch.figure, like_ear, [](const Limb& limb) { return bulk(limb) * limb.flatness; });
-    if (ears.pair != nullptr) draw_chains(sketch, *ears.pair, "ear", 0.07F, 3);
+    if (ears.pair != nullptr)
+        draw_chains(sketch, *ears.pair, "ear", bones_in(ears.pair->limb().free_length(), 0.07F, 3), 3);
+}
+
+struct Gape {
+    Vec3 upper, lower;  ///< The middle of each jaw.
+};
+
+/// Where a line down through the face crosses flesh, air, and a lesser run of flesh, the mouth is open.
+std::optional<Gape> gape_at(const Space& space, Vec3 point, Vec3 dorsal, float reach) {
+    std::vector<std::pair<float, float>> runs;  // From the top down.
+    const float step = space.spacing() / 2;
+    const int steps = static_cast<int>(reach / step);
+    for (int k = steps; k >= -steps; --k) {
+        const float height = static_cast<float>(k) * step;
+        if (space.depth(point + dorsal * height) < 0.3F * space.spacing()) continue;
+        if (runs.empty() || runs.back().second - height > 1.5F * step) runs.emplace_back(height, height);
+        runs.back().second = height;
+    }
+    if (runs.size() < 2) return {};
+    const auto size = [](const std::pair<float, float>& run) { return run.first - run.second; };
+    const auto upper =
+        std::max_element(runs.begin(), runs.end() - 1, [&](const auto& a, const auto& b) { return size(a) < size(b); });
+    const auto& lower = runs.back();
+    // Flesh that goes on downward is the chest or a leg, and a thin run above a thick one is a horn.
+    if (lower.second < step - reach || size(lower) < step || size(lower) > 1.3F * size(*upper) + step) return {};
+    return Gape{point + dorsal * ((upper->first + upper->second) / 2),
+                point + dorsal * ((lower.first + lower.second) / 2)};
 }
 
 void draw_jaw(Sketch& sketch, const Skull& skull) {
-    const Figure& figure = sketch.figure;
-    const Stroke head = sketch.strokes[skull.bone];
-    if (normalized(head.aim - head.at).y > 0.8F) return;
-    // Two ends that both point ahead with air between them are the lips, whichever of them the head was aimed at.
-    const Path stem = figure.stem_near(head.at);
-    std::vector<Path> lips;
-    for (const Path& end : figure.ends) {
-        const Path way = route(stem, end);
-        const float span = distance(head.at, head.aim);
-        if (way.length() > 0.6F * span && way.length() < 2 * span && std::abs(way.end().x) < skull.radius &&
-            dot(normalized(way.end() - head.at), normalized(head.aim - head.at)) > 0.72F) {
-            lips.push_back(way);
-        }
+    constexpr int stations = 16;
+    Stroke& head = sketch.strokes[skull.bone];
+    const Vec3 snout = head.aim - head.at, dorsal = normalized(cross(snout, head.hinge));
+    if (normalized(snout).y > 0.8F) return;
+    std::vector<Gape> gapes;
+    for (int k = stations / 3; k <= stations; ++k) {
+        const Vec3 point = head.at + snout * (static_cast<float>(k) / stations);
+        if (const auto gape = gape_at(sketch.figure.space, point, dorsal, 2.2F * skull.radius)) gapes.push_back(*gape);
     }
-    if (lips.size() < 2) return;
-    const Vec3 dorsal = cross(head.aim - head.at, leftward);
-    const auto [lower, upper] =
-        std::ranges::minmax_element(lips, {}, [&](const Path& lip) { return dot(lip.end(), dorsal); });
-    const Vec3 between = lerp(lower->at_share(0.85F), upper->at_share(0.85F), 0.5F);
-    if (distance(lower->end(), upper->end()) < 0.3F * skull.radius ||
-        figure.space.depth(between) > figure.space.spacing())
-        return;
-    sketch.strokes[skull.bone].aim = upper->end();
-    sketch.chain({"jaw"}, {lower->at_share(0.45F), lower->end()}, skull.bone);
+    if (gapes.size() < 3) return;
+    const Gape& lips = gapes.back();
+    if (distance(head.aim, lips.lower) < distance(head.aim, lips.upper))
+        head.aim = head.at + normalized(lips.upper - head.at) * length(snout);
+    const Vec3 hinge = lerp(head.at, gapes.front().lower, 0.65F);
+    sketch.chain({"jaw"}, {sketch.figure.space.sunk(hinge, head.at, sketch.figure.space.spacing()), lips.lower},
+                 skull.bone, head.hinge);
 }
 
 }  // namespace
@@ -161,7 +180,7 @@ void draw_spare_limbs(Sketch& sketch) {
         } else if (!flat && spare < 6) {
             do ++spare;
             while (sketch.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
-            draw_chains(sketch, pair, "limb_" + std::to_string(spare), 0.13F, 4);
+            draw_chains(sketch, pair, "limb_" + std::to_string(spare), 3, 4);
         }
     }
 }

@@ -28,8 +28,8 @@ std::vector<StationCosts> chord_misfits(const std::array<PathPoint, stations>& p
 
 // The best polyline, by dynamic programming over the stations.
 std::vector<Vec3> cut_at_bends(const Path& path, const std::vector<float>& shares, float freedom) {
-    constexpr float tolerated_misfit = 0.006F;  // Of the length. Straying this far costs as much as using all freedom.
-    constexpr float narrowing_pull = 4;         // So a joint goes its full freedom to where the limb is 25% thinner.
+    constexpr float tolerated_misfit = 0.0045F;  // Of the length. Straying this far costs as much as using all freedom.
+    constexpr float narrowing_pull = 4;          // So a joint goes its full freedom to where the limb is 25% thinner.
     constexpr int neighbourhood = 5;
     const float length = std::max(path.length(), 1e-6F);
     std::array<PathPoint, stations> points;
@@ -46,7 +46,7 @@ std::vector<Vec3> cut_at_bends(const Path& path, const std::vector<float>& share
         const float share = joint < shares.size() ? shares[joint] : 1;
         // No bone shrinks below half of its expected length.
         const int shortest =
-            std::max(static_cast<int>((share - (joint > 0 ? shares[joint - 1] : 0)) * stations / 2), 1);
+            std::max(static_cast<int>((share - (joint > 0 ? shares[joint - 1] : 0)) * stations * 0.4F), 1);
         StationCosts next;
         next.fill(std::numeric_limits<float>::infinity());
         for (int to = shortest; to < stations; ++to) {
@@ -73,7 +73,19 @@ std::vector<Vec3> cut_at_bends(const Path& path, const std::vector<float>& share
 std::vector<Vec3> cut_at_bends(const Path& path, int bones) {
     std::vector<float> shares;
     for (int k = 1; k < bones; ++k) shares.push_back(static_cast<float>(k) / static_cast<float>(bones));
-    return cut_at_bends(path, shares, 0.2F / static_cast<float>(bones));
+    return cut_at_bends(path, shares, 0.27F / static_cast<float>(bones));
+}
+
+std::vector<Vec3> cut_where_bent(const Path& path, int least, int most) {
+    const float close = 0.03F * path.length() + 0.004F;
+    for (int bones = least;; ++bones) {
+        std::vector<Vec3> corners = cut_at_bends(path, bones);
+        const Path bone_line = Path::through(corners);
+        const auto followed = [&](const PathPoint& p) {
+            return distance(p.at, bone_line.at(bone_line.nearest(p.at))) < close;
+        };
+        if (bones >= most || std::ranges::all_of(path.points(), followed)) return corners;
+    }
 }
 
 std::vector<Vec3> cut_evenly(const Path& path, int bones) {

@@ -14,6 +14,9 @@ std::vector<Vec3> cut_at_bends(const Path& path, const std::vector<float>& share
 /// The same, with the joints of `bones` bones expected at even steps.
 std::vector<Vec3> cut_at_bends(const Path& path, int bones);
 
+/// The same, with the fewest bones from `least` to `most` that keep close to the path.
+std::vector<Vec3> cut_where_bent(const Path& path, int least, int most);
+
 /// The ends of `bones` bones that share the path evenly.
 std::vector<Vec3> cut_evenly(const Path& path, int bones);
 

@@ -13,9 +13,9 @@ float standing(const Figure& figure, const Pair& pair, float leeway) {
         if (!limb) continue;
         const Vec3 foot = lowest_point(*limb);
         const float lift = foot.y - figure.floor(), drop = limb->base().y - foot.y;
-        most =
-            std::max(most, falls(lift, leeway / 2, 2 * leeway) *
-                               rises(drop / (distance(limb->base(), foot) + 1e-3F), 0.08F, 0.28F) * roundness(*limb));
+        most = std::max(most, falls(lift, leeway / 2, 2 * leeway) *
+                                  rises(drop / (distance(limb->base(), foot) + 1e-3F), 0.08F, 0.28F) *
+                                  falls(limb->flatness, 1.5F, 2.1F));
     }
     return most * (pair.whole() ? 1 : 0.3F);
 }

@@ -29,13 +29,23 @@ Path hung_from_flank(const Space& space, const Limb& limb, float spine_height) {
     const float upright = rises(-path.direction(out, out + 0.3F * limb.free_length()).y, 0.3F, 0.7F);
     const Vec3 above{groin.x, std::max(spine_height, groin.y), groin.z};
     const Vec3 beside = path.at(std::max(limb.exit - 0.3F * trunk, 0.0F));
-    const Vec3 hip = space.sunk(lerp(beside, above, upright), limb.base(), 0.35F * trunk);
+    const Vec3 hip = space.sunk(lerp(beside, above, upright), limb.base(), 0.44F * trunk);
     return Path({{hip, space.depth(hip)}}).then(path.between(out + 0.12F * limb.free_length(), path.length()));
+}
+
+void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t joint, Vec3 pull) {
+    const Vec3 direction = normalized(pull);
+    const float bone = distance(corners[joint - 1], corners[joint]);
+    corners[joint] +=
+        pull * space.run(corners[joint], direction, std::min(1.5F * space.depth(corners[joint]), 0.6F * bone));
 }
 
 int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent) {
     const Path path = hung_from_flank(space, leg, sketch.strokes[parent].at.y - 0.3F * leg.path.points().front().depth);
-    const std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.64F, 0.88F}, 0.05F);
+    std::vector<Vec3> corners = cut_at_bends(path, {0.3F, 0.6F, 0.87F}, 0.05F);
+    set_toward(space, corners, 1, onward * 0.5F);
+    set_toward(space, corners, 2, onward * -0.2F);
+    set_toward(space, corners, 3, upward * -0.3F);
     const Vec3 thigh = corners[1] - corners[0];
     const Vec3 usual =
         std::abs(thigh.x) > std::abs(thigh.y) + std::abs(thigh.z) ? hinge_of(corners, cross(thigh, -upward)) : leftward;
@@ -45,7 +55,7 @@ int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int paren
 void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
     sketch.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
         const Path path = wing.path.between(0.75F * wing.exit, wing.path.length());
-        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.5F, 0.75F}, 0.04F);
+        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.54F, 0.75F}, 0.04F);
         const Vec3 span = normalized(path.end() - path.start());
         const Vec3 ahead = normalized(onward - span * dot(onward, span));
         std::vector<float> behind(corners.size());
@@ -66,11 +76,10 @@ void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
     });
 }
 
-void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, float bone_length, int most) {
-    const int bones = bones_in(pair.limb().free_length(), bone_length, most);
+void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, int least, int most) {
     sketch.on_both_sides(pair, [&](const Space&, const Limb& limb) {
-        const float root = std::max(limb.exit - limb.path.point(limb.exit).depth / 2, 0.6F * limb.exit);
-        const std::vector<Vec3> corners = cut_at_bends(limb.path.between(root, limb.path.length()), bones);
+        const float root = std::max(limb.exit - limb.path.point(limb.exit).depth * 0.5F, 0.6F * limb.exit);
+        const std::vector<Vec3> corners = cut_where_bent(limb.path.between(root, limb.path.length()), least, most);
         const Vec3 level = cross(corners.back() - corners.front(), -upward);
         const Vec3 usual = length(level) > 0.3F * limb.free_length() ? level : leftward;
         sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(limb.base()), hinge_of(corners, usual));

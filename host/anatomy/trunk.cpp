@@ -63,7 +63,7 @@ float head_ahead(const Figure& figure, const Trunk& trunk) {
 }
 
 float head_start(const Path& line, float earliest) {
-    constexpr float head_length = 3;  // In radii of the skull: between a cat's 2 and a horse's 4.5.
+    constexpr float head_length = 3.0F;  // In radii of the skull: between a cat's 2 and a horse's 4.5.
     PathPoint skull = line.point(line.length());
     for (float along = line.length(); along > earliest; along -= 0.004F) {
         const PathPoint p = line.point(along);
@@ -79,7 +79,7 @@ float head_start(const Path& line, float earliest) {
 
 void draw_tail(Sketch& sketch, const Path& rear, float bone_length) {
     const float start = 0.8F * rear.points().front().depth;
-    if (rear.length() < std::max(1.9F * start, 0.05F)) return;
+    if (rear.length() < std::max(1.5F * rear.points().front().depth, 0.05F)) return;
     const Path tail = rear.between(std::min(start, bone_length), rear.length());
     sketch.numbered_chain(
         "tail", cut_evenly(tail, bones_in(tail.length(), std::max(bone_length, tail.mean(0, tail.length()).depth), 16)),
@@ -90,7 +90,10 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     const Space& space = sketch.figure.space;
     const Path& line = trunk.line;
     const float front = line.length() - trunk.chest;
-    const float head = head_start(line, trunk.chest + 0.3F * front);
+    const float earliest = trunk.chest + 0.42F * front;
+    const float head =
+        std::max(std::min(head_start(line, earliest), line.length() - style.least_head * line.point(trunk.chest).depth),
+                 earliest);
     const float neck = style.neck_bone > 0
                            ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.6F * line.point(trunk.chest).depth)
                            : head;
@@ -111,7 +114,10 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     }
     roles.emplace_back("head");
     corners.push_back(line.at(head));
-    corners.push_back(line.end());
+    // The line of a round head may end in an ear or a horn.
+    const PathPoint skull = deepest(line, head + 0.3F * (line.length() - head), line.length());
+    const Vec3 face = skull.at + onward * space.run(skull.at, onward);
+    corners.push_back(face.z > line.end().z + 0.3F * skull.depth && line.end().y > face.y ? face : line.end());
     sketch.chain(roles, corners, -1);
     draw_tail(sketch, trunk.rear(), style.tail_bone);
 }

@@ -27,6 +27,7 @@ struct TrunkStyle {
     int spine_bones = 3;      ///< After the hips.
     float neck_bone = 0.08F;  ///< The length of one; 0 for a body with no neck.
     float tail_bone = 0.08F;
+    float least_head = 0;  ///< Its least length, in depths of the chest.
     float lift = 0;  ///< How far the backbone lies above the middle of the body, as a share of the way to the skin.
 };
 

@@ -12,7 +12,7 @@ Trunk find_fish_trunk(const Figure& figure) {
     const Path stem = figure.stem_near(core);
     const Path line = figure.reach(stem, -onward).reversed().then(figure.reach(stem, onward));
     const float thickest = centre_of_mass(line), length = line.length();
-    const float hips = std::clamp(thickest - 0.12F * length, 0.45F * length, 0.7F * length);
+    const float hips = std::clamp(thickest - 0.14F * length, 0.45F * length, 0.7F * length);
     return {line, hips, hips + 0.35F * (length - hips)};
 }
 
@@ -62,6 +62,11 @@ Evidence read_aquatic(const Figure& figure) {
     const float waist = line.mean(0.1F * length, 0.25F * length).depth / radius;
     evidence.needs(falls(waist, 0.5F, 0.75F), "it does not taper to a tail");
     evidence.needs(falls(span / length, 0.9F, 1.4F) * 0.6F + 0.4F, "its fins are as long as wings");
+    evidence.needs(
+        0.4F + 0.6F * rises(figure.box.size().z /
+                                std::max(figure.box.size().y, 2 * figure.space.run(line.at(trunk.hips), leftward)),
+                            1, 1.4F),
+        "it is as broad as it is long");
     evidence.needs(0.3F + 0.7F * falls(length / radius, 25, 40), "it is as thin as a snake");
     const PathPoint flank = line.mean(0.45F * length, 0.8F * length);
     const float streamlined = 2 * length * flank.depth * std::min(flank.wide, 3 * flank.depth);
@@ -77,12 +82,13 @@ Evidence read_aquatic(const Figure& figure) {
 void fit_aquatic(Sketch& sketch) {
     const Figure& figure = sketch.figure;
     const Trunk trunk = find_fish_trunk(figure);
-    draw_trunk(sketch, trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.085F});
+    draw_trunk(sketch, trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.085F, .least_head = 2.0F});
     std::vector<const Pair*> fins;
     const Pair* flukes = nullptr;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        if (limb.shaft < 0.02F || fins.size() == 4) continue;
+        const bool on_snout = trunk.line.nearest(limb.base()) > 0.88F * trunk.line.length();
+        if (!pair.whole() || limb.shaft < (on_snout ? 0.08F : 0.02F) || fins.size() == 4) continue;
         if (trunk.line.nearest(limb.base()) > 0.2F * trunk.line.length()) {
             fins.push_back(&pair);
         } else if (flukes == nullptr) {
@@ -94,8 +100,10 @@ void fit_aquatic(Sketch& sketch) {
         std::stable_sort(fins.begin() + 1, fins.end(),
                          [](const Pair* a, const Pair* b) { return a->limb().root().z > b->limb().root().z; });
     for (std::size_t k = 0; k < fins.size(); ++k)
-        draw_chains(sketch, *fins[k], "fin_" + std::to_string(k + 1), 0.07F, 4);
-    if (flukes != nullptr) draw_chains(sketch, *flukes, "fluke", 0.12F, 2);
+        draw_chains(sketch, *fins[k], "fin_" + std::to_string(k + 1), bones_in(fins[k]->limb().free_length(), 0.07F, 4),
+                    4);
+    sketch.leave_no_spares();
+    if (flukes != nullptr) draw_chains(sketch, *flukes, "fluke", 1, 2);
     if (const Path fin = find_dorsal_fin(figure, trunk, 1); fin.length() > 0.04F) {
         sketch.numbered_chain("dorsal", cut_evenly(fin, bones_in(fin.length(), 0.1F, 2)),
                               sketch.trunk_bone_near(fin.start()));

@@ -52,10 +52,10 @@ Evidence read_avian(const Figure& figure) {
     float arms = 0;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        if (&pair == parts.wings.pair || &pair == parts.legs.pair) continue;
+        if ((&pair == parts.wings.pair && parts.wings.truth > 0.3F) || &pair == parts.legs.pair) continue;
         const float least = parts.legs.pair != nullptr ? parts.legs.pair->limb().shaft : 0.2F;
         arms = std::max(
-            arms, (1 - trailing(limb)) * falls(limb.flatness, 1.25F, 1.5F) * rises(limb.shaft / least, 0.35F, 0.6F) *
+            arms, (1 - trailing(limb)) * falls(limb.flatness, 1.3F, 1.6F) * rises(limb.shaft / least, 0.35F, 0.6F) *
                       rises(limb.shaft, 0.04F, 0.08F) *
                       std::max(falls(limb.tip().y - limb.base().y, 0.02F, 0.08F), rises(limb.shaft, 0.25F, 0.35F)));
     }
@@ -97,7 +97,7 @@ Evidence read_avian(const Figure& figure) {
     return evidence;
 }
 
-/// Wings that do not stand clear of the body lie along its flanks.
+/// Wings that do not stand clear of the body lie along its flanks. Only their tips show.
 void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
     const Pair wings{{Limb{}, Limb{}}, true};
     sketch.on_both_sides(wings, [&](const Space& space, const Limb&) {
@@ -114,10 +114,12 @@ void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
 
 void fit_avian(Sketch& sketch) {
     const BirdParts parts = find_bird_parts(sketch.figure);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0.07F, .tail_bone = 0.09F, .lift = 0.15F});
-    if (parts.wings.truth > 0.3F && trailing(parts.wings.pair->limb()) < 0.9F) {
+    draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0.055F, .tail_bone = 0.1F, .lift = 0.05F});
+    if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
+                                     parts.wings.pair->limb().tip().x > 1.6F * sketch.figure.body->core_depth)) {
         draw_wing(sketch, *parts.wings.pair, "wing");
-    } else {
+    } else if (!sketch.hints.plan.empty() ||
+               std::ranges::any_of(sketch.figure.pairs, [](const Pair& pair) { return trailing(pair.limb()) > 0; })) {
         draw_folded_wings(sketch, parts.trunk);
         sketch.leave_no_spares();
     }

@@ -41,7 +41,7 @@ float hip_height(const Figure& figure, const BipedParts& parts, float shoulder) 
     const float thigh = at_height(leg.path, crotch).depth;
     // The slimmer the figure, the more of it is leg. That decides where a skirt hides the crotch or the thighs touch.
     const float girth = deepest(parts.column, 0, at_height(parts.column, shoulder).along).depth;
-    const float usual = figure.floor() + stature * (0.4F + 0.23F * rises(stature / girth, 3, 9.5F));
+    const float usual = figure.floor() + stature * (0.41F + 0.22F * rises(stature / girth, 3, 9.5F));
     const float seen = std::min(crotch + 1.1F * thigh, figure.floor() + 0.72F * stature);
     return seen + (usual - seen) * (0.4F + 0.6F * rises((usual - seen) / stature, 0.03F, 0.12F));
 }
@@ -78,8 +78,8 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
     const Vec3 instep = space.sunk({ankle.x, sole + std::max(0.3F * ankle_height, space.spacing()), ankle.z}, ankle,
                                    space.spacing() / 2);
     const float foot = std::max(space.run(instep, ahead, height), long_foot ? dot(leg.tip() - instep, ahead) : 0.01F);
-    const Vec3 toe = space.middle(instep + ahead * (0.62F * foot), leftward, shin.depth);
-    sketch.chain({"thigh", "shin", "foot", "toe"}, {hip, knee, ankle, toe, toe + ahead * (0.38F * foot)}, 0,
+    const Vec3 toe = space.middle(instep + ahead * (0.55F * foot), leftward, shin.depth);
+    sketch.chain({"thigh", "shin", "foot", "toe"}, {hip, knee, ankle, toe, toe + ahead * (0.45F * foot)}, 0,
                  hinge_of({hip, knee, ankle}, leftward));
 }
 
@@ -94,7 +94,7 @@ void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const s
     }
     // The wrist is the narrowing before the hand widens, near where a person's is.
     const float wrist = arm.best(std::min(0.55F * length, latest - 0.05F * length), latest, [&](const PathPoint& p) {
-        const float off = (p.along / length - 0.745F) / 0.09F, hand = 0.12F * length;
+        const float off = (p.along / length - 0.735F) / 0.09F, hand = 0.12F * length;
         const float here = arm.mean(p.along - 0.2F * hand, p.along + 0.2F * hand).wide;
         return 2 * std::log((arm.mean(p.along + 0.3F * hand, p.along + hand).wide + space.spacing()) /
                             (here + space.spacing())) -
@@ -103,7 +103,7 @@ void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const s
     const std::vector<Vec3> bent = cut_at_bends(arm.between(0, wrist), {0.52F}, 0.03F);
     const Vec3 shoulder = bent[0],
                breastbone = nearest_on_segment(shoulder, sketch.strokes[chest].at, sketch.strokes[chest].aim);
-    Vec3 collar = lerp(breastbone, shoulder, 0.28F);
+    Vec3 collar = lerp(breastbone, shoulder, 0.34F);
     collar.y = shoulder.y;
     const Vec3 across = cross(bent[2] - shoulder, onward);
     const Vec3 usual = sinew::length(across) > 0.3F * wrist ? across : -leftward;
@@ -122,7 +122,7 @@ void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float sho
     const float neck =
         std::clamp(base - step, shoulder + 0.25F * (skull - shoulder), shoulder + 0.6F * (skull - shoulder));
     std::vector<Vec3> corners;
-    for (const float share : {0.06F, 0.26F, 0.48F, 0.71F}) {
+    for (const float share : {0.06F, 0.22F, 0.43F, 0.69F}) {
         const float y = pelvis.y + share * (neck - pelvis.y);
         const PathPoint p = at_height(column, y);
         // A backbone lies behind the middle of the body.

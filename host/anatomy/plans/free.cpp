@@ -15,8 +15,9 @@ Evidence read_free(const Figure& figure) {
     float limbs = 0, support = 0;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        limbs += rises(limb.shaft, 0.03F, 0.08F) * rises(limb.shaft / limb.thickness, 0.7F, 1.8F) *
-                 (0.4F + 0.6F * roundness(limb)) * (pair.whole() ? 1 : 0.5F);
+        limbs += rises(limb.shaft, 0.03F, 0.08F) * rises(limb.shaft / limb.free_length(), 0.28F, 0.42F) *
+                 rises(limb.shaft / limb.thickness, 0.7F, 1.8F) * (0.4F + 0.6F * roundness(limb)) *
+                 (pair.whole() ? 1 : 0.5F);
         const float stands = standing(figure, pair, 0.04F);
         support = std::max(support, stands);
         evidence.bearing += 0.7F * stands * toes_ahead(figure, limb);
@@ -48,8 +49,7 @@ bool has_bone_by(const Sketch& sketch, Vec3 point, float reach) {
 }
 
 void draw_free_limb(Sketch& sketch, const Pair& pair, const std::string& stem, int bones) {
-    if (standing(sketch.figure, pair, 0.1F) < 0.5F)
-        return draw_chains(sketch, pair, stem, pair.limb().free_length() / static_cast<float>(bones), bones);
+    if (standing(sketch.figure, pair, 0.1F) < 0.5F) return draw_chains(sketch, pair, stem, bones, bones);
     sketch.on_both_sides(pair, [&](const Space& space, const Limb& leg) {
         const Path path = hung_from_flank(space, leg, leg.base().y);
         const std::vector<Vec3> corners = cut_at_bends(path, std::max(bones, bones_in(path.length(), free_bone, 4)));
@@ -73,7 +73,8 @@ void fit_free(Sketch& sketch) {
         limbs.push_back(&pair);
         total += 2 * limb.free_length();
     }
-    const float bone = std::max(free_bone, total / 44);  // A body with many limbs gets longer bones.
+    const float bone =
+        std::max({free_bone, total / 44, 0.6F * figure.body->core_depth});  // A body with many limbs gets longer bones.
 
     // The root goes where the hindmost legs hang, or else in the core.
     float root = line.nearest(figure.ends.front().start());

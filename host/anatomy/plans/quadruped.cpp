@@ -71,7 +71,11 @@ Evidence read_quadruped(const Figure& figure) {
     for (const Pair& pair : figure.pairs)
         feet += standing(figure, pair, 0.08F) * rises(pair.limb().shaft / fore.shaft, 0.4F, 0.7F);
     evidence.needs(1 - 0.7F * rises(feet, 2.2F, 3), "it has more than four legs");
-    const float overhang = (trunk.line.end().z - fore.root().z) / std::max(waist.depth, 1.5F * fore.thickness);
+    const Path front = trunk.front();
+    const PathPoint foremost =
+        front.point(front.best(0, front.length(), [](const PathPoint& p) { return p.at.z + p.depth; }));
+    const float overhang =
+        (foremost.at.z + foremost.depth - fore.root().z) / std::max(waist.depth, 1.5F * fore.thickness);
     evidence.needs(rises(overhang, 0.8F, 1.4F), "it has no head ahead of its legs");
     evidence.bearing = head_ahead(figure, trunk) + 0.6F * (toes_ahead(figure, fore) + toes_ahead(figure, hind)) +
                        0.6F * hock_behind(hind) + 0.3F * hock_behind(fore);
@@ -82,12 +86,15 @@ void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
     const int chest = sketch.find("spine_3");
     const Vec3 withers = nearest_on_segment(leg.root(), sketch.strokes[chest].at, sketch.strokes[chest].aim);
     const float trunk = leg.path.points().front().depth;
-    const Path path = hung_from_flank(space, leg, withers.y - 0.6F * trunk);
-    std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.68F, 0.89F}, 0.05F);
+    const Path path = hung_from_flank(space, leg, withers.y - 0.72F * trunk);
+    std::vector<Vec3> corners = cut_at_bends(path, {0.35F, 0.65F, 0.89F}, 0.05F);
+    set_toward(space, corners, 1, onward * -0.35F);
+    set_toward(space, corners, 3, upward * -0.3F);
+    corners[0] = space.sunk(corners[0] + onward * (0.2F * trunk), corners[0], 0.25F * trunk);
     const Vec3 shoulder = corners[0];
     corners.insert(
         corners.begin(),
-        space.sunk({0.6F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.1F * trunk}, withers, 0.25F * trunk));
+        space.sunk({0.5F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.3F * trunk}, withers, 0.25F * trunk));
     const Vec3 upper = corners[2] - shoulder;
     const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
                            ? hinge_of(corners, cross(upper, -upward))
@@ -97,7 +104,8 @@ void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
 
 void fit_quadruped(Sketch& sketch) {
     const BeastParts parts = find_beast_parts(sketch.figure);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 3, .lift = 0.25F});
+    draw_trunk(sketch, parts.trunk,
+               {.spine_bones = 3, .neck_bone = 0.07F, .tail_bone = 0.06F, .least_head = 1.0F, .lift = 0.12F});
     if (parts.fore.pair != nullptr) {
         sketch.on_both_sides(*parts.fore.pair,
                              [&](const Space& space, const Limb& leg) { draw_foreleg(sketch, space, leg); });

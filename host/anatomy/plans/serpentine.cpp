@@ -39,7 +39,9 @@ Evidence read_serpentine(const Figure& figure) {
     const PathPoint body = way.mean(0.25F * length, 0.85F * length);
     Evidence evidence;
     evidence.needs(rises(length / deepest(way, 0, length).depth, 10, 17), "it is too stout");
-    evidence.needs(falls(body.girth / body.depth, 1.5F, 2), "its body is flat");
+    evidence.needs(falls(body.girth / body.depth, 1.5F, 2) *
+                       falls(way.mean(0, length).girth / way.mean(0, length).depth, 1.6F, 2.2F),
+                   "its body is flat");
     float limb = 0;
     const Affine to_view = figure.space.from_body();
     for (const CentreLine& line : figure.body->lines) {
@@ -61,9 +63,13 @@ Evidence read_serpentine(const Figure& figure) {
 }
 
 void fit_serpentine(Sketch& sketch) {
-    const Path way = longest_way(sketch.figure);
-    const float head = head_start(way, 0.75F * way.length());
-    const float radius = way.mean(0.25F * head, head).depth;
+    const Path whole = longest_way(sketch.figure);
+    const float radius = whole.mean(0.25F * whole.length(), 0.85F * whole.length()).depth;
+    // A fang or a tongue is no part of the head.
+    const float fang = whole.reversed().first(0, [&](const PathPoint& p) { return p.depth > 0.25F * radius; });
+    const Path way = whole.between(0, whole.length() - std::min(fang, 0.1F * whole.length()));
+    const float head = std::clamp(head_start(way, 0.75F * way.length()), 0.5F * way.length(),
+                                  std::max(way.length() - 3 * radius, 0.5F * way.length()));
     const int bones = std::max(bones_in(head, std::max(1.8F * radius, 0.045F), 40), 4), ahead = bones / 3;
     const std::vector<Vec3> corners = cut_evenly(way.between(0, head), bones);
     const auto hips = corners.end() - 1 - ahead;
