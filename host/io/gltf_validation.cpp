@@ -59,8 +59,8 @@ void check_kinds(Json& json) {
 void check_index(const Json& index, std::size_t count, std::string_view target) {
     const double value = index.is_number() ? index.get<double>() : -1;
     if (value >= 0 && value < static_cast<double>(count) && value == std::floor(value)) return;
-    refuse_damaged(fmt::format("it refers to number {} of its {}, but has {}",
-                               index.is_number() ? index.dump() : "(no number)", target, count));
+    if (!index.is_number()) refuse_damaged(fmt::format("a reference to one of its {} is not a number", target));
+    refuse_damaged(fmt::format("it refers to number {} of its {}, but has {}", index.dump(), target, count));
 }
 
 /// Components in each element of an attribute that we read; 0 for the others.
@@ -186,6 +186,7 @@ void ensure_scene(Json& json) {
 void validate_references(Json& json) {
     check_kinds(json);
     check_limit(list(json, "nodes").size(), limit::nodes, "nodes");
+    check_limit(list(json, "images").size(), limit::images, "images");
     for (const std::string_view target : referenced_arrays()) {
         const std::size_t count = list(json, target).size();
         visit_references(json, target, [&](const Json& index) { check_index(index, count, target); });

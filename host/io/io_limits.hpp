@@ -16,6 +16,7 @@ inline constexpr std::size_t scenes = 1'000;
 inline constexpr std::size_t nodes = 200'000;
 inline constexpr std::size_t node_depth = 2'000;
 inline constexpr std::size_t joints = 10'000;
+inline constexpr std::size_t images = 10'000;
 inline constexpr int image_side = 16'384;  ///< Pixels, for an image that must be converted.
 
 // What sinew-import may spend on a file: so much, and more for a larger one.

@@ -90,6 +90,7 @@ Resolver::Resolver(fs::path model, std::vector<fs::path> texture_folders)
 
 std::optional<fs::path> Resolver::find(const std::string& reference, Kind kind) const {
     constexpr std::size_t longest_reference = 4096;  // Bytes: PATH_MAX.
+    constexpr std::size_t deepest_reference = 16;  // Parts of a path. Each one that is tried may list several folders.
     const fs::path home = model_.has_parent_path() ? model_.parent_path() : ".";
     std::vector<fs::path> folders{home};
     folders.insert(folders.end(), texture_folders_.begin(), texture_folders_.end());
@@ -103,7 +104,8 @@ std::optional<fs::path> Resolver::find(const std::string& reference, Kind kind) 
     for (const std::string& spelling : {percent_decoded(reference), reference}) {
         if (spelling.size() > longest_reference || spelling.find('\0') != std::string::npos) continue;
         const std::vector<std::string> parts = path_parts(spelling);
-        for (std::span<const std::string> tail = parts; !tail.empty(); tail = tail.subspan(1)) {
+        const std::size_t deepest = std::min(parts.size(), deepest_reference);
+        for (auto tail = std::span(parts).last(deepest); !tail.empty(); tail = tail.subspan(1)) {
             if (kind == Kind::data && tail.front() == "..") continue;
             for (const fs::path& folder : folders) {
                 if (auto found = file_under(folder, tail)) return found;

@@ -87,8 +87,18 @@ TEST_F(Import, VertexColoursBecomeLinear) {
     EXPECT_NEAR(read_floats(*asset.document, attributes.at("COLOR_0")).at(1), 0.5, 0.005);
 }
 
-TEST_F(Import, ColladaKeepsItsSkinAndClip) {
-    expect_skin_and_clip(read_sample("tetrahedron.dae"), 4);
+TEST_F(Import, ColladaKeepsItsSkinMorphAndClip) {
+    const Asset asset = read_sample("tetrahedron.dae");
+    expect_skin_and_clip(asset, 4);
+    const Json& target = asset.document->json["meshes"][0]["primitives"][0].at("targets").at(0);
+    EXPECT_EQ(read_floats(*asset.document, target["POSITION"]),
+              (std::vector<float>{0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0}));
+}
+
+TEST_F(Import, ColladaMayHaveSpacesInsideItsTagsAndASkinOverAMorph) {
+    const std::string spaced = replaced(sample("tetrahedron.dae"), "\">0 0", "\">\n  0 0");
+    expect_skin_and_clip(read(scratch.write("a.dae", replaced(spaced, "skin source=\"#shape", "skin source=\"#morph"))),
+                         4);
 }
 
 TEST_F(Import, FbxKeepsItsBindPoseSkinMorphClipAndEmbeddedTexture) {

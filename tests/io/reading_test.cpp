@@ -113,6 +113,15 @@ TEST_F(Reading, ASkinnedMeshFollowsItsJointsAndNotItsNode) {
     expect_points(mesh_of(save(document)).points, {{0, 0, 0}, {1, 0, 0}, {4, 2, 0}, {1, 0, 3}});
 }
 
+TEST_F(Reading, CommonBreachesOfTheRulesAreMended) {
+    Document document = skinned_tetrahedron();
+    document.json["scenes"][0]["nodes"] = {0, 0};
+    document.json["bufferViews"].back()["byteStride"] = 12;
+    const Asset asset = written(read(save(document)));
+    EXPECT_EQ(asset.document->json["scenes"][0]["nodes"], Json({0, 1}));
+    EXPECT_FALSE(asset.document->json["bufferViews"].back().contains("byteStride"));
+}
+
 TEST_F(Reading, EachFaultIsNamed) {
     const auto with = [&](const char* pointer, const Json& value) {
         Document document = skinned_tetrahedron();

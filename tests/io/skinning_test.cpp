@@ -139,6 +139,15 @@ TEST_F(Skinning, ReplacingKeepsWhatHungOnOldBonesInPlace) {
     EXPECT_EQ(asset.document->json["animations"][0]["channels"][0]["target"]["node"], node_named(asset, "crane"));
 }
 
+TEST_F(Skinning, AClipThatIsLeftMovingNothingVisibleGoesWhole) {
+    Document document = skinned_tetrahedron();
+    document.json["nodes"].push_back({{"name", "foot target"}});
+    document.json["nodes"][1]["children"].push_back(5);
+    add_channel(document, "bend", 5, "translation");
+    EXPECT_FALSE(rigged(read(save(document))).document->json.contains("animations"));
+    EXPECT_EQ(dropped.back(), "clip \"bend\"");
+}
+
 TEST_F(Skinning, ReplacingAgainLeavesNothingBehind) {
     rigged(rigged(rigged(read(save(skinned_tetrahedron())))));
     EXPECT_NEAR(content_of(outputs[2]).size(), content_of(outputs[0]).size(), 8);

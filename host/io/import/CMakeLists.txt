@@ -7,8 +7,8 @@ find_path(SINEW_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 find_library(SINEW_STB_LIBRARY stb REQUIRED)
 
 add_executable(sinew-import
-    assimp_scene.cpp convert_clips.cpp convert_materials.cpp convert_mesh.cpp convert_scene.cpp draco_meshes.cpp
-    main.cpp pixels.cpp ply_check.cpp preparation.cpp texture_store.cpp)
+    assimp_scene.cpp convert_clips.cpp convert_materials.cpp convert_mesh.cpp convert_scene.cpp dae_mending.cpp
+    draco_meshes.cpp main.cpp pixels.cpp ply_check.cpp preparation.cpp texture_store.cpp)
 target_include_directories(sinew-import SYSTEM PRIVATE
     ${SINEW_ASSIMP_INCLUDE_DIR} ${SINEW_DRACO_INCLUDE_DIR} ${SINEW_STB_INCLUDE_DIR})
 target_link_libraries(sinew-import PRIVATE

@@ -74,7 +74,7 @@ private:
     }
     std::ranges::replace_if(reason, [](unsigned char letter) { return letter < ' '; }, ' ');
     while (reason.ends_with('.')) reason.pop_back();
-    refuse_damaged(fmt::format("it cannot be read ({})", as_utf8(reason)));
+    refuse_damaged(reason.empty() ? "it cannot be read" : fmt::format("it cannot be read ({})", as_utf8(reason)));
 }
 
 void check_faces(const aiScene& scene) {

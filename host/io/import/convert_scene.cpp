@@ -107,7 +107,12 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
     const aiMesh& richest = part(std::ranges::max(indices, {}, [&](unsigned k) { return part(k).mNumAnimMeshes; }));
     Json mesh = Json::object();
     if (richest.mName.length > 0) mesh["name"] = text_of(richest.mName);
-    for (const aiAnimMesh* target : std::span(richest.mAnimMeshes, richest.mNumAnimMeshes)) {
+    std::span targets(richest.mAnimMeshes, richest.mNumAnimMeshes);
+    // The repeats that `mended_dae` added.
+    while (conversion.format == "dae" && targets.size() > 1 && targets.back()->mName == targets.end()[-2]->mName) {
+        targets = targets.first(targets.size() - 1);
+    }
+    for (const aiAnimMesh* target : targets) {
         std::string name = text_of(target->mName);
         // An FBX shape is named twice, as "channel.shape".
         const std::string half = name.substr(0, name.size() / 2);
@@ -115,7 +120,7 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
     }
     for (const unsigned index : indices) {
         const int material = part(index).mMaterialIndex < materials.size() ? materials[part(index).mMaterialIndex] : -1;
-        Json primitive = convert_mesh(conversion, part(index), material, skin, richest.mNumAnimMeshes);
+        Json primitive = convert_mesh(conversion, part(index), material, skin, targets.size());
         if (!primitive.is_null()) append(mesh, "primitives", std::move(primitive));
     }
     return mesh.contains("primitives") ? append(conversion.document.json, "meshes", std::move(mesh)) : -1;

@@ -87,7 +87,7 @@ Bytes prepared_ply(const Bytes& file) {
     }
     std::vector<PlyElement> elements;
     std::string encoding, declarations;
-    while (lines.next() && lines.line() != "end_header") {
+    while (lines.next() && lines.line() != "end_header" && !lines.unfinished()) {
         std::string_view words = lines.line();
         const std::string_view keyword = take_word(words), first = take_word(words);
         if (keyword == "format") encoding = first;
@@ -97,7 +97,7 @@ Bytes prepared_ply(const Bytes& file) {
             const bool used = first == "vertex" || first == "face" || first == "tristrips" || first == "material";
             declarations += fmt::format("element {} {}\n", used ? first : "edge", elements.back().count);
         }
-        if (keyword == "property" && !elements.empty() && !lines.unfinished()) {
+        if (keyword == "property" && !elements.empty()) {
             const std::size_t count_size = first == "list" ? ply_type_size(take_word(words)) : 0;
             elements.back().properties.push_back(
                 {ply_type_size(count_size > 0 ? take_word(words) : first), count_size});
@@ -106,7 +106,7 @@ Bytes prepared_ply(const Bytes& file) {
             declarations.append(lines.line()).push_back('\n');
         }
     }
-    if (lines.line().empty()) refuse_cut_short("the file ends inside its header");
+    if (lines.line() != "end_header") refuse_cut_short("the file ends inside its header");
     std::size_t faces = 0;
     for (const PlyElement& element : elements) {
         if (element.count > 0 && element.properties.empty()) refuse_damaged("its header has an element with no data");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "dae_mending.hpp"
 #include "encodings.hpp"
 #include "io_limits.hpp"
 #include "ply_check.hpp"
@@ -126,20 +127,14 @@ Bytes prepared_dae(const Bytes& file) {
     const Bytes text = without_byte_order_mark(file);
     if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
     if (text.data.rfind("</COLLADA") == std::string_view::npos) refuse_cut_short("the file ends inside its XML");
-    // Assimp takes a skin's missing bind shape for zeros. One that the file has comes later, and replaces ours.
-    std::string mended;
-    std::string_view rest = text.data;
-    for (std::size_t end = 0; (end = rest.find('>', rest.find("<skin "))) != std::string_view::npos;) {
-        mended.append(rest.substr(0, end + 1));
-        mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
-        rest.remove_prefix(end + 1);
-    }
-    return mended.empty() ? text : bytes_of(std::move(mended.append(rest)));
+    return bytes_of(mended_dae(text.data));
 }
 
 Bytes prepared_3mf(const Bytes& file) {
     if (!file.data.starts_with("PK")) refuse_other_format("a 3MF");
-    if (file.data.rfind("PK\5\6") == std::string_view::npos) {
+    constexpr std::size_t index_end_size = 22;  // Bytes in the record that closes a ZIP archive.
+    const std::size_t index_end = file.data.rfind("PK\5\6");
+    if (index_end == std::string_view::npos || index_end + index_end_size > file.data.size()) {
         refuse_cut_short(fmt::format("the file ends at byte {}, before its archive's index", file.data.size()));
     }
     return file;
