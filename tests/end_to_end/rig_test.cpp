@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "vec_math.hpp"
 #include "workbench.hpp"
 
@@ -102,9 +104,19 @@ TEST_F(LongRigCommand, RigsHundredsOfSeededBodies) {
     }
 }
 
-TEST_F(LongRigCommand, RigsTwoMillionTriangles) {
+TEST_F(LongRigCommand, TwoMillionTrianglesCanBeStoppedAndShowABar) {
     input = make("in.glb", {.triangles = 2'000'000});
-    succeeds({"rig", input, "-o", output});
+    const std::string program = in_build("sinew");
+    const Outcome stopped = run_program({"timeout", "--preserve-status", "0.1", program, "rig", input, "-o", output,
+                                         "--report", report, "--threads=1"});
+    EXPECT_EQ(stopped.status, 128 + SIGTERM) << stopped.err;
+    EXPECT_EQ(scratch.names(), std::vector<std::string>{"in.glb"});
+
+    // script gives the program a terminal.
+    const Outcome watched = run_program({"env", "TERM=xterm", "P=" + program, "I=" + input, "O=" + output, "script",
+                                         "-qec", R"("$P" rig "$I" -o "$O" --threads 1)", "/dev/null"});
+    EXPECT_EQ(watched.status, 0) << watched.out;
+    EXPECT_NE(watched.out.find("\r[#"), std::string::npos) << watched.out;
     check_rig(output, input);
 }
 

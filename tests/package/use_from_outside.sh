@@ -24,16 +24,21 @@ cpack)
 esac
 
 if [[ $1 == fetch ]]; then
-    found=(-DSINEW_URL="file://$source_folder" -DSINEW_COMMIT="$(git -C "$source_folder" rev-parse HEAD)")
+    found=(-DCMAKE_UNITY_BUILD=ON -DSINEW_URL="file://$source_folder")
+    found+=(-DSINEW_COMMIT="$(git -C "$source_folder" rev-parse HEAD)")
     program=built/_deps/sinew-build/sinew
 else
     found=(-DCMAKE_PREFIX_PATH="$scratch/prefix")
     program=prefix/bin/sinew
 fi
 cmake -S consumer -B built -G Ninja "${found[@]}"
-cmake --build built --parallel "$(nproc)"
+cmake --build built --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
 [[ $(ldd "$program" built/consumer) != *"$build_folder"* ]]
 "$program" rig fox.glb -o by_program.glb --backend cpu
 built/consumer fox.glb by_library.glb
 cmp by_program.glb by_library.glb
+
+# OBJ goes through the importer, a second program that the library must find.
+printf 'v 0 0 0\nv 1 0 0\nv 0 3 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n' >spike.obj
+"$program" rig spike.obj -o spike.glb --force
