@@ -86,7 +86,7 @@ public:
     std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                                        std::uint32_t joints) override {
         check_poses(own(mesh).points.size(), weights, poses.size(), joints);
-        return cpu::distortion(own(mesh).points, own(mesh).triangles, weights, poses, joints);
+        return cpu::distortion(loops_, own(mesh).points, own(mesh).triangles, weights, poses, joints);
     }
 
 private:

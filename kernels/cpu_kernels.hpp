@@ -42,7 +42,8 @@ Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Bl
 std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
-std::vector<Distortion> distortion(std::span<const Vec3> points, std::span<const Triangle> triangles,
-                                   const Weights& weights, std::span<const Affine> poses, std::uint32_t joints);
+std::vector<Distortion> distortion(const SimdLoops& loops, std::span<const Vec3> points,
+                                   std::span<const Triangle> triangles, const Weights& weights,
+                                   std::span<const Affine> poses, std::uint32_t joints);
 
 }  // namespace sinew::cpu

@@ -3,6 +3,7 @@
 #include "simd_loops.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 
@@ -23,13 +24,14 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #include "geodesic/sweep_lanes.hpp"
+#include "skin/pose_lanes.hpp"
 #include "solve/solve_lanes.hpp"
 #include "voxelize/fill_lanes.hpp"
 // After solve_lanes.hpp, whose vector types it uses.
 #include "solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends};
+constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

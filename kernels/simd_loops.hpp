@@ -7,6 +7,7 @@
 
 #include "backend.hpp"
 #include "bit_grid.hpp"
+#include "skin/deform.hpp"
 #include "solve/factor.hpp"
 
 namespace sinew::cpu {
@@ -27,6 +28,16 @@ inline constexpr int solve_lanes = 16;
 
 /// How many floats `cut_blends` may read beyond the last row.
 inline constexpr int table_padding = 16;
+
+/// Some triangles of a skinned mesh, few enough that their corners stay in the cache in many poses at once.
+struct Patch {
+    static constexpr std::size_t most_triangles = 256;
+
+    std::vector<std::uint32_t> points;  ///< Of the mesh.
+    std::vector<Triangle> triangles;    ///< Over `points`. Each has area at rest.
+    std::vector<RestTriangle> rests;
+    std::vector<std::uint16_t> owners;
+};
 
 /// Every set gives the same results, bit for bit.
 struct SimdLoops {
@@ -49,6 +60,10 @@ struct SimdLoops {
     /// `Backend::strongest` for some vertices. `leaders` holds each row's strongest columns, one for each place.
     void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* leaders,
                        std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);
+
+    /// Writes what each pose does to the patches. `poses` and `tallies` are poses × joints.
+    void (*measure)(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
+                    std::span<const Affine> poses, std::uint32_t joints, Tally* tallies);
 };
 
 /// The sets that this processor can run, fastest first.

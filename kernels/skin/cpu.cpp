@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "cpu_kernels.hpp"
 #include "parallel.hpp"
@@ -7,10 +8,36 @@
 namespace sinew::cpu {
 namespace {
 
-constexpr std::size_t vertices_per_task = 8192, owners_per_task = 8192;
+constexpr std::size_t vertices_per_task = 8192;
+
+/// Each task keeps a tally for every joint in every pose, so there are few.
+constexpr std::size_t least_task_triangles = 4096, most_tasks = 64;
 
 WeightsView view_of(const Weights& weights) {
     return {weights.influences, weights.joints.data(), weights.values.data()};
+}
+
+std::vector<Patch> cut_into_patches(std::span<const Vec3> points, std::span<const Triangle> triangles,
+                                    const WeightsView& weights) {
+    std::vector<Patch> patches;
+    // Where the patch last put a point with these low bits. Two that clash only cost skinning one of them again.
+    std::array<std::uint16_t, 2048> places{};
+    for (const Triangle& triangle : triangles) {
+        const RestTriangle rest(points[triangle.a], points[triangle.b], points[triangle.c]);
+        if (rest.area == 0) continue;
+        if (patches.empty() || patches.back().triangles.size() == Patch::most_triangles) patches.emplace_back();
+        Patch& patch = patches.back();
+        const auto place_of = [&](std::uint32_t point) -> std::uint32_t {
+            std::uint16_t& place = places[point % places.size()];
+            if (place < patch.points.size() && patch.points[place] == point) return place;
+            patch.points.push_back(point);
+            return place = static_cast<std::uint16_t>(patch.points.size() - 1);
+        };
+        patch.triangles.push_back({place_of(triangle.a), place_of(triangle.b), place_of(triangle.c)});
+        patch.rests.push_back(rest);
+        patch.owners.push_back(triangle_owner(weights, triangle));
+    }
+    return patches;
 }
 
 }  // namespace
@@ -31,30 +58,24 @@ std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std
     return posed;
 }
 
-std::vector<Distortion> distortion(std::span<const Vec3> points, std::span<const Triangle> triangles,
-                                   const Weights& weights, std::span<const Affine> poses, std::uint32_t joints) {
+std::vector<Distortion> distortion(const SimdLoops& loops, std::span<const Vec3> points,
+                                   std::span<const Triangle> triangles, const Weights& weights,
+                                   std::span<const Affine> poses, std::uint32_t joints) {
     const WeightsView view = view_of(weights);
-    std::vector<std::uint16_t> owners(triangles.size());
-    parallel_each(triangles.size(), owners_per_task,
-                  [&](std::size_t t) { owners[t] = triangle_owner(view, triangles[t]); });
-
-    std::vector<Distortion> results(poses.size());
-    const std::size_t count = poses.size() / joints, threads = thread_count();
-    parallel_ranges(count, (count + threads - 1) / threads, [&](std::size_t begin, std::size_t end) {
-        std::vector<Corner> corners(points.size());
-        for (std::size_t pose = begin; pose < end; ++pose) {
-            for (std::size_t vertex = 0; vertex < points.size(); ++vertex) {
-                corners[vertex] = pose_corner(view, points.data(), vertex, &poses[pose * joints]);
-            }
-            std::vector<Tally> tallies(joints, Tally::none());
-            for (std::size_t t = 0; t < triangles.size(); ++t) {
-                const Triangle& triangle = triangles[t];
-                tallies[owners[t]].add(measure_triangle(corners[triangle.a], corners[triangle.b], corners[triangle.c]));
-            }
-            for (std::size_t joint = 0; joint < joints; ++joint)
-                results[pose * joints + joint] = tallies[joint].result();
-        }
+    const std::size_t grain = std::max(least_task_triangles, triangles.size() / most_tasks + 1);
+    std::vector<std::vector<Tally>> of_task((triangles.size() + grain - 1) / grain);
+    parallel_ranges(triangles.size(), grain, [&](std::size_t begin, std::size_t end) {
+        std::vector<Tally>& tallies = of_task[begin / grain];
+        tallies.resize(poses.size());
+        loops.measure(cut_into_patches(points, triangles.subspan(begin, end - begin), view), points.data(), view, poses,
+                      joints, tallies.data());
     });
+    std::vector<Distortion> results(poses.size());
+    for (std::size_t k = 0; k < results.size(); ++k) {
+        Tally total = Tally::none();
+        for (const std::vector<Tally>& tallies : of_task) total.add(tallies[k]);
+        results[k] = total.result();
+    }
     return results;
 }
 

@@ -82,7 +82,9 @@ __global__ void __launch_bounds__(tally_threads)
         Tally tally = Tally::none();
         for (std::uint32_t k = starts[joint] + threadIdx.x; k < starts[joint + 1]; k += tally_threads) {
             const Triangle triangle = posing.triangles[by_owner[k]];
-            tally.add(measure_triangle(corner(triangle.a), corner(triangle.b), corner(triangle.c)));
+            const RestTriangle rest(posing.points[triangle.a], posing.points[triangle.b], posing.points[triangle.c]);
+            if (rest.area > 0)
+                tally.add(measure_triangle(rest, corner(triangle.a), corner(triangle.b), corner(triangle.c)));
         }
         tally = warp_total(tally);
         if (threadIdx.x % warp_threads == 0) of_warp[threadIdx.x / warp_threads] = tally;

@@ -57,16 +57,16 @@ SINEW_HD inline std::uint16_t triangle_owner(const WeightsView& weights, Triangl
     return owner;
 }
 
-/// A corner of a triangle: where it rests, where it is posed, and the blended transform that took it there.
+/// A corner of a triangle: where it is posed, and the blended transform that took it there.
 struct Corner {
-    Vec3 rest, posed;
+    Vec3 posed;
     Affine transform;
 };
 
 SINEW_HD inline Corner pose_corner(const WeightsView& weights, const Vec3* points, std::size_t vertex,
                                    const Affine* pose) {
     const Affine transform = blend_pose(weights, vertex, pose);
-    return {points[vertex], map_point(transform, points[vertex]), transform};
+    return {map_point(transform, points[vertex]), transform};
 }
 
 /// A `Distortion` in the making. It has no constructor, so that it can lie in a GPU's shared memory.
@@ -93,23 +93,33 @@ struct Tally {
     }
 };
 
-/// A triangle with no area at rest counts for nothing.
-SINEW_HD inline Tally measure_triangle(const Corner& a, const Corner& b, const Corner& c) {
-    const Vec3 ab = b.rest - a.rest, ac = c.rest - a.rest;
-    const Vec3 rest{squared_length(ab), squared_length(ac), squared_length(c.rest - b.rest)};
-    const float area = 0.5F * length(cross(ab, ac));
-    if (!(area > 0 && rest.x > 0 && rest.y > 0 && rest.z > 0)) return Tally::none();
+/// What a triangle is measured against.
+struct RestTriangle {
+    Vec3 ab, ac;
+    Vec3 squared_edges;  ///< ab, ac and bc.
+    float area;          ///< Zero if any edge has no length. Such a triangle counts for nothing.
 
+    SINEW_HD RestTriangle(Vec3 a, Vec3 b, Vec3 c)
+        : ab(b - a), ac(c - a), squared_edges{squared_length(ab), squared_length(ac), squared_length(c - b)} {
+        const float size = 0.5F * length(cross(ab, ac));
+        area = size > 0 && squared_edges.x > 0 && squared_edges.y > 0 && squared_edges.z > 0 ? size : 0;
+    }
+};
+
+/// For a triangle that has area at rest. It has no branch, so that a loop over poses vectorises.
+SINEW_HD inline Tally measure_triangle(const RestTriangle& rest, const Corner& a, const Corner& b, const Corner& c) {
     const Vec3 posed_ab = b.posed - a.posed, posed_ac = c.posed - a.posed;
-    const float p = sqrtf(squared_length(posed_ab) / rest.x), q = sqrtf(squared_length(posed_ac) / rest.y);
-    const float r = sqrtf(squared_length(c.posed - b.posed) / rest.z);
+    const float p = sqrtf(squared_length(posed_ab) / rest.squared_edges.x);
+    const float q = sqrtf(squared_length(posed_ac) / rest.squared_edges.y);
+    const float r = sqrtf(squared_length(c.posed - b.posed) / rest.squared_edges.z);
     const float strain = (fabsf(p - 1) + fabsf(q - 1) + fabsf(r - 1)) / 3;
     const float longer = p > q ? p : q, shorter = p < q ? p : q;
 
     const Affine &ta = a.transform, &tb = b.transform, &tc = c.transform;
     const Affine turn{ta.x + tb.x + tc.x, ta.y + tb.y + tc.y, ta.z + tb.z + tc.z, {}};
-    const bool flipped = dot(cross(posed_ab, posed_ac), cross(map_vector(turn, ab), map_vector(turn, ac))) < 0;
-    return {area, double{area} * strain, longer > r ? longer : r, shorter < r ? shorter : r, flipped};
+    const bool flipped =
+        dot(cross(posed_ab, posed_ac), cross(map_vector(turn, rest.ab), map_vector(turn, rest.ac))) < 0;
+    return {rest.area, double{rest.area} * strain, longer > r ? longer : r, shorter < r ? shorter : r, flipped};
 }
 
 }  // namespace sinew

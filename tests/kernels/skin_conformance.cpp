@@ -47,7 +47,7 @@ TEST_P(Conformance, ManyPosesMatchPlainSkinning) {
     problems::Shape cloth;
     cloth.add_patch(23, 31, [](float u, float v) { return Vec3{u, 0.999F * v, 0.2F * std::sin(5 * u + v)}; });
     const auto mesh = backend->stage(cloth.points, cloth.triangles);
-    const std::vector<Affine> poses = problems::random_poses(7 * 5, 5);
+    const std::vector<Affine> poses = problems::random_poses(19 * 5, 5);
     for (const int influences : {1, 4}) {
         const Weights weights = problems::banded_weights(cloth.points, 5, influences);
         const std::vector<Vec3> posed = backend->skin(*mesh, weights, poses, 5);
