@@ -11,6 +11,6 @@ target_include_directories(sinew_kernels SYSTEM PRIVATE ${SINEW_HIGHWAY_INCLUDE_
 # AVX-512, AVX2 and the platform's baseline. The loops keep vectors in arrays, so they need vectors of a known size.
 target_compile_definitions(sinew_kernels PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-set_source_files_properties(cuda_loader.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_MODULE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sinew_kernels PRIVATE SINEW_MODULE_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(gpu)

@@ -29,27 +29,28 @@ namespace {
 
 using namespace sinew::emulator;
 
-cublasStatus_t blas_status(const Call& call) {
-    return call.fails() ? CUBLAS_STATUS_EXECUTION_FAILED : CUBLAS_STATUS_SUCCESS;
+cublasStatus_t blas_status(bool failed) {
+    return failed ? CUBLAS_STATUS_EXECUTION_FAILED : CUBLAS_STATUS_SUCCESS;
 }
 
-cusparseStatus_t sparse_status(const Call& call) {
-    return call.fails() ? CUSPARSE_STATUS_EXECUTION_FAILED : CUSPARSE_STATUS_SUCCESS;
+cusparseStatus_t sparse_status(bool failed) {
+    return failed ? CUSPARSE_STATUS_EXECUTION_FAILED : CUSPARSE_STATUS_SUCCESS;
 }
 
+// Both return whether the call failed.
 template <typename Handle, typename Object>
-const Call& create(const Call& call, Handle* handle, const Object& object) {
-    if (call.fails()) return call;
+bool create(const Call& call, Handle* handle, const Object& object) {
+    if (call.fails()) return true;
     *handle = new Object(object);
     ++live_handles();
-    return call;
+    return call.fails();
 }
 
 template <typename Object>
-const Call& destroy(const Call& call, Object* object) {
+bool destroy(const Call& call, Object* object) {
     delete object;
     --live_handles();
-    return call;
+    return call.fails();
 }
 
 EmulatedTable described(std::int64_t rows, std::int64_t columns, std::int64_t stride, const void* values) {
@@ -93,13 +94,13 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle) {
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
     const Call call(__func__);
     if (!call.fails()) handle->stream = &usable(stream);
-    return blas_status(call);
+    return blas_status(call.fails());
 }
 
 cublasStatus_t cublasDgemv(cublasHandle_t handle, cublasOperation_t, int m, int n, const double* alpha, const double* a,
                            int lda, const double* x, int incx, const double* beta, double* y, int incy) {
     const Call call(__func__);
-    if (call.fails()) return blas_status(call);
+    if (call.fails()) return blas_status(call.fails());
     EmulatedStream& stream = usable(handle->stream);
     require(m > 0 && n > 0 && lda >= m && incx == 1 && incy == 1, "gemv's sizes or strides are not valid");
     // The documentation asks for a whole lda × n array, though the last column's tail is never read.
@@ -133,7 +134,7 @@ cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
 cusparseStatus_t cusparseSetStream(cusparseHandle_t handle, cudaStream_t stream) {
     const Call call(__func__);
     if (!call.fails()) handle->stream = &usable(stream);
-    return sparse_status(call);
+    return sparse_status(call.fails());
 }
 
 cusparseStatus_t cusparseCreateConstCoo(cusparseConstSpMatDescr_t* matrix, std::int64_t rows, std::int64_t columns,
@@ -170,14 +171,14 @@ cusparseStatus_t cusparseSpMM_bufferSize(cusparseHandle_t, cusparseOperation_t, 
                                          cusparseDnMatDescr_t c, cudaDataType, cusparseSpMMAlg_t, std::size_t* bytes) {
     const Call call(__func__);
     if (!call.fails()) *bytes = workspace_for(*a, *b, *c);
-    return sparse_status(call);
+    return sparse_status(call.fails());
 }
 
 cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t, cusparseOperation_t, const void* alpha,
                               cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta,
                               cusparseDnMatDescr_t c, cudaDataType, cusparseSpMMAlg_t, void* workspace) {
     const Call call(__func__);
-    if (call.fails()) return sparse_status(call);
+    if (call.fails()) return sparse_status(call.fails());
     EmulatedStream& stream = usable(handle->stream);
     require_on_device(&stream, workspace, workspace_for(*a, *b, *c));
     require_on_device(&stream, a->row_indices, sizeof(std::int32_t) * a->entries);

@@ -181,8 +181,9 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     const Call call(__func__);
     require(streams.erase(stream) == 1, "a stream is destroyed twice");
     drain(*stream);
-    require(stream->allocations.empty() || machine().calls.contains(machine().fault.call), "device memory has leaked");
-    // A free that could not be queued leaves its memory to be released with the pool.
+    // Nothing can be freed on a device that cannot be made current.
+    const bool unreachable = machine().broken || machine().fault.call == "cudaSetDevice";
+    require(stream->allocations.empty() || unreachable, "device memory has leaked");
     for (const auto& [memory, allocation] : stream->allocations) {
         if (!allocation.freed) allocated_bytes -= allocation.bytes;
         std::free(const_cast<std::byte*>(memory));

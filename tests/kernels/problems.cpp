@@ -43,7 +43,7 @@ Shape& Shape::add_box(Vec3 low, Vec3 high) {
 }
 
 Shape figure(int triangles) {
-    const auto rings = static_cast<int>(std::sqrt(triangles / 24.0) + 0.5);
+    const auto rings = static_cast<int>(std::lround(std::sqrt(triangles / 24.0)));
     Shape shape;
     shape.add_ellipsoid({0.5F, 0.6F, 0.5F}, {0.11F, 0.2F, 0.07F}, rings);
     shape.add_ellipsoid({0.5F, 0.86F, 0.5F}, {0.07F, 0.09F, 0.07F}, rings);
