@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "conversion.hpp"
@@ -116,7 +118,7 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
         std::string name = text_of(target->mName);
         // An FBX shape is named twice, as "channel.shape".
         const std::string half = name.substr(0, name.size() / 2);
-        append(mesh["extras"], "targetNames", name == half + '.' + half ? half : name);
+        append(mesh["extras"], "targetNames", name == fmt::format("{0}.{0}", half) ? half : name);
     }
     for (const unsigned index : indices) {
         const int material = part(index).mMaterialIndex < materials.size() ? materials[part(index).mMaterialIndex] : -1;
