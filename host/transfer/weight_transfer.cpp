@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "counterparts.hpp"
 #include "inpainting.hpp"
 #include "outward.hpp"
 #include "parallel.hpp"
@@ -73,13 +74,18 @@ std::vector<Vec3> outward_normals(std::span<const Vec3> points, const PreparedMe
 }
 
 /// Also gives each point the weights of the nearest place on the old mesh.
-std::vector<Offer> find_offers(const Donor& donor, const PreparedMesh& from, std::span<const Vec3> points,
-                               std::span<const Vec3> normals, WeightRows& rows) {
+std::vector<Offer> find_offers(const Donor& donor, const PreparedMesh& from, const PreparedMesh& to,
+                               std::span<const Vec3> points, WeightRows& rows) {
+    std::vector<Foothold> feet(points.size());
+    parallel_each(points.size(), points_a_task, [&](std::size_t point) { feet[point] = donor.nearest(points[point]); });
+    prefer_counterparts(from.surface, donor.points, donor.triangles, to.surface, points, feet);
+
+    const std::vector<Vec3> normals = outward_normals(points, to);
     const std::vector<std::uint32_t>& welded = from.surface.welded;
     const std::vector<Vec3> old_normals = outward_normals(welded_points(donor.points, from.surface), from);
     std::vector<Offer> offers(points.size());
     parallel_each(points.size(), points_a_task, [&](std::size_t point) {
-        const Foothold foot = donor.nearest(points[point]);
+        const Foothold& foot = feet[point];
         const Triangle face = donor.triangles[foot.triangle];
         const Vec3 smooth =
             normalized(old_normals[welded[face.a]] * foot.shares.x + old_normals[welded[face.b]] * foot.shares.y +
@@ -206,7 +212,7 @@ TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, 
     if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < too_far; })) refuse_misplaced(context);
 
     WeightRows rows(points.size());
-    const std::vector<Offer> offers = find_offers(donor, from, points, outward_normals(points, to), rows);
+    const std::vector<Offer> offers = find_offers(donor, from, to, points, rows);
     if (std::ranges::min(offers, {}, &Offer::gap).gap > out_of_reach) refuse_misplaced(context);
     std::vector<float> pulls = pulls_of(offers, surface);
     const auto unmatched = static_cast<float>(std::ranges::count(pulls, 0.0F));

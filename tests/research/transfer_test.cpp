@@ -129,6 +129,19 @@ TEST_F(Transfer, PartsThatMeetKeepTheirOwnJoints) {
         ASSERT_EQ(row_distance(after.weights[k], before.weights[k]), 0) << k;
 }
 
+TEST_F(Transfer, APartKeepsItsJointWhereAnotherCrossesIt) {
+    rig_two_tubes({0.05F, 0, 0}, {-0.05F, 0, 0});
+    Mesh thinner;
+    for (const float x : {0.05F, -0.05F}) add_tube(thinner, {x, 0, 0}, 1, 0.099F, 3);
+    // This point of the left tube now lies on the old right one.
+    thinner.points[32 + 29] = {-0.05F + 0.1F * std::sin(3 * pi / 16), 0.5F, 0.1F * std::cos(3 * pi / 16)};
+    const RiggedModel model = carried_to(thinner);
+    for (const auto& [a, b, c] : model.mesh.triangles) {
+        ASSERT_LT(row_distance(model.weights[a], model.weights[b]) + row_distance(model.weights[a], model.weights[c]),
+                  1e-4);
+    }
+}
+
 TEST(WeightRows, TheCutHasNoStepAndSparesTheStrong) {
     const auto cut = [](float third) {
         return rows_of(cut_rows(WeightRows{{{0, 0.6F}, {1, 0.2F}, {2, third}}}, 2))[0];
