@@ -26,7 +26,8 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .65em; border-bottom: 1px solid #ddd; text-align: right }
 th[scope=row], th:first-child, .words td, .words th { text-align: left } th[scope=row] { font-weight: normal }
 .best { font-weight: bold; background: #e8f2f9 } .failed { color: #a33c00; font-weight: bold }
-.maps td, .maps th[scope=col] { text-align: center } .maps td { padding: .3em .1em } .maps img { display: block; margin: auto }
+.maps td, .maps th[scope=col] { text-align: center } .maps td { padding: .3em .1em } .maps img { display: block; margin: auto; max-width: 100%; min-width: 90px }
+.maps th[scope=row] { overflow-wrap: anywhere; min-width: 8em }
 .mark { display: inline-block; width: 18px; line-height: 18px; border: 3px solid; border-radius: 50%; font-size: 12px; text-align: center }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1em 1.2em; font-size: 14px; color: #444 } dd { margin: 0 }
 .plot { display: flex; flex-wrap: wrap; gap: 1em } .plot ul { list-style: none; padding: 0 } .plot li { margin: .3em 0 }
@@ -92,6 +93,9 @@ std::string row_of(const std::string& heading, const std::string& cells) {
 
 std::string means_section(const Comparison& comparison) {
     const std::span<const Standing> standings = comparison.standings;
+    const std::size_t most = std::ranges::max(standings, {}, &Standing::finished).finished;
+    std::vector<Standing> fullest = comparison.standings;
+    std::erase_if(fullest, [most](const Standing& standing) { return standing.finished < most; });
     std::vector<std::string> headings{"method", "finished", "failed"};
     std::string rows, meanings;
     for (const MeasureName& measure : compared_measures()) {
@@ -102,13 +106,14 @@ std::string means_section(const Comparison& comparison) {
     for (std::size_t k = 0; k < standings.size(); ++k) {
         std::string cells = fmt::format("<td>{}</td><td{}>{}</td>", standings[k].finished,
                                         standings[k].failed > 0 ? R"( class="failed")" : "", standings[k].failed);
+        const std::span<const Standing> rivals(fullest.data(), standings[k].finished == most ? fullest.size() : 0);
         for (const MeasureName& measure : compared_measures()) {
-            cells += figure_cell(standings[k], standings, &Standing::means, measure);
+            cells += figure_cell(standings[k], rivals, &Standing::means, measure);
         }
         rows += row_of(marked_label(comparison, k), cells);
     }
     return "<h2>Means</h2><p>Each row is the mean over the models that its method finished, so read it beside the "
-           "failures. The best figure in a column is marked.</p>" +
+           "failures. Of the methods that finished the most, the best in each column is marked.</p>" +
            table_of("means", headings, rows) + "<dl>" + meanings + "</dl>\n";
 }
 

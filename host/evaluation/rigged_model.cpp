@@ -41,11 +41,15 @@ std::vector<float> measured_times(const Clip& clip, std::size_t most) {
     return keys.size() <= most ? std::vector(keys.begin(), keys.end()) : even_times(clip, most);
 }
 
-bool leaves_rest(const Affine& pose, float size) {
-    constexpr float still = 1e-4F;
-    const Affine rest;
-    return distance(pose.x, rest.x) + distance(pose.y, rest.y) + distance(pose.z, rest.z) > still ||
-           length(pose.origin) > still * size;
+/// Whether the joints ever move apart. If they move as one, all weights give the same skin.
+bool bends_skeleton(std::span<const Affine> poses, std::size_t joints, float size) {
+    constexpr float still = 1e-3F;  // Radians, and sizes.
+    for (std::size_t k = 0; k < poses.size(); ++k) {
+        const Affine &a = poses[k], &b = poses[k - k % joints];
+        if (distance(a.x, b.x) + distance(a.y, b.y) + distance(a.z, b.z) > still) return true;
+        if (distance(a.origin, b.origin) > still * size) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -118,11 +122,11 @@ MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const P
         if (!options.clip.empty() && clip.name != options.clip) continue;
         const std::vector<Affine> sampled =
             sample_clip(context, model.asset, clip, measured_times(clip, options.count));
-        if (std::ranges::none_of(sampled, [&](const Affine& pose) { return leaves_rest(pose, size); })) continue;
+        if (!bends_skeleton(sampled, model.skeleton.joints.size(), size)) continue;
         poses.joints.insert(poses.joints.end(), sampled.begin(), sampled.end());
     }
     if (poses.joints.empty() && !options.clip.empty()) {
-        context.refuse(fmt::format("it has no clip \"{}\" that moves a joint", options.clip),
+        context.refuse(fmt::format("it has no clip \"{}\" that bends its skeleton", options.clip),
                        names.empty() ? "Leave out --clip." : fmt::format("Its clips are: {}.", names));
     }
     poses.random = poses.joints.empty();

@@ -38,7 +38,7 @@ std::vector<int> joints_named(std::span<const std::string> names, const Skeleton
 struct MeasuredPoses {
     std::vector<Affine> joints;  ///< poses × joints, from rest to posed.
     std::size_t count = 0;
-    bool random = false;  ///< The model has no clip that moves a joint.
+    bool random = false;  ///< The model has no clip that bends its skeleton.
 };
 
 void check_pose_options(const Context& context, const PoseOptions& options);
