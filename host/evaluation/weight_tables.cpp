@@ -47,17 +47,19 @@ std::string take_npy_header(std::string_view& data) {
     return header;
 }
 
-/// The joint of each column, and -1 for a first column that numbers the vertices.
+/// The joint of each column, and -1 for one that numbers the vertices.
 std::vector<int> columns_of_header(const TextFile& text, std::vector<std::string> names, const Skeleton& skeleton) {
     for (std::string& name : names) name = as_utf8(name);
     while (names.size() > 1 && names.back().empty()) names.pop_back();
     std::vector<int> joints = joints_named(names, skeleton);
-    const bool numbered = names[0].empty() || names[0] == csv_format || lower_case(names[0]) == "vertex";
-    if (!numbered && names[0].starts_with(csv_format.substr(0, csv_format.find('/') + 1))) {
-        text.refuse(fmt::format("states the format \"{}\"", names[0]), "Use a newer sinew.");
-    }
-    for (std::size_t column = numbered ? 1 : 0; column < names.size(); ++column) {
+    bool numbered = false;
+    for (std::size_t column = 0; column < names.size(); ++column) {
         if (joints[column] >= 0) continue;
+        const std::string name = lower_case(names[column]);
+        if ((name.empty() || name == csv_format || name == "vertex") && !std::exchange(numbered, true)) continue;
+        if (name.starts_with(csv_format.substr(0, csv_format.find('/') + 1))) {
+            text.refuse(fmt::format("states the format \"{}\"", name), "Use a newer sinew.");
+        }
         text.refuse(fmt::format("names \"{}\", which is no joint of the model or is named twice", names[column]),
                     "Start the file with a row of the joints' names, or with the first vertex's weights.");
     }
@@ -142,6 +144,7 @@ WeightRows read_csv_weights(const std::filesystem::path& file, const RiggedModel
         line = text.next_line();
     }
 
+    const std::size_t numbers = std::ranges::find(joints, -1) - joints.begin();
     WeightRows rows(model.mesh.points.size());
     for (std::size_t count = 0; line; line = text.next_line()) {
         std::vector<std::string> cells = cells_of(*line, separator);
@@ -150,7 +153,8 @@ WeightRows read_csv_weights(const std::filesystem::path& file, const RiggedModel
         if (cells.size() != joints.size()) {
             text.refuse(fmt::format("has {} cells, not {}", cells.size(), joints.size()), "Give one for each joint.");
         }
-        const std::size_t vertex = text.vertex(joints[0] < 0 ? cells[0] : std::to_string(count++), rows.size());
+        const std::size_t vertex =
+            text.vertex(numbers < cells.size() ? cells[numbers] : std::to_string(count++), rows.size());
         if (!rows[vertex].empty()) text.refuse(fmt::format("gives vertex {} again", vertex), "Give each one row.");
         for (std::size_t k = 0; k < cells.size(); ++k) {
             if (joints[k] >= 0 && !cells[k].empty())

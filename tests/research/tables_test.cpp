@@ -36,6 +36,7 @@ TEST_F(Tables, TheFormatsAreAsDocumented) {
 TEST_F(Tables, CsvIsReadAsOtherToolsWriteIt) {
     for (const std::string& text :
          {sample, "\xEF\xBB\xBF" + replaced(replaced(replaced(sample, ",", ";"), ".", ","), "\n", ";\r\n") + ";;\r\n",
+          std::string("shoulder,vertex,elbow\n0,5,1\n0,4,1\n1,3,1\n1,2,1\n1,1,0\n1,0,0"),
           std::string("1 0\n2 0\n.5 .5\n3e0 3\n0 1\n-1e-7 1"),
           std::string("\"elbow\", shoulder\n0,1\n,1\n1,1\n1,1\n1,0\n1,0\n")}) {
         expect_same(read_csv_weights(scratch.write("w.csv", text), model), model.weights);
