@@ -2,6 +2,7 @@
 
 #include "check_rig.hpp"
 #include "clips.hpp"
+#include "peers.hpp"
 #include "rotation.hpp"
 #include "study.hpp"
 
@@ -173,6 +174,7 @@ TEST_F(Transfer, CarriesClipsAndGuardsItsInputs) {
 
     ASSERT_EQ(run_sinew({"transfer", moving, rigged, "-o", out, "--replace"}).status, 0);
     check_rig(out, bare);
+    check_valid_gltf({out});
     const Asset result = read_asset(context, out, {});
     const Channel channel = read_clips(context, result).at(0).channels.at(0);
     EXPECT_EQ(channel.node, joint_nodes(context, result)[3]);
