@@ -20,14 +20,14 @@ constexpr const char* page_head = R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Skin weights compared</title><style>
-body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1f; background: #fff; max-width: 78em; margin: 2em auto; padding: 0 1em }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1f; background: #fff; max-width: 84em; margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 2em } p, dl { max-width: 56em } .wide { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .65em; border-bottom: 1px solid #ddd; text-align: right }
 th[scope=row], th:first-child, .words td, .words th { text-align: left } th[scope=row] { font-weight: normal }
 .best { font-weight: bold; background: #e8f2f9 } .failed { color: #a33c00; font-weight: bold }
-.maps td, .maps th[scope=col] { text-align: center } .maps td { padding: .3em .1em } .maps img { display: block; margin: auto; max-width: 100%; min-width: 90px }
-.maps th[scope=row] { overflow-wrap: anywhere; min-width: 8em }
+.maps td, .maps th[scope=col] { text-align: center } .maps td { padding: .3em .1em } .maps img { display: block; margin: auto; max-width: 100% }
+.maps { table-layout: fixed; width: 100% } .maps th { overflow-wrap: anywhere; font-size: 13px } .means th { white-space: nowrap }
 .mark { display: inline-block; width: 18px; line-height: 18px; border: 3px solid; border-radius: 50%; font-size: 12px; text-align: center }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1em 1.2em; font-size: 14px; color: #444 } dd { margin: 0 }
 .plot { display: flex; flex-wrap: wrap; gap: 1em } .plot ul { list-style: none; padding: 0 } .plot li { margin: .3em 0 }

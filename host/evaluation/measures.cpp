@@ -90,8 +90,8 @@ double mean_gap(std::span<const Vec3> from, std::span<const Vec3> to) {
 /// For each of the rig's joints, the artist's, or -1.
 std::vector<int> joint_partners(const RiggedModel& artist, const RiggedModel& rig, const ArtistSpace& space) {
     constexpr float same_place = 1e-4F;
-    std::vector<std::string> names;
-    for (const Joint& joint : rig.skeleton.joints) names.push_back(joint.name);
+    std::vector<std::string> names(rig.skeleton.joints.size());
+    std::ranges::transform(rig.skeleton.joints, names.begin(), &Joint::name);
     std::vector<int> partners = joints_named(names, artist.skeleton);
     std::vector<bool> taken(artist.skeleton.joints.size());
     for (const int partner : partners) {
@@ -200,8 +200,8 @@ double squared_stretch(std::span<const Vec3> rest, std::span<const Vec3> posed, 
 
 /// The least value that `share` of the area does not exceed.
 float area_quantile(std::span<const float> values, std::span<const double> shares, double share) {
-    std::vector<std::pair<float, double>> sorted;
-    for (std::size_t k = 0; k < values.size(); ++k) sorted.emplace_back(values[k], shares[k]);
+    std::vector<std::pair<float, double>> sorted(values.size());
+    for (std::size_t k = 0; k < values.size(); ++k) sorted[k] = {values[k], shares[k]};
     std::ranges::sort(sorted);
     for (const auto& [value, part] : sorted) {
         share -= part;
