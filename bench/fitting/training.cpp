@@ -11,11 +11,11 @@
 namespace sinew::fitting {
 namespace {
 
-constexpr int step_count = 800;
+constexpr int step_count = 1000;
 constexpr float first_rate = 0.12F;
 
 /// A painted rig counts this many times as much as one that automatic weights already match.
-constexpr float painted_say = 3;
+constexpr float painted_say = 2.2F;
 
 /// An author's say grows with this power of their count of rigs.
 constexpr float author_power = 0.6F;
@@ -43,11 +43,9 @@ const std::array parameters = {
     PARAMETER(choice[cue_detour], -7, -20, -5, 1),
     PARAMETER(choice[cue_runner_up], -1, -20, 0, 1),
     PARAMETER(choice[cue_past_end], 0, -20, 0, 1),
-    PARAMETER(choice[cue_behind], 0, -20, 20, 1),
     PARAMETER(choice[cue_tip], 0, -20, 0, 1),
     PARAMETER(choice[cue_outlier], 0, -20, 0, 1),
-    PARAMETER(choice[cue_enclosed], 2, 0, 20, 1),
-    PARAMETER(choice[cue_neck], 0, -20, 0, 1),
+    PARAMETER(choice[cue_enclosed], 2, 0, 8, 1),
     PARAMETER(heat[cue_one], 1, -5, 5, 0.4F),
     PARAMETER(heat[cue_distance], -2, -3, -1, 0.2F),
     PARAMETER(heat[cue_facing], 2, 0, 5, 0.4F),

@@ -32,11 +32,18 @@ Weights bind_automatically(const BindingTask& task) {
     if (task.setting("rigid-shells") < 0.5F) tuning.rigid_share = 2;
     const std::vector<Eyeball> eyeballs = find_eyeballs(task.skeleton, task.surface);
     CoarseWeights coarse;
-    const SkinEvidence evidence =
-        gather_evidence(backend, task.surface, task.volume, without_eyes(task.skeleton, eyeballs),
-                        static_cast<std::size_t>(task.setting("nodes")), coarse);
-    solve_weights(backend, evidence, tuning, coarse);
-    const Mirror mirror = task.setting("mirror") < 0.5F ? Mirror{} : find_mirror(task.surface, coarse.bones);
+    Mirror mirror;
+    parallel_both(
+        [&] {
+            const SkinEvidence evidence =
+                gather_evidence(backend, task.surface, task.volume, without_eyes(task.skeleton, eyeballs),
+                                static_cast<std::size_t>(task.setting("nodes")), coarse);
+            solve_weights(backend, evidence, tuning, coarse);
+        },
+        [&] {
+            if (task.setting("mirror") >= 0.5F) mirror.points = twin_points(task.surface);
+        });
+    mirror.bones = twin_bones(coarse.bones);
     even_out(mirror, coarse);
     Weights weights = carry_up(task, coarse);
     copy_across(mirror, task.surface, coarse.bones, weights);

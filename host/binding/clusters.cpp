@@ -30,18 +30,16 @@ float limb_radius(std::span<const Bone> bones, Vec3 point) {
 }
 
 /// The ratio of a cluster's radius to its limb's that gives about `wanted` clusters.
-float radius_ratio(const Surface& surface, const Fans& fans, std::span<const Bone> bones, std::size_t wanted) {
-    std::vector<float> shares;  // Of a cluster of ratio 1, that each sampled point covers.
+float radius_ratio(const Surface& surface, std::span<const Bone> bones, std::size_t wanted) {
+    const float triangles_per_point =
+        static_cast<float>(surface.triangles.size()) / static_cast<float>(surface.points.size());
+    std::vector<float> shares;  // Of a cluster of ratio 1, that a point on each sampled triangle covers.
     for (std::size_t sample = 0; sample < density_samples; ++sample) {
-        const std::size_t point = sample * 2654435761U % surface.points.size();
-        float area = 0;
-        for (const std::uint32_t index : fans[point]) {
-            const Triangle& triangle = surface.triangles[index];
-            const Vec3 a = surface.points[triangle.a];
-            area += length(cross(surface.points[triangle.b] - a, surface.points[triangle.c] - a)) / 6;
-        }
-        const float radius = limb_radius(bones, surface.points[point]);
-        shares.push_back(area / (packing * radius * radius));
+        const Triangle& triangle = surface.triangles[sample * 2654435761U % surface.triangles.size()];
+        const Vec3 a = surface.points[triangle.a];
+        const float area = length(cross(surface.points[triangle.b] - a, surface.points[triangle.c] - a)) / 2;
+        const float radius = limb_radius(bones, a);
+        shares.push_back(area * triangles_per_point / (packing * radius * radius));
     }
     const float goal = static_cast<float>(wanted * density_samples) / static_cast<float>(surface.points.size());
     float low = 0.05F, high = 4;
@@ -63,7 +61,7 @@ std::uint64_t place_key(Vec3 point, float side) {
 
 }  // namespace
 
-Clusters cluster_points(const Surface& surface, const Fans& fans, std::span<const Bone> bones, std::size_t wanted) {
+Clusters cluster_points(const Surface& surface, std::span<const Bone> bones, std::size_t wanted) {
     const std::size_t count = surface.points.size();
     Clusters clusters{{}, std::vector<std::uint32_t>(count, unclaimed)};
     if (count <= least_reduction * wanted) {
@@ -72,11 +70,25 @@ Clusters cluster_points(const Surface& surface, const Fans& fans, std::span<cons
         return clusters;
     }
 
-    const float ratio = radius_ratio(surface, fans, bones, wanted);
+    const float ratio = radius_ratio(surface, bones, wanted);
     const float speck = ratio * std::sqrt(thinnest_limb * thickest_limb);
     std::unordered_map<std::uint64_t, std::uint32_t> cluster_at;
-    std::vector<float> squared_gaps(count, std::numeric_limits<float>::max());
-    std::vector<std::uint32_t> front;
+    // Each triangle is a cycle, so following its edges one way reaches all that both ways would.
+    const Lists<std::uint32_t> onward(count, [&](const auto& add) {
+        for (const auto [a, b, c] : surface.triangles) {
+            add(a, b);
+            add(b, c);
+            add(c, a);
+        }
+    });
+    struct Claim {
+        Vec3 point;
+        float squared_gap;  ///< To its seed.
+    };
+    std::vector<Claim> claims;
+    claims.reserve(count);
+    for (const Vec3 point : surface.points) claims.push_back({point, std::numeric_limits<float>::max()});
+    std::vector<std::uint32_t> front(count + 1);
     for (std::uint32_t seed = 0; seed < count; ++seed) {
         if (clusters.cluster_of[seed] != unclaimed) continue;
         const Vec3 centre = surface.points[seed];
@@ -90,19 +102,19 @@ Clusters cluster_points(const Surface& surface, const Fans& fans, std::span<cons
         // The flood takes the points within its radius that are nearer to this seed than to their own.
         const float radius = ratio * limb_radius(bones, centre);
         clusters.seeds.push_back(seed);
-        clusters.cluster_of[seed] = cluster;
-        squared_gaps[seed] = 0;
-        front.assign(1, seed);
-        for (std::size_t done = 0; done < front.size(); ++done) {
-            for (const std::uint32_t index : fans[front[done]]) {
-                const Triangle& triangle = surface.triangles[index];
-                for (const std::uint32_t point : {triangle.a, triangle.b, triangle.c}) {
-                    const float squared_gap = squared_length(surface.points[point] - centre);
-                    if (squared_gap >= std::min(squared_gaps[point], radius * radius)) continue;
-                    squared_gaps[point] = squared_gap;
-                    clusters.cluster_of[point] = cluster;
-                    front.push_back(point);
-                }
+        claims[seed].squared_gap = 0;
+        front[0] = seed;
+        for (std::size_t done = 0, past = 1; done < past; ++done) {
+            clusters.cluster_of[front[done]] = cluster;
+            for (const std::uint32_t point : onward[front[done]]) {
+                // No branch here could be predicted, so there is none.
+                Claim& claim = claims[point];
+                const float squared_gap = squared_length(claim.point - centre);
+                const bool taken = squared_gap < std::min(claim.squared_gap, radius * radius);
+                const float gaps[] = {claim.squared_gap, squared_gap};
+                claim.squared_gap = gaps[taken ? 1 : 0];
+                front[past] = point;
+                past += taken ? 1 : 0;
             }
         }
     }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "bones.hpp"
-#include "outward.hpp"
 #include "surface.hpp"
 
 namespace sinew {
@@ -19,6 +18,6 @@ struct Clusters {
 /// About `wanted` clusters, grown along edges and so never across a gap; only specks far smaller than a cluster are
 /// gathered by place. Clusters are smaller near a bone, where weights change faster. A surface that has not many more
 /// points than that gets a cluster for each.
-Clusters cluster_points(const Surface& surface, const Fans& fans, std::span<const Bone> bones, std::size_t wanted);
+Clusters cluster_points(const Surface& surface, std::span<const Bone> bones, std::size_t wanted);
 
 }  // namespace sinew

@@ -125,13 +125,23 @@ struct Survey {
         cues[cue_slant] = 1 - seen.cosine;
         cues[cue_detour] = std::log(seen.detour);
         cues[cue_past_end] = std::min(4 * std::abs(axial), 1.0F);
-        cues[cue_behind] = std::max(-axial, 0.0F);
         cues[bones[seen.bone].ends_limb ? cue_tip : cue_beyond] = std::max(axial, 0.0F);
         cues[cue_enclosed] = seen.enclosed;
         cues[cue_neck] = narrowing(point, foot, depth);
         cues[cue_depth] = std::log(depth / typical_radius + 0.25F);
-        cues[cue_hidden] = tree.blocks(point, foot) ? 1 : 0;
         return cues;
+    }
+
+    /// Rays are dear, so a bone with few votes is taken to be as hidden as the one with most.
+    void cast_rays(std::size_t node, const Candidate& best, std::span<Candidate> candidates) const {
+        constexpr float few_votes = 0.15F;
+        const Vec3 point = graph.positions[node];
+        const auto hidden = [&](const Candidate& one) { return tree.blocks(point, bones[one.bone].nearest(point)); };
+        const bool best_hidden = hidden(best);
+        for (Candidate& candidate : candidates) {
+            const bool own_ray = &candidate != &best && candidate.vote > few_votes;
+            candidate.cues[cue_hidden] = (own_ray ? hidden(candidate) : best_hidden) ? 1 : 0;
+        }
     }
 };
 
@@ -219,7 +229,9 @@ Candidates find_candidates(Backend& backend, const Surface& surface, const Volum
         for (std::size_t k = 0; k < candidates.size(); ++k) {
             candidates[k].cues = survey.local_cues(node, sightings[node].nearest[k]);
         }
-        found.radii[node] = typical_radius * std::exp(cast_votes(candidates).cues[cue_distance]);
+        const Candidate& best = cast_votes(candidates);
+        survey.cast_rays(node, best, candidates);
+        found.radii[node] = typical_radius * std::exp(best.cues[cue_distance]);
     });
     tally_votes(surface, graph, bones.size(), found);
     return found;

@@ -22,9 +22,8 @@ enum Cue : std::uint8_t {
     cue_detour,     ///< The log of the path through the solid, over the line.
     cue_runner_up,  ///< 0 for the nearest bone by distance, facing and detour, and soon 1 for any other.
     cue_past_end,   ///< 0 beside the bone, and soon 1 past either end.
-    cue_behind,     ///< The sine of the angle by which the node lies behind the bone's head.
-    cue_beyond,     ///< The same beyond its tail, if it has children.
-    cue_tip,        ///< The same, if it has none.
+    cue_beyond,     ///< The sine of the angle by which the node lies beyond the bone's tail, if the limb goes on.
+    cue_tip,        ///< The same, if the limb ends there.
     cue_outlier,    ///< The log of how much farther off the node is than the bone's usual skin, or 0.
     cue_enclosed,   ///< The share of the bone that lies in the box of the node's shell.
     cue_neck,       ///< How much the solid narrows along the line, from 0 for a cone to 1 for air.

@@ -12,8 +12,8 @@ namespace {
 /// How far from an image its twin may lie, in body lengths. Artists place the joints of each side by hand.
 constexpr float joint_tolerance = 0.004F, point_tolerance = 1e-4F;
 
-/// The side of the cubes in which points are looked up. Most balls of `point_tolerance` touch only one.
-constexpr float lookup_side = 0.004F;
+/// The side of the cubes in which points are looked up. Even on a dense mesh, one holds few.
+constexpr float lookup_side = 0.001F;
 
 /// A cube that holds more points than this is searched no further, which bounds the work on any mesh.
 constexpr std::size_t most_in_cube = 256;
@@ -33,6 +33,65 @@ std::vector<std::uint32_t> mutual_twins(const std::vector<std::uint32_t>& twins)
     }
     return kept;
 }
+
+int lookup_step(float value) {
+    return static_cast<int>(std::clamp(value, -4.0F, 4.0F) * (1 / lookup_side) + 8000.5F);
+}
+
+/// The points with x < 0, by place.
+class HalfTable {
+public:
+    explicit HalfTable(std::span<const Vec3> points) : mask_(std::bit_ceil(points.size() / 2 + 1) - 1) {
+        std::vector<std::pair<std::uint32_t, Entry>> found;
+        found.reserve(points.size());
+        for (std::uint32_t index = 0; index < points.size(); ++index) {
+            const Vec3 p = points[index];
+            if (p.x < point_tolerance)
+                found.push_back({slot_of(lookup_step(p.x), lookup_step(p.y), lookup_step(p.z)), {p, index}});
+        }
+        slots_ = Lists<Entry>(mask_ + 1, [&](const auto& add) {
+            for (const auto& [slot, entry] : found) add(slot, entry);
+        });
+    }
+
+    /// The nearest within `point_tolerance`, or `no_twin`.
+    [[nodiscard]] std::uint32_t nearest(Vec3 p) const {
+        constexpr float exact = point_tolerance / 20;
+        std::uint32_t best = no_twin;
+        float least = point_tolerance * point_tolerance;
+        const auto search = [&](int x, int y, int z) {
+            const std::span<const Entry> near = slots_[slot_of(x, y, z)];
+            for (const Entry& entry : near.first(std::min(near.size(), most_in_cube))) {
+                const float gap = squared_length(entry.point - p);
+                best = gap < least ? entry.index : best;
+                least = std::min(least, gap);
+            }
+        };
+        search(lookup_step(p.x), lookup_step(p.y), lookup_step(p.z));
+        if (least < exact * exact) return best;
+        for (int z = lookup_step(p.z - point_tolerance); z <= lookup_step(p.z + point_tolerance); ++z) {
+            for (int y = lookup_step(p.y - point_tolerance); y <= lookup_step(p.y + point_tolerance); ++y) {
+                for (int x = lookup_step(p.x - point_tolerance); x <= lookup_step(p.x + point_tolerance); ++x)
+                    search(x, y, z);
+            }
+        }
+        return best;
+    }
+
+private:
+    struct Entry {
+        Vec3 point;
+        std::uint32_t index = 0;
+    };
+    [[nodiscard]] std::uint32_t slot_of(int x, int y, int z) const {
+        return (x * 73856093U ^ y * 19349663U ^ z * 83492791U) & mask_;
+    }
+
+    std::uint32_t mask_;
+    Lists<Entry> slots_;
+};
+
+}  // namespace
 
 /// Heads must match. Tails, which are often guessed, only tell apart bones that share a head.
 std::vector<std::uint32_t> twin_bones(std::span<const Bone> bones) {
@@ -58,66 +117,31 @@ std::vector<std::uint32_t> twin_bones(std::span<const Bone> bones) {
     return mutual_twins(twins);
 }
 
-Cell lookup_cube(Vec3 point) {
-    const auto along = [](float value) {
-        return static_cast<int>(std::clamp(value, -4.0F, 4.0F) / lookup_side + 2000.5F);
-    };
-    return {along(point.x), along(point.y), along(point.z)};
-}
-
-std::vector<std::uint32_t> twin_points(std::span<const Vec3> points) {
-    const std::size_t slots = std::bit_ceil(points.size() / 2 + 1);
-    const auto slot_of = [slots](Cell cube) {
-        return (cube.x * 73856093U ^ cube.y * 19349663U ^ cube.z * 83492791U) & (slots - 1);
-    };
-    const Lists<std::uint32_t> table(slots, [&](const auto& add) {
-        for (std::uint32_t index = 0; index < points.size(); ++index) {
-            if (points[index].x < point_tolerance) add(slot_of(lookup_cube(points[index])), index);
-        }
-    });
+std::vector<std::uint32_t> twin_points(const Surface& surface) {
+    if (!is_symmetric(surface)) return {};
+    const std::vector<Vec3>& points = surface.points;
+    const HalfTable table(points);
     std::vector<std::uint32_t> twins(points.size(), no_twin);
     parallel_each(points.size(), 8192, [&](std::size_t index) {
-        if (points[index].x <= -point_tolerance) return;
-        const Vec3 image = image_of(points[index]), slack{point_tolerance, point_tolerance, point_tolerance};
-        const Cell low = lookup_cube(image - slack), high = lookup_cube(image + slack);
-        float least = point_tolerance * point_tolerance;
-        for (int z = low.z; z <= high.z; ++z) {
-            for (int y = low.y; y <= high.y; ++y) {
-                for (int x = low.x; x <= high.x; ++x) {
-                    const std::span<const std::uint32_t> near = table[slot_of({x, y, z})];
-                    for (const std::uint32_t other : near.first(std::min(near.size(), most_in_cube))) {
-                        const float gap = squared_length(points[other] - image);
-                        if (gap >= least) continue;
-                        least = gap;
-                        twins[index] = other;
-                    }
-                }
-            }
-        }
+        if (points[index].x > -point_tolerance) twins[index] = table.nearest(image_of(points[index]));
     });
     for (std::uint32_t index = 0; index < points.size(); ++index) {
         const std::uint32_t twin = twins[index];
         if (twin != no_twin && points[twin].x <= -point_tolerance) twins[twin] = index;
     }
-    return mutual_twins(twins);
-}
+    twins = mutual_twins(twins);
 
-}  // namespace
-
-Mirror find_mirror(const Surface& surface, std::span<const Bone> bones) {
-    if (!is_symmetric(surface)) return {};
-    Mirror mirror{twin_bones(bones), twin_points(surface.points)};
     // A twin that is one by chance, on a mesh that was not made by mirroring, would stand out from its neighbours.
     constexpr float least_twinned = 0.9F;
     std::vector<std::uint32_t> twinned(surface.shells.size());
-    for (std::size_t point = 0; point < mirror.points.size(); ++point) {
-        if (mirror.points[point] != no_twin) ++twinned[surface.shell_of[point]];
+    for (std::size_t point = 0; point < twins.size(); ++point) {
+        if (twins[point] != no_twin) ++twinned[surface.shell_of[point]];
     }
-    for (std::size_t point = 0; point < mirror.points.size(); ++point) {
+    for (std::size_t point = 0; point < twins.size(); ++point) {
         const std::uint32_t shell = surface.shell_of[point];
-        if (twinned[shell] < least_twinned * surface.shells[shell].point_count) mirror.points[point] = no_twin;
+        if (twinned[shell] < least_twinned * surface.shells[shell].point_count) twins[point] = no_twin;
     }
-    return mirror;
+    return twins;
 }
 
 void even_out(const Mirror& mirror, CoarseWeights& coarse) {

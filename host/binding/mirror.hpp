@@ -11,13 +11,16 @@ namespace sinew {
 
 inline constexpr std::uint32_t no_twin = 0xFFFFFFFF;
 
-/// Images in the plane x = 0. Both lists are empty if the body is not symmetric.
+/// Images in the plane x = 0. With no points, it changes nothing.
 struct Mirror {
     std::vector<std::uint32_t> bones;   ///< For each bone, its twin: itself in the middle, or `no_twin`.
     std::vector<std::uint32_t> points;  ///< The same for each of the surface's points.
 };
 
-Mirror find_mirror(const Surface& surface, std::span<const Bone> bones);
+std::vector<std::uint32_t> twin_bones(std::span<const Bone> bones);
+
+/// Empty if the body is not symmetric.
+std::vector<std::uint32_t> twin_points(const Surface& surface);
 
 /// Gives each node the mean of its weights and its image's, so that the two halves agree where they meet. Skin that
 /// is held by a bone with no twin is left alone.

@@ -1,12 +1,15 @@
 #include "skin_graph.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "clusters.hpp"
+#include "node_blends.hpp"
 #include "outward.hpp"
 #include "parallel.hpp"
-#include "triangle_tree.hpp"
 
 namespace sinew {
 namespace {
@@ -20,157 +23,172 @@ constexpr float least_area = 1e-12F;
 /// Clusters that touch conduct at least this well, however their seeds lie. A regular mesh has 0.58.
 constexpr float least_coarse_conductance = 0.02F;
 
-/// A point is blended from at most this many of the triangles, and as many of the links, at its node.
-constexpr std::size_t most_candidates = 32;
+/// A triangle's sides and their cotangent weights. Side k runs from corner k to the next.
+struct Facet {
+    Facet(std::span<const Vec3> points, Triangle triangle)
+        : sides{points[triangle.b] - points[triangle.a], points[triangle.c] - points[triangle.b],
+                points[triangle.a] - points[triangle.c]},
+          squares{squared_length(sides[0]), squared_length(sides[1]), squared_length(sides[2])},
+          normal(cross(sides[0], sides[1])),
+          twice_area(length(normal)),
+          inverse(1 / std::max({twice_area, least_height * std::max({squares[0], squares[1], squares[2]}), 1e-30F})) {
+        for (int k = 0; k < 3; ++k) weights[k] = -dot(sides[(k + 1) % 3], sides[(k + 2) % 3]) * inverse / 2;
+    }
 
-/// Sums the area, normal and links of one node over the triangles at its points.
+    /// The mixed Voronoi area of Meyer and others, 2003.
+    [[nodiscard]] float area_at(int corner) const {
+        const int before = (corner + 2) % 3;
+        if (weights[(corner + 1) % 3] < 0) return twice_area / 4;
+        if (weights[corner] < 0 || weights[before] < 0) return twice_area / 8;
+        return (weights[corner] * squares[corner] + weights[before] * squares[before]) / 4;
+    }
+
+    /// The unit normal, weighted by roughly the corner's angle.
+    [[nodiscard]] Vec3 normal_at(int corner) const {
+        const int before = (corner + 2) % 3;
+        const float cosine =
+            -dot(sides[corner], sides[before]) / std::max(std::sqrt(squares[corner] * squares[before]), 1e-30F);
+        return normal * (std::sqrt(std::max(0.0F, 1 - cosine)) * inverse);
+    }
+
+    std::array<Vec3, 3> sides;
+    std::array<float, 3> squares;
+    Vec3 normal;
+    float twice_area, inverse;
+    std::array<float, 3> weights{};
+};
+
+/// Sums over the fine edges between each two nodes, in a hash table.
 ///
 /// A fine edge e of cotangent weight w carries the flux w (g · e) of a gradient g. Two clusters whose seeds lie d apart
 /// see that gradient as the difference g · d, so for g along d the edge adds w (e · d) / |d|² to their link. This is
 /// the cotangent weight itself when each point is a cluster, and stays right when a finger shrinks to a chain of them.
-void gather_node(const Surface& surface, const Fans& fans, std::span<const std::int8_t> signs, const Clusters& clusters,
-                 std::span<const std::uint32_t> members, std::uint32_t node, SkinGraph& graph,
-                 std::vector<Link>& links) {
-    const auto add_flux = [&](std::uint32_t end, Vec3 edge, float weight) {
-        const std::uint32_t other = clusters.cluster_of[end];
-        if (other <= node) return;
-        const Vec3 span = graph.positions[other] - graph.positions[node];
-        const float flux = weight * dot(edge, span) / std::max(squared_length(span), 1e-20F);
-        if (!links.empty() && links.back().node == other) {
-            links.back().conductance += flux;
-        } else {
-            links.push_back({other, flux});
-        }
+class Fluxes {
+public:
+    explicit Fluxes(std::size_t node_count) : slots_(std::bit_ceil(8 * node_count)) {}
+
+    /// `flux` is w e, for an edge from `from` to `to`.
+    void add(std::uint32_t from, std::uint32_t to, Vec3 flux) {
+        Slot& slot = find(std::min(from, to), std::max(from, to));
+        slot.flux += flux * (from < to ? 1.0F : -1.0F);
+        if (2 * used_ > slots_.size()) grow();
+    }
+
+    [[nodiscard]] Lists<Link> links(std::span<const Vec3> positions, float least) const {
+        std::vector<Slot> pairs;
+        std::ranges::copy_if(slots_, std::back_inserter(pairs), [](const Slot& slot) { return slot.high != 0; });
+        Lists<Link> links(positions.size(), [&](const auto& add_link) {
+            for (const auto& [low, high, flux] : pairs) {
+                const Vec3 span = positions[high] - positions[low];
+                const float conductance = std::max(dot(flux, span) / std::max(squared_length(span), 1e-20F), least);
+                add_link(low, Link{high, conductance});
+                add_link(high, Link{low, conductance});
+            }
+        });
+        parallel_each(links.size(), 1024, [&](std::size_t node) { std::ranges::sort(links[node], {}, &Link::node); });
+        return links;
+    }
+
+private:
+    struct Slot {
+        std::uint32_t low = 0, high = 0;  ///< `high` is 0 only in an empty slot.
+        Vec3 flux;
     };
-    Vec3 normal;
-    float area = 0;
-    for (const std::uint32_t point : members) {
-        for (const std::uint32_t index : fans[point]) {
-            const Triangle& triangle = surface.triangles[index];
-            const std::uint32_t next =
-                triangle.a == point ? triangle.b : (triangle.b == point ? triangle.c : triangle.a);
-            const std::uint32_t last = triangle.a ^ triangle.b ^ triangle.c ^ point ^ next;
-            const Vec3 u = surface.points[next] - surface.points[point],
-                       v = surface.points[last] - surface.points[point];
-            const Vec3 across = cross(u, v);
-            const float uu = dot(u, u), vv = dot(v, v), uv = dot(u, v), size = length(across);
-            const float twice_area = std::max({size, least_height * std::max({uu, vv, uu + vv - 2 * uv}), 1e-30F});
-            const float on_u = (vv - uv) / (2 * twice_area), on_v = (uu - uv) / (2 * twice_area);
-            add_flux(next, u, on_u);
-            add_flux(last, v, on_v);
 
-            // The mixed Voronoi area of Meyer and others, 2003, and a normal weighted by roughly the corner's angle.
-            area += uv < 0 ? size / 4 : (on_u < 0 || on_v < 0 ? size / 8 : (on_u * uu + on_v * vv) / 4);
-            const float angle = std::sqrt(std::max(0.0F, 1 - uv / std::max(std::sqrt(uu * vv), 1e-30F)));
-            normal += across * (static_cast<float>(signs[index]) * angle / twice_area);
+    Slot& find(std::uint32_t low, std::uint32_t high) {
+        for (std::size_t at = (low * 0x9E3779B97F4A7C15U + high * 0xC2B2AE3D27D4EB4FU) >> 32;; ++at) {
+            Slot& slot = slots_[at & (slots_.size() - 1)];
+            if (slot.low == low && slot.high == high) return slot;
+            if (slot.high != 0) continue;
+            ++used_;
+            return slot = {low, high};
         }
     }
-    graph.normals[node] = normalized(normal);
-    graph.areas[node] = std::max(area, least_area);
-}
 
-void merge_repeats(std::vector<Link>& links) {
-    std::ranges::sort(links);
-    std::size_t kept = 0;
-    for (const Link link : links) {
-        if (kept > 0 && links[kept - 1].node == link.node) {
-            links[kept - 1].conductance += link.conductance;
-        } else {
-            links[kept++] = link;
+    void grow() {
+        const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+        used_ = 0;
+        for (const Slot& slot : old) {
+            if (slot.high != 0) find(slot.low, slot.high).flux = slot.flux;
         }
     }
-    links.resize(kept);
+
+    std::vector<Slot> slots_;
+    std::size_t used_ = 0;
+};
+
+Lists<Link> gather_links(const Surface& surface, const Clusters& clusters, std::span<const Vec3> positions) {
+    Fluxes fluxes(positions.size());
+    const std::vector<std::uint32_t>& node_of = clusters.cluster_of;
+    for (const Triangle& triangle : surface.triangles) {
+        const std::array nodes{node_of[triangle.a], node_of[triangle.b], node_of[triangle.c]};
+        if (((nodes[0] ^ nodes[1]) | (nodes[1] ^ nodes[2])) == 0) continue;
+        const Facet facet(surface.points, triangle);
+        for (int k = 0; k < 3; ++k) {
+            if (nodes[k] != nodes[(k + 1) % 3])
+                fluxes.add(nodes[k], nodes[(k + 1) % 3], facet.sides[k] * facet.weights[k]);
+        }
+    }
+    // Only a whole mesh's cotangent weights are sure to stay positive definite with some of them negative.
+    return fluxes.links(positions, positions.size() < surface.points.size() ? least_coarse_conductance : -Box::far);
 }
 
-Blend blend_of(const SkinGraph& graph, std::span<const std::uint32_t> triangles, std::uint32_t node, Vec3 point) {
-    Blend best{{node, node, node}, {1, 0, 0}};
-    const Vec3 centre = graph.positions[node];
-    float least = squared_length(point - centre);
-    if (least == 0) return best;
-    for (const std::uint32_t index : triangles.first(std::min(triangles.size(), most_candidates))) {
-        const Triangle& triangle = graph.triangles[index];
-        const Vec3 a = graph.positions[triangle.a], b = graph.positions[triangle.b], c = graph.positions[triangle.c];
-        const Vec3 shares = nearest_shares(point, a, b, c);
-        const float gap = squared_length(a * shares.x + b * shares.y + c * shares.z - point);
-        if (gap >= least) continue;
-        least = gap;
-        best = {{triangle.a, triangle.b, triangle.c}, {shares.x, shares.y, shares.z}};
-        if (std::min({shares.x, shares.y, shares.z}) > 0) return best;
-    }
-    const std::span<const Link> links = graph.links[node];
-    for (const Link link : links.first(std::min(links.size(), most_candidates))) {
-        const float along = segment_parameter(point, centre, graph.positions[link.node]);
-        const float gap = squared_length(lerp(centre, graph.positions[link.node], along) - point);
-        if (gap >= least) continue;
-        least = gap;
-        best = {{node, link.node, node}, {1 - along, along, 0}};
-    }
-    return best;
-}
-
-void add_blends(const Surface& surface, std::span<const std::int8_t> signs, const Clusters& clusters,
-                SkinGraph& graph) {
+/// Fills in the areas, normals and triangles.
+void gather_skin(const Surface& surface, const Clusters& clusters, std::span<const std::int8_t> signs,
+                 SkinGraph& graph) {
+    const bool whole = graph.size() == surface.points.size();
+    graph.normals.resize(graph.size());
+    graph.areas.resize(graph.size());
+    const std::vector<std::uint32_t>& node_of = clusters.cluster_of;
     for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
-        const Triangle& fine = surface.triangles[index];
-        const std::uint32_t a = clusters.cluster_of[fine.a], b = clusters.cluster_of[fine.b],
-                            c = clusters.cluster_of[fine.c];
-        if (a != b && b != c && c != a)
-            graph.triangles.push_back(signs[index] > 0 ? Triangle{a, b, c} : Triangle{a, c, b});
+        const Triangle& triangle = surface.triangles[index];
+        const std::uint32_t a = node_of[triangle.a], b = node_of[triangle.b], c = node_of[triangle.c];
+        const auto sign = static_cast<float>(signs[index]);
+        if (std::min({a ^ b, b ^ c, c ^ a}) != 0)
+            graph.triangles.push_back(sign > 0 ? Triangle{a, b, c} : Triangle{a, c, b});
+        if (whole) {
+            const Facet facet(surface.points, triangle);
+            for (int corner = 0; const std::uint32_t node : {a, b, c}) {
+                graph.areas[node] += facet.area_at(corner);
+                graph.normals[node] += facet.normal_at(corner++) * sign;
+            }
+            continue;
+        }
+        const Vec3 first = surface.points[triangle.a];
+        const Vec3 normal = cross(surface.points[triangle.b] - first, surface.points[triangle.c] - first) * sign;
+        const float third = length(normal) / 6;
+        for (const std::uint32_t node : {a, b, c}) {
+            graph.areas[node] += third;
+            graph.normals[node] += normal;
+        }
     }
-    const Fans fans = make_fans(graph.size(), graph.triangles);
-    graph.blends.resize(surface.points.size());
-    parallel_each(surface.points.size(), 4096, [&](std::size_t point) {
-        const std::uint32_t node = clusters.cluster_of[point];
-        graph.blends[point] = blend_of(graph, fans[node], node, surface.points[point]);
-    });
+    for (float& area : graph.areas) area = std::max(area, least_area);
+    for (std::size_t node = 0; node < graph.size(); ++node)
+        graph.normals[node] = normalized(graph.normals[node] / graph.areas[node]);
 }
 
 }  // namespace
 
 SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
                           std::size_t wanted) {
-    const Fans fans = make_fans(surface.points.size(), surface.triangles);
     std::vector<std::int8_t> signs;
     Clusters clusters;
-    parallel_both([&] { signs = outward_signs(surface, fans, volume); },
-                  [&] { clusters = cluster_points(surface, fans, bones, wanted); });
-    const std::size_t count = clusters.seeds.size();
-    const Lists<std::uint32_t> members(count, [&](const auto& add) {
-        for (std::uint32_t point = 0; point < surface.points.size(); ++point) add(clusters.cluster_of[point], point);
-    });
-
+    parallel_both([&] { clusters = cluster_points(surface, bones, wanted); },
+                  [&] { signs = outward_signs(surface, volume); });
     SkinGraph graph{clusters.seeds};
     for (const std::uint32_t seed : clusters.seeds) {
         graph.positions.push_back(surface.points[seed]);
         graph.shells.push_back(surface.shell_of[seed]);
     }
-    graph.normals.resize(count);
-    graph.areas.resize(count);
-    graph.voxels.resize(count);
-    std::vector<std::vector<Link>> upward(count);
-    parallel_ranges(count, 256, [&](std::size_t begin, std::size_t end) {
-        std::vector<Link> links;
-        for (auto node = static_cast<std::uint32_t>(begin); node < end; ++node) {
-            links.clear();
-            gather_node(surface, fans, signs, clusters, members[node], node, graph, links);
-            merge_repeats(links);
-            // Only a whole mesh's cotangent weights are sure to stay positive definite with some of them negative.
-            if (count < surface.points.size()) {
-                for (Link& link : links) link.conductance = std::max(link.conductance, least_coarse_conductance);
-            }
-            upward[node] = links;
-            graph.voxels[node] = volume.nearest_voxel(graph.positions[node]);
-        }
-    });
-    graph.links = Lists<Link>(count, [&](const auto& add) {
-        for (std::uint32_t node = 0; node < count; ++node) {
-            for (const Link link : upward[node]) {
-                add(node, link);
-                add(link.node, Link{node, link.conductance});
-            }
-        }
-    });
-    add_blends(surface, signs, clusters, graph);
+    graph.voxels.resize(graph.size());
+    parallel_both([&] { graph.links = gather_links(surface, clusters, graph.positions); },
+                  [&] {
+                      gather_skin(surface, clusters, signs, graph);
+                      parallel_each(graph.size(), 512, [&](std::size_t node) {
+                          graph.voxels[node] = volume.nearest_voxel(graph.positions[node]);
+                      });
+                  });
+    graph.blends = node_blends(graph, surface.points, clusters.cluster_of);
     return graph;
 }
 

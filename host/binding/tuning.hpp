@@ -18,32 +18,30 @@ struct Tuning {
 /// As sinew-fit-weights prints it.
 constexpr Tuning fitted_tuning() {
     Tuning tuning;
-    tuning.choice[cue_distance] = -3.001F;
-    tuning.choice[cue_facing] = 6.201F;
-    tuning.choice[cue_slant] = -2.936F;
+    tuning.choice[cue_distance] = -3.000F;
+    tuning.choice[cue_facing] = 7.481F;
+    tuning.choice[cue_slant] = -3.956F;
     tuning.choice[cue_detour] = -5.000F;
-    tuning.choice[cue_runner_up] = -2.513F;
-    tuning.choice[cue_past_end] = -1.925F;
-    tuning.choice[cue_behind] = -0.155F;
-    tuning.choice[cue_tip] = -0.914F;
-    tuning.choice[cue_outlier] = -4.055F;
-    tuning.choice[cue_enclosed] = 10.916F;
-    tuning.choice[cue_neck] = -2.774F;
-    tuning.heat[cue_one] = 1.174F;
-    tuning.heat[cue_distance] = -1.576F;
-    tuning.heat[cue_facing] = 2.703F;
-    tuning.heat[cue_beyond] = -0.986F;
+    tuning.choice[cue_runner_up] = -2.960F;
+    tuning.choice[cue_past_end] = -1.582F;
+    tuning.choice[cue_tip] = -1.413F;
+    tuning.choice[cue_outlier] = -3.751F;
+    tuning.choice[cue_enclosed] = 8.000F;
+    tuning.heat[cue_one] = 1.083F;
+    tuning.heat[cue_distance] = -1.582F;
+    tuning.heat[cue_facing] = 2.520F;
+    tuning.heat[cue_beyond] = -1.072F;
     tuning.heat[cue_neck] = -5.000F;
-    tuning.heat[cue_depth] = -0.345F;
-    tuning.heat[cue_held] = 0.450F;
-    tuning.heat[cue_hidden] = -0.845F;
+    tuning.heat[cue_depth] = -0.417F;
+    tuning.heat[cue_held] = 0.744F;
+    tuning.heat[cue_hidden] = -1.231F;
     tuning.spring[contact_one] = 4.500F;
     tuning.spring[contact_gap] = -8.000F;
     tuning.spring[contact_slant] = -15.000F;
-    tuning.spring[contact_discord] = -14.332F;
-    tuning.floor = 0.023F;
-    tuning.rigid_share = 0.652F;
-    tuning.rigid_need = 0.119F;
+    tuning.spring[contact_discord] = -15.000F;
+    tuning.floor = 0.026F;
+    tuning.rigid_share = 0.683F;
+    tuning.rigid_need = 0.100F;
     return tuning;
 }
 
