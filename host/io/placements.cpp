@@ -184,6 +184,7 @@ VertexMaps::VertexMaps(const Document& document, const std::vector<SkinPose>& po
 }
 
 NodeMatrix VertexMaps::blend(std::size_t vertex) const {
+    if (!each_.empty()) return each_[vertex];
     NodeMatrix sum;
     sum.columns = {};
     for (std::size_t at = vertex * influences_.slots; at < (vertex + 1) * influences_.slots; ++at) {

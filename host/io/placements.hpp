@@ -52,8 +52,10 @@ std::vector<SkinPose> skin_poses(const Document& document, const Hierarchy& hier
 class VertexMaps {
 public:
     VertexMaps(const Document& document, const std::vector<SkinPose>& poses, const Placement& placement, int primitive);
+    /// Any maps, one for each vertex. All mirror, or none does.
+    explicit VertexMaps(std::vector<NodeMatrix> each) : matrix_(each.front()), each_(std::move(each)) {}
 
-    [[nodiscard]] bool uniform() const { return influences_.slots == 0; }
+    [[nodiscard]] bool uniform() const { return influences_.slots == 0 && each_.empty(); }
     [[nodiscard]] bool identity() const { return uniform() && matrix_ == NodeMatrix{}; }
     [[nodiscard]] bool mirrors() const { return determinant(matrix_) < 0; }
     [[nodiscard]] NodeMatrix at(std::size_t vertex) const { return uniform() ? matrix_ : blend(vertex); }
@@ -64,6 +66,7 @@ private:
     NodeMatrix matrix_;  ///< Of the first vertex.
     const SkinPose* pose_ = nullptr;
     Influences influences_;
+    std::vector<NodeMatrix> each_;
 };
 
 /// What several stages need to know of a document's default scene. It borrows the document.
