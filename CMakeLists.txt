@@ -28,6 +28,8 @@ add_subdirectory(host/binding)
 add_subdirectory(host/posing)
 add_subdirectory(host/transfer)
 add_subdirectory(host/evaluation)
+add_subdirectory(host/control)
+add_subdirectory(host/audit)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
 

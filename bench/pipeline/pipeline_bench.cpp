@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,13 +22,13 @@ struct Cost {
     double seconds = 0, cpu_seconds = 0, peak_bytes = 0;
 };
 
-/// Nothing if the program fails.
-std::optional<Cost> cost_of(std::vector<std::string> words) {
+/// Nothing if the program fails. What it prints goes to `log`.
+std::optional<Cost> cost_of(std::vector<std::string> words, const std::string& log = "/dev/null") {
     std::vector<char*> argv(words.size() + 1);
     for (std::size_t k = 0; k < words.size(); ++k) argv[k] = words[k].data();
     posix_spawn_file_actions_t quiet;
     posix_spawn_file_actions_init(&quiet);
-    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&quiet, STDOUT_FILENO, STDERR_FILENO);
 
     const auto start = std::chrono::steady_clock::now();
@@ -71,6 +72,33 @@ void time_command(benchmark::State& state, const std::string& command, const std
     }
 }
 
+/// The number that follows `"key":` in a JSON file.
+double number_in(const std::string& file, const std::string& key) {
+    std::string text;
+    std::getline(std::ifstream(file), text, '\0');
+    const std::size_t at = text.find('"' + key + "\":");
+    return at == std::string::npos ? 0 : std::strtod(&text[at + key.size() + 3], nullptr);
+}
+
+/// What `check` says that `rig` will cost, over what it then does. The target is from 0.5 to 2.
+void test_estimate(benchmark::State& state, const std::string& plan, const std::filesystem::path& folder) {
+    const std::string input = folder / "estimate.glb", output = folder / "out.glb", answer = folder / "check.json";
+    if (!cost_of({SINEW_CREATURE, plan, input, "triangles=" + std::to_string(state.range(0))})) {
+        return state.SkipWithError("the generator failed");
+    }
+    Cost told, taken;
+    for ([[maybe_unused]] const auto run : state) {
+        const bool checked = cost_of({SINEW_PROGRAM, "check", input, "--plan", plan, "--json"}, answer).has_value();
+        const std::optional<Cost> cost = cost_of({SINEW_PROGRAM, "rig", input, "--plan", plan, "-o", output});
+        if (!checked || !cost) return state.SkipWithError("sinew failed");
+        state.SetIterationTime(cost->seconds);
+        told = {told.seconds + number_in(answer, "seconds"), 0, told.peak_bytes + number_in(answer, "bytes")};
+        taken = {taken.seconds + cost->seconds, 0, taken.peak_bytes + cost->peak_bytes};
+    }
+    state.counters["time_ratio"] = told.seconds / taken.seconds;
+    state.counters["memory_ratio"] = told.peak_bytes / taken.peak_bytes;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -82,6 +110,10 @@ int main(int argc, char** argv) {
         auto* const bench = benchmark::RegisterBenchmark(command, time_command, command, folder);
         bench->UseManualTime()->Unit(benchmark::kMillisecond);
         for (const int triangles : {5'000, 20'000, 50'000, 200'000, 500'000, 2'000'000}) bench->Arg(triangles);
+    }
+    for (const std::string plan : {"biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic"}) {
+        auto* const bench = benchmark::RegisterBenchmark(("estimate/" + plan).c_str(), test_estimate, plan, folder);
+        bench->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(3)->Arg(5'000)->Arg(50'000)->Arg(500'000);
     }
     benchmark::RunSpecifiedBenchmarks();
     std::filesystem::remove_all(folder);

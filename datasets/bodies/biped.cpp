@@ -84,6 +84,7 @@ void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
     const std::string arms = dice.pick("arms", {"even", "even", "even", "even", "even", "even", "raised", "missing"});
     if (arms == "missing" && side.sign < 0) return;
     float degrees = pose == "t" ? 0 : (pose == "a" ? 42.0F : 72.0F) + dice.range("droop", -5, 5);
+    if (dice.chance("fused", 0)) degrees = 86;
     if (arms == "raised" && side.sign < 0) degrees = build.head > .1F ? -25 : -55;
 
     const float g = build.girth;
@@ -102,7 +103,8 @@ void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
 
 void add_biped_leg(Figure& figure, Dice& dice, const BipedBuild& build, Side side) {
     const float g = build.girth, foot = .8F + .2F * g;
-    const Vec3 hip{.05F * g, build.leg, 0}, ankle{hip.x + dice.range("stance", .012F, .06F), .048F * foot, -.012F};
+    const Vec3 hip{(dice.chance("fused", 0) ? .032F : .05F) * g, build.leg, 0},
+        ankle{hip.x + dice.range("stance", .012F, .06F), .048F * foot, -.012F};
     const Vec3 knee = lerp(hip, ankle, .5F) + Vec3{0, 0, .018F};
     const std::string suffix = side.suffix;
     figure.limb("hips",

@@ -6,6 +6,8 @@ sinew_layer(sinew_jobs
     PRIVATE nlohmann_json::nlohmann_json)
 target_sources(sinew_jobs PRIVATE compare.cpp evaluate.cpp method.cpp transfer.cpp trials.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_evaluation PRIVATE ${CMAKE_DL_LIBS})
+target_sources(sinew_jobs PRIVATE brief.cpp check.cpp control_files.cpp control_stages.cpp)
+target_link_libraries(sinew_jobs PUBLIC sinew_control sinew_audit sinew_posing)
 # These only call the stages and write small documents.
 target_compile_options(sinew_jobs PRIVATE -O1)
 

@@ -79,7 +79,8 @@ std::string suggestion(const std::string& wrong, const std::vector<std::string>&
     return "Choose one of: " + list + ".";
 }
 
-nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format) {
+nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format,
+                              const std::optional<std::string>& other) {
     const auto refusal = [&](const std::string& cause, const std::string& remedy) {
         return Error(ErrorKind::bad_input, file.string(), cause, remedy);
     };
@@ -100,7 +101,7 @@ nlohmann::json read_json_file(const std::filesystem::path& file, const std::stri
     }
     const auto found = json.find("format");
     const std::string stated = found != json.end() && found->is_string() ? found->get<std::string>() : "";
-    if (stated == format) return json;
+    if (stated == format || stated == other) return json;
     if (stated.starts_with(format.substr(0, format.find('/') + 1))) {
         throw refusal("its format is \"" + stated + "\", and this sinew reads \"" + format + "\"",
                       "Use a newer sinew.");
@@ -144,6 +145,33 @@ std::optional<std::vector<float>> JsonObject::numbers(const std::string& key, st
 std::optional<Vec3> JsonObject::point(const std::string& key) const {
     const auto found = numbers(key, 3);
     return found ? std::optional(Vec3{(*found)[0], (*found)[1], (*found)[2]}) : std::nullopt;
+}
+
+std::optional<int> JsonObject::whole_number(const std::string& key, int least, int most) const {
+    const auto found = json_.find(key);
+    if (found == json_.end() || found->is_null()) return std::nullopt;
+    const double number = found->is_number() ? found->get<double>() : NAN;
+    if (!(number >= least && number <= most && number == std::floor(number))) {
+        refuse_type(key, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    }
+    return static_cast<int>(number);
+}
+
+std::vector<std::string> JsonObject::texts(const std::string& key) const {
+    const std::string wanted = "a list of texts in quotes";
+    if (const auto one = json_.find(key); one != json_.end() && one->is_string()) return {one->get<std::string>()};
+    std::vector<std::string> found;
+    const nlohmann::json* const value = find(key, nlohmann::json::value_t::array, wanted);
+    if (value == nullptr) return found;
+    for (const nlohmann::json& item : *value) {
+        if (!item.is_string()) refuse_type(key, wanted);
+        found.push_back(item.get<std::string>());
+    }
+    return found;
+}
+
+const nlohmann::json* JsonObject::object(const std::string& key) const {
+    return find(key, nlohmann::json::value_t::object, "an object between { and }");
 }
 
 const nlohmann::json* JsonObject::array(const std::string& key) const {

@@ -25,8 +25,9 @@ std::string json_text(const JsonMembers& members);
 /// As in `Did you mean "parent"?`, or a list of `valid` if none is near.
 std::string suggestion(const std::string& wrong, const std::vector<std::string>& valid);
 
-/// Reads a file whose member "format" is `format`, such as "sinew-skeleton/1".
-nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format);
+/// Reads a file whose member "format" is `format`, such as "sinew-skeleton/1", or else `other`.
+nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format,
+                              const std::optional<std::string>& other = {});
 
 /// One object of a user's file. A member that is absent or null gives nothing; one of another type is refused.
 class JsonObject {
@@ -40,7 +41,11 @@ public:
     /// Exactly `count` numbers, each finite as a float.
     [[nodiscard]] std::optional<std::vector<float>> numbers(const std::string& key, std::size_t count) const;
     [[nodiscard]] std::optional<Vec3> point(const std::string& key) const;
+    [[nodiscard]] std::optional<int> whole_number(const std::string& key, int least, int most) const;
+    /// A list of texts, or one alone. Empty if absent.
+    [[nodiscard]] std::vector<std::string> texts(const std::string& key) const;
     /// Null if absent.
+    [[nodiscard]] const nlohmann::json* object(const std::string& key) const;
     [[nodiscard]] const nlohmann::json* array(const std::string& key) const;
 
     /// `cause` follows the place, as in "has no name".

@@ -95,13 +95,6 @@ Skeleton without_interlopers(const Skeleton& skeleton, const Standard& standard)
     return without_joints(skeleton, unwanted);
 }
 
-/// Engines want a root at the origin. A model that was made far from there gets it underfoot.
-Vec3 floor_point(const Skeleton& skeleton, const Stance& stance) {
-    const Vec3 hips = skeleton.joints.front().position;
-    const Vec3 underfoot = hips + stance.up * (stance.floor - dot(hips, stance.up));
-    return length(underfoot) < 0.4F * distance(hips, underfoot) ? Vec3{} : underfoot;
-}
-
 /// A standard's names are its own: any other joint that has one of them gives way.
 void keep_names_apart(std::vector<Joint>& joints, const std::vector<int>& joint_of) {
     std::set<std::string> taken;

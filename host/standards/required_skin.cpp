@@ -3,6 +3,7 @@
 
 #include "joint_edits.hpp"
 #include "role_parts.hpp"
+#include "slot_row.hpp"
 #include "standard.hpp"
 
 namespace sinew {
@@ -22,7 +23,7 @@ std::vector<float> strongest_weights(const Weights& weights, std::size_t joints)
 
 /// The joint takes its own slot in the row, or else the weakest.
 void give_share(Weights& weights, std::size_t point, int joint) {
-    std::vector<std::pair<float, std::uint16_t>> row;
+    SlotRow row;
     const std::size_t first = point * weights.influences;
     float kept = 0;
     for (std::size_t slot = first; slot < first + weights.influences; ++slot) {
@@ -32,12 +33,7 @@ void give_share(Weights& weights, std::size_t point, int joint) {
     }
     for (auto& [weight, other] : row) weight *= kept > 0 ? (1 - given_weight) / kept : 0;
     row.emplace_back(kept > 0 ? given_weight : 1, joint);
-    row.resize(weights.influences);
-    std::ranges::stable_sort(row, {}, [](const auto& entry) { return -entry.first; });
-    for (std::size_t k = 0; k < row.size(); ++k) {
-        weights.values[first + k] = row[k].first;
-        weights.joints[first + k] = row[k].first > 0 ? row[k].second : 0;
-    }
+    store_row(row, first, weights);
 }
 
 }  // namespace

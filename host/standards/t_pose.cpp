@@ -49,6 +49,12 @@ Stance squared_stance(Vec3 up, Vec3 forward) {
     return {up, normalized(forward - up * dot(forward, up))};
 }
 
+Vec3 floor_point(const Skeleton& skeleton, const Stance& stance) {
+    const Vec3 hips = skeleton.joints.front().position;
+    const Vec3 underfoot = hips + stance.up * (stance.floor - dot(hips, stance.up));
+    return length(underfoot) < 0.4F * distance(hips, underfoot) ? Vec3{} : underfoot;
+}
+
 std::vector<Quat> turns_from_t_pose(const Skeleton& skeleton, const Stance& stance, Vec3 thumb) {
     std::vector<Quat> turns;
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {

@@ -21,6 +21,9 @@ struct Stance {
 /// Directions within a few degrees of a coordinate axis are taken to be that axis, as the modeller meant.
 Stance squared_stance(Vec3 up, Vec3 forward);
 
+/// Where a root belongs: at the origin, or on the floor below the first joint if the model was made far from there.
+Vec3 floor_point(const Skeleton& skeleton, const Stance& stance);
+
 /// For each joint, the turn that takes its part of a T-posed body that faces +Z, with +Y up, to where that part is.
 /// Arms, fingers, thighs and shins are aimed along their bones. All else, such as a hunched back or a foot on the
 /// floor, counts as being at rest already. `thumb` is the way that the left thumb points in the T pose.

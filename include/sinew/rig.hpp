@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sinew/control.hpp"
 #include "sinew/export.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
@@ -12,11 +13,16 @@ struct RigOptions {
     RunOptions run;
     FileOptions files;
     BodyOptions body;
+    ControlOptions control;
     WeightOptions weights;
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
     bool force = false;                   ///< Rig the model even if it does not look like a creature.
     std::filesystem::path save_skeleton;  ///< If not empty, the skeleton is also written here, as editable JSON.
 };
+
+/// Sets the options that a brief file states, adds to the lists that it has items for, and leaves the rest alone.
+/// docs/control.md gives the format. Throws `Error`.
+SINEW_API void apply_brief(const std::filesystem::path& file, RigOptions& options);
 
 /// Finds a skeleton and skin weights for the model in `input`, and writes the skinned model to `output`, which ends
 /// in .glb or .gltf. Throws `Error`. Several jobs may run at once.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sinew/bind.hpp"
+#include "sinew/check.hpp"
 #include "sinew/compare.hpp"
 #include "sinew/devices.hpp"
 #include "sinew/error.hpp"

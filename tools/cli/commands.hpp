@@ -5,6 +5,7 @@
 
 namespace sinew::cli {
 
+Action check_command(Arguments& arguments);
 Action rig_command(Arguments& arguments);
 Action bind_command(Arguments& arguments);
 Action devices_command(Arguments& arguments);

@@ -10,6 +10,7 @@ namespace sinew::cli {
 namespace {
 
 constexpr std::array commands = {
+    Command{"check", "Say whether a model can be rigged, as what, and what stands in the way", check_command},
     Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
     Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
     Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},

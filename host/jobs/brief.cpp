@@ -1,0 +1,111 @@
+// A rig's choices in one file. docs/control.md gives the format.
+#include <algorithm>
+
+#include "anatomy.hpp"
+#include "control_files.hpp"
+#include "io_limits.hpp"
+#include "json_text.hpp"
+#include "sinew/rig.hpp"
+#include "sinew/weights.hpp"
+#include "skeleton_file.hpp"
+
+namespace sinew {
+namespace {
+
+/// One key of a brief that has it. Each function stores its value in an option.
+struct BriefEntry {
+    const JsonObject& brief;
+    const std::filesystem::path& file;
+    std::string key;
+
+    void text(std::string& option) const { option = *brief.text(key); }
+    void truth(bool& option) const { option = *brief.truth(key); }
+
+    void choice(std::string& option, const std::vector<std::string>& valid) const {
+        text(option);
+        check_choice(file.string(), key, option, valid);
+    }
+
+    template <typename Option>
+    void number(Option& option, int least, int most) const {
+        option = *brief.whole_number(key, least, most);
+    }
+
+    void list(std::vector<std::string>& option) const {
+        std::ranges::move(brief.texts(key), std::back_inserter(option));
+    }
+
+    /// From the brief's own folder, so that it means the same wherever the job starts.
+    void path(std::filesystem::path& option) const {
+        std::string written = *brief.text(key);
+        std::ranges::replace(written, '\\', '/');
+        option = written.empty() ? std::filesystem::path() : file.parent_path() / written;
+    }
+
+    void axis(std::string& option) const { choice(option, {"+x", "-x", "+y", "-y", "+z", "-z", "x", "y", "z"}); }
+
+    void rigid(std::vector<RigidPart>& option) const {
+        for (const std::string& word : brief.texts(key)) {
+            const std::size_t sign = word.rfind('=');
+            option.push_back({word.substr(0, sign), sign == std::string::npos ? "" : word.substr(sign + 1)});
+        }
+    }
+
+    void numbers(std::map<std::string, double>& option) const {
+        for (const auto& [name, value] : brief.object(key)->items()) {
+            if (!value.is_number()) brief.refuse("has a \"" + name + "\" that cannot be used", "Make it a number.");
+            option[name] = value.get<double>();
+        }
+    }
+
+    void names(std::string& option) const {
+        text(option);
+        check_names(file.string(), option);
+        std::filesystem::path map;
+        path(map);
+        if (is_skeleton_file(map)) option = map.string();
+    }
+};
+
+struct BriefKey {
+    const char* name;
+    void (*take)(const BriefEntry&, RigOptions&);
+};
+
+constexpr BriefKey brief_keys[] = {
+    {"plan", [](auto& entry, auto& options) { entry.choice(options.body.plan, plan_names()); }},
+    {"up", [](auto& entry, auto& options) { entry.axis(options.body.up); }},
+    {"forward", [](auto& entry, auto& options) { entry.axis(options.body.forward); }},
+    {"fingers", [](auto& entry, auto& options) { entry.number(options.body.fingers, 0, 5); }},
+    {"names", [](auto& entry, auto& options) { entry.names(options.control.names); }},
+    {"skeleton", [](auto& entry, auto& options) { entry.path(options.control.skeleton); }},
+    {"landmarks", [](auto& entry, auto& options) { entry.path(options.control.landmarks); }},
+    {"max_joints", [](auto& entry, auto& options) { entry.number(options.control.max_joints, 1, limit::joints); }},
+    {"leave_out", [](auto& entry, auto& options) { entry.list(options.control.leave_out); }},
+    {"chain", [](auto& entry, auto& options) { entry.list(options.control.chains); }},
+    {"rest_pose", [](auto& entry, auto& options) { entry.choice(options.control.rest_pose, {"t", "a"}); }},
+    {"separate", [](auto& entry, auto& options) { entry.truth(options.control.separate); }},
+    {"method", [](auto& entry, auto& options) { entry.text(options.weights.method); }},
+    {"influences", [](auto& entry, auto& options) { entry.number(options.weights.influences, 1, max_influences); }},
+    {"param", [](auto& entry, auto& options) { entry.numbers(options.weights.parameters); }},
+    {"rigid", [](auto& entry, auto& options) { entry.rigid(options.weights.rigid); }},
+    {"force", [](auto& entry, auto& options) { entry.truth(options.force); }},
+    {"replace", [](auto& entry, auto& options) { entry.truth(options.replace); }},
+};
+
+}  // namespace
+
+void apply_brief(const std::filesystem::path& file, RigOptions& options) {
+    const nlohmann::json json = read_json_file(file, "sinew-brief/1");
+    std::vector<std::string> keys = {"format"};
+    for (const BriefKey& key : brief_keys) keys.emplace_back(key.name);
+    const JsonObject brief(json, file, "it", keys);
+    RigOptions briefed = options;  // A refused brief changes nothing.
+    for (const BriefKey& key : brief_keys) {
+        if (json.contains(key.name) && !json[key.name].is_null()) key.take({brief, file, key.name}, briefed);
+    }
+    briefed.control.briefs.push_back(file);
+    options = std::move(briefed);
+}
+
+}  // namespace sinew
