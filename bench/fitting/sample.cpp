@@ -101,8 +101,8 @@ Sample load_sample(Backend& backend, const std::filesystem::path& file) {
 float deformation_error(Backend& backend, const Sample& sample, std::span<const float> values) {
     const SkinGraph& graph = sample.artist.graph;
     const auto count = static_cast<std::uint32_t>(sample.artist.bones.size());
-    std::vector<Blend> nodes;
-    for (std::uint32_t node = 0; node < graph.size(); ++node) nodes.push_back({{node, node, node}, {1, 0, 0}});
+    std::vector<Blend> nodes(graph.size());
+    for (std::uint32_t node = 0; node < graph.size(); ++node) nodes[node] = {{node, node, node}, {1, 0, 0}};
     const auto mesh = backend.stage(graph.positions, graph.triangles);
     const auto posed = [&](std::span<const float> rows, int influences) {
         return backend.skin(*mesh, backend.strongest(*backend.adopt(rows, count), nodes, influences), sample.poses,

@@ -43,7 +43,7 @@ const std::array parameters = {
     PARAMETER(choice[cue_detour], -7, -20, -5, 1),
     PARAMETER(choice[cue_runner_up], -1, -20, 0, 1),
     PARAMETER(choice[cue_past_end], 0, -20, 0, 1),
-    PARAMETER(choice[cue_tip], 0, -20, 0, 1),
+    PARAMETER(choice[cue_tip], 0, -1.5F, 0, 1),  // Any more, and a short head bone would lose the top of its skull.
     PARAMETER(choice[cue_outlier], 0, -20, 0, 1),
     PARAMETER(choice[cue_enclosed], 2, 0, 8, 1),
     PARAMETER(heat[cue_one], 1, -5, 5, 0.4F),

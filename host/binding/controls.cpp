@@ -129,8 +129,8 @@ Skeleton without_controls(const Skeleton& skeleton, const Surface& surface, cons
             const bool by_name = names_tell && named_as_control(joint);
             const bool adrift = !carries[index] && floats(volume, joint);
             const bool last = children[index].empty() && parent >= 0 && children[parent].size() == 1;
-            const bool marks_end =
-                last && of_body[index] && !by_name && (adrift || name_has_word(joint.name, {"end", "leaf", "nub"}));
+            const bool marks_end = last && of_body[index] && !by_name &&
+                                   (adrift || (!joint.tip && name_has_word(joint.name, {"end", "leaf", "nub"})));
             const bool control = by_name || idle[index] || adrift || (!of_body[index] && doubles_a_bone(joint));
             joint.deforms = !control && !marks_end;
             if (control && !marks_end && !carries[index]) joint.parent = -1;

@@ -57,6 +57,7 @@ std::vector<TwistedLimb> find_twists(const Skeleton& skeleton, const Lists<std::
 /// twist joint shares its head: that one is there to keep the top of the limb still.
 void share_line(const TwistedLimb& limb, std::vector<Bone>& bones) {
     std::vector<std::size_t> order;
+    order.reserve(limb.twists.size() + 1);
     for (const Twist& twist : limb.twists) order.push_back(twist.joint);
     order.insert(order.begin() + (limb.twists.front().along < end_share ? 1 : 0), limb.joint);
     const auto at = [&](std::size_t place) {

@@ -63,7 +63,7 @@ Vec3 face_normal(std::span<const Vec3> points, Triangle face) {
 /// `points` are the surface's, in any space.
 std::vector<Vec3> outward_normals(std::span<const Vec3> points, const PreparedMesh& shape) {
     const std::vector<Triangle>& triangles = shape.surface.triangles;
-    const auto signs = outward_signs(shape.surface, make_fans(points.size(), triangles), shape.volume);
+    const auto signs = outward_signs(shape.surface, shape.volume);
     std::vector<Vec3> normals(points.size());
     for (std::size_t k = 0; k < triangles.size(); ++k) {
         const Vec3 normal = normalized(face_normal(points, triangles[k])) * static_cast<float>(signs[k]);

@@ -57,6 +57,9 @@ TEST(ArtistSkeleton, AnEndJointOnlyMarksWhereItsParentEnds) {
     const int end = arm.joint("HandEnd", 1, {0.9F, 0, 0});
     arm.bind();
     EXPECT_EQ(arm.most(arm.where(anywhere), end), 0);
+    arm.skeleton.joints[end].tip = {0.98F, 0, 0};
+    arm.bind();
+    EXPECT_GT(arm.most(arm.where(anywhere), end), 0.5F) << "a joint with a tail is a bone";
 }
 
 TEST(ArtistSkeleton, TwistJointsTakeTheirShareOfTheLimb) {

@@ -57,6 +57,14 @@ TEST(Auto, MovesABigHeadAndAllThatItWearsAsOnePiece) {
     for (const Points& part : {hat, eye, teeth}) EXPECT_EQ(bust.least(part, head), 1);
 }
 
+TEST(Auto, LetsAShortHeadBoneHoldTheWholeSkull) {
+    Scenery bust = big_headed_bust();
+    const int head = bust.joint_named("head");
+    bust.skeleton.joints[head].tip = {0, 0.62F, 0};
+    bust.bind();
+    EXPECT_GT(bust.least(bust.where([](Vec3 p) { return p.y > 0.62F; }), head), 0.95F);
+}
+
 TEST(Auto, KeepsAPlateRigidOnAnArmThatStaysSoft) {
     Scenery arm = two_bone_arm();
     const Points plate = arm.sleeve({0.48F, 0, 0}, {0.8F, 0, 0}, 0.1F);
