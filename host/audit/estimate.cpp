@@ -6,7 +6,7 @@ namespace sinew {
 
 RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints) {
     // Work on every vertex goes as welding does. Work in the volume goes as recognising does, for each joint.
-    constexpr double welds_to_come = 4, volume_work_for_a_joint = 0.03;
+    constexpr double welds_to_come = 2.5, volume_work_for_a_joint = 0.03;
     constexpr double seconds_to_write_a_byte = 1e-9;
     double seconds = seconds_to_write_a_byte * static_cast<double>(inventory.bytes);
     for (const auto& [stage, taken] : context.stage_seconds) {

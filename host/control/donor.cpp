@@ -154,6 +154,10 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
 
     // An IK bone stands on the joint that it drives, to within this share of a typical joint's distance from the hips.
     const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
+    std::vector<bool> leads_on(berths.size());  // To a joint that has a berth.
+    for (std::size_t k = berths.size(); k-- > 0;) {
+        if (donor.joints[k].parent >= 0 && (berths[k] || leads_on[k])) leads_on[donor.joints[k].parent] = true;
+    }
     Skeleton result = donor;
     std::vector<int> carrier(berths.size(), -1);  // A place in `matched`.
     for (std::size_t k = 0; k < matched.size(); ++k) carrier[matched[k]] = static_cast<int>(k);
@@ -161,8 +165,10 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
         Joint& joint = result.joints[k];
         if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
         Carry carry = carries[std::max(carrier[k], 0)];
+        // A bone of the donor's face, hair or gear has nothing to move here, and would only take the head's skin.
+        const bool on_limb = carrier[k] >= 0 && !split_role(from.joints[carrier[k]].role).side.empty();
+        if (loose[k] && !on_limb && (carrier[k] < 0 || !leads_on[k])) joint.deforms = false;
         if (carrier[k] < 0) {
-            joint.deforms = false;
             const auto twin = std::ranges::find_if(
                 carries, [&](const Carry& other) { return distance(other.from, joint.position) < coincident; });
             if (twin != carries.end()) {

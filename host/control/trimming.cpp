@@ -17,7 +17,7 @@ constexpr float never = std::numeric_limits<float>::infinity();
 float importance(const RoleParts& role) {
     constexpr std::pair<std::string_view, float> stems[] = {{"head", 100},   {"upper_arm", 100}, {"thigh", 100},
                                                             {"forearm", 30}, {"shin", 30},       {"hand", 20},
-                                                            {"foot", 20},    {"leg", 10},        {"wing", 10}};
+                                                            {"foot", 20},    {"leg", 10},        {"wing", 4}};
     for (const auto& [stem, factor] : stems) {
         if (role.stem == stem) return factor;
     }
@@ -35,7 +35,9 @@ float loss_without(const Skeleton& skeleton, const Volume& volume, int joint) {
     const Vec3 end = bone_end(skeleton, joint);
     float span = distance(own.position, end);
     if (in_line) span = std::min(span, distance(own.position, skeleton.joints[own.parent].position));
-    return importance(role) * span * (volume.depth_at(lerp(own.position, end, 0.5F)) + least_girth);
+    // The last joint of a tail or an ear is all that lets it move.
+    const float alone = !in_line && role.stem != "clavicle" && !role.is_finger() ? 10 : 1;
+    return alone * importance(role) * span * (volume.depth_at(lerp(own.position, end, 0.5F)) + least_girth);
 }
 
 void number_chains_again(Skeleton& skeleton) {

@@ -37,7 +37,9 @@ Skeleton donor_of_model(Context& context, const Asset& asset) {
 Skeleton read_donor(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return make_puppet(read_skeleton_file(file).skeleton, {}).skeleton;
     Skeleton donor;
+    const std::size_t warnings = job.context.warnings.size();
     job.with_other(file, [&](const Asset& asset) { donor = donor_of_model(job.context, asset); });
+    job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
     return donor;
 }
 

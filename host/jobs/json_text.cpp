@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "encodings.hpp"
 #include "resolver.hpp"
 #include "sinew/error.hpp"
 
@@ -68,7 +69,7 @@ std::string json_text(const JsonMembers& members) {
 
 std::string suggestion(const std::string& wrong, const std::vector<std::string>& valid) {
     constexpr std::size_t most_listed = 12;
-    const auto edits = [&](const std::string& word) { return edits_between(wrong, word); };
+    const auto edits = [&](const std::string& word) { return edits_between(lower_case(wrong), lower_case(word)); };
     const auto nearest = std::ranges::min_element(valid, {}, edits);
     if (nearest == valid.end()) return "Remove it.";
     if (2 * edits(*nearest) <= nearest->size() || valid.size() > most_listed) {
