@@ -51,7 +51,7 @@ LimbLines limb_lines(const Skeleton& skeleton, const std::string& plan, const Vo
             along[k] = along[joint.parent] + distance(skeleton.joints[joint.parent].position, joint.position);
         }
         const RoleParts role = split_role(joint.role);
-        if (!joint.deforms || role.stem == "eye" || (role.is_finger() && role.numbers.back() > 1)) continue;
+        if (!joint.deforms || role.stem == "eye" || (role.is_finger() && role.numbers > std::vector{1})) continue;
         int last = k;  // A whole finger is one rod.
         while (role.is_finger() && next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
         const Vec3 head = joint.position, tail = bone_end(skeleton, last);

@@ -9,6 +9,7 @@
 #include "fusions.hpp"
 #include "joint_edits.hpp"
 #include "part_selection.hpp"
+#include "parting.hpp"
 #include "pins.hpp"
 #include "puppet.hpp"
 #include "rest_pose.hpp"
@@ -224,7 +225,7 @@ void Director::leave_out(Skeleton& skeleton) {
 
 void Director::separate(Model& model, Body& body, Skeleton& skeleton) {
     Context& context = job_.context;
-    const bool cut = context.stage("separate", [&] {
+    cut_ = context.stage("separate", [&] {
         Context trial{.file = context.file};
         const LimbLines lines =
             limb_lines(pinned(body, skeleton, named(trial, body, skeleton)), job_.report.plan, body.volume);
@@ -236,7 +237,7 @@ void Director::separate(Model& model, Body& body, Skeleton& skeleton) {
         if (!fusions.empty()) model = edited_model(context, model, cut_fusions(model.mesh, body.surface, fusions));
         return !fusions.empty();
     });
-    if (!cut) return;
+    if (!cut_) return;
     const Skeleton world = body.surface.frame.to_world(skeleton);
     body = make_body(job_, model.mesh);
     skeleton = body.surface.frame.to_body(world);
@@ -275,6 +276,10 @@ Weights Director::bind(const Mesh& mesh, const Body& body, const Skeleton& skele
     for (Joint& joint : for_body.joints) joint.deforms = joint.deforms && (chains_.empty() || !is_chain_joint(joint));
     Weights weights = weigh(job_, mesh, body, for_body, options);
     job_.report.skeleton = skeleton;
+    if (cut_) {
+        const Skeleton own = body.surface.frame.to_body(for_body);
+        keep_limbs_apart(body.surface, own, limb_lines(own, job_.report.plan, body.volume), weights);
+    }
     for (const PartChain& chain : chains_) bind_part_chain(chain, skeleton, body.surface, weights);
     if (required_.empty()) return weights;
     std::vector<Vec3> points;

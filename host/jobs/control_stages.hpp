@@ -24,7 +24,7 @@ public:
     /// the body.
     Skeleton direct(Model& model, Body& body, const Anatomy& anatomy, const Skeleton& fitted);
 
-    /// As `weigh`, with each chain's part on its chain, and some skin for every required bone.
+    /// As `weigh`, with no weight across a cut, each chain's part on its chain, and some skin for every required bone.
     Weights bind(const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
 
     /// Moves the rig to the rest pose that was asked for, if any. The body then no longer matches it.
@@ -50,6 +50,7 @@ private:
     Stance stance_;
     std::vector<std::string> required_;
     std::vector<PartChain> chains_;
+    bool cut_ = false;
 };
 
 }  // namespace sinew

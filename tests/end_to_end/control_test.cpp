@@ -190,6 +190,13 @@ TEST_F(Control, CutsFusedLimbsFreeAndLeavesTheMeshClosed) {
     const StoredRig rig = check_rig(output);
     EXPECT_FALSE(tied(rig));
 
+    for (std::size_t point = 0; point < rig.mesh.points.size(); ++point) {
+        const Vec3 p = rig.mesh.points[point];
+        if (p.y < 0.36F && p.x > 0.01F) {
+            ASSERT_EQ(weight_on(rig, point, "thigh_r"), 0) << point;
+        }
+    }
+
     // Closed and wound alike: each edge is run once in each direction.
     using Place = std::tuple<long, long, long>;
     std::map<std::pair<Place, Place>, int> runs;
