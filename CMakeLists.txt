@@ -30,6 +30,7 @@ add_subdirectory(host/transfer)
 add_subdirectory(host/evaluation)
 add_subdirectory(host/control)
 add_subdirectory(host/audit)
+add_subdirectory(host/profiles)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
 

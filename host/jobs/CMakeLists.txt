@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 sinew_layer(sinew_jobs
     SOURCES bind.cpp body_stages.cpp devices.cpp job.cpp json_text.cpp report.cpp rig.cpp skeleton_file.cpp stages.cpp
-    USES sinew_io sinew_anatomy sinew_binding
+    USES sinew_io sinew_profiles sinew_anatomy sinew_binding
     PRIVATE nlohmann_json::nlohmann_json)
 target_sources(sinew_jobs PRIVATE compare.cpp evaluate.cpp method.cpp transfer.cpp trials.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_evaluation PRIVATE ${CMAKE_DL_LIBS})

@@ -69,6 +69,7 @@ Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const
 Report bind(const std::filesystem::path& input, const std::filesystem::path& output, const BindOptions& options) {
     Job job("bind", input, output, options.run, options.files);
     return job.run([&] {
+        job.will_deliver(options.delivery);
         check_options(job, options.weights);
         job.will_read(options.skeleton);
         const bool given = !options.skeleton.empty();

@@ -70,6 +70,10 @@ void Job::will_write(const std::filesystem::path& file) {
     outputs_.push_back(file);
 }
 
+void Job::will_deliver(const DeliveryOptions& options) {
+    delivery = plan_delivery(report.output, options);
+}
+
 Asset Job::read(const std::filesystem::path& file) {
     Asset asset = read_asset(context, file, files_.texture_folders);
     for (const std::filesystem::path& source : asset.document->sources) will_read(source);
@@ -95,8 +99,17 @@ void Job::with_other(const std::filesystem::path& file, const std::function<void
 }
 
 void Job::write_output(const std::function<Asset()>& make) {
-    context.stage("write", [&] { write_asset(context, make(), report.output); });
-    written_.push_back(report.output);
+    if (delivery.format == nullptr) will_deliver();
+    context.stage("write", [&] {
+        const std::vector<EncodedFile> files = deliver(context, make(), delivery, report);
+        for (const EncodedFile& file : std::span(files).subspan(1)) will_write(file.path);
+        for (const auto& [path, parts] : files) {
+            std::vector<std::string_view> views(parts.size());
+            std::ranges::transform(parts, views.begin(), &Bytes::data);
+            write_file(path, views);
+            written_.push_back(path);
+        }
+    });
 }
 
 void Job::write_last(const std::filesystem::path& file, std::string content) {

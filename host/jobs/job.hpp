@@ -10,6 +10,7 @@
 
 #include "asset.hpp"
 #include "context.hpp"
+#include "delivery.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
 
@@ -38,13 +39,16 @@ public:
     void will_read(const std::filesystem::path& file);
     void will_write(const std::filesystem::path& file);
 
+    /// Refuses an output whose format is unknown or cannot carry the profile. Every job that writes a model calls it.
+    void will_deliver(const DeliveryOptions& options = {});
+
     /// Reads the input, and chooses the backend for it.
     Model read_input();
 
     /// Runs `work` on another model, such as a skeleton's donor. Errors in it name that file, not the input.
     void with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work);
 
-    /// Writes what `make` returns to the output. Both count as the stage "write".
+    /// Writes what `make` returns to the output, under its profile. All of that counts as the stage "write".
     void write_output(const std::function<Asset()>& make);
 
     /// Keeps a side file until the work has succeeded.
@@ -52,6 +56,7 @@ public:
 
     Context context;
     Report report;
+    Delivery delivery;  ///< Set by `will_deliver`.
 
 private:
     Asset read(const std::filesystem::path& file);

@@ -45,6 +45,8 @@ std::string to_json(const Report& report) {
         {"triangles", report.triangles},
         {"method", report.method},
         {"influences", report.influences},
+        {"profile", report.profile},
+        {"changes", report.changes},
         {"warnings", report.warnings},
         {"dropped", report.dropped},
         {"seconds", to_microseconds(report.seconds)},

@@ -11,6 +11,7 @@ namespace sinew {
 Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& options) {
     Job job("rig", input, output, options.run, options.files);
     return job.run([&] {
+        job.will_deliver(options.delivery);
         check_options(job, options.body);
         check_options(job, options.weights);
         job.will_write(options.save_skeleton);

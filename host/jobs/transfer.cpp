@@ -42,6 +42,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
     constexpr float few_matches = 0.25F;  // A long skirt has more.
     Job job("transfer", new_mesh, output, options.run, options.files);
     return job.run([&] {
+        job.will_deliver(options.delivery);
         Context& context = job.context;
         check_options(job, WeightOptions{.influences = options.influences});
         job.will_read(rigged);

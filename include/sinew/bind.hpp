@@ -13,6 +13,7 @@ namespace sinew {
 struct BindOptions {
     RunOptions run;
     FileOptions files;
+    DeliveryOptions delivery;
     WeightOptions weights;
     std::filesystem::path skeleton;  ///< A skinned model or a skeleton file. If empty, the input's own skeleton.
     bool replace = false;            ///< With `skeleton`: discard a skin that the input has, rather than refuse it.

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "sinew/delivery.hpp"
+
 namespace sinew {
 
 enum class BackendChoice {

@@ -29,6 +29,9 @@ struct Report {
     int influences = 0;                       ///< The limit on joints for one vertex.
     Skeleton skeleton;                        ///< In the output's world space.
 
+    std::string profile;               ///< The export profile; empty if there was none.
+    std::vector<std::string> changes;  ///< What the profile and the placing changed, in whole sentences.
+
     std::vector<std::string> warnings;  ///< Whole sentences.
     std::vector<std::string> dropped;   ///< What went with a skin that was replaced.
     std::vector<StageTime> stages;      ///< In the order in which they began.

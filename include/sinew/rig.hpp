@@ -12,6 +12,7 @@ namespace sinew {
 struct RigOptions {
     RunOptions run;
     FileOptions files;
+    DeliveryOptions delivery;
     BodyOptions body;
     ControlOptions control;
     WeightOptions weights;

@@ -11,6 +11,7 @@ namespace sinew {
 struct TransferOptions {
     RunOptions run;
     FileOptions files;
+    DeliveryOptions delivery;
     int influences = 4;    ///< The most joints that move one vertex, from 1 to `max_influences`.
     bool clips = true;     ///< Carry the clips too.
     bool replace = false;  ///< Discard a skin that the new mesh has, rather than refuse it.

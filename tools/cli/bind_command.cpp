@@ -16,6 +16,7 @@ Action bind_command(Arguments& arguments) {
     arguments.words("--lock", "JOINT", options.locked_joints, "Keep these joints' weights as they are");
     arguments.words("--lock-part", "PART", options.locked_parts, "Keep the weights of these parts as they are");
     declare_options(arguments, options.weights);
+    declare_options(arguments, options.delivery);
     declare_options(arguments, options.files);
     declare_options(arguments, options.run);
     return [request] {

@@ -83,6 +83,10 @@ void declare_options(Arguments& arguments, WeightOptions& options) {
         "Move a part as one piece, with this joint or its nearest; may be repeated");
 }
 
+void declare_options(Arguments& arguments, DeliveryOptions& options) {
+    arguments.text("--profile", options.profile, "What the output is for, as docs/export.md lists (default: none)");
+}
+
 void declare_options(Arguments& arguments, FileOptions& options) {
     arguments.folders("--textures", options.texture_folders, "Also look for textures here; may be repeated");
     arguments.file("--report", options.report, "Write a JSON report");

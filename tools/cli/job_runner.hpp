@@ -24,6 +24,7 @@ struct Request {
 void declare_models(Arguments& arguments, Models& models);
 void declare_options(Arguments& arguments, BodyOptions& options);
 void declare_options(Arguments& arguments, WeightOptions& options);
+void declare_options(Arguments& arguments, DeliveryOptions& options);
 void declare_options(Arguments& arguments, FileOptions& options);
 void declare_options(Arguments& arguments, RunOptions& options);
 void declare_options(Arguments& arguments, PoseOptions& options);

@@ -39,6 +39,7 @@ Action rig_command(Arguments& arguments) {
     declare_options(arguments, options.body);
     declare_control(arguments, options.control);
     declare_options(arguments, options.weights);
+    declare_options(arguments, options.delivery);
     declare_options(arguments, options.files);
     declare_options(arguments, options.run);
     return [request] {

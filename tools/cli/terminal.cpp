@@ -69,6 +69,7 @@ void print_summary(const Report& report) {
     print_line("Read    ", report.input.string() + ": " + counted(report.triangles, "triangle"));
     print_list("Warning ", report.warnings);
     print_list("Dropped ", report.dropped);
+    print_list("Changed ", report.changes);
     print_line("Bound   ", counted(report.skeleton.joints.size(), "joint") + ", at most " +
                                std::to_string(report.influences) + " a vertex; plan " + report.plan);
     std::fprintf(stderr, "Wrote   %s in %.2f s (%s, %s)\n", printable(report.output.string()).c_str(), report.seconds,

@@ -20,6 +20,7 @@ Action transfer_command(Arguments& arguments) {
     arguments.flag("--replace", options.replace, "Discard a skin that the new mesh already has");
     arguments.number("--influences", options.influences, 1, max_influences,
                      "The most joints that move one vertex, 1 to 8 (default: 4)");
+    declare_options(arguments, options.delivery);
     declare_options(arguments, options.files);
     declare_options(arguments, options.run);
     return [request] {

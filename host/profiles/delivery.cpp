@@ -1,0 +1,67 @@
+#include "delivery.hpp"
+
+#include <algorithm>
+
+#include "encodings.hpp"
+#include "naming_file.hpp"
+
+namespace sinew {
+namespace {
+
+/// "a, b or c".
+std::string either_of(const std::vector<std::string_view>& words) {
+    std::string text;
+    for (std::size_t k = 0; k < words.size(); ++k) {
+        if (k > 0) text += k + 1 == words.size() ? " or " : ", ";
+        text += words[k];
+    }
+    return text;
+}
+
+template <typename Row>
+const Row* row_called(std::span<const Row> table, std::string_view Row::* key, std::string_view word) {
+    const auto found = std::ranges::find(table, word, key);
+    return found == table.end() ? nullptr : &*found;
+}
+
+template <typename Row>
+std::string either_row(std::span<const Row> table, std::string_view Row::* key) {
+    std::vector<std::string_view> words(table.size());
+    std::ranges::transform(table, words.begin(), key);
+    return either_of(words);
+}
+
+}  // namespace
+
+Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options) {
+    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
+        throw Error(ErrorKind::bad_input, output.string(), cause, remedy);
+    };
+    const std::string extension = lower_case(output.extension().string());
+    Delivery delivery{output, options, row_called(output_formats(), &OutputFormat::extension, extension)};
+    if (delivery.format == nullptr) {
+        refuse("its extension names no format that sinew writes",
+               "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
+    }
+    const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
+    if (name.empty()) return delivery;
+    delivery.profile = row_called(export_profiles(), &Profile::name, name);
+    if (delivery.profile == nullptr) {
+        refuse("there is no profile \"" + name + '"', "Give " + either_row(export_profiles(), &Profile::name) + ".");
+    }
+    if (std::ranges::count(delivery.profile->extensions, extension) == 0) {
+        refuse("the " + name + " profile cannot be written as " + extension,
+               "End the output's name in " + either_of(delivery.profile->extensions) + ", or choose another profile.");
+    }
+    return delivery;
+}
+
+std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    return naming_file(context.file, [&] {
+        if (delivery.profile == nullptr) return delivery.format->encode(context, asset, delivery);
+        report.profile = delivery.profile->name;
+        return delivery.format->encode(context, delivery.profile->finish(context, asset, delivery, report), delivery);
+    });
+}
+
+}  // namespace sinew

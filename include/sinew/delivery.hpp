@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace sinew {
+
+/// What the output is for. Its extension picks the format. docs/export.md lists both.
+struct DeliveryOptions {
+    std::string profile;  ///< If empty, the model is changed no more than its format demands.
+};
+
+}  // namespace sinew
