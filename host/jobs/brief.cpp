@@ -28,7 +28,8 @@ struct BriefEntry {
 
     template <typename Option>
     void number(Option& option, int least, int most) const {
-        option = *brief.whole_number(key, least, most);
+        const int value = *brief.whole_number(key, least, most);
+        option = value;
     }
 
     void list(std::vector<std::string>& option) const {
