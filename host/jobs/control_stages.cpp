@@ -136,6 +136,12 @@ Skeleton Director::named(Context& context, const Body& body, const Skeleton& ske
     if (standard_) return conform(context, world, job_.report.plan, stance_, *standard_);
     if (!donor_) return world;
     Skeleton fitted = fit_donor({.file = options_.skeleton.string()}, *donor_, world, job_.report.plan, stance_);
+    for (const char* limb : {"upper_arm_l", "upper_arm_r", "thigh_l", "thigh_r"}) {
+        const int joint = joint_with_role(fitted, limb);
+        if (joint < 0 || joint_with_role(world, limb) >= 0) continue;
+        context.warnings.push_back(
+            fmt::format(R"(The model has no limb for the skeleton's joint "{}".)", fitted.joints[joint].name));
+    }
     for (Joint& joint : fitted.joints) {
         const bool in_flesh = body.volume.voxel_holding(body.surface.frame.to_body(joint.position)) != no_voxel;
         if (!in_flesh && joint_with_role(world, joint.role) < 0) joint.deforms = false;

@@ -111,6 +111,10 @@ TEST_F(Control, FitsAStudiosSkeletonToAnotherBody) {
         }
     }
     EXPECT_LT(distance(joint(rig, "index_03_l").position, joint(rig, "hand_l").position), 20);
+
+    const Outcome armless = run_sinew({"rig", make("one.glb", {.triangles = 3'000, .traits = {{"arms", "missing"}}}),
+                                       "-o", output, "--skeleton", studio});
+    EXPECT_NE(armless.err.find("no limb for the skeleton's joint \"upperarm_r\""), std::string::npos) << armless.err;
 }
 
 TEST_F(Control, KeepsToALimitOnJointsAndStaysSymmetric) {
