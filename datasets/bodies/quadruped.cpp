@@ -40,6 +40,10 @@ void add_beast_head(Figure& figure, Dice& dice, const BeastBuild& build) {
     figure.limb("head", {{"", skull + Vec3{0, -.25F, .4F} * r, .56F * r}, {"", nose, .3F * r}}, {build.palette.light});
     figure.blob("head", nose + Vec3{0, .1F, .24F} * r, Vec3{.18F, .15F, .15F} * r, {build.palette.dark, .002F});
     figure.skeleton.joints.back().tip = nose;
+    if (!build.sprawls && !long_neck && dice.chance("trunk", .12F)) {
+        const Curl trunk{nose, {0, -1, .35F}, .62F * build.height, .3F * r, .2F * r};
+        figure.limb("head", knots_of(trunk, "trunk", 4), {build.palette.coat, .01F});
+    }
     figure.pair_of_eyes(dice, skull, {.6F, .28F, .85F}, .16F * r);
 
     const std::string ears = dice.pick("ears", {"pointed", "pointed", "wide", "none"});

@@ -143,7 +143,9 @@ void draw_jaw(Sketch& sketch, const Skull& skull) {
     std::vector<Gape> gapes;
     for (int k = stations / 3; k <= stations; ++k) {
         const Vec3 point = head.at + snout * (static_cast<float>(k) / stations);
-        if (const auto gape = gape_at(sketch.figure.space, point, dorsal, 2.2F * skull.radius)) gapes.push_back(*gape);
+        if (const auto gape =
+                gape_at(sketch.figure.space, point, dorsal, std::max(2.2F * skull.radius, 1.3F * length(snout))))
+            gapes.push_back(*gape);
     }
     if (gapes.size() < 3) return;
     const Gape& lips = gapes.back();
@@ -177,7 +179,7 @@ void draw_spare_limbs(Sketch& sketch) {
         if ((flat && raised && heading.z > -0.85F) || on_back) {
             if (sketch.find("hindwing_1_l") < 0)
                 draw_wing(sketch, pair, sketch.find("wing_1_l") < 0 ? "wing" : "hindwing");
-        } else if (!flat && spare < 6) {
+        } else if ((!flat || (sketch.find("wing_1_l") >= 0 && trailing(limb) > 0)) && spare < 6) {
             do ++spare;
             while (sketch.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
             draw_chains(sketch, pair, "limb_" + std::to_string(spare), 3, 4);

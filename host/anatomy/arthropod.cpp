@@ -109,7 +109,7 @@ Evidence read_arthropod(const Figure& figure, int pairs, int most_pairs) {
 void fit_arthropod(Sketch& sketch, int pairs) {
     const Figure& figure = sketch.figure;
     const BugParts parts = find_bug_parts(figure, pairs);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 1, .neck_bone = 0, .tail_bone = 0.15F});
+    draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.13F});
     const int bones = parts.legs.size() > 6 ? 3 : 4;
     for (std::size_t k = 0; k < parts.legs.size(); ++k)
         draw_chains(sketch, *parts.legs[k].pair, "leg_" + std::to_string(k + 1), 3, bones);

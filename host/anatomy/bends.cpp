@@ -77,7 +77,7 @@ std::vector<Vec3> cut_at_bends(const Path& path, int bones) {
 }
 
 std::vector<Vec3> cut_where_bent(const Path& path, int least, int most) {
-    const float close = 0.03F * path.length() + 0.004F;
+    const float close = 0.035F * path.length() + 0.004F;
     for (int bones = least;; ++bones) {
         std::vector<Vec3> corners = cut_at_bends(path, bones);
         const Path bone_line = Path::through(corners);

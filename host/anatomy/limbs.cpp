@@ -29,7 +29,7 @@ Path hung_from_flank(const Space& space, const Limb& limb, float spine_height) {
     const float upright = rises(-path.direction(out, out + 0.3F * limb.free_length()).y, 0.3F, 0.7F);
     const Vec3 above{groin.x, std::max(spine_height, groin.y), groin.z};
     const Vec3 beside = path.at(std::max(limb.exit - 0.3F * trunk, 0.0F));
-    const Vec3 hip = space.sunk(lerp(beside, above, upright), limb.base(), 0.44F * trunk);
+    const Vec3 hip = space.sunk(lerp(beside, above, upright), limb.base(), 0.52F * trunk);
     return Path({{hip, space.depth(hip)}}).then(path.between(out + 0.12F * limb.free_length(), path.length()));
 }
 
@@ -40,38 +40,51 @@ void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t join
         pull * space.run(corners[joint], direction, std::min(1.5F * space.depth(corners[joint]), 0.6F * bone));
 }
 
-int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent) {
+int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent) {
+    const Stroke& spine = sketch.strokes[parent];
+    const Vec3 root = spine.at + normalized(spine.aim - spine.at) * (1.3F * distance(spine.at, socket));
+    const int bone = sketch.chain({role}, {lerp(root, socket, 0.15F), socket}, parent, onward);
+    sketch.strokes[bone].tipped = false;
+    return bone;
+}
+
+void draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent) {
     const Path path = hung_from_flank(space, leg, sketch.strokes[parent].at.y - 0.3F * leg.path.points().front().depth);
-    std::vector<Vec3> corners = cut_at_bends(path, {0.3F, 0.6F, 0.87F}, 0.05F);
+    std::vector<Vec3> corners = cut_at_bends(path, {0.26F, 0.54F, 0.85F}, 0.05F);
     set_toward(space, corners, 1, onward * 0.5F);
     set_toward(space, corners, 2, onward * -0.2F);
     set_toward(space, corners, 3, upward * -0.3F);
     const Vec3 thigh = corners[1] - corners[0];
     const Vec3 usual =
         std::abs(thigh.x) > std::abs(thigh.y) + std::abs(thigh.z) ? hinge_of(corners, cross(thigh, -upward)) : leftward;
-    return sketch.chain({"thigh", "shin", "foot", "toe"}, corners, parent, usual) - 3;
+    const int pelvis = draw_girdle(sketch, "pelvis", corners[0], parent);
+    sketch.chain({"thigh", "shin", "foot", "toe"}, corners, pelvis, usual);
 }
 
 void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
     sketch.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
         const Path path = wing.path.between(0.75F * wing.exit, wing.path.length());
-        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.54F, 0.75F}, 0.04F);
+        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.47F, 0.75F}, 0.04F);
         const Vec3 span = normalized(path.end() - path.start());
         const Vec3 ahead = normalized(onward - span * dot(onward, span));
-        std::vector<float> behind(corners.size());
+
         for (std::size_t k = 1; k + 1 < corners.size(); ++k) {
             const float front = space.run(corners[k], ahead, 0.3F), back = space.run(corners[k], -ahead, 0.3F);
             corners[k] += ahead * std::max(front - 0.25F * (front + back), 0.0F);
-            behind[k] = space.run(corners[k], -ahead, 0.3F);
         }
         const int last =
             sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(wing.base()), cross(span, -upward));
+
+        // Flight feathers fan and flex behind the bones, so a broad wing has a row of short ones to carry them.
         constexpr float feathered_chord = 0.07F;
-        for (int k = 1; k <= 3 && stem == "wing"; ++k) {
-            if (behind[k] < feathered_chord) continue;
-            sketch.chain({"feather_" + std::to_string(k)},
-                         {corners[k] - ahead * (0.45F * behind[k]), corners[k] - ahead * behind[k]}, last - 3 + k);
-            sketch.strokes[last - 3 + k].tipped = true;
+        int feathers = 0;
+        for (int bone = last - 3; bone <= last && stem == "wing"; ++bone) {
+            const Vec3 root = lerp(sketch.strokes[bone].at, sketch.strokes[bone].aim, 0.5F);
+            const float chord = space.run(root, -ahead, 0.3F);
+            if (chord < feathered_chord) continue;
+            sketch.chain({"feather_" + std::to_string(++feathers)},
+                         {root - ahead * (0.3F * chord), root - ahead * chord}, bone, span);
+            sketch.strokes[bone].tipped = true;
         }
     });
 }

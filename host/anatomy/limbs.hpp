@@ -17,8 +17,11 @@ Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
 /// sharply its bones zigzag.
 void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t joint, Vec3 pull);
 
-/// Draws a leg that stands on its toes, and returns the index of its thigh.
-int draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent);
+/// Draws one side of a pelvis, from the spine to the socket of a leg, and returns its index.
+int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent);
+
+/// Draws a leg that stands on its toes.
+void draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent);
 
 /// Draws a wing named `stem`, with its bones toward the leading edge.
 void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem);

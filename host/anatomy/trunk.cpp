@@ -95,7 +95,7 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
         std::max(std::min(head_start(line, earliest), line.length() - style.least_head * line.point(trunk.chest).depth),
                  earliest);
     const float neck = style.neck_bone > 0
-                           ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.6F * line.point(trunk.chest).depth)
+                           ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.5F * line.point(trunk.chest).depth)
                            : head;
     std::vector<std::string> roles = numbered("spine", style.spine_bones);
     roles.insert(roles.begin(), "hips");
@@ -108,7 +108,7 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     };
     divide(trunk.hips, neck, style.spine_bones + 1, style.lift);
     if (style.neck_bone > 0) {
-        const int bones = bones_in(head - neck, std::max(style.neck_bone, line.point(neck).depth), 6);
+        const int bones = bones_in(head - neck, std::max(style.neck_bone, 0.8F * line.point(neck).depth), 6);
         for (const std::string& role : numbered("neck", bones)) roles.push_back(role);
         divide(neck, head, bones, style.lift / 2);
     }

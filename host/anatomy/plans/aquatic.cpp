@@ -13,7 +13,7 @@ Trunk find_fish_trunk(const Figure& figure) {
     const Path line = figure.reach(stem, -onward).reversed().then(figure.reach(stem, onward));
     const float thickest = centre_of_mass(line), length = line.length();
     const float hips = std::clamp(thickest - 0.14F * length, 0.45F * length, 0.7F * length);
-    return {line, hips, hips + 0.35F * (length - hips)};
+    return {line, hips, hips + 0.36F * (length - hips)};
 }
 
 /// The fin on the back that stands highest above the trunk, from the trunk to its tip.
@@ -82,7 +82,7 @@ Evidence read_aquatic(const Figure& figure) {
 void fit_aquatic(Sketch& sketch) {
     const Figure& figure = sketch.figure;
     const Trunk trunk = find_fish_trunk(figure);
-    draw_trunk(sketch, trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.085F, .least_head = 2.0F});
+    draw_trunk(sketch, trunk, {.spine_bones = 4, .neck_bone = 0, .tail_bone = 0.08F, .least_head = 2.0F});
     std::vector<const Pair*> fins;
     const Pair* flukes = nullptr;
     for (const Pair& pair : figure.pairs) {

@@ -114,7 +114,7 @@ void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
 
 void fit_avian(Sketch& sketch) {
     const BirdParts parts = find_bird_parts(sketch.figure);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0.055F, .tail_bone = 0.1F, .lift = 0.05F});
+    draw_trunk(sketch, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
     if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
                                      parts.wings.pair->limb().tip().x > 1.6F * sketch.figure.body->core_depth)) {
         draw_wing(sketch, *parts.wings.pair, "wing");

@@ -67,7 +67,7 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
     const Path bare = Path::through({hip})
                           .then(path.between(thigh.along, std::max(shin.along, thigh.along)))
                           .then(Path::through({ankle}));
-    Vec3 knee = cut_at_bends(bare, {0.5F}, 0.025F)[1];
+    Vec3 knee = cut_at_bends(bare, {0.5F}, 0.03F)[1];
     // A knee that is dead straight, or bent back by noise, would leave an IK solver to guess.
     const float straight = nearest_on_segment(knee, hip, ankle).z;
     if (knee.z > straight - 0.06F * height) knee.z = std::max(knee.z, straight + 0.01F * height);
@@ -103,7 +103,7 @@ void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const s
     const std::vector<Vec3> bent = cut_at_bends(arm.between(0, wrist), {0.52F}, 0.03F);
     const Vec3 shoulder = bent[0],
                breastbone = nearest_on_segment(shoulder, sketch.strokes[chest].at, sketch.strokes[chest].aim);
-    Vec3 collar = lerp(breastbone, shoulder, 0.34F);
+    Vec3 collar = lerp(breastbone, shoulder, 0.3F);
     collar.y = shoulder.y;
     const Vec3 across = cross(bent[2] - shoulder, onward);
     const Vec3 usual = sinew::length(across) > 0.3F * wrist ? across : -leftward;
@@ -117,12 +117,12 @@ void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float sho
     const Space& space = sketch.figure.space;
     const Head head = find_upright_head(sketch.figure, column, shoulder);
     const float base = head.narrowest.at.y, stature = shoulder - sketch.figure.floor();
-    const float step = std::min(0.75F * head.narrowest.depth, 0.035F * stature);
+    const float step = std::min(0.75F * head.narrowest.depth, 0.04F * stature);
     const float skull = std::max(base + step, shoulder + 0.03F * stature);
     const float neck =
         std::clamp(base - step, shoulder + 0.25F * (skull - shoulder), shoulder + 0.6F * (skull - shoulder));
     std::vector<Vec3> corners;
-    for (const float share : {0.06F, 0.22F, 0.43F, 0.69F}) {
+    for (const float share : {0.03F, 0.19F, 0.43F, 0.69F}) {
         const float y = pelvis.y + share * (neck - pelvis.y);
         const PathPoint p = at_height(column, y);
         // A backbone lies behind the middle of the body.

@@ -53,7 +53,9 @@ void draw_free_limb(Sketch& sketch, const Pair& pair, const std::string& stem, i
     sketch.on_both_sides(pair, [&](const Space& space, const Limb& leg) {
         const Path path = hung_from_flank(space, leg, leg.base().y);
         const std::vector<Vec3> corners = cut_at_bends(path, std::max(bones, bones_in(path.length(), free_bone, 4)));
-        sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(path.start()), hinge_of(corners, leftward));
+        sketch.numbered_chain(stem, corners,
+                              draw_girdle(sketch, stem + "_0", corners[0], sketch.trunk_bone_near(path.start())),
+                              hinge_of(corners, leftward));
     });
 }
 
@@ -83,10 +85,14 @@ void fit_free(Sketch& sketch) {
     }
     root = std::min(root, 0.8F * line.length());
     const Path front = line.between(root, line.length()), rear = line.between(root, 0);
-    const int bones = std::max(bones_in(front.length(), bone, 20), 2);
+    const float head = head_start(front, 0.6F * front.length());
+    const int bones = bones_in(head, 0.75F * bone, 20);
     std::vector<std::string> roles = numbered("spine", bones - 1);
     roles.insert(roles.begin(), "hips");
-    sketch.chain(roles, cut_at_bends(front, bones), -1);
+    roles.emplace_back("head");
+    std::vector<Vec3> corners = cut_at_bends(front.between(0, head), bones);
+    corners.push_back(front.end());
+    sketch.chain(roles, corners, -1);
     draw_tail(sketch, rear, bone);
 
     std::ranges::stable_sort(limbs, std::greater{},

@@ -83,18 +83,18 @@ Evidence read_quadruped(const Figure& figure) {
 }
 
 void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
-    const int chest = sketch.find("spine_3");
+    const int chest = sketch.find(sketch.find("neck_1") < 0 ? "head" : "neck_1") - 1;
     const Vec3 withers = nearest_on_segment(leg.root(), sketch.strokes[chest].at, sketch.strokes[chest].aim);
     const float trunk = leg.path.points().front().depth;
     const Path path = hung_from_flank(space, leg, withers.y - 0.72F * trunk);
-    std::vector<Vec3> corners = cut_at_bends(path, {0.35F, 0.65F, 0.89F}, 0.05F);
+    std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.58F, 0.86F}, 0.05F);
     set_toward(space, corners, 1, onward * -0.35F);
     set_toward(space, corners, 3, upward * -0.3F);
-    corners[0] = space.sunk(corners[0] + onward * (0.2F * trunk), corners[0], 0.25F * trunk);
+    corners[0] = space.sunk(corners[0] + onward * (0.25F * trunk), corners[0], 0.25F * trunk);
     const Vec3 shoulder = corners[0];
     corners.insert(
         corners.begin(),
-        space.sunk({0.5F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.3F * trunk}, withers, 0.25F * trunk));
+        space.sunk({0.3F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.7F * trunk}, withers, 0.25F * trunk));
     const Vec3 upper = corners[2] - shoulder;
     const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
                            ? hinge_of(corners, cross(upper, -upward))
@@ -102,10 +102,34 @@ void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
     sketch.chain({"clavicle", "upper_arm", "forearm", "hand", "paw"}, corners, chest, hinge);
 }
 
+/// Cuts an elephant's trunk off the body's line. It is far thinner than any neck that hangs as low.
+Path take_long_nose(Trunk& trunk) {
+    const Path& line = trunk.line;
+    const float chest = line.point(trunk.chest).depth;
+    const float thin = line.reversed().first(0, [&](const PathPoint& p) { return p.depth > 0.33F * chest; });
+    const float root = line.length() - thin;
+    if (thin < 1.3F * chest || root < trunk.chest || line.direction(root, root + thin / 2).y > -0.4F) return {};
+    Path nose = line.between(root, line.length());
+    trunk.line = line.between(0, root);
+    return nose;
+}
+
+/// The belly hangs and swings under the middle of the back.
+void draw_belly(Sketch& sketch) {
+    const int back = sketch.find("spine_3");
+    const Vec3 spine = sketch.strokes[back].at;
+    const float drop = sketch.figure.space.run(spine, -upward);
+    sketch.chain({"belly"}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
+}
+
 void fit_quadruped(Sketch& sketch) {
-    const BeastParts parts = find_beast_parts(sketch.figure);
+    BeastParts parts = find_beast_parts(sketch.figure);
+    const Path nose = take_long_nose(parts.trunk);
     draw_trunk(sketch, parts.trunk,
-               {.spine_bones = 3, .neck_bone = 0.07F, .tail_bone = 0.06F, .least_head = 1.0F, .lift = 0.12F});
+               {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
+    draw_belly(sketch);
+    if (nose.length() > 0)
+        sketch.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), sketch.find("head"));
     if (parts.fore.pair != nullptr) {
         sketch.on_both_sides(*parts.fore.pair,
                              [&](const Space& space, const Limb& leg) { draw_foreleg(sketch, space, leg); });
