@@ -32,20 +32,34 @@ Pair legs_in_robe(const Figure& figure) {
     return supplied_pair(figure, {pelvis, pelvis + Vec3{half, -half, 0}, heel});
 }
 
+/// The point of the body farthest to the left, at the height of `middle` and not far before or behind it.
+Vec3 outermost(const Figure& figure, Vec3 middle) {
+    const float spacing = figure.space.spacing();
+    for (int out = static_cast<int>((figure.box.high.x - middle.x) / spacing); out > 0; --out) {
+        Box solid;
+        for (int step = -8; step <= 8; ++step) {
+            const Vec3 at = middle + Vec3{static_cast<float>(out) * spacing, 0, static_cast<float>(step) * 0.008F};
+            if (figure.space.depth(at) > 0.3F * spacing) solid.add(at);
+        }
+        if (!solid.empty()) return solid.centre();
+    }
+    return middle;
+}
+
 /// Arms that hang against the sides, found from the outline below the neck.
 Pair arms_at_sides(const Figure& figure, const Path& column) {
-    const Space& space = figure.space;
     const float tall = figure.box.size().y;
     const float neck = find_upright_head(figure, column, figure.floor() + 0.5F * tall).narrowest.at.y;
-    const float stature = std::max(neck - figure.floor(), 0.1F), radius = 0.035F * stature;
+    const float stature = std::max(neck - figure.floor(), 0.1F), radius = 0.028F * stature;
     std::vector<Vec3> corners;
-    for (const float share : {0.91F, 0.91F, 0.8F, 0.68F, 0.57F, 0.46F}) {
+    for (const float share : {0.91F, 0.91F, 0.8F, 0.7F, 0.6F, 0.51F}) {
         const float y = figure.floor() + share * stature;
         Vec3 at = column.at(column.nearest({0, y, column.start().z}));
         at.y = y;
-        if (!corners.empty())
-            at.x = std::max(at.x + space.run(at, leftward) - radius,
-                            corners.back().x + (corners.size() == 1 ? radius : 0));
+        if (!corners.empty()) {
+            at = outermost(figure, at);
+            at.x = std::max(at.x - radius, corners.back().x + (corners.size() == 1 ? radius : 0));
+        }
         corners.push_back(at);
     }
     return supplied_pair(figure, corners);

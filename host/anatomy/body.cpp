@@ -241,6 +241,10 @@ Body trace_body(const Surface& surface, const Volume& volume) {
                                           [](const PathPoint& p) { return p.depth + 0.1F * p.along; });
         body.ends.push_back(run_to_skin(volume, leading_part(line.path, last, body.symmetric)));
     }
+    // The core may lie in a round head, beyond which nothing stands out.
+    const Path& longest = body.lines[0].path;
+    const Path approach = leading_part(longest, 1.5F * body.core_depth, body.symmetric).reversed();
+    body.ends.push_back(run_to_skin(volume, approach).between(approach.length(), Box::far));
     body.pairs = pair_up(sprouts, spacing);
     // A limb with no partner may be a tail or a neck that bends to one side.
     for (const Sprout& sprout : sprouts) {

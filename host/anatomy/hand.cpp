@@ -23,8 +23,12 @@ Hand measure_hand(const Space& space, const Stroke& bone) {
     // The arm's line ends in the farthest corner of a mitten, so the hand is aimed anew through its own middle.
     Vec3 flesh = lerp(bone.at, bone.aim, 0.45F);
     const Vec3 sideways = perpendicular(hand.along);
-    for (const Vec3 ray : {sideways, cross(sideways, hand.along), sideways})
-        flesh = space.middle(flesh, ray, 0.45F * hand.length);
+    for (const Vec3 ray : {sideways, cross(sideways, hand.along), sideways}) {
+        // A ray that does not come out has run into a thigh that the hand is grown onto.
+        const float limit = 0.6F * hand.length;
+        if (std::max(space.run(flesh, ray, limit), space.run(flesh, -ray, limit)) < 0.9F * limit - space.spacing())
+            flesh = space.middle(flesh, ray, limit);
+    }
     hand.along = normalized(flesh - hand.wrist);
     hand.length = std::max(dot(bone.aim - bone.at, hand.along), 0.7F * hand.length);
     // The palm is the thin way through the hand. It usually faces the floor in a T pose, and the thigh when it hangs.

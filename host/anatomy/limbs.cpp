@@ -42,8 +42,12 @@ void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t join
 
 int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent) {
     const Stroke& spine = sketch.strokes[parent];
-    const Vec3 root = spine.at + normalized(spine.aim - spine.at) * (1.3F * distance(spine.at, socket));
-    const int bone = sketch.chain({role}, {lerp(root, socket, 0.15F), socket}, parent, onward);
+    // On a level back the blade of the pelvis slopes forward from the socket.
+    const Vec3 along = normalized(spine.aim - spine.at);
+    const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(1.3F * distance(spine.at, socket), 0.13F));
+    const int bone = sketch.chain(
+        {role}, {sketch.figure.space.sunk(lerp(root, socket, 0.15F), spine.at, sketch.figure.space.spacing()), socket},
+        parent, onward);
     sketch.strokes[bone].tipped = false;
     return bone;
 }

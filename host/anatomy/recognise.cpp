@@ -58,12 +58,12 @@ float merit_of(const Evidence& evidence, const View& view) {
 /// How well "no creature at all" explains a shape, on the plans' scale, and why.
 PlanScore read_lifeless(const Surface& surface, const Body& body, const char* shortfall) {
     const Manufacture signs = signs_of_manufacture(surface);
-    const float square = rises(signs.squareness, 0.2F, 0.42F), same = rises(signs.sameness, 0.75F, 0.97F);
+    const float square = rises(signs.squareness, 0.2F, 0.42F), same = rises(signs.sameness, 0.8F, 1);
     const char* reason =
         square > 0.5F ? "it is built of flat, square faces, and has no head on a body with limbs" : shortfall;
     // A figure of blocks has a few limbs and is still a creature. A machine or a building bristles with corners.
     const float clutter = rises(static_cast<float>(body.lines.size()), 16, 30);
-    return {"none", std::min(0.22F + square * (0.5F + 0.4F * clutter) + 0.18F * same, 1.0F), reason};
+    return {"none", std::min(0.22F + square * (0.5F + 0.4F * clutter) + 0.24F * same, 1.0F), reason};
 }
 
 const Plan& plan_named(const std::string& name) {

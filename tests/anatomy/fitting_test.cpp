@@ -51,7 +51,9 @@ TEST(Biped, HandsHaveAsManyFingersAsTheMeshOrAsAskedFor) {
 
 TEST(Biped, SeparateEyeballsAndATailGetJoints) {
     const Subject person({"biped", 0, 10'000, {{"eyes", "yes"}, {"tail", "yes"}}});
-    EXPECT_LT(person.miss("eye_l"), 0.005F);
+    const Vec3 eye = person.surface.frame.to_body(person.joint("eye_l").position);
+    EXPECT_TRUE(std::ranges::any_of(person.surface.shells,
+                                    [&](const Shell& shell) { return distance(shell.box.centre(), eye) < 0.002F; }));
     EXPECT_TRUE(person.has("tail_3"));
     const Subject plain({"biped", 0, 10'000});
     EXPECT_FALSE(plain.has("eye_l") || plain.has("tail_1"));
@@ -94,9 +96,10 @@ TEST(Serpentine, ACoilGetsOneEvenChain) {
     EXPECT_LT(snake.miss("head"), 0.08F);
     const float usual = distance(snake.joint("tail_1").position, snake.joint("tail_2").position);
     for (const Joint& joint : snake.skeleton.joints) {
-        if (joint.parent >= 0)
-            EXPECT_NEAR(distance(joint.position, snake.skeleton.joints[joint.parent].position) / usual, 1, 0.15F)
-                << joint.role;
+        if (joint.parent < 0) continue;
+
+        EXPECT_NEAR(distance(joint.position, snake.skeleton.joints[joint.parent].position) / usual, 1, 0.15F)
+            << joint.role;
     }
 }
 

@@ -38,7 +38,9 @@ struct Subject {
     }
     /// From the fitted joint to the true one, in body lengths.
     [[nodiscard]] float miss(const std::string& role) const {
-        return distance(joint(role).position, with_role(creature.skeleton, role)->position) / surface.frame.length;
+        const Joint* truth = with_role(creature.skeleton, role);
+        if (truth == nullptr) throw std::out_of_range("the creature has no " + role);
+        return distance(joint(role).position, truth->position) / surface.frame.length;
     }
     [[nodiscard]] Vec3 up() const { return rotate(surface.frame.orientation, anatomy.up); }
     [[nodiscard]] Vec3 forward() const { return rotate(surface.frame.orientation, anatomy.forward); }

@@ -20,16 +20,24 @@ PathPoint at_height(const Path& path, float y) {
 /// The arm from its shoulder joint to its fingertips.
 Path arm_from_shoulder(const Space& space, const Limb& arm, const Path& column) {
     const Path& path = arm.path;
-    const float pit = armpit(space, arm), rest = path.length() - pit;
+    // An arm that hangs may be grown onto the ribs, and its line then joins it anywhere: only the lower part is sure.
+    const float lower = arm.exit + 0.4F * arm.free_length();
+    const bool hangs = path.direction(lower, path.length()).y < -0.95F;
+    const float pit = hangs ? lower : armpit(space, arm), rest = path.length() - pit;
     const float radius = path.mean(pit, pit + 0.2F * rest).depth;
     const float clear = pit + std::min(0.7F * radius, 0.2F * rest);
-    const Vec3 upper = path.at(clear), inward = path.direction(clear + 0.35F * rest, clear);
+    const Vec3 upper = path.at(clear);
+    Vec3 inward = path.direction(clear + 0.35F * rest, clear);
+    if (hangs) {
+        const Vec3 above = at_height(column, upper.y + 0.7F * rest).at;
+        inward = normalized({std::min(inward.x, 0.0F), 1, (above.z - upper.z) / (2 * rest)});
+    }
     // The joint lies on the upper arm's own axis: above the side of the chest, or one radius under the shoulder's cap.
     const PathPoint chest = at_height(column, std::min(arm.base().y, upper.y) - radius);
     const float flank = chest.at.x + std::clamp(space.run(chest.at, leftward), chest.depth, 1.45F * chest.depth);
     const float to_flank = (upper.x - flank) / std::max(-inward.x, 0.05F);
-    const float to_cap = space.run(upper, inward) - 1.25F * radius;
-    const float back = std::clamp(std::min(to_flank, to_cap), 0.0F, std::max(rest, 0.15F));
+    const float to_cap = space.run(upper, inward) - (hangs ? 1.6F : 1.25F) * radius;
+    const float back = std::clamp(std::min(to_flank, to_cap), 0.0F, std::max(2 * rest, 0.15F));
     return Path({{upper + inward * back, radius, radius, radius, radius}}).then(path.between(clear, path.length()));
 }
 
@@ -40,7 +48,9 @@ float hip_height(const Figure& figure, const BipedParts& parts, float shoulder) 
     const float crotch = pelvis.at.y - figure.space.run(pelvis.at, -upward);
     const float thigh = at_height(leg.path, crotch).depth;
     // The slimmer the figure, the more of it is leg. That decides where a skirt hides the crotch or the thighs touch.
-    const float girth = deepest(parts.column, 0, at_height(parts.column, shoulder).along).depth;
+    const float girth = deepest(parts.column, at_height(parts.column, shoulder - 0.3F * stature).along,
+                                at_height(parts.column, shoulder).along)
+                            .depth;
     const float usual = figure.floor() + stature * (0.41F + 0.22F * rises(stature / girth, 3, 9.5F));
     const float seen = std::min(crotch + 1.1F * thigh, figure.floor() + 0.72F * stature);
     return seen + (usual - seen) * (0.4F + 0.6F * rises((usual - seen) / stature, 0.03F, 0.12F));
@@ -147,7 +157,7 @@ Evidence read_biped(const Figure& figure) {
     evidence.needs(
         rises(head.skull.depth / figure.body->core_depth, 0.08F, 0.22F) * rises(head.crown.y - chest.y, 0.04F, 0.1F),
         "it has no head above its shoulders");
-    evidence.needs(0.6F + 0.4F * rises(head.skull.depth / head.narrowest.depth, 0.9F, 1.15F), "it has no neck");
+    evidence.needs(0.7F + 0.3F * rises(head.skull.depth / head.narrowest.depth, 0.9F, 1.15F), "it has no neck");
     evidence.needs(rises(parts.leg().thickness / parts.arms.limb().thickness, 0.25F, 0.55F),
                    "its legs are far thinner than its arms");
     const float rise = parts.arms.limb().root().y - parts.leg().root().y,

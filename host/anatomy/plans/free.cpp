@@ -32,11 +32,11 @@ Evidence read_free(const Figure& figure) {
 /// The two ends that lie farthest apart, the more forward or higher one last.
 Path longest_trunk(const Figure& figure) {
     const Path& longest = *std::ranges::max_element(figure.ends, {}, &Path::length);
-    Path line = figure.reach(Path({longest.points().front()}), -longest.direction(0, 0.1F) + upward * 1e-3F)
-                    .reversed()
-                    .then(longest);
+    // A blob is as long one way as another, and then its spine may as well stand upright.
+    const Path core({longest.points().front()});
+    Path line = figure.reach(core, -upward).reversed().then(figure.reach(core, upward));
     for (const Path& end : figure.ends) {
-        if (Path way = route(end, longest); way.length() > line.length()) line = std::move(way);
+        if (Path way = route(end, longest); way.length() > 1.1F * line.length()) line = std::move(way);
     }
     return dot(line.end() - line.start(), upward + onward) < 0 ? line.reversed() : line;
 }

@@ -55,6 +55,8 @@ Evidence read_quadruped(const Figure& figure) {
     const float shorter = std::min(fore.path.length(), hind.path.length()),
                 longer = std::max(fore.path.length(), hind.path.length());
     evidence.needs(rises(shorter / longer, 0.3F, 0.55F), "one pair of its legs is far shorter than the other");
+    const auto [least, most] = std::minmax({fore.free_length(), hind.free_length()});
+    evidence.needs(0.75F + 0.25F * rises(least / most, 0.6F, 0.8F), "its legs are as unequal as a fish's fins");
     const float dangling =
         (lowest_point(fore).y - lowest_point(hind).y) * (fore.path.length() < hind.path.length() ? 1.0F : -1.0F);
     evidence.needs(1 - 0.7F * rises(dangling, 0.03F, 0.08F) * falls(shorter / longer, 0.75F, 0.9F),
