@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "corner_prefetch.hpp"
 #include "disjoint_sets.hpp"
+#include "parallel.hpp"
 #include "rotation.hpp"
 #include "symmetry.hpp"
 #include "welding.hpp"
@@ -12,51 +14,85 @@
 namespace sinew {
 namespace {
 
-/// Moves the points by `to_new`, and brings the shells' boxes and areas along.
-void move_surface(Surface& surface, const Affine& to_new, Vec3 origin, float unit) {
-    for (Shell& shell : surface.shells) {
-        shell.box = {};
-        shell.area /= unit * unit;
-    }
-    for (std::size_t k = 0; k < surface.points.size(); ++k) {
-        // A speck may lie absurdly far off. Squares of its distance must still fit a float.
-        constexpr Vec3 limit{1e6F, 1e6F, 1e6F};
-        const Vec3 scaled = highest(lowest((surface.points[k] - origin) / unit, limit), -limit);
-        surface.points[k] = map_vector(to_new, scaled);
-        surface.shells[surface.shell_of[k]].box.add(surface.points[k]);
-    }
-    surface.box = {};
-    surface.area = 0;
-    for (const Shell& shell : surface.shells) {
-        if (shell.stray) continue;
-        surface.box.add(shell.box);
-        surface.area += shell.area;
+constexpr std::size_t points_per_move = 16384;
+
+/// Calls `visit(shell, points)` for each run of consecutive points of one shell.
+template <typename Visit>
+void each_shell_run(const Surface& surface, const Visit& visit) {
+    for (std::size_t begin = 0, end = 1; begin < surface.points.size(); begin = end++) {
+        while (end < surface.points.size() && surface.shell_of[end] == surface.shell_of[begin]) ++end;
+        visit(surface.shell_of[begin], std::span(surface.points).subspan(begin, end - begin));
     }
 }
 
-/// Labels the shells, and returns their areas in doubles, which hold the square of any float.
+/// Sets the shells' boxes and counts, and the box of those that are not stray.
+void measure_shells(Surface& surface) {
+    for (Shell& shell : surface.shells) shell = {.area = shell.area, .stray = shell.stray};
+    surface.box = {};
+    each_shell_run(surface, [&](std::uint32_t index, std::span<const Vec3> points) {
+        Box box;
+        for (const Vec3 point : points) box.add(point);
+        Shell& shell = surface.shells[index];
+        shell.box.add(box);
+        shell.point_count += static_cast<std::uint32_t>(points.size());
+        if (!shell.stray) surface.box.add(box);
+    });
+}
+
+/// Makes `origin` the origin, and `unit` the unit of length.
+void rescale(Surface& surface, Vec3 origin, float unit) {
+    const auto scaled = [=](Vec3 point) {
+        // A speck may lie absurdly far off. Squares of its distance must still fit a float.
+        constexpr Vec3 limit{1e6F, 1e6F, 1e6F};
+        return highest(lowest((point - origin) / unit, limit), -limit);
+    };
+    parallel_each(surface.points.size(), points_per_move,
+                  [&](std::size_t k) { surface.points[k] = scaled(surface.points[k]); });
+    surface.box = {scaled(surface.box.low), scaled(surface.box.high)};
+    for (Shell& shell : surface.shells) shell.box = {scaled(shell.box.low), scaled(shell.box.high)};
+}
+
+/// Gives each shell its area, measured in `unit` squared.
+void set_areas(Surface& surface, const std::vector<double>& areas, double unit) {
+    surface.area = 0;
+    for (std::size_t k = 0; k < areas.size(); ++k) {
+        surface.shells[k].area = static_cast<float>(areas[k] / (unit * unit));
+        if (!surface.shells[k].stray) surface.area += surface.shells[k].area;
+    }
+}
+
+/// In doubles, which hold the square of any float.
+double exact_area(Vec3 a, Vec3 b, Vec3 c) {
+    const double ux = double{b.x} - a.x, uy = double{b.y} - a.y, uz = double{b.z} - a.z;
+    const double vx = double{c.x} - a.x, vy = double{c.y} - a.y, vz = double{c.z} - a.z;
+    const double x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
+    return std::sqrt(x * x + y * y + z * z) / 2;
+}
+
+/// Labels and measures the shells, and returns their areas.
 std::vector<double> label_shells(Surface& surface) {
-    DisjointSets sets(surface.points.size());
-    for (const Triangle& t : surface.triangles) {
-        sets.join(t.a, t.b);
-        sets.join(t.a, t.c);
-    }
-    std::uint32_t count = 0;
-    surface.shell_of = sets.labels(count);
-    surface.shells.resize(count);
-    for (std::size_t k = 0; k < surface.points.size(); ++k) {
-        Shell& shell = surface.shells[surface.shell_of[k]];
-        shell.box.add(surface.points[k]);
-        ++shell.point_count;
-    }
-    std::vector<double> areas(count);
-    for (const Triangle& t : surface.triangles) {
-        const Vec3 a = surface.points[t.a], b = surface.points[t.b], c = surface.points[t.c];
-        const double ux = double{b.x} - a.x, uy = double{b.y} - a.y, uz = double{b.z} - a.z;
-        const double vx = double{c.x} - a.x, vy = double{c.y} - a.y, vz = double{c.z} - a.z;
-        const double x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
-        areas[surface.shell_of[t.a]] += std::sqrt(x * x + y * y + z * z) / 2;
-    }
+    std::vector<double> area_at(surface.points.size());  // Of the triangles that begin at each point.
+    parallel_both(
+        [&] {
+            DisjointSets sets(surface.points.size());
+            for (const Triangle& t : surface.triangles) {
+                sets.join(t.a, t.b);
+                sets.join(t.a, t.c);
+            }
+            std::uint32_t count = 0;
+            surface.shell_of = sets.labels(count);
+            surface.shells.resize(count);
+        },
+        [&] {
+            for (const Triangle& t : surface.triangles) {
+                prefetch_corners(surface.points.data(), surface.triangles, t);
+                prefetch_corners(area_at.data(), surface.triangles, t);
+                area_at[t.a] += exact_area(surface.points[t.a], surface.points[t.b], surface.points[t.c]);
+            }
+        });
+    std::vector<double> areas(surface.shells.size());
+    for (std::size_t k = 0; k < area_at.size(); ++k) areas[surface.shell_of[k]] += area_at[k];
+    measure_shells(surface);
     return areas;
 }
 
@@ -82,6 +118,8 @@ Box mark_strays(Surface& surface, const std::vector<double>& areas, double total
                       gap.longest_side() > scrap_distance * bulk.longest_side();
         if (!shell.stray) body.add(shell.box);
     }
+    surface.body_triangles = static_cast<std::uint32_t>(surface.triangles.size());
+    if (std::ranges::none_of(surface.shells, &Shell::stray)) return body;
     const auto strays = std::ranges::stable_partition(
         surface.triangles, [&](const Triangle& t) { return !surface.shells[surface.shell_of[t.a]].stray; });
     surface.body_triangles = static_cast<std::uint32_t>(strays.begin() - surface.triangles.begin());
@@ -90,26 +128,24 @@ Box mark_strays(Surface& surface, const std::vector<double>& areas, double total
 
 /// The body's axes: x is the mirror's normal, and y and z follow the file's own axes within the mirror. Their order
 /// and signs come from the shape alone, so that a model turned by quarter turns gets the same voxels.
-Affine body_axes(const Surface& surface, Vec3 normal) {
+Affine body_axes(const Surface& surface, const MirrorPlane& mirror) {
+    const Vec3 normal = mirror.normal;
     const Vec3 upright = std::abs(normal.y) < 0.7F ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
     Vec3 axes[2];
     axes[0] = normalized(upright - normal * dot(upright, normal));
     axes[1] = cross(normal, axes[0]);
     float low[2] = {Box::far, Box::far}, high[2] = {-Box::far, -Box::far};
-    double moment[2] = {};
-    for (std::uint32_t k = 0; k < surface.body_triangles; ++k) {
-        const Triangle t = surface.triangles[k];
-        const Vec3 a = surface.points[t.a], b = surface.points[t.b], c = surface.points[t.c];
-        const float area = length(cross(b - a, c - a)) / 2;
-        for (int axis = 0; axis < 2; ++axis) {
-            const float u = dot(axes[axis], a), v = dot(axes[axis], b), w = dot(axes[axis], c);
-            low[axis] = std::min({low[axis], u, v, w});
-            high[axis] = std::max({high[axis], u, v, w});
-            moment[axis] += area * (u + v + w) / 3;
+    each_shell_run(surface, [&](std::uint32_t shell, std::span<const Vec3> points) {
+        if (surface.shells[shell].stray) return;
+        for (const Vec3 point : points) {
+            for (int axis = 0; axis < 2; ++axis) {
+                low[axis] = std::min(low[axis], dot(axes[axis], point));
+                high[axis] = std::max(high[axis], dot(axes[axis], point));
+            }
         }
-    }
+    });
     for (int axis = 0; axis < 2; ++axis) {
-        if (moment[axis] / surface.area < (low[axis] + high[axis]) / 2) axes[axis] = -axes[axis];
+        if (dot(axes[axis], mirror.centroid) < (low[axis] + high[axis]) / 2) axes[axis] = -axes[axis];
     }
     if (high[1] - low[1] > 1.001F * (high[0] - low[0])) std::swap(axes[0], axes[1]);
     return {cross(axes[0], axes[1]), axes[0], axes[1], {}};
@@ -128,22 +164,26 @@ Surface weld(Context& context, const Mesh& mesh) {
     if (total > 0 && (size > 1e30 || size < 1e-30)) {
         context.refuse("the model's size is beyond what single precision can work with", "Export it at a usual scale.");
     }
-    if (total == 0 || total < 1e-7 * size * size) {
+    if (total == 0) {
         context.refuse("its triangles have no area: they are all points or lines", "Export the model with its faces.");
     }
-
-    for (std::size_t k = 0; k < areas.size(); ++k)
-        surface.shells[k].area = static_cast<float>(areas[k] / (size * size));
-    for (Vec3& point : surface.points) point = (point - body.centre()) / body.longest_side();
-    move_surface(surface, {}, {}, 1);
+    if (total < 1e-7 * size * size) {
+        context.refuse("its triangles have next to no area for its size: they are lines, or lie very far apart",
+                       "Export one model, with its faces and without distant parts.");
+    }
+    rescale(surface, body.centre(), body.longest_side());
+    set_areas(surface, areas, size);
 
     const MirrorPlane mirror =
         find_mirror_plane(surface.points, std::span(surface.triangles).first(surface.body_triangles), surface.area);
-    const Affine axes = body_axes(surface, mirror.normal);
-    move_surface(surface, inverse(axes), {}, 1);
+    const Affine axes = body_axes(surface, mirror), to_axes = inverse(axes);
+    parallel_each(surface.points.size(), points_per_move,
+                  [&](std::size_t k) { surface.points[k] = map_vector(to_axes, surface.points[k]); });
+    measure_shells(surface);
     const Vec3 centre{mirror.offset * dot(mirror.normal, axes.x), surface.box.centre().y, surface.box.centre().z};
     const float unit = surface.box.longest_side();
-    move_surface(surface, {}, centre, unit);
+    rescale(surface, centre, unit);
+    set_areas(surface, areas, size * unit);
 
     surface.symmetry = mirror.symmetry;
     surface.frame = {body.centre() + map_vector(axes, centre) * body.longest_side(),

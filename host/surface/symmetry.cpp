@@ -8,6 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "corner_prefetch.hpp"
+#include "parallel.hpp"
 #include "rotation.hpp"
 #include "surface_samples.hpp"
 
@@ -29,6 +31,7 @@ struct Moments {
 Moments surface_moments(std::span<const Vec3> points, std::span<const Triangle> triangles) {
     double total = 0, first[3] = {}, second[6] = {};
     for (const Triangle& t : triangles) {
+        prefetch_corners(points.data(), triangles, t);
         const Vec3 a = points[t.a], b = points[t.b], c = points[t.c], s = a + b + c;
         const double area = length(cross(b - a, c - a));
         const Vec3 squares{a.x * a.x + b.x * b.x + c.x * c.x + s.x * s.x, a.y * a.y + b.y * b.y + c.y * c.y + s.y * s.y,
@@ -120,13 +123,20 @@ Vec3 snapped(Vec3 normal, float slack) {
 
 /// The middle of the surface's extent along `normal`: exact for a mirrored model, even one with holes.
 float middle_along(std::span<const Vec3> points, std::span<const Triangle> triangles, Vec3 normal) {
-    float low = dot(normal, points[triangles[0].a]), high = low;
-    for (const Triangle& t : triangles) {
-        const float a = dot(normal, points[t.a]), b = dot(normal, points[t.b]), c = dot(normal, points[t.c]);
-        low = std::min({low, a, b, c});
-        high = std::max({high, a, b, c});
-    }
-    return (low + high) / 2;
+    constexpr std::size_t grain = 16384;
+    const float any = dot(normal, points[triangles[0].a]);
+    std::vector<float> lows(triangles.size() / grain + 1, any), highs = lows;
+    parallel_ranges(triangles.size(), grain, [&](std::size_t begin, std::size_t end) {
+        float low = any, high = any;
+        for (const Triangle& t : triangles.subspan(begin, end - begin)) {
+            const float a = dot(normal, points[t.a]), b = dot(normal, points[t.b]), c = dot(normal, points[t.c]);
+            low = std::min(low, std::min({a, b, c}));
+            high = std::max(high, std::max({a, b, c}));
+        }
+        lows[begin / grain] = low;
+        highs[begin / grain] = high;
+    });
+    return (std::ranges::min(lows) + std::ranges::max(highs)) / 2;
 }
 
 std::vector<MirrorPlane> candidate_planes(const Moments& moments) {
@@ -151,13 +161,16 @@ std::vector<MirrorPlane> candidate_planes(const Moments& moments) {
 }  // namespace
 
 MirrorPlane find_mirror_plane(std::span<const Vec3> points, std::span<const Triangle> triangles, float area) {
-    const MirrorJudge judge(sample_surface(points, triangles, area, reference_samples));
+    std::vector<SurfaceSample> samples;
+    Moments moments{};
+    parallel_both([&] { samples = sample_surface(points, triangles, area, reference_samples); },
+                  [&] { moments = surface_moments(points, triangles); });
+    const MirrorJudge judge(samples);
     // Files are seldom stored lying on their side, and when two planes serve alike the first (X) is the custom.
     const auto merit = [&](MirrorPlane& plane) {
         return judge.score(plane) - 0.1F * plane.normal.y * plane.normal.y + 0.02F * plane.normal.x * plane.normal.x;
     };
     std::vector<std::pair<float, MirrorPlane>> ranked;
-    const Moments moments = surface_moments(points, triangles);
     for (MirrorPlane plane : candidate_planes(moments)) {
         const float value = merit(plane);
         ranked.emplace_back(value, plane);
@@ -192,6 +205,7 @@ MirrorPlane find_mirror_plane(std::span<const Vec3> points, std::span<const Tria
     const float middle = middle_along(points, triangles, best.normal);
     if (std::abs(middle - best.offset) < match_tolerance / 2) best.offset = middle;
     judge.score(best);
+    best.centroid = moments.centroid;
     return best;
 }
 

@@ -11,6 +11,7 @@ struct MirrorPlane {
     Vec3 normal{1, 0, 0};
     float offset = 0;
     float symmetry = 0;  ///< The share of the area whose image lies on the surface.
+    Vec3 centroid;       ///< Of the surface.
 };
 
 /// The plane in which a surface of about unit size, and of this area, is most nearly its own mirror image.

@@ -113,14 +113,13 @@ Volume voxelize(Context& context, const Surface& surface, int resolution) {
     const auto mesh = backend.stage(surface.points, std::span(surface.triangles).first(surface.body_triangles));
     Volume volume;
     volume.grid = grid_around(surface, resolution > 0 ? resolution : choose_resolution(backend, *mesh, surface));
-    // A bridge can hide more cells from view, which may themselves float; a further round joins those.
-    std::vector<std::uint32_t> bridges;
-    for (int round = 0; round < 3; ++round) {
+    const auto fill = [&](std::span<const std::uint32_t> bridges) {
         volume.solid = backend.voxelize(*mesh, volume.grid, bridges);
         volume.cells = backend.cells(*volume.solid);
-        const std::vector<std::uint32_t> more = bridge_cells(volume.grid, volume.cells);
-        if (more.empty()) break;
-        bridges.insert(bridges.end(), more.begin(), more.end());
+    };
+    fill({});
+    if (const std::vector<std::uint32_t> bridges = bridge_cells(volume.grid, volume.cells); !bridges.empty()) {
+        fill(bridges);
     }
     volume.squared_depths = backend.squared_depths(*volume.solid);
     volume.voxel_of.assign(cell_count(volume.grid), no_voxel);

@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "corner_prefetch.hpp"
 #include "cpu_kernels.hpp"
 #include "parallel.hpp"
 #include "voxelize/overlap.hpp"
@@ -8,6 +9,18 @@ namespace sinew::cpu {
 namespace {
 
 constexpr std::size_t points_per_task = 16384, triangles_per_task = 2048;
+
+/// Whether a box is small and all its cells are marked. So it is for most triangles of a dense mesh, and this finds it
+/// out with no branch that depends on the box's shape.
+bool is_small_and_marked(const Grid& grid, Word* bits, const CellBox& box) {
+    const int more_y = box.high.y - box.low.y, more_z = box.high.z - box.low.z;
+    if (((more_y | more_z) >> 1 | (box.low.x ^ box.high.x) >> 6) != 0) return false;
+    Word* const first = bits + word_holding(grid, {box.low.x, box.low.y, box.low.z});
+    const int next_y = more_y * row_words(grid), next_z = more_z * row_words(grid) * grid.ny;
+    const auto row = [&](int offset) { return std::atomic_ref(first[offset]).load(std::memory_order_relaxed); };
+    const Word wanted = (Word{2} << (box.high.x & 63)) - (Word{1} << (box.low.x & 63));
+    return (wanted & ~(row(0) & row(next_y) & row(next_z) & row(next_y + next_z))) == 0;
+}
 
 void mark_surface(std::span<const Vec3> points, std::span<const Triangle> triangles, const Grid& grid, Word* bits) {
     const auto snapped = std::make_unique_for_overwrite<Snapped[]>(points.size());
@@ -23,9 +36,10 @@ void mark_surface(std::span<const Vec3> points, std::span<const Triangle> triang
             std::atomic_ref(bits[word_holding(grid, cell)]).fetch_or(bit_holding(cell), std::memory_order_relaxed);
         };
         for (const Triangle& triangle : triangles.subspan(begin, end - begin)) {
+            prefetch_corners(snapped.get(), triangles, triangle);
             const Snapped a = snapped[triangle.a], b = snapped[triangle.b], c = snapped[triangle.c];
             const CellBox box = cell_box(grid, a, b, c);
-            if (box.empty()) continue;
+            if (box.empty() || is_small_and_marked(grid, bits, box)) continue;
             if (box.filled) {
                 visit_box(box, mark);
             } else {
