@@ -80,8 +80,15 @@ Box bulk_box(std::span<const Vec3> points) {
         axes[2].push_back(points[k].z);
     }
     for (auto& axis : axes) std::ranges::sort(axis);
-    const std::size_t low = axes[0].size() / 50, high = axes[0].size() - 1 - low;
-    Box box{{axes[0][low], axes[1][low], axes[2][low]}, {axes[0][high], axes[1][high], axes[2][high]}};
+    const auto without_outer = [&](std::size_t one_in) {
+        const std::size_t low = axes[0].size() / one_in, high = axes[0].size() - 1 - low;
+        return Box{{axes[0][low], axes[1][low], axes[2][low]}, {axes[0][high], axes[1][high], axes[2][high]}};
+    };
+    Box box = without_outer(50);
+    // In a light mesh, a speck can hold more than a fiftieth of the points.
+    constexpr float most_spread = 50;
+    const Box core = without_outer(4);
+    if (core.longest_side() > 0 && box.longest_side() > most_spread * core.longest_side()) return core;
     if (box.longest_side() > 0) return box;
     for (const Vec3 point : points) box.add(point);
     return box;
