@@ -88,13 +88,14 @@ std::string add_skeleton(const Skeleton& skeleton, std::string& nodes, Arrays& a
             append(tips, fmt::format(R"({{"name":"{}_end","translation":{}}})", joint.name,
                                      json_of(map_point(to_joint, *joint.tip))));
         }
+        if (!children.empty()) children = fmt::format(R"(,"children":[{}])", children);
         const Quat back = inverse(parent.orientation), turn = back * joint.orientation;
-        append(nodes, fmt::format(R"({{"name":"{}","translation":{},"rotation":[{},{},{},{}],"children":[{}]}})",
-                                  joint.name, json_of(rotate(back, joint.position - parent.position)), turn.x, turn.y,
-                                  turn.z, turn.w, children));
+        append(nodes, fmt::format(R"({{"name":"{}","translation":{},"rotation":[{},{},{},{}]{}}})", joint.name,
+                                  json_of(rotate(back, joint.position - parent.position)), turn.x, turn.y, turn.z,
+                                  turn.w, children));
         append(members, std::to_string(k + 1));
     }
-    append(nodes, tips);
+    if (!tips.empty()) append(nodes, tips);
     return fmt::format(R"("skins":[{{"joints":[{}],"inverseBindMatrices":{}}}],)", members,
                        arrays.add(inverse_binds, joints.size(), single_float, "MAT4", ""));
 }
