@@ -12,6 +12,9 @@ cp "$source_folder/datasets/samples/fox.glb" .
 
 case $1 in
 install)
+    # An empty entry in a search path stands for the current folder.
+    paths=$(readelf --dynamic "$build_folder"/sinew{,-import} | grep PATH)
+    [[ ! $paths =~ \[:|::|:\] ]]
     cmake --install "$build_folder" --prefix "$scratch/first place"
     mv "first place" prefix
     ;;
