@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 #include "cpu_kernels.hpp"
 
 namespace sinew {

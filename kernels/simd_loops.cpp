@@ -7,10 +7,10 @@
 #include <bit>
 #include <limits>
 
-#include "scratch.hpp"
 #include "solve/descent.hpp"
 #include "solve/ranking.hpp"
 #include "voxelize/votes.hpp"
+#include "working_array.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd_loops.cpp"

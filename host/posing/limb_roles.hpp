@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "limbs.hpp"
+#include "skeleton_limbs.hpp"
 
 namespace sinew {
 

@@ -3,7 +3,7 @@
 
 #include "cpu_kernels.hpp"
 #include "parallel.hpp"
-#include "scratch.hpp"
+#include "working_array.hpp"
 
 namespace sinew::cpu {
 namespace {
@@ -34,7 +34,7 @@ std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid
     // A thread's blocks share one field, since fresh pages cost as much as several sweeps.
     const std::size_t blocks = (sources + lanes - 1) / lanes, threads = thread_count();
     parallel_ranges(blocks, (blocks + threads - 1) / threads, [&](std::size_t begin, std::size_t end) {
-        const Scratch<std::uint16_t> field(entries);
+        const WorkingArray<std::uint16_t> field(entries);
         for (std::size_t first = begin * lanes; first < end * lanes; first += lanes) {
             const std::size_t count = std::min(lanes, sources - first);
             std::fill_n(field.data(), entries, unreached);

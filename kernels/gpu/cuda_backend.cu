@@ -1,6 +1,6 @@
 #include <nvtx3/nvToolsExt.h>
 
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 #include "cuda_module.hpp"
 #include "gpu/gpu_kernels.hpp"
 #include "sinew/error.hpp"

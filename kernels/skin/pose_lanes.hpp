@@ -60,7 +60,7 @@ HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Ve
 
 void measure(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
              std::span<const Affine> poses, std::uint32_t joints, Tally* tallies) {
-    const Scratch<LaneMaps> maps(joints), corners(3 * Patch::most_triangles);
+    const WorkingArray<LaneMaps> maps(joints), corners(3 * Patch::most_triangles);
     for (std::size_t first = 0; first < poses.size(); first += pose_lanes * joints) {
         const std::size_t count = std::min(pose_lanes, (poses.size() - first) / joints);
         for (std::size_t joint = 0; joint < joints; ++joint) {

@@ -3,10 +3,10 @@
 
 #include "cpu_kernels.hpp"
 #include "parallel.hpp"
-#include "scratch.hpp"
 #include "solve/descent.hpp"
 #include "solve/factor.hpp"
 #include "solve/ranking.hpp"
+#include "working_array.hpp"
 
 namespace sinew::cpu {
 namespace {
@@ -32,7 +32,7 @@ void solve_blocks(const SparseRows& sides, const std::vector<int>& place, Table&
     const std::size_t entries = std::size_t{table.rows} * solve_lanes;
     const std::size_t blocks = (table.columns + solve_lanes - 1) / solve_lanes, threads = thread_count();
     parallel_ranges(blocks, (blocks + threads - 1) / threads, [&](std::size_t begin, std::size_t end) {
-        const Scratch<double> block(entries);
+        const WorkingArray<double> block(entries);
         for (std::size_t first = begin * solve_lanes; first < end * solve_lanes; first += solve_lanes) {
             const std::size_t count = std::min<std::size_t>(solve_lanes, table.columns - first);
             std::fill_n(block.data(), entries, 0);

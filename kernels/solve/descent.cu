@@ -9,6 +9,7 @@ namespace {
 
 /// The host looks at the columns' paces only this often.
 constexpr int steps_between_checks = 4 * descent_stride;
+static_assert(most_descent_steps % steps_between_checks == 0, "the last step must be checked");
 
 struct Descent {
     Strips strips;

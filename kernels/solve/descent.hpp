@@ -6,7 +6,7 @@
 #include <cfloat>
 #include <vector>
 
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 #include "backend.hpp"
 
 namespace sinew {
@@ -14,8 +14,11 @@ namespace sinew {
 /// Sums over a column are taken only at the last step of a stride.
 inline constexpr int descent_stride = 16;
 
-/// Enough for a condition number near 1e8. A column that has not settled by then keeps its last values.
+/// Enough for a condition number near 1e8.
 inline constexpr int most_descent_steps = 4096 * descent_stride;
+
+/// A column that runs out of steps stands if it has met this tolerance, whatever was asked. Otherwise the solve fails.
+inline constexpr double last_resort_tolerance = 1e-6;
 
 /// For each row, 1 / Σ|a|. By Gershgorin's theorem, steps of these lengths never overshoot.
 inline std::vector<double> step_lengths(const SparseRows& matrix) {
@@ -49,7 +52,7 @@ SINEW_HD inline DescentStep descent_step(const Bounds& bounds, double value, dou
 
 /// One column's progress. All zero is its start.
 struct DescentPace {
-    enum State : int { moving, settled, diverged };
+    enum State : int { moving, settled, diverged, stalled };
 
     double first_moved;
     int restart;  ///< The step at which its momentum was last dropped.
@@ -65,15 +68,19 @@ struct DescentPace {
         if (step == 0) first_moved = moved;
         if (uphill > 0) restart = step + 1;
         if (moved <= tolerance * tolerance * first_moved) state = settled;
+        if (state == moving && step + 1 == most_descent_steps) {
+            state = moved <= last_resort_tolerance * last_resort_tolerance * first_moved ? settled : stalled;
+        }
         if (!(moved <= DBL_MAX)) state = diverged;
     }
 };
 
-/// Throws if a column diverged.
+/// Throws if a column diverged or stalled. By `most_descent_steps`, none is still moving.
 inline bool all_settled(std::span<const DescentPace> paces) {
     bool settled = true;
     for (const DescentPace& pace : paces) {
         if (pace.state == DescentPace::diverged) refuse_indefinite();
+        if (pace.state == DescentPace::stalled) refuse_unsettled();
         settled &= pace.state == DescentPace::settled;
     }
     return settled;

@@ -46,18 +46,18 @@ void step_block(const LinearSystem& system, const double* lengths, const double*
 
 void descend(const LinearSystem& system, const double* lengths, const double* sides, double* block) {
     const std::size_t entries = std::size_t{system.matrix.columns} * solve_lanes;
-    const Scratch<double> scratch(3 * entries);
+    const WorkingArray<double> scratch(3 * entries);
     std::fill_n(scratch.data(), 3 * entries, 0);
     double *values = scratch.data(), *ahead = values + entries, *next_ahead = ahead + entries;
     DescentPace paces[solve_lanes] = {};
     // A lane that has settled steps on with the rest, but its result is what it held then.
     bool kept[solve_lanes] = {};
-    for (int step = 0; step < most_descent_steps && !all_settled(paces); ++step) {
+    for (int step = 0; !all_settled(paces); ++step) {
         const auto take = DescentPace::is_judged(step) ? step_block<true> : step_block<false>;
         take(system, lengths, sides, step, paces, values, ahead, next_ahead);
         std::swap(ahead, next_ahead);
         for (int lane = 0; lane < solve_lanes; ++lane) {
-            if (kept[lane] || (paces[lane].state == DescentPace::moving && step + 1 < most_descent_steps)) continue;
+            if (kept[lane] || paces[lane].state == DescentPace::moving) continue;
             for (std::size_t at = lane; at < entries; at += solve_lanes) block[at] = values[at];
             kept[lane] = true;
         }

@@ -2,7 +2,7 @@
 
 #include <Eigen/SparseCholesky>
 
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 
 namespace sinew::cpu {
 

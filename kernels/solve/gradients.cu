@@ -1,6 +1,6 @@
 // Conjugate gradients with the diagonal as preconditioner, on every column at once. Each column has its own step
 // lengths, which never leave the device, and stands still once it has converged.
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 #include "gpu/gpu_kernels.hpp"
 #include "gpu/launch.hpp"
 #include "gpu/products.hpp"

@@ -19,7 +19,7 @@ function(emulated_module name)
 endfunction()
 
 list(FILTER cuda_sources EXCLUDE REGEX "geodesic/cuda.cu$")
-emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/arguments.cpp)
+emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/argument_checks.cpp)
 set_target_properties(emulated_rest PROPERTIES UNITY_BUILD ON)
 emulated_objects(emulated_geodesic ${kernels_folder}/geodesic/cuda.cu)
 emulated_module(emulated_cuda emulated_geodesic)

@@ -4,6 +4,7 @@
 #include "conformance.hpp"
 #include "parallel.hpp"
 #include "simd_loops.hpp"
+#include "sinew/error.hpp"
 
 namespace sinew {
 namespace {
@@ -13,6 +14,20 @@ INSTANTIATE_TEST_SUITE_P(Cpu, Conformance, testing::Values(make_cpu_backend));
 /// Large enough that every kernel splits its work.
 Fingerprint large_fingerprint(Backend& backend) {
     return fingerprint(backend, 40000, 72, 70);
+}
+
+// Not in the conformance suite, since emulating this many steps takes minutes. The backends share the verdict's code.
+TEST(CpuBackend, ABoundedSolveThatRunsOutOfStepsIsRefusedUnlessItIsClose) {
+    const auto solved = [](double gap) {
+        const LinearSystem system{{2, {0, 2, 4}, {0, 1, 0, 1}, {1, gap - 1, gap - 1, 1}},
+                                  {1, {0, 1, 2}, {0, 0}, {gap / 2, gap / 2}},
+                                  Bounds{0, 1},
+                                  1e-30};
+        const auto backend = make_cpu_backend();
+        return backend->values(*backend->solve(system)).at(0);
+    };
+    EXPECT_NEAR(solved(1e-6), 0.5, 1e-5);
+    EXPECT_THROW(solved(1e-13), Error);
 }
 
 TEST(CpuBackend, EveryInstructionSetGivesTheSameBytes) {

@@ -1,4 +1,4 @@
-#include "limbs.hpp"
+#include "skeleton_limbs.hpp"
 
 #include <algorithm>
 #include <cmath>

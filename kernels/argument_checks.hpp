@@ -22,4 +22,7 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row);
 /// Throws for a system that turned out not to be positive definite.
 [[noreturn]] void refuse_indefinite();
 
+/// For a solve within bounds that ran out of steps far from its answer.
+[[noreturn]] void refuse_unsettled();
+
 }  // namespace sinew

@@ -1,4 +1,4 @@
-#include "arguments.hpp"
+#include "argument_checks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -98,6 +98,12 @@ void check_poses(std::size_t points, const Weights& weights, std::size_t transfo
                 weights.joints.size() == points * weights.influences && weights.values.size() == weights.joints.size(),
             "the weights do not fit the mesh");
     require(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
+}
+
+void refuse_unsettled() {
+    throw Error(ErrorKind::internal, "",
+                "the equations for the weights are too ill-conditioned to settle within bounds",
+                "Use another weighting method.");
 }
 
 void refuse_indefinite() {

@@ -1,4 +1,4 @@
-#include "figure.hpp"
+#include "figure_builder.hpp"
 
 #include <algorithm>
 #include <stdexcept>
