@@ -5,7 +5,8 @@ sinew_layer(sinew_io
     SOURCES accessors.cpp asset.cpp baking.cpp clip_channels.cpp document.cpp encodings.cpp
             flatten.cpp gltf_reader.cpp gltf_validation.cpp gltf_writer.cpp hierarchy.cpp importer.cpp
             model_format.cpp new_rig.cpp new_weights.cpp
-            node_matrix.cpp old_rig.cpp output_file.cpp placements.cpp pruning.cpp refusal.cpp resolver.cpp rig_notes.cpp
+            node_matrix.cpp old_rig.cpp output_file.cpp placements.cpp pruning.cpp refusal.cpp resolver.cpp
+            rig_additions.cpp rig_notes.cpp skin_audit.cpp
             skin_data.cpp skinned_meshes.cpp stored_skin.cpp
     USES sinew_core
     PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})

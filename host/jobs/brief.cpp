@@ -86,6 +86,8 @@ constexpr BriefKey brief_keys[] = {
     {"chain", [](auto& entry, auto& options) { entry.list(options.control.chains); }},
     {"rest_pose", [](auto& entry, auto& options) { entry.choice(options.control.rest_pose, {"t", "a"}); }},
     {"separate", [](auto& entry, auto& options) { entry.truth(options.control.separate); }},
+    {"repair", [](auto& entry, auto& options) { entry.list(options.proof.repairs); }},
+    {"test_clip", [](auto& entry, auto& options) { entry.truth(options.proof.test_clip); }},
     {"method", [](auto& entry, auto& options) { entry.text(options.weights.method); }},
     {"influences", [](auto& entry, auto& options) { entry.number(options.weights.influences, 1, max_influences); }},
     {"param", [](auto& entry, auto& options) { entry.numbers(options.weights.parameters); }},

@@ -16,6 +16,9 @@
 
 namespace sinew {
 
+struct BodyFrame;
+struct CoarseWeights;
+
 /// An asset, and what its scene shows.
 struct Model {
     Asset asset;
@@ -57,6 +60,9 @@ public:
     Context context;
     Report report;
     Delivery delivery;  ///< Set by `will_deliver`.
+
+    /// If set, `weigh` shows it the weights on their coarse level, where it may change them.
+    std::function<void(CoarseWeights&, const BodyFrame&)> on_coarse_weights;
 
 private:
     Asset read(const std::filesystem::path& file);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "diagnosis_json.hpp"
 #include "json_text.hpp"
 #include "sinew/version.hpp"
 
@@ -31,7 +32,7 @@ std::string to_json(const Report& report) {
     for (const StageTime& stage : report.stages) {
         stages.push_back({{"name", stage.name}, {"seconds", to_microseconds(stage.seconds)}});
     }
-    return json_text({
+    JsonMembers members{
         {"format", "sinew-report/1"},
         {"engine", version()},
         {"command", report.command},
@@ -52,7 +53,9 @@ std::string to_json(const Report& report) {
         {"seconds", to_microseconds(report.seconds)},
         {"stages", stages},
         {"joints", reported_joints(report.skeleton)},
-    });
+    };
+    for (auto& member : diagnosis_members(report)) members.push_back(std::move(member));
+    return json_text(members);
 }
 
 }  // namespace sinew

@@ -2,7 +2,7 @@
 
 #include "body_stages.hpp"
 #include "control_stages.hpp"
-#include "rig_notes.hpp"
+#include "proof_stages.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -14,6 +14,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         job.will_deliver(options.delivery);
         check_options(job, options.body);
         check_options(job, options.weights);
+        check_options(job, options.proof);
         job.will_write(options.save_skeleton);
         Director director(job, options.control);
         Model model = job.read_input();
@@ -23,17 +24,20 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         const Anatomy anatomy = know_body(job, body, options.body);
         if (!options.force) refuse_lifeless(job, anatomy);
         Skeleton skeleton = director.direct(model, body, anatomy, fit_body(job, body, anatomy, options.body));
+        const RigNotes notes{job.report.plan, director.stance().up, director.stance().forward};
+        test_while_weighing(job, notes, options.proof, options.refine);
         Weights weights = director.bind(model.mesh, body, skeleton, options.weights);
         director.set_rest_pose(model, skeleton, weights);
 
         if (!options.save_skeleton.empty()) {
             job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));
         }
-        const RigNotes notes{job.report.plan, director.stance().up, director.stance().forward};
-        job.write_output([&] {
-            const Asset rigged = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
-            return with_notes(job.context, rigged, notes);
+        const Asset rigged = job.context.stage("write", [&] {
+            const Asset skinned = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
+            return with_notes(job.context, skinned, notes);
         });
+        Asset proven = prove_new_rig(job, rigged, model.mesh, body, weights, options.proof);
+        job.write_output([&] { return proven; });
     });
 }
 

@@ -83,8 +83,11 @@ Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skel
     job.report.method = options.method;
     return job.context.stage("weights", [&] {
         const std::vector<RigidPoints> rigid = rigid_points(job, mesh, body.surface, skeleton, options.rigid);
+        const auto refine = [&](CoarseWeights& coarse) {
+            if (job.on_coarse_weights) job.on_coarse_weights(coarse, body.surface.frame);
+        };
         Weights weights = bind_surface(job.context, body.surface, body.volume, body.surface.frame.to_body(skeleton),
-                                       options.influences, options.method, options.parameters);
+                                       options.influences, options.method, options.parameters, refine);
         make_rigid(body.surface, rigid, weights);
         return on_mesh_points(weights, body.surface.welded);
     });

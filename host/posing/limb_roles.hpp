@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "skeleton_limbs.hpp"
+#include "offshoots.hpp"
 
 namespace sinew {
 

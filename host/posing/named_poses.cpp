@@ -189,6 +189,7 @@ constexpr RangeRow common_ranges[] = {
 
 std::vector<NamedPose> named_poses(const Puppet& puppet) {
     std::vector<RolePlace> roles;
+    roles.reserve(puppet.size());
     for (const Joint& joint : puppet.skeleton.joints) roles.push_back(place_of(joint.role));
     std::vector<NamedPose> poses;
     for (const PoseRecipe& recipe : pose_recipes()) {
@@ -251,7 +252,18 @@ std::vector<Quat> sweep_of(const Puppet& puppet, int joint) {
     add(lever.hinge, fullest);
     add(lever.hinge, fullest / 2);
     add(lever.hinge, backward ? range.most_bend : range.least_bend);
-    for (const float sign : {1.0F, -1.0F}) add(cross(lever.hinge, lever.along), sign * range.sway);
+    const RolePlace role = place_of(puppet.role(joint));
+    const Vec3 across = cross(lever.hinge, lever.along), out = puppet.left() * static_cast<float>(role.side);
+    for (const float sign : {1.0F, -1.0F}) {
+        // A limb that hangs has no room to swing in through the body.
+        constexpr float most_inward = 0.2F;  // A sine.
+        float sway = range.sway;
+        while (sway > 0 && lists_word("upper_arm thigh", role.stem) &&
+               dot(rotate(rotation_about(across, sign * sway), lever.along), out) < -most_inward) {
+            sway -= radians(5);
+        }
+        add(across, sign * std::max(sway, 0.0F));
+    }
     for (const float sign : {1.0F, -1.0F}) add(twist_axis(puppet, joint), sign * range.twist);
     return turns;
 }

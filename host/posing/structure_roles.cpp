@@ -15,16 +15,16 @@ struct LimbPair {
     Vec3 root;
 };
 
-struct Stance {
+struct Standing {
     std::vector<LimbPair> legs, others;  ///< Those that reach the floor, and the rest with the largest first.
     float height = 0, depth = 0;         ///< Of the body: upward, and from front to back.
     bool upright = false;
 };
 
-Stance stance_of(const Puppet& puppet, const Flesh& flesh, const LimbLayout& layout) {
+Standing stance_of(const Puppet& puppet, const Flesh& flesh, const LimbLayout& layout) {
     constexpr float least_share = 0.004F, least_length = 0.08F;  // Of the skin, and of the body's length.
     constexpr float floor_band = 0.14F;                          // Of its height.
-    Stance stance{.height = flesh.box.size().y};
+    Standing stance{.height = flesh.box.size().y};
     float front = -Box::far, back = Box::far;
     for (const Lump& sample : flesh.samples) {
         front = std::max(front, dot(sample.centre, puppet.forward));
@@ -59,7 +59,7 @@ Stance stance_of(const Puppet& puppet, const Flesh& flesh, const LimbLayout& lay
 }
 
 /// Above 0 if the puppet faces the way that it says. Toes point forward, and a head is higher and thicker than a tail.
-float facing_evidence(const Puppet& puppet, const Flesh& flesh, const Stance& stance) {
+float facing_evidence(const Puppet& puppet, const Flesh& flesh, const Standing& stance) {
     constexpr float habit = 0.5F;  // glTF asks that a model face +Z.
     float back = Box::far;
     for (const Lump& sample : flesh.samples) back = std::min(back, dot(sample.centre, puppet.forward));
@@ -91,7 +91,7 @@ float splay(const Puppet& puppet, const LimbPair& pair) {
 }
 
 /// May move a pair between the legs and the others.
-std::string plan_of(const Puppet& puppet, const LimbLayout& layout, Stance& stance) {
+std::string plan_of(const Puppet& puppet, const LimbLayout& layout, Standing& stance) {
     std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
     if (legs.empty() && others.empty()) return std::ranges::count(layout.central, true) >= 6 ? "serpentine" : "other";
     // Legs that are lifted, or hang in flight, are still of a kind with those that stand.
@@ -137,7 +137,7 @@ std::vector<int> path_down(const Puppet& puppet, int top, int joint) {
     return path;
 }
 
-void name_trunk(Puppet& puppet, const Flesh& flesh, const LimbLayout& layout, const Stance& stance) {
+void name_trunk(Puppet& puppet, const Flesh& flesh, const LimbLayout& layout, const Standing& stance) {
     int hips = std::ranges::max(puppet.order, {}, [&](int joint) { return flesh.carried[joint].share; });
     while (flesh.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
     puppet.skeleton.joints[hips].role = "hips";
@@ -195,7 +195,7 @@ void name_trunk(Puppet& puppet, const Flesh& flesh, const LimbLayout& layout, co
     number_joints(puppet, path, "tail");
 }
 
-void name_limbs(Puppet& puppet, const LimbLayout& layout, Stance& stance) {
+void name_limbs(Puppet& puppet, const LimbLayout& layout, Standing& stance) {
     const auto each_side = [&](const LimbPair& pair, const auto& name) {
         for (const Offshoot* limb : {pair.one, pair.other}) {
             if (limb == nullptr) continue;
@@ -247,7 +247,7 @@ void roles_from_structure(Puppet& puppet, const Flesh& flesh) {
     const LimbLayout layout = find_limbs(puppet, flesh);
     puppet.up = {0, 1, 0};
     puppet.forward = cross(layout.across, puppet.up);
-    Stance stance = stance_of(puppet, flesh, layout);
+    Standing stance = stance_of(puppet, flesh, layout);
     puppet.plan = plan_of(puppet, layout, stance);
     if (facing_evidence(puppet, flesh, stance) < 0) puppet.forward = -puppet.forward;
     name_trunk(puppet, flesh, layout, stance);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sinew/delivery.hpp"
+#include "sinew/diagnosis.hpp"
 
 namespace sinew {
 
@@ -54,6 +55,14 @@ struct BodyOptions {
 struct RigidPart {
     std::string part;   ///< A node, mesh or material name, a shell or a region, as docs/methods.md describes.
     std::string joint;  ///< If empty, each connected piece of the part goes to the joint that holds most of it.
+};
+
+/// What goes with the pose tests. docs/testing.md lists the symptoms and the repairs.
+struct ProofOptions {
+    Thresholds thresholds;             ///< Symptoms that are left out keep their defaults.
+    std::vector<std::string> repairs;  ///< Any of "loops", "weights", "twist", "helpers" and "correctives".
+    std::filesystem::path preview;     ///< If not empty, the poses are drawn in this PNG.
+    bool test_clip = false;            ///< Add the clip "range_of_motion" to the output.
 };
 
 struct WeightOptions {

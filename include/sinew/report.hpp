@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sinew/diagnosis.hpp"
 #include "sinew/export.hpp"
 #include "sinew/skeleton.hpp"
 
@@ -31,6 +33,8 @@ struct Report {
 
     std::string profile;               ///< The export profile; empty if there was none.
     std::vector<std::string> changes;  ///< What the profile and the placing changed, in whole sentences.
+    std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
+    std::vector<RepairOutcome> repairs;
 
     std::vector<std::string> warnings;  ///< Whole sentences.
     std::vector<std::string> dropped;   ///< What went with a skin that was replaced.

@@ -10,5 +10,6 @@
 #include "sinew/method.hpp"
 #include "sinew/report.hpp"
 #include "sinew/rig.hpp"
+#include "sinew/test.hpp"
 #include "sinew/transfer.hpp"
 #include "sinew/version.hpp"

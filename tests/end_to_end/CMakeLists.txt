@@ -4,6 +4,7 @@ sinew_test(end_to_end_test
     USES sinew_test_support sinew_datasets sinew_standards sinew::sinew)
 target_sources(end_to_end_test PRIVATE check_test.cpp control_test.cpp)
 target_sources(end_to_end_test PRIVATE odd_shapes_test.cpp)
+target_sources(end_to_end_test PRIVATE proof_test.cpp)
 set_target_properties(end_to_end_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(end_to_end_test sinew)
 target_compile_options(end_to_end_test PRIVATE -O0)

@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB commands CONFIGURE_DEPENDS *_command.cpp)
 add_executable(sinew arguments.cpp heap.cpp job_runner.cpp main.cpp progress_bar.cpp terminal.cpp ${commands})
+target_sources(sinew PRIVATE proof_terminal.cpp)
 add_executable(sinew::cli ALIAS sinew)
 set_target_properties(sinew PROPERTIES EXPORT_NAME cli)
 target_link_libraries(sinew PRIVATE sinew_settings sinew::sinew CLI11::CLI11 Threads::Threads)

@@ -13,6 +13,7 @@ constexpr std::array commands = {
     Command{"check", "Say whether a model can be rigged, as what, and what stands in the way", check_command},
     Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
     Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
+    Command{"test", "Pose a rig, say what is wrong with it, and mend it", test_command},
     Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},
     Command{"transfer", "Carry a skeleton, weights and clips to another mesh", transfer_command},
     Command{"eval", "Measure a rig against an artist's", eval_command},

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "job_runner.hpp"
+#include "proof_terminal.hpp"
 #include "sinew/rig.hpp"
 
 namespace sinew::cli {
@@ -26,7 +27,10 @@ void declare_control(Arguments& arguments, ControlOptions& options) {
 }  // namespace
 
 Action rig_command(Arguments& arguments) {
-    const auto request = std::make_shared<Request<RigOptions>>();
+    struct Rigging : Request<RigOptions> {
+        bool unrefined = false;
+    };
+    const auto request = std::make_shared<Rigging>();
     RigOptions& options = request->options;
     declare_models(arguments, request->models);
     // Arguments take effect in the order in which they are declared, so any other overrides the brief.
@@ -40,9 +44,12 @@ Action rig_command(Arguments& arguments) {
     declare_control(arguments, options.control);
     declare_options(arguments, options.weights);
     declare_options(arguments, options.delivery);
+    declare_options(arguments, options.proof);
+    arguments.flag("--no-refine", request->unrefined, "Leave the weights as they were solved, whatever the tests find");
     declare_options(arguments, options.files);
     declare_options(arguments, options.run);
     return [request] {
+        request->options.refine = !request->unrefined;
         return run_job(request->options.run,
                        [&] { return sinew::rig(request->models.input, request->models.output, request->options); });
     };

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "proof_terminal.hpp"
+
 namespace sinew::cli {
 namespace {
 
@@ -70,8 +72,13 @@ void print_summary(const Report& report) {
     print_list("Warning ", report.warnings);
     print_list("Dropped ", report.dropped);
     print_list("Changed ", report.changes);
-    print_line("Bound   ", counted(report.skeleton.joints.size(), "joint") + ", at most " +
-                               std::to_string(report.influences) + " a vertex; plan " + report.plan);
+    const bool only_tests = report.command == "test";
+    print_line(only_tests ? "Found   " : "Bound   ",
+               counted(report.skeleton.joints.size(), "joint") +
+                   (only_tests ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +
+                   report.plan);
+    print_diagnosis(report, only_tests);
+    if (report.output.empty()) return;
     std::fprintf(stderr, "Wrote   %s in %.2f s (%s, %s)\n", printable(report.output.string()).c_str(), report.seconds,
                  report.backend.c_str(), counted(report.threads, "thread").c_str());
 }

@@ -1,4 +1,4 @@
-#include "skeleton_limbs.hpp"
+#include "offshoots.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,9 +33,10 @@ std::pair<int, float> twin_of(const Puppet& puppet, const Flesh& flesh, std::spa
         if (mirror.side(theirs.centre) * side >= 0 || theirs.share > 3 * skin.share || skin.share > 3 * theirs.share) {
             continue;
         }
-        const float unlike = (distance(mirror.image(puppet.position(joint)), puppet.position(other)) +
-                              0.15F * distance(mirror.image(skin.centre), theirs.centre)) /
-                             size;
+        // A limb may be posed apart from its twin, or its joint may be misplaced, but seldom both.
+        const float pivots = distance(mirror.image(puppet.position(joint)), puppet.position(other));
+        const float skins = distance(mirror.image(skin.centre), theirs.centre);
+        const float unlike = std::min(pivots + 0.15F * skins, 2 * skins + 0.15F * pivots) / size;
         if (unlike < best.second && !puppet.carries(joint, other) && !puppet.carries(other, joint)) {
             best = {other, unlike};
         }
@@ -102,8 +103,9 @@ void pair_offshoots(const Puppet& puppet, const Mirror& mirror, std::vector<Offs
         for (std::size_t b = 0; b < limbs.size(); ++b) {
             if (limbs[b].side > 0 || limbs[b].twin >= 0) continue;
             const Vec3 start = mirror.image(puppet.position(limbs[a].joints.front()));
-            const float unlike = distance(start, puppet.position(limbs[b].joints.front())) +
-                                 0.2F * distance(mirror.image(limbs[a].tip), limbs[b].tip);
+            const float roots = distance(start, puppet.position(limbs[b].joints.front()));
+            const float tips = distance(mirror.image(limbs[a].tip), limbs[b].tip);
+            const float unlike = std::min(roots + 0.2F * tips, tips + 0.2F * roots);
             if (unlike < least) std::tie(least, limbs[a].twin) = std::pair(unlike, static_cast<int>(b));
         }
         if (limbs[a].twin >= 0) limbs[limbs[a].twin].twin = static_cast<int>(a);

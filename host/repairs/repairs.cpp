@@ -1,0 +1,98 @@
+#include "repairs.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "correctives.hpp"
+#include "driven_clip.hpp"
+#include "edge_loops.hpp"
+#include "helper_joints.hpp"
+#include "reweighing.hpp"
+
+namespace sinew {
+namespace {
+
+/// The asset under repair, which is read anew after each change, so that every figure is of what will be written.
+class Patient {
+public:
+    Patient(Context& context, const Asset& asset) : context_(context) { become(asset); }
+
+    void become(const Asset& asset) {
+        if (asset.document == specimen.asset.document) return;
+        specimen = make_specimen(context_, asset, flatten(context_, asset));
+        examination = examine(*context_.backend, specimen.subject, TestDepth::sweeps);
+    }
+
+    /// Takes the repaired asset, and records `measure` of each served joint before and after.
+    void record(const Asset& repaired, const std::vector<int>& served, const char* repair, const char* name,
+                const std::function<float(int)>& measure, std::vector<RepairOutcome>& outcomes) {
+        const std::vector<int> old_nodes = joint_nodes(context_, specimen.asset),
+                               nodes = joint_nodes(context_, repaired);
+        const std::size_t first = outcomes.size();
+        for (const int joint : served)
+            outcomes.push_back({repair, specimen.puppet.skeleton.joints[joint].name, name, measure(joint)});
+        become(repaired);
+        for (std::size_t k = 0; k < served.size(); ++k) {
+            const auto found = std::ranges::find(nodes, old_nodes[served[k]]);
+            outcomes[first + k].after =
+                measure(found == nodes.end() ? served[k] : static_cast<int>(found - nodes.begin()));
+        }
+    }
+
+    Specimen specimen;
+    Examination examination;
+
+private:
+    Context& context_;
+};
+
+}  // namespace
+
+std::vector<std::string> repair_names() {
+    return {"loops", "weights", "twist", "helpers", "correctives"};
+}
+
+Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::string>& wanted, int influences,
+                   const Thresholds& thresholds, std::vector<RepairOutcome>& outcomes) {
+    if (wanted.empty()) return asset;
+    const auto wants = [&](const char* repair) { return std::ranges::count(wanted, repair) > 0; };
+    const std::size_t first = outcomes.size();
+    Patient patient(context, asset);
+    const Specimen& specimen = patient.specimen;
+    const auto volume_lost = [&](int joint) { return patient.examination.joints[joint].measures.volume_lost; };
+    std::vector<int> served;
+    if (wants("loops")) {
+        for (const Complaint& complaint : judge(specimen.subject, patient.examination, thresholds)) {
+            if (complaint.finding.symptom == "too_few_loops") served.push_back(complaint.joint);
+        }
+        const Asset looped =
+            with_edge_loops(context, specimen, patient.examination, served, wants("twist"), influences);
+        const auto span = [&](int joint) {
+            const Fold& fold = patient.examination.joints[joint].fold;
+            return fold.radius > 0 ? fold.span / fold.radius : 0;
+        };
+        patient.record(looped, served, "loops", "too_few_loops", span, outcomes);
+    }
+    if (wants("weights")) patient.become(with_refined_weights(context, specimen, influences, thresholds, outcomes));
+    if (wants("twist")) {
+        const Asset twisted = with_twist_joints(context, specimen, influences, served = {});
+        const auto section = [&](int joint) { return section_kept(*context.backend, specimen.subject, joint); };
+        patient.record(twisted, served, "twist", "section_kept", section, outcomes);
+    }
+    if (wants("helpers")) {
+        const Asset helped = with_half_angle_joints(context, specimen, influences, served = {});
+        patient.record(helped, served, "helpers", "volume_lost", volume_lost, outcomes);
+    }
+    // Correctives are made for one set of weights, so old ones are made anew after any change.
+    if (wants("correctives") || (!specimen.puppet.correctives.empty() && outcomes.size() > first)) {
+        const Asset corrected = with_correctives(context, specimen, served = {});
+        patient.record(corrected, served, "correctives", "volume_lost", volume_lost, outcomes);
+    }
+    for (const std::string& repair : repair_names()) {
+        if (!wants(repair.c_str()) || std::ranges::count(outcomes, repair, &RepairOutcome::repair) > 0) continue;
+        context.warnings.push_back("The repair \"" + repair + "\" found nothing to do.");
+    }
+    return outcomes.size() == first ? asset : with_driven_clips(context, specimen.asset, specimen.puppet);
+}
+
+}  // namespace sinew
