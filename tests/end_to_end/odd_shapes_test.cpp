@@ -31,7 +31,7 @@ protected:
 
     void rig_each(const std::string& plan) {
         for (const auto& [name, mesh] : shapes()) {
-            SCOPED_TRACE(name + " as " + plan);
+            SCOPED_TRACE(testing::Message() << name << " as " << plan);
             const std::vector<Vec3> upward(mesh.points.size(), {0, 1, 0});
             write_glb(datasets::Creature{.plan = "none", .mesh = mesh, .normals = upward, .colours = upward}, input);
             RigOptions options;

@@ -11,7 +11,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 OPENING = re.compile(r"namespace ?([\w:]*) \{$")
-TYPE = re.compile(r"(?:struct|class|union|enum(?: class)?) (?:alignas\(\w+\) |SINEW_API )?(\w+)(?: final)?(?: : .*| \{)")
+TYPE = re.compile(
+    r"(?:struct|class|union|enum(?: class)?) (?:alignas\(\w+\) |SINEW_API )?(\w+)(?: final)?(?: : .*| \{)"
+)
 
 
 def types_in(text):
