@@ -58,6 +58,19 @@ Path run_to_skin(const Volume& volume, const Path& stem) {
     return Path(std::move(points));
 }
 
+/// A line ends in the farthest corner of a square stump. This one runs straight on to the middle of its end.
+Path without_corner(const Volume& volume, const Path& line, float exit) {
+    constexpr float corner_length = 1.9F;  // In depths: a little more than the half diagonal of a cube.
+    const float end = line.length(), spacing = volume.grid.spacing;
+    const PathPoint last = line.point(line.first(exit, [&](const PathPoint& p) { return end - p.along < corner_length * p.depth; }));
+    const bool square = last.depth > 2.5F * spacing && distance(last.at, line.end()) > 1.4F * last.depth + spacing &&
+                        line.point(last.along - last.depth).depth < 1.15F * last.depth && last.along - exit > 0.5F * last.depth;
+    if (!square) return line;
+    const Path straight = run_to_skin(volume, line.between(0, last.along));
+    // A short foot also ends in a corner, but there the limb has no flat end to run to.
+    return distance(straight.end(), line.end()) < 1.7F * last.depth ? straight : line;
+}
+
 /// Whether a line that leaves the mirror only runs to a corner of something that spans it, such as a fan of tail
 /// feathers or a cape.
 bool spans_mirror(const Volume& volume, const Path& line, float from) {
@@ -228,7 +241,7 @@ Body trace_body(const Surface& surface, const Volume& volume) {
             sprout_of[k] = sprout_of[line.parent];
             sprouts[sprout_of[k]].limb.digits.push_back(line.path.between(line.fork, length).mapped(to_plus_x));
         } else if (length - exit > std::max(3 * spacing, 0.025F) && midline.clear_of(line.path.point(length))) {
-            Limb limb = measure_limb(line.path.mapped(to_plus_x), bases[k], exit, spacing);
+            Limb limb = measure_limb(without_corner(volume, line.path, exit).mapped(to_plus_x), bases[k], exit, spacing);
             limb.stem = leading_part(line.path, bases[k], body.symmetric);
             const bool has_image = has_mirror_image(volume, limb, side == 1 ? -1 : 1);
             sprout_of[k] = static_cast<int>(sprouts.size());

@@ -25,9 +25,11 @@ Path find_dorsal_fin(const Figure& figure, const Trunk& trunk, float sign) {
         const float height = sign * (end.end().y - near.at.y) - 1.2F * near.depth;
         if (height <= most || near.along < 0.25F * trunk.line.length() || near.along > 0.85F * trunk.line.length())
             continue;
+        const Vec3 root = lerp(near.at, end.end(), 1 - height / (sign * (end.end().y - near.at.y)));
+        if (figure.space.depth(lerp(root, end.end(), 0.4F)) > 0.3F * near.depth + figure.space.spacing()) continue;
         most = height;
-        fin = Path::through({lerp(near.at, end.end(), 1 - height / (sign * (end.end().y - near.at.y))), end.end()});
-    }
+        fin = Path::through({root, end.end()});
+}
     return fin;
 }
 
@@ -40,7 +42,7 @@ Evidence read_aquatic(const Figure& figure) {
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
         const float thin = std::max(rises(limb.flatness, 1.2F, 1.5F), falls(limb.thickness / radius, 0.12F, 0.2F));
-        fins = std::max(fins, rises(limb.shaft, 0.01F, 0.06F) * (0.5F + 0.5F * thin));
+        fins = std::max(fins, rises(limb.shaft, 0.01F, 0.06F) * (0.3F + 0.7F * thin));
         const float place = line.nearest(limb.base()) / length;
         if (place < 0.2F) continue;
         const float steep = rises(std::abs(normalized(limb.tip() - limb.root()).y), 0.6F, 0.85F);
@@ -54,7 +56,7 @@ Evidence read_aquatic(const Figure& figure) {
                 ventral = find_dorsal_fin(figure, trunk, -1).length();
     const PathPoint blade = line.mean(0.02F * length, 0.12F * length);
     const float tail_fin = rises(std::max(blade.wide, blade.girth) / (blade.depth + 0.005F), 1.5F, 2.5F);
-    evidence.needs(std::max({fins, 0.9F * rises(dorsal, 0.02F, 0.06F), 0.7F * tail_fin}), "it has no fins");
+    evidence.needs(std::max({fins, 0.8F * rises(dorsal, 0.02F, 0.06F), 0.6F * tail_fin}), "it has no fins");
     evidence.needs(1 - 0.85F * std::min(legs, 1.0F), "it has legs or arms");
     evidence.needs(rises((line.end().z - line.start().z) / length, 0.55F, 0.75F) *
                        rises(figure.box.size().z, 0.55F, 0.75F) * rises(length / radius, 3, 4.5F),

@@ -168,7 +168,7 @@ Evidence read_biped(const Figure& figure) {
         feet += standing(figure, pair, 0.04F) * rises(pair.limb().shaft, 0.05F, 0.15F);
         limbs += roundness(pair.limb()) * rises(pair.limb().shaft, 0.25F, 0.4F);
     }
-    evidence.needs(1 - 0.6F * rises(feet, 1.3F, 2), "more than two limbs reach the ground");
+    evidence.needs(1 - 0.45F * rises(feet, 1.3F, 2), "more than two limbs reach the ground");
     evidence.needs(1 - 0.5F * rises(limbs, 2.2F, 4), "it has more than four long limbs");
 
     const Path tail = figure.reach(parts.leg().stem, -onward), belly = figure.reach(parts.leg().stem, onward);
