@@ -74,8 +74,8 @@ void draw_eyes(Sketch& sketch, const Skull& skull) {
             found->second.push_back(map_point(to_view, surface.points[k]));
     }
     std::vector<Ball> balls;
- balls.reserve(in_face.size());
- for (const auto& [shell, points] : in_face)
+    balls.reserve(in_face.size());
+    for (const auto& [shell, points] : in_face)
         balls.push_back(ball_through(points, surface.shells[shell].box.longest_side()));
     Ball eye;
     for (const Ball& ball : balls) {

@@ -62,9 +62,11 @@ Path run_to_skin(const Volume& volume, const Path& stem) {
 Path without_corner(const Volume& volume, const Path& line, float exit) {
     constexpr float corner_length = 1.9F;  // In depths: a little more than the half diagonal of a cube.
     const float end = line.length(), spacing = volume.grid.spacing;
-    const PathPoint last = line.point(line.first(exit, [&](const PathPoint& p) { return end - p.along < corner_length * p.depth; }));
+    const PathPoint last =
+        line.point(line.first(exit, [&](const PathPoint& p) { return end - p.along < corner_length * p.depth; }));
     const bool square = last.depth > 2.5F * spacing && distance(last.at, line.end()) > 1.4F * last.depth + spacing &&
-                        line.point(last.along - last.depth).depth < 1.15F * last.depth && last.along - exit > 0.5F * last.depth;
+                        line.point(last.along - last.depth).depth < 1.15F * last.depth &&
+                        last.along - exit > 0.5F * last.depth;
     if (!square) return line;
     const Path straight = run_to_skin(volume, line.between(0, last.along));
     // A short foot also ends in a corner, but there the limb has no flat end to run to.
@@ -241,7 +243,8 @@ Body trace_body(const Surface& surface, const Volume& volume) {
             sprout_of[k] = sprout_of[line.parent];
             sprouts[sprout_of[k]].limb.digits.push_back(line.path.between(line.fork, length).mapped(to_plus_x));
         } else if (length - exit > std::max(3 * spacing, 0.025F) && midline.clear_of(line.path.point(length))) {
-            Limb limb = measure_limb(without_corner(volume, line.path, exit).mapped(to_plus_x), bases[k], exit, spacing);
+            Limb limb =
+                measure_limb(without_corner(volume, line.path, exit).mapped(to_plus_x), bases[k], exit, spacing);
             limb.stem = leading_part(line.path, bases[k], body.symmetric);
             const bool has_image = has_mirror_image(volume, limb, side == 1 ? -1 : 1);
             sprout_of[k] = static_cast<int>(sprouts.size());
@@ -257,7 +260,8 @@ Body trace_body(const Surface& surface, const Volume& volume) {
     // The core may lie in a round head, beyond which nothing stands out.
     const Path& longest = body.lines[0].path;
     const Path approach = leading_part(longest, 1.5F * body.core_depth, body.symmetric).reversed();
-    body.ends.push_back(run_to_skin(volume, approach).between(approach.length(), Box::far));
+    if (approach.length() > body.core_depth)
+        body.ends.push_back(run_to_skin(volume, approach).between(approach.length(), Box::far));
     body.pairs = pair_up(sprouts, spacing);
     // A limb with no partner may be a tail or a neck that bends to one side.
     for (const Sprout& sprout : sprouts) {

@@ -29,7 +29,7 @@ Path find_dorsal_fin(const Figure& figure, const Trunk& trunk, float sign) {
         if (figure.space.depth(lerp(root, end.end(), 0.4F)) > 0.3F * near.depth + figure.space.spacing()) continue;
         most = height;
         fin = Path::through({root, end.end()});
-}
+    }
     return fin;
 }
 

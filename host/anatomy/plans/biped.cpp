@@ -53,7 +53,8 @@ float hip_height(const Figure& figure, const BipedParts& parts, float shoulder) 
                             .depth;
     const float usual = figure.floor() + stature * (0.41F + 0.22F * rises(stature / girth, 3, 9.5F));
     const float seen = std::min(crotch + 1.1F * thigh, figure.floor() + 0.72F * stature);
-    return seen + (usual - seen) * (0.4F + 0.6F * rises((usual - seen) / stature, 0.03F, 0.12F));
+    const float blended = seen + (usual - seen) * (0.4F + 0.6F * rises((usual - seen) / stature, 0.03F, 0.12F));
+    return std::max(blended, std::min(seen, crotch + 0.6F * thigh));
 }
 
 void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pelvis) {

@@ -116,12 +116,11 @@ Path take_long_nose(Trunk& trunk) {
     return nose;
 }
 
-/// The belly hangs and swings under the middle of the back.
-void draw_belly(Sketch& sketch) {
-    const int back = sketch.find("spine_3");
+/// The belly swings and the ribs heave, under a back that does neither.
+void draw_underside(Sketch& sketch, const std::string& role, int back) {
     const Vec3 spine = sketch.strokes[back].at;
     const float drop = sketch.figure.space.run(spine, -upward);
-    sketch.chain({"belly"}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
+    sketch.chain({role}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
 }
 
 void fit_quadruped(Sketch& sketch) {
@@ -129,7 +128,8 @@ void fit_quadruped(Sketch& sketch) {
     const Path nose = take_long_nose(parts.trunk);
     draw_trunk(sketch, parts.trunk,
                {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
-    draw_belly(sketch);
+    draw_underside(sketch, "belly", sketch.find("spine_3"));
+    draw_underside(sketch, "ribs", sketch.find("spine_5"));
     if (nose.length() > 0)
         sketch.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), sketch.find("head"));
     if (parts.fore.pair != nullptr) {
