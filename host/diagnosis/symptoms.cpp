@@ -91,6 +91,14 @@ constexpr SymptomRow symptom_rows[] = {
      {0.15F, never},
      "The body is too bulky for the joint's range, or layers of it are weighted apart.",
      "Limit the joint's range, or give the layers the same weights."},
+    {"parts_collide",
+     {0.015F, 0.05F},
+     "The joint's range is too great, or its pivot or axis is wrong.",
+     "Correct it in a brief, or leave its range out to have it measured."},
+    {"parts_separate",
+     {0.02F, 0.05F},
+     "The pivot is not where the part is held, or the range is too great.",
+     "Correct the joint in a brief."},
 };
 
 }  // namespace

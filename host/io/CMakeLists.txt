@@ -12,7 +12,7 @@ sinew_layer(sinew_io
     PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 target_sources(sinew_io PRIVATE clip_poses.cpp clips.cpp grafting.cpp)
-target_sources(sinew_io PRIVATE geometry_edit.cpp inventory.cpp)
+target_sources(sinew_io PRIVATE geometry_edit.cpp inventory.cpp machine_notes.cpp)
 
 # Nearly every file here includes the JSON library, which is far quicker to compile once.
 set_target_properties(sinew_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -10,6 +10,8 @@ target_sources(sinew_jobs PRIVATE brief.cpp check.cpp control_files.cpp control_
 target_link_libraries(sinew_jobs PUBLIC sinew_control sinew_audit sinew_posing)
 target_sources(sinew_jobs PRIVATE diagnosis_json.cpp proof_stages.cpp test.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_repairs)
+target_sources(sinew_jobs PRIVATE machine_stages.cpp)
+target_link_libraries(sinew_jobs PUBLIC sinew_mechanism)
 # These only call the stages and write small documents.
 target_compile_options(sinew_jobs PRIVATE -O1)
 

@@ -19,6 +19,8 @@ std::optional<Vec3> named_axis(const Context& context, const std::string& name) 
     return Vec3{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
 }
 
+}  // namespace
+
 Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame) {
     const auto in_body = [&](const std::string& name) {
         const std::optional<Vec3> axis = named_axis(context, name);
@@ -27,11 +29,10 @@ Hints hints_of(const Context& context, const BodyOptions& options, const BodyFra
     return {options.plan, in_body(options.up), in_body(options.forward), options.fingers};
 }
 
-}  // namespace
-
 void check_options(const Job& job, const BodyOptions& options) {
     const Context& context = job.context;
-    const std::vector<std::string> plans = plan_names();
+    std::vector<std::string> plans = plan_names();
+    plans.emplace_back("mechanical");
     if (!options.plan.empty() && std::ranges::find(plans, options.plan) == plans.end()) {
         std::string listed;
         for (const std::string& plan : plans) listed += (listed.empty() ? "" : ", ") + plan;
@@ -58,7 +59,8 @@ Anatomy know_body(Job& job, const Body& body, const BodyOptions& options) {
 void refuse_lifeless(const Job& job, const Anatomy& anatomy) {
     if (anatomy.plan != "none") return;
     throw Error(ErrorKind::nothing_to_rig, job.context.file, "this is no creature: " + anatomy.reason,
-                "Name its body plan with --plan, or add --force for a skeleton with no template.");
+                "Name its body plan with --plan, which is mechanical for a machine, or add --force for a skeleton with "
+                "no template.");
 }
 
 Skeleton fit_body(Job& job, const Body& body, const Anatomy& anatomy, const BodyOptions& options) {

@@ -6,6 +6,9 @@
 
 namespace sinew {
 
+/// The options, with their axes in the frame's space.
+Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame);
+
 /// Refuses options that no model could satisfy.
 void check_options(const Job& job, const BodyOptions& options);
 

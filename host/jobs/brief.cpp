@@ -45,6 +45,44 @@ struct BriefEntry {
 
     void axis(std::string& option) const { choice(option, {"+x", "-x", "+y", "-y", "+z", "-z", "x", "y", "z"}); }
 
+    void plan(std::string& option) const {
+        std::vector<std::string> plans = plan_names();
+        plans.emplace_back("mechanical");
+        choice(option, plans);
+    }
+
+    void joints(std::vector<StatedJoint>& option) const {
+        for (const nlohmann::json& item : *brief.array(key)) {
+            const std::string place = "joint " + std::to_string(option.size() + 1);
+            const JsonObject stated(
+                item, file, place,
+                {"name", "part", "cut", "type", "parent", "pivot", "axis", "range", "driver", "ratio", "target"});
+            const auto word = [&](const char* name) { return stated.text(name).value_or(""); };
+            StatedJoint& joint = option.emplace_back(StatedJoint{word("name"),
+                                                                 word("part"),
+                                                                 {},
+                                                                 word("type"),
+                                                                 word("parent"),
+                                                                 stated.point("pivot"),
+                                                                 stated.point("axis"),
+                                                                 {},
+                                                                 word("driver"),
+                                                                 word("target")});
+            if (!joint.type.empty()) {
+                check_choice(file.string(), "type", joint.type,
+                             {"hinge", "wheel", "slider", "ball", "piston", "fixed"});
+            }
+            if (const auto range = stated.numbers("range", 2)) joint.range = {(*range)[0], (*range)[1]};
+            const nlohmann::json ratio = item.value("ratio", nlohmann::json(1));
+            if (!ratio.is_number()) stated.refuse("has a \"ratio\" that cannot be used", "Make it a number.");
+            joint.ratio = ratio.get<float>();
+            if (const nlohmann::json* cut = stated.object("cut")) {
+                const JsonObject plane(*cut, file, "the cut of " + place, {"point", "normal"});
+                joint.cut = {plane.point("point").value_or(Vec3{}), plane.point("normal").value_or(Vec3{})};
+            }
+        }
+    }
+
     void rigid(std::vector<RigidPart>& option) const {
         for (const std::string& word : brief.texts(key)) {
             const std::size_t sign = word.rfind('=');
@@ -74,7 +112,7 @@ struct BriefKey {
 };
 
 constexpr BriefKey brief_keys[] = {
-    {"plan", [](auto& entry, auto& options) { entry.choice(options.body.plan, plan_names()); }},
+    {"plan", [](auto& entry, auto& options) { entry.plan(options.body.plan); }},
     {"up", [](auto& entry, auto& options) { entry.axis(options.body.up); }},
     {"forward", [](auto& entry, auto& options) { entry.axis(options.body.forward); }},
     {"fingers", [](auto& entry, auto& options) { entry.number(options.body.fingers, 0, 5); }},
@@ -92,6 +130,7 @@ constexpr BriefKey brief_keys[] = {
     {"influences", [](auto& entry, auto& options) { entry.number(options.weights.influences, 1, max_influences); }},
     {"param", [](auto& entry, auto& options) { entry.numbers(options.weights.parameters); }},
     {"rigid", [](auto& entry, auto& options) { entry.rigid(options.weights.rigid); }},
+    {"joints", [](auto& entry, auto& options) { entry.joints(options.joints); }},
     {"force", [](auto& entry, auto& options) { entry.truth(options.force); }},
     {"replace", [](auto& entry, auto& options) { entry.truth(options.replace); }},
 };

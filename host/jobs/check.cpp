@@ -7,6 +7,7 @@
 #include "control_stages.hpp"
 #include "estimate.hpp"
 #include "json_text.hpp"
+#include "machine_stages.hpp"
 
 namespace sinew {
 
@@ -17,7 +18,10 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         check_options(job, options.body);
         const Model model = job.read_input();
         const Body body = make_body(job, model.mesh);
-        const Anatomy anatomy = know_body(job, body, options.body);
+        const bool stated = options.body.plan == "mechanical";
+        Anatomy anatomy =
+            know_body(job, body, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
+        if (stated) anatomy.plan = "none";
         const Skeleton skeleton = anatomy.plan == "none" ? Skeleton{} : fit_body(job, body, anatomy, options.body);
         const Inventory inventory = take_inventory(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
@@ -25,6 +29,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
             return audit({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface, body.volume,
                           anatomy, skeleton, world_stance(body, anatomy), job.context.warnings});
         });
+        if (anatomy.plan == "none") suggest_mechanism(job, model, stated, checkup);
         checkup.rig_seconds = cost.seconds;
         checkup.rig_bytes = cost.bytes;
     });

@@ -13,7 +13,17 @@ double to_microseconds(double seconds) {
     return std::round(seconds * 1e6) / 1e6;
 }
 
-nlohmann::json reported_joints(const Skeleton& skeleton) {
+void add_motion(nlohmann::json& item, const Articulation& motion) {
+    item["type"] = motion.type;
+    if (motion.type == "fixed") return;
+    item[motion.type == "hinge" || motion.type == "wheel" ? "axis" : "direction"] = json_of(motion.axis);
+    if (motion.type != "wheel") item["range"] = nlohmann::json::array({json_of(motion.least), json_of(motion.most)});
+    if (motion.driver >= 0) item["driver"] = motion.driver;
+    if (motion.driver >= 0) item["ratio"] = json_of(motion.ratio);
+    if (motion.target >= 0) item["target"] = motion.target;
+}
+
+nlohmann::json reported_joints(const Skeleton& skeleton, const std::vector<Articulation>& motions) {
     nlohmann::json joints = nlohmann::json::array();
     for (const Joint& joint : skeleton.joints) {
         nlohmann::json& item = joints.emplace_back();
@@ -21,6 +31,7 @@ nlohmann::json reported_joints(const Skeleton& skeleton) {
         item["parent"] = joint.parent < 0 ? nlohmann::json() : nlohmann::json(joint.parent);
         item["position"] = json_of(joint.position);
         if (!joint.role.empty()) item["role"] = joint.role;
+        if (motions.size() == skeleton.joints.size()) add_motion(item, motions[joints.size() - 1]);
     }
     return joints;
 }
@@ -52,7 +63,7 @@ std::string to_json(const Report& report) {
         {"dropped", report.dropped},
         {"seconds", to_microseconds(report.seconds)},
         {"stages", stages},
-        {"joints", reported_joints(report.skeleton)},
+        {"joints", reported_joints(report.skeleton, report.articulations)},
     };
     for (auto& member : diagnosis_members(report)) members.push_back(std::move(member));
     return json_text(members);

@@ -2,6 +2,7 @@
 
 #include "body_stages.hpp"
 #include "control_stages.hpp"
+#include "machine_stages.hpp"
 #include "proof_stages.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
@@ -16,9 +17,11 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         check_options(job, options.weights);
         check_options(job, options.proof);
         job.will_write(options.save_skeleton);
+        const bool mechanical = wants_mechanism(job, options);
         Director director(job, options.control);
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(job, model.asset);
+        if (mechanical) return rig_mechanism(job, std::move(model), options);
 
         Body body = make_body(job, model.mesh);
         const Anatomy anatomy = know_body(job, body, options.body);

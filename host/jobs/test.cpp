@@ -1,5 +1,6 @@
 #include "sinew/test.hpp"
 
+#include "machine_stages.hpp"
 #include "proof_stages.hpp"
 
 namespace sinew {
@@ -19,6 +20,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         }
         if (changes) job.will_deliver();
         const Model model = job.read_input();
+        if (is_mechanism(model.asset)) return test_mechanism(job, model, options.proof);
         job.report.influences = options.influences;
         Asset proven = prove_fully(job, model.asset, model.mesh, options.proof);
         if (changes) job.write_output([&] { return proven; });

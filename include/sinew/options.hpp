@@ -45,7 +45,8 @@ struct FileOptions {
 
 /// What is known of the body beforehand. Whatever is left empty is found from its shape.
 struct BodyOptions {
-    /// "biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic", or "other" for no template.
+    /// "biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic", "other" for no template, or
+    /// "mechanical" for rigid parts.
     std::string plan;
     std::string up, forward;     ///< An axis of the world, such as "+y" or "-z".
     std::optional<int> fingers;  ///< On each hand, the thumb included: 0 to 5.

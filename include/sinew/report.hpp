@@ -8,6 +8,7 @@
 
 #include "sinew/diagnosis.hpp"
 #include "sinew/export.hpp"
+#include "sinew/mechanism.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {
@@ -30,9 +31,10 @@ struct Report {
     std::string method;                       ///< How the weights were made.
     int influences = 0;                       ///< The limit on joints for one vertex.
     Skeleton skeleton;                        ///< In the output's world space.
+    std::vector<Articulation> articulations;  ///< Of a mechanism: one for each joint.
 
-    std::string profile;               ///< The export profile; empty if there was none.
-    std::vector<std::string> changes;  ///< What the profile and the placing changed, in whole sentences.
+    std::string profile;                 ///< The export profile; empty if there was none.
+    std::vector<std::string> changes;    ///< What the profile and the placing changed, in whole sentences.
     std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
     std::vector<RepairOutcome> repairs;
 

@@ -18,6 +18,7 @@ struct RigOptions {
     WeightOptions weights;
     ProofOptions proof;
     bool refine = true;                   ///< Refine the weights where the pose tests find fault.
+    std::vector<StatedJoint> joints;      ///< Of a mechanism.
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
     bool force = false;                   ///< Rig the model even if it does not look like a creature.
     std::filesystem::path save_skeleton;  ///< If not empty, the skeleton is also written here, as editable JSON.

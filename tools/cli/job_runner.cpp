@@ -54,7 +54,8 @@ void declare_models(Arguments& arguments, Models& models) {
 
 void declare_options(Arguments& arguments, BodyOptions& options) {
     arguments.text("--plan", options.plan,
-                   "biped, quadruped, hexapod, octopod, avian, serpentine, aquatic or other (default: from its shape)");
+                   "biped, quadruped, hexapod, octopod, avian, serpentine, aquatic, other or mechanical (default: from "
+                   "its shape)");
     arguments.text("--up", options.up, "The axis that is the creature's up, such as +y (default: from its shape)");
     arguments.text("--forward", options.forward, "The axis that it faces, such as -z (default: from its shape)");
     arguments.choice(

@@ -1,0 +1,144 @@
+#include "wheels.hpp"
+
+#include <utility>
+
+namespace sinew::machine {
+namespace {
+
+constexpr float round_enough = 0.84F;  // A hexagon passes, and a square does not.
+
+/// The shell as a wheel that reaches the ground, if it could be one.
+std::optional<Disc> standing_disc(const Workshop& workshop, const Casting& shell) {
+    constexpr float lifted = 0.05F, least_radius = 0.02F;
+    if (shell.stated >= 0 || shell.box.low.y > workshop.box.low.y + lifted || shell.area > 0.4F * workshop.area ||
+        shell.box.size().y < 2 * least_radius) {
+        return {};
+    }
+    std::optional<Disc> best;
+    for (const Vec3 axis : {along_x, along_z, squared_up(shell.axes[2])}) {
+        if (std::abs(axis.y) > 0.2F) continue;
+        const Disc disc = disc_of(shell.corners, axis);
+        // A ball is round every way, and is no wheel.
+        if (best && disc.roundness > 0.92F && std::abs(dot(axis, best->axis)) < 0.5F) return {};
+        if (disc.roundness > (best ? best->roundness + 0.02F : round_enough)) best = disc;
+    }
+    return best;
+}
+
+bool encloses(const Disc& wheel, const Lump& shell) {
+    const float hub = wheel.width / 2 + 0.35F * wheel.radius;
+    return std::ranges::all_of(shell.corners, [&](Vec3 point) {
+        return std::abs(dot(point - wheel.centre, wheel.axis)) < hub &&
+               distance_from_line(point, wheel.centre, wheel.axis) < 1.08F * wheel.radius;
+    });
+}
+
+/// The model's own left-to-right, for a wheel that may be turned a little.
+Vec3 axle_way(Vec3 axis) {
+    return std::abs(axis.x) > std::abs(axis.z) ? along_x : along_z;
+}
+
+/// A log or a barrel on the ground is round too, but has no twin across the model and does not lie on its middle.
+bool carries(const Disc& wheel, std::span<const Disc> all) {
+    const Vec3 across = axle_way(wheel.axis);
+    const float side = dot(wheel.centre, across);
+    if (std::abs(side) < 0.03F) return wheel.radius > 0.05F;
+    return wheel.width < 3 * wheel.radius &&
+           std::ranges::any_of(
+               all,
+               [&](const Disc& twin) {
+                   const float other = dot(twin.centre, across);
+                   return side * other < 0 && std::abs(side + other) < 0.4F * std::abs(side - other) &&
+                          distance_from_line(twin.centre, wheel.centre, across) < 0.2F * wheel.radius &&
+                          std::abs(twin.radius - wheel.radius) < 0.1F * wheel.radius;
+               });
+}
+
+}  // namespace
+
+std::vector<Component> road_wheels(const Workshop& workshop) {
+    std::vector<Disc> discs;
+    for (const Casting& shell : workshop.shells) {
+        if (const std::optional<Disc> disc = standing_disc(workshop, shell)) discs.push_back(*disc);
+    }
+    // A tyre before its hub, and either before an axle.
+    std::vector<std::pair<float, std::size_t>> order;
+    for (std::size_t k = 0; k < discs.size(); ++k) {
+        if (carries(discs[k], discs)) order.emplace_back(-discs[k].radius, k);
+    }
+    std::ranges::sort(order);
+    std::vector<Component> wheels;
+    std::vector<bool> taken(workshop.shells.size());
+    for (const auto& entry : order) {
+        const Disc& disc = discs[entry.second];
+        const bool is_axle = disc.width > 3 * disc.radius && !wheels.empty() && disc.radius < -0.7F * order[0].first;
+        Component wheel{.role = "wheel", .pivot = disc.centre, .motion = {"wheel", disc.axis}, .sure = true};
+        for (std::size_t k = 0; k < taken.size() && !is_axle; ++k) {
+            if (taken[k] || workshop.shells[k].stated >= 0 || !encloses(disc, workshop.shells[k])) continue;
+            taken[k] = true;
+            wheel.shells.push_back(static_cast<int>(k));
+        }
+        if (!wheel.shells.empty()) wheels.push_back(std::move(wheel));
+    }
+    // Something must be left for them to carry.
+    return std::ranges::count(taken, false) > 0 ? wheels : std::vector<Component>();
+}
+
+void add_steering(std::vector<Component>& parts) {
+    constexpr float lock = 35;  // Degrees.
+    std::vector<int> wheels;
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+        if (parts[k].role == "wheel" && parts[k].stated < 0) wheels.push_back(static_cast<int>(k));
+    }
+    if (wheels.size() < 3 || wheels.size() > 8) return;
+    const Vec3 across = axle_way(parts[wheels[0]].motion.axis), ahead = across == along_x ? along_z : along_x;
+    Interval base;
+    for (const int k : wheels) {
+        base = {std::min(base.low, dot(parts[k].pivot, ahead)), std::max(base.high, dot(parts[k].pivot, ahead))};
+    }
+    if (base.size() < 0.1F) return;
+    int first = -1;
+    for (const int k : wheels) {
+        const Vec3 size = parts[k].lump.box.size();
+        if (dot(parts[k].pivot, ahead) < base.high - 0.03F || dot(size, across) > 1.5F * size.y) continue;
+        const int parent = std::exchange(parts[k].parent, static_cast<int>(parts.size()));
+        parts.push_back({.role = "steer",
+                         .parent = parent,
+                         .pivot = parts[k].pivot,
+                         .motion = {"hinge", upward, -lock, lock, first},
+                         .sure = true});
+        if (first < 0) first = parts[k].parent;
+    }
+}
+
+void mesh_gears(std::vector<Component>& parts) {
+    std::vector<int> reached, waiting;
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+        if (parts[k].role == "rotor") waiting.push_back(static_cast<int>(k));
+    }
+    const auto disc = [&](int k) { return disc_of(parts[k].lump.corners, parts[k].motion.axis); };
+    for (std::size_t next = 0; !waiting.empty(); ++next) {
+        if (next == reached.size()) {
+            reached.push_back(waiting.front());
+            waiting.erase(waiting.begin());
+        }
+        const Disc a = disc(reached[next]);
+        for (const int k : std::vector(waiting)) {
+            const Disc b = disc(k);
+            const float cosine = dot(a.axis, b.axis), apart = distance_from_line(b.centre, a.centre, a.axis);
+            if (std::abs(cosine) < 0.99F || std::min(a.roundness, b.roundness) < round_enough ||
+                std::abs(dot(b.centre - a.centre, a.axis)) > (a.width + b.width) / 2 ||
+                apart > a.radius + b.radius + touching / 2 || apart < 0.75F * (a.radius + b.radius)) {
+                continue;
+            }
+            // Teeth overlap equally on either side of the circles that roll on each other.
+            const float tooth = (a.radius + b.radius - apart) / 2;
+            parts[k].motion.driver = reached[next];
+            parts[k].motion.ratio = std::copysign((a.radius - tooth) / (b.radius - tooth), -cosine);
+            reached.push_back(k);
+            std::erase(waiting, k);
+        }
+    }
+}
+
+}  // namespace sinew::machine

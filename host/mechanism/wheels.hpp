@@ -1,0 +1,16 @@
+#pragma once
+
+#include "workshop.hpp"
+
+namespace sinew::machine {
+
+/// The wheels that the model stands on, each with the shells inside it, however the file groups them.
+std::vector<Component> road_wheels(const Workshop& workshop);
+
+/// Puts a steering joint above each wheel of the front axle, unless there are as many axles as a tank has.
+void add_steering(std::vector<Component>& parts);
+
+/// Lets the larger of two wheels whose rims meet drive the smaller.
+void mesh_gears(std::vector<Component>& parts);
+
+}  // namespace sinew::machine
