@@ -12,6 +12,8 @@ target_sources(sinew_jobs PRIVATE diagnosis_json.cpp proof_stages.cpp test.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_repairs)
 target_sources(sinew_jobs PRIVATE machine_stages.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_mechanism)
+target_sources(sinew_jobs PRIVATE animate.cpp motion_stages.cpp pose_file.cpp)
+target_link_libraries(sinew_jobs PUBLIC sinew_retarget)
 # These only call the stages and write small documents.
 target_compile_options(sinew_jobs PRIVATE -O1)
 

@@ -131,6 +131,7 @@ constexpr BriefKey brief_keys[] = {
     {"param", [](auto& entry, auto& options) { entry.numbers(options.weights.parameters); }},
     {"rigid", [](auto& entry, auto& options) { entry.rigid(options.weights.rigid); }},
     {"joints", [](auto& entry, auto& options) { entry.joints(options.joints); }},
+    {"controls", [](auto& entry, auto& options) { entry.truth(options.controls); }},
     {"force", [](auto& entry, auto& options) { entry.truth(options.force); }},
     {"replace", [](auto& entry, auto& options) { entry.truth(options.replace); }},
 };

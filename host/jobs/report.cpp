@@ -59,6 +59,7 @@ std::string to_json(const Report& report) {
         {"influences", report.influences},
         {"profile", report.profile},
         {"changes", report.changes},
+        {"clips", report.clips},
         {"warnings", report.warnings},
         {"dropped", report.dropped},
         {"seconds", to_microseconds(report.seconds)},

@@ -3,6 +3,7 @@
 #include "body_stages.hpp"
 #include "control_stages.hpp"
 #include "machine_stages.hpp"
+#include "motion_stages.hpp"
 #include "proof_stages.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
@@ -16,6 +17,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         check_options(job, options.body);
         check_options(job, options.weights);
         check_options(job, options.proof);
+        check_options(job, options.motion);
         job.will_write(options.save_skeleton);
         const bool mechanical = wants_mechanism(job, options);
         Director director(job, options.control);
@@ -40,6 +42,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
             return with_notes(job.context, skinned, notes);
         });
         Asset proven = prove_new_rig(job, rigged, model.mesh, body, weights, options.proof);
+        proven = set_in_motion(job, proven, options.controls, options.motion);
         job.write_output([&] { return proven; });
     });
 }

@@ -38,6 +38,8 @@ struct Report {
     std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
     std::vector<RepairOutcome> repairs;
 
+    std::vector<std::string> clips;  ///< The names of those that the job made.
+
     std::vector<std::string> warnings;  ///< Whole sentences.
     std::vector<std::string> dropped;   ///< What went with a skin that was replaced.
     std::vector<StageTime> stages;      ///< In the order in which they began.

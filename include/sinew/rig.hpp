@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "sinew/animate.hpp"
 #include "sinew/control.hpp"
 #include "sinew/export.hpp"
 #include "sinew/options.hpp"
@@ -19,6 +20,8 @@ struct RigOptions {
     ProofOptions proof;
     bool refine = true;                   ///< Refine the weights where the pose tests find fault.
     std::vector<StatedJoint> joints;      ///< Of a mechanism.
+    ClipOptions motion;
+    bool controls = false;                ///< Add IK targets and poles, as nodes that carry no weight.
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
     bool force = false;                   ///< Rig the model even if it does not look like a creature.
     std::filesystem::path save_skeleton;  ///< If not empty, the skeleton is also written here, as editable JSON.

@@ -1,6 +1,7 @@
 // The whole public API.
 #pragma once
 
+#include "sinew/animate.hpp"
 #include "sinew/bind.hpp"
 #include "sinew/check.hpp"
 #include "sinew/compare.hpp"

@@ -9,6 +9,8 @@ Action check_command(Arguments& arguments);
 Action rig_command(Arguments& arguments);
 Action bind_command(Arguments& arguments);
 Action test_command(Arguments& arguments);
+Action animate_command(Arguments& arguments);
+Action pose_command(Arguments& arguments);
 Action devices_command(Arguments& arguments);
 Action transfer_command(Arguments& arguments);
 Action eval_command(Arguments& arguments);

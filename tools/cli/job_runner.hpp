@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "arguments.hpp"
+#include "sinew/animate.hpp"
 #include "sinew/evaluate.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
@@ -25,6 +26,7 @@ void declare_models(Arguments& arguments, Models& models);
 void declare_options(Arguments& arguments, BodyOptions& options);
 void declare_options(Arguments& arguments, WeightOptions& options);
 void declare_options(Arguments& arguments, DeliveryOptions& options);
+void declare_options(Arguments& arguments, ClipOptions& options);
 void declare_options(Arguments& arguments, FileOptions& options);
 void declare_options(Arguments& arguments, RunOptions& options);
 void declare_options(Arguments& arguments, PoseOptions& options);

@@ -14,6 +14,8 @@ constexpr std::array commands = {
     Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
     Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
     Command{"test", "Pose a rig, say what is wrong with it, and mend it", test_command},
+    Command{"animate", "Make clips for a rig, or retarget clips to it", animate_command},
+    Command{"pose", "Pose a rig by angles and IK targets", pose_command},
     Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},
     Command{"transfer", "Carry a skeleton, weights and clips to another mesh", transfer_command},
     Command{"eval", "Measure a rig against an artist's", eval_command},

@@ -43,6 +43,8 @@ Action rig_command(Arguments& arguments) {
     declare_options(arguments, options.body);
     declare_control(arguments, options.control);
     declare_options(arguments, options.weights);
+    arguments.flag("--controls", options.controls, "Add IK targets and poles, as nodes that carry no weight");
+    declare_options(arguments, options.motion);
     declare_options(arguments, options.delivery);
     declare_options(arguments, options.proof);
     arguments.flag("--no-refine", request->unrefined, "Leave the weights as they were solved, whatever the tests find");

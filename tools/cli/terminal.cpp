@@ -73,11 +73,13 @@ void print_summary(const Report& report) {
     print_list("Dropped ", report.dropped);
     print_list("Changed ", report.changes);
     const bool only_tests = report.command == "test";
-    print_line(only_tests ? "Found   " : "Bound   ",
+    const bool found = only_tests || report.influences == 0;
+    print_line(found ? "Found   " : "Bound   ",
                counted(report.skeleton.joints.size(), "joint") +
-                   (only_tests ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +
+                   (found ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +
                    report.plan);
     print_diagnosis(report, only_tests);
+    print_list("Clip    ", report.clips);
     if (report.output.empty()) return;
     std::fprintf(stderr, "Wrote   %s in %.2f s (%s, %s)\n", printable(report.output.string()).c_str(), report.seconds,
                  report.backend.c_str(), counted(report.threads, "thread").c_str());

@@ -1,0 +1,28 @@
+#include "sinew/animate.hpp"
+
+#include "motion_stages.hpp"
+#include "repertoire.hpp"
+
+namespace sinew {
+
+std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
+    Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
+    return motion::clips_of_plan(job.run([&] { reported_puppet(job, job.read_input()); }).plan);
+}
+
+Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,
+               const AnimateOptions& options) {
+    Job job("animate", rigged, output, options.run, options.files);
+    return job.run([&] {
+        if (options.motion.clips.empty()) {
+            job.context.refuse("no clip was named", "Add --clip NAME or --clip FILE. --list shows the names.");
+        }
+        if (output.empty()) job.context.refuse("no output was named", "Add -o FILE.");
+        job.will_deliver(options.delivery);
+        check_options(job, options.motion);
+        Asset moving = with_motion(job, job.read_input(), options.motion);
+        job.write_output([&] { return moving; });
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,98 @@
+#include "joint_matches.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "role_parts.hpp"
+#include "t_pose.hpp"
+
+namespace sinew::motion {
+namespace {
+
+/// The joint that the legs hang on, whatever it was called.
+int pelvis_of(const Actor& actor) {
+    const Puppet& puppet = actor.puppet;
+    const int left = puppet.find("thigh_l"), right = puppet.find("thigh_r");
+    for (int joint = right < 0 ? -1 : left; joint >= 0; joint = puppet.levers[joint].carrier) {
+        if (puppet.carries(joint, right)) return puppet.carries(actor.hips, joint) ? joint : actor.hips;
+    }
+    return actor.hips;
+}
+
+/// The numbered chain that this role belongs to, less any joints that carry the pelvis.
+std::vector<int> chain_with(const Actor& actor, const RoleParts& role) {
+    RoleParts stem = role;
+    stem.numbers.pop_back();
+    stem.side.clear();
+    std::vector<int> chain = actor.puppet.chain(stem.text(), role.side);
+    const int pelvis = pelvis_of(actor);
+    std::erase_if(chain, [&](int joint) { return actor.puppet.carries(joint, pelvis); });
+    return chain;
+}
+
+JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, RoleParts role) {
+    const std::vector<int> ours = chain_with(target, role);
+    const auto place = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
+    if (place == ours.size()) return {};
+    std::vector<int> theirs = chain_with(source, role);
+    if (theirs.empty() && role.is_finger() && role.stem != "thumb") {
+        role.stem = "middle";
+        theirs = chain_with(source, role);
+    }
+    if (const int head = source.puppet.find("head"); theirs.empty() && role.stem == "neck" && head >= 0) {
+        const float share = static_cast<float>(place + 1) / static_cast<float>(ours.size() + 1);
+        return {source.puppet.levers[head].carrier, head, share};
+    }
+    if (theirs.empty()) return {};
+    if (role.is_finger()) return place < theirs.size() ? JointMatch{theirs[place], theirs[place]} : JointMatch{};
+    // The last joints match. The others lie between those that are as far along, counting from the chain's carrier.
+    const float along = static_cast<float>((place + 1) * theirs.size()) / static_cast<float>(ours.size());
+    const auto after = static_cast<std::size_t>(std::ceil(along));
+    const int before = after > 1 ? theirs[after - 2] : std::max(source.puppet.levers[theirs[0]].carrier, 0);
+    return {theirs[after - 1], before, static_cast<float>(after) - along};
+}
+
+JointMatch match_of(const Actor& source, const Actor& target, int joint) {
+    const std::vector<Joint>& theirs = source.puppet.skeleton.joints;
+    const std::string& role = target.puppet.role(joint);
+    if (joint == target.hips) return {pelvis_of(source), pelvis_of(source)};
+    if (target.puppet.carries(joint, target.hips) || target.puppet.levers[joint].driven) return {};
+    if (const RoleParts parts = split_role(role); !parts.numbers.empty()) {
+        return match_in_chain(source, target, joint, parts);
+    }
+    int found = source.puppet.find(role);
+    const auto namesake = std::ranges::find(theirs, target.puppet.skeleton.joints[joint].name, &Joint::name);
+    if (role.empty() && namesake != theirs.end() && namesake->role.empty()) {
+        found = static_cast<int>(namesake - theirs.begin());
+    }
+    return {found, found};
+}
+
+bool stands_on_toes(const Actor& actor, int foot) {
+    return std::ranges::any_of(actor.legs, [&](const Leg& leg) { return leg.foot == foot && leg.on_toes; });
+}
+
+}  // namespace
+
+std::vector<JointMatch> match_joints(const Actor& source, const Actor& target) {
+    const bool bipeds = source.puppet.plan == "biped" && target.puppet.plan == "biped";
+    const std::vector<Quat> theirs = turns_from_t_pose(source.puppet.skeleton, {});
+    const std::vector<Quat> ours = turns_from_t_pose(target.puppet.skeleton, {});
+    std::vector<JointMatch> matches(target.puppet.size());
+    for (const int joint : target.puppet.order) {
+        JointMatch& match = matches[joint] = match_of(source, target, joint);
+        if (match.first < 0) continue;
+        const RoleParts role = split_role(target.puppet.role(joint));
+        const int carrier = target.puppet.levers[joint].carrier;
+        // A trunk, a head or a flat foot keeps its own build: only limbs are brought into line.
+        if (bipeds) match.alignment = theirs[match.first] * inverse(ours[joint]);
+        if (role.stem.empty() && carrier >= 0) match.alignment = matches[carrier].alignment;
+        const bool third_bone = stands_on_toes(target, joint) && stands_on_toes(source, match.first);
+        if (!third_bone && !lists_word("upper_arm forearm thigh shin wing", role.stem)) continue;
+        const Vec3 along = rotate(match.alignment, target.puppet.levers[joint].along);
+        match.alignment = rotation_between(along, source.puppet.levers[match.first].along) * match.alignment;
+    }
+    return matches;
+}
+
+}  // namespace sinew::motion
