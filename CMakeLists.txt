@@ -38,6 +38,7 @@ add_subdirectory(host/audit)
 add_subdirectory(host/profiles)
 add_subdirectory(host/jobs)
 add_subdirectory(tools/cli)
+add_subdirectory(tools/farm)
 
 if(SINEW_INSTALL)
     include(cmake/install.cmake)

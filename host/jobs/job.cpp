@@ -119,6 +119,7 @@ void Job::write_last(const std::filesystem::path& file, std::string content) {
 void Job::finish() {
     report.backend = context.backend != nullptr ? context.backend->name() : "cpu";
     report.warnings = context.warnings;
+    report.sources = inputs_;
     for (const auto& [name, seconds] : context.stage_seconds) report.stages.push_back({name, seconds});
     report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     if (!files_.report.empty()) write_last(files_.report, to_json(report));

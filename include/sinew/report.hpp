@@ -22,9 +22,10 @@ struct StageTime {
 struct Report {
     std::string command;  ///< The job, such as "rig".
     std::filesystem::path input, output;
-    std::string plan;          ///< The body plan; "other" for a skeleton that follows none.
-    std::string backend;       ///< The one that did the work: "cpu" or "cuda".
-    std::string backend_note;  ///< Why the CPU did work that was meant for a GPU. Otherwise empty.
+    std::vector<std::filesystem::path> sources;  ///< Every file that the job read. Not in the JSON.
+    std::string plan;                            ///< The body plan; "other" for a skeleton that follows none.
+    std::string backend;                         ///< The one that did the work: "cpu" or "cuda".
+    std::string backend_note;                    ///< Why the CPU did work that was meant for a GPU. Otherwise empty.
     int threads = 0;
 
     std::size_t vertices = 0, triangles = 0;  ///< Of the input's scene, with every instance counted.

@@ -1,4 +1,4 @@
-// A thin layer over CLI11, which keeps its headers out of every other file.
+// Each command states its options once. The command line and JSON requests are both read from that list.
 #pragma once
 
 #include <filesystem>
@@ -7,19 +7,30 @@
 #include <string>
 #include <vector>
 
-namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
-}
-
 namespace sinew::cli {
 
 /// The process's exit status.
 enum class Status { done = 0, our_fault = 1, bad_input = 2, nothing_to_rig = 3, failures_found = 4 };
 
-/// The words that one command takes. Each target must outlive the parse.
+struct Option {
+    /// No word, one word, one word each time that it is given, or several each time.
+    enum class Count { flag, one, repeated, several };
+
+    std::string name;  ///< As in "-o,--output". Without dashes it is positional.
+    std::string kind;  ///< What the help calls its word, such as "FILE", "DIR" or "N".
+    std::string help;
+    std::function<void(const std::string&)> take;  ///< Throws `Error`, with no remedy if the help is the remedy.
+    Count count = Count::one;
+    bool required = false;
+
+    /// Its name in JSON, such as "max_joints".
+    [[nodiscard]] std::string key() const;
+};
+
+/// The words that one command takes. They take effect in the order of `options`. Each target must outlive that.
 class Arguments {
 public:
-    explicit Arguments(CLI::App& command) : command_(command) {}
+    std::vector<Option> options;
 
     /// A `name` without dashes is positional.
     void required_file(const std::string& name, std::filesystem::path& target, const std::string& help);
@@ -39,9 +50,6 @@ public:
     /// `chosen` is told the place in `words` of the one that was given.
     void choice(const std::string& name, const std::vector<std::string>& words,
                 const std::function<void(std::size_t)>& chosen, const std::string& help);
-
-private:
-    CLI::App& command_;
 };
 
 /// Does a command's work, once its arguments are filled in.

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "job_runner.hpp"
+#include "request.hpp"
 #include "sinew/check.hpp"
 #include "terminal.hpp"
 
@@ -56,7 +57,9 @@ Action check_command(Arguments& arguments) {
     return [request] {
         Checkup checkup;
         with_progress(request->options.run, [&] { checkup = check(request->input, request->options); });
-        if (request->json) {
+        if (Caller* caller = current_caller()) {
+            caller->document = to_json(checkup);
+        } else if (request->json) {
             std::fputs(to_json(checkup).c_str(), stdout);
         } else {
             print_checkup(checkup);

@@ -1,9 +1,15 @@
-// Each command has a file of its own, and a line in the table in main.cpp.
+// Each command has a file of its own, and a line in a table: that in commands.cpp for a job, else that in main.cpp.
 #pragma once
 
 #include "arguments.hpp"
+#include "sinew/error.hpp"
 
 namespace sinew::cli {
+
+/// The commands that work on one model and answer with one document. A JSON request can name any of them.
+std::span<const Command> job_commands();
+
+Status status_of(ErrorKind kind);
 
 Action check_command(Arguments& arguments);
 Action rig_command(Arguments& arguments);

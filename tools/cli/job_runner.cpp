@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "progress_bar.hpp"
+#include "request.hpp"
 #include "sinew/error.hpp"
 #include "sinew/method.hpp"
 #include "sinew/weights.hpp"
@@ -113,6 +114,11 @@ void declare_plugins(Arguments& arguments) {
 }
 
 void with_progress(RunOptions& run, const std::function<void()>& work) {
+    if (const Caller* caller = current_caller()) {
+        run.many_jobs = caller->many_jobs;
+        run.on_progress = caller->on_progress;
+        return work();
+    }
     catch_interrupts();
     ProgressBar bar;
     run.on_progress = [&bar](const Progress& progress) {
@@ -125,7 +131,12 @@ void with_progress(RunOptions& run, const std::function<void()>& work) {
 Status run_job(RunOptions& run, const std::function<Report()>& job) {
     Report report;
     with_progress(run, [&] { report = job(); });
-    print_summary(report);
+    if (Caller* caller = current_caller()) {
+        caller->document = to_json(report);
+        caller->sources = report.sources;
+    } else {
+        print_summary(report);
+    }
     return Status::done;
 }
 

@@ -14,7 +14,8 @@ namespace {
 /// A longer list would scroll the result away. The report has every line.
 constexpr std::size_t most_listed = 8;
 
-/// The bytes in the character that starts `text`, or 0 if it is not valid UTF-8 or would steer the terminal.
+}  // namespace
+
 std::size_t printable_length(std::string_view text) {
     const auto lead = static_cast<unsigned char>(text[0]);
     if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
@@ -31,8 +32,6 @@ std::size_t printable_length(std::string_view text) {
     const bool reorders_lines = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
     return valid && !reorders_lines ? length : 0;
 }
-
-}  // namespace
 
 std::string printable(std::string_view text) {
     std::string shown;

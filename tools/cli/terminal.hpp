@@ -10,6 +10,9 @@
 
 namespace sinew::cli {
 
+/// The bytes in the character that starts `text`, or 0 if it is not valid UTF-8 or would steer the terminal.
+std::size_t printable_length(std::string_view text);
+
 /// Names come from files, so each byte that is not plain text is shown as \xNN.
 std::string printable(std::string_view text);
 

@@ -1,0 +1,34 @@
+#include "commands.hpp"
+
+#include <array>
+
+namespace sinew::cli {
+
+std::span<const Command> job_commands() {
+    static constexpr std::array jobs = {
+        Command{"check", "Say whether a model can be rigged, as what, and what stands in the way", check_command},
+        Command{"rig", "Find a skeleton and skin weights for a model", rig_command},
+        Command{"bind", "Find skin weights for a skeleton that exists already", bind_command},
+        Command{"test", "Pose a rig, say what is wrong with it, and mend it", test_command},
+        Command{"animate", "Make clips for a rig, or retarget clips to it", animate_command},
+        Command{"pose", "Pose a rig by angles and IK targets", pose_command},
+        Command{"transfer", "Carry a skeleton, weights and clips to another mesh", transfer_command},
+    };
+    return jobs;
+}
+
+Status status_of(ErrorKind kind) {
+    switch (kind) {
+        case ErrorKind::bad_input:
+        case ErrorKind::backend:
+            return Status::bad_input;
+        case ErrorKind::nothing_to_rig:
+            return Status::nothing_to_rig;
+        case ErrorKind::internal:
+        case ErrorKind::cancelled:
+            break;
+    }
+    return Status::our_fault;
+}
+
+}  // namespace sinew::cli

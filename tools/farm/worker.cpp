@@ -1,0 +1,157 @@
+#include "worker.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+
+namespace sinew::farm {
+namespace {
+
+constexpr int pool_socket = 3;  ///< In the worker.
+
+/// A frame is its kind, the size of its content, and that.
+constexpr std::size_t frame_head = 1 + sizeof(std::uint64_t);
+
+template <typename Number>
+std::string bytes_of(Number number) {
+    return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
+bool send_frame(int socket, Frame::Kind kind, const std::string& content) {
+    const std::string frame = static_cast<char>(kind) + bytes_of<std::uint64_t>(content.size()) + content;
+    for (std::string_view rest = frame; !rest.empty();) {
+        const ssize_t sent = ::send(socket, rest.data(), rest.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        if (sent > 0) rest.remove_prefix(sent);
+    }
+    return true;
+}
+
+std::optional<Frame> take_frame(std::string& received) {
+    if (received.size() < frame_head) return {};
+    std::uint64_t size = 0;
+    std::memcpy(&size, &received[1], sizeof size);
+    if (received.size() - frame_head < size) return {};
+    Frame frame{static_cast<Frame::Kind>(received[0]), received.substr(frame_head, size)};
+    received.erase(0, frame_head + size);
+    return frame;
+}
+
+/// False once the other end has gone.
+bool receive_more(int socket, std::string& received) {
+    std::array<char, 1 << 16> block;
+    const ssize_t count = ::read(socket, block.data(), block.size());
+    if (count > 0) received.append(block.data(), count);
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
+}  // namespace
+
+void serve_pool(const std::function<std::string(const std::string&, const ProgressCallback&)>& answer) {
+    // If the pool died before this line, the first frame fails.
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::prctl(PR_SET_NAME, "sinew-worker");
+    ::fcntl(pool_socket, F_SETFD, FD_CLOEXEC);
+    // A scheduler signals every process of a job, and the pool decides what becomes of the work.
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) std::signal(number, SIG_IGN);
+    // If the machine runs out of memory, the kernel should take a worker and not the pool.
+    std::ofstream("/proc/self/oom_score_adj") << 500;
+
+    const ProgressCallback tell = [](const Progress& progress) {
+        return send_frame(pool_socket, Frame::progress, bytes_of(progress.fraction) + progress.stage);
+    };
+    std::string received;
+    bool open = send_frame(pool_socket, Frame::ready, "");
+    while (open) {
+        const std::optional<Frame> frame = take_frame(received);
+        open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, tell))
+                     : receive_more(pool_socket, received);
+    }
+}
+
+Progress progress_in(const Frame& frame) {
+    Progress progress;
+    if (frame.content.size() < sizeof progress.fraction) return progress;
+    std::memcpy(&progress.fraction, frame.content.data(), sizeof progress.fraction);
+    progress.stage = frame.content.substr(sizeof progress.fraction);
+    return progress;
+}
+
+Worker::Worker(std::vector<std::string> command) {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        ending_ = std::generic_category().message(errno);
+        return;
+    }
+    socket_ = ends[0];
+    std::vector<char*> words(command.size() + 1);
+    for (std::size_t k = 0; k < command.size(); ++k) words[k] = command[k].data();
+
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_adddup2(&actions, ends[1], pool_socket);
+    // Not every library opens its sockets to close on exec.
+    ::posix_spawn_file_actions_addclosefrom_np(&actions, pool_socket + 1);
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
+    }
+    // In a group of its own, so that one signal ends it and its importer.
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const int failure = ::posix_spawn(&process_, words[0], &actions, &attributes, words.data(), environ);
+    ::posix_spawnattr_destroy(&attributes);
+    ::posix_spawn_file_actions_destroy(&actions);
+    ::close(ends[1]);
+    gone_ = failure != 0;
+    if (gone_) {
+        process_ = 0;
+        ending_ = std::generic_category().message(failure);
+    }
+}
+
+Worker::~Worker() {
+    stop();
+    if (socket_ >= 0) ::close(socket_);
+}
+
+void Worker::send(const std::string& request) const {
+    send_frame(socket_, Frame::request, request);  // `receive` finds out if it has died.
+}
+
+std::optional<Frame> Worker::receive(int milliseconds) {
+    if (std::optional<Frame> frame = take_frame(received_)) return frame;
+    pollfd watched{.fd = socket_, .events = POLLIN};
+    if (!gone_ && ::poll(&watched, 1, milliseconds) > 0) gone_ = !receive_more(socket_, received_);
+    return take_frame(received_);
+}
+
+std::size_t Worker::resident_bytes() const {
+    std::size_t mapped = 0, resident = 0;
+    std::ifstream("/proc/" + std::to_string(process_) + "/statm") >> mapped >> resident;
+    return resident * ::sysconf(_SC_PAGESIZE);
+}
+
+std::string Worker::stop() {
+    if (process_ == 0) return ending_;
+    ::kill(-process_, SIGKILL);
+    int status = 0;
+    while (::waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
+    process_ = 0;
+    gone_ = true;
+    ending_ = WIFSIGNALED(status) ? "signal " + std::to_string(WTERMSIG(status))
+                                  : "exit status " + std::to_string(WEXITSTATUS(status));
+    return ending_;
+}
+
+}  // namespace sinew::farm
