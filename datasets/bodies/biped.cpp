@@ -99,6 +99,12 @@ void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
                                {"hand", wrist, .015F * g}}),
                 {build.palette.coat, .015F});
     add_biped_hand(figure, dice, build, side, wrist, along);
+    if (side.sign < 0 && dice.chance("sword", .1F)) {
+        const Vec3 grip = wrist + along * .04F;
+        figure.limb(std::string("hand") + side.suffix,
+                    on_side(side, {{"", grip - Vec3{0, 0, .05F}, .007F}, {"", grip + Vec3{0, 0, .45F}, .007F}}),
+                    {build.palette.light, .003F});
+    }
 }
 
 void add_biped_leg(Figure& figure, Dice& dice, const BipedBuild& build, Side side) {

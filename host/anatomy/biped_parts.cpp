@@ -84,13 +84,53 @@ Path find_column(const Figure& figure, const Path& pelvis) {
                        : measured_line(figure.space, {pelvis.end(), pelvis.end() + upward * 0.1F});
 }
 
-/// An arm that holds something long is as long as the other one.
-Pair without_held_things(Pair arms) {
+/// An arm ends where it suddenly turns into something long and far thinner: a blade, a staff or a shield.
+Limb empty_handed(const Limb& arm, const Space& space) {
+    constexpr float shortest_arm = 0.14F, shortest_thing = 0.13F;
+    const Path& path = arm.path;
+    const float upper = path.mean(arm.exit, arm.exit + shortest_arm).depth;
+    const float grip = path.first(arm.exit + shortest_arm, [&](const PathPoint& p) {
+        return path.length() - p.along > shortest_thing && path.point(p.along - 2 * upper).depth > 0.6F * upper &&
+               deepest(path, p.along + upper, path.length()).depth < 0.55F * upper &&
+               path.point(p.along + upper).depth < 0.4F * upper &&
+               dot(path.direction(arm.exit, p.along - upper), path.direction(p.along, path.length())) < 0.7F;
+    });
+    if (grip >= path.length()) return arm;
+    // The line has already turned toward the thing when it gets thin.
+    const float fist = path.best(grip - 3 * upper, grip, [](const PathPoint& p) { return p.depth + 0.15F * p.along; });
+    const Vec3 from = path.at(fist), heading = path.direction(fist - 2 * upper, fist);
+    const Path bare = path.between(0, fist).then(
+        measured_line(space, {from, from + heading * space.run(from, heading, 1.3F * upper)}));
+    Limb limb = measure_limb(bare, 0, arm.exit, space.spacing());
+    limb.stem = arm.stem;
+    limb.holding = true;
+    limb.flatness = std::min(
+        limb.flatness, measure_limb(path.between(0, (arm.exit + fist) / 2), 0, arm.exit, space.spacing()).flatness);
+    return limb;
+}
+
+Pair without_held_things(const Figure& figure, Pair arms) {
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (arms.sides[side])
+            arms.sides[side] = empty_handed(*arms.sides[side], side == 0 ? figure.space : figure.space.other_side());
+    }
     if (arms.mirrored || !arms.whole()) return arms;
+    // If one arm's image lies in the body, the other is the same arm under a shield or a gauntlet.
+    const auto flesh = [&](std::size_t side) {
+        const Limb& arm = *arms.sides[side];
+        const Space other = side == 0 ? figure.space.other_side() : figure.space;
+        const Path free = arm.free_part();
+        const bool has_image = std::ranges::all_of(free.between(0, 0.85F * free.length()).points(),
+                                                   [&](const PathPoint& p) { return other.depth(p.at) > 0; });
+        const bool whole = free.length() > 0.6F * arms.sides[1 - side]->free_length();
+        return has_image && whole ? free.mean(0, free.length()).girth : Box::far;
+    };
+    const std::size_t barer = flesh(0) <= flesh(1) ? 0 : 1;
+    if (flesh(barer) < Box::far) return {{arms.sides[barer], arms.sides[barer]}, true};
     const std::size_t shorter = arms.sides[0]->free_length() < arms.sides[1]->free_length() ? 0 : 1;
     const float reach = arms.sides[shorter]->free_length();
-    Limb& longer = *arms.sides[1 - shorter];
-    if (longer.free_length() > 1.2F * reach) longer.path = longer.path.between(0, longer.exit + reach);
+    Limb& laden = *arms.sides[1 - shorter];
+    if (laden.free_length() > 1.2F * reach) laden.path = laden.path.between(0, laden.exit + reach);
     return arms;
 }
 
@@ -152,7 +192,9 @@ BipedParts find_biped_parts(const Figure& figure) {
     const Vec3 pelvis = parts.leg().base();
     const float top = parts.column.end().y;
     const auto like_arms = [&](const Pair& pair) {
-        const Limb& limb = pair.limb();
+        const Pair bare = without_held_things(figure, pair);
+        const Limb& limb =
+            bare.whole() ? std::ranges::min(*bare.sides[0], *bare.sides[1], {}, &Limb::flatness) : bare.limb();
         if (&pair == legs.pair && legs.truth > 0.2F) return 0.0F;
         const float height = std::max(limb.base().y, limb.root().y);
         const float above =
@@ -165,7 +207,7 @@ BipedParts find_biped_parts(const Figure& figure) {
     const Choice arms = choose_pair(figure, like_arms, [&](const Limb& limb) {
         return limb.shaft * limb.thickness * (0.3F + 0.7F * rises(top - limb.base().y, 0.1F, 0.4F)) / limb.flatness;
     });
-    parts.arms = arms.truth > 0.15F ? without_held_things(*arms.pair) : arms_at_sides(figure, parts.column);
+    parts.arms = arms.truth > 0.15F ? without_held_things(figure, *arms.pair) : arms_at_sides(figure, parts.column);
     restore_hanging_hands(figure, parts.arms);
     parts.arm_truth = std::max(arms.truth, hidden_arms * (1 + rises(parts.leg().shaft, 0.2F, 0.35F) *
                                                                   falls(figure.box.size().z, 0.3F, 0.45F)));

@@ -210,7 +210,8 @@ Path route(const Path& from, const Path& to) {
 Body trace_body(const Surface& surface, const Volume& volume) {
     const float spacing = volume.grid.spacing;
     Body body;
-    body.symmetric = is_symmetric(surface);
+    body.symmetric =
+        surface.symmetry > 0.6F;  // A sword and a shield take a third of it, and leave the trunk as it was.
     const std::uint32_t core = core_voxel(volume, body.symmetric);
     body.core_depth = volume.depth(core);
     body.lines = trace_centre_lines(volume, core);

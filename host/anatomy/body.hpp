@@ -20,6 +20,8 @@ struct Limb {
     float thickness = 0;       ///< The mean depth outside the trunk.
     float flatness = 1;        ///< About 1 for a round limb, and more for a fin or a wing.
 
+    bool holding = false;  ///< It was cut short at a hand that holds something.
+
     [[nodiscard]] float free_length() const { return path.length() - exit; }
     [[nodiscard]] Vec3 base() const { return path.start(); }
     [[nodiscard]] Vec3 root() const { return path.at(exit); }

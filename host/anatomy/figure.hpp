@@ -20,6 +20,9 @@ struct Space {
     [[nodiscard]] Space other_side() const;
 
     [[nodiscard]] float spacing() const { return volume->grid.spacing; }
+    [[nodiscard]] float bulk() const {
+        return static_cast<float>(volume->cells.size()) * spacing() * spacing() * spacing();
+    }
     [[nodiscard]] float depth(Vec3 point) const { return volume->depth_at(map_point(to_body, point)); }
 
     /// How far a ray along the unit vector `direction` stays in the solid.

@@ -96,12 +96,14 @@ std::optional<Path> take_thumb(std::vector<Path>& fingers, const Hand& hand) {
 
 }  // namespace
 
-void draw_fingers(Sketch& sketch, const Space& space, int hand_bone) {
+void draw_fingers(Sketch& sketch, const Space& space, int hand_bone, bool holding) {
     const std::optional<int> wanted = sketch.hints.fingers;
     const Hand hand = measure_hand(space, sketch.strokes[hand_bone]);
     if (wanted == 0 || !(hand.length > 2 * space.spacing())) return;
     std::vector<Path> fingers = trace_fingers(*sketch.figure.surface, space, hand);
-    if (!wanted && fingers.size() < 2 && space.depth(hand.middle()) > 0.3F * hand.length) {
+    // The guard of a sword and the rim of a shield stand out from a fist as fingers would.
+    const float stoutness = space.depth(hand.wrist + hand.along * (0.4F * hand.length)) / hand.length;
+    if (!wanted && (holding ? stoutness > 0.2F : fingers.size() < 3 && stoutness > 0.31F)) {
         // A ball or a fist has no finger to bend, and no direction of its own.
         Stroke& bone = sketch.strokes[hand_bone];
         bone.aim = bone.at + normalized(bone.at - sketch.strokes[bone.parent].at) * hand.length;

@@ -63,7 +63,7 @@ PlanScore read_lifeless(const Surface& surface, const Body& body, const char* sh
         square > 0.5F ? "it is built of flat, square faces, and has no head on a body with limbs" : shortfall;
     // A figure of blocks has a few limbs and is still a creature. A machine or a building bristles with corners.
     const float clutter = rises(static_cast<float>(body.lines.size()), 16, 30);
-    return {"none", std::min(0.22F + square * (0.5F + 0.4F * clutter) + 0.24F * same, 1.0F), reason};
+    return {"none", std::min(0.28F + square * (0.44F + 0.4F * clutter) + 0.17F * same, 1.0F), reason};
 }
 
 const Plan& plan_named(const std::string& name) {

@@ -56,7 +56,9 @@ void Sketch::leave_no_spares() {
 }
 
 bool Sketch::drawn(const Pair& pair) const {
-    return std::ranges::find(drawn_, pair.limb().root()) != drawn_.end();
+    return std::ranges::any_of(pair.sides, [&](const std::optional<Limb>& limb) {
+        return limb && std::ranges::any_of(drawn_, [&](Vec3 root) { return distance(root, limb->root()) < 1e-4F; });
+    });
 }
 
 int Sketch::find(const std::string& role) const {

@@ -11,9 +11,11 @@ Vec3 axis_of(const Joint& joint, Vec3 axis) {
 }
 
 TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
-    const std::vector<datasets::Traits> variants = {{{"pose", "t"}},      {{"pose", "a"}},       {{"pose", "down"}},
-                                                    {{"build", "chibi"}}, {{"build", "stocky"}}, {{"skirt", "yes"}},
-                                                    {{"arms", "raised"}}, {{"hat", "yes"}}};
+    const std::vector<datasets::Traits> variants = {{{"pose", "t"}},       {{"pose", "a"}},
+                                                    {{"pose", "down"}},    {{"build", "chibi"}},
+                                                    {{"build", "stocky"}}, {{"skirt", "yes"}},
+                                                    {{"arms", "raised"}},  {{"hat", "yes"}},
+                                                    {{"sword", "yes"}},    {{"fused", "yes"}, {"build", "stocky"}}};
     for (const datasets::Traits& traits : variants) {
         const Subject person({"biped", 0, 10'000, traits});
         SCOPED_TRACE(traits.begin()->first + "=" + traits.begin()->second);

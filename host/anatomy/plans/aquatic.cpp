@@ -72,8 +72,7 @@ Evidence read_aquatic(const Figure& figure) {
     evidence.needs(0.3F + 0.7F * falls(length / radius, 25, 40), "it is as thin as a snake");
     const PathPoint flank = line.mean(0.45F * length, 0.8F * length);
     const float streamlined = 2 * length * flank.depth * std::min(flank.wide, 3 * flank.depth);
-    const float volume = static_cast<float>(figure.space.volume->cells.size()) * std::pow(figure.space.spacing(), 3.0F);
-    evidence.needs(rises(streamlined / volume, 0.12F, 0.3F), "most of it lies away from its spine");
+    evidence.needs(rises(streamlined / figure.space.bulk(), 0.12F, 0.3F), "most of it lies away from its spine");
     evidence.bearing = 1.5F * leaning(line.mean(0.65F * length, 0.92F * length).depth / radius -
                                           line.mean(0.08F * length, 0.35F * length).depth / radius,
                                       0.3F) +

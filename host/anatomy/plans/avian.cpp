@@ -18,7 +18,7 @@ BirdParts find_bird_parts(const Figure& figure) {
         const Limb& limb = pair.limb();
         const float spread = rises(limb.tip().x, 0.3F, 0.42F) * rises(limb.free_length(), 0.25F, 0.35F);
         return std::max(rises(limb.flatness, 1.3F, 1.6F), 0.5F * spread * rises(limb.flatness, 1.15F, 1.35F)) *
-               rises(limb.shaft, 0.08F, 0.2F) * (pair.whole() ? 1 : 0.5F);
+               rises(limb.shaft, 0.08F, 0.2F) * (pair.mirrored ? 1 : (pair.whole() ? 0.85F : 0.5F));
     };
     // Long tail feathers are as flat as wings, but trail behind.
     parts.wings = choose_pair(figure, like_wings,

@@ -94,11 +94,11 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
                  hinge_of({hip, knee, ankle}, leftward));
 }
 
-void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const std::vector<Path>& digits, int chest) {
+void draw_biped_arm(Sketch& sketch, const Space& space, const Limb& limb, const Path& arm, int chest) {
     const float length = arm.length();
     // Fingers that are big enough to have lines of their own part from each other beyond the wrist.
     float latest = 0.85F * length;
-    for (const Path& digit : digits) {
+    for (const Path& digit : limb.digits) {
         const float fork = arm.nearest(digit.start());
         if (fork > 0.52F * length && distance(digit.end(), arm.end()) < 1.3F * (length - fork))
             latest = std::min(latest, fork - 0.02F * length);
@@ -121,7 +121,7 @@ void draw_biped_arm(Sketch& sketch, const Space& space, const Path& arm, const s
     const int hand = sketch.chain({"clavicle", "upper_arm", "forearm", "hand"},
                                   {collar, shoulder, bent[1], bent[2], arm.end()}, chest, hinge_of(bent, usual));
     sketch.strokes[hand - 3].hinge = cross(leftward, onward);
-    draw_fingers(sketch, space, hand);
+    draw_fingers(sketch, space, hand, limb.holding);
 }
 
 void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float shoulder) {
@@ -195,8 +195,7 @@ void fit_biped(Sketch& sketch) {
 
     draw_biped_spine(sketch, parts.column, pelvis, shoulder);
     sketch.on_both_sides(parts.arms, [&](const Space& space, const Limb& arm) {
-        draw_biped_arm(sketch, space, arm_from_shoulder(space, arm, column_for(space)), arm.digits,
-                       sketch.find("spine_3"));
+        draw_biped_arm(sketch, space, arm, arm_from_shoulder(space, arm, column_for(space)), sketch.find("spine_3"));
     });
     sketch.on_both_sides(parts.legs, [&](const Space& space, const Limb& leg) {
         draw_biped_leg(sketch, space, leg, space.flipped ? mirrored(pelvis) : pelvis);
