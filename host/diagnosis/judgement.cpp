@@ -32,7 +32,7 @@ float pivot_strictness(const Puppet& puppet, int joint) {
     const RolePlace role = place_of(puppet.role(joint));
     if (lists_word("forearm shin hand foot", role.stem)) return 1;
     if (lists_word("upper_arm thigh", role.stem)) return puppet.plan == "biped" ? 0.8F : 0.6F;
-    if (lists_word("clavicle jaw eye ear hips", role.stem)) return 0;
+    if (lists_word("clavicle pelvis belly jaw eye ear hips", role.stem)) return 0;
     const int carrier = puppet.levers[joint].carrier;
     return carrier >= 0 && puppet.levers[carrier].next == joint ? (role.side == 0 ? 0.5F : 0.7F) : 0;
 }

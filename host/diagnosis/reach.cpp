@@ -58,7 +58,10 @@ std::vector<BoneSpot> anchors_of(const Subject& subject, const BoneLines& lines,
     return anchors;
 }
 
-/// For each joint, the first joint of the limb that it is in, or -1 on the trunk.
+/// A wing or a fin, whose skin is meant to run on into the body.
+constexpr int membrane = -2;
+
+/// For each joint, the first joint of the limb that it is in; or -1 on the trunk, or `membrane`.
 std::vector<int> limb_roots(const Puppet& puppet) {
     std::vector<int> roots(puppet.size(), -1);
     for (const int joint : puppet.order) {
@@ -66,14 +69,14 @@ std::vector<int> limb_roots(const Puppet& puppet) {
         const int carrier = puppet.levers[joint].carrier;
         if (carrier >= 0) roots[joint] = roots[carrier];
         // On four legs, the upper bones lie within the flank.
-        const bool sunk =
-            role.stem == "clavicle" || (puppet.plan != "biped" && lists_word("upper_arm thigh", role.stem));
-        if (roots[joint] < 0 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
+        const bool sunk = lists_word("clavicle pelvis", role.stem) ||
+                          (puppet.plan != "biped" && lists_word("upper_arm thigh", role.stem));
+        if (lists_word("wing hindwing feather fin fluke", role.stem)) roots[joint] = membrane;
+        if (roots[joint] == -1 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
     }
     return roots;
 }
 
-/// Skin within one limb, such as a wing's, is meant to span its bones.
 std::vector<Webbing> find_webs(const Subject& subject, const BoneLines& lines, std::span<const BoneSpot> anchors,
                                std::span<const Lump> carried) {
     constexpr float least_way = 0.2F;  // In body lengths: more than between two fingers.
@@ -85,6 +88,7 @@ std::vector<Webbing> find_webs(const Subject& subject, const BoneLines& lines, s
              {std::tuple(t.a, t.b, t.c), std::tuple(t.b, t.c, t.a), std::tuple(t.c, t.a, t.b)}) {
             const BoneSpot &one = anchors[from], &other = anchors[to];
             if (one.joint < 0 || other.joint < 0 || limbs[one.joint] == limbs[other.joint]) continue;
+            if (limbs[one.joint] == membrane || limbs[other.joint] == membrane) continue;
             const float direct = one.gap + other.gap + distance(subject.points[from], subject.points[to]) / 2;
             // A wide trunk makes any way seem short, so there the limb's own thickness is the measure.
             const BoneSpot& limb = limbs[one.joint] < 0 ? other : one;

@@ -46,6 +46,29 @@ private:
     Context& context_;
 };
 
+float span_at(const Patient& patient, int joint) {
+    const Fold& fold = patient.examination.joints[joint].fold;
+    return fold.radius > 0 ? fold.span / fold.radius : 0;
+}
+
+/// Those with too few, at which a trial cut helps. It cannot where a joint lies outside its limb, or at a limb's tip.
+std::vector<int> joints_for_loops(Context& context, const Patient& patient, const Thresholds& thresholds,
+                                  int influences) {
+    std::vector<int> joints;
+    for (const Complaint& complaint : judge(patient.specimen.subject, patient.examination, thresholds)) {
+        if (complaint.finding.symptom == "too_few_loops") joints.push_back(complaint.joint);
+    }
+    if (joints.empty()) return joints;
+    const Patient trial(context,
+                        with_edge_loops(context, patient.specimen, patient.examination, joints, false, influences));
+    std::erase_if(joints, [&](int joint) {
+        const Fold& fold = trial.examination.joints[joint].fold;
+        const float offset = distance(fold.centre, trial.specimen.subject.puppet.position(joint));
+        return !fold.ring || span_at(trial, joint) > 0.8F * span_at(patient, joint) || offset > 1.5F * fold.radius;
+    });
+    return joints;
+}
+
 }  // namespace
 
 std::vector<std::string> repair_names() {
@@ -62,15 +85,10 @@ Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::
     const auto volume_lost = [&](int joint) { return patient.examination.joints[joint].measures.volume_lost; };
     std::vector<int> served;
     if (wants("loops")) {
-        for (const Complaint& complaint : judge(specimen.subject, patient.examination, thresholds)) {
-            if (complaint.finding.symptom == "too_few_loops") served.push_back(complaint.joint);
-        }
+        served = joints_for_loops(context, patient, thresholds, influences);
         const Asset looped =
             with_edge_loops(context, specimen, patient.examination, served, wants("twist"), influences);
-        const auto span = [&](int joint) {
-            const Fold& fold = patient.examination.joints[joint].fold;
-            return fold.radius > 0 ? fold.span / fold.radius : 0;
-        };
+        const auto span = [&](int joint) { return span_at(patient, joint); };
         patient.record(looped, served, "loops", "too_few_loops", span, outcomes);
     }
     if (wants("weights")) patient.become(with_refined_weights(context, specimen, influences, thresholds, outcomes));
