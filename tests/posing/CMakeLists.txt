@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
-add_library(sinew_planted_faults STATIC planted_faults.cpp)
+add_library(sinew_planted_faults STATIC fault_sites.cpp planted_faults.cpp)
+set_target_properties(sinew_planted_faults PROPERTIES UNITY_BUILD ON)
 target_link_libraries(sinew_planted_faults PUBLIC sinew_diagnosis PRIVATE sinew_standards nlohmann_json::nlohmann_json)
 target_compile_options(sinew_planted_faults PRIVATE -O0)
 
