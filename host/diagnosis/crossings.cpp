@@ -53,6 +53,7 @@ bool triangles_cut(std::span<const Vec3> points, Triangle s, Triangle t) {
 CrossingFinder::CrossingFinder(const Subject& subject) : subject_(subject), order_(subject.triangles.size()) {
     std::iota(order_.begin(), order_.end(), 0U);
     std::vector<Vec3> centres;
+    centres.reserve(order_.size());
     for (const Triangle& t : subject.triangles) {
         centres.push_back(subject.points[t.a] + subject.points[t.b] + subject.points[t.c]);
     }

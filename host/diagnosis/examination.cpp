@@ -60,6 +60,7 @@ void measure_crossings(Backend& backend, const StagedMesh& mesh, const Subject& 
     std::ranges::stable_sort(swept, std::greater{}, [&](int joint) { return examination.reach.held[joint].share; });
     swept.resize(std::min(swept.size(), most_swept));
     std::vector<Pose> poses;
+    poses.reserve(examination.poses.size() + swept.size());
     for (const NamedPose& named : examination.poses) poses.push_back(named.pose);
     for (const int joint : swept) poses.emplace_back(rest_pose(puppet)).turns[joint] = sweep_of(puppet, joint).front();
 

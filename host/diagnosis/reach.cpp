@@ -108,6 +108,7 @@ std::vector<Webbing> find_webs(const Subject& subject, const BoneLines& lines, s
         }
     }
     std::vector<Webbing> found;
+    found.reserve(webs.size());
     for (auto& entry : webs) found.push_back(std::move(entry.second));
     return found;
 }

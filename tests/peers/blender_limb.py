@@ -26,7 +26,7 @@ def section(triangles, origin, axis, reach):
     """The area of the cut through the triangles within `reach` of `origin`."""
     corners = triangles[np.linalg.norm(triangles.mean(1) - origin, axis=1) < reach] - origin
     heights, area = corners @ axis, 0.0
-    for corner, height in zip(corners, heights):
+    for corner, height in zip(corners, heights, strict=True):
         ends = {}
         for a, b in ((0, 1), (1, 2), (2, 0)):
             if (height[a] < 0) != (height[b] < 0):
@@ -44,7 +44,8 @@ def measure(model):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=model)
     (armature,) = [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
-    elbow, wrist = (np.array(armature.matrix_world @ armature.data.bones[n].head_local) for n in ("forearm_l", "hand_l"))
+    bones = armature.data.bones
+    elbow, wrist = (np.array(armature.matrix_world @ bones[name].head_local) for name in ("forearm_l", "hand_l"))
     length = np.linalg.norm(wrist - elbow)
     axis, reach = (wrist - elbow) / length, 0.5 * length
     rest, twisted, bent = (triangles_at(second) for second in range(3))
