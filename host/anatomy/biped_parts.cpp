@@ -90,10 +90,15 @@ Limb empty_handed(const Limb& arm, const Space& space) {
     const Path& path = arm.path;
     const float upper = path.mean(arm.exit, arm.exit + shortest_arm).depth;
     const float grip = path.first(arm.exit + shortest_arm, [&](const PathPoint& p) {
-        return path.length() - p.along > shortest_thing && path.point(p.along - 2 * upper).depth > 0.6F * upper &&
-               deepest(path, p.along + upper, path.length()).depth < 0.55F * upper &&
-               path.point(p.along + upper).depth < 0.4F * upper &&
-               dot(path.direction(arm.exit, p.along - upper), path.direction(p.along, path.length())) < 0.7F;
+        if (path.length() - p.along < shortest_thing || path.point(p.along - 2 * upper).depth < 0.6F * upper)
+            return false;
+        const PathPoint thing = path.mean(p.along + upper, path.length());
+        const bool thin = deepest(path, p.along + upper, path.length()).depth < 0.55F * upper &&
+                          path.point(p.along + upper).depth < 0.4F * upper;
+        const bool blade = thing.wide > 2 * thing.depth && thing.depth < 0.6F * upper &&
+                           path.direction(p.along, p.along + upper).x < 0.3F;
+        return (thin || blade) && dot(path.direction(arm.exit, p.along - upper),
+                                      path.direction(p.along, path.length())) < (thin ? 0.7F : 0.3F);
     });
     if (grip >= path.length()) return arm;
     // The line has already turned toward the thing when it gets thin.
