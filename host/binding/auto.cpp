@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "back_gear.hpp"
 #include "eyes.hpp"
 #include "mirror.hpp"
 #include "parallel.hpp"
@@ -43,6 +44,7 @@ Weights bind_automatically(const BindingTask& task) {
         [&] {
             if (task.setting("mirror") >= 0.5F) mirror.points = twin_points(task.surface);
         });
+    if (task.setting("back-gear") >= 0.5F) hang_back_gear(task.skeleton, task.surface, coarse);
     mirror.bones = twin_bones(coarse.bones);
     even_out(mirror, coarse);
     Weights weights = carry_up(task, coarse);
@@ -55,7 +57,7 @@ Weights bind_automatically(const BindingTask& task) {
 
 SkinEvidence gather_evidence(Backend& backend, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
                              std::size_t node_count, CoarseWeights& coarse) {
-    coarse.bones = skin_bones(skeleton, surface, volume);
+    coarse.bones = skin_bones(backend, skeleton, surface, volume);
     coarse.graph = make_skin_graph(surface, volume, coarse.bones, node_count);
     const SkinGraph& graph = coarse.graph;
     const TriangleTree tree(graph.positions, graph.triangles, graph.shells);
@@ -149,6 +151,7 @@ BindingMethod auto_method() {
             "Geodesics choose the bones, heat diffusion makes the weights, and hard parts stay rigid.",
             {{"blend", "A factor on the width of every blend.", 1, 0.1, 10},
              {"rigid-shells", "1 makes a shell rigid if one bone all but holds it; 0 never does.", 1, 0, 1},
+             {"back-gear", "1 gives a biped's cape, pack or quiver to its chest; 0 does not.", 1, 0, 1},
              {"mirror", "1 gives a symmetric body and skeleton exactly symmetric weights; 0 does not.", 1, 0, 1},
              nodes_setting(default_node_count)},
             bind_automatically};

@@ -17,8 +17,5 @@ Fans make_fans(std::size_t point_count, std::span<const Triangle> triangles);
 
 /// For each triangle, 1 if it is wound anticlockwise as seen from outside, and -1 if not.
 std::vector<std::int8_t> outward_signs(const Surface& surface, const Volume& volume);
-inline std::vector<std::int8_t> outward_signs(const Surface& surface, const Fans& /*fans*/, const Volume& volume) {
-    return outward_signs(surface, volume);
-}
 
 }  // namespace sinew

@@ -73,11 +73,11 @@ void share_line(const TwistedLimb& limb, std::vector<Bone>& bones) {
 
 }  // namespace
 
-std::vector<Bone> skin_bones(const Skeleton& skeleton, const Surface& surface, const Volume& volume) {
+std::vector<Bone> skin_bones(Backend& backend, const Skeleton& skeleton, const Surface& surface, const Volume& volume) {
     const Skeleton kept = without_controls(skeleton, surface, volume);
     const std::vector<TwistedLimb> limbs = find_twists(kept, children_of(kept));
     std::vector<Bone> bones = make_bones(kept, volume);
-    guess_tails(kept, volume, bones);
+    guess_tails(backend, kept, volume, bones);
     for (const TwistedLimb& limb : limbs) share_line(limb, bones);
     return bones;
 }

@@ -8,6 +8,6 @@
 namespace sinew {
 
 /// As `make_bones`, but controls and a root on the floor get no bone, and twist joints get part of their parent's.
-std::vector<Bone> skin_bones(const Skeleton& skeleton, const Surface& surface, const Volume& volume);
+std::vector<Bone> skin_bones(Backend& backend, const Skeleton& skeleton, const Surface& surface, const Volume& volume);
 
 }  // namespace sinew

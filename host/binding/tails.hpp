@@ -8,6 +8,6 @@
 namespace sinew {
 
 /// Finds better segments than `make_bones` does for the joints that have no tip, and no child or several.
-void guess_tails(const Skeleton& skeleton, const Volume& volume, std::span<Bone> bones);
+void guess_tails(Backend& backend, const Skeleton& skeleton, const Volume& volume, std::span<Bone> bones);
 
 }  // namespace sinew

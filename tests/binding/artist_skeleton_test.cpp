@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "controls.hpp"
+#include "rotation.hpp"
 #include "scene.hpp"
 
 namespace sinew::test {
@@ -60,6 +61,34 @@ TEST(ArtistSkeleton, AnEndJointOnlyMarksWhereItsParentEnds) {
     arm.skeleton.joints[end].tip = {0.98F, 0, 0};
     arm.bind();
     EXPECT_GT(arm.most(arm.where(anywhere), end), 0.5F) << "a joint with a tail is a bone";
+}
+
+TEST(ArtistSkeleton, LastBonesThatShareAPlaceAreToldApartByTheirAxes) {
+    for (const Vec3 along : {Vec3{0, 1, 0}, Vec3{-1, 0, 0}}) {
+        Scenery plant;
+        const auto grow = [&](const char* name, int parent, Vec3 from, Vec3 to) {
+            const int joint = plant.joint(name, parent, from);
+            plant.skeleton.joints[joint].orientation = rotation_between(along, normalized(to - from));
+            plant.capsule(from, to, 0.03F, 20);
+            return joint;
+        };
+        const Vec3 bend{0, 0.3F, 0}, knee{0, 0.45F, 0.15F}, fork{0, 0.6F, 0.15F};
+        const int stalk = grow("c", grow("b", grow("a", -1, {}, bend), bend, knee), knee, fork);
+        const int left = grow("d", stalk, fork, {0.3F, 0.8F, 0.15F}),
+                  right = grow("e", stalk, fork, {-0.3F, 0.8F, 0.15F});
+        plant.bind();
+        EXPECT_GT(plant.least(plant.where([](Vec3 p) { return p.x > 0.15F; }), left), 0.95F);
+        EXPECT_GT(plant.least(plant.where([](Vec3 p) { return p.x < -0.15F; }), right), 0.95F);
+    }
+}
+
+TEST(ArtistSkeleton, ALastBoneWithNoAxisFollowsItsFleshRoundACorner) {
+    Scenery leg;
+    leg.capsule({0, 1, 0}, {0, 0.5F, 0}, 0.015F, 30);
+    leg.capsule({0, 0.5F, 0}, {0, 0.3F, 0.6F}, 0.015F, 30);
+    const int foot = leg.joint("foot", leg.joint("shin", -1, {0, 1, 0}), {0, 0.5F, 0});
+    leg.bind();
+    EXPECT_GT(leg.least(leg.where([](Vec3 p) { return p.z > 0.1F; }), foot), 0.95F);
 }
 
 TEST(ArtistSkeleton, TwistJointsTakeTheirShareOfTheLimb) {

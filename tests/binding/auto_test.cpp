@@ -57,6 +57,25 @@ TEST(Auto, MovesABigHeadAndAllThatItWearsAsOnePiece) {
     for (const Points& part : {hat, eye, teeth}) EXPECT_EQ(bust.least(part, head), 1);
 }
 
+TEST(Auto, HangsACapeFromTheChestButNotHairOrACoat) {
+    Scenery body({.triangles = 3'000});
+    const auto height_of = [&](const char* name) { return body.skeleton.joints[body.joint_named(name)].position.y; };
+    const float shoulders = height_of("upper_arm_l"), knees = height_of("shin_l"), hips = height_of("hips");
+    const auto hanging = [&](float top, float bottom, float depth) {
+        return body.sheet(20, 8,
+                          [=](float u, float v) { return Vec3{0.2F * (v - 0.5F), std::lerp(top, bottom, u), -depth}; });
+    };
+    const Points cape = hanging(shoulders, knees, 0.1F), hair = hanging(1, hips, 0.13F);
+    const Points coat = body.sleeve({0, hips - 0.05F, 0}, {0, shoulders - 0.05F, 0}, 0.095F);
+    const int chest = body.skeleton.joints[body.joint_named("clavicle_l")].parent;
+    body.bind();
+    EXPECT_GT(body.least(cape, chest), 0.999F);
+    EXPECT_LT(body.least(hair, chest), 0.5F);
+    EXPECT_LT(body.least(coat, chest), 0.1F);
+    body.bind("auto", {{"back-gear", 0}});
+    EXPECT_LT(body.least(cape, chest), 0.5F);
+}
+
 TEST(Auto, LetsAShortHeadBoneHoldTheWholeSkull) {
     Scenery bust = big_headed_bust();
     const int head = bust.joint_named("head");
