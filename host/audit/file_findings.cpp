@@ -80,10 +80,13 @@ void examine_file(const Examiner& examiner) {
     }
     check_materials(examiner);
     for (const std::string& warning : dossier.warnings) {
+        // A reader's warning that has a second sentence gives its own remedy there.
+        const std::size_t stop = warning.rfind(". ");
+        const bool advises = stop != std::string::npos && warning.find('"', stop) == std::string::npos;
         examiner.note({.kind = "reading",
                        .severity = Severity::warning,
-                       .message = warning,
-                       .remedy = "Correct the file, or give --textures if a texture lies in another folder."});
+                       .message = advises ? warning.substr(0, stop + 1) : warning,
+                       .remedy = advises ? warning.substr(stop + 2) : "Correct the file if that matters to you."});
     }
 }
 

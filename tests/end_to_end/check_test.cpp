@@ -106,6 +106,15 @@ TEST_F(CheckCommand, NoticesScaleOrientationAndOrigin) {
     for (const char* kind : {"scale", "orientation", "pivot"}) EXPECT_EQ(findings(checkup, kind).size(), 1) << kind;
 }
 
+TEST_F(CheckCommand, GivesAMissingTextureOneRemedyAndPrintsPlainPlaces) {
+    scratch.write("flat.mtl", "newmtl skin\nmap_Kd gone.png\n");
+    const std::string model = scratch.write(
+        "flat.obj", "mtllib flat.mtl\nv -1 0 1e-6\nv 1 0 1e-6\nv 0 1 1e-6\nvt 0 0\nusemtl skin\nf 1/1 2/1 3/1\n");
+    const std::string out = run_sinew({"check", model}).err;
+    EXPECT_NE(out.find("not found.\n        Name its folder with --textures.\n"), std::string::npos) << out;
+    EXPECT_NE(out.find(", 0): "), std::string::npos) << out;
+}
+
 TEST_F(CheckCommand, MarksFusedLimbs) {
     const Checkup checkup =
         checked(datasets::make_creature({.triangles = 6'000, .traits = {{"fused", "yes"}, {"stance", "0.012"}}}));

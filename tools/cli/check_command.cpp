@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <memory>
 
@@ -34,7 +36,10 @@ void print_checkup(const Checkup& checkup) {
     print_line("Shape   ", shape);
     for (const Finding& finding : checkup.findings) {
         constexpr std::array labels = {"Note    ", "Warning ", "Error   "};
-        const Vec3 at = finding.position;
+        // What lies on a plane of the world is there but for rounding.
+        const float least = 1e-3F * std::max({checkup.size.x, checkup.size.y, checkup.size.z});
+        const auto tidy = [least](float value) { return std::abs(value) < least ? 0 : value; };
+        const Vec3 at{tidy(finding.position.x), tidy(finding.position.y), tidy(finding.position.z)};
         const bool whole = finding.place == "the whole model";
         const std::string place = whole ? "" : finding.place + in_digits(" (%.3g, %.3g, %.3g): ", at.x, at.y, at.z);
         print_line(labels[static_cast<int>(finding.severity)], place + finding.message);
