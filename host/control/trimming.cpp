@@ -13,15 +13,21 @@ namespace {
 
 constexpr float never = std::numeric_limits<float>::infinity();
 
-/// How much more a joint matters than its size says. Every clip moves these.
+/// How much more a joint matters than its size says. Every clip moves the first of these, and few the last.
 float importance(const RoleParts& role) {
-    constexpr std::pair<std::string_view, float> stems[] = {{"head", 100},   {"upper_arm", 100}, {"thigh", 100},
-                                                            {"forearm", 30}, {"shin", 30},       {"hand", 20},
-                                                            {"foot", 20},    {"leg", 10},        {"wing", 4}};
+    constexpr std::pair<std::string_view, float> stems[] = {
+        {"head", 100},   {"upper_arm", 100}, {"thigh", 100}, {"forearm", 40}, {"shin", 40},
+        {"hand", 30},    {"foot", 30},       {"leg", 10},    {"wing", 4},     {"pelvis", 0.1F},
+        {"belly", 0.1F}, {"ribs", 0.1F},     {"ear", 0.1F}};
     for (const auto& [stem, factor] : stems) {
         if (role.stem == stem) return factor;
     }
     return 1;
+}
+
+/// A bone that shapes the trunk. Whatever hangs from it can do without it.
+bool is_of_flank(const RoleParts& role) {
+    return role.stem == "clavicle" || role.stem == "pelvis" || role.stem == "belly" || role.stem == "ribs";
 }
 
 /// About how much skin strays, and how far, once the joint's bone is one with its parent's.
@@ -30,13 +36,17 @@ float loss_without(const Skeleton& skeleton, const Volume& volume, int joint) {
     const Joint& own = skeleton.joints[joint];
     const RoleParts role = split_role(own.role);
     const bool in_line = next_in_line(skeleton, own.parent) == joint;
-    // A limb keeps its base for as long as it has anything else. A clavicle is no base: the arm can do without it.
-    if (!in_line && role.stem != "clavicle" && !children_of(skeleton, joint).empty()) return never;
+    // A limb keeps its base for as long as it has anything else.
+    if (!in_line && !is_of_flank(role) && !children_of(skeleton, joint).empty()) return never;
     const Vec3 end = bone_end(skeleton, joint);
     float span = distance(own.position, end);
-    if (in_line) span = std::min(span, distance(own.position, skeleton.joints[own.parent].position));
-    // The last joint of a tail or an ear is all that lets it move.
-    const float alone = !in_line && role.stem != "clavicle" && !role.is_finger() ? 10 : 1;
+    const float to_parent = distance(own.position, skeleton.joints[own.parent].position);
+    if (in_line) span = span == 0 ? to_parent : std::min(span, to_parent);
+    // The last joint of a tail, an ear, a spine or a neck is all that lets it bend.
+    const auto of_stem = [&](const Joint& other) { return split_role(other.role).stem == role.stem; };
+    const bool last_of_trunk =
+        (role.stem == "spine" || role.stem == "neck") && std::ranges::count_if(skeleton.joints, of_stem) == 1;
+    const float alone = last_of_trunk || (!in_line && !is_of_flank(role) && !role.is_finger()) ? 10 : 1;
     return alone * importance(role) * span * (volume.depth_at(lerp(own.position, end, 0.5F)) + least_girth);
 }
 
@@ -59,7 +69,7 @@ std::vector<std::string> limb_words(const std::string& role) {
     if (parts.numbers.size() > 1) limbs.push_back(RoleParts{parts.stem, {parts.numbers.front()}}.text());
     if (!parts.numbers.empty()) limbs.push_back(RoleParts{parts.stem, parts.numbers}.text());
     if (parts.stem == "clavicle" || parts.stem == "upper_arm") limbs.emplace_back("arm");
-    if (parts.stem == "thigh") limbs.emplace_back("leg");
+    if (parts.stem == "pelvis" || parts.stem == "thigh") limbs.emplace_back("leg");
     if (parts.is_finger()) limbs.emplace_back("finger");
     std::vector<std::string> words = limbs;
     if (parts.side.empty()) return words;

@@ -6,7 +6,7 @@ sinew_layer(sinew_jobs
     PRIVATE nlohmann_json::nlohmann_json)
 target_sources(sinew_jobs PRIVATE compare.cpp evaluate.cpp method.cpp transfer.cpp trials.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_evaluation PRIVATE ${CMAKE_DL_LIBS})
-target_sources(sinew_jobs PRIVATE brief.cpp check.cpp control_files.cpp control_stages.cpp)
+target_sources(sinew_jobs PRIVATE brief.cpp check.cpp control_binding.cpp control_files.cpp control_stages.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_control sinew_audit sinew_posing)
 target_sources(sinew_jobs PRIVATE diagnosis_json.cpp proof_stages.cpp test.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_repairs)

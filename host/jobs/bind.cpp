@@ -4,6 +4,7 @@
 
 #include "overrides.hpp"
 #include "part_selection.hpp"
+#include "rig_notes.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -58,6 +59,10 @@ Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const
     for (const std::string& name : options.only) append(repair.only, joints_named(job, skeleton, name));
     for (const std::string& name : options.locked_joints)
         append(repair.locked_joints, joints_named(job, skeleton, name));
+    const auto locked = [&](std::uint16_t joint) { return std::ranges::count(repair.locked_joints, joint) > 0; };
+    if (!repair.only.empty() && std::ranges::all_of(repair.only, locked)) {
+        job.context.refuse("every joint that --only names is locked", "Name a joint in --only or in --lock, not both.");
+    }
     for (const std::string& part : options.locked_parts) {
         append(repair.locked_points, select_part(job.context, mesh, surface, part));
     }
@@ -83,6 +88,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         const Skeleton skeleton =
             given ? given_skeleton(job, options.skeleton)
                   : own_skeleton(job, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
+
+        if (const RigNotes notes = stored_notes(job.context, model.asset); !given && !notes.plan.empty())
+            job.report.plan = notes.plan;
 
         const Body body = make_body(job, model.mesh);
         check_fit(job, body, skeleton, given ? options.skeleton : input);

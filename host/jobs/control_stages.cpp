@@ -12,7 +12,6 @@
 #include "parting.hpp"
 #include "pins.hpp"
 #include "puppet.hpp"
-#include "rest_pose.hpp"
 #include "role_parts.hpp"
 #include "skeleton_file.hpp"
 #include "trimming.hpp"
@@ -217,6 +216,10 @@ void Director::leave_out(Skeleton& skeleton) {
     for (const std::string& word : options_.leave_out) {
         if (std::ranges::count(present, word) > 0) continue;
         // One brief serves many models, and only some of them have a tail.
+        for (const auto& [prefix, side] : {std::pair("left_", "_l"), std::pair("right_", "_r")}) {
+            const std::string meant = word.starts_with(prefix) ? word.substr(word.find('_') + 1) + side : "";
+            if (std::ranges::count(possible, meant) > 0) check_choice(job_.context.file, "limb", word, {meant});
+        }
         if (!is_role(word) || word == "hips") check_choice(job_.context.file, "limb", word, possible);
         job_.context.warnings.push_back("There is no \"" + word + "\" to leave out.");
     }
@@ -261,6 +264,11 @@ void Director::add_chains(const Model& model, const Body& body, Skeleton& skelet
             job_.context.refuse("the part \"" + part + "\" is the whole model, or too small to hang from it",
                                 "Name the cape, coat, braid or cable alone.");
         }
+        for (const PartChain& earlier : std::span(chains_).first(chains_.size() - 1)) {
+            if (!std::ranges::includes(chains_.back().points, earlier.points)) continue;
+            job_.context.refuse("the part \"" + part + "\" leaves an earlier chain nothing to move",
+                                "Give each part one --chain, here or in a brief.");
+        }
     }
 }
 
@@ -275,34 +283,6 @@ void Director::limit_joints(const Body& body, Skeleton& skeleton) {
     job_.context.refuse(fmt::format("{} needs {} joints here, and the limit is {}",
                                     standard_ ? standard_->name : "the skeleton", count(skeleton), options_.max_joints),
                         "Raise --max-joints.");
-}
-
-Weights Director::bind(const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options) {
-    Skeleton for_body = skeleton;
-    for (Joint& joint : for_body.joints) joint.deforms = joint.deforms && (chains_.empty() || !is_chain_joint(joint));
-    Weights weights = weigh(job_, mesh, body, for_body, options);
-    job_.report.skeleton = skeleton;
-    if (cut_) {
-        const Skeleton own = body.surface.frame.to_body(for_body);
-        keep_limbs_apart(body.surface, own, limb_lines(own, job_.report.plan, body.volume), weights);
-    }
-    for (const PartChain& chain : chains_) bind_part_chain(chain, skeleton, body.surface, weights);
-    if (required_.empty()) return weights;
-    std::vector<Vec3> points;
-    points.reserve(body.surface.welded.size());
-    for (const std::uint32_t point : body.surface.welded) points.push_back(body.surface.points[point]);
-    give_skin_to(required_, body.surface.frame.to_body(skeleton), points, weights);
-    return weights;
-}
-
-void Director::set_rest_pose(Model& model, Skeleton& skeleton, Weights& weights) {
-    if (options_.rest_pose.empty()) return;
-    job_.context.stage("rest pose", [&] {
-        const float droop = radians(options_.rest_pose == "a" ? 45 : 0);
-        RestPoseChange change = change_rest_pose(model.mesh, skeleton, weights, stance_, droop);
-        model = edited_model(job_.context, model, change.edits);
-        job_.report.skeleton = skeleton = std::move(change.skeleton);
-    });
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 // From a fitted skeleton to the one that the user asked for.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "anatomy.hpp"
@@ -24,11 +25,11 @@ public:
     /// the body.
     Skeleton direct(Model& model, Body& body, const Anatomy& anatomy, const Skeleton& fitted);
 
+    /// Moves the model and the skeleton to the rest pose that was asked for, if any, and makes the body again.
+    void set_rest_pose(Model& model, Body& body, Skeleton& skeleton, const WeightOptions& options);
+
     /// As `weigh`, with no weight across a cut, each chain's part on its chain, and some skin for every required bone.
     Weights bind(const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
-
-    /// Moves the rig to the rest pose that was asked for, if any. The body then no longer matches it.
-    void set_rest_pose(Model& model, Skeleton& skeleton, Weights& weights);
 
     /// In the world.
     [[nodiscard]] const Stance& stance() const { return stance_; }
@@ -50,6 +51,8 @@ private:
     Stance stance_;
     std::vector<std::string> required_;
     std::vector<PartChain> chains_;
+    /// The points of each rigid part, once the model has moved from where its selector finds it.
+    std::map<std::string, std::vector<std::uint32_t>> moved_parts_;
     bool cut_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "encodings.hpp"
 #include "resolver.hpp"
@@ -88,9 +89,17 @@ nlohmann::json read_json_file(const std::filesystem::path& file, const std::stri
     const Bytes bytes = read_file(file);
     const std::string_view text = bytes.data;
     nlohmann::json json;
+    std::vector<std::set<std::string>> keys;  // Of each object that is open.
     try {
-        json = nlohmann::json::parse(text, [&](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+        using Event = nlohmann::json::parse_event_t;
+        json = nlohmann::json::parse(text, [&](int depth, Event event, const nlohmann::json& value) {
             if (depth > deepest_json) throw refusal("it is nested too deeply", "Give a " + format + " file.");
+            if (event == Event::object_start) keys.emplace_back();
+            if (event == Event::object_end) keys.pop_back();
+            if (event == Event::key && !keys.back().insert(value.get<std::string>()).second) {
+                throw refusal("it gives the key " + on_one_line(value) + " twice",
+                              "Remove one, or join them in a list.");
+            }
             return true;
         });
     } catch (const nlohmann::json::parse_error& error) {

@@ -30,9 +30,9 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (!options.force) refuse_lifeless(job, anatomy);
         Skeleton skeleton = director.direct(model, body, anatomy, fit_body(job, body, anatomy, options.body));
         const RigNotes notes{job.report.plan, director.stance().up, director.stance().forward};
+        director.set_rest_pose(model, body, skeleton, options.weights);
         test_while_weighing(job, notes, options.proof, options.refine);
         Weights weights = director.bind(model.mesh, body, skeleton, options.weights);
-        director.set_rest_pose(model, skeleton, weights);
 
         if (!options.save_skeleton.empty()) {
             job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));

@@ -25,11 +25,11 @@ Weights on_mesh_points(const Weights& weights, const std::vector<std::uint32_t>&
     return spread;
 }
 
-std::vector<RigidPoints> rigid_points(const Job& job, const Mesh& mesh, const Surface& surface,
-                                      const Skeleton& skeleton, const std::vector<RigidPart>& parts) {
+std::vector<RigidPoints> rigid_points(const Job& job, const PartFinder& find_part, const Skeleton& skeleton,
+                                      const std::vector<RigidPart>& parts) {
     std::vector<RigidPoints> rigid;
     for (const auto& [part, joint] : parts) {
-        rigid.push_back({select_part(job.context, mesh, surface, part)});
+        rigid.push_back({find_part(part)});
         if (joint.empty()) continue;
         const std::vector<std::uint16_t> named = joints_named(job, skeleton, joint);
         if (named.size() > 1) {
@@ -67,22 +67,32 @@ Body make_body(Job& job, const Mesh& mesh) {
 }
 
 std::vector<std::uint16_t> joints_named(const Job& job, const Skeleton& skeleton, const std::string& pattern) {
-    std::vector<std::uint16_t> found;
+    std::vector<std::uint16_t> found, by_role;
     std::vector<std::string> names;
     for (const Joint& joint : skeleton.joints) {
         if (matches_pattern(pattern, joint.name)) found.push_back(static_cast<std::uint16_t>(names.size()));
+        if (!joint.role.empty() && matches_pattern(pattern, joint.role))
+            by_role.push_back(static_cast<std::uint16_t>(names.size()));
         names.push_back(joint.name);
     }
+    if (found.empty()) found = by_role;
     if (found.empty()) job.context.refuse("no joint is named \"" + pattern + "\"", suggestion(pattern, names));
     return found;
 }
 
 Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options) {
+    return weigh(
+        job, [&](const std::string& part) { return select_part(job.context, mesh, body.surface, part); }, body,
+        skeleton, options);
+}
+
+Weights weigh(Job& job, const PartFinder& find_part, const Body& body, const Skeleton& skeleton,
+              const WeightOptions& options) {
     job.report.skeleton = skeleton;
     job.report.influences = options.influences;
     job.report.method = options.method;
     return job.context.stage("weights", [&] {
-        const std::vector<RigidPoints> rigid = rigid_points(job, mesh, body.surface, skeleton, options.rigid);
+        const std::vector<RigidPoints> rigid = rigid_points(job, find_part, skeleton, options.rigid);
         const auto refine = [&](CoarseWeights& coarse) {
             if (job.on_coarse_weights) job.on_coarse_weights(coarse, body.surface.frame);
         };

@@ -1,6 +1,8 @@
 // Runs of stages that several jobs share.
 #pragma once
 
+#include <functional>
+
 #include "job.hpp"
 #include "sinew/weights.hpp"
 #include "surface.hpp"
@@ -22,11 +24,17 @@ void refuse_skinned(Job& job, const Asset& asset);
 
 Body make_body(Job& job, const Mesh& mesh);
 
-/// The joints whose names match a pattern, in which * stands for any text. Refuses a pattern that matches none.
+/// The joints whose names match a pattern, in which * stands for any text, or else those whose roles do. Refuses a
+/// pattern that matches none.
 std::vector<std::uint16_t> joints_named(const Job& job, const Skeleton& skeleton, const std::string& pattern);
+
+/// The points of a body's surface that a selector names.
+using PartFinder = std::function<std::vector<std::uint32_t>(const std::string& part)>;
 
 /// Weights for each point of `mesh`, which `body` was made from. The skeleton is in world space, and goes in the
 /// report.
 Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options);
+Weights weigh(Job& job, const PartFinder& find_part, const Body& body, const Skeleton& skeleton,
+              const WeightOptions& options);
 
 }  // namespace sinew

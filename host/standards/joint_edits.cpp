@@ -23,6 +23,17 @@ bool carries_on(const RoleParts& parent, const RoleParts& child) {
     });
 }
 
+/// A thumb leaves the hand at its base, and does not show where the hand ends.
+bool is_thumb(const Joint& joint) {
+    return joint.role.starts_with("thumb");
+}
+
+bool leads_on(const Skeleton& skeleton, int joint) {
+    const bool on_thumb = is_thumb(skeleton.joints[joint]);
+    return std::ranges::any_of(children_of(skeleton, joint),
+                               [&](int child) { return on_thumb || !is_thumb(skeleton.joints[child]); });
+}
+
 }  // namespace
 
 std::vector<int> children_of(const Skeleton& skeleton, int joint) {
@@ -55,7 +66,7 @@ Vec3 bone_end(const Skeleton& skeleton, int joint) {
     Vec3 sum;
     float count = 0;
     for (const int child : children_of(skeleton, joint)) {
-        if (skeleton.joints[child].role.starts_with("thumb")) continue;  // It leaves the hand at its base.
+        if (is_thumb(skeleton.joints[child])) continue;
         sum += skeleton.joints[child].position;
         ++count;
     }
@@ -72,7 +83,7 @@ Skeleton without_joints(const Skeleton& skeleton, const std::vector<bool>& unwan
         if (!unwanted[k]) kept.joints.push_back(std::move(joint));
     }
     for (int k = 0; k < std::ssize(heir); ++k) {
-        if (unwanted[k] || children_of(skeleton, k).empty() || !children_of(kept, heir[k]).empty()) continue;
+        if (unwanted[k] || !leads_on(skeleton, k) || leads_on(kept, heir[k])) continue;
         int last = k;
         while (next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
         kept.joints[heir[k]].tip = bone_end(skeleton, last);

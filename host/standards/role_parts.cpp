@@ -27,6 +27,7 @@ constexpr RoleForm role_forms[] = {
     {"wing", 1, Sides::both},     {"hindwing", 1, Sides::both}, {"feather", 1, Sides::both},
     {"fin", 2, Sides::both},      {"fluke", 1, Sides::both},    {"tentacle", 2, Sides::either},
     {"branch", 2, Sides::either}, {"limb", 2, Sides::either},   {"chain", 2, Sides::none},
+    {"belly", 0, Sides::none},    {"ribs", 0, Sides::none},     {"pelvis", 0, Sides::both},
 };
 
 }  // namespace

@@ -126,6 +126,46 @@ TEST_F(Control, KeepsToALimitOnJointsAndStaysSymmetric) {
     for (const Joint& kept : rig.skeleton.joints) EXPECT_GE(place_of(rig, mirrored_role(kept.role)), 0) << kept.name;
 }
 
+TEST_F(Control, ALimitCostsABeastItsFlanksBeforeItsSpine) {
+    const std::string beast = make("beast.glb", {.plan = "quadruped", .triangles = 3'000});
+    const StoredRig rig = rigged({"--max-joints", "18"}, beast);
+    for (const char* name : {"spine_1", "head", "hand_l", "foot_r"}) EXPECT_GE(place_of(rig, name), 0) << name;
+    for (const char* name : {"pelvis_l", "belly", "ribs"}) EXPECT_EQ(place_of(rig, name), -1) << name;
+    EXPECT_EQ(place_of(rigged({"--leave-out", "leg_l"}, beast), "pelvis_l"), -1);
+}
+
+TEST_F(Control, AHandWithOnlyAThumbKeepsItsArmUnderALimit) {
+    const StoredRig rig = rigged({"--fingers", "2", "--leave-out", "middle", "--max-joints", "20"});
+    for (const char* name : {"upper_arm_l", "forearm_l", "hand_l"}) EXPECT_GE(place_of(rig, name), 0) << name;
+}
+
+TEST_F(Control, BindsAgainInTheNewRestPoseAndKeepsRigidPartsWhereTheyWereNamed) {
+    const std::string down = make("down.glb", {.triangles = 3'000, .traits = {{"pose", "down"}}});
+    const std::string again = scratch / "again.glb", saved = scratch / "saved.json";
+    succeeds({"rig", down, "-o", output, "--rest-pose", "t", "--save-skeleton", saved});
+    succeeds({"bind", output, "-o", again, "--skeleton", saved, "--replace"});
+    const StoredRig posed = check_rig(output), bound = check_rig(again);
+    float change = 0;
+    for (std::size_t point = 0; point < posed.mesh.points.size(); ++point) {
+        change += std::abs(weight_on(posed, point, "upper_arm") - weight_on(bound, point, "upper_arm"));
+    }
+    EXPECT_LT(change / static_cast<float>(posed.mesh.points.size()), 0.002F);
+
+    const StoredRig plain = rigged({}, down);
+    const Vec3 elbow = joint(plain, "forearm_l").position;
+    const std::string part =
+        "sphere:" + std::to_string(elbow.x) + "," + std::to_string(elbow.y) + "," + std::to_string(elbow.z) + ",0.04";
+    succeeds({"rig", down, "-o", output, "--rest-pose", "t", "--names", "unreal", "--rigid", part + "=forearm_l"});
+    const StoredRig rig = check_rig(output);
+    int held = 0;
+    for (std::size_t point = 0; point < rig.mesh.points.size(); ++point) {
+        if (distance(plain.mesh.points[point], elbow) > 0.039F) continue;
+        EXPECT_EQ(weight_on(rig, point, "lowerarm_l"), 1);
+        ++held;
+    }
+    EXPECT_GT(held, 3);
+}
+
 TEST_F(Control, LeavesALimbOut) {
     const StoredRig rig =
         rigged({"--fingers", "5", "--leave-out", "arm_l", "--leave-out", "fingers", "--leave-out", "wings"});
@@ -234,6 +274,9 @@ TEST_F(Control, RefusesWithTheNearestValidWord) {
     };
     rig_refuses({"--names", "mixmao"}, {"\"mixamo\""});
     rig_refuses({"--leave-out", "tial"}, {"\"tail\""});
+    rig_refuses({"--leave-out", "left_arm"}, {"arm_l"});
+    rig_refuses({"--brief", file("brief", R"("fingers": 2, "fingers": 3)")}, {"file.json", "\"fingers\" twice"});
+    rig_refuses({"--chain", "box:-1,0,-1,1,0.2,1", "--chain", "box:-1,0,-1,1,0.2,1"}, {"earlier chain"});
     rig_refuses({"--rest-pose", "y"}, {"rest pose"});
     rig_refuses({"--brief", file("brief", R"("max_joint": 20)")}, {"file.json", "\"max_joints\""});
     rig_refuses({"--brief", file("brief", R"("plan": "quadroped")")}, {"file.json", "\"quadruped\""});

@@ -50,6 +50,12 @@ TEST_F(WeightFlags, RepairChangesOneArmAndKeepsWhatIsLocked) {
     EXPECT_GT(changed, 5);
 }
 
+TEST_F(WeightFlags, BindKeepsThePlanOfOurOwnRig) {
+    succeeds({"rig", input, "-o", output});
+    succeeds({"bind", output, "-o", scratch / "again.glb", "--report", report});
+    EXPECT_EQ(json_in(report)["plan"], "biped");
+}
+
 TEST_F(WeightFlags, MistakesAreNamed) {
     const auto refuses_flags = [&](std::vector<std::string> words, const std::vector<std::string>& mentions) {
         words.insert(words.begin(), {"bind", skinned, "-o", output});
@@ -61,6 +67,7 @@ TEST_F(WeightFlags, MistakesAreNamed) {
     refuses_flags({"--rigid", "Helmet"}, {"Helmet"});
     refuses_flags({"--rigid", "shell:1=haed"}, {"haed", "\"head\""});
     refuses_flags({"--rigid", "shell:1=hand*"}, {"several"});
+    refuses_flags({"--only", "hand_l", "--lock", "hand_*"}, {"locked"});
     refuses_flags({"--only", "wing"}, {"wing"});
     refuses_flags({"--only", "head", "--skeleton", skinned, "--replace"}, {"--skeleton", "--only"});
 }

@@ -12,7 +12,8 @@ Action bind_command(Arguments& arguments) {
     declare_models(arguments, request->models);
     arguments.file("--skeleton", options.skeleton, "A skinned model or skeleton JSON (default: the input's own)");
     arguments.flag("--replace", options.replace, "With --skeleton, discard a skin that the input already has");
-    arguments.words("--only", "JOINT", options.only, "Solve again near these joints, and keep every other weight");
+    arguments.words("--only", "JOINT", options.only,
+                    "Solve again near these joints, and keep every other weight; put it after the input");
     arguments.words("--lock", "JOINT", options.locked_joints, "Keep these joints' weights as they are");
     arguments.words("--lock-part", "PART", options.locked_parts, "Keep the weights of these parts as they are");
     declare_options(arguments, options.weights);

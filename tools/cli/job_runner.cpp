@@ -66,7 +66,8 @@ void declare_options(Arguments& arguments, BodyOptions& options) {
 }
 
 void declare_options(Arguments& arguments, WeightOptions& options) {
-    arguments.text("--method", options.method, "How the weights are made (default: auto)");
+    arguments.text("--method", options.method,
+                   "auto (the default), heat, biharmonic, geodesic, envelope, or a plugin's");
     declare_plugins(arguments);
     arguments.number("--influences", options.influences, 1, max_influences,
                      "The most joints that move one vertex, 1 to 8 (default: 4)");
