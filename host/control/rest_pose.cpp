@@ -19,7 +19,7 @@ struct RigidMove {
     [[nodiscard]] Vec3 operator()(Vec3 point) const { return rotate(turn, point) + shift; }
 };
 
-/// Whether a leg crouches or strides. One that is merely relaxed is left as it is.
+/// Whether a leg crouches or strides. The A pose leaves one that is merely relaxed as it is.
 bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
     constexpr float most_sine = 0.34F;  // Twenty degrees.
     return std::ranges::any_of(std::vector{"thigh" + side, "shin" + side}, [&](const std::string& role) {
@@ -29,7 +29,7 @@ bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, const std::stri
     });
 }
 
-/// The angle by which a leg stands out to its own side. It keeps that, or stout legs would meet.
+/// The angle by which a leg stands out to its own side.
 float leg_spread(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
     const int hip = joint_with_role(skeleton, "thigh" + side), knee = joint_with_role(skeleton, "shin" + side);
     if (hip < 0 || knee < 0) return 0;
@@ -39,13 +39,34 @@ float leg_spread(const Skeleton& skeleton, const Stance& stance, const std::stri
     return std::asin(std::clamp(side == "_l" ? out : -out, 0.0F, 0.7F));
 }
 
-std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stance, float droop) {
+/// The angle through which the legs can close before the skin below their knees meets.
+float room_between_legs(const Mesh& mesh, const Weights& weights, const Skeleton& skeleton, const Stance& stance) {
+    constexpr float gap = radians(1);
+    const int left = joint_with_role(skeleton, "thigh_l"), right = joint_with_role(skeleton, "thigh_r");
+    if (left < 0 || right < 0) return 0;
+    const Vec3 middle = lerp(skeleton.joints[left].position, skeleton.joints[right].position, 0.5F);
+    float room = pi;
+    for (const auto& [role, side] : {std::pair("shin_l", 1.0F), std::pair("shin_r", -1.0F)}) {
+        const int knee = joint_with_role(skeleton, role);
+        if (knee < 0) return 0;
+        const std::vector<bool> below = joints_below(skeleton, knee);
+        for (std::size_t k = 0; k < mesh.points.size(); ++k) {
+            if (!below[weights.joints[k * weights.influences]]) continue;
+            const Vec3 offset = mesh.points[k] - middle;
+            room = std::min(room, std::atan2(side * dot(offset, stance.left()), -dot(offset, stance.up)));
+        }
+    }
+    return std::max(0.0F, room - gap);
+}
+
+/// Legs close by as much as `room`.
+std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stance, float droop, float room) {
     // Twist bones that stand in line would hide an elbow from its shoulder.
     std::vector<bool> roleless(skeleton.joints.size());
     for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
     const Skeleton core = without_joints(skeleton, roleless);
     const std::vector<Quat> turns = turns_from_t_pose(core, stance);
-    const bool legs = leg_is_bent(core, stance, "_l") || leg_is_bent(core, stance, "_r");
+    const bool legs = droop == 0 || leg_is_bent(core, stance, "_l") || leg_is_bent(core, stance, "_r");
 
     std::vector<RigidMove> moves;
     for (const Joint& joint : skeleton.joints) {
@@ -58,7 +79,7 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
         Quat turn = above.turn;
         if (role.stem == "upper_arm" || role.stem == "forearm" || role.stem == "hand") turn = outward_by(-droop);
         if (legs && (role.stem == "thigh" || role.stem == "shin"))
-            turn = outward_by(leg_spread(core, stance, role.side));
+            turn = outward_by(std::max(0.0F, leg_spread(core, stance, role.side) - room));
         if (role.stem == "foot") turn = {};
         moves.push_back({turn, above(joint.position) - rotate(turn, joint.position)});
     }
@@ -147,7 +168,9 @@ Affine blended_move(std::span<const RigidMove> moves, const Weights& weights, st
 
 RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weights& weights, const Stance& stance,
                                 float droop) {
-    std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop);
+    // Clips that are played by bone name take a T pose's legs to be straight down.
+    const float room = droop == 0 ? room_between_legs(mesh, weights, skeleton, stance) : 0;
+    std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop, room);
     keep_on_floor(skeleton, stance, moves);
     bring_markers(skeleton, moves);
     for (const char* side : {"_l", "_r"}) let_go_of_ribs(skeleton, stance, moves, side, weights);
