@@ -1,5 +1,6 @@
 #include "sinew/animate.hpp"
 
+#include "bind_pose.hpp"
 #include "motion_stages.hpp"
 #include "repertoire.hpp"
 
@@ -7,7 +8,11 @@ namespace sinew {
 
 std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
-    return motion::clips_of_plan(job.run([&] { reported_puppet(job, job.read_input()); }).plan);
+    const Report report = job.run([&] {
+        const Asset standing = motion::in_bind_pose(job.read_input().asset).asset;
+        reported_puppet(job, {standing, flatten(job.context, standing)});
+    });
+    return motion::clips_of_plan(report.plan);
 }
 
 Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,

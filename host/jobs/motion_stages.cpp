@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bind_pose.hpp"
 #include "bvh_file.hpp"
 #include "control_nodes.hpp"
 #include "driven_clip.hpp"
@@ -79,11 +80,14 @@ public:
     ClipGatherer(Job& job, const Model& model, const ClipOptions& options)
         : job_(job),
           asset_(model.asset),
+          standing_(motion::in_bind_pose(model.asset)),
           options_(options),
-          tempo_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)},
-          puppet_(reported_puppet(job, model)) {
-        const Weights weights = stored_weights(job.context, model.asset, model.mesh);
-        actor_ = motion::make_actor(puppet_, {model.mesh.points, model.mesh.triangles, &weights});
+          tempo_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
+        const Model bound{standing_.asset,
+                          standing_.bound.empty() ? model.mesh : flatten(job.context, standing_.asset)};
+        puppet_ = reported_puppet(job, bound);
+        const Weights weights = stored_weights(job.context, bound.asset, bound.mesh);
+        actor_ = motion::make_actor(puppet_, {bound.mesh.points, bound.mesh.triangles, &weights});
         roles_ = read_bone_map(options.map, actor_.puppet);
     }
 
@@ -171,11 +175,13 @@ private:
         }
         if (!options_.root_motion) performance.path.clear();
         const std::vector<Affine> motions = motion::world_motions(actor_, performance);
-        clips_.push_back(baked_clip(job_, asset_, puppet_, unique, performance.times, motions));
+        clips_.push_back(baked_clip(job_, standing_.asset, puppet_, unique, performance.times, motions));
+        motion::hold_the_rest(clips_.back(), standing_.bound);
     }
 
     Job& job_;
     const Asset& asset_;
+    motion::BindPose standing_;
     const ClipOptions& options_;
     motion::Tempo tempo_;
     Puppet puppet_;

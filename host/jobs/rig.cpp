@@ -20,6 +20,9 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         check_options(job, options.motion);
         job.will_write(options.save_skeleton);
         const bool mechanical = wants_mechanism(job, options);
+        if (mechanical && (options.controls || !options.motion.clips.empty())) {
+            job.context.refuse("clips and IK controls are for creatures", "Move a mechanism with \"sinew pose\".");
+        }
         Director director(job, options.control);
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(job, model.asset);

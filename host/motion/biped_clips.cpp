@@ -31,6 +31,7 @@ public:
         }
         fingers_ = chains_of(actor.puppet, "index middle ring little");
         tail_ = actor.puppet.chain("tail");
+        for (Arm& arm : arms_) lift_load(arm);
     }
 
     [[nodiscard]] bool has_right_arm() const { return !arms_.empty() && arms_.back().side < 0; }
@@ -55,7 +56,7 @@ public:
                 if (joint >= 0) set_world_turn(puppet, pose, joint, turn * inverse(from_t_[joint]));
             };
             set(arm.upper);
-            turn = turn * tilt({0, -arm.side * angles.elbow, 0});
+            turn = turn * tilt({0, -arm.side * std::max(angles.elbow, arm.least_elbow), 0});
             set(arm.lower);
             turn = turn * tilt({0, -arm.side * angles.wrist, 0});
             set(arm.hand);
@@ -73,7 +74,22 @@ private:
         float side;
         int upper, lower, hand;
         float spread = 0;  ///< Degrees from the vertical at which it clears the trunk and the hips.
+        float least_elbow = 0;
     };
+
+    /// Bends the elbow until what the hand holds, such as a sword, clears the floor as the arm swings back.
+    void lift_load(Arm& arm) {
+        constexpr int step = 15, most = 90;  // Degrees.
+        if (arm.lower < 0) return;
+        const std::vector<SkinPoint> load = skin_below(actor_, arm.lower);
+        for (int bend = 0; bend <= most; bend += step) {
+            arm.least_elbow = static_cast<float>(bend);
+            Pose pose = rest_pose(actor_.puppet);
+            arms(pose, [](float) { return ArmPose{.forward = -30}; });
+            if (lowest_height(load, joint_motions(actor_.puppet, pose)) > 0.12F * actor_.leg_length) return;
+        }
+        arm.least_elbow = 0;
+    }
 
     [[nodiscard]] float spread_of(const Arm& arm) const {
         constexpr float least = 7, most = 50;  // Degrees.
@@ -91,7 +107,9 @@ private:
         const float radius = radii[radii.size() / 2];
         // An ape's arm is held out, so that its knuckles clear the floor.
         float longest = 0;
-        for (const SkinPoint& point : skin_below(actor_, last)) longest = std::max(longest, distance(point.at, elbow));
+        for (const SkinPoint& point : skin_below(actor_, last)) {
+            longest = std::max(longest, dot(point.at - elbow, puppet.levers[last].along));
+        }
         const float room = (shoulder.y - 0.2F * actor_.leg_length) / (distance(shoulder, elbow) + longest + 1e-6F);
         float spread = std::max(least, std::acos(std::clamp(room, 0.0F, 1.0F)) / radians(1));
         for (const SkinPoint& point : actor_.skin) {

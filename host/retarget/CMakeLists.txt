@@ -1,5 +1,5 @@
 sinew_layer(sinew_retarget
-    SOURCES bvh_file.cpp joint_matches.cpp motion_source.cpp planting.cpp retarget.cpp
+    SOURCES bind_pose.cpp bvh_file.cpp joint_matches.cpp motion_source.cpp planting.cpp retarget.cpp
     USES sinew_motion
     PRIVATE sinew_evaluation sinew_standards)
 set_target_properties(sinew_retarget PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -34,6 +34,9 @@ JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, R
     const std::vector<int> ours = chain_with(target, role);
     const auto place = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
     if (place == ours.size()) return {};
+    // Without a name or a thumb to vouch for it, a lone chain on a hand may be a socket for a sword.
+    const bool guessed = source.puppet.source == RoleSource::structure;
+    if (role.is_finger() && guessed && source.puppet.find("thumb_1" + role.side) < 0) return {};
     std::vector<int> theirs = chain_with(source, role);
     if (theirs.empty() && role.is_finger() && role.stem != "thumb") {
         role.stem = "middle";

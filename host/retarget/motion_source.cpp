@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bind_pose.hpp"
 #include "hierarchy.hpp"
 
 namespace sinew::motion {
@@ -40,7 +41,7 @@ Skeleton with_roles(Skeleton skeleton, const std::map<std::string, std::string>&
 
 }  // namespace
 
-MotionSource read_motion(Context& context, Asset asset, const std::map<std::string, std::string>& roles) {
+MotionSource read_motion(Context& context, const Asset& asset, const std::map<std::string, std::string>& roles) {
     MotionSource source{.clips = read_clips(context, asset)};
     std::erase_if(source.clips, [](const Clip& clip) {
         return std::ranges::count(clip.channels, Animated::morph_weights, &Channel::property) ==
@@ -48,7 +49,9 @@ MotionSource read_motion(Context& context, Asset asset, const std::map<std::stri
     });
     const bool skinned = !list(asset.document->json, "skins").empty();
     source.has_mesh = skinned && !list(asset.document->json, "meshes").empty();
-    source.asset = skinned ? std::move(asset) : with_bare_skin(asset, source.clips);
+    const BindPose standing = in_bind_pose(skinned ? asset : with_bare_skin(asset, source.clips));
+    source.asset = standing.asset;
+    for (Clip& clip : source.clips) hold_the_rest(clip, standing.saved);
     std::optional<Skeleton> skeleton = stored_skeleton(context, source.asset);
     if (source.clips.empty() || !skeleton || skeleton->joints.empty()) {
         context.refuse("it has no clip that moves a joint", "Export it again, with its animation.");

@@ -9,7 +9,7 @@
 namespace sinew::motion {
 
 struct MotionSource {
-    Asset asset;  ///< With a skin, even if the file had none.
+    Asset asset;  ///< In its bind pose, and with a skin even if the file had none.
     Actor actor;
     std::vector<Clip> clips;  ///< Those that move a joint.
     bool has_mesh = false;
@@ -17,6 +17,6 @@ struct MotionSource {
 
 /// `roles` overrides what is found for the bones that it names, and an empty one leaves a bone out. Refuses an asset
 /// with no such clip.
-MotionSource read_motion(Context& context, Asset asset, const std::map<std::string, std::string>& roles);
+MotionSource read_motion(Context& context, const Asset& asset, const std::map<std::string, std::string>& roles);
 
 }  // namespace sinew::motion

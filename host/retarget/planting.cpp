@@ -9,16 +9,29 @@
 namespace sinew::motion {
 namespace {
 
-/// A body that lies or sits with its feet in the air is not set by them.
+constexpr float most_mending = radians(8);  // The limbs' directions are the clip's, and matter more.
+
+/// How much shorter the leg gets if both its bones turn that far. A straight one hardly does.
+float give_of(const Puppet& puppet, const Pose& pose, const Leg& leg) {
+    const float span =
+        distance(posed_joint(puppet, pose, leg.upper), posed_point(puppet, pose, leg.ankle.joint, leg.ankle.point));
+    if (leg.lower < 0 || !(span < leg.reach)) return 0;
+    return span - leg.reach * std::cos(std::acos(span / leg.reach) + most_mending);
+}
+
+/// Brings down the planted foot that floats most, since the other legs can bend and it may not stretch. A body that
+/// lies or sits with its feet in the air is not set by them.
 void settle_body(const Actor& actor, std::span<const FootTrack> tracks, Pose& pose, std::size_t frame) {
-    float lowest = Box::far, sum = 0, weight = 0;
+    constexpr float lifted = 0.15F;  // Leg lengths by which a foot in the air counts for less.
+    float lowest = Box::far, most = -Box::far, room = Box::far;
     for (const FootTrack& track : tracks) lowest = std::min(lowest, track.heights[frame]);
     for (const FootTrack& track : tracks) {
-        const float say = contact_of(actor, track.heights[frame] - lowest);
-        sum += say * height_error(actor, pose, track, frame);
-        weight += say;
+        const float aloft = 1 - contact_of(actor, track.heights[frame] - lowest);
+        const float error = height_error(actor, pose, track, frame);
+        most = std::max(most, error - aloft * lifted * actor.leg_length);
+        room = std::min(room, error + track.heights[frame] - lowest + give_of(actor.puppet, pose, *track.leg));
     }
-    if (weight > 0) pose.shift.y -= sum / weight * eased(lowest / actor.leg_length, 0.5F, 0.15F);
+    if (!tracks.empty()) pose.shift.y -= std::min(most, room) * eased(lowest / actor.leg_length, 0.5F, 0.15F);
 }
 
 /// While a foot is down it may stand anywhere, but must move only as the source's does. So what is to be undone is
@@ -56,19 +69,30 @@ std::vector<Vec3> foot_mends(const Actor& actor, const FootTrack& track, const P
 }
 
 void mend_leg(const Puppet& puppet, Pose& pose, const Leg& leg, Vec3 mend) {
-    constexpr float most_change = radians(8);  // The limb's directions are the clip's, and matter more.
-    constexpr int tries = 8;
+    constexpr int halvings = 10;
     if (leg.lower < 0) return;
     const Pose before = pose;
     const auto change = [&](int joint) {
         return angle_of(world_turn(puppet, pose, joint) * inverse(world_turn(puppet, before, joint)));
     };
     const Vec3 ankle = posed_point(puppet, pose, leg.ankle.joint, leg.ankle.point);
+    // A swing stops a slide at little cost. A nearly straight knee must bend far to change the leg's length at all, so
+    // it gets only what is left.
+    const Vec3 hip = posed_joint(puppet, pose, leg.upper);
+    const Quat swing = rotation_between(ankle - hip, ankle + mend - hip);
+    add_world_turn(puppet, pose, leg.upper,
+                   mixed_turn({}, swing, most_mending / std::max(angle_of(swing), most_mending)));
+    const Pose swung = pose;
     reach_with_two_bones(puppet, pose, leg.upper, leg.lower, leg.ankle, ankle + mend);
-    for (int attempt = 0; attempt < tries; ++attempt) {
-        const float most = std::max(change(leg.upper), change(leg.lower));
-        if (most <= most_change) break;
-        blend_joints(pose, before, std::array{leg.upper, leg.lower}, 0.999F * most_change / most);
+    const Pose solved = pose;
+    float share = 1, step = 1;
+    for (int halving = 0; halving < halvings; ++halving) {
+        const bool within = std::max(change(leg.upper), change(leg.lower)) <= most_mending;
+        if (within && halving == 0) break;
+        step /= 2;
+        share += within ? step : -step;
+        pose = solved;
+        blend_joints(pose, swung, std::array{leg.upper, leg.lower}, share);
     }
     if (leg.foot >= 0) set_world_turn(puppet, pose, leg.foot, world_turn(puppet, before, leg.foot));
 }
@@ -93,6 +117,14 @@ void plant_feet(const Actor& actor, std::span<const FootTrack> tracks, bool loop
             const float through = performance.times[k] / performance.times.back();
             mend_leg(actor.puppet, poses[k], *track.leg, mends[k] + gap * (0.5F - through));
         }
+    }
+    // Where a leg could not bend enough, the body gives way. A toe may graze, rather than lift a planted foot.
+    constexpr float graze = 0.02F;  // Leg lengths.
+    for (Pose& pose : poses) {
+        const std::vector<Affine> motions = joint_motions(actor.puppet, pose);
+        float deepest = 0;
+        for (const FootTrack& track : tracks) deepest = std::min(deepest, lowest_height(track.leg->skin, motions));
+        pose.shift.y -= std::min(0.0F, deepest + graze * actor.leg_length);
     }
 }
 

@@ -18,8 +18,8 @@ float contact_of(const Actor& actor, float height);
 /// How far the target's sole is above where it belongs.
 float height_error(const Actor& actor, const Pose& pose, const FootTrack& track, std::size_t frame);
 
-/// Sets the body's height by its lowest foot, and then mends each leg by IK, within a few degrees. If the clip `loops`,
-/// it still does afterwards.
+/// Sets the body's height by its planted feet, and then mends each leg by IK, within a few degrees. If the clip
+/// `loops`, it still does afterwards.
 void plant_feet(const Actor& actor, std::span<const FootTrack> tracks, bool loops, Performance& performance);
 
 }  // namespace sinew::motion

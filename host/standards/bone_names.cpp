@@ -16,6 +16,7 @@ using Glossary = std::map<std::string, std::string>;
 
 std::string folded_name(std::string name) {
     for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (name.ends_with(".l") || name.ends_with(".r")) name[name.size() - 2] = '_';  // Blender's way with sides.
     return name;
 }
 
