@@ -10,6 +10,7 @@ install(TARGETS sinew sinew_library EXPORT sinew INCLUDES DESTINATION ${CMAKE_IN
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
+install(FILES tools/blender/sinew_rigging.py DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
 
 get_property(helpers GLOBAL PROPERTY SINEW_HELPERS)
 foreach(helper IN LISTS helpers)

@@ -93,9 +93,9 @@ def show(file: Path, column: int, row: int) -> None:
     add_material(body, glows=False)
 
 
-def render(file: Path) -> None:
+def prepare_render(rows: int, cell_pixels: int, samples: int) -> None:
     scene = bpy.context.scene
-    bpy.ops.object.camera_add(location=((len(SAMPLES) - 1) / 2, -10, -0.5), rotation=(math.pi / 2, 0, 0))
+    bpy.ops.object.camera_add(location=((len(SAMPLES) - 1) / 2, -10, (1 - rows) / 2), rotation=(math.pi / 2, 0, 0))
     scene.camera = bpy.context.object
     scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", len(SAMPLES)
     # Suns with no size and no bounced light leave no noise, so a few samples are enough.
@@ -107,17 +107,18 @@ def render(file: Path) -> None:
     scene.world.color = (0.93, 0.93, 0.92)
     scene.world.cycles_visibility.diffuse = False
     scene.render.engine = "CYCLES"
-    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 48, 0, False
+    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = samples, 0, False
     scene.view_settings.view_transform = "Standard"
-    scene.render.resolution_x, scene.render.resolution_y = CELL_PIXELS * len(SAMPLES), CELL_PIXELS * 2
+    scene.render.resolution_x, scene.render.resolution_y = cell_pixels * len(SAMPLES), cell_pixels * rows
     scene.render.image_settings.color_mode, scene.render.image_settings.compression = "RGB", 100
     scene.render.dither_intensity, scene.render.use_stamp_filename = 0, False
-    scene.render.filepath = str(file)
+
+
+if __name__ == "__main__":
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    for place, name in enumerate(SAMPLES):
+        show(ROOT / "datasets" / "samples" / f"{name}.glb", place, 0)
+        show(ROOT / "out" / f"{name}.rigged.glb", place, 1)
+    prepare_render(rows=2, cell_pixels=CELL_PIXELS, samples=48)
+    bpy.context.scene.render.filepath = str(ROOT / "docs" / "picture.png")
     bpy.ops.render.render(write_still=True)
-
-
-bpy.ops.wm.read_factory_settings(use_empty=True)
-for place, name in enumerate(SAMPLES):
-    show(ROOT / "datasets" / "samples" / f"{name}.glb", place, 0)
-    show(ROOT / "out" / f"{name}.rigged.glb", place, 1)
-render(ROOT / "docs" / "picture.png")
