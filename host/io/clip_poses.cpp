@@ -83,6 +83,27 @@ std::vector<float> even_times(const Clip& clip, std::size_t count) {
     return times;
 }
 
+std::vector<float> frame_times(const Clip& clip, int rate) {
+    constexpr double most_frames = 1e6, on_frame = 0.01;  // Frames.
+    const double last = static_cast<double>(clip_duration(clip)) * rate;
+    const auto frames = static_cast<std::size_t>(std::min(last + on_frame, most_frames)) + 1;
+    check_limit(frames, static_cast<std::size_t>(most_frames), "frames in one clip");
+    std::vector<float> times(frames);
+    for (std::size_t k = 0; k < frames; ++k) times[k] = static_cast<float>(static_cast<double>(k) / rate);
+    for (const Channel& channel : clip.channels) {
+        for (const float time : channel.times) {
+            const double frame = static_cast<double>(time) * rate;
+            if (frame > 0 && std::abs(std::remainder(frame, 1)) > on_frame) times.push_back(time);
+            // A key that is a hair from its frame stands in for it, so that a step is not sampled just before it.
+            else if (frame > on_frame) times[std::min<std::size_t>(std::lround(frame), frames - 1)] = time;
+        }
+    }
+    std::ranges::sort(times);
+    const auto repeats = std::ranges::unique(times, [&](float a, float b) { return static_cast<double>(b - a) * rate < on_frame / 2; });
+    times.erase(repeats.begin(), repeats.end());
+    return times;
+}
+
 std::vector<double> channel_value(const Channel& channel, float time) {
     const std::size_t width = channel.width(), keys = channel.times.size();
     const bool cubic = channel.interpolation == Interpolation::cubic, turn = channel.property == Animated::rotation;

@@ -38,6 +38,10 @@ float clip_duration(const Clip& clip);
 /// `count` times from 0 to the clip's duration, evenly spaced.
 std::vector<float> even_times(const Clip& clip, std::size_t count);
 
+/// Every frame from 0 to the clip's duration, and the keys that lie between frames: straight lines between samples at
+/// these times follow the clip closely. Refuses a clip of more than a million frames.
+std::vector<float> frame_times(const Clip& clip, int rate);
+
 /// The channel's `width` numbers at any time. It holds still before its first key and after its last.
 std::vector<double> channel_value(const Channel& channel, float time);
 

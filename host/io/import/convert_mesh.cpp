@@ -182,6 +182,24 @@ Json convert_target(Document& document, const aiMesh& mesh, std::size_t index, b
     return target;
 }
 
+/// Moves the triangles to the merged vertices, and returns whether any two are a quad. Assimp cuts a quad into two
+/// that begin at the same vertex, and no others in a row do. Merging must not make them so.
+bool renumber_polygons(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>& places, bool was_cut) {
+    std::vector<bool> opens_quad(triangles.size());
+    for (std::size_t k = 0; was_cut && k + 1 < triangles.size(); ++k) {
+        if (triangles[k].a == triangles[k + 1].a && triangles[k].c == triangles[k + 1].b) opens_quad[k++] = true;
+    }
+    for (Triangle& corners : triangles) corners = {places[corners.a], places[corners.b], places[corners.c]};
+    if (std::ranges::count(opens_quad, true) == 0) return false;
+    for (std::size_t k = 1; k < triangles.size(); ++k) {
+        const Triangle own = triangles[k];
+        if (opens_quad[k - 1] || own.a != triangles[k - 1].a) continue;
+        triangles[k] = {own.c, opens_quad[k] ? triangles[k + 1].c : own.a, opens_quad[k] ? own.a : own.b};
+        if (opens_quad[k]) triangles[k + 1] = {own.c, own.a, own.b};
+    }
+    return true;
+}
+
 /// With four slots a vertex if none needs more.
 Weights kept_weights(const Weights& all, const std::vector<std::uint32_t>& kept) {
     const auto has_fifth = [&](std::size_t vertex) { return all.values[vertex * max_influences + 4] > 0; };
@@ -207,7 +225,7 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
                               std::ranges::any_of(std::span(mesh.mNormals, mesh.mNumVertices), has_direction);
     const Weights weights = skin.joints.empty() ? Weights() : mesh_weights(conversion, mesh, skin);
     const auto [kept, places] = merge_equal_vertices(vertex_columns(mesh, with_normals, weights), mesh.mNumVertices);
-    for (Triangle& corners : triangles) corners = {places[corners.a], places[corners.b], places[corners.c]};
+    const bool quads = renumber_polygons(triangles, places, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
 
     Document& document = conversion.document;
     Json primitive;
@@ -215,6 +233,7 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
     primitive["attributes"] = convert_attributes(document, mesh, look, with_normals, kept);
     primitive["indices"] = add_triangles(document, std::move(triangles), kept.size());
     if (material >= 0) primitive["material"] = material;
+    if (quads) primitive["extras"]["sinew"]["quads"] = true;
     for (std::size_t target = 0; target < targets; ++target) {
         append(primitive, "targets", convert_target(document, mesh, target, with_normals, kept));
     }
