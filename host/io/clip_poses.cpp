@@ -95,11 +95,13 @@ std::vector<float> frame_times(const Clip& clip, int rate) {
             const double frame = static_cast<double>(time) * rate;
             if (frame > 0 && std::abs(std::remainder(frame, 1)) > on_frame) times.push_back(time);
             // A key that is a hair from its frame stands in for it, so that a step is not sampled just before it.
-            else if (frame > on_frame) times[std::min<std::size_t>(std::lround(frame), frames - 1)] = time;
+            else if (frame > on_frame)
+                times[std::min<std::size_t>(std::lround(frame), frames - 1)] = time;
         }
     }
     std::ranges::sort(times);
-    const auto repeats = std::ranges::unique(times, [&](float a, float b) { return static_cast<double>(b - a) * rate < on_frame / 2; });
+    const auto repeats =
+        std::ranges::unique(times, [&](float a, float b) { return static_cast<double>(b - a) * rate < on_frame / 2; });
     times.erase(repeats.begin(), repeats.end());
     return times;
 }

@@ -11,6 +11,7 @@
 namespace sinew {
 
 inline constexpr std::string_view draco_extension = "KHR_draco_mesh_compression";
+inline constexpr std::string_view meshopt_extension = "EXT_meshopt_compression";
 inline constexpr std::uint32_t glb_version = 2;
 inline constexpr std::size_t glb_header_size = 12, glb_chunk_header_size = 8;
 
@@ -25,7 +26,7 @@ void validate_references(Json& json);
 /// Checks everything but the values inside accessors, and gives the document a default scene if it has none.
 void validate_document(Document& document);
 
-/// The file, in parts that share the document's data.
+/// The file, in parts that share the document's data. A view that has the meshopt extension holds the packed bytes.
 std::vector<Bytes> encode_glb(const Document& document);
 
 /// Likewise, as one JSON file with its buffer embedded.

@@ -11,8 +11,6 @@
 namespace sinew {
 namespace {
 
-constexpr std::string_view meshopt_extension = "EXT_meshopt_compression";
-
 struct Chunks {
     Bytes json, binary;
 };

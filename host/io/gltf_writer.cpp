@@ -18,20 +18,36 @@ std::size_t padding_after(std::size_t size) {
     return (4 - size % 4) % 4;
 }
 
+void set_range(Json& view, int buffer, std::size_t offset, std::size_t size) {
+    view["buffer"] = buffer;
+    view["byteOffset"] = offset;
+    view["byteLength"] = size;
+}
+
 Packed pack(const Document& document) {
     Packed packed{.json = document.json};
+    std::size_t unpacked = 0;  // The size of a second buffer, with no data, which compressed views decode into.
     for (std::size_t index = 0; index < document.views.size(); ++index) {
         const Bytes& content = document.views[index];
         Json& view = packed.json["bufferViews"][index];
-        view["buffer"] = 0;
-        view["byteOffset"] = packed.size;
-        view["byteLength"] = content.data.size();
+        const bool compressed = member(view, "extensions").contains(meshopt_extension);
+        Json& stored = compressed ? view["extensions"][meshopt_extension] : view;
+        set_range(stored, 0, packed.size, content.data.size());
+        if (compressed) {
+            const std::size_t size = size_member(stored, "count") * size_member(stored, "byteStride");
+            set_range(view, 1, unpacked, size);
+            unpacked += size + padding_after(size);
+        }
         packed.buffer.push_back(content);
         const std::size_t padding = padding_after(content.data.size());
         if (padding > 0) packed.buffer.push_back({.data = {"\0\0\0", padding}});
         packed.size += content.data.size() + padding;
     }
     if (packed.size > 0) append(packed.json, "buffers", {{"byteLength", packed.size}});
+    if (unpacked > 0) {
+        append(packed.json, "buffers", {{"byteLength", unpacked}});
+        packed.json["buffers"][1]["extensions"][meshopt_extension]["fallback"] = true;
+    }
     packed.json["asset"]["version"] = "2.0";
     return packed;
 }

@@ -51,6 +51,17 @@ void add_influence_set(Document& document, Json& attributes, const Weights& weig
         add_accessor(document, bytes_of(std::move(values)), Component::f32, set_size, ViewTarget::vertices);
 }
 
+int add_matrices(Document& document, std::span<const NodeMatrix> matrices) {
+    std::vector<float> numbers;
+    for (const NodeMatrix& matrix : matrices) {
+        for (int c = 0; c < 4; ++c) {
+            numbers.insert(numbers.end(), matrix.columns[c].begin(), matrix.columns[c].end());
+            numbers.push_back(c == 3 ? 1 : 0);
+        }
+    }
+    return add_accessor(document, bytes_of(std::move(numbers)), Component::f32, 16, ViewTarget::none);
+}
+
 }  // namespace
 
 void remove_skin_attributes(Json& primitive) {
@@ -73,18 +84,20 @@ void set_skin_attributes(Document& document, Json& primitive, const Weights& wei
 }
 
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> unbind) {
-    std::vector<float> numbers;
-    for (const NodeMatrix& matrix : unbind) {
-        for (int c = 0; c < 4; ++c) {
-            numbers.insert(numbers.end(), matrix.columns[c].begin(), matrix.columns[c].end());
-            numbers.push_back(c == 3 ? 1 : 0);
-        }
-    }
     Json skin;
     skin["joints"] = std::vector(joints.begin(), joints.end());
-    skin["inverseBindMatrices"] =
-        add_accessor(document, bytes_of(std::move(numbers)), Component::f32, 16, ViewTarget::none);
+    skin["inverseBindMatrices"] = add_matrices(document, unbind);
     return append(document.json, "skins", std::move(skin));
+}
+
+void map_inverse_binds(Document& document, int skin, const NodeMatrix& after, const NodeMatrix& before) {
+    Json& json = document.json["skins"][skin];
+    const int accessor = index_member(json, "inverseBindMatrices");
+    const std::vector<float> old = accessor < 0 ? std::vector<float>() : read_floats(document, accessor);
+    std::vector<NodeMatrix> unbind(list(json, "joints").size());
+    for (std::size_t k = 0; k < unbind.size(); ++k)
+        unbind[k] = after * (old.empty() ? NodeMatrix{} : matrix_of(&old[16 * k])) * before;
+    json["inverseBindMatrices"] = add_matrices(document, unbind);
 }
 
 void show_joints_with_skin(Json& json, int skin, int root) {

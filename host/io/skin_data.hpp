@@ -19,6 +19,9 @@ void set_skin_attributes(Document& document, Json& primitive, const Weights& wei
 /// Adds a skin, and returns its index. `unbind` takes the mesh to each joint's own space.
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> unbind);
 
+/// Replaces each inverse bind matrix of the skin by `after` × it × `before`.
+void map_inverse_binds(Document& document, int skin, const NodeMatrix& after, const NodeMatrix& before);
+
 /// A skin works only in a scene that has its joints: adds `root` to each scene that shows a mesh on `skin`.
 void show_joints_with_skin(Json& json, int skin, int root);
 

@@ -10,10 +10,12 @@
 
 namespace sinew {
 
-Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& options) {
+Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& asked) {
+    RigOptions options = asked;
     Job job("rig", input, output, options.run, options.files);
     return job.run([&] {
         job.will_deliver(options.delivery);
+        budget_rig(job.context, job.delivery, options, job.report);
         check_options(job, options.body);
         check_options(job, options.weights);
         check_options(job, options.proof);

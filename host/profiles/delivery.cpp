@@ -4,6 +4,8 @@
 
 #include "encodings.hpp"
 #include "naming_file.hpp"
+#include "placing.hpp"
+#include "sinew/rig.hpp"
 
 namespace sinew {
 namespace {
@@ -43,6 +45,9 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
         refuse("its extension names no format that sinew writes",
                "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
     }
+    if (options.height != 0 && !(options.height >= 1e-4 && options.height <= 1e5)) {
+        refuse("the height is not between 0.0001 and 100,000", "Give --height in metres, such as 1.8.");
+    }
     const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
     if (name.empty()) return delivery;
     delivery.profile = row_called(export_profiles(), &Profile::name, name);
@@ -56,11 +61,21 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
     return delivery;
 }
 
+void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
+    if (delivery.profile == nullptr || delivery.profile->budget == nullptr) return;
+    delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
+    report.profile = delivery.profile->name;
+    delivery.profile->budget(context, options, report);
+}
+
 std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
     return naming_file(context.file, [&] {
-        if (delivery.profile == nullptr) return delivery.format->encode(context, asset, delivery);
-        report.profile = delivery.profile->name;
-        return delivery.format->encode(context, delivery.profile->finish(context, asset, delivery, report), delivery);
+        Asset ready = sized_and_grounded(context, asset, delivery.options, report);
+        if (delivery.profile != nullptr) {
+            report.profile = delivery.profile->name;
+            ready = delivery.profile->finish(context, ready, delivery, report);
+        }
+        return delivery.format->encode(context, ready, delivery);
     });
 }
 

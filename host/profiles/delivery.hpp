@@ -14,6 +14,7 @@
 namespace sinew {
 
 struct Delivery;
+struct RigOptions;
 
 struct EncodedFile {
     std::filesystem::path path;
@@ -33,6 +34,8 @@ struct Profile {
     /// Makes any asset fit the profile, or refuses it. Each change is a sentence in `report.changes`, and
     /// `report.skeleton` is kept true.
     Asset (*finish)(Context&, const Asset&, const Delivery&, Report& report);
+    /// Changes what `rig` will make, or refuses options that contradict the profile. May be null.
+    void (*budget)(const Context&, RigOptions& options, Report& report);
 };
 
 std::span<const OutputFormat> output_formats();
@@ -42,13 +45,17 @@ struct Delivery {
     std::filesystem::path output;
     DeliveryOptions options;
     const OutputFormat* format = nullptr;
-    const Profile* profile = nullptr;  ///< May be null.
+    const Profile* profile = nullptr;     ///< May be null.
+    bool skeleton_was_asked_for = false;  ///< Every joint is there on request, and stays even if it moves no skin.
 
     [[nodiscard]] bool is(std::string_view name) const { return profile != nullptr && profile->name == name; }
 };
 
 /// Refuses an unknown format or profile, and a pair that cannot work.
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options);
+
+/// Fits a rig's options to the profile, before the work.
+void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report);
 
 /// Writes nothing.
 std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report);

@@ -1,5 +1,6 @@
 // The table of export profiles.
 #include "delivery.hpp"
+#include "skinned_profiles.hpp"
 
 namespace sinew {
 namespace {
@@ -12,7 +13,10 @@ Asset unchanged(Context& /*context*/, const Asset& asset, const Delivery& /*deli
 
 std::span<const Profile> export_profiles() {
     static const std::vector<Profile> profiles = {
-        {"film", {".glb", ".gltf"}, unchanged},
+        {"game", {".glb", ".gltf", ".fbx"}, finish_for_game, budget_for_game},
+        {"film", {".fbx", ".usd", ".usda", ".usdz", ".glb", ".gltf"}, unchanged, budget_for_film},
+        {"web", {".glb", ".usdz"}, finish_for_web, budget_for_web},
+        {"avatar", {".vrm"}, finish_for_avatar, budget_for_avatar},
     };
     return profiles;
 }

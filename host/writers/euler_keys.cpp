@@ -14,7 +14,8 @@ constexpr double degrees_a_radian = 180 / std::numbers::pi;
 
 /// The unit quaternion halfway along the short arc.
 WideQuat halfway(const WideQuat& a, const WideQuat& b) {
-    const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0), size = std::sqrt(2 + 2 * std::abs(cosine));
+    const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0),
+                 size = std::sqrt(2 + 2 * std::abs(cosine));
     WideQuat middle{};
     for (int k = 0; k < 4; ++k) middle[k] = (a[k] + std::copysign(1.0, cosine) * b[k]) / size;
     return middle;
@@ -43,7 +44,8 @@ EulerAngles euler_angles(const std::array<double, 4>& rotation, const EulerAngle
     // X is read after Z is undone, so that it makes up for whatever Z was chosen.
     const double sine_z = std::sin(about_z), cosine_z = std::cos(about_z);
     const double about_x = std::atan2(sine_z * z[0] - cosine_z * z[1], cosine_z * y[1] - sine_z * y[0]);
-    EulerAngles first{about_x * degrees_a_radian, std::atan2(-x[2], cosine) * degrees_a_radian, about_z * degrees_a_radian};
+    EulerAngles first{about_x * degrees_a_radian, std::atan2(-x[2], cosine) * degrees_a_radian,
+                      about_z * degrees_a_radian};
     EulerAngles second{first[0] + 180, 180 - first[1], first[2] + 180};
     const auto draw_near = [&](EulerAngles& angles) {
         double gap = 0;

@@ -77,7 +77,8 @@ void add_shape_curves(FbxScene& fbx, FbxFile::Id layer, const FlatClip& clip, st
     for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
         FbxCurve curve{"d|DeformPercent"};
         for (std::size_t k = 0; k < clip.times.size(); ++k) {
-            curve.key(clip.times[k], 100.0 * (weights.empty() ? shapes[shape].weight : weights[k * shapes.size() + shape]));
+            curve.key(clip.times[k],
+                      100.0 * (weights.empty() ? shapes[shape].weight : weights[k * shapes.size() + shape]));
         }
         add_curves(fbx.file, layer, fbx.shapes[mesh][shape], "DeformPercent", "DeformPercent", {curve});
     }

@@ -32,7 +32,8 @@ std::string fbx_word(std::size_t number) {
 template <typename Number>
 std::string fbx_array(char code, const std::vector<Number>& values) {
     const std::size_t size = values.size() * sizeof(Number);
-    return (code + fbx_word(values.size()) + fbx_word(0) + fbx_word(size)).append(reinterpret_cast<const char*>(values.data()), size);
+    return (code + fbx_word(values.size()) + fbx_word(0) + fbx_word(size))
+        .append(reinterpret_cast<const char*>(values.data()), size);
 }
 
 std::vector<double> sixteen_numbers(const NodeMatrix& matrix) {
@@ -61,7 +62,14 @@ void add_file_header(FbxRecord& top) {
     header.add("FBXVersion", {fbx_version});
     header.add("EncryptionType", {0});
     FbxRecord& stamp = header.add("CreationTimeStamp");
-    for (const auto& [name, value] : {std::pair{"Version", 1000}, {"Year", 1970}, {"Month", 1}, {"Day", 1}, {"Hour", 10}, {"Minute", 0}, {"Second", 0}, {"Millisecond", 0}}) {
+    for (const auto& [name, value] : {std::pair{"Version", 1000},
+                                      {"Year", 1970},
+                                      {"Month", 1},
+                                      {"Day", 1},
+                                      {"Hour", 10},
+                                      {"Minute", 0},
+                                      {"Second", 0},
+                                      {"Millisecond", 0}}) {
         stamp.add(name, {value});
     }
     header.add("Creator", {"sinew"});

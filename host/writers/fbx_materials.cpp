@@ -38,7 +38,9 @@ void fill_phong(FbxRecord& record, const FlatMaterial& material) {
     record.add("ShadingModel", {"phong"});
     record.add("MultiLayer", {0});
     FbxRecord& properties = record.add("Properties70");
-    const auto colour = [&](const char* name, double r, double g, double b) { properties.property(name, "Color", "", "A", {r, g, b}); };
+    const auto colour = [&](const char* name, double r, double g, double b) {
+        properties.property(name, "Color", "", "A", {r, g, b});
+    };
     const auto number = [&](const char* name, double value) { properties.property(name, "Number", "", "A", {value}); };
     const auto [red, green, blue, alpha] = material.colour;
     colour("DiffuseColor", red, green, blue);
@@ -81,7 +83,8 @@ void add_fbx_materials(Context& context, FbxScene& fbx) {
         fbx.materials.push_back(object.id);
     }
     if (packed_maps) {
-        context.warnings.emplace_back("FBX has no place for its metallic-roughness and occlusion maps. GLB and USD keep them.");
+        context.warnings.emplace_back(
+            "FBX has no place for its metallic-roughness and occlusion maps. GLB and USD keep them.");
     }
 }
 

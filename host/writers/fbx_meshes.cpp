@@ -27,7 +27,8 @@ class FbxLayers {
 public:
     explicit FbxLayers(FbxRecord& geometry) : geometry_(geometry) {}
 
-    FbxRecord& element(const char* type, std::size_t layer, const std::string& name, const char* mapping = "ByPolygonVertex") {
+    FbxRecord& element(const char* type, std::size_t layer, const std::string& name,
+                       const char* mapping = "ByPolygonVertex") {
         FbxRecord& record = geometry_.add(type, {static_cast<std::int32_t>(layer)});
         record.add("Version", {101});
         record.add("Name", {name});
@@ -64,7 +65,8 @@ void fill_geometry(FbxRecord& geometry, const FlatMesh& mesh) {
     geometry.add("PolygonVertexIndex", {corners});
 
     FbxLayers layers(geometry);
-    const auto indexed = [&](FbxRecord& element, const char* name, const char* index, const std::vector<double>& values) {
+    const auto indexed = [&](FbxRecord& element, const char* name, const char* index,
+                             const std::vector<double>& values) {
         element.add(name, {values});
         element.add(index, {mesh.corner_vertices});
     };

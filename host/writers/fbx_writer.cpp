@@ -11,7 +11,8 @@ FbxRecord& add_fbx_settings(FbxFile& file) {
     file.settings.add("Version", {1000});
     FbxRecord& settings = file.settings.add("Properties70");
     // glTF's axes: +Y is up, and the front faces +Z.
-    for (const auto& [name, axis] : {std::pair{"UpAxis", 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
+    for (const auto& [name, axis] :
+         {std::pair{"UpAxis", 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
         settings.property(name, "int", "Integer", "", {axis});
         settings.property(std::string(name) + "Sign", "int", "Integer", "", {1});
     }

@@ -24,7 +24,8 @@ void sample_shapes(Flattening& flattening, const Channel& channel, const std::ve
         if (flattening.mesh_source[mesh] != channel.node || count != channel.width()) continue;
         flat.shapes[mesh].clear();
         for (const float time : times) {
-            for (const double weight : channel_value(channel, time)) flat.shapes[mesh].push_back(static_cast<float>(weight));
+            for (const double weight : channel_value(channel, time))
+                flat.shapes[mesh].push_back(static_cast<float>(weight));
         }
     }
 }

@@ -145,7 +145,8 @@ void make_points(const LooseVertices& loose, FlatMesh& mesh) {
 std::vector<FlatShape> named_shapes(const Json& node, const Json& mesh, const Json& primitive) {
     std::vector<FlatShape> shapes(list(primitive, "targets").size());
     const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : primitive;
-    const Json &names = list(member(holder, "extras"), "targetNames"), &weights = list(node.contains("weights") ? node : mesh, "weights");
+    const Json &names = list(member(holder, "extras"), "targetNames"),
+               &weights = list(node.contains("weights") ? node : mesh, "weights");
     UniqueNames unique;
     for (std::size_t k = 0; k < shapes.size(); ++k) {
         const std::string name = k < names.size() && names[k].is_string() ? names[k].get<std::string>() : "";
@@ -192,7 +193,8 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
         const Json &primitive = scene.primitive(placement, index), &attributes = member(primitive, "attributes");
         if (triangle_count(document, primitive) == 0) {
             const std::string warning = "Its points and lines are left out.";
-            if (std::ranges::count(flattening.context.warnings, warning) == 0) flattening.context.warnings.push_back(warning);
+            if (std::ranges::count(flattening.context.warnings, warning) == 0)
+                flattening.context.warnings.push_back(warning);
             continue;
         }
         const std::size_t count = vertex_count(document, primitive);
@@ -210,7 +212,8 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
                        [&](std::size_t k, Vec3 point) { return after.point(maps.at(k).point(point)); });
         const Json& targets = list(primitive, "targets");
         for (std::size_t target = 0; target < mesh.shapes.size(); ++target) {
-            append_vectors(document, target < targets.size() ? targets[target] : Json(), "POSITION", count, loose.offsets[target],
+            append_vectors(document, target < targets.size() ? targets[target] : Json(), "POSITION", count,
+                           loose.offsets[target],
                            [&](std::size_t k, Vec3 offset) { return after.vector(maps.at(k).vector(offset)); });
         }
         if (has_normals) {
@@ -225,7 +228,8 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
             }
         }
         append_paint(document, primitive, coloured, count, mesh);
-        if (skin >= 0) append_influences(flattening, influences_of(document, primitive, skin), skin, count, mesh.slots, loose);
+        if (skin >= 0)
+            append_influences(flattening, influences_of(document, primitive, skin), skin, count, mesh.slots, loose);
     }
     make_points(loose, mesh);
     return mesh;

@@ -23,7 +23,8 @@ std::optional<BindPose> shared_bind_pose(const Scene& scene) {
     const std::vector<NodeMatrix>& world = scene.hierarchy.world;
     BindPose pose{std::vector<std::optional<NodeMatrix>>(world.size())};
     for (const SkinPose& skin : scene.poses) {
-        const auto nodes = list(list(scene.document.json, "skins")[pose.skins.size()], "joints").get<std::vector<int>>();
+        const auto nodes =
+            list(list(scene.document.json, "skins")[pose.skins.size()], "joints").get<std::vector<int>>();
         NodeMatrix& to_world = pose.skins.emplace_back(skin.joints.front());
         for (std::size_t k = 0; k < nodes.size(); ++k) {
             if (!pose.joints[nodes[k]]) continue;
@@ -51,14 +52,16 @@ void add_flat_nodes(Flattening& flattening, double unit, const std::optional<Bin
     const std::vector<int> holders = nearest_marked(tree, scene.joints);
     const std::size_t count = tree.parent.size();
     std::vector<bool> joint(count), leads_to_joint(count), shown(count);
-    for (const int node : scene_nodes(scene.document.json, index_member(scene.document.json, "scene"))) shown[node] = true;
+    for (const int node : scene_nodes(scene.document.json, index_member(scene.document.json, "scene")))
+        shown[node] = true;
     for (const int node : scene.joints) joint[node] = leads_to_joint[node] = true;
     for (auto at = tree.order.rbegin(); at != tree.order.rend(); ++at) {
         if (leads_to_joint[*at] && tree.parent[*at] >= 0) leads_to_joint[tree.parent[*at]] = true;
     }
     // A skin ignores its own node, so its mesh gets a new one at the root.
     for (const Placement& placement : scene.placements) {
-        if (is_skinned(scene, placement) && !scene.node(placement.node).contains("children")) shown[placement.node] = false;
+        if (is_skinned(scene, placement) && !scene.node(placement.node).contains("children"))
+            shown[placement.node] = false;
     }
 
     flattening.flat_node.assign(count, -1);
@@ -88,7 +91,8 @@ void add_flat_nodes(Flattening& flattening, double unit, const std::optional<Bin
         }
         if (const Json& extras = member(source, "extras"); extras.is_object()) {
             for (const auto& [key, value] : extras.get_ref<const Json::object_t&>()) {
-                node.properties.emplace_back(name_or(key, "_"), value.is_string() ? value.get<std::string>() : value.dump());
+                node.properties.emplace_back(name_or(key, "_"),
+                                             value.is_string() ? value.get<std::string>() : value.dump());
             }
         }
         flattening.flat_node[index] = static_cast<int>(nodes.size());
@@ -146,14 +150,16 @@ FlatScene flat_scene(Context& context, const Asset& asset, double unit) {
     flattening.flat_image.assign(list(json, "images").size(), -1);
     const std::optional<BindPose> pose = shared_bind_pose(flattening.scene);
     if (!pose) {
-        context.warnings.emplace_back("Its skins were bound in different poses, so they are bound again as they stand.");
+        context.warnings.emplace_back(
+            "Its skins were bound in different poses, so they are bound again as they stand.");
     }
     if (json.contains("cameras") || member(json, "extensions").contains("KHR_lights_punctual")) {
         context.warnings.emplace_back("Its cameras and lights are written as empty nodes.");
     }
     UniqueNames names;
     add_flat_nodes(flattening, unit, pose, names);
-    for (const Placement& placement : flattening.scene.placements) add_flat_mesh(flattening, placement, unit, pose, names);
+    for (const Placement& placement : flattening.scene.placements)
+        add_flat_mesh(flattening, placement, unit, pose, names);
     flatten_clips(flattening, read_clips(context, asset));
     return std::move(flattening.flat);
 }

@@ -20,10 +20,10 @@ struct FlatNode {
     NodePose rest;
     NodeMatrix bind;  ///< Where it stands in the world when skins are as stored. Mostly where it rests.
     bool joint = false;
-    bool bone = false;        ///< A joint, a node between two, or an end marker.
-    bool end_marker = false;  ///< It only shows where its parent's bone ends.
-    bool animated = false;    ///< By any clip.
-    int mesh = -1;            ///< Never on a bone.
+    bool bone = false;                                            ///< A joint, a node between two, or an end marker.
+    bool end_marker = false;                                      ///< It only shows where its parent's bone ends.
+    bool animated = false;                                        ///< By any clip.
+    int mesh = -1;                                                ///< Never on a bone.
     std::vector<std::pair<std::string, std::string>> properties;  ///< Its extras. What is no text is given as JSON.
 };
 

@@ -14,10 +14,10 @@ struct Flattening {
     FlatScene flat;
 
     // For each node of the document.
-    std::vector<int> flat_node;  ///< -1 if it was left out.
+    std::vector<int> flat_node;      ///< -1 if it was left out.
     std::vector<double> above, own;  ///< The uniform scale of its parent's space, and its own on top of that.
 
-    std::vector<int> mesh_source;  ///< For each flat mesh, the document's node.
+    std::vector<int> mesh_source;    ///< For each flat mesh, the document's node.
     std::vector<int> flat_material;  ///< For each of the document's materials and then for none; -1 until it is used.
     std::vector<int> flat_image;
     UniqueNames material_names, image_names;

@@ -10,7 +10,8 @@ namespace {
 void write_primvar(UsdText& usd, const FlatMesh& mesh, const char* type, const std::string& name, std::size_t count,
                    const std::string& values) {
     const bool direct = count == mesh.points.size() && mesh.corner_vertices == mesh.corner_points;
-    usd.line(type + ("[] primvars:" + name) + " = " + values + " (interpolation = \"" + (direct ? "vertex" : "faceVarying") + "\")");
+    usd.line(type + ("[] primvars:" + name) + " = " + values + " (interpolation = \"" +
+             (direct ? "vertex" : "faceVarying") + "\")");
     if (!direct) usd.line("int[] primvars:" + name + ":indices = " + usd_list(mesh.corner_vertices));
 }
 
@@ -42,12 +43,16 @@ void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& me
     usd.line("point3f[] points = " + usd_list(mesh.points));
     usd.line("int[] faceVertexCounts = " + usd_list(mesh.face_sizes));
     usd.line("int[] faceVertexIndices = " + usd_list(mesh.corner_points));
-    if (!mesh.normals.empty()) write_primvar(usd, mesh, "normal3f", "normals", mesh.normals.size(), usd_list(mesh.normals));
-    const auto tuples = [&](const char* type, const std::string& name, std::span<const float> values, std::size_t stride, std::size_t width) {
+    if (!mesh.normals.empty())
+        write_primvar(usd, mesh, "normal3f", "normals", mesh.normals.size(), usd_list(mesh.normals));
+    const auto tuples = [&](const char* type, const std::string& name, std::span<const float> values,
+                            std::size_t stride, std::size_t width) {
         const std::size_t count = values.size() / stride;
-        write_primvar(usd, mesh, type, name, count, usd_list(count, [&](std::size_t k) { return usd_tuple(values.subspan(k * stride, width)); }));
+        write_primvar(usd, mesh, type, name, count,
+                      usd_list(count, [&](std::size_t k) { return usd_tuple(values.subspan(k * stride, width)); }));
     };
-    for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) tuples("texCoord2f", usd_uv_name(set), mesh.uv_sets[set], 2, 2);
+    for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set)
+        tuples("texCoord2f", usd_uv_name(set), mesh.uv_sets[set], 2, 2);
     if (mesh.tinted) tuples("color3f", "displayColor", mesh.colours, 4, 3);
     if (!mesh.tinted && !mesh.colours.empty()) tuples("color4f", "color", mesh.colours, 4, 4);
     usd.line("rel material:binding = <" + materials[mesh.materials[0]] + '>');

@@ -29,13 +29,15 @@ public:
 
         shader("Surface", "UsdPreviewSurface");
         if (tinted) usd_.line("color3f inputs:diffuseColor.connect = " + output("Tint", "result"));
-        input("color3f inputs:diffuseColor", usd_tuple(std::span(material.colour).first(3)), material.colour_map, "Colour", "rgb");
+        input("color3f inputs:diffuseColor", usd_tuple(std::span(material.colour).first(3)), material.colour_map,
+              "Colour", "rgb");
         input("color3f inputs:emissiveColor", usd_tuple(material.glow), material.glow_map, "Glow", "rgb");
         input("normal3f inputs:normal", "(0, 0, 1)", material.normal_map, "Normal", "rgb");
         input("float inputs:roughness", usd_value(material.roughness), material.metallic_roughness_map, "Finish", "g");
         input("float inputs:metallic", usd_value(material.metallic), material.metallic_roughness_map, "Finish", "b");
         input("float inputs:occlusion", "1", material.occlusion_map, "Occlusion", "r");
-        if (!material.opaque) input("float inputs:opacity", usd_value(material.colour[3]), material.colour_map, "Colour", "a");
+        if (!material.opaque)
+            input("float inputs:opacity", usd_value(material.colour[3]), material.colour_map, "Colour", "a");
         if (material.cutoff > 0) usd_.line("float inputs:opacityThreshold = " + usd_value(material.cutoff));
         usd_.line("token outputs:surface");
         usd_.close();
@@ -51,7 +53,8 @@ private:
         usd_.line("uniform token info:id = " + usd_value(kind));
     }
 
-    void input(const std::string& name, const std::string& value, const FlatTexture& map, const char* node, const char* channel) {
+    void input(const std::string& name, const std::string& value, const FlatTexture& map, const char* node,
+               const char* channel) {
         usd_.line(name + " = " + value);
         if (map.image >= 0) usd_.line(name + ".connect = " + output(node, channel));
     }

@@ -34,6 +34,7 @@ inline std::string usd_uv_name(std::size_t set) {
 std::vector<std::string> write_usd_materials(UsdText& usd, const FlatScene& scene, const std::string& prefix);
 
 /// The inside of a Mesh prim, but for its skin and blend shapes. `materials` are their paths.
-void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& mesh, const std::vector<std::string>& materials);
+void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& mesh,
+                        const std::vector<std::string>& materials);
 
 }  // namespace sinew

@@ -21,7 +21,8 @@ void UsdText::line(const std::string& content) {
 }
 
 void UsdText::define(const std::string& type, const std::string& name, const std::string& schemas) {
-    open("def " + type + ' ' + usd_value(name) + (schemas.empty() ? "" : " (prepend apiSchemas = [" + schemas + "])") + " {");
+    open("def " + type + ' ' + usd_value(name) + (schemas.empty() ? "" : " (prepend apiSchemas = [" + schemas + "])") +
+         " {");
 }
 
 void UsdText::open(const std::string& content) {
@@ -71,7 +72,8 @@ std::string usd_value(const std::string& text) {
 }
 
 std::string usd_triple(const std::array<double, 3>& numbers) {
-    return usd_value(Vec3{static_cast<float>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])});
+    return usd_value(
+        Vec3{static_cast<float>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])});
 }
 
 std::string usd_quaternion(const std::array<double, 4>& rotation) {

@@ -29,7 +29,8 @@ void UsdTimeline::write_metadata(UsdText& usd) const {
     usd.open("dictionary clips = {");
     for (std::size_t k = 0; k < starts_.size(); ++k) {
         const double end = starts_[k] + frames_in(scene_.clips[k].times.back(), scene_.frame_rate);
-        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) + ')');
+        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) +
+                 ')');
     }
     usd.close();
     usd.close();
@@ -50,7 +51,8 @@ void UsdTimeline::write(UsdText& usd, const std::string& attribute,
             samples.emplace_back(starts_[index] + frames_in(clip.times[k], scene_.frame_rate), std::move(now));
         }
     }
-    if (samples.empty() || (samples.size() <= 2 && samples.front().second == rest && samples.back().second == rest)) return;
+    if (samples.empty() || (samples.size() <= 2 && samples.front().second == rest && samples.back().second == rest))
+        return;
     usd.open(attribute + ".timeSamples = {");
     for (const auto& [frame, text] : samples) usd.line(usd_value(frame) + ": " + text + ',');
     usd.close();

@@ -37,14 +37,16 @@ public:
         UniqueNames names;
         for (const FlatMesh& mesh : scene.meshes) {
             std::vector<std::string>& own = shape_names_.emplace_back();
-            for (const FlatShape& shape : mesh.shapes) all_shapes_.push_back(own.emplace_back(names.claim(identifier_for(shape.name))));
+            for (const FlatShape& shape : mesh.shapes)
+                all_shapes_.push_back(own.emplace_back(names.claim(identifier_for(shape.name))));
         }
     }
 
     std::string write(const std::string& prefix) && {
         usd_.line("#usda 1.0");
         usd_.open("(");
-        for (const char* setting : {"defaultPrim = \"Model\"", "metersPerUnit = 1", "upAxis = \"Y\""}) usd_.line(setting);
+        for (const char* setting : {"defaultPrim = \"Model\"", "metersPerUnit = 1", "upAxis = \"Y\""})
+            usd_.line(setting);
         timeline_.write_metadata(usd_);
         usd_.close(")");
         const bool deforms = !joints_.empty() || !all_shapes_.empty();
@@ -97,7 +99,9 @@ private:
         usd_.define("SkelAnimation", "Animation");
         const auto each_joint = [&](const char* attribute, std::string (*spell)(const NodePose&)) {
             timeline_.write(usd_, attribute, [&](const FlatClip* clip, std::size_t key) {
-                return usd_list(paths.size(), [&](std::size_t k) { return spell(joints_.empty() ? NodePose{} : pose(joints_[k], clip, key)); });
+                return usd_list(paths.size(), [&](std::size_t k) {
+                    return spell(joints_.empty() ? NodePose{} : pose(joints_[k], clip, key));
+                });
             });
         };
         usd_.line("uniform token[] joints = " + usd_list(paths));
@@ -142,7 +146,8 @@ private:
             const FlatNode& node = scene_.nodes[index];
             usd_.define("Xform", names.claim(identifier_for(node.name)));
             const auto step = [&](const char* attribute, std::string (*spell)(const NodePose&)) {
-                timeline_.write(usd_, attribute, [&](const FlatClip* clip, std::size_t key) { return spell(pose(index, clip, key)); });
+                timeline_.write(usd_, attribute,
+                                [&](const FlatClip* clip, std::size_t key) { return spell(pose(index, clip, key)); });
             };
             step("float3 xformOp:translate", [](const NodePose& own) { return usd_triple(own.translation); });
             step("quatf xformOp:orient", [](const NodePose& own) { return usd_quaternion(own.rotation); });
@@ -182,7 +187,8 @@ private:
         }
         if (shapes.empty()) return;
         usd_.line("uniform token[] skel:blendShapes = " + usd_list(shapes));
-        usd_.line("rel skel:blendShapeTargets = " + usd_list(shapes.size(), [&](std::size_t k) { return '<' + shapes[k] + '>'; }));
+        usd_.line("rel skel:blendShapeTargets = " +
+                  usd_list(shapes.size(), [&](std::size_t k) { return '<' + shapes[k] + '>'; }));
         for (std::size_t k = 0; k < shapes.size(); ++k) {
             usd_.define("BlendShape", shapes[k]);
             usd_.line("uniform int[] pointIndices = " + usd_list(mesh.shapes[k].points));

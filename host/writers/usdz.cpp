@@ -9,7 +9,8 @@ namespace sinew {
 namespace {
 
 std::string zip_field(std::size_t value, int size) {
-    check_limit(value, (std::size_t{1} << 8 * size) - 1, size == 2 ? "files to put in one USDZ" : "bytes to write in one USDZ");
+    check_limit(value, (std::size_t{1} << 8 * size) - 1,
+                size == 2 ? "files to put in one USDZ" : "bytes to write in one USDZ");
     std::string field;
     for (int k = 0; k < size; ++k) field += static_cast<char>(value >> 8 * k);
     return field;
@@ -41,7 +42,10 @@ std::vector<Bytes> encode_usdz(Context& context, const Asset& asset) {
     for (const auto& [name, content] : files) {
         const std::string size = zip_field(content.data.size(), 4);
         std::string entry = zip_field(version, 2) + std::string(6, '\0') + zip_field(first_day, 2);
-        entry.append(zip_field(zip_checksum(content.data), 4)).append(size).append(size).append(zip_field(name.size(), 2));
+        entry.append(zip_field(zip_checksum(content.data), 4))
+            .append(size)
+            .append(size)
+            .append(zip_field(name.size(), 2));
         directory.append("PK\1\2").append(zip_field(version, 2)).append(entry).append(12, '\0');
         directory.append(zip_field(offset, 4)).append(name);
 

@@ -5,6 +5,7 @@
 #include "sinew/bind.hpp"
 #include "sinew/check.hpp"
 #include "sinew/compare.hpp"
+#include "sinew/convert.hpp"
 #include "sinew/devices.hpp"
 #include "sinew/error.hpp"
 #include "sinew/evaluate.hpp"

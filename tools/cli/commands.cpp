@@ -12,6 +12,7 @@ std::span<const Command> job_commands() {
         Command{"test", "Pose a rig, say what is wrong with it, and mend it", test_command},
         Command{"animate", "Make clips for a rig, or retarget clips to it", animate_command},
         Command{"pose", "Pose a rig by angles and IK targets", pose_command},
+        Command{"convert", "Write a model and its rig in another format, or for a target", convert_command},
         Command{"transfer", "Carry a skeleton, weights and clips to another mesh", transfer_command},
     };
     return jobs;

@@ -17,6 +17,7 @@ Action bind_command(Arguments& arguments);
 Action test_command(Arguments& arguments);
 Action animate_command(Arguments& arguments);
 Action pose_command(Arguments& arguments);
+Action convert_command(Arguments& arguments);
 Action devices_command(Arguments& arguments);
 Action transfer_command(Arguments& arguments);
 Action eval_command(Arguments& arguments);

@@ -50,7 +50,8 @@ double value_of_parameter(const std::string& word) {
 
 void declare_models(Arguments& arguments, Models& models) {
     arguments.required_file("input", models.input, "The model: glTF, GLB, VRM, FBX, OBJ, STL, PLY, DAE or 3MF");
-    arguments.required_file("-o,--output", models.output, "The skinned model to write: .glb or .gltf");
+    arguments.required_file("-o,--output", models.output,
+                            "The model to write; its extension picks the format, such as .glb or .fbx");
 }
 
 void declare_options(Arguments& arguments, BodyOptions& options) {
@@ -87,7 +88,9 @@ void declare_options(Arguments& arguments, WeightOptions& options) {
 }
 
 void declare_options(Arguments& arguments, DeliveryOptions& options) {
-    arguments.text("--profile", options.profile, "What the output is for, as docs/export.md lists (default: none)");
+    arguments.text("--profile", options.profile, "What the output is for, such as game, film, web or avatar");
+    arguments.number("--height", options.height, 1e-4, 1e5, "Resize the model to be this tall, in metres");
+    arguments.flag("--ground", options.ground, "Stand the model upright on the origin");
 }
 
 void declare_options(Arguments& arguments, FileOptions& options) {

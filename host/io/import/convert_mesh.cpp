@@ -225,7 +225,8 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
                               std::ranges::any_of(std::span(mesh.mNormals, mesh.mNumVertices), has_direction);
     const Weights weights = skin.joints.empty() ? Weights() : mesh_weights(conversion, mesh, skin);
     const auto [kept, places] = merge_equal_vertices(vertex_columns(mesh, with_normals, weights), mesh.mNumVertices);
-    const bool quads = renumber_polygons(triangles, places, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
+    const bool quads =
+        renumber_polygons(triangles, places, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
 
     Document& document = conversion.document;
     Json primitive;

@@ -1,0 +1,75 @@
+// The avatar profile: a biped in the T pose, facing +Z, on the floor, as VRM 1.0.
+#include <algorithm>
+
+#include "joint_edits.hpp"
+#include "placing.hpp"
+#include "rebuilding.hpp"
+#include "rest_pose.hpp"
+#include "role_parts.hpp"
+#include "skinned_profiles.hpp"
+#include "vrm_extension.hpp"
+
+namespace sinew {
+namespace {
+
+void refuse_unless_humanoid(const Context& context, const Puppet& puppet) {
+    if (puppet.plan != "biped") {
+        context.refuse("an avatar must be a biped, and its plan is " + puppet.plan,
+                       "Write it as .glb, or rig it with --plan biped.");
+    }
+    for (const StandardBone& bone : vrm_bones()) {
+        if (!bone.required || puppet.find(bone.role) >= 0) continue;
+        context.refuse("VRM requires the bone \"" + bone.name + "\", which its skeleton lacks",
+                       "Give it a new skeleton with \"sinew rig --replace\".");
+    }
+}
+
+/// VRM wants each of its bones below the one before it. Rigs that were made for IK hang some on the root.
+Skeleton in_humanoid_order(const Puppet& puppet) {
+    Skeleton skeleton = puppet.skeleton;
+    const auto hangs_from = [&](int joint, int above) {
+        while (joint >= 0 && joint != above) joint = skeleton.joints[joint].parent;
+        return joint >= 0;
+    };
+    const std::vector<StandardBone>& bones = vrm_bones();
+    for (const StandardBone& bone : bones) {
+        const int joint = puppet.find(bone.role);
+        int above = -1;
+        for (int k = bone.parent; k >= 0 && above < 0; k = bones[k].parent) above = puppet.find(bones[k].role);
+        if (joint >= 0 && above >= 0 && !hangs_from(joint, above) && !hangs_from(above, joint))
+            skeleton.joints[joint].parent = above;
+    }
+    return in_tree_order(skeleton.joints);
+}
+
+Asset in_t_pose(Context& context, OpenRig rig, const Stance& stance, Report& report) {
+    const RestPoseChange change = change_rest_pose(rig.mesh, rig.puppet.skeleton, rig.weights, stance, 0);
+    rig.asset = with_geometry(context, rig.asset, rig.mesh, change.edits);
+    rig.mesh = flatten(context, rig.asset);
+    return rebuilt(context, rig, change.skeleton, report);
+}
+
+}  // namespace
+
+Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    // An avatar keeps its springs and constraints, which new bones would lose. VRM 0 is converted only on request.
+    const int version = vrm_version(asset);
+    if (version == 1 || (version == 0 && delivery.options.profile.empty())) return asset;
+    OpenRig rig = open_rig(context, asset, report);
+    refuse_unless_humanoid(context, rig.puppet);
+    cut_to_four(rig, report);
+    const Stance stance = squared_stance(rig.puppet.up, rig.puppet.forward);
+    const Asset ordered = rebuilt(context, rig, in_humanoid_order(rig.puppet), report);
+    const Asset posed = in_t_pose(context, open_rig(context, ordered, report), stance, report);
+
+    const Mesh mesh = flatten(context, posed);
+    const Quat turn = inverse(stance.turn());
+    const Vec3 hips = rotate(turn, report.skeleton.joints[joint_with_role(report.skeleton, "hips")].position);
+    const float floor =
+        dot(std::ranges::min(mesh.points, {}, [&](Vec3 point) { return dot(point, stance.up); }), stance.up);
+    report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
+    const Asset standing = placed(context, posed, {.turn = turn, .shift = {-hips.x, -floor, -hips.z}}, report);
+    return with_vrm_extension(context, standing, delivery.output.stem().string(), report);
+}
+
+}  // namespace sinew

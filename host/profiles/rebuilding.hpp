@@ -1,0 +1,27 @@
+// Changing a finished rig's skeleton, and keeping its clips.
+#pragma once
+
+#include "puppet.hpp"
+#include "sinew/report.hpp"
+
+namespace sinew {
+
+/// A skinned asset, taken apart. The puppet's joints have unique names.
+struct OpenRig {
+    Asset asset;
+    Mesh mesh;
+    Puppet puppet;
+    Weights weights;
+};
+
+/// Refuses an asset that has no skin, in the name of `report.profile`.
+OpenRig open_rig(Context& context, const Asset& asset, const Report& report);
+
+/// The rig on `skeleton`, with unit scales. A joint with the name of an old one takes its weights, its rules and its
+/// motion in every clip, wherever it now rests. Each joint that has weight must be among them.
+Asset rebuilt(Context& context, const OpenRig& rig, const Skeleton& skeleton, Report& report);
+
+/// Cuts the rig's weights to four a vertex, and returns whether any vertex had more.
+bool cut_to_four(OpenRig& rig, Report& report);
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "asset.hpp"
+#include "sinew/report.hpp"
+#include "standard.hpp"
+
+namespace sinew {
+
+/// The humanoid's bones, by their names in the extension.
+const std::vector<StandardBone>& vrm_bones();
+
+/// 1 or 0 for an asset with that version of VRM and its map of bones, and otherwise -1.
+int vrm_version(const Asset& asset);
+
+/// The asset as VRM 1.0. Its joints have every role that VRM requires, and it stands as VRM wants. What an older VRM
+/// said of its author, licence and expressions is carried over.
+Asset with_vrm_extension(Context& context, const Asset& asset, const std::string& title, Report& report);
+
+}  // namespace sinew
