@@ -19,6 +19,10 @@ void budget_for_film(const Context& /*context*/, RigOptions& options, Report& re
         options.weights.influences = max_influences;
         report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
     }
+    if (options.proof.repairs.empty()) {
+        options.proof.repairs = {"twist", "helpers", "correctives"};
+        report.changes.emplace_back("It gets twist joints, helper joints and correctives wherever they test better.");
+    }
 }
 
 void budget_for_web(const Context& context, RigOptions& options, Report& report) {

@@ -72,7 +72,7 @@ void print_summary(const Report& report) {
     print_list("Dropped ", report.dropped);
     print_list("Changed ", report.changes);
     const bool only_tests = report.command == "test";
-    const bool found = only_tests || report.influences == 0;
+    const bool found = only_tests || report.command == "convert" || report.influences == 0;
     print_line(found ? "Found   " : "Bound   ",
                counted(report.skeleton.joints.size(), "joint") +
                    (found ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +

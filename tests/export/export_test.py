@@ -1,0 +1,209 @@
+"""Every format and profile, before an independent reader. Run as: export_test.py [CLASS]"""
+
+import json
+import subprocess
+import tempfile
+import unittest
+import zipfile
+from pathlib import Path
+
+import models
+import numpy as np
+from gltf_model import Model, turn
+from readers import BLENDER, OPENUSD, PEERS, PROJECT, THREE, ask, disagreement, run_sinew
+
+EXACT, QUANTIZED = 1e-4, 1e-3
+REST = [(None, 0)]
+ARM = [*REST, ("spin", 0.1), ("spin", 0.4), ("spin", 0.9), ("hop", 0.3), ("hop", 0.5)]
+CHEST = [*REST, ("open", 0.5), ("open", 1)]
+WIGGLE = [*REST, ("wiggle", 0.5), ("wiggle", 1)]
+WIZARD, FOX = (PROJECT / "datasets/samples" / name for name in ("wizard.glb", "fox.glb"))
+
+
+class Bench(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.arm, self.chest = models.arm(self.folder / "arm.glb"), models.chest(self.folder / "chest.glb")
+
+    def make(self, command, source, name, *options):
+        outcome = run_sinew(command, source, "-o", self.folder / name, "--report", self.folder / "report", *options)
+        self.assertEqual(outcome.returncode, 0, outcome.stderr)
+        self.report = json.loads((self.folder / "report").read_text())
+        return self.folder / name
+
+    def agrees(self, source, samples, poses, tolerance=EXACT):
+        ours = [Model(source).points(*sample) for sample in samples]
+        for posed in ours[1:]:
+            self.assertGreater(np.abs(posed - ours[0]).max(), 0.01, "the pose moves nothing")
+        self.assertLess(disagreement(ours, poses), tolerance)
+
+    def is_valid_gltf(self, *files):
+        outcome = subprocess.run(["node", PEERS / "validate.js", *files], capture_output=True, text=True, check=False)
+        self.assertEqual(outcome.returncode, 0, outcome.stdout + outcome.stderr)
+
+    def reads_every_model(self, reader, extension):
+        """Returns what the reader found in the arm."""
+        wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--influences", "8"))
+        sources = [(self.arm, ARM), (self.chest, CHEST), (wizard, WIGGLE)]
+        tasks = [(self.make("convert", file, file.stem + extension), samples) for file, samples in sources]
+        house = self.make("convert", models.house(self.folder / "house.obj"), "house" + extension)
+        *answers, quads = ask(reader, [*tasks, (house, REST)])
+        for (file, samples), answer in zip(sources, answers, strict=True):
+            with self.subTest(file.name):
+                self.agrees(file, samples, answer["poses"])
+                self.assertEqual(answer.get("complaints", []), [])
+        self.assertEqual(quads["faces"], [4] * 5 + [3] * 4)
+        arm = answers[0]
+        self.assertEqual(sorted(arm["materials"]), ["mapped", "plain"])
+        np.testing.assert_allclose(arm["materials"]["plain"], (0.25, 0.5, 0.75))
+        self.assertEqual((len(arm["images"]), arm["uv_sets"], arm["coloured"], arm["shapes"]), (1, 2, True, ["swell"]))
+        self.assertEqual(len(arm["poses"][0]), 9 * 4 + 5 * 4, "seams are open")
+        return arm
+
+
+class Fbx(Bench):
+    def test_blender_poses_skins_and_rigid_hierarchies(self):
+        arm = self.reads_every_model(BLENDER, ".fbx")
+        self.assertEqual((arm["images"], arm["bones"]), ([[4, 2]], ["base", "middle", "target", "top"]))
+
+    def test_blender_poses_a_game_rig(self):
+        files = [self.make("convert", self.arm, "game" + end, "--profile", "game") for end in (".fbx", ".glb")]
+        fbx, glb = ask(BLENDER, [(files[0], ARM[1:4]), (files[1], ARM[1:4])])
+        for answer in (fbx, glb):
+            self.agrees(files[1], ARM[1:4], answer["poses"], QUANTIZED if answer is glb else EXACT)
+            self.assertEqual(answer["bones"], ["base", "middle", "root", "top"])
+        self.assertAlmostEqual(fbx["uv_sum"], glb["uv_sum"], 3)
+
+    def test_keys_never_flip_between_frames(self):
+        back = Model(self.make("convert", self.make("convert", self.chest, "chest.fbx"), "back.glb"))
+        self.assertLess(disagreement([Model(self.chest).points()], [back.points()]), EXACT)
+        between = [("spin", (frame + 0.5) / 30) for frame in range(30)]
+        (answer,) = ask(BLENDER, [(self.make("convert", self.arm, "arm.fbx"), between)])
+        self.agrees(self.arm, between, answer["poses"], QUANTIZED)
+
+
+class LongUsd(Bench):
+    @classmethod
+    def setUpClass(cls):
+        subprocess.run([PROJECT / "tools/setup", "usd"], check=True)
+
+    def test_openusd_poses_a_layer(self):
+        self.reads_every_model(OPENUSD, ".usda")
+
+    def test_openusd_poses_a_package(self):
+        self.reads_every_model(OPENUSD, ".usdz")
+
+
+class Profiles(Bench):
+    def test_game_keeps_the_motion_on_a_lean_skeleton(self):
+        game = Model(self.make("convert", self.arm, "game.glb", "--profile", "game"))
+        self.assertEqual([joint["name"] for joint in self.report["joints"]], ["root", "base", "middle", "top"])
+        self.assertEqual(len(self.report["changes"]), 3)
+        self.assertFalse([node for node in game.json["nodes"] if "scale" in node])
+        del (bound := Model(self.arm)).json["nodes"][4]["rotation"]
+        unposed = bound.save(self.folder / "bound.glb")
+        lean = Model(self.make("convert", unposed, "lean.glb", "--profile", "game"))
+        self.agrees(unposed, ARM, [lean.points(*sample) for sample in ARM])
+        self.is_valid_gltf(self.folder / "game.glb")
+
+    def test_game_cuts_influences_and_keeps_the_bones_of_a_standard(self):
+        wide = self.make("rig", WIZARD, "wide.glb", "--influences", "8", "--names", "unreal")
+        names = [joint["name"] for joint in self.report["joints"]]
+        game = Model(self.make("convert", wide, "game.glb", "--profile", "game"))
+        self.assertIn("ik_hand_gun", names)
+        self.assertEqual([joint["name"] for joint in self.report["joints"]], names)
+        self.assertNotIn("JOINTS_1", json.dumps(game.json))
+
+    def test_film_widens_the_weights(self):
+        film = Model(self.make("rig", FOX, "film.glb", "--profile", "film"))
+        self.assertEqual((self.report["profile"], self.report["influences"]), ("film", 8))
+        self.assertIn("JOINTS_1", json.dumps(film.json))
+
+    def test_three_poses_the_web_profile(self):
+        wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--max-joints", "48"))
+        sources = [(self.chest, CHEST), (wizard, WIGGLE)]
+        tasks = [(self.make("convert", file, "web" + file.name, "--profile", "web"), at) for file, at in sources]
+        for (file, samples), answer in zip(sources, ask(THREE, tasks), strict=True):
+            self.agrees(file, samples, answer["poses"], QUANTIZED)
+            self.assertEqual(len(answer["materials"]), len(Model(file).json["materials"]))
+        self.assertLess(tasks[1][0].stat().st_size, wizard.stat().st_size / 3)
+        self.is_valid_gltf(*(self.make("convert", file, "un" + file.name) for file, _ in tasks))
+        self.make("rig", WIZARD, "light.usdz", "--profile", "web", "--fingers", "5")
+        self.assertLessEqual(len(self.report["joints"]), 48)
+
+    def test_three_vrm_poses_an_avatar(self):
+        lying = Model(WIZARD)
+        scene = lying.json["scenes"][0]
+        lying.json["nodes"].append(
+            {"children": scene["nodes"], "rotation": turn((0, 1, 0), 90), "translation": [3, 1, 0]}
+        )
+        scene["nodes"] = [len(lying.json["nodes"]) - 1]
+        source = lying.save(self.folder / "turned.glb")
+        animated = models.with_wiggle(self.make("rig", source, "mixamo.glb", "--names", "mixamo"))
+        files = [self.make("rig", source, "Merlin.vrm"), self.make("convert", animated, "other.vrm", "--height", "1.5")]
+        samples = [*REST, ({"leftUpperArm": turn((0, 0, 1), -60), "rightLowerLeg": turn((1, 0, 0), 70)}, 0)]
+        for file, answer in zip(files, ask(THREE, [(file, samples) for file in files]), strict=True):
+            self.agrees(file, samples, answer["poses"])
+            self.assertEqual((answer["version"], answer["title"]), ("1", file.stem))
+            self.assertEqual(len(answer["materials"]), len(lying.json["materials"]))
+            place = {name: np.array(point) for name, point in answer["places"].items()}
+            for side, sign in (("left", 1), ("right", -1)):
+                arm = place[side + "Hand"] - place[side + "UpperArm"]
+                np.testing.assert_allclose(arm / np.linalg.norm(arm), (sign, 0, 0), atol=1e-3)
+                self.assertGreater(place[side + "Toes"][2], place[side + "Foot"][2])
+            np.testing.assert_allclose([np.min(answer["poses"][0], 0)[1], *place["hips"][::2]], 0, atol=1e-5)
+        self.is_valid_gltf(*files)
+        # The clip still begins in the old rest pose, with the arms down.
+        before, after = (np.ptp(Model(file).points("wiggle", 0), axis=0) for file in (animated, files[1]))
+        self.assertAlmostEqual(before[2] / before[1], after[0] / after[1], 2)
+
+    def test_height_and_ground_carry_the_clips(self):
+        for file, samples in ((self.arm, ARM), (self.chest, CHEST)):
+            model = Model(self.make("convert", file, "placed.glb", "--height", "3", "--ground"))
+            rest = Model(file).points()
+            low, high = rest.min(0), rest.max(0)
+            foot = ((low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2)
+            for sample in samples:
+                expected = (Model(file).points(*sample) - foot) * 3 / (high[1] - low[1])
+                np.testing.assert_allclose(model.points(*sample), expected, atol=1e-4)
+            self.is_valid_gltf(self.folder / "placed.glb")
+
+    def test_ground_stands_a_creature_up(self):
+        lying = Model(FOX)
+        scene = lying.json["scenes"][0]
+        lying.json["nodes"].append({"children": scene["nodes"], "rotation": turn((1, 0, 0), 90)})
+        scene["nodes"] = [len(lying.json["nodes"]) - 1]
+        options = ("--up", "+z", "--forward", "-y", "--ground")
+        stood = Model(self.make("rig", lying.save(self.folder / "lying.glb"), "stood.glb", *options))
+        np.testing.assert_allclose(np.ptp(stood.points(), axis=0), np.ptp(Model(FOX).points(), axis=0), atol=1e-5)
+        places = [stood.worlds()[node][:3, 3] for node in stood.json["skins"][0]["joints"]]
+        np.testing.assert_allclose([joint["position"] for joint in self.report["joints"]], places, atol=1e-5)
+
+    def test_usdz_is_stored_and_aligned(self):
+        with zipfile.ZipFile(file := self.make("convert", self.arm, "arm.usdz")) as package:
+            self.assertIsNone(package.testzip())
+            self.assertEqual(package.namelist(), ["model.usda", "textures/___skin.png"])
+            for name in package.namelist():
+                self.assertEqual(file.read_bytes().index(package.read(name)) % 64, 0)
+
+    def test_refusals_name_the_cause_and_write_nothing(self):
+        fox = self.make("rig", FOX, "fox.glb")
+        before = sorted(self.folder.iterdir())
+        for command, source, name, options, cause in (
+            ("convert", self.arm, "out.xyz", [], ".fbx"),
+            ("convert", self.arm, "out.glb", ["--profile", "arcade"], "game"),
+            ("convert", self.arm, "out.fbx", ["--profile", "web"], ".usdz"),
+            ("convert", self.arm, "out.glb", ["--height", "-1"], "--height"),
+            ("convert", self.arm, "arm.glb", [], "input"),
+            ("convert", self.chest, "out.fbx", ["--profile", "game"], "no skin"),
+            ("convert", fox, "out.vrm", [], "biped"),
+            ("rig", FOX, "out.glb", ["--profile", "game", "--influences", "8"], "--influences"),
+            ("rig", WIZARD, "out.vrm", ["--rest-pose", "a"], "T pose"),
+        ):
+            outcome = run_sinew(command, source, "-o", self.folder / name, *options)
+            self.assertEqual((outcome.returncode, cause in outcome.stderr), (2, True), outcome.stderr)
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
+
+if __name__ == "__main__":
+    unittest.main()

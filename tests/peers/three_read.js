@@ -1,0 +1,55 @@
+// Opens GLB and VRM files with three.js and three-vrm, and poses them. tests/export/readers.py describes the tasks.
+import { readFile, writeFile } from "node:fs/promises";
+import { VRMLoaderPlugin } from "@pixiv/three-vrm";
+import { AnimationMixer, LoopOnce, Texture, Vector3 } from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+async function load(model) {
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+  // Node decodes no images.
+  loader.register(() => ({ name: "blank_textures", loadTexture: async () => new Texture() }));
+  if (model.endsWith(".vrm")) loader.register((parser) => new VRMLoaderPlugin(parser));
+  return loader.parseAsync(new Uint8Array(await readFile(model)).buffer, "");
+}
+
+function shownPoints(scene) {
+  const points = [];
+  scene.updateMatrixWorld(true);
+  scene.traverse((mesh) => {
+    for (let k = 0; mesh.isMesh && k < mesh.geometry.attributes.position.count; ++k) {
+      points.push(mesh.getVertexPosition(k, new Vector3()).applyMatrix4(mesh.matrixWorld).toArray());
+    }
+  });
+  return points;
+}
+
+function facts({ scene, userData: { vrm } }) {
+  const answer = { materials: {}, places: {}, title: vrm?.meta.name, version: vrm?.meta.metaVersion };
+  scene.traverse(({ material }) => {
+    if (material) answer.materials[material.name] = material.color.toArray();
+  });
+  for (const [name, { node }] of Object.entries(vrm?.humanoid.rawHumanBones ?? {})) {
+    answer.places[name] = node.getWorldPosition(new Vector3()).toArray();
+  }
+  return answer;
+}
+
+for (const { model, samples, answer } of JSON.parse(await readFile(process.argv[2]))) {
+  const poses = [];
+  for (const [clip, seconds] of samples) {
+    const { scene, animations, userData } = await load(model);
+    if (typeof clip === "string") {
+      const mixer = new AnimationMixer(scene);
+      const action = mixer.clipAction(animations.find(({ name }) => name === clip));
+      action.setLoop(LoopOnce).play().clampWhenFinished = true;
+      mixer.update(seconds);
+    } else if (clip) {
+      const turns = Object.entries(clip).map(([bone, rotation]) => [bone, { rotation }]);
+      userData.vrm.humanoid.setNormalizedPose(Object.fromEntries(turns));
+      userData.vrm.humanoid.update();
+    }
+    poses.push(shownPoints(scene));
+  }
+  await writeFile(answer, JSON.stringify({ poses, ...facts(await load(model)) }));
+}
