@@ -50,6 +50,21 @@ Asset with_old_motion(Context& context, const OpenRig& rig, const Asset& fresh, 
     return with_clips(context, fresh, clips);
 }
 
+/// What else the old joints said of themselves, such as a hinge's range or the user's own properties.
+Asset with_old_extras(Context& context, const Asset& old, const Asset& fresh, const std::vector<int>& sources) {
+    const std::vector<int> before = joint_nodes(context, old), after = joint_nodes(context, fresh);
+    Document document = *fresh.document;
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+        if (sources[k] < 0) continue;
+        Json extras = member(list(old.document->json, "nodes")[before[sources[k]]], "extras");
+        if (!extras.is_object()) continue;
+        Json& node = document.json["nodes"][after[k]];
+        if (node.contains("extras")) extras.merge_patch(node["extras"]);
+        node["extras"] = std::move(extras);
+    }
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
 template <typename Rule>
 std::vector<Rule> renumbered_rules(std::vector<Rule> rules, const std::vector<int>& places) {
     for (Rule& rule : rules) rule.joint = places[rule.joint];
@@ -103,7 +118,8 @@ Asset rebuilt(Context& context, const OpenRig& rig, const Skeleton& skeleton, Re
     report.skeleton = skeleton;
     const RigNotes notes{puppet.plan, puppet.up, puppet.forward, renumbered_rules(puppet.drives, places),
                          renumbered_rules(puppet.correctives, places)};
-    return with_notes(context, with_old_motion(context, rig, skinned, skeleton, sources), notes);
+    const Asset moving = with_old_motion(context, rig, skinned, skeleton, sources);
+    return with_notes(context, with_old_extras(context, rig.asset, moving, sources), notes);
 }
 
 bool cut_to_four(OpenRig& rig, Report& report) {

@@ -209,7 +209,10 @@ void compress_view(Document& document, int accessor, bool triangles) {
             meshopt_encodeVertexBuffer(packed.data(), packed.size(), plain.data(), layout.count, layout.stride));
     }
     constexpr std::size_t entry_size = 130;  // Bytes that the extension adds to the JSON.
-    if (packed.empty() || packed.size() + entry_size > plain.size()) return;
+    if (packed.empty() || packed.size() + entry_size > plain.size()) {
+        document.views[layout.view] = bytes_of(std::move(plain));  // three.js reads the last element's padding too.
+        return;
+    }
     document.views[layout.view] = bytes_of(std::move(packed));
     Json& entry = document.json["bufferViews"][layout.view]["extensions"][meshopt_extension];
     entry["mode"] = triangles ? "TRIANGLES" : "ATTRIBUTES";

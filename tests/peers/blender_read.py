@@ -53,7 +53,7 @@ def facts():
     colours = {item.name: item.node_tree.nodes["Principled BSDF"].inputs["Base Color"] for item in materials}
     return {
         "materials": {name: list(socket.default_value)[:3] for name, socket in colours.items()},
-        "images": sorted(list(image.size) for image in images),
+        "images": sorted({image.filepath: list(image.size) for image in images}.values()),
         "faces": [len(face.vertices) for item in meshes() for face in item.data.polygons],
         "uv_sets": max(len(item.data.uv_layers) for item in meshes()),
         "uv_sum": sum(np.sum([loop.uv for loop in layer.data]) for item in meshes() for layer in item.data.uv_layers),
