@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sinew/rig.hpp"
 #include "sinew/weights.hpp"
 #include "skinned_profiles.hpp"
@@ -23,6 +25,7 @@ void budget_for_film(const Context& /*context*/, RigOptions& options, Report& re
         options.proof.repairs = {"twist", "helpers", "correctives"};
         report.changes.emplace_back("It gets twist joints, helper joints and correctives wherever they test better.");
     }
+    if (!std::exchange(options.controls, true)) report.changes.emplace_back("It gets IK targets and poles.");
 }
 
 void budget_for_web(const Context& context, RigOptions& options, Report& report) {

@@ -62,7 +62,7 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
 }
 
 void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
-    if (delivery.profile == nullptr || delivery.profile->budget == nullptr) return;
+    if (delivery.profile == nullptr || delivery.profile->budget == nullptr || options.body.plan == "mechanical") return;
     delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
     report.profile = delivery.profile->name;
     delivery.profile->budget(context, options, report);

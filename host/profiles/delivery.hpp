@@ -54,7 +54,7 @@ struct Delivery {
 /// Refuses an unknown format or profile, and a pair that cannot work.
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options);
 
-/// Fits a rig's options to the profile, before the work.
+/// Fits a rig's options to the profile, before the work. A mechanism has nothing to budget.
 void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report);
 
 /// Writes nothing.

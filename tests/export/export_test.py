@@ -43,7 +43,7 @@ class Bench(unittest.TestCase):
 
     def reads_every_model(self, reader, extension):
         """Returns what the reader found in the arm."""
-        wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--influences", "8"))
+        wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--profile", "film"))
         sources = [(self.arm, ARM), (self.chest, CHEST), (wizard, WIGGLE)]
         tasks = [(self.make("convert", file, file.stem + extension), samples) for file, samples in sources]
         house = self.make("convert", models.house(self.folder / "house.obj"), "house" + extension)
@@ -70,7 +70,7 @@ class Fbx(Bench):
         files = [self.make("convert", self.arm, "game" + end, "--profile", "game") for end in (".fbx", ".glb")]
         fbx, glb = ask(BLENDER, [(files[0], ARM[1:4]), (files[1], ARM[1:4])])
         for answer in (fbx, glb):
-            self.agrees(files[1], ARM[1:4], answer["poses"], QUANTIZED if answer is glb else EXACT)
+            self.agrees(files[1], ARM[1:4], answer["poses"])
             self.assertEqual(answer["bones"], ["base", "middle", "root", "top"])
         self.assertAlmostEqual(fbx["uv_sum"], glb["uv_sum"], 3)
 
@@ -114,10 +114,11 @@ class Profiles(Bench):
         self.assertEqual([joint["name"] for joint in self.report["joints"]], names)
         self.assertNotIn("JOINTS_1", json.dumps(game.json))
 
-    def test_film_widens_the_weights(self):
-        film = Model(self.make("rig", FOX, "film.glb", "--profile", "film"))
+    def test_film_has_wide_weights_helpers_and_controls(self):
+        film = Model(self.make("rig", WIZARD, "film.glb", "--profile", "film"))
         self.assertEqual((self.report["profile"], self.report["influences"]), ("film", 8))
-        self.assertIn("JOINTS_1", json.dumps(film.json))
+        for mark in ("JOINTS_1", '"drive"', '"control"'):
+            self.assertIn(mark, json.dumps(film.json))
 
     def test_three_poses_the_web_profile(self):
         wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--max-joints", "48"))
