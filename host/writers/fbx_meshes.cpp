@@ -111,6 +111,10 @@ void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
         }
         cluster.add("Transform", {inverse(nodes[k].bind)});
         cluster.add("TransformLink", {nodes[k].bind});
+        // Blender makes the node above the bones an armature, and misplaces the mesh unless told where that was bound.
+        int above = nodes[k].parent;
+        while (above >= 0 && nodes[above].bone) above = nodes[above].parent;
+        cluster.add("TransformAssociateModel", {above < 0 ? NodeMatrix{} : nodes[above].bind});
         fbx.file.connect(id, skin.id);
         fbx.file.connect(fbx.nodes[k], id);
     }

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <cmath>
 
 #include "euler_keys.hpp"
 #include "fbx_parts.hpp"
+#include "vec_math.hpp"
 #include "writers.hpp"
 
 namespace sinew {
@@ -54,6 +56,25 @@ FbxFile::Id add_fbx_node(FbxScene& fbx, const FlatNode& node) {
     return id;
 }
 
+/// Blender connects a bone that lies exactly on its parent's Y axis, and then ignores its translation keys. So a bone
+/// that slides is bound a hair to the side.
+void unhook_sliding_bones(FlatScene& scene) {
+    constexpr float hair = 4e-6F;  // Of its distance from the origin. Blender's tolerance is 1e-6.
+    for (std::size_t k = 0; k < scene.nodes.size(); ++k) {
+        FlatNode& node = scene.nodes[k];
+        if (!node.bone || node.parent < 0 || !scene.nodes[node.parent].bone) continue;
+        const NodeMatrix& above = scene.nodes[node.parent].bind;
+        const Vec3 head = node.bind.point({}), offset = inverse(above).point(head);
+        const float step = hair * std::max(length(head), length(offset));
+        const auto slid = [&](const NodePose& pose) { return distance(matrix_of(pose).point({}), offset) > 4 * step; };
+        const auto slides = [&](const FlatClip& clip) { return std::ranges::any_of(clip.poses[k], slid); };
+        if (std::hypot(offset.x, offset.z) > step || (!slid(node.rest) && std::ranges::none_of(scene.clips, slides)))
+            continue;
+        for (int axis = 0; axis < 3; ++axis)
+            node.bind.columns[3][axis] += std::copysign(step, offset.x) * above.columns[0][axis];
+    }
+}
+
 /// It lists every skinned mesh, every bone, and all that is above a bone.
 void add_bind_pose(FbxScene& fbx) {
     const std::vector<FlatNode>& nodes = fbx.scene.nodes;
@@ -81,7 +102,8 @@ void add_bind_pose(FbxScene& fbx) {
 
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers) {
     constexpr double centimetres = 100;
-    const FlatScene scene = flat_scene(context, asset, centimetres);
+    FlatScene scene = flat_scene(context, asset, centimetres);
+    unhook_sliding_bones(scene);
     FbxScene fbx{scene};
     FbxRecord& settings = add_fbx_settings(fbx.file);
     for (const FlatNode& node : scene.nodes) {

@@ -62,15 +62,16 @@ def arm(file):
         {"primitives": [tube(model, 0, 0, True), tube(model, 0.5, 1, True)], **swells},
         {"primitives": [{key: part for key, part in tube(model, 0, 0).items() if key != "targets"}]},
     ]
-    model.json["scenes"] = [{"nodes": [0, 1]}]
+    model.json["scenes"] = [{"nodes": [0, 7]}]
     model.json["nodes"] = nodes = [
         {"name": "skin", "mesh": 0, "skin": 0},
         {"name": "stand", "children": [2], "scale": [0.01] * 3, "rotation": turn((1, 0, 0), -90)},
         {"name": "base", "children": [3, 6], "rotation": turn((1, 0, 0), 90), "translation": [1, 2, 3]},
         {"name": "middle", "children": [4], "translation": [3, 40, 0], "rotation": turn((0, 1, 0), 90)},
-        {"name": "top", "children": [5], "translation": [0, 40, 5]},
+        {"name": "top", "children": [5], "translation": [0, 40, 0]},
         {"name": "prop", "mesh": 1, "translation": [20, 10, 0], "scale": [30] * 3},
         {"name": "target", "translation": [0, 90, 20]},
+        {"name": "floor", "children": [1], "rotation": turn((0, 1, 0), 30)},
     ]
     joints, worlds = [2, 3, 4, 6], model.worlds()
     model.json["skins"] = [
@@ -80,7 +81,9 @@ def arm(file):
     spin = [turn((0.02, 1, 0), 90 + 720 * t) for t in SIXTHS]
     model.add_clip("spin", SIXTHS, (3, "rotation", spin), (0, "weights", SIXTHS))
     hop = [(2, "translation", [[1, 2, 3], [9, 2, 30]]), (4, "rotation", [turn((1, 0, 0), 0), turn((1, 1, 0), 100)])]
-    model.add_clip("hop", [0, 0.5], *hop, (4, "scale", [[1] * 3, [1.5] * 3]))
+    model.add_clip(
+        "hop", [0, 0.5], *hop, (4, "translation", [[0, 40, 0], [9, 50, 0]]), (4, "scale", [[1] * 3, [1.5] * 3])
+    )
     return model.save(file)
 
 

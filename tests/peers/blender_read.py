@@ -19,7 +19,7 @@ def load(model, clips):
 
 
 def meshes():
-    return [item for item in bpy.context.scene.objects if item.type == "MESH"]
+    return sorted((item for item in bpy.context.scene.objects if item.type == "MESH"), key=lambda item: item.name)
 
 
 def shown_points():
