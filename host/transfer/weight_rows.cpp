@@ -5,7 +5,7 @@
 
 namespace sinew {
 
-void add_share(WeightRow& row, std::uint32_t joint, float weight) {
+void add_share(ShareRow& row, std::uint32_t joint, float weight) {
     if (weight == 0) return;
     auto place = std::ranges::lower_bound(row, joint, {}, &JointShare::joint);
     if (place == row.end() || place->joint != joint) place = row.insert(place, {joint, 0});
@@ -20,9 +20,9 @@ WeightRows rows_of(const Weights& weights) {
     return rows;
 }
 
-WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 shares) {
+ShareRow mixed_row(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares) {
     constexpr float rounding = 1e-4F;  // A corner with a smaller share would only leave specks of weight.
-    WeightRow row;
+    ShareRow row;
     for (const auto& [corner, share] :
          {std::pair(triangle.a, shares.x), std::pair(triangle.b, shares.y), std::pair(triangle.c, shares.z)}) {
         if (share < rounding) continue;
@@ -34,7 +34,7 @@ WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 sha
     return row;
 }
 
-float row_distance(const WeightRow& a, const WeightRow& b) {
+float row_distance(const ShareRow& a, const ShareRow& b) {
     float sum = 0;
     for (std::size_t i = 0, k = 0; i < a.size() || k < b.size();) {
         const bool in_a = i < a.size() && (k == b.size() || a[i].joint <= b[k].joint);
@@ -46,11 +46,11 @@ float row_distance(const WeightRow& a, const WeightRow& b) {
     return sum;
 }
 
-Weights cut_rows(std::span<const WeightRow> rows, int influences) {
+Weights cut_rows(std::span<const ShareRow> rows, int influences) {
     Weights weights{influences, std::vector<std::uint16_t>(rows.size() * influences),
                     std::vector<float>(rows.size() * influences)};
     const auto slots = static_cast<std::size_t>(influences);
-    WeightRow row;
+    ShareRow row;
     for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
         row = rows[vertex];
         std::ranges::sort(row, {}, [](JointShare share) { return std::pair(-share.weight, share.joint); });

@@ -16,22 +16,22 @@ struct JointShare {
 };
 
 /// One vertex's weights: each above zero, by ascending joint.
-using WeightRow = std::vector<JointShare>;
-using WeightRows = std::vector<WeightRow>;
+using ShareRow = std::vector<JointShare>;
+using WeightRows = std::vector<ShareRow>;
 
 /// Adds to the joint's weight. A weight of zero is left out.
-void add_share(WeightRow& row, std::uint32_t joint, float weight);
+void add_share(ShareRow& row, std::uint32_t joint, float weight);
 
 WeightRows rows_of(const Weights& weights);
 
 /// The weights at the point of a triangle that has these shares of its corners.
-WeightRow mixed_row(std::span<const WeightRow> rows, Triangle triangle, Vec3 shares);
+ShareRow mixed_row(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares);
 
 /// The sum of the differences, from 0 to 2.
-float row_distance(const WeightRow& a, const WeightRow& b);
+float row_distance(const ShareRow& a, const ShareRow& b);
 
 /// Keeps the strongest joints of each row, which has at least one. A weight fades out as it nears the strongest that
 /// is left out, so there is no step. Unlike `Backend::strongest`, this leaves the rest of an artist's weights alone.
-Weights cut_rows(std::span<const WeightRow> rows, int influences);
+Weights cut_rows(std::span<const ShareRow> rows, int influences);
 
 }  // namespace sinew

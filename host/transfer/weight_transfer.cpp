@@ -32,7 +32,7 @@ struct Donor {
     TriangleTree tree{points, triangles};
 
     [[nodiscard]] Foothold nearest(Vec3 point) const { return tree.nearest(point, Box::far).value(); }
-    [[nodiscard]] WeightRow row_at(const Foothold& foot) const {
+    [[nodiscard]] ShareRow row_at(const Foothold& foot) const {
         return mixed_row(rows, triangles[foot.triangle], foot.shares);
     }
 };
@@ -192,7 +192,7 @@ void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, con
         const Vec3 a = donor.points[face.a], b = donor.points[face.b], c = donor.points[face.c];
         const Vec3 shares = nearest_shares(points[point], a, b, c);
         if (distance(points[point], a * shares.x + b * shares.y + c * shares.z) > same_surface / 10) return;
-        WeightRow own = mixed_row(donor.rows, face, shares);
+        ShareRow own = mixed_row(donor.rows, face, shares);
         if (row_distance(own, rows[point]) > other_part) rows[point] = std::move(own);
     });
 }
