@@ -153,7 +153,8 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
                 const Pose solved = motion::solve_key(puppet, limbs, motion::key_at(keys, times.back()), limits);
                 std::ranges::copy(joint_motions(puppet, solved), std::back_inserter(motions));
             }
-            const std::string name = whole.text("name").value_or(pose_file.stem().string());
+            std::string name = whole.text("name").value_or("");
+            if (name.empty()) name = pose_file.stem().string();
             return baked_clip(job, model.asset, puppet, name, times, motions);
         });
         job.write_output([&] { return with_clips(job.context, model.asset, {&clip, 1}); });

@@ -110,10 +110,19 @@ Performance quadruped_trot(const Actor& actor, const Tempo& tempo) {
 }
 
 Performance quadruped_run(const Actor& actor, const Tempo& tempo) {
+    // A long body on short legs cannot rock as far as a horse's.
+    float shortest = 1, front = -1, back = 1;
+    for (const Leg& leg : actor.legs) {
+        const Vec3 hip = actor.puppet.position(leg.upper);
+        shortest = std::min(shortest, hip.y - leg.heel.y);
+        front = std::max(front, hip.z);
+        back = std::min(back, hip.z);
+    }
+    const float rocking = front > back ? std::clamp(shortest / (front - back), 0.3F, 1.0F) : 1;
     Footwork footwork{.seconds = 0.53F, .crouch = 0.06F, .most_crouch = 0.17F};
     footwork.trunk = [&](Pose& pose, float t) {
         // The back is rounded as the hind feet land, and stretched as the forefeet reach out.
-        const float gathered = crest(t + 0.06F), rearing = rise(t + 0.02F);
+        const float gathered = rocking * crest(t + 0.06F), rearing = rocking * rise(t + 0.02F);
         pose.shift.y = -0.04F * actor.leg_length * rise(t + 0.08F);
         nudge(pose, actor.hips, {-11 * gathered - 5 * rearing, 0, 0});
         curve(pose, actor.puppet.chain("spine"), {20 * gathered, 0, 0});

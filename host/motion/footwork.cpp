@@ -129,17 +129,16 @@ Carriage fit_carriage(const Actor& actor, const Footwork& footwork, const std::v
     return carriage;
 }
 
-/// Lifts a tail that would drag.
-void carry_tail(const Actor& actor, std::vector<Pose>& poses, float clearance) {
+/// Lifts a tail or a neck that would drag.
+void carry_chain(const Actor& actor, std::vector<Pose>& poses, const std::vector<int>& chain, float clearance) {
     constexpr int most_lifts = 12;
     const Puppet& puppet = actor.puppet;
-    const std::vector<int> tail = puppet.chain("tail");
-    if (tail.empty()) return;
-    const std::vector<SkinPoint> skin = skin_below(actor, tail[std::min<std::size_t>(1, tail.size() - 1)]);
-    const Vec3 axis = normalized(cross(span_of(puppet, tail) - puppet.forward * 0.02F, puppet.up));
+    if (chain.empty()) return;
+    const std::vector<SkinPoint> skin = skin_below(actor, chain[std::min<std::size_t>(1, chain.size() - 1)]);
+    const Vec3 axis = normalized(cross(span_of(puppet, chain) - puppet.forward * 0.02F, puppet.up));
     const auto drags = [&](const Pose& pose) { return lowest_height(skin, joint_motions(puppet, pose)) < clearance; };
     for (int lift = 0; lift < most_lifts && std::ranges::any_of(poses, drags); ++lift) {
-        for (Pose& pose : poses) pose.turns[tail[0]] = rotation_about(axis, radians(4)) * pose.turns[tail[0]];
+        for (Pose& pose : poses) pose.turns[chain[0]] = rotation_about(axis, radians(4)) * pose.turns[chain[0]];
     }
 }
 
@@ -155,7 +154,9 @@ Performance perform(const Actor& actor, const Tempo& tempo, const Footwork& foot
     for (const Leg& leg : actor.legs) lowest_sole = std::min(lowest_sole, leg.heel.y);
     float allowed = footwork.most_crouch * actor.leg_length + lowest_sole;
     const bool travels = footwork.travel > 0;
-    if (travels) carry_tail(actor, loop.poses, allowed + 2 * belly_gap);
+    for (const char* stem : {"tail", "neck"}) {
+        if (travels) carry_chain(actor, loop.poses, actor.puppet.chain(stem), allowed + 2 * belly_gap);
+    }
     float belly = Box::far;
     for (const Pose& pose : loop.poses) {
         belly = std::min(belly, lowest_height(actor.trunk_skin, joint_motions(actor.puppet, pose)));

@@ -116,6 +116,17 @@ TEST_F(AnimateCommand, RigAddsClipsAndControlsThatCarryNoWeight) {
     check_valid_gltf({output, again});
 }
 
+TEST_F(AnimateCommand, KeysTheCorrectivesOfARigThatHasThem) {
+    succeeds({"rig", input, "-o", output, "--repair", "twist,helpers,correctives", "--clips", "run"});
+    Context context;
+    const Asset asset = read_asset(context, output, {});
+    ASSERT_FALSE(stored_notes(context, asset).correctives.empty());
+    const std::vector<Channel> channels = read_clips(context, asset).at(0).channels;
+    const auto morphs = std::ranges::find(channels, Animated::morph_weights, &Channel::property);
+    ASSERT_TRUE(morphs != channels.end());
+    EXPECT_GT(std::ranges::max(morphs->values), 0.3F);
+}
+
 using LongAddOn = Workbench;
 
 TEST_F(LongAddOn, RigsTheSelectionAndTheLegFollowsItsTarget) {
