@@ -25,6 +25,20 @@ float expected_loss(const Fold& fold, Quat turn) {
     return fold.radius > 0 ? 2 * (1 - turn.w * turn.w) * fold.blend / (16 * fold.radius) : 0;
 }
 
+/// Twist joints spread a wrist's twist up the forearm, so its loss is a share of that much more of the limb.
+float twist_spread(const Puppet& puppet, const JointZone& zone) {
+    const int bone = puppet.levers[zone.joint].carrier;
+    const auto follows = [&](const Drive& drive) {
+        return drive.next_twist != 0 && puppet.levers[drive.joint].carrier == bone;
+    };
+    if (bone < 0 || puppet.levers[bone].next != zone.joint || !(zone.fold.radius > 0) ||
+        std::ranges::none_of(puppet.drives, follows)) {
+        return 1;
+    }
+    // The usual measure is of two radii on each side of the fold.
+    return std::max(1.0F, 0.5F + distance(puppet.position(bone), puppet.position(zone.joint)) / (4 * zone.fold.radius));
+}
+
 std::vector<PoseMeasures> measure_poses(Backend& backend, const StagedMesh& mesh, const Subject& subject,
                                         std::span<const NamedPose> poses) {
     const std::size_t joints = subject.puppet.size();
@@ -139,14 +153,15 @@ void examine_joint(Backend& backend, const Subject& subject, const JointZone& zo
         const SwingTwist parts = swing_and_twist(turns[k], twist_axis(puppet, zone.joint));
         const bool twists = std::abs(parts.twist) > length(parts.swing);
         const float severity = std::max(1.0F, 2 * (1 - turns[k].w * turns[k].w));  // 1 - cos
+        const float volume_lost = result.volume_lost / (twists ? twist_spread(puppet, zone) : 1);
         float& lost = twists ? worst.twist_volume_lost : worst.volume_lost;
-        lost = std::max(lost, std::min(result.volume_lost, 1.0F));
+        lost = std::max(lost, std::min(volume_lost, 1.0F));
         worst.stretch = std::max(worst.stretch, result.stretch);
         worst.squash = std::min(worst.squash, result.squash);
         worst.flipped = std::max(worst.flipped, result.flipped);
         const float pinch = twists || aided ? 0 : expected_loss(zone.fold, turns[k]);
-        raise_peak(twists ? reading.wringing : reading.collapse, std::max(result.volume_lost, pinch) / severity,
-                   names[k], turns[k]);
+        raise_peak(twists ? reading.wringing : reading.collapse, std::max(volume_lost, pinch) / severity, names[k],
+                   turns[k]);
         raise_peak(reading.stretch, result.stretch, names[k], turns[k]);
         raise_peak(reading.flips, result.flipped_share / severity, names[k], turns[k]);
     }

@@ -1,6 +1,7 @@
 #include "rig_additions.hpp"
 
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "accessors.hpp"
@@ -54,17 +55,23 @@ void drop_idle_samplers(Json& clip) {
     clip["samplers"] = std::move(kept);
 }
 
-/// Gives each key of the node's morph channels zeros for the targets that were added.
-void widen_morph_channels(Document& document, int node, std::size_t before, std::size_t after) {
+/// Each key of the node's morph channels keeps the `kept` of its `before` weights, and then has zeros up to `after`.
+void refit_morph_channels(Document& document, int node, std::size_t before, std::span<const std::size_t> kept,
+                          std::size_t after) {
     visit(document.json, "animations/*", [&](Json& clip) {
+        const auto morphs = [&](const Json& channel) {
+            const Json& target = member(channel, "target");
+            return index_member(target, "node") == node && text_member(target, "path") == "weights";
+        };
+        if (after == 0) remove_items(clip, "channels", morphs);
         for (std::size_t k = 0; k < list(clip, "channels").size(); ++k) {
-            const Json& target = member(clip["channels"][k], "target");
-            if (index_member(target, "node") != node || text_member(target, "path") != "weights") continue;
+            if (!morphs(clip["channels"][k])) continue;
             Json sampler = clip["samplers"].at(index_member(clip["channels"][k], "sampler"));
             const std::vector<float> old = read_floats(document, index_member(sampler, "output"));
             std::vector<float> wide(old.size() / before * after);
             for (std::size_t key = 0; key < old.size() / before; ++key) {
-                std::copy_n(&old[key * before], before, &wide[key * after]);
+                for (std::size_t slot = 0; slot < kept.size(); ++slot)
+                    wide[key * after + slot] = old[key * before + kept[slot]];
             }
             sampler["output"] = add_accessor(document, bytes_of(std::move(wide)), Component::f32, 1, ViewTarget::none);
             clip["channels"][k]["sampler"] = append(clip, "samplers", std::move(sampler));
@@ -113,7 +120,35 @@ void add_shapes(const Scene& scene, const Placement& placement, std::span<const 
     } else {
         document.json["meshes"][placement.mesh] = std::move(mesh);
     }
-    if (before > 0 && names.size() > before) widen_morph_channels(document, placement.node, before, names.size());
+    if (before == 0 || names.size() == before) return;
+    std::vector<std::size_t> kept(before);
+    std::iota(kept.begin(), kept.end(), 0);
+    refit_morph_channels(document, placement.node, before, kept, names.size());
+}
+
+void remove_shapes(Document& document, int index, const std::set<std::string>& unwanted) {
+    Json& mesh = document.json["meshes"][index];
+    const std::vector<std::string> names = target_names(mesh);
+    std::vector<std::size_t> kept;
+    for (std::size_t slot = 0; slot < names.size(); ++slot) {
+        if (!unwanted.contains(names[slot])) kept.push_back(slot);
+    }
+    if (kept.size() == names.size()) return;
+    const auto thin = [&](Json& holder, const char* key) {
+        const Json old = list(holder, key);
+        holder.erase(key);
+        for (const std::size_t slot : kept) {
+            if (slot < old.size()) append(holder, key, old[slot]);
+        }
+    };
+    visit(mesh, "primitives/*", [&](Json& primitive) { thin(primitive, "targets"); });
+    thin(mesh, "weights");
+    thin(mesh["extras"], "targetNames");
+    for (int node = 0; node < std::ssize(list(document.json, "nodes")); ++node) {
+        if (index_member(document.json["nodes"][node], "mesh") != index) continue;
+        thin(document.json["nodes"][node], "weights");
+        refit_morph_channels(document, node, names.size(), kept, kept.size());
+    }
 }
 
 /// Calls `visitor(placement, its pieces)` for each.
@@ -193,6 +228,27 @@ Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, 
             }
         });
         remove_unused_data(document);
+        return Asset{std::make_shared<const Document>(std::move(document))};
+    });
+}
+
+Asset without_correctives(Context& context, const Asset& asset, std::vector<std::string>& dropped) {
+    return naming_file(context.file, [&] {
+        std::set<std::string> names;
+        for (const Json& node : list(asset.document->json, "nodes")) {
+            const Json& rules = member(member(member(node, "extras"), "sinew"), "correctives");
+            for (const Json& rule : rules) {
+                if (const Json& name = member(rule, "target"); name.is_string()) names.insert(name.get<std::string>());
+            }
+        }
+        names.erase("");
+        if (names.empty()) return asset;
+        Document document = *asset.document;
+        for (int mesh = 0; mesh < std::ssize(list(document.json, "meshes")); ++mesh)
+            remove_shapes(document, mesh, names);
+        remove_items(document.json, "animations", [](const Json& clip) { return list(clip, "channels").empty(); });
+        remove_unused_data(document);
+        dropped.push_back("the old skin's " + std::to_string(names.size()) + " corrective shapes");
         return Asset{std::make_shared<const Document>(std::move(document))};
     });
 }

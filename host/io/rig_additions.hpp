@@ -26,6 +26,10 @@ struct MorphShape {
 /// has the name of a target that a mesh already has takes its place. Clips still drive the targets that they drove.
 Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, std::span<const MorphShape> added);
 
+/// The asset without the morph targets that its notes name as correctives, or their keys: they fit only the skin that
+/// they were made for. `dropped` gains a line if there were any.
+Asset without_correctives(Context& context, const Asset& asset, std::vector<std::string>& dropped);
+
 /// The target of this name, in each mesh that has it, and zero elsewhere.
 MorphShape stored_morph_shape(Context& context, const Asset& asset, const Mesh& mesh, const std::string& name);
 

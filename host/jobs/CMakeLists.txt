@@ -8,7 +8,7 @@ target_sources(sinew_jobs PRIVATE compare.cpp evaluate.cpp method.cpp transfer.c
 target_link_libraries(sinew_jobs PUBLIC sinew_evaluation PRIVATE ${CMAKE_DL_LIBS})
 target_sources(sinew_jobs PRIVATE brief.cpp check.cpp control_binding.cpp control_files.cpp control_stages.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_control sinew_audit sinew_posing)
-target_sources(sinew_jobs PRIVATE diagnosis_json.cpp proof_stages.cpp test.cpp)
+target_sources(sinew_jobs PRIVATE diagnosis_json.cpp driven_stages.cpp proof_stages.cpp test.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_repairs)
 target_sources(sinew_jobs PRIVATE machine_stages.cpp)
 target_link_libraries(sinew_jobs PUBLIC sinew_mechanism)

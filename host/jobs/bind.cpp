@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "driven_stages.hpp"
 #include "overrides.hpp"
 #include "part_selection.hpp"
+#include "rig_additions.hpp"
 #include "rig_notes.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
@@ -17,15 +19,16 @@ Skeleton own_skeleton(Job& job, const Asset& asset, const char* remedy) {
     return std::move(*skeleton);
 }
 
-Skeleton given_skeleton(Job& job, const std::filesystem::path& file) {
+Skeleton given_skeleton(Job& job, const std::filesystem::path& file, RigNotes& notes) {
     if (is_skeleton_file(file)) {
         SkeletonFile stored = read_skeleton_file(file);
-        job.report.plan = stored.plan;
+        notes.plan = stored.plan;
         return std::move(stored.skeleton);
     }
     Skeleton skeleton;
     job.with_other(file, [&](const Asset& donor) {
         skeleton = own_skeleton(job, donor, "Give --skeleton a skinned model, or a .json file from --save-skeleton.");
+        notes = stored_notes(job.context, donor);
     });
     return skeleton;
 }
@@ -53,7 +56,7 @@ void check_fit(Job& job, const Body& body, const Skeleton& skeleton, const std::
 }
 
 Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const Skeleton& skeleton,
-                 const BindOptions& options) {
+                 const RigNotes& notes, const BindOptions& options) {
     const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
     Repair repair;
     for (const std::string& name : options.only) append(repair.only, joints_named(job, skeleton, name));
@@ -62,6 +65,14 @@ Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const
     const auto locked = [&](std::uint16_t joint) { return std::ranges::count(repair.locked_joints, joint) > 0; };
     if (!repair.only.empty() && std::ranges::all_of(repair.only, locked)) {
         job.context.refuse("every joint that --only names is locked", "Name a joint in --only or in --lock, not both.");
+    }
+    // A helper goes with the joint that it helps.
+    for (const Drive& drive : notes.drives) {
+        for (std::vector<std::uint16_t>* named : {&repair.only, &repair.locked_joints}) {
+            if (std::ranges::count(*named, skeleton.joints[drive.joint].parent) > 0 &&
+                std::ranges::count(*named, drive.joint) == 0)
+                named->push_back(static_cast<std::uint16_t>(drive.joint));
+        }
     }
     for (const std::string& part : options.locked_parts) {
         append(repair.locked_points, select_part(job.context, mesh, surface, part));
@@ -85,29 +96,39 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         }
         const Model model = job.read_input();
         if (given && !options.replace) refuse_skinned(job, model.asset);
+        Context& context = job.context;
+        RigNotes notes = given ? RigNotes{} : stored_notes(context, model.asset);
         const Skeleton skeleton =
-            given ? given_skeleton(job, options.skeleton)
+            given ? given_skeleton(job, options.skeleton, notes)
                   : own_skeleton(job, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
-
-        if (const RigNotes notes = stored_notes(job.context, model.asset); !given && !notes.plan.empty())
-            job.report.plan = notes.plan;
+        if (!notes.plan.empty()) job.report.plan = notes.plan;
 
         const Body body = make_body(job, model.mesh);
         check_fit(job, body, skeleton, given ? options.skeleton : input);
-        const Repair repair = repair_of(job, model.mesh, body.surface, skeleton, options);
-        Weights weights = weigh(job, model.mesh, body, skeleton, options.weights);
+        const Repair repair = repair_of(job, model.mesh, body.surface, skeleton, notes, options);
+        Weights weights = weigh_without_helpers(job, model.mesh, body, skeleton, notes, options.weights);
+        const bool corrected = !notes.correctives.empty(), helped = !notes.drives.empty();
+        const auto skinned = [&] {
+            return context.stage("write", [&] {
+                if (!given) return with_weights(context, model.asset, model.mesh, weights);
+                std::vector<std::string>& dropped = job.report.dropped;
+                const Asset bare = without_correctives(context, model.asset, dropped);
+                notes.correctives.clear();  // Their morph targets belong to the other mesh.
+                return with_notes(context, with_rig(context, bare, model.mesh, skeleton, weights, dropped), notes);
+            });
+        };
+        Asset bound = skinned();
+        if (helped) bound = weigh_helpers(job, bound, flatten(context, bound), options.weights.influences);
         if (repairs) {
-            weights = job.context.stage("weights", [&] {
-                return repair_weights(body.surface, stored_weights(job.context, model.asset, model.mesh), weights,
-                                      repair);
+            if (helped) weights = stored_weights(context, bound, model.mesh);
+            weights = context.stage("weights", [&] {
+                return repair_weights(body.surface, stored_weights(context, model.asset, model.mesh), weights, repair);
             });
             job.report.influences = weights.influences;
+            bound = skinned();
         }
-
-        job.write_output([&] {
-            return given ? with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped)
-                         : with_weights(job.context, model.asset, model.mesh, weights);
-        });
+        if (corrected) bound = remake_correctives(job, bound);
+        job.write_output([&] { return bound; });
     });
 }
 

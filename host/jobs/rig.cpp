@@ -5,6 +5,7 @@
 #include "machine_stages.hpp"
 #include "motion_stages.hpp"
 #include "proof_stages.hpp"
+#include "rig_additions.hpp"
 #include "skeleton_file.hpp"
 #include "stages.hpp"
 
@@ -28,6 +29,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         Director director(job, options.control);
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(job, model.asset);
+        model.asset = without_correctives(job.context, model.asset, job.report.dropped);
         if (mechanical) return rig_mechanism(job, std::move(model), options);
 
         Body body = make_body(job, model.mesh);

@@ -1,7 +1,8 @@
 #include "sinew/transfer.hpp"
 
+#include "driven_stages.hpp"
 #include "grafting.hpp"
-#include "rig_notes.hpp"
+#include "rig_additions.hpp"
 #include "stages.hpp"
 #include "weight_transfer.hpp"
 
@@ -15,6 +16,7 @@ struct RigDonor {
     Weights weights;
     std::vector<Clip> clips;
     RigNotes notes;
+    bool corrected = false;
     Body body;
 };
 
@@ -29,6 +31,7 @@ RigDonor read_donor(Job& job, const std::filesystem::path& file, bool with_clips
         donor.weights = stored_weights(context, asset, donor.model.mesh);
         if (with_clips) donor.clips = read_clips(context, asset);
         donor.notes = stored_notes(context, asset);
+        donor.corrected = !donor.notes.correctives.empty();
         donor.notes.correctives.clear();  // Their morph targets belong to the old mesh.
         donor.body = make_body(job, donor.model.mesh);
     });
@@ -66,12 +69,15 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
         job.report.method = "transfer";
         job.report.influences = options.influences;
 
-        job.write_output([&] {
+        Asset result = context.stage("write", [&] {
             std::vector<std::string>& dropped = job.report.dropped;
-            const Asset skinned = with_rig(context, model.asset, model.mesh, donor.skeleton, carried.weights, dropped);
+            const Asset bare = without_correctives(context, model.asset, dropped);
+            const Asset skinned = with_rig(context, bare, model.mesh, donor.skeleton, carried.weights, dropped);
             const Asset grafted = with_hierarchy_of(context, skinned, donor.model.asset, donor.clips, dropped);
             return with_notes(context, grafted, donor.notes);
         });
+        if (donor.corrected) result = remake_correctives(job, result);
+        job.write_output([&] { return result; });
     });
 }
 

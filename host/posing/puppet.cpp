@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "bone_names.hpp"
 #include "levers.hpp"
@@ -117,6 +118,10 @@ Puppet make_puppet(Skeleton skeleton, const RigNotes& notes, const SkinView& ski
         puppet.source = take_roles_from_names(puppet) ? RoleSource::names : RoleSource::structure;
     }
     Flesh flesh = flesh_of(puppet.skeleton, skin);
+    // A helper's skin is its parent's, or a repair would change what the skeleton is taken for.
+    for (const Drive& drive : puppet.drives) {
+        flesh.own[puppet.skeleton.joints[drive.joint].parent].add(std::exchange(flesh.own[drive.joint], {}));
+    }
     find_carriers(puppet, flesh, puppet.source != RoleSource::notes && skin.weights != nullptr);
     gather_flesh(puppet, flesh);
     if (puppet.source == RoleSource::structure) {

@@ -16,9 +16,13 @@ struct HelperPlan {
     explicit HelperPlan(const Specimen& source)
         : specimen(source), weights(source.subject.weights), drives(source.puppet.drives) {}
 
-    /// `rule` is the helper's but for its number, which is returned.
+    /// `rule` is the helper's but for its number, which is returned. One that the rig already has is used again.
     int add(int parent, const std::string& suffix, float along, Drive rule) {
         const Puppet& puppet = specimen.puppet;
+        for (const Drive& own : puppet.drives) {
+            const bool alike = own.swing == rule.swing && (rule.swing != 1 || own.twist == rule.twist);
+            if (alike && puppet.levers[own.joint].carrier == parent) return own.joint;
+        }
         std::string name = puppet.skeleton.joints[parent].name + suffix;
         while (std::ranges::count(puppet.skeleton.joints, name, &Joint::name) +
                    std::ranges::count(joints, name, &Joint::name) >
@@ -40,7 +44,8 @@ struct HelperPlan {
     }
 
     Asset build(Context& context, int influences) const {
-        if (joints.empty()) return specimen.asset;
+        if (joints.empty())
+            return with_weights(context, specimen.asset, specimen.mesh, mesh_weights(specimen, weights, influences));
         std::vector<int> places;
         const Asset jointed = with_joints(context, specimen.asset, joints, places);
         Weights spread = mesh_weights(specimen, weights, influences);
@@ -157,7 +162,7 @@ Asset with_twist_joints(Context& context, const Specimen& specimen, int influenc
         add_twist_stations(plan, joint, stem == "forearm");
         served.push_back(joint);
     }
-    return plan.build(context, influences);
+    return served.empty() ? specimen.asset : plan.build(context, influences);
 }
 
 Asset with_half_angle_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
@@ -165,6 +170,18 @@ Asset with_half_angle_joints(Context& context, const Specimen& specimen, int inf
     for (const int joint : specimen.puppet.order) {
         const bool wanted = lists_word("upper_arm forearm thigh shin", place_of(specimen.puppet.role(joint)).stem);
         if (wanted && !plan.has(joint, true) && add_half_angle(plan, joint)) served.push_back(joint);
+    }
+    return served.empty() ? specimen.asset : plan.build(context, influences);
+}
+
+Asset with_helpers_weighted(Context& context, const Specimen& specimen, int influences) {
+    HelperPlan plan(specimen);
+    for (const int joint : specimen.puppet.order) {
+        if (plan.has(joint, false))
+            add_twist_stations(plan, joint, place_of(specimen.puppet.role(joint)).stem == "forearm");
+    }
+    for (const int joint : specimen.puppet.order) {
+        if (plan.has(joint, true)) add_half_angle(plan, joint);
     }
     return plan.build(context, influences);
 }
@@ -189,7 +206,7 @@ float section_kept(Backend& backend, const Subject& subject, int bone) {
         const float rest = swept_area(zone, zone.points, origin, lever.along, height);
         if (rest > 1e-6F) kept = std::min(kept, swept_area(zone, posed, origin, lever.along, height) / rest);
     }
-    return kept;
+    return std::max(kept, 0.0F);
 }
 
 }  // namespace sinew

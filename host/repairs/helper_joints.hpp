@@ -14,6 +14,9 @@ Asset with_twist_joints(Context& context, const Specimen& specimen, int influenc
 /// At shoulders, hips, elbows and knees.
 Asset with_half_angle_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served);
 
+/// For a rig whose helpers hold no skin, as after a new bind: they get their shares of it again.
+Asset with_helpers_weighted(Context& context, const Specimen& specimen, int influences);
+
 /// The least share of its cross-section that the bone keeps when it is twisted by 120°: a forearm by its hand.
 float section_kept(Backend& backend, const Subject& subject, int bone);
 

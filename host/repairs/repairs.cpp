@@ -12,6 +12,12 @@
 namespace sinew {
 namespace {
 
+/// A measure of a joint, by its name in the report.
+struct Gauge {
+    const char* name = "";
+    std::function<float(int)> read;
+};
+
 /// The asset under repair, which is read anew after each change, so that every figure is of what will be written.
 class Patient {
 public:
@@ -23,19 +29,23 @@ public:
         examination = examine(*context_.backend, specimen.subject, TestDepth::sweeps);
     }
 
-    /// Takes the repaired asset, and records `measure` of each served joint before and after.
-    void record(const Asset& repaired, const std::vector<int>& served, const char* repair, const char* name,
-                const std::function<float(int)>& measure, std::vector<RepairOutcome>& outcomes) {
+    /// Takes the repaired asset, and records a measure of each served joint before and after.
+    void record(const Asset& repaired, const std::vector<int>& served, const char* repair,
+                const std::function<Gauge(int)>& gauge_for, std::vector<RepairOutcome>& outcomes) {
         const std::vector<int> old_nodes = joint_nodes(context_, specimen.asset),
                                nodes = joint_nodes(context_, repaired);
         const std::size_t first = outcomes.size();
-        for (const int joint : served)
-            outcomes.push_back({repair, specimen.puppet.skeleton.joints[joint].name, name, measure(joint)});
+        std::vector<Gauge> gauges(served.size());
+        for (std::size_t k = 0; k < served.size(); ++k) {
+            gauges[k] = gauge_for(served[k]);
+            outcomes.push_back(
+                {repair, specimen.puppet.skeleton.joints[served[k]].name, gauges[k].name, gauges[k].read(served[k])});
+        }
         become(repaired);
         for (std::size_t k = 0; k < served.size(); ++k) {
             const auto found = std::ranges::find(nodes, old_nodes[served[k]]);
             outcomes[first + k].after =
-                measure(found == nodes.end() ? served[k] : static_cast<int>(found - nodes.begin()));
+                gauges[k].read(found == nodes.end() ? served[k] : static_cast<int>(found - nodes.begin()));
         }
     }
 
@@ -82,29 +92,42 @@ Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::
     const std::size_t first = outcomes.size();
     Patient patient(context, asset);
     const Specimen& specimen = patient.specimen;
-    const auto volume_lost = [&](int joint) { return patient.examination.joints[joint].measures.volume_lost; };
+    const auto measures = [&](int joint) { return patient.examination.joints[joint].measures; };
+    const auto volume_lost = [&](int /*joint*/) {
+        return Gauge{"volume_lost", [&](int joint) { return measures(joint).volume_lost; }};
+    };
     std::vector<int> served;
     if (wants("loops")) {
-        served = joints_for_loops(context, patient, thresholds, influences);
+        const std::vector<int> coarse = served = joints_for_loops(context, patient, thresholds, influences);
         const Asset looped =
             with_edge_loops(context, specimen, patient.examination, served, wants("twist"), influences);
-        const auto span = [&](int joint) { return span_at(patient, joint); };
-        patient.record(looped, served, "loops", "too_few_loops", span, outcomes);
+        const Gauge span{"too_few_loops", [&](int joint) { return span_at(patient, joint); }};
+        // Loops along a forearm leave its elbow as it was.
+        const Gauge size{"mesh_triangles",
+                         [&](int /*joint*/) { return static_cast<float>(specimen.mesh.triangles.size()); }};
+        const auto gauge = [&](int joint) { return std::ranges::count(coarse, joint) > 0 ? span : size; };
+        patient.record(looped, served, "loops", gauge, outcomes);
     }
     if (wants("weights")) patient.become(with_refined_weights(context, specimen, influences, thresholds, outcomes));
     if (wants("twist")) {
         const Asset twisted = with_twist_joints(context, specimen, influences, served = {});
-        const auto section = [&](int joint) { return section_kept(*context.backend, specimen.subject, joint); };
-        patient.record(twisted, served, "twist", "section_kept", section, outcomes);
+        const Gauge section{"section_kept",
+                            [&](int joint) { return section_kept(*context.backend, specimen.subject, joint); }};
+        // An upper arm or a thigh is wrung where it joins the trunk, which has no section of its own.
+        const Gauge wrung{"twist_volume_lost", [&](int joint) { return measures(joint).twist_volume_lost; }};
+        const auto gauge = [&](int joint) {
+            return place_of(specimen.puppet.role(joint)).stem == "forearm" ? section : wrung;
+        };
+        patient.record(twisted, served, "twist", gauge, outcomes);
     }
     if (wants("helpers")) {
         const Asset helped = with_half_angle_joints(context, specimen, influences, served = {});
-        patient.record(helped, served, "helpers", "volume_lost", volume_lost, outcomes);
+        patient.record(helped, served, "helpers", volume_lost, outcomes);
     }
     // Correctives are made for one set of weights, so old ones are made anew after any change.
     if (wants("correctives") || (!specimen.puppet.correctives.empty() && outcomes.size() > first)) {
         const Asset corrected = with_correctives(context, specimen, served = {});
-        patient.record(corrected, served, "correctives", "volume_lost", volume_lost, outcomes);
+        patient.record(corrected, served, "correctives", volume_lost, outcomes);
     }
     for (const std::string& repair : repair_names()) {
         if (!wants(repair.c_str()) || std::ranges::count(outcomes, repair, &RepairOutcome::repair) > 0) continue;

@@ -49,6 +49,33 @@ TEST_F(ProofCommand, RepairsAndTheTestClipMakeValidFiles) {
     check_valid_gltf({output, again});
 }
 
+TEST_F(ProofCommand, HelpersAndCorrectivesFollowTheirRig) {
+    const std::string bound = scratch / "bound.glb", given = scratch / "given.glb", moved = scratch / "moved.glb",
+                      local = scratch / "local.glb", anew = scratch / "anew.glb";
+    succeeds({"rig", input, "-o", output, "--repair", "twist,helpers,correctives", "--test-clip"});
+    succeeds({"bind", output, "-o", bound, "--report", report});
+    EXPECT_EQ(json_in(report)["plan"], "biped");
+    succeeds({"bind", output, "-o", local, "--only", "forearm_l"});
+    succeeds({"bind", input, "--skeleton", output, "-o", given});
+    succeeds({"transfer", output, input, "-o", moved});
+    for (const std::string& file : {bound, local, given, moved}) {
+        SCOPED_TRACE(file);
+        const nlohmann::json said = nlohmann::json::parse(run_sinew({"test", file, "--json"}).out);
+        EXPECT_NE(said["verdict"], "fail");
+        EXPECT_EQ(said["joints"].size() - said["joint_measures"].size(), 28U);  // The helpers.
+        for (const nlohmann::json& joint : said["joint_measures"]) {
+            if (joint["joint"] != "forearm_l") continue;
+            EXPECT_LT(joint["volume_lost"], 0.15);
+        }
+        EXPECT_NE(content_of(file).find("corrective_forearm_l"), std::string::npos);
+    }
+
+    succeeds({"rig", output, "--replace", "-o", anew});
+    EXPECT_EQ(content_of(anew).find("corrective_"), std::string::npos);
+    EXPECT_EQ(content_of(anew).find("range_of_motion"), std::string::npos);
+    check_valid_gltf({bound, local, given, moved, anew});
+}
+
 TEST_F(ProofCommand, ReadsTheNotesOfFormatOne) {
     const Outcome outcome = run_sinew({"test", in_source("tests/end_to_end/samples/rig-notes-1.glb"), "--json"});
     const nlohmann::json said = nlohmann::json::parse(outcome.out);

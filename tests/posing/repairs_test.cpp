@@ -69,12 +69,46 @@ TEST_F(Clinic, HelpersSaveVolumeAndAreMadeOnce) {
     const Asset plain = asset_of(biped()), helped = repaired(plain, {"twist", "helpers"});
     EXPECT_EQ(outcomes.size(), 6U + 8U);
     for (const RepairOutcome& outcome : outcomes) {
-        EXPECT_EQ(outcome.after > outcome.before, outcome.repair == "twist") << outcome.repair << ' ' << outcome.joint;
+        SCOPED_TRACE(outcome.repair + " " + outcome.joint);
+        if (outcome.measure == "twist_volume_lost") {
+            EXPECT_LE(outcome.after, outcome.before);
+        } else {
+            EXPECT_EQ(outcome.after > outcome.before, outcome.measure == "section_kept");
+        }
     }
+    EXPECT_EQ(std::ranges::count(outcomes, "section_kept", &RepairOutcome::measure), 2);
     write_asset(context, helped, scratch / "helped.glb");
     EXPECT_EQ(check_rig(scratch / "helped.glb", scratch / "creature.glb").skeleton.joints.size(),
               biped().skeleton.joints.size() + 20 + 8);
     EXPECT_EQ(repaired(helped, {"twist", "helpers"}).document, helped.document);
+}
+
+TEST_F(Clinic, TwistJointsCureTheWristThatAskedForThem) {
+    const auto lost = [&](const Asset& asset) {
+        const Diagnosis diagnosis = tested(asset).diagnosis;
+        return std::ranges::find(diagnosis.joints, "hand_l", &JointMeasures::joint)->twist_volume_lost;
+    };
+    const Asset plain = asset_of(biped());
+    EXPECT_LT(lost(repaired(plain, {"twist"})), 0.5F * lost(plain));
+}
+
+TEST_F(Clinic, AShinWithAHelperStillCarriesAFootThatHangsOnTheRoot) {
+    datasets::Creature creature = biped();
+    for (Joint& joint : creature.skeleton.joints) {
+        if (joint.role.starts_with("foot")) joint.parent = 0;
+    }
+    const auto carried = [&](const Asset& asset) {
+        const Specimen specimen = make_specimen(context, asset, flatten(context, asset));
+        Skeleton skeleton = specimen.puppet.skeleton;
+        for (Joint& joint : skeleton.joints) joint.role.clear();
+        const Puppet puppet = make_puppet(skeleton, stored_notes(context, asset),
+                                          {specimen.mesh.points, specimen.mesh.triangles, &specimen.weights});
+        return puppet.levers.at(puppet.find("foot_l")).carrier == puppet.find("shin_l");
+    };
+    const Asset plain = asset_of(creature);
+    ASSERT_TRUE(carried(plain));
+    EXPECT_TRUE(carried(repaired(plain, {"helpers"})));
+    EXPECT_EQ(std::ranges::count(outcomes, "shin_l", &RepairOutcome::joint), 1);
 }
 
 TEST_F(Clinic, TheUsersBlendShapesAndTheirKeysSurviveEveryRepair) {
@@ -98,7 +132,16 @@ TEST_F(Clinic, TheUsersBlendShapesAndTheirKeysSurviveEveryRepair) {
     ASSERT_EQ(keys->width(), morphs.names.size());
     EXPECT_NEAR(channel_value(*keys, 0.5F)[0], 0.4, 1e-6);
     write_asset(context, mended, scratch / "mended.glb");
-    check_valid_gltf({scratch / "mended.glb"});
+
+    std::vector<std::string> dropped;
+    const Asset stripped = without_correctives(context, mended, dropped);
+    EXPECT_EQ(stored_morphs(context, stripped).at(0).names, std::vector<std::string>{"smile"});
+    const Clip left = read_clips(context, stripped).at(0);
+    const auto own_keys = std::ranges::find(left.channels, Animated::morph_weights, &Channel::property);
+    ASSERT_EQ(own_keys->width(), 1U);
+    EXPECT_NEAR(channel_value(*own_keys, 0.5F)[0], 0.4, 1e-6);
+    write_asset(context, stripped, scratch / "stripped.glb");
+    check_valid_gltf({scratch / "mended.glb", scratch / "stripped.glb"});
 }
 
 TEST_F(Clinic, InBlenderATwistedForearmKeepsItsSectionAndABentElbowItsVolume) {

@@ -28,7 +28,8 @@ void take_threshold(const std::string& word, Thresholds& thresholds) {
 
 std::string repair_line(const RepairOutcome& outcome) {
     std::array<char, 64> change{};
-    std::snprintf(change.data(), change.size(), " %.3g to %.3g", outcome.before, outcome.after);
+    const int digits = outcome.before < 100 ? 3 : 9;  // Counts are shown whole.
+    std::snprintf(change.data(), change.size(), " %.*g to %.*g", digits, outcome.before, digits, outcome.after);
     return outcome.repair + " at " + outcome.joint + ": " + outcome.measure + change.data();
 }
 
