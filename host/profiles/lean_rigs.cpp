@@ -22,6 +22,7 @@ std::string bare_bone_name(const std::string& name) {
 /// The joints that belong to a naming standard whose required bones are all there.
 std::vector<bool> standard_joints(const Skeleton& skeleton) {
     std::vector<std::string> names;
+    names.reserve(skeleton.joints.size());
     for (const Joint& joint : skeleton.joints) names.push_back(bare_bone_name(joint.name));
     std::vector<bool> marked(names.size());
     for (const Standard& standard : built_in_standards()) {

@@ -84,13 +84,14 @@ bool moves_a_mesh_itself(const Json& json) {
 
 }  // namespace
 
-OpenRig open_rig(Context& context, const Asset& asset, const Report& report) {
+OpenRig open_rig(Context& context, const Asset& asset, Report& report) {
     if (list(asset.document->json, "skins").empty()) {
         context.refuse("it has no skin, and the " + report.profile + " profile is for skinned models",
                        "Use \"sinew rig\" to give it one, or choose another profile or format.");
     }
     OpenRig rig{with_named_clips(asset), flatten(context, asset)};
     rig.puppet = read_puppet(context, asset, rig.mesh);
+    if (report.plan == "other") report.plan = rig.puppet.plan;
     rig.weights = stored_weights(context, asset, rig.mesh);
     UniqueNames names;
     for (Joint& joint : rig.puppet.skeleton.joints) joint.name = names.claim(joint.name);

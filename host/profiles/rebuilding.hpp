@@ -14,8 +14,8 @@ struct OpenRig {
     Weights weights;
 };
 
-/// Refuses an asset that has no skin, in the name of `report.profile`.
-OpenRig open_rig(Context& context, const Asset& asset, const Report& report);
+/// Refuses an asset that has no skin, in the name of `report.profile`. Reports the plan that it finds.
+OpenRig open_rig(Context& context, const Asset& asset, Report& report);
 
 /// The rig on `skeleton`, with unit scales. A joint with the name of an old one takes its weights, its rules and its
 /// motion in every clip, wherever it now rests. Each joint that has weight must be among them.
