@@ -25,7 +25,7 @@ struct BindOptions {
 };
 
 /// Finds skin weights for the model in `input` on a skeleton that exists already, and writes the skinned model to
-/// `output`, which ends in .glb or .gltf. Throws `Error`. Several jobs may run at once.
+/// `output`, whose extension picks the format. Throws `Error`. Several jobs may run at once.
 /// Call it as `sinew::bind`: without the namespace, its arguments lead the compiler to `std::bind`.
 SINEW_API Report bind(const std::filesystem::path& input, const std::filesystem::path& output,
                       const BindOptions& options = {});

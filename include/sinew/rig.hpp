@@ -31,8 +31,8 @@ struct RigOptions {
 /// docs/control.md gives the format. Throws `Error`.
 SINEW_API void apply_brief(const std::filesystem::path& file, RigOptions& options);
 
-/// Finds a skeleton and skin weights for the model in `input`, and writes the skinned model to `output`, which ends
-/// in .glb or .gltf. Throws `Error`. Several jobs may run at once.
+/// Finds a skeleton and skin weights for the model in `input`, and writes the skinned model to `output`, whose
+/// extension picks the format. Throws `Error`. Several jobs may run at once.
 SINEW_API Report rig(const std::filesystem::path& input, const std::filesystem::path& output,
                      const RigOptions& options = {});
 
