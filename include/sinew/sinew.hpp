@@ -12,6 +12,7 @@
 #include "sinew/method.hpp"
 #include "sinew/report.hpp"
 #include "sinew/rig.hpp"
+#include "sinew/survey.hpp"
 #include "sinew/test.hpp"
 #include "sinew/transfer.hpp"
 #include "sinew/version.hpp"

@@ -1,10 +1,10 @@
 #include <array>
 #include <exception>
 
+#include "batch_command.hpp"
 #include "commands.hpp"
 #include "heap.hpp"
 #include "job_runner.hpp"
-#include "request.hpp"
 #include "terminal.hpp"
 #include "worker.hpp"
 
@@ -13,23 +13,16 @@ namespace {
 
 /// With `job_commands`.
 constexpr std::array other_commands = {
+    Command{"batch", "Rig or test a whole folder, on every core", farm::batch_command},
     Command{"devices", "List the CPU and the GPUs, and say why any cannot be used", devices_command},
     Command{"eval", "Measure a rig against an artist's", eval_command},
     Command{"compare", "Measure weighting methods over a folder of artists' rigs", compare_command},
     Command{"weights", "Export a model's weights as .npy or CSV", weights_command},
 };
 
-Status work_for_pool(std::string_view /*trade*/, const char* /*slot*/) {
-    farm::serve_pool([](const std::string& request, const farm::ProgressCallback& on_progress) {
-        Caller caller{.many_jobs = true, .on_progress = on_progress};
-        return run_request(request, caller);
-    });
-    return Status::done;
-}
-
 Status run(int argc, const char* const* argv) {
     try {
-        if (argc == 4 && argv[1] == std::string_view(farm::worker_flag)) return work_for_pool(argv[2], argv[3]);
+        if (argc == 4 && argv[1] == std::string_view(farm::worker_flag)) return farm::work_for_pool(argv[2], argv[3]);
         std::vector<Command> commands(job_commands().begin(), job_commands().end());
         commands.insert(commands.end(), other_commands.begin(), other_commands.end());
         return parse(commands, argc, argv)();

@@ -1,0 +1,199 @@
+"""`sinew batch`, through the program alone."""
+
+import csv
+import fcntl
+import json
+import os
+import resource
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent.parent / "bench"))
+from batch_library import cart, creature, tree_of  # noqa: E402
+
+BUILD = Path(os.environ["SINEW_BUILD"])
+
+
+class Batch(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        with tempfile.TemporaryDirectory() as scratch:
+            file = Path(scratch) / "model.glb"
+            cls.snake = creature(BUILD, "serpentine", file)
+            cls.rigged = creature(BUILD, "serpentine", file, "--skinned")
+            cls.rock = creature(BUILD, "none", file, "kind=rock")
+
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.source, self.out = self.scratch / "in", self.scratch / "out"
+        self.journal = self.out / ".sinew/journal.jsonl"
+
+    def put(self, files):
+        for name, content in files.items():
+            (self.source / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.source / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+    def batch(self, *words, status=0, source=None, out=None, **more):
+        words = [BUILD / "sinew", "batch", source or self.source, "-o", out or self.out, "--json", *words]
+        ended = subprocess.run([*words, "--threads", "2"], capture_output=True, text=True, **more)
+        self.assertEqual(ended.returncode, status, ended.stderr)
+        return json.loads(ended.stdout) if ended.stdout else ended.stderr
+
+    def results(self):
+        return [json.loads(line) for line in (self.out / "results.jsonl").read_text().splitlines()]
+
+    def influences(self, output):
+        return json.loads((self.out / f"{output}.json").read_text())["influences"]
+
+    def test_routes_each_asset_and_mirrors_the_tree(self):
+        self.put({"a/snake.glb": self.snake, "kept.glb": self.rigged, "rock.glb": self.rock, "cart.obj": cart()})
+        self.put({"cut.glb": self.snake[:999], "notes.txt": b"not a model"})
+        before = tree_of(self.source)
+        cost = self.batch("--dry-run")
+        self.assertEqual(cost["routes"], {"rig": 1, "test": 1, "mechanism": 1, "skip": 1, "error": 1})
+        self.assertGreater(cost["core_seconds"], 0)
+        self.assertFalse(self.out.exists())
+
+        self.batch("--max-joints", "99", status=4)
+        self.assertEqual(
+            [(row["input"], row["route"] or row["status"], row["output"]) for row in self.results()],
+            [
+                ("a/snake.glb", "rig", "a/snake.glb"),
+                ("cart.obj", "mechanism", "cart.glb"),
+                ("cut.glb", "error", ""),
+                ("kept.glb", "test", "kept.glb"),
+                ("rock.glb", "skipped", ""),
+            ],
+        )
+        named = {row[key] for row in self.results() for key in ("output", "report", "thumbnail")} - {""}
+        self.assertEqual(set(tree_of(self.out)), named | {"results.jsonl", "results.csv", "index.html"})
+        self.assertEqual((self.out / "kept.glb").read_bytes(), self.rigged)
+        alone = self.scratch / "snake.glb"
+        words = [BUILD / "sinew", "rig", self.source / "a/snake.glb", "-o", alone, "--max-joints", "99"]
+        subprocess.run(words, check=True, capture_output=True)
+        self.assertEqual((self.out / "a/snake.glb").read_bytes(), alone.read_bytes())
+        self.assertIn("cut.glb", (self.out / "index.html").read_text().split("<article")[1])
+        self.assertEqual(tree_of(self.source), before)
+        self.assertEqual(self.batch("--max-joints", "99", status=4)["done_now"], 0)
+
+    def test_converts_a_kept_rig(self):
+        self.put({"kept.glb": self.rigged})
+        self.batch("--format", "gltf")
+        self.assertEqual(len(json.loads((self.out / "kept.gltf").read_text())["skins"]), 1)
+
+    def test_does_again_only_what_changed(self):
+        size = struct.unpack_from("<I", self.snake, 12)[0]
+        document, buffer = json.loads(self.snake[20 : 20 + size]), self.snake[28 + size :]
+        document["buffers"][0]["uri"] = "snake.bin"
+        self.put({"snake.gltf": document, "rock.glb": self.rock})
+        self.assertEqual(self.batch(status=4)["error"], 1)
+        steps = [
+            (1, lambda: self.put({"snake.bin": buffer})),
+            (0, lambda: self.put({"snake.bin": buffer, "rock.glb": self.rock})),
+            (1, lambda: self.put({"snake.bin": buffer + b"more"})),
+            (1, lambda: (self.out / "snake.glb").write_bytes(b"spoilt")),
+            (1, lambda: self.put({"snake.brief.json": {"format": "sinew-brief/1", "influences": 3}})),
+            (1, lambda: self.put({"snake.brief.json": {"format": "sinew-brief/1", "influences": 2}})),
+        ]
+        for number, (again, change) in enumerate(steps):
+            change()
+            self.assertEqual(self.batch()["done_now"], again, number)
+        self.assertEqual(self.batch("--dry-run")["to_do"], 0)
+        self.assertEqual(self.batch("--influences", "1")["done_now"], 1)  # The rock has no brief to say otherwise.
+        self.assertEqual(self.influences("snake.glb"), 2)
+        self.put({"snake.gltf": b"{"})
+        self.batch("--influences", "1", status=4)
+        self.assertFalse((self.out / "snake.glb").exists())
+
+    def test_takes_a_list_with_options(self):
+        lines = ["\ufeff# heroes", "", "snake.glb", '{"input": "snake.glb", "output": "low/s.glb", "influences": 1}']
+        self.put({"snake.glb": self.snake, "list.txt": "\r\n".join([*lines, "lost.glb"]).encode()})
+        self.assertEqual(self.batch("--influences", "2", source=self.source / "list.txt", status=4)["error"], 1)
+        self.assertEqual((self.influences("snake.glb"), self.influences("low/s.glb")), (2, 1))
+        (self.scratch / "lists").mkdir()
+        (self.scratch / "lists/far.txt").write_text(str(self.source / "snake.glb"))
+        self.assertEqual(self.batch("--influences", "2", source=self.scratch / "lists/far.txt")["done_now"], 0)
+        for key, value in {"plugin": "x.so", "report": "r.json", "output": "../s.glb", "influences": 9}.items():
+            self.put({"list.txt": {"input": "snake.glb", key: value}})
+            self.assertRegex(self.batch(source=self.source / "list.txt", status=2), f"line 1: .*{key}")
+
+    def test_gives_each_input_its_own_name_and_keeps_names_text(self):
+        odd = '=<b>"#,\udcff.glb'
+        self.put(dict.fromkeys(["a.glb", "a.vrm", "A.GLB", "a.vrm.glb", odd], self.snake))
+        self.batch()
+        self.assertEqual(len({row["output"].lower() for row in self.results()}), 5)
+        self.assertTrue((self.out / odd).exists())
+        page = (self.out / "index.html").read_text()
+        self.assertIn('src="./%3D%3Cb%3E%22%23%2C%FF.glb.png"', page)
+        self.assertNotIn("=<b>", page)
+        rows = list(csv.DictReader((self.out / "results.csv").read_text().splitlines()))
+        self.assertEqual(rows[0]["input"], "'=<b>\"#,\\xff.glb")
+        self.assertEqual(self.batch()["done_now"], 0)
+
+    def test_records_a_limit_until_it_changes(self):
+        self.put({"snake.glb": self.snake})
+        for limit, unit in ((["--timeout", "0.001"], " s."), (["--memory", "1"], " MB.")):
+            self.assertEqual(self.batch(*limit, status=4)["done_now"], 1)
+            self.assertIn(f"limit of {limit[1]}{unit}", self.results()[0]["reason"])
+        self.assertEqual(self.batch()["error"], 0)
+
+    def test_resumes_after_a_full_disk_and_a_kill(self):
+        self.put({"rock.glb": self.rock, "snake.glb": self.snake})
+        self.batch(out=self.scratch / "calm")
+        full = self.batch(status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000)))
+        self.assertIn("snake.glb: it cannot be written", full)
+        self.assertFalse((self.out / "snake.glb").exists())
+        self.batch()
+        self.assertEqual(tree_of(self.out), tree_of(self.scratch / "calm"))
+
+        # As a kill leaves things: one asset recorded but not moved, one begun, and half a line.
+        records = [json.loads(line) for line in self.journal.read_text().splitlines()[1:]]
+        staging = self.out / ".sinew/work" / next(it["staging"] for it in records if it["output"] == "snake.glb")
+        staging.mkdir(parents=True)
+        (self.out / "snake.glb").rename(staging / "snake.glb")
+        shutil.copytree(self.source, staging.with_suffix(".1"))
+        with self.journal.open("a") as journal:
+            journal.write('{"key":"')
+        self.assertEqual(self.batch()["done_now"], 0)
+        self.assertEqual(tree_of(self.out), tree_of(self.scratch / "calm"))
+        self.assertEqual(os.listdir(self.out / ".sinew"), ["journal.jsonl"])
+        self.assertTrue(self.journal.read_text().endswith("}\n"))
+
+    def test_merges_shards_into_the_report_of_one_run(self):
+        self.put({f"{k}.glb": b"broken" for k in range(8)} | {"rock.glb": self.rock})
+        self.batch(out=self.scratch / "whole", status=4)
+        first = self.batch("--shard", "1/2", status=4)
+        self.assertIn("no result for", self.batch("--merge", status=2))
+        self.assertEqual(first["assets"] + self.batch("--shard", "0/2", status=4)["assets"], 9)
+        self.batch("--merge", status=4)
+        self.assertLess(tree_of(self.scratch / "whole").items(), tree_of(self.out).items())
+        self.assertEqual(self.batch(status=4)["done_now"], 0)
+
+    def test_reads_the_first_journal_format(self):
+        self.put({"rock.glb": self.rock})
+        self.journal.parent.mkdir(parents=True)
+        shutil.copy(HERE / "journal-1.jsonl", self.journal)
+        self.assertEqual(self.batch("--merge")["skipped"], 1)
+        self.journal.write_text('{"format":"sinew-journal/2"}\n')
+        self.assertIn("not a journal that this version reads", self.batch(status=2))
+
+    def test_refuses_before_any_work(self):
+        self.put({"rock.glb": self.rock})
+        for words in (["--method", "none"], ["--format", "doc"], ["--shard", "3/2"], ["--plugin", "x.so"]):
+            self.assertIn(words[1], self.batch(*words, status=2))
+        self.assertIn("lies in the output folder", self.batch(out=self.source, status=2))
+        self.assertEqual(list(tree_of(self.scratch)), ["in/rock.glb"])
+        self.journal.parent.mkdir(parents=True)
+        with self.journal.open("w") as journal:
+            fcntl.flock(journal, fcntl.LOCK_EX)
+            self.assertIn("another batch", self.batch(status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()

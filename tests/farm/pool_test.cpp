@@ -1,0 +1,101 @@
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "request.hpp"
+#include "worker_pool.hpp"
+
+namespace sinew::farm {
+namespace {
+
+PoolOptions unruly(PoolOptions options = {}) {
+    options.command = {"/usr/bin/python3", "-S", SINEW_UNRULY_WORKER};
+    return options;
+}
+
+struct Submitted {
+    Submitted(WorkerPool& pool, const std::string& request, const std::function<void(const Progress&)>& told = {}) {
+        const auto promise = std::make_shared<std::promise<JobResult>>();
+        result = promise->get_future();
+        ticket = pool.submit({request, [promise](const JobResult& ended) { promise->set_value(ended); }, told});
+    }
+
+    std::shared_future<JobResult> result;
+    WorkerPool::Ticket ticket = 0;
+};
+
+JobResult result_of(WorkerPool& pool, const std::string& request) {
+    return Submitted(pool, request).result.get();
+}
+
+TEST(WorkerPool, KeepsAWorkerUntilItCrashes) {
+    WorkerPool pool(unruly());
+    const std::string first = result_of(pool, "who").reply;
+    EXPECT_EQ(result_of(pool, "who").reply, first);
+    const JobResult crash = result_of(pool, "crash"), next = result_of(pool, "who");
+    EXPECT_EQ(crash.ending, Ending::crashed);
+    EXPECT_NE(crash.reply.find("signal 9"), std::string::npos);
+    EXPECT_EQ(next.ending, Ending::replied);
+    EXPECT_NE(next.reply, first);
+}
+
+TEST(WorkerPool, EndsAHang) {
+    WorkerPool pool(unruly({.seconds = 0.2}));
+    EXPECT_EQ(result_of(pool, "hang").ending, Ending::out_of_time);
+}
+
+TEST(WorkerPool, FailsOnlyAJobThatWouldNotFitAlone) {
+    WorkerPool pool(unruly({.workers = 2, .bytes = 70'000'000}));
+    const Submitted one(pool, "40"), other(pool, "40"), hog(pool, "90");
+    EXPECT_EQ(one.result.get().ending, Ending::replied);
+    EXPECT_EQ(other.result.get().ending, Ending::replied);
+    EXPECT_EQ(hog.result.get().ending, Ending::out_of_memory);
+}
+
+TEST(WorkerPool, TellsProgressAndCancels) {
+    std::promise<Progress> begun;
+    WorkerPool pool(unruly());
+    const Submitted running(pool, "hang", [&](const Progress& progress) { begun.set_value(progress); });
+    const Submitted waiting(pool, "who"), last(pool, "who");
+    EXPECT_EQ(begun.get_future().get().stage, "begun");
+    EXPECT_EQ(pool.waiting(), 2U);
+    EXPECT_TRUE(pool.cancel(waiting.ticket));
+    EXPECT_TRUE(pool.cancel(running.ticket));
+    EXPECT_EQ(waiting.result.get().ending, Ending::cancelled);
+    EXPECT_EQ(running.result.get().ending, Ending::cancelled);
+    EXPECT_EQ(last.result.get().ending, Ending::replied);
+    EXPECT_FALSE(pool.cancel(last.ticket));
+}
+
+TEST(WorkerPool, SaysWhenNoWorkerStarts) {
+    WorkerPool pool({.command = {"/bin/false"}});
+    EXPECT_EQ(result_of(pool, "who").ending, Ending::no_worker);
+}
+
+TEST(Request, IsRefusedWithItsReason) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"[", "not a JSON object"},
+        {R"({"command": "compare"})", "is not a job"},
+        {R"({"command": "check"})", "needs"},
+        {R"({"command": "bind", "plugin": "x.so"})", "has no option"},
+        {R"({"command": "check", "input": "a\u0000b"})", "null character"},
+        {R"({"command": "check", "input": "a", "threads": -1})", "whole number"},
+        {R"({"command": "rig", "input": "a", "output": "b.glb", "force": 1})", "switch"},
+        {R"({"command": "rig", "input": "a", "output": "b.glb", "param": {"no_such": 1}})", "no_such"},
+    };
+    for (const auto& [request, reason] : cases) {
+        cli::Caller caller;
+        const std::string reply = cli::run_request(request, caller);
+        EXPECT_NE(reply.find(reason), std::string::npos) << reply;
+        EXPECT_NE(reply.find(R"("status":2)"), std::string::npos) << reply;
+    }
+}
+
+TEST(Request, CarriesAnyBytes) {
+    const std::string name = "é\xFF\xEE\xBE\x80\xC3";
+    EXPECT_EQ(cli::text_from_bytes("é\xFF"), "é\uEFFF");
+    EXPECT_EQ(cli::bytes_from_text(cli::text_from_bytes(name)), name);
+}
+
+}  // namespace
+}  // namespace sinew::farm

@@ -1,0 +1,321 @@
+#include "asset_route.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+
+#include "job_runner.hpp"
+#include "request.hpp"
+#include "sinew/rig.hpp"
+#include "sinew/survey.hpp"
+
+namespace sinew::farm {
+namespace {
+
+fs::path input_of(const Json& task) {
+    return path_in(task["root"]) / path_in(task["name"]);
+}
+
+/// From the input's folder, so that a library may move.
+std::string source_name(const Json& task, const fs::path& file) {
+    return text_of(fs::absolute(file).lexically_normal().lexically_relative(input_of(task).parent_path()));
+}
+
+void add_sources(Json& read, const Json& task, const std::vector<fs::path>& files) {
+    for (const fs::path& file : files) {
+        if (const std::string name = source_name(task, file); !read.contains(name)) read[name] = file_hash(file);
+    }
+}
+
+bool hashes_hold(const Json& hashes, const fs::path& folder) {
+    for (auto file = hashes.begin(); file != hashes.end(); ++file) {
+        if (*file != file_hash((folder / path_in(file.key())).lexically_normal())) return false;
+    }
+    return true;
+}
+
+Json result_for(const Json& task, const char* status, const std::string& reason) {
+    Json result;
+    for (const char* key : {"route", "output", "report", "thumbnail", "plan"}) result[key] = "";
+    for (const char* key : {"triangles", "joints", "failures", "warnings"}) result[key] = 0;
+    result["input"] = task["name"];
+    result["status"] = status;
+    result["reason"] = reason;
+    return result;
+}
+
+Json options_among(const std::vector<cli::Option>& wanted, const Json& options) {
+    Json taken = Json::object();
+    for (const cli::Option& option : wanted) {
+        if (options.contains(option.key())) taken[option.key()] = options[option.key()];
+    }
+    return taken;
+}
+
+Json taken_by(const std::string& command, const Json& options) {
+    return options_among(cli::request_options(command), options);
+}
+
+Json delivery_options(const Json& options) {
+    cli::Arguments arguments;
+    DeliveryOptions unused;
+    cli::declare_options(arguments, unused);
+    return options_among(arguments.options, options);
+}
+
+/// One asset's way through the jobs.
+class Route {
+public:
+    Route(const Json& task, int slot) : task_(task), options_(task["options"]), input_(input_of(task)) {
+        run_["threads"] = task["threads"];
+        if (const Json& devices = task["devices"]; !devices.empty()) {
+            run_["device"] = devices[slot % devices.size()];
+        } else if (options_.value("backend", Json()) != "cuda") {
+            run_["backend"] = "cpu";
+        }
+    }
+
+    [[nodiscard]] Survey look_at(const fs::path& model) const {
+        SurveyOptions options{.threads = task_["threads"].get<int>()};
+        for (const Json& folder : options_.value("textures", Json::array())) {
+            options.texture_folders.push_back(path_in(folder));
+        }
+        return survey(model, options);
+    }
+
+    [[nodiscard]] bool keeps_skin(const Survey& found) const {
+        if (found.joints == 0 || options_.value("replace", Json()) == true) return false;
+        RigOptions briefed;
+        for (const Json& brief : options_.value("brief", Json::array())) apply_brief(path_in(brief), briefed);
+        return !briefed.replace;
+    }
+
+    Json check() { return run("check", taken_by("check", options_), "input", input_, {}); }
+
+    /// Each returns the report. This one throws `ErrorKind::nothing_to_rig` for what is to be skipped.
+    Json rig(const fs::path& output) {
+        try {
+            return run("rig", options_, "input", input_, output);
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::nothing_to_rig || check()["plan"] != "mechanical") throw;
+        }
+        // The rest of the options are meant for the batch's creatures.
+        Json options = delivery_options(options_);
+        options.update(taken_by("check", options_));
+        options["plan"] = "mechanical";
+        options["replace"] = true;
+        return run("rig", options, "input", input_, output);
+    }
+
+    Json test_and_keep(const Survey& found, const fs::path& output) {
+        const bool mends = !options_.value("repair", Json()).empty() || options_.value("test_clip", Json()) == true;
+        const fs::path mended = mends ? output.parent_path() / ".mended.glb" : fs::path();
+        Json report = run("test", taken_by("test", options_), "rigged", input_, mended);
+
+        if (delivery_options(options_).empty() && !mends && found.sources.size() == 1 &&
+            input_.extension() == output.extension()) {
+            write_whole(output, output, [&](std::ostream& copy) {
+                std::ifstream original(input_, std::ios::binary);
+                std::copy(std::istreambuf_iterator(original), {}, std::ostreambuf_iterator(copy));
+            });
+        } else {
+            const Json converted =
+                run("convert", taken_by("convert", options_), "input", mends ? mended : input_, output);
+            for (const char* key : {"profile", "changes", "joints"}) report[key] = converted[key];
+        }
+        std::erase(sources, mended);
+        if (mends) fs::remove(mended);
+        return report;
+    }
+
+    std::vector<fs::path> sources;  ///< Of the jobs so far.
+
+private:
+    Json run(const char* command, Json request, const char* input_key, const fs::path& input, const fs::path& output) {
+        request.update(run_);
+        request["command"] = command;
+        request[input_key] = text_of(input);
+        if (!output.empty()) request["output"] = text_of(output);
+        cli::Caller caller{.many_jobs = true};
+        Json reply = Json::parse(cli::run_request(request.dump(), caller));
+        if (reply.contains("error")) throw error_in(reply);
+        sources.insert(sources.end(), caller.sources.begin(), caller.sources.end());
+        return std::move(reply["report"]);
+    }
+
+    const Json &task_, &options_;
+    fs::path input_;
+    Json run_;
+};
+
+Json result_of_report(const Json& task, const Json& report) {
+    const Json findings = report.value("findings", Json::array());
+    const Json& warnings = report["warnings"];
+    std::string reason = warnings.empty() ? "" : warnings[0];
+    if (!findings.empty()) {
+        const Json& worst = findings[0];
+        reason = worst.value("symptom", "") + " at " + worst.value("joint", "") + ": " + worst.value("description", "");
+    }
+    std::size_t failures = 0;
+    for (const Json& finding : findings) failures += finding["severity"] == "fail" ? 1 : 0;
+    Json result = result_for(task, failures > 0 ? "fail" : (reason.empty() ? "pass" : "warn"), reason);
+    result["route"] = report["command"] == "test" ? "test" : (report["plan"] == "mechanical" ? "mechanism" : "rig");
+    result["output"] = task["output"];
+    result["plan"] = report["plan"];
+    result["joints"] = report["joints"].size();
+    result["failures"] = failures;
+    result["warnings"] = findings.size() - failures + warnings.size();
+    return result;
+}
+
+/// Fills the staging folder, and returns the record's "result".
+Json work_on(const Json& task, Route& route, const Survey& found) {
+    const fs::path staging = path_in(task["staging"]), output = staging / path_in(task["output"]).filename();
+    const auto write_beside = [&](const char* ending, const std::string& content) {
+        const fs::path file = output.string() + ending;
+        write_whole(file, file, [&](std::ostream& stream) { stream << content; });
+        return task["output"].get<std::string>() + ending;
+    };
+    Json result;
+    std::string thumbnail = found.thumbnail;
+    try {
+        const bool kept = route.keeps_skin(found);
+        Json report = kept ? route.test_and_keep(found, output) : route.rig(output);
+        // Without these, the same assets give the same bytes. The journal has the time.
+        for (const char* key : {"seconds", "stages", "threads"}) report.erase(key);
+        report["input"] = task["name"];
+        report["output"] = task["output"];
+        result = result_of_report(task, report);
+        result["report"] = write_beside(".json", report.dump(1) + "\n");
+        if (!kept && (output.extension() == ".glb" || output.extension() == ".gltf" || output.extension() == ".vrm")) {
+            thumbnail = route.look_at(output).thumbnail;
+        }
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::nothing_to_rig) throw;
+        result = result_for(task, "skipped", "T" + cli::text_from_bytes(error.cause().substr(1)) + ".");
+        result["plan"] = "none";
+    }
+    result["triangles"] = found.triangles;
+    result["thumbnail"] = write_beside(".png", thumbnail);
+    return result;
+}
+
+Json estimate_for(Route& route, const fs::path& input) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = Clock::now();
+    const auto seconds = [&] { return std::chrono::duration<double>(Clock::now() - start).count(); };
+    Json estimate;
+    try {
+        const Survey found = route.look_at(input);
+        const double to_look = seconds();
+        const Json checkup = route.check();
+        const Json& plan = checkup["plan"];
+        const bool kept = route.keeps_skin(found), lifeless = !kept && (plan == "none" || plan == "mechanical");
+        estimate["route"] = kept ? "test" : (plan == "none" ? "skip" : (lifeless ? "mechanism" : "rig"));
+        // A creature is looked at before and after. Anything else is refused by `rig`, and then checked.
+        estimate["seconds"] = lifeless ? 2 * seconds() : 2 * to_look + checkup["estimate"]["seconds"].get<double>();
+        estimate["bytes"] = checkup["estimate"]["bytes"];
+    } catch (const Error&) {
+        estimate["route"] = "error";
+        estimate["seconds"] = seconds();
+    }
+    return estimate;
+}
+
+/// A reader that warned may have missed a texture, which may have come since.
+bool has_new_sources(const Json& task, const Route& route) {
+    try {
+        return std::ranges::any_of(route.look_at(input_of(task)).sources, [&](const fs::path& file) {
+            return !task["previous"]["read"].contains(source_name(task, file));
+        });
+    } catch (const Error&) {
+        return true;
+    }
+}
+
+Json record_of(const Json& task, Route& route, const ProgressCallback& on_progress) {
+    const fs::path input = input_of(task), staging = path_in(task["staging"]);
+    std::error_code trouble;
+    const auto clear_staging = [&] {
+        fs::remove_all(staging, trouble);
+        if (fs::create_directory(staging, trouble); trouble) refuse_write(staging, trouble);
+    };
+    clear_staging();
+    Json record;
+    // Hashed before the work, so that a change during it is seen next time.
+    record["read"] = named_files(task);
+    try {
+        if (fs::equivalent(input, path_in(task["folder"]) / path_in(task["output"]), trouble)) {
+            throw Error(ErrorKind::bad_input, "", "its output would overwrite it", "Write to another folder.");
+        }
+        const Survey found = route.look_at(input);
+        add_sources(record["read"], task, found.sources);
+        on_progress({record["read"].dump()});
+        record["result"] = work_on(task, route, found);
+        add_sources(record["read"], task, route.sources);
+        if (!found.warnings.empty()) record["again"] = "read";
+    } catch (const Error& error) {
+        if (is_disk_trouble(error) || (error.kind() == ErrorKind::backend && task["devices"].empty())) throw;
+        clear_staging();
+        record["result"] = failed_result(task, error);
+        record["again"] = "work";  // A refusal is quick, and its cause may lie in a file that was never opened.
+    } catch (const std::exception& error) {
+        clear_staging();
+        record["result"] = failed_result(task, {ErrorKind::internal, "", error.what(), "Please report this fault."});
+        record["again"] = "work";
+    }
+    record["wrote"] = Json::object();
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(staging)) {
+        if (entry.is_regular_file())
+            record["wrote"][text_of(entry.path().lexically_relative(staging))] = file_hash(entry);
+    }
+    return record;
+}
+
+Json answer_to(const Json& task, int slot, const ProgressCallback& on_progress) {
+    Route route(task, slot);
+    const Json previous = task.value("previous", Json());
+    const bool unchanged =
+        !previous.is_null() && hashes_hold(previous["read"], input_of(task).parent_path()) &&
+        hashes_hold(previous["wrote"], (path_in(task["folder"]) / path_in(task["output"])).parent_path());
+    const std::string again = unchanged ? previous.value("again", "") : "work";
+    if (again.empty() || (again == "read" && !has_new_sources(task, route))) return {};
+    if (task["aim"] == "look") return Json::object();
+    if (task["aim"] == "estimate") return estimate_for(route, input_of(task));
+    const Json record = record_of(task, route, on_progress);
+    const bool same_refusal =
+        unchanged && previous.value("again", "") == "work" && record["result"] == previous["result"];
+    return same_refusal ? Json() : record;
+}
+
+}  // namespace
+
+std::string do_asset(const std::string& task_text, int slot, const ProgressCallback& on_progress) {
+    try {
+        return answer_to(Json::parse(task_text), slot, on_progress).dump();
+    } catch (const Error& error) {
+        return cli::error_reply(error);
+    }
+}
+
+Json named_files(const Json& task) {
+    std::vector<fs::path> files{input_of(task)};
+    for (const Json& value : task["options"]) {
+        for (const Json& word : value) {
+            if (word.is_string() && path_in(word).is_absolute()) files.push_back(path_in(word));
+        }
+    }
+    Json read = Json::object();
+    add_sources(read, task, files);
+    return read;
+}
+
+Json failed_result(const Json& task, const Error& error) {
+    const bool other_file = !error.file().empty() && error.file() != input_of(task);
+    std::string reason = (other_file ? fs::path(error.file()).filename().string() + ": " : "") + error.cause();
+    if (!other_file && !reason.empty())
+        reason[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(reason[0])));
+    return result_for(task, "error", cli::text_from_bytes(reason + ". " + error.remedy()));
+}
+
+}  // namespace sinew::farm

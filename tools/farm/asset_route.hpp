@@ -1,0 +1,28 @@
+// What a worker does with one asset of a batch.
+#pragma once
+
+#include <string>
+
+#include "farm_files.hpp"
+#include "worker.hpp"
+
+namespace sinew::farm {
+
+/// A task has "root", "name", "folder" and "output" as in batch_assets.hpp; "options" for `rig`; "threads"; "devices",
+/// which the workers share out; "previous", a record with the same key, if there is one; and "aim":
+///
+/// - "work" writes its files in the folder "staging", and replies with a journal record;
+/// - "look" replies with an empty object;
+/// - "estimate" replies with "route", "seconds" and "bytes".
+///
+/// The reply is null if "previous" still holds, and an `error_reply` if the whole batch must stop. The stage of its one
+/// progress report is the record's "read", so that the pool's side has that if the worker dies.
+std::string do_asset(const std::string& task_text, int slot, const ProgressCallback& on_progress);
+
+/// A record's "read", as far as it is known without parsing: the input and the files that the options name.
+Json named_files(const Json& task);
+
+/// A record's "result".
+Json failed_result(const Json& task, const Error& error);
+
+}  // namespace sinew::farm

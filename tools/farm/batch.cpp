@@ -1,0 +1,169 @@
+#include "batch.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "asset_route.hpp"
+#include "dispatch.hpp"
+#include "request.hpp"
+#include "sinew/version.hpp"
+#include "staging.hpp"
+
+namespace sinew::farm {
+namespace {
+
+constexpr const char* own_folder = ".sinew";
+
+/// Checking an asset costs about half of rigging it, so a dry run checks no more than this many.
+constexpr std::size_t most_sampled = 200;
+
+/// A job checks its options before its first stage, so one that is stopped there has done only that.
+void check_shared_options(const BatchOptions& options) {
+    Json request = options.shared;
+    request["command"] = "rig";
+    request["input"] = text_of(options.input);
+    const fs::path never_written =
+        fs::temp_directory_path() / ("sinew-" + std::to_string(::getpid()) + "." + options.format);
+    request["output"] = text_of(never_written);
+    cli::Caller caller{.on_progress = [](const Progress&) { return false; }};
+    const Error error = error_in(Json::parse(cli::run_request(request.dump(), caller)));
+    if (error.kind() == ErrorKind::cancelled) return;
+    throw Error(error.kind(), error.file() == never_written ? "--format " + options.format : error.file(),
+                error.cause(), error.remedy());
+}
+
+/// By a hash of the name, so that an asset keeps its shard as the library grows.
+AssetTree assets_of_shard(BatchOptions& options) {
+    size_to_machine(options);
+    anchor_paths(options.shared, fs::current_path());
+    check_shared_options(options);
+    AssetTree tree = find_assets(options.input, options.output, "." + options.format);
+    std::erase_if(tree.assets, [&](const BatchAsset& asset) {
+        const auto number = std::stoull(hash_of(asset.output).substr(0, 15), nullptr, 16);
+        return static_cast<int>(number % options.shards) + 1 != options.shard;
+    });
+    return tree;
+}
+
+std::string limits_of(const BatchOptions& options) {
+    return Json(options.seconds).dump() + " s, " + std::to_string(options.megabytes) + " MB";
+}
+
+Json task_of(const BatchOptions& options, const AssetTree& tree, const BatchAsset& asset, Journal& journal,
+             const char* aim) {
+    Json task;
+    task["name"] = text_of(asset.name);
+    task["output"] = text_of(asset.output);
+    task["options"] = options_of(tree, asset, options.shared);
+    task["key"] = hash_of(version() + task.dump());
+    task["aim"] = aim;
+    const Json previous = journal.find(asset.output);
+    if (previous.is_null() || previous["key"] != task["key"]) return task;
+    if (!previous.contains("limits") || (!options.retry && previous["limits"] == limits_of(options)))
+        task["previous"] = previous;
+    return task;
+}
+
+/// Null if the asset was up to date.
+Json record_for(const BatchOptions& options, const AssetEnding& ending) {
+    const Json reply = Json::parse(ending.result.reply);
+    if (reply.is_null()) return {};
+    Json record = reply;
+    if (ending.result.ending != Ending::replied) {
+        record = Json::object();
+        record["read"] = ending.read.empty() ? named_files(ending.task) : Json::parse(ending.read);
+        record["wrote"] = Json::object();
+        record["result"] = failed_result(ending.task, error_in(reply));
+        record["limits"] = limits_of(options);
+    } else if (reply.contains("error")) {
+        const Error error = error_in(reply);
+        if (!is_disk_trouble(error)) throw Error(error);
+        throw Error(error.kind(), (options.output / ending.asset->output).string(), error.cause(),
+                    "Make room, and run the same command again to go on.");
+    }
+    record["output"] = ending.task["output"];
+    record["key"] = ending.task["key"];
+    record["seconds"] = std::round(ending.result.seconds * 1e4) / 1e4;
+    return record;
+}
+
+}  // namespace
+
+Tally run_batch(BatchOptions options) {
+    const AssetTree tree = assets_of_shard(options);
+    const std::string suffix =
+        options.shards > 1 ? "-" + std::to_string(options.shard) + "-of-" + std::to_string(options.shards) : "";
+    const fs::path own = fs::absolute(options.output) / own_folder;
+    std::error_code trouble;
+    if (fs::create_directories(own, trouble); trouble) refuse_write(options.output, trouble);
+    Journal journal(own, "journal" + suffix + ".jsonl");
+    Staging staging(own / ("work" + suffix), options.output, tree.assets, journal);
+
+    std::size_t done_now = 0;
+    const auto task_for = [&](const BatchAsset& asset) {
+        Json task = task_of(options, tree, asset, journal, "work");
+        task["staging"] = text_of(staging.folder_for(asset));
+        return task;
+    };
+    const auto on_end = [&](const AssetEnding& ending) {
+        Json record = record_for(options, ending);
+        if (record.is_null()) return false;
+        staging.commit(*ending.asset, std::move(record));
+        ++done_now;
+        return true;
+    };
+    dispatch(options, tree, journal, {task_for, on_end});
+    Tally tally = write_summary(tree.assets, journal, options.output, suffix, staging.draft());
+    tally.done_now = done_now;
+    return tally;
+}
+
+Tally merge_batch(const BatchOptions& options) {
+    const AssetTree tree = find_assets(options.input, options.output, "." + options.format);
+    const fs::path own = options.output / own_folder;
+    Journal journal(own, "");
+    return write_summary(tree.assets, journal, options.output, "", own / ("merge-" + std::to_string(::getpid())));
+}
+
+BatchCost estimate_batch(BatchOptions options) {
+    const AssetTree tree = assets_of_shard(options);
+    Journal journal(options.output / own_folder, "");
+    const auto aiming_to = [&](const char* aim) {
+        return [&, aim](const BatchAsset& asset) { return task_of(options, tree, asset, journal, aim); };
+    };
+
+    AssetTree recorded{tree.root}, sample{tree.root};
+    std::vector<BatchAsset> to_do;
+    for (const BatchAsset& asset : tree.assets) (journal.has(asset.output) ? recorded.assets : to_do).push_back(asset);
+    dispatch(options, recorded, journal, {aiming_to("look"), [&](const AssetEnding& ending) {
+                                              if (ending.result.reply != "null") to_do.push_back(*ending.asset);
+                                              return true;
+                                          }});
+    std::ranges::sort(to_do, {}, &BatchAsset::output);
+    BatchCost cost{tree.assets.size(), to_do.size(), std::min(to_do.size(), most_sampled)};
+    for (std::size_t k = 0; k < cost.sampled; ++k) sample.assets.push_back(to_do[k * to_do.size() / cost.sampled]);
+
+    cost.workers = static_cast<int>(std::min<std::size_t>(options.threads, cost.to_do));
+    const auto add_estimate = [&](const AssetEnding& ending) {
+        Json estimate = Json::parse(ending.result.reply);
+        if (estimate.is_null()) estimate = Json::object();
+        ++cost.routes[estimate.value("route", "error")];
+        cost.core_seconds += estimate.value("seconds", ending.result.seconds) * static_cast<double>(cost.to_do) /
+                             static_cast<double>(cost.sampled);
+        cost.most_bytes = std::max(cost.most_bytes, estimate.value("bytes", std::size_t{0}));
+        return true;
+    };
+    options.threads = std::min(options.threads, static_cast<int>(cost.sampled));  // One thread for each asset.
+    dispatch(options, sample, journal, {aiming_to("estimate"), add_estimate});
+    return cost;
+}
+
+std::string spoken_time(double seconds) {
+    const auto whole = [](double value) { return std::to_string(std::llround(std::ceil(value))); };
+    if (seconds < 120) return whole(seconds) + " s";
+    return seconds < 3 * 3600 ? whole(seconds / 60) + " min" : whole(seconds / 3600) + " h";
+}
+
+}  // namespace sinew::farm

@@ -1,0 +1,44 @@
+// Many assets, over a pool of workers. docs/batch.md describes it.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include "batch_summary.hpp"
+#include "farm_files.hpp"
+#include "worker.hpp"
+
+namespace sinew::farm {
+
+struct BatchOptions {
+    fs::path input, output;
+    Json shared = Json::object();  ///< Options of `rig`, as in a request.
+    std::string format = "glb";
+    int threads = 0;       ///< In all. 0 means every core.
+    double seconds = 600;  ///< For one asset.
+    int megabytes = 0;     ///< In all. 0 means most of what the machine allows.
+    int shard = 1, shards = 1;
+    bool retry = false;  ///< Do again the assets whose worker was lost.
+
+    /// Called several times a second. Return false to stop with `ErrorKind::cancelled`.
+    ProgressCallback on_progress;
+};
+
+struct BatchCost {
+    std::size_t assets = 0, to_do = 0, sampled = 0;
+    std::map<std::string, std::size_t> routes;  ///< Of the sample.
+    int workers = 0;
+    double core_seconds = 0;
+    std::size_t most_bytes = 0;  ///< For one asset of the sample.
+};
+
+/// Each throws `Error` only for what concerns the whole batch.
+Tally run_batch(BatchOptions options);
+Tally merge_batch(const BatchOptions& options);
+BatchCost estimate_batch(BatchOptions options);
+
+/// As in "3 min".
+std::string spoken_time(double seconds);
+
+}  // namespace sinew::farm

@@ -1,0 +1,209 @@
+#include "batch_assets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <unordered_set>
+
+#include "request.hpp"
+
+namespace sinew::farm {
+namespace {
+
+constexpr std::array model_extensions{".glb", ".gltf", ".vrm", ".fbx", ".obj", ".stl", ".ply", ".dae", ".3mf"};
+
+[[noreturn]] void refuse_assets(const fs::path& file, const std::string& cause, const std::string& remedy) {
+    throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
+}
+
+std::string folded(std::string text) {
+    for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
+    return text;
+}
+
+bool is_model_name(const fs::path& file) {
+    return std::ranges::count(model_extensions, folded(file.extension().string())) > 0;
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+fs::path resolved(const fs::path& path) {
+    std::error_code trouble;
+    fs::path whole = fs::weakly_canonical(fs::absolute(path), trouble);
+    if (trouble) whole = fs::absolute(path).lexically_normal();
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
+void add_folder(const fs::path& folder, const fs::path& left_out, std::vector<BatchAsset>& assets) {
+    std::error_code trouble, unseen;
+    for (fs::directory_iterator entry(folder, trouble), end; !trouble && entry != end; entry.increment(trouble)) {
+        const fs::path& path = entry->path();
+        if (path.filename().native().starts_with('.') || path == left_out) continue;
+        if (!entry->is_directory(unseen)) {
+            if (is_model_name(path)) assets.push_back({path.string()});
+        } else if (!entry->is_symlink(unseen)) {
+            add_folder(path, left_out, assets);
+        }
+    }
+    if (trouble)
+        refuse_assets(folder, "it cannot be listed (" + trouble.message() + ")", "Check that you may read it.");
+}
+
+BatchAsset asset_in_json(const std::string& line, const fs::path& folder) {
+    Json options = Json::parse(line, nullptr, false);
+    if (!options.is_object() || !options["input"].is_string()) {
+        refuse_assets("", "it is not a JSON object with an \"input\"",
+                      R"(Write it as in {"input": "a.fbx", "plan": "biped"}.)");
+    }
+    BatchAsset asset{(folder / path_in(options["input"])).lexically_normal().string()};
+    options.erase("input");
+    if (options.contains("output") && options["output"].is_string()) {
+        const fs::path output = path_in(options["output"]).lexically_normal();
+        if (output.is_absolute() || !output.has_extension() || output.native().starts_with('.')) {
+            refuse_assets("", "its \"output\" is no file in the output folder", "Write it as in heroes/knight.glb.");
+        }
+        asset.output = output.string();
+        options.erase("output");
+    }
+    for (auto option = options.begin(); option != options.end(); ++option) {
+        if (is_batchs_own(option.key()))
+            refuse_assets("", "a batch takes no \"" + option.key() + "\"", "Leave it out.");
+    }
+    anchor_paths(options, folder);
+    asset.options = options.dump();
+    options["command"] = "rig";
+    options["input"] = options["output"] = "model.glb";
+    options.erase("brief");  // A fault in a brief costs only its asset.
+    cli::check_request(options.dump());
+    return asset;
+}
+
+void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAsset>& assets) {
+    std::ifstream stream(list);
+    if (!stream) refuse_assets(list, "it cannot be opened (" + last_system_error().message() + ")", "Check its name.");
+    if (is_model_name(list)) refuse_assets(list, "it is a model", "Give a folder or a list, or use \"sinew rig\".");
+    std::string line;
+    for (std::size_t number = 1; std::getline(stream, line); ++number) {
+        if (line.find('\0') != std::string::npos)
+            refuse_assets(list, "it is not UTF-8 text", "Save the list as UTF-8.");
+        if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+        line.erase(line.find_last_not_of(" \t\r") + 1).erase(0, line.find_first_not_of(" \t"));
+        if (line.empty() || line[0] == '#') continue;
+        try {
+            assets.push_back(line[0] == '{' ? asset_in_json(line, folder)
+                                            : BatchAsset{(folder / line).lexically_normal().string()});
+        } catch (const Error& error) {
+            refuse_assets(list, "line " + std::to_string(number) + ": " + error.cause(), error.remedy());
+        }
+    }
+}
+
+/// Stated names come first, then inputs that are in the output's format already, and then the rest.
+void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension) {
+    std::unordered_set<std::string> taken;
+    for (const BatchAsset& asset : assets) {
+        const fs::path path = asset.output.empty() ? asset.name : asset.output;
+        for (fs::path up = path.parent_path(); !up.empty() && taken.insert(folded(up)).second;) up = up.parent_path();
+    }
+    for (const BatchAsset& asset : assets) {
+        if (asset.output.empty() || taken.insert(folded(asset.output)).second) continue;
+        refuse_assets(asset.output, "it is named for two outputs", "Give each its own name.");
+    }
+    for (const bool same_format : {true, false}) {
+        for (BatchAsset& asset : assets) {
+            if (!asset.output.empty() || folded(asset.name).ends_with(extension) != same_format) continue;
+            const std::string stem = fs::path(asset.name).replace_extension().string();
+            asset.output = stem + extension;
+            for (int turn = same_format ? 2 : 1; !taken.insert(folded(asset.output)).second; ++turn) {
+                asset.output = same_format ? stem : asset.name;
+                asset.output.append(turn > 1 ? "-" + std::to_string(turn) : "").append(extension);
+            }
+        }
+    }
+}
+
+/// A key that a brief states is taken from `options`, where it would win.
+void add_brief(Json& options, const Json& brief) {
+    Json briefs = options.value("brief", Json::array());
+    std::ifstream stream(path_in(brief));
+    if (const Json stated = Json::parse(stream, nullptr, false); stated.is_object()) {
+        for (auto member = stated.begin(); member != stated.end(); ++member) options.erase(member.key());
+    }
+    briefs.push_back(brief);
+    options["brief"] = briefs;
+}
+
+}  // namespace
+
+AssetTree find_assets(const fs::path& input, const fs::path& output_folder, const std::string& extension) {
+    const fs::path outputs = resolved(output_folder);
+    std::error_code unseen;
+    const bool is_folder = fs::is_directory(input, unseen);
+    // A list from a pipe has no folder of its own.
+    AssetTree tree{
+        resolved(is_folder ? input : (fs::is_regular_file(input, unseen) ? resolved(input).parent_path() : "."))};
+    if (is_folder) {
+        add_folder(tree.root, outputs, tree.assets);
+    } else {
+        add_list(input, tree.root, tree.assets);
+    }
+    if (tree.assets.empty()) {
+        refuse_assets(input, "it holds no model",
+                      "Give a folder or a list of glTF, VRM, FBX, OBJ, STL, PLY, DAE or 3MF files.");
+    }
+    const auto is_outside = [&](const BatchAsset& asset) { return !lies_in(asset.name, tree.root); };
+    if (std::ranges::any_of(tree.assets, is_outside)) tree.root = fs::path(tree.assets[0].name).parent_path();
+    for (const BatchAsset& asset : tree.assets) {
+        if (lies_in(resolved(asset.name), outputs)) {
+            refuse_assets(asset.name, "it lies in the output folder", "Write to a folder that holds no input.");
+        }
+        while (!lies_in(fs::path(asset.name).parent_path(), tree.root)) tree.root = tree.root.parent_path();
+    }
+    for (BatchAsset& asset : tree.assets) asset.name = fs::path(asset.name).lexically_relative(tree.root).string();
+    std::ranges::stable_sort(tree.assets, {}, &BatchAsset::name);
+    name_outputs(tree.assets, extension);
+    return tree;
+}
+
+bool is_batchs_own(const std::string& key) {
+    static constexpr std::array own{"command",       "input",   "output", "report",
+                                    "save_skeleton", "preview", "device", "threads"};
+    return std::ranges::count(own, key) > 0;
+}
+
+void anchor_paths(Json& options, const fs::path& folder) {
+    static const std::vector<cli::Option> known = cli::request_options("rig");
+    for (const cli::Option& option : known) {
+        const auto value = options.find(option.key());
+        if (value == options.end() || value->is_null()) continue;
+        if (option.count == cli::Option::Count::repeated && value->is_string()) *value = Json::array({*value});
+        for (Json& word : *value) {
+            if (!word.is_string()) continue;
+            const fs::path path = path_in(word);
+            std::error_code unseen;
+            if (option.kind == "FILE" || option.kind == "DIR" || folded(path.extension()) == ".json" ||
+                (option.kind.ends_with("|FILE") && fs::exists(folder / path, unseen))) {
+                word = text_of((folder / path).lexically_normal());
+            }
+        }
+    }
+}
+
+Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared) {
+    Json options = shared;
+    std::error_code unseen;
+    const fs::path beside = (tree.root / asset.name).replace_extension(".brief.json");
+    if (fs::is_regular_file(beside, unseen)) add_brief(options, text_of(beside));
+    if (asset.options.empty()) return options;
+    Json own = Json::parse(asset.options);
+    for (const Json& brief : own["brief"]) {
+        if (brief.is_string()) add_brief(options, brief);
+    }
+    own.erase("brief");
+    options.update(own);
+    return options;
+}
+
+}  // namespace sinew::farm

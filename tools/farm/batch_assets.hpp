@@ -1,0 +1,35 @@
+// Which assets a batch has, what each output is called, and each asset's options.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "farm_files.hpp"
+
+namespace sinew::farm {
+
+/// Plain strings, since there may be millions.
+struct BatchAsset {
+    std::string name;     ///< The input, from the root of the tree.
+    std::string output;   ///< From the output folder. No two are alike, even in case, so it is the asset's identity.
+    std::string options;  ///< Its own, as a JSON object, or empty.
+};
+
+struct AssetTree {
+    fs::path root;                   ///< Absolute.
+    std::vector<BatchAsset> assets;  ///< Sorted by name.
+};
+
+/// The models under a folder, or those in a list. `extension` is that of the outputs, with its dot.
+AssetTree find_assets(const fs::path& input, const fs::path& output_folder, const std::string& extension);
+
+/// Whether this option of `rig` is one that the batch sets itself, or that names one file to write.
+bool is_batchs_own(const std::string& key);
+
+/// Makes every path among these options of `rig` absolute.
+void anchor_paths(Json& options, const fs::path& folder);
+
+/// `shared`, overridden by the brief beside the asset, and then by its line in the list.
+Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared);
+
+}  // namespace sinew::farm

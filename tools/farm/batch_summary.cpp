@@ -1,0 +1,143 @@
+#include "batch_summary.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "request.hpp"
+#include "terminal.hpp"
+
+namespace sinew::farm {
+namespace {
+
+/// A browser slows to a crawl with many more.
+constexpr std::size_t most_cards = 5'000, most_told = 8;
+
+constexpr const char* result_format = "sinew-batch-result/1";
+constexpr std::array result_columns{"input",    "status", "route",  "plan",   "triangles", "joints", "failures",
+                                    "warnings", "reason", "output", "report", "thumbnail", "format"};
+
+constexpr const char* batch_page_head = R"(<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="script-src 'none'">
+<title>Batch results</title><style>
+body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1f; background: #fff; margin: 2em }
+main { display: grid; grid-template-columns: repeat(auto-fill, minmax(14em, 1fr)); gap: 1em }
+article { border: 1px solid #ddd; border-top: 5px solid var(--status); padding: .6em; overflow-wrap: anywhere }
+img { display: block; margin: auto } h2 { font-size: 1em; margin: .3em 0 } article p { margin: .3em 0 }
+b { color: var(--status) } .error { --status: #8a1c00 } .fail { --status: #b84d00 } .warn { --status: #8a6a00 }
+.skipped { --status: #666 } .pass { --status: #0072b2 }
+</style></head><body><h1>Batch results</h1>
+)";
+
+/// Valid UTF-8 on one line.
+std::string shown(const Json& value) {
+    return value.is_string() ? cli::printable(path_in(value).native()) : value.dump();
+}
+
+std::string csv_cell(const Json& value) {
+    std::string text = shown(value), cell;
+    const std::size_t first = text.find_first_not_of("' ");
+    const bool formula = first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string::npos;
+    if (formula) text.insert(0, "'");
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return text.find_first_of(",;\"#") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string html_of(const Json& value) {
+    std::string html;
+    for (const char letter : shown(value)) {
+        const bool markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+        html += markup ? "&#" + std::to_string(letter) + ";" : std::string(1, letter);
+    }
+    return html;
+}
+
+std::string link_to(const Json& file) {
+    constexpr std::string_view digits = "0123456789ABCDEF", marks = "/._-";
+    const std::string bytes = path_in(file).string();
+    std::string link = "./";
+    for (const unsigned char byte : bytes) {
+        const bool plain = std::isalnum(byte) != 0 || marks.find(static_cast<char>(byte)) != std::string_view::npos;
+        link +=
+            plain ? std::string(1, static_cast<char>(byte)) : std::string{'%', digits[byte >> 4], digits[byte & 15]};
+    }
+    return link;
+}
+
+void write_card(std::ostream& page, Json result) {
+    page << "<article class=\"" << html_of(result["status"]) << "\">";
+    if (result["thumbnail"] != "") {
+        page << R"(<img alt="" loading="lazy" width="160" height="160" src=")" << link_to(result["thumbnail"]) << "\">";
+    }
+    page << "<h2>" << html_of(result["input"]) << "</h2><p><b>" << html_of(result["status"]) << "</b>";
+    if (result["output"] != "") {
+        page << (result["route"] == "test" ? " · kept" : "") << " · " << html_of(result["plan"]) << ", "
+             << cli::counted(result.value("joints", 0), "joint") << " · <a href=\"" << link_to(result["output"])
+             << "\">model</a> · <a href=\"" << link_to(result["report"]) << "\">report</a>";
+    }
+    page << "</p><p>" << html_of(result["reason"]) << "</p></article>\n";
+}
+
+}  // namespace
+
+Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const fs::path& folder,
+                    const std::string& suffix, const fs::path& draft) {
+    const auto unrecorded = [&](const BatchAsset& asset) { return !journal.has(asset.output); };
+    if (const auto first = std::ranges::find_if(assets, unrecorded); first != assets.end()) {
+        throw Error(ErrorKind::bad_input, folder.string(),
+                    "it has no result for " + cli::counted(std::ranges::count_if(assets, unrecorded), "asset") +
+                        ", such as " + first->name,
+                    "Let every shard finish, or run the batch with no --shard to do the rest.");
+    }
+    const auto result_of = [&](const BatchAsset& asset) {
+        Json result = journal.find(asset.output)["result"];
+        result["format"] = result_format;
+        return result;
+    };
+
+    Tally tally{.page = folder / ("index" + suffix + ".html")};
+    // Its status, its failures and its warnings, so that the worst sorts first; and its place in `assets`.
+    std::vector<std::tuple<std::size_t, int, int, std::size_t>> ranks;
+    write_whole(folder / ("results" + suffix + ".jsonl"), draft, [&](std::ostream& lines) {
+        for (const BatchAsset& asset : assets) {
+            const Json result = result_of(asset);
+            lines << result.dump() << '\n';
+            const std::size_t status =
+                std::ranges::find(asset_statuses, result.value("status", "")) - asset_statuses.begin();
+            ++tally.counts.at(status);
+            ranks.emplace_back(status, -result.value("failures", 0), -result.value("warnings", 0), ranks.size());
+        }
+    });
+    write_whole(folder / ("results" + suffix + ".csv"), draft, [&](std::ostream& table) {
+        const auto after = [](const char* const& column) { return &column == &result_columns.back() ? '\n' : ','; };
+        for (const char* const& column : result_columns) table << column << after(column);
+        for (const BatchAsset& asset : assets) {
+            Json result = result_of(asset);
+            for (const char* const& column : result_columns) table << csv_cell(result[column]) << after(column);
+        }
+    });
+
+    std::ranges::sort(ranks);
+    ranks.resize(std::min(ranks.size(), most_cards));
+    write_whole(tally.page, draft, [&](std::ostream& page) {
+        page << batch_page_head << "<p>" << cli::counted(assets.size(), "asset") << ", the worst first";
+        for (std::size_t k = 0; k < asset_statuses.size(); ++k) {
+            page << " · <b class=\"" << asset_statuses[k] << "\">" << tally.counts[k] << ' ' << asset_statuses[k]
+                 << "</b>";
+        }
+        if (ranks.size() < assets.size()) page << ". This page shows " << ranks.size() << "; the CSV has them all.";
+        page << "</p><main>\n";
+        for (const auto& [status, failures, warnings, place] : ranks) {
+            Json result = result_of(assets[place]);
+            if (tally.worst.size() < std::min(most_told, tally.counts[0] + tally.counts[1])) {
+                tally.worst.push_back(assets[place].name + ": " + shown(result["reason"]));
+            }
+            write_card(page, std::move(result));
+        }
+        page << "</main></body></html>\n";
+    });
+    return tally;
+}
+
+}  // namespace sinew::farm

@@ -1,0 +1,145 @@
+#include "dispatch.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <memory>
+#include <utility>
+
+#include "sinew/devices.hpp"
+#include "terminal.hpp"
+
+namespace sinew::farm {
+namespace {
+
+/// The machine's, or less under a container's or a scheduler's limit.
+std::size_t memory_allowed() {
+    auto bytes = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    const auto obey = [&](const fs::path& file) {
+        if (std::size_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
+    };
+    obey("/sys/fs/cgroup/memory.max");
+    obey("/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (!line.starts_with("0::/")) continue;
+        for (fs::path group = line.substr(4); !group.empty(); group = group.parent_path()) {
+            obey("/sys/fs/cgroup" / group / "memory.max");
+        }
+    }
+    return bytes;
+}
+
+Json usable_devices(const BatchOptions& options) {
+    Json devices = Json::array();
+    if (options.shared.value("backend", "") == "cpu") return devices;
+    for (const Device& gpu : find_devices().gpus) {
+        if (gpu.problem.empty()) devices.push_back(gpu.index);
+    }
+    return devices;
+}
+
+/// The disk reads it while the workers compute.
+void read_ahead(const fs::path& file) {
+    const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return;
+    ::posix_fadvise(descriptor, 0, 0, POSIX_FADV_WILLNEED);
+    ::close(descriptor);
+}
+
+/// Prices the assets that are left by those that took work. Of those with a record, as many will as have so far.
+struct Pace {
+    std::size_t all = 0, recorded = 0, ended = 0, recorded_ended = 0, worked = 0, recorded_worked = 0;
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+    [[nodiscard]] Progress progress() const {
+        Progress now{std::to_string(ended) + " of " + cli::counted(all, "asset"),
+                     static_cast<float>(ended) / static_cast<float>(all + 1)};
+        if (worked == 0) return now;
+        const auto ratio = [](std::size_t a, std::size_t b) { return static_cast<double>(a) / std::max<double>(b, 1); };
+        const std::size_t recorded_left = recorded - recorded_ended;
+        const double left = ratio(all - ended - recorded_left, worked) +
+                            ratio(recorded_left, worked) * ratio(recorded_worked, recorded_ended);
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        now.stage += ", about " + spoken_time(left * taken.count()) + " left";
+        return now;
+    }
+};
+
+}  // namespace
+
+void size_to_machine(BatchOptions& options) {
+    constexpr std::size_t percent_for_workers = 80;
+    if (options.megabytes == 0)
+        options.megabytes = static_cast<int>(memory_allowed() / 100'000'000 * percent_for_workers);
+    if (options.threads > 0) return;
+    cpu_set_t cores;
+    const bool known = ::sched_getaffinity(0, sizeof cores, &cores) == 0;
+    options.threads = std::max(known ? CPU_COUNT(&cores) : static_cast<int>(std::thread::hardware_concurrency()), 1);
+}
+
+void dispatch(const BatchOptions& options, const AssetTree& tree, const Journal& journal, const Dispatch& calls) {
+    if (tree.assets.empty()) return;
+    // Whole assets share out better than the stages of one, so a worker has more threads only when assets are few.
+    const int workers = static_cast<int>(std::min<std::size_t>(options.threads, tree.assets.size()));
+    Json common;
+    common["root"] = text_of(tree.root);
+    common["folder"] = text_of(fs::absolute(options.output));
+    common["threads"] = options.threads / workers;
+    common["devices"] = usable_devices(options);
+
+    std::mutex mutex;
+    std::condition_variable arrived;
+    std::deque<std::shared_ptr<AssetEnding>> endings;
+    WorkerPool pool({.command = {"/proc/self/exe", worker_flag, "assets"},
+                     .workers = workers,
+                     .seconds = options.seconds,
+                     .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000});
+    const auto submit = [&](const std::shared_ptr<AssetEnding>& ending) {
+        const auto on_end = [&, ending](JobResult result) {
+            const std::scoped_lock lock(mutex);
+            ending->result = std::move(result);
+            endings.push_back(ending);
+            arrived.notify_one();
+        };
+        pool.submit({ending->task.dump(), on_end, [ending](const Progress& told) { ending->read = told.stage; }});
+    };
+
+    Pace pace{.all = tree.assets.size()};
+    for (const BatchAsset& asset : tree.assets) pace.recorded += journal.has(asset.output) ? 1 : 0;
+    for (std::size_t next = 0; pace.ended < pace.all;) {
+        for (; next < pace.all && next - pace.ended < 2 * static_cast<std::size_t>(workers); ++next) {
+            const BatchAsset& asset = tree.assets[next];
+            const auto ending = std::make_shared<AssetEnding>(AssetEnding{&asset, common});
+            ending->task.update(calls.task_for(asset));
+            read_ahead(tree.root / asset.name);
+            submit(ending);
+        }
+        if (options.on_progress && !options.on_progress(pace.progress())) {
+            throw Error(ErrorKind::cancelled, options.input.string(), "the batch was stopped",
+                        "Run the same command again to go on.");
+        }
+        std::unique_lock lock(mutex);
+        if (!arrived.wait_for(lock, std::chrono::milliseconds(200), [&] { return !endings.empty(); })) continue;
+        const std::shared_ptr<AssetEnding> ending = endings.front();
+        endings.pop_front();
+        lock.unlock();
+
+        if (ending->result.ending == Ending::no_worker) throw error_in(Json::parse(ending->result.reply));
+        if (ending->result.ending == Ending::crashed && !std::exchange(ending->second_try, true)) {
+            submit(ending);
+            continue;
+        }
+        const bool recorded = journal.has(ending->asset->output), worked = calls.on_end(*ending);
+        ++pace.ended;
+        pace.recorded_ended += recorded ? 1 : 0;
+        pace.worked += worked ? 1 : 0;
+        pace.recorded_worked += recorded && worked ? 1 : 0;
+    }
+}
+
+}  // namespace sinew::farm

@@ -1,0 +1,33 @@
+// Feeds a batch's assets to the pool, and hands each ending back on the calling thread.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "batch.hpp"
+#include "worker_pool.hpp"
+
+namespace sinew::farm {
+
+/// Fills in the threads and the memory, where they were left to the machine.
+void size_to_machine(BatchOptions& options);
+
+struct AssetEnding {
+    const BatchAsset* asset = nullptr;
+    Json task;
+    JobResult result;
+    std::string read;  ///< What the worker said it had read, before it was lost. May be empty.
+    bool second_try = false;
+};
+
+struct Dispatch {
+    /// The members that are not the same for all assets; see asset_route.hpp.
+    std::function<Json(const BatchAsset&)> task_for;
+    /// False if the asset was up to date.
+    std::function<bool(const AssetEnding&)> on_end;
+};
+
+/// A worker may be killed for another's fault, so an asset whose worker dies has a second try.
+void dispatch(const BatchOptions& options, const AssetTree& tree, const Journal& journal, const Dispatch& calls);
+
+}  // namespace sinew::farm

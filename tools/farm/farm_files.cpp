@@ -1,0 +1,80 @@
+#include "farm_files.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <fstream>
+#include <memory>
+
+#include "request.hpp"
+
+namespace sinew::farm {
+namespace {
+
+std::string hexadecimal(XXH128_hash_t hash) {
+    std::array<char, 33> digits{};
+    std::snprintf(digits.data(), digits.size(), "%016llx%016llx", static_cast<unsigned long long>(hash.high64),
+                  static_cast<unsigned long long>(hash.low64));
+    return digits.data();
+}
+
+}  // namespace
+
+std::string text_of(const fs::path& path) {
+    return cli::text_from_bytes(path.native());
+}
+
+fs::path path_in(const Json& text) {
+    return cli::bytes_from_text(text.get_ref<const std::string&>());
+}
+
+std::string hash_of(std::string_view bytes) {
+    return hexadecimal(XXH3_128bits(bytes.data(), bytes.size()));
+}
+
+std::string file_hash(const fs::path& file) {
+    std::error_code unseen;
+    if (!fs::is_regular_file(file, unseen)) return "";
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+    XXH3_128bits_reset(state.get());
+    std::ifstream stream(file, std::ios::binary);
+    std::array<char, 1 << 16> block;
+    while (stream) XXH3_128bits_update(state.get(), block.data(), stream.read(block.data(), block.size()).gcount());
+    return stream.eof() ? hexadecimal(XXH3_128bits_digest(state.get())) : "";
+}
+
+void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill) {
+    std::ofstream stream(draft, std::ios::binary);
+    if (stream) fill(stream);
+    stream.close();
+    if (stream && std::rename(draft.c_str(), file.c_str()) == 0) return;
+    const std::error_code reason = last_system_error();
+    std::remove(draft.c_str());
+    refuse_write(file, reason);
+}
+
+void refuse_write(const fs::path& file, std::error_code reason) {
+    throw Error(ErrorKind::bad_input, file.string(), "it cannot be written (" + reason.message() + ")",
+                "Make room or allow writing there, and run the same command again to go on.");
+}
+
+std::error_code last_system_error() {
+    return {errno, std::generic_category()};
+}
+
+bool is_disk_trouble(const Error& error) {
+    return std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG, EROFS, EIO}, [&](int code) {
+        return error.cause() == "it cannot be written (" + std::generic_category().message(code) + ")";
+    });
+}
+
+Error error_in(const Json& reply) {
+    const Json& error = reply.at("error");
+    const auto bytes = [&](const char* key) { return path_in(error.at(key)).string(); };
+    const std::string kind = error.at("kind");
+    return {cli::error_kind_named(kind), bytes("file"), bytes("cause"), bytes("remedy")};
+}
+
+}  // namespace sinew::farm

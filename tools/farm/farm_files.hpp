@@ -1,0 +1,40 @@
+// The small file work that the parts of a batch share. Failures are `Error`s that name the file.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include "sinew/error.hpp"
+
+namespace sinew::farm {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+/// A path in JSON, and back, whatever its bytes.
+std::string text_of(const fs::path& path);
+fs::path path_in(const Json& text);
+
+/// 128 bits of XXH3, in hexadecimal.
+std::string hash_of(std::string_view bytes);
+
+/// Of a regular file's content; empty if it cannot be read.
+std::string file_hash(const fs::path& file);
+
+/// Writes `draft`, and renames it to `file` once it is whole.
+void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill);
+
+[[noreturn]] void refuse_write(const fs::path& file, std::error_code reason);
+std::error_code last_system_error();
+
+/// Whether the error is of a disk that is full or broken, which no other asset would escape either.
+bool is_disk_trouble(const Error& error);
+
+/// The `Error` in a request's reply.
+Error error_in(const Json& reply);
+
+}  // namespace sinew::farm

@@ -1,0 +1,110 @@
+#include "journal.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <chrono>
+
+namespace sinew::farm {
+namespace {
+
+constexpr std::string_view journal_head = R"({"format":"sinew-journal/1"})";
+
+bool is_record(const Json& record) {
+    const auto has = [&](const char* key, bool (Json::*is)() const) {
+        return record.contains(key) && (record[key].*is)();
+    };
+    return has("output", &Json::is_string) && has("key", &Json::is_string) && has("time", &Json::is_number) &&
+           has("read", &Json::is_object) && has("wrote", &Json::is_object) && has("result", &Json::is_object);
+}
+
+}  // namespace
+
+Journal::Journal(const fs::path& folder, const std::string& own) {
+    std::error_code unseen;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unseen)) {
+        const std::string name = entry.path().filename().string();
+        if (name.starts_with("journal") && name.ends_with(".jsonl") && name != own) index(entry.path());
+    }
+    if (own.empty()) return;
+    try {
+        open_own(folder / own);
+    } catch (const Error&) {
+        if (own_ >= 0) ::close(own_);
+        throw;
+    }
+}
+
+Journal::~Journal() {
+    if (own_ >= 0) ::close(own_);
+}
+
+void Journal::open_own(const fs::path& file) {
+    own_ = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
+    if (own_ < 0) refuse_write(file, last_system_error());
+    // A batch that was just killed may need a moment to let go. Some network file systems have no locks at all.
+    constexpr int most_tries = 20, pause_microseconds = 25'000;
+    for (int tries = 1; ::flock(own_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
+        if (tries == most_tries) {
+            throw Error(ErrorKind::bad_input, file.string(), "another batch is using it",
+                        "Wait for that one, or give each its own --shard or output folder.");
+        }
+        ::usleep(pause_microseconds);
+    }
+    own_size_ = index(file);
+    if (::ftruncate(own_, static_cast<off_t>(own_size_)) != 0) refuse_write(file, last_system_error());
+    if (own_size_ == 0) append(std::string(journal_head));
+}
+
+std::size_t Journal::index(const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw Error(ErrorKind::bad_input, file.string(), "it cannot be opened", "Check that you may read it.");
+    const std::size_t number = files_.size();
+    files_.push_back(file);
+    std::size_t offset = 0;
+    for (std::string line; std::getline(stream, line) && !stream.eof(); offset += line.size() + 1) {
+        if (offset == 0 && line != journal_head) {
+            throw Error(ErrorKind::bad_input, file.string(), "it is not a journal that this version reads",
+                        "Use the version of sinew that wrote it, or delete it to do its assets again.");
+        }
+        const Json record = Json::parse(line, nullptr, false);
+        if (!is_record(record)) continue;
+        const Place place{number, offset, record["time"].get<double>()};
+        Place& latest = places_.try_emplace(path_in(record["output"]).string(), place).first->second;
+        if (latest.file == number || latest.time <= place.time) latest = place;
+    }
+    return offset;
+}
+
+Json Journal::find(const std::string& output) {
+    const auto place = places_.find(output);
+    if (place == places_.end()) return {};
+    std::ifstream stream(files_[place->second.file], std::ios::binary);
+    std::string line;
+    std::getline(stream.seekg(static_cast<std::streamoff>(place->second.offset)), line);
+    const Json record = Json::parse(line, nullptr, false);
+    return is_record(record) ? record : Json();
+}
+
+void Journal::add(Json record) {
+    const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+    const Place place{files_.size() - 1, own_size_, now};
+    record["time"] = now;
+    append(record.dump());
+    places_[path_in(record["output"]).string()] = place;
+}
+
+void Journal::append(const std::string& line) {
+    const std::string whole = line + "\n";
+    for (std::string_view rest = whole; !rest.empty();) {
+        const ssize_t count = ::write(own_, rest.data(), rest.size());
+        // Half a line is cut off when the journal is next opened.
+        if (count < 0 && errno != EINTR) refuse_write(files_.back(), last_system_error());
+        if (count > 0) rest.remove_prefix(count);
+    }
+    own_size_ += whole.size();
+}
+
+}  // namespace sinew::farm
