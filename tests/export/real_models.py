@@ -45,7 +45,7 @@ def main(folder, scratch):
             cells.append(f"{extension} {100 * error:.4f}%, {len(answer['images'])} images")
             cells += answer.get("complaints", [])[:3]
         print(f"{label:45}", *cells, sep="  ", flush=True)
-    return worst > 1e-4
+    return int(worst > 1e-4)
 
 
 if __name__ == "__main__":
