@@ -18,8 +18,8 @@ struct RigOptions {
     ControlOptions control;
     WeightOptions weights;
     ProofOptions proof;
-    bool refine = true;                   ///< Refine the weights where the pose tests find fault.
-    std::vector<StatedJoint> joints;      ///< Of a mechanism.
+    bool refine = true;               ///< Refine the weights where the pose tests find fault.
+    std::vector<StatedJoint> joints;  ///< Of a mechanism.
     ClipOptions motion;
     bool controls = false;                ///< Add IK targets and poles, as nodes that carry no weight.
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
