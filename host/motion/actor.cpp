@@ -144,6 +144,23 @@ void find_legs(Actor& actor) {
     if (!(actor.leg_length > 0)) actor.leg_length = 0.3F;
 }
 
+/// Each marker outside the body, such as Unreal's ik_foot_l, with the joint that it stands on; or with -1.
+std::vector<std::pair<int, int>> marker_hosts(const Actor& actor) {
+    constexpr float same_place = 1e-4F;
+    const Puppet& puppet = actor.puppet;
+    std::vector<std::pair<int, int>> hosts;
+    for (const int marker : puppet.order) {
+        if (puppet.skeleton.joints[marker].deforms || puppet.carries(actor.hips, marker)) continue;
+        if (puppet.carries(marker, actor.hips)) continue;
+        const auto host = std::ranges::find_if(puppet.order, [&](int joint) {
+            return !puppet.role(joint).empty() &&
+                   distance(puppet.position(joint), puppet.position(marker)) < same_place;
+        });
+        hosts.emplace_back(marker, host == puppet.order.end() ? -1 : *host);
+    }
+    return hosts;
+}
+
 }  // namespace
 
 Actor make_actor(Puppet puppet, const SkinView& skin) {
@@ -210,12 +227,14 @@ std::vector<Affine> world_motions(const Actor& actor, const Performance& perform
     std::vector<bool> holds_skin(puppet.size());
     for (const SkinPoint& point : actor.skin) holds_skin[point.joints[0]] = true;
     const Affine to_stage = inverse(actor.to_world);
+    const std::vector<std::pair<int, int>> hosts = marker_hosts(actor);
     std::vector<Affine> all;
     for (std::size_t frame = 0; frame < performance.poses.size(); ++frame) {
         std::vector<Affine> motions = joint_motions(puppet, performance.poses[frame]);
         for (int root = puppet.levers[actor.hips].carrier; root >= 0; root = puppet.levers[root].carrier) {
             if (!holds_skin[root]) motions[root] = {};
         }
+        for (const auto& [marker, host] : hosts) motions[marker] = host < 0 ? Affine{} : motions[host];
         for (Affine& motion : motions) {
             if (!performance.path.empty()) motion.origin += performance.path[frame];
             all.push_back(actor.to_world * motion * to_stage);

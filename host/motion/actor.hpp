@@ -55,7 +55,8 @@ struct Performance {
     std::vector<Vec3> path;  ///< For each pose, how far the whole body has travelled besides. Empty if it stays.
 };
 
-/// As `clip_from_poses` takes them. A root above the hips stays on the floor, and takes only the path.
+/// As `clip_from_poses` takes them. A root above the hips stays on the floor, and takes only the path. A marker
+/// that hangs on it follows the hand or foot where it stands.
 std::vector<Affine> world_motions(const Actor& actor, const Performance& performance);
 
 }  // namespace sinew::motion

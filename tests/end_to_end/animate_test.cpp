@@ -127,6 +127,19 @@ TEST_F(AnimateCommand, KeysTheCorrectivesOfARigThatHasThem) {
     EXPECT_GT(std::ranges::max(morphs->values), 0.3F);
 }
 
+TEST_F(AnimateCommand, UnrealsRootTravelsOnTheFloorAndItsIkBonesFollowTheFeet) {
+    succeeds({"rig", input, "-o", output, "--names", "unreal", "--clips", "walk", "--root-motion"});
+    const Playback walk(output, "walk", 2);
+    const auto at_end = [&](const char* name) {
+        const std::vector<Joint>& joints = walk.puppet.skeleton.joints;
+        const std::size_t joint = std::ranges::find(joints, name, &Joint::name) - joints.begin();
+        return map_point(walk.motions.at(joints.size() + joint), joints.at(joint).position);
+    };
+    EXPECT_GT(at_end("root").z, 0.4F);
+    EXPECT_NEAR(at_end("root").y, 0, 1e-3F);
+    EXPECT_LT(distance(at_end("ik_foot_l"), at_end("foot_l")), 1e-3F);
+}
+
 using LongAddOn = Workbench;
 
 TEST_F(LongAddOn, RigsTheSelectionAndTheLegFollowsItsTarget) {
