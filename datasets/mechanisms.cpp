@@ -1,0 +1,219 @@
+#include "mechanisms.hpp"
+
+#include <fstream>
+#include <stdexcept>
+
+#include "dice.hpp"
+#include "rotation.hpp"
+
+namespace sinew::datasets {
+namespace {
+
+constexpr Vec3 leftward{1, 0, 0}, skyward{0, 1, 0}, frontward{0, 0, 1};
+
+struct Machinist : Mechanism {
+    Dice& dice;
+
+    /// Starts a piece, which moves by this joint unless its type is empty.
+    void part(const std::string& type = "", Vec3 pivot = {}, Vec3 axis = {}) {
+        mesh.pieces.push_back({.first_point = static_cast<std::uint32_t>(mesh.points.size()),
+                               .first_triangle = static_cast<std::uint32_t>(mesh.triangles.size())});
+        if (!type.empty()) joints.push_back({type, pivot, axis});
+    }
+
+    /// A closed shell through rings of `sides` points each.
+    void loft(const std::vector<Vec3>& points, std::uint32_t sides) {
+        const auto first = static_cast<std::uint32_t>(mesh.points.size());
+        const auto last = static_cast<std::uint32_t>(first + points.size() - sides);
+        mesh.points.insert(mesh.points.end(), points.begin(), points.end());
+        for (std::uint32_t k = 0; k < sides; ++k) {
+            const std::uint32_t next = (k + 1) % sides;
+            for (std::uint32_t ring = first; ring < last; ring += sides) {
+                mesh.triangles.push_back({ring + k, ring + next, ring + sides + next});
+                mesh.triangles.push_back({ring + k, ring + sides + next, ring + sides + k});
+            }
+            if (k == 0 || next == 0) continue;
+            mesh.triangles.push_back({first, first + next, first + k});
+            mesh.triangles.push_back({last, last + k, last + next});
+        }
+        Piece& piece = mesh.pieces.back();
+        piece.point_count = static_cast<std::uint32_t>(mesh.points.size()) - piece.first_point;
+        piece.triangle_count = static_cast<std::uint32_t>(mesh.triangles.size()) - piece.first_triangle;
+    }
+
+    void block(Vec3 a, Vec3 b, const Affine& map = {}) {
+        std::vector<Vec3> points;
+        for (int k = 0; k < 8; ++k) {
+            points.push_back(map_point(map, {(k + 1) % 4 < 2 ? a.x : b.x, k % 4 < 2 ? a.y : b.y, k < 4 ? a.z : b.z}));
+        }
+        loft(points, 4);
+    }
+
+    /// Rings of these radii, evenly spaced from `from` to `to`.
+    void turned(Vec3 from, Vec3 to, const std::vector<float>& radii, std::uint32_t sides = 12) {
+        const Vec3 axis = normalized(to - from);
+        std::vector<Vec3> points;
+        for (std::size_t k = 0; k < radii.size() * sides; ++k) {
+            const std::size_t ring = k / sides;
+            const Quat turn = rotation_about(axis, 2 * pi * static_cast<float>(k % sides) / static_cast<float>(sides));
+            points.push_back(lerp(from, to, static_cast<float>(ring) / static_cast<float>(radii.size() - 1)) +
+                             rotate(turn, perpendicular(axis)) * radii[ring]);
+        }
+        loft(points, sides);
+    }
+
+    void rod(Vec3 from, Vec3 to, float radius) { turned(from, to, {radius, radius}); }
+
+    void wheels(float half_track, float z, float radius) {
+        for (const float side : {1.0F, -1.0F}) {
+            const Vec3 hub{side * half_track, radius, z}, out = leftward * side;
+            part("wheel", hub, leftward);
+            rod(hub - out * 0.04F, hub + out * 0.04F, radius);
+            rod(hub, hub + out * 0.055F, radius / 2);
+        }
+    }
+
+    void car() {
+        const float radius = dice.range("wheel", 0.09F, 0.16F), half = dice.range("width", 0.2F, 0.3F);
+        const float axle = dice.range("wheelbase", 0.3F, 0.45F);
+        part();
+        block({0.08F - half, radius * 0.8F, -0.6F}, {half - 0.08F, 2.3F * radius, 0.6F});
+        block({-half, 2.2F * radius, -0.65F}, {half, 2.2F * radius + 0.1F, 0.65F});
+        block({0.03F - half, 2.2F * radius + 0.09F, -0.3F}, {half - 0.03F, 2.2F * radius + 0.28F, 0.2F});
+        for (const float z : {axle, -axle}) rod({-half, radius, z}, {half, radius, z}, 0.015F);
+        for (const float z : {axle, -axle}) wheels(half + 0.03F, z, radius);
+        for (const float side : {1.0F, -1.0F}) joints.push_back({"hinge", {side * (half + 0.03F), radius, axle}, skyward});
+    }
+
+    void chest() {
+        const float deep = dice.range("depth", 0.22F, 0.4F), high = dice.range("height", 0.3F, 0.6F);
+        const float front = dice.chance("reversed", 0.5F) ? -1 : 1;
+        part();
+        block({-0.5F, 0, -deep}, {0.5F, high, deep});
+        part("hinge", {0, high, -front * deep}, leftward);
+        block({-0.5F, high, -deep}, {0.5F, high + dice.range("lid", 0.05F, 0.3F), deep});
+        block({-0.05F, high - 0.08F, front * deep}, {0.05F, high + 0.04F, front * (deep + 0.04F)});
+    }
+
+    void door() {
+        const float half = dice.range("width", 0.2F, 0.32F), side = dice.chance("left", 0.5F) ? -1 : 1;
+        part();
+        for (const float x : {half, -half - 0.3F}) block({x, 0, -0.05F}, {x + 0.3F, 1.2F, 0.05F});
+        block({-half, 1, -0.05F}, {half, 1.2F, 0.05F});
+        part("hinge", {-side * half, 0.5F, 0}, skyward);
+        block({0.004F - half, 0, -0.02F}, {half - 0.004F, 0.996F, 0.02F});
+        rod({side * (half - 0.07F), 0.5F, -0.06F}, {side * (half - 0.07F), 0.5F, 0.06F}, 0.02F);
+    }
+
+    void windmill() {
+        const int blades = static_cast<int>(dice.range("blades", 2, 6.9F));
+        const Vec3 hub{0, dice.range("height", 0.7F, 1), 0.3F};
+        part();
+        turned({}, {0, hub.y + 0.15F, 0}, {0.25F, 0.14F}, 8);
+        rod({0, hub.y, 0}, hub, 0.025F);
+        part("wheel", hub, frontward);
+        rod(hub - frontward * 0.02F, hub + frontward * 0.03F, 0.05F);
+        for (int k = 0; k < blades; ++k) {
+            const float angle = dice.range("phase", 0, 1) + 2 * pi * static_cast<float>(k) / static_cast<float>(blades);
+            block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F}, placement(rotation_about(frontward, angle), hub));
+        }
+    }
+
+    void tank() {
+        const Vec3 ring{0, 0.3F, dice.range("turret", -0.2F, 0.05F)};
+        part();
+        block({-0.3F, 0.06F, -0.6F}, {0.3F, ring.y, 0.6F});
+        for (int k = -2; k <= 2; ++k) wheels(0.34F, 0.24F * static_cast<float>(k), 0.1F);
+        part("hinge", ring, skyward);
+        turned(ring, ring + skyward * 0.16F, {dice.range("ring", 0.16F, 0.25F), 0.14F});
+        rod(ring + skyward * 0.1F, ring + Vec3{0, 0.1F, 0.8F}, 0.02F);
+    }
+
+    void cabinet() {
+        const float half = dice.range("width", 0.25F, 0.45F), deep = dice.range("depth", 0.2F, 0.3F);
+        part();
+        block({-half, 0, -deep}, {half, 0.5F, deep});
+        block({-half, 0.75F, -deep}, {half, 0.8F, deep});
+        block({-half, 0.5F, -deep}, {half, 0.75F, 0.03F - deep});
+        for (const float x : {-half, half - 0.03F}) block({x, 0.5F, 0.03F - deep}, {x + 0.03F, 0.75F, deep});
+        part("slider", {0, 0.625F, 0}, frontward);
+        block({0.033F - half, 0.503F, 0.033F - deep}, {half - 0.033F, 0.747F, deep});
+        rod({0, 0.62F, deep}, {0, 0.62F, deep + 0.04F}, 0.02F);
+    }
+
+    void lamp() {
+        const Vec3 centre{0, 0.4F, 0}, tip = centre + Vec3{dice.range("lean", -0.2F, 0.2F), 0.55F, 0};
+        const auto cap = [&](float radius, float top) {
+            std::vector<float> radii(9);
+            for (std::size_t k = 0; k < radii.size(); ++k) {
+                const float y = -0.98F + (top + 0.98F) * static_cast<float>(k) / 8;
+                radii[k] = radius * std::sqrt(1 - y * y);
+            }
+            turned(centre - skyward * (0.98F * radius), centre + skyward * (top * radius), radii, 16);
+        };
+        part();
+        turned({}, {0, 0.32F, 0}, {0.3F, 0.03F, 0.02F});
+        cap(0.085F, 0.3F);
+        part("ball", centre, normalized(tip - centre));
+        cap(0.08F, 0.98F);
+        turned(centre, tip, {0.015F, 0.015F, 0.015F, 0.015F, 0.1F});
+    }
+
+    void gears() {
+        const float large = dice.range("large", 0.24F, 0.3F), small = dice.range("small", 0.12F, 0.18F);
+        part();
+        block({-0.6F, 0, -0.1F}, {0.6F, 0.9F, -0.03F});
+        for (const float x : {-large, small}) rod({x, 0.5F, -0.05F}, {x, 0.5F, 0.06F}, 0.015F);
+        for (const float x : {-large, small}) {
+            part("wheel", {x, 0.5F, 0}, frontward);
+            turned({x, 0.5F, 0}, {x, 0.5F, 0.04F}, {std::abs(x), std::abs(x)}, 24);
+        }
+    }
+
+    void crane() {
+        const Vec3 pin{0, 0.6F, -0.3F}, foot{0, 0.2F, 0.05F};
+        const Affine boom = placement(rotation_about(leftward, -dice.range("raised", 0.2F, 0.6F)), pin);
+        const Vec3 eye = map_point(boom, {0, -0.04F, 0.6F});
+        part();
+        block({-0.25F, 0, -0.5F}, {0.25F, 0.2F, 0.3F});
+        for (const float x : {0.045F, -0.085F}) block({x, 0.2F, -0.36F}, {x + 0.04F, 0.66F, -0.24F});
+        part("hinge", pin, leftward);
+        block({-0.04F, -0.04F, -0.06F}, {0.04F, 0.04F, dice.range("boom", 0.9F, 1.2F)}, boom);
+        part("piston", foot, normalized(eye - foot));
+        rod(foot, lerp(foot, eye, 0.65F), 0.03F);
+        part("piston", eye, normalized(foot - eye));
+        rod(lerp(foot, eye, 0.35F), eye, 0.016F);
+    }
+};
+
+}  // namespace
+
+Mechanism make_mechanism(const std::string& kind, std::uint32_t seed) {
+    constexpr std::array builders = {&Machinist::car,     &Machinist::chest, &Machinist::door,  &Machinist::windmill, &Machinist::tank,
+                                     &Machinist::cabinet, &Machinist::lamp,  &Machinist::gears, &Machinist::crane};
+    const Recipe recipe{.plan = kind, .seed = seed};
+    Dice dice(recipe);
+    Machinist machinist{{}, dice};
+    for (std::size_t k = 0; k < builders.size(); ++k) {
+        if (kind == mechanism_kinds[k]) (machinist.*builders[k])();
+    }
+    if (machinist.joints.empty()) throw std::invalid_argument("there is no mechanism \"" + kind + '"');
+    return {std::move(machinist.mesh), std::move(machinist.joints)};
+}
+
+void write_obj(const Mechanism& mechanism, const std::filesystem::path& file) {
+    const Mesh& mesh = mechanism.mesh;
+    std::ofstream stream(file);
+    for (const Vec3 p : mesh.points) stream << "v " << p.x << ' ' << p.y << ' ' << p.z << '\n';
+    int number = 0;
+    for (const Piece& piece : mesh.pieces) {
+        stream << "o piece" << ++number << '\n';
+        for (std::uint32_t k = piece.first_triangle; k < piece.first_triangle + piece.triangle_count; ++k) {
+            const Triangle& t = mesh.triangles[k];
+            stream << "f " << t.a + 1 << ' ' << t.b + 1 << ' ' << t.c + 1 << '\n';
+        }
+    }
+    if (!stream.flush()) throw std::runtime_error(file.string() + " cannot be written");
+}
+
+}  // namespace sinew::datasets
