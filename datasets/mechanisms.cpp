@@ -82,7 +82,8 @@ struct Machinist : Mechanism {
         block({0.03F - half, 2.2F * radius + 0.09F, -0.3F}, {half - 0.03F, 2.2F * radius + 0.28F, 0.2F});
         for (const float z : {axle, -axle}) rod({-half, radius, z}, {half, radius, z}, 0.015F);
         for (const float z : {axle, -axle}) wheels(half + 0.03F, z, radius);
-        for (const float side : {1.0F, -1.0F}) joints.push_back({"hinge", {side * (half + 0.03F), radius, axle}, skyward});
+        for (const float side : {1.0F, -1.0F})
+            joints.push_back({"hinge", {side * (half + 0.03F), radius, axle}, skyward});
     }
 
     void chest() {
@@ -189,8 +190,9 @@ struct Machinist : Mechanism {
 }  // namespace
 
 Mechanism make_mechanism(const std::string& kind, std::uint32_t seed) {
-    constexpr std::array builders = {&Machinist::car,     &Machinist::chest, &Machinist::door,  &Machinist::windmill, &Machinist::tank,
-                                     &Machinist::cabinet, &Machinist::lamp,  &Machinist::gears, &Machinist::crane};
+    constexpr std::array builders = {&Machinist::car,      &Machinist::chest, &Machinist::door,
+                                     &Machinist::windmill, &Machinist::tank,  &Machinist::cabinet,
+                                     &Machinist::lamp,     &Machinist::gears, &Machinist::crane};
     const Recipe recipe{.plan = kind, .seed = seed};
     Dice dice(recipe);
     Machinist machinist{{}, dice};

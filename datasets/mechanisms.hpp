@@ -8,7 +8,7 @@
 
 namespace sinew::datasets {
 
-inline constexpr std::array<const char*, 9> mechanism_kinds = {"car",     "chest", "door", "windmill", "tank",
+inline constexpr std::array<const char*, 9> mechanism_kinds = {"car",     "chest", "door",  "windmill", "tank",
                                                                "cabinet", "lamp",  "gears", "crane"};
 
 struct KnownJoint {

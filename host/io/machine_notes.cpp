@@ -19,18 +19,6 @@ const Json& motion_notes(const Json& node) {
     return member(member(member(node, "extras"), "sinew"), "joint");
 }
 
-/// A mechanism without a skin is lent one, through which its joints are read like any others.
-Asset with_lent_skin(const Asset& asset) {
-    if (!list(asset.document->json, "skins").empty()) return asset;
-    Document document = *asset.document;
-    Json skin;
-    for (const int node : scene_nodes(document.json, index_member(document.json, "scene"))) {
-        if (motion_notes(document.json["nodes"][node]).is_object()) append(skin, "joints", node);
-    }
-    append(document.json, "skins", std::move(skin));
-    return {std::make_shared<const Document>(std::move(document))};
-}
-
 float longest_side_of(const Mesh& mesh) {
     Box box;
     for (const Vec3 point : mesh.points) box.add(point);
@@ -133,6 +121,17 @@ bool is_mechanism(const Asset& asset) {
                                [](const Json& node) { return motion_notes(node).is_object(); });
 }
 
+Asset with_lent_skin(const Asset& asset) {
+    if (!list(asset.document->json, "skins").empty()) return asset;
+    Document document = *asset.document;
+    Json skin;
+    for (const int node : scene_nodes(document.json, index_member(document.json, "scene"))) {
+        if (motion_notes(document.json["nodes"][node]).is_object()) append(skin, "joints", node);
+    }
+    append(document.json, "skins", std::move(skin));
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
 Machine stored_machine(Context& context, const Asset& asset, const Mesh& mesh) {
     return naming_file(context.file, [&] {
         const Asset skinned = with_lent_skin(asset);
@@ -178,11 +177,6 @@ Asset with_motions(const Asset& asset, const Mesh& mesh, const Machine& machine)
         extras["sinew"]["joint"] = std::move(notes);
     }
     return {std::make_shared<const Document>(std::move(document))};
-}
-
-Clip machine_clip(Context& context, const Asset& asset, const std::string& name, std::span<const float> times,
-                  std::span<const Affine> poses) {
-    return clip_from_poses(context, with_lent_skin(asset), name, times, poses);
 }
 
 Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, const Machine& machine) {

@@ -33,15 +33,15 @@ std::string machine_fault(const Machine& machine);
 /// Whether the asset was rigged as a mechanism, with a skin or without.
 bool is_mechanism(const Asset& asset);
 
+/// A mechanism without a skin is lent one, so that its joints, weights and clips are read like any others. It is not
+/// fit to be written.
+Asset with_lent_skin(const Asset& asset);
+
 /// Refuses an asset that is no mechanism, or whose notes are damaged.
 Machine stored_machine(Context& context, const Asset& asset, const Mesh& mesh);
 
 /// The asset, whose joints are those of `machine` already, with their motions noted.
 Asset with_motions(const Asset& asset, const Mesh& mesh, const Machine& machine);
-
-/// As `clip_from_poses`, for the joints of `stored_machine`.
-Clip machine_clip(Context& context, const Asset& asset, const std::string& name, std::span<const float> times,
-                  std::span<const Affine> poses);
 
 /// The mechanism with no skin: each part is a mesh under its joint, with its origin at the pivot.
 Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, const Machine& machine);

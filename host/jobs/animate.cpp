@@ -1,6 +1,7 @@
 #include "sinew/animate.hpp"
 
 #include "bind_pose.hpp"
+#include "machine_notes.hpp"
 #include "motion_stages.hpp"
 #include "repertoire.hpp"
 
@@ -8,11 +9,15 @@ namespace sinew {
 
 std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
+    bool mechanical = false;
     const Report report = job.run([&] {
-        const Asset standing = motion::in_bind_pose(job.read_input().asset).asset;
+        const Asset asset = job.read_input().asset;
+        mechanical = is_mechanism(asset);
+        if (mechanical) return;
+        const Asset standing = motion::in_bind_pose(asset).asset;
         reported_puppet(job, {standing, flatten(job.context, standing)});
     });
-    return motion::clips_of_plan(report.plan);
+    return mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(report.plan);
 }
 
 Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,

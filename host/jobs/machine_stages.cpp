@@ -90,7 +90,7 @@ bool wants_mechanism(const Job& job, const RigOptions& options) {
     }
     if (!control.names.empty() || !control.skeleton.empty() || !control.landmarks.empty() || control.max_joints > 0 ||
         !control.leave_out.empty() || !control.chains.empty() || !control.rest_pose.empty() || control.separate ||
-        !options.weights.rigid.empty() || !options.save_skeleton.empty()) {
+        !options.weights.rigid.empty() || !options.save_skeleton.empty() || options.controls) {
         job.context.refuse("an option for a creature's skeleton was given for a mechanism",
                            "Leave it out, and state parts and names under \"joints\" in a brief.");
     }
@@ -121,7 +121,9 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
     job.write_output([&] {
         const Weights weights{1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)};
         const Asset rigged = with_rig(context, model.asset, model.mesh, machine.skeleton, weights, report.dropped);
-        return with_motions(with_notes(context, rigged, {report.plan}), model.mesh, machine);
+        const Asset noted = with_motions(with_notes(context, rigged, {report.plan}), model.mesh, machine);
+        return options.motion.clips.empty() ? noted
+                                            : with_operation(job, {noted, flatten(context, noted)}, options.motion);
     });
 }
 
@@ -129,18 +131,28 @@ void test_mechanism(Job& job, const Model& model, const ProofOptions& options) {
     prove_machine(job, model.mesh, stored_machine(job.context, model.asset, model.mesh), options);
 }
 
-Asset with_operation(Job& job, const Model& model) {
+Asset with_operation(Job& job, const Model& model, const ClipOptions& options) {
+    for (const std::string& word : options.clips) {
+        if (word != "operate") job.context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
+    }
+    job.report.clips = {"operate"};
     const Machine machine = stored_machine(job.context, model.asset, model.mesh);
     report_machine(job.report, machine);
-    const Operation operation = operation_of(machine);
-    const Clip clip = machine_clip(job.context, model.asset, "operate", operation.times, operation.poses);
+    const Operation operation =
+        operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));
+    const Clip clip =
+        clip_from_poses(job.context, with_lent_skin(model.asset), "operate", operation.times, operation.poses);
     return with_clips(job.context, model.asset, {&clip, 1});
 }
 
 void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& checkup) {
     const Machine machine = job.context.stage(
         "skeleton", [&] { return find_machine(job.context, model.mesh, scene_objects(model.asset, model.mesh)); });
-    if (machine.motions.size() == 1 && !stated) return;
+    // A chair's rails are shells that could swing too, so arms count only where the file keeps parts apart.
+    const bool telling = std::ranges::any_of(machine.skeleton.joints, [&](const Joint& joint) {
+        return joint.parent >= 0 && (joint.role != "arm" || model.mesh.pieces.size() > 1);
+    });
+    if (!telling && !stated) return;
     std::string parts;
     for (const Joint& joint : std::span(machine.skeleton.joints).subspan(1)) {
         parts += (parts.empty() ? "" : ", ") + joint.name;

@@ -18,7 +18,7 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options);
 void test_mechanism(Job& job, const Model& model, const ProofOptions& options);
 
 /// The mechanism with the clip "operate".
-Asset with_operation(Job& job, const Model& model);
+Asset with_operation(Job& job, const Model& model, const ClipOptions& options);
 
 /// For a model that is no creature: makes its plan "mechanical" if it has moving parts, or if that was `stated`.
 void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& checkup);

@@ -9,6 +9,7 @@
 #include "driven_clip.hpp"
 #include "encodings.hpp"
 #include "json_text.hpp"
+#include "machine_stages.hpp"
 #include "repertoire.hpp"
 #include "retarget.hpp"
 #include "role_parts.hpp"
@@ -212,6 +213,7 @@ void check_options(Job& job, const ClipOptions& options) {
 }
 
 Asset with_motion(Job& job, const Model& model, const ClipOptions& options) {
+    if (is_mechanism(model.asset)) return with_operation(job, model, options);
     ClipGatherer gatherer(job, model, options);
     for (const std::string& word : options.clips) {
         if (names_a_file(word)) {

@@ -36,6 +36,23 @@ nlohmann::json reported_joints(const Skeleton& skeleton, const std::vector<Artic
     return joints;
 }
 
+nlohmann::json reported_print(const PrintMeasures& print) {
+    nlohmann::json item;
+    item["size"] = json_of(print.size);
+    item["solids"] = print.solids;
+    item["volume"] = json_of(print.volume);
+    item["thin"] = json_of(print.thin);
+    if (print.solids > 1) item["gap"] = json_of(print.gap);
+    for (const PrintedJoint& joint : print.joints) {
+        nlohmann::json& entry = item["joints"].emplace_back();
+        entry["name"] = joint.name;
+        entry["type"] = joint.type;
+        entry["range"] = json_of(joint.range);
+        entry["gap"] = json_of(joint.gap);
+    }
+    return item;
+}
+
 }  // namespace
 
 std::string to_json(const Report& report) {
@@ -67,6 +84,7 @@ std::string to_json(const Report& report) {
         {"joints", reported_joints(report.skeleton, report.articulations)},
     };
     for (auto& member : diagnosis_members(report)) members.push_back(std::move(member));
+    if (report.print) members.emplace_back("print", reported_print(*report.print));
     return json_text(members);
 }
 

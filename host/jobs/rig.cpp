@@ -16,16 +16,13 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
     Job job("rig", input, output, options.run, options.files);
     return job.run([&] {
         job.will_deliver(options.delivery);
-        budget_rig(job.context, job.delivery, options, job.report);
+        const bool mechanical = wants_mechanism(job, options);
+        if (!mechanical) budget_rig(job.context, job.delivery, options, job.report);
         check_options(job, options.body);
         check_options(job, options.weights);
         check_options(job, options.proof);
         check_options(job, options.motion);
         job.will_write(options.save_skeleton);
-        const bool mechanical = wants_mechanism(job, options);
-        if (mechanical && (options.controls || !options.motion.clips.empty())) {
-            job.context.refuse("clips and IK controls are for creatures", "Move a mechanism with \"sinew pose\".");
-        }
         Director director(job, options.control);
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(job, model.asset);

@@ -238,7 +238,9 @@ std::optional<Guess> as_arm(const Seat& seat) {
     }
     const bool loose = scatter < 0.3F * reach && seat.patch.area < 0.6F * seat.lump.area;
     const bool stout = seat.lump.widths[2] > 0.004F && reach > (seat.assembly.rolls ? 0.12F : 0.1F);
-    if (!seat.told && !(loose && stout)) return {};
+    // What lies on the ground beside a building is scenery.
+    const bool aloft = seat.lump.centre.y > seat.assembly.parts[seat.assembly.root].lump.box.low.y + 0.06F;
+    if (!seat.told && !(loose && stout && aloft)) return {};
     return Guess{pivot, {"hinge", axis, -75, 75}};
 }
 

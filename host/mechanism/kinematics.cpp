@@ -72,9 +72,9 @@ std::vector<Affine> machine_motions(const Machine& machine, std::span<const Join
     return maps;
 }
 
-Operation operation_of(Machine machine) {
-    constexpr int frames_a_stroke = 72;
-    constexpr float frames_a_second = 24;
+Operation operation_of(Machine machine, float frame_rate, float speed) {
+    constexpr float stroke_seconds = 3;
+    const int frames_a_stroke = std::max(static_cast<int>(std::lround(stroke_seconds * frame_rate / speed)), 16);
     const int count = static_cast<int>(machine.motions.size());
     std::vector<int> strokes;
     for (int k = 0; k < count; ++k) {
@@ -107,7 +107,7 @@ Operation operation_of(Machine machine) {
             const int joint = strokes[static_cast<std::size_t>(slot)];
             settings[joint] = stroke(machine.motions[joint], phase);
         }
-        operation.times.push_back(static_cast<float>(frame) / frames_a_second);
+        operation.times.push_back(static_cast<float>(frame) / frame_rate);
         std::ranges::copy(machine_motions(machine, settings), std::back_inserter(operation.poses));
     }
     return operation;

@@ -23,6 +23,6 @@ struct Operation {
     std::vector<float> times;   ///< Seconds.
     std::vector<Affine> poses;  ///< times × joints
 };
-Operation operation_of(Machine machine);
+Operation operation_of(Machine machine, float frame_rate = 30, float speed = 1);
 
 }  // namespace sinew

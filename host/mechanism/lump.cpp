@@ -1,5 +1,6 @@
 #include "lump.hpp"
 
+#include <numbers>
 #include <tuple>
 
 #include "rotation.hpp"
@@ -30,7 +31,8 @@ public:
         // Jacobi's rotations: six sweeps are plenty for three dimensions.
         for (int step = 0; step < 18; ++step) {
             const int p = step % 3, q = (p + 1) % 3;
-            const double angle = std::atan2(2 * m[p][q], m[p][p] - m[q][q]) / 2;
+            // The lesser of the two turns that would do: the other swaps axes, and may never settle.
+            const double angle = std::remainder(std::atan2(2 * m[p][q], m[p][p] - m[q][q]), std::numbers::pi) / 2;
             const auto turn = [c = std::cos(angle), s = std::sin(angle)](double& a, double& b) {
                 std::tie(a, b) = std::pair(c * a + s * b, c * b - s * a);
             };

@@ -5,6 +5,7 @@
 #include "encodings.hpp"
 #include "naming_file.hpp"
 #include "placing.hpp"
+#include "rigid_profiles.hpp"
 #include "sinew/rig.hpp"
 
 namespace sinew {
@@ -49,6 +50,13 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
         refuse("the height is not between 0.0001 and 100,000", "Give --height in metres, such as 1.8.");
     }
     const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
+    if (name.starts_with("print") && options.height != 0) {
+        refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
+    }
+    if (!name.starts_with("print") && options.print != PrintOptions{}) {
+        refuse("--size, --pose, --wall and --clearance are for prints",
+               "End the output's name in .stl or .3mf, or leave them out.");
+    }
     if (name.empty()) return delivery;
     delivery.profile = row_called(export_profiles(), &Profile::name, name);
     if (delivery.profile == nullptr) {
@@ -75,6 +83,7 @@ std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Del
             report.profile = delivery.profile->name;
             ready = delivery.profile->finish(context, ready, delivery, report);
         }
+        report_mechanism(context, ready, report);
         return delivery.format->encode(context, ready, delivery);
     });
 }

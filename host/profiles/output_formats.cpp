@@ -2,6 +2,7 @@
 #include "delivery.hpp"
 #include "encodings.hpp"
 #include "gltf_file.hpp"
+#include "rigid_profiles.hpp"
 #include "unique_names.hpp"
 #include "web_packing.hpp"
 #include "writers.hpp"
@@ -45,8 +46,9 @@ std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Del
 
 std::span<const OutputFormat> output_formats() {
     static const std::vector<OutputFormat> formats = {
-        {".glb", as_glb}, {".gltf", as_gltf}, {".vrm", as_glb, "avatar"}, {".fbx", as_fbx},
-        {".usd", as_usd}, {".usda", as_usd},  {".usdz", as_usdz},
+        {".glb", as_glb},          {".gltf", as_gltf},        {".vrm", as_glb, "avatar"}, {".fbx", as_fbx},
+        {".usd", as_usd},          {".usda", as_usd},         {".usdz", as_usdz},         {".obj", as_obj, "mechanism"},
+        {".stl", as_stl, "print"}, {".3mf", as_3mf, "print"},
     };
     return formats;
 }

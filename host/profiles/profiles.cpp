@@ -1,5 +1,6 @@
 // The table of export profiles.
 #include "delivery.hpp"
+#include "rigid_profiles.hpp"
 #include "skinned_profiles.hpp"
 
 namespace sinew {
@@ -17,6 +18,9 @@ std::span<const Profile> export_profiles() {
         {"film", {".fbx", ".usd", ".usda", ".usdz", ".glb", ".gltf"}, unchanged, budget_for_film},
         {"web", {".glb", ".usdz"}, finish_for_web, budget_for_web},
         {"avatar", {".vrm"}, finish_for_avatar, budget_for_avatar},
+        {"mechanism", {".glb", ".gltf", ".fbx", ".usd", ".usda", ".usdz", ".obj"}, finish_for_mechanism},
+        {"print", {".stl", ".3mf"}, finish_for_print},
+        {"print-articulated", {".3mf", ".stl"}, finish_for_print},
     };
     return profiles;
 }

@@ -20,6 +20,12 @@ Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers);
 /// A USD layer in text, with no name, and then the images that it expects beside it. Their names start with `prefix`.
 std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix);
 
+/// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each of
+/// `objects` is a node's name, and that of the object which holds the meshes under it.
+std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
+                                   const std::vector<std::pair<std::string, std::string>>& objects,
+                                   const std::string& prefix);
+
 std::vector<Bytes> encode_usdz(Context& context, const Asset& asset);
 
 }  // namespace sinew

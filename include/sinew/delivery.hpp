@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "sinew/print.hpp"
+
 namespace sinew {
 
 /// What the output is for. Its extension picks the format. docs/export.md lists both.
@@ -9,6 +11,7 @@ struct DeliveryOptions {
     std::string profile;  ///< If empty, the model is changed no more than its format demands.
     double height = 0;    ///< If not 0, the model is resized to be this tall, in metres.
     bool ground = false;  ///< Stand it upright on the origin.
+    PrintOptions print;
 };
 
 }  // namespace sinew

@@ -9,6 +9,7 @@
 #include "sinew/diagnosis.hpp"
 #include "sinew/export.hpp"
 #include "sinew/mechanism.hpp"
+#include "sinew/print.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {
@@ -38,6 +39,7 @@ struct Report {
     std::vector<std::string> changes;    ///< What the profile and the placing changed, in whole sentences.
     std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
     std::vector<RepairOutcome> repairs;
+    std::optional<PrintMeasures> print;  ///< Of the print profiles.
 
     std::vector<std::string> clips;  ///< The names of those that the job made.
 

@@ -88,9 +88,16 @@ void declare_options(Arguments& arguments, WeightOptions& options) {
 }
 
 void declare_options(Arguments& arguments, DeliveryOptions& options) {
-    arguments.text("--profile", options.profile, "What the output is for, such as game, film, web or avatar");
+    arguments.text("--profile", options.profile,
+                   "What the output is for, such as game, film, web, avatar, mechanism or print");
     arguments.number("--height", options.height, 1e-4, 1e5, "Resize the model to be this tall, in metres");
     arguments.flag("--ground", options.ground, "Stand the model upright on the origin");
+    arguments.number("--size", options.print.size, 1, 1e4, "Of a print: its longest side in mm (default: 100)");
+    arguments.text("--pose", options.print.pose, "Of a print: a test pose, or CLIP@SECONDS (default: at rest)");
+    arguments.number("--wall", options.print.wall, 0.01, 100,
+                     "Of a print: warn of walls under so many mm (default: 0.8)");
+    arguments.number("--clearance", options.print.clearance, 0.01, 5,
+                     "Of a print: mm between its solids (default: 0.4)");
 }
 
 void declare_options(Arguments& arguments, FileOptions& options) {

@@ -73,10 +73,16 @@ void print_summary(const Report& report) {
     print_list("Changed ", report.changes);
     const bool only_tests = report.command == "test";
     const bool found = only_tests || report.command == "convert" || report.influences == 0;
-    print_line(found ? "Found   " : "Bound   ",
-               counted(report.skeleton.joints.size(), "joint") +
-                   (found ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +
-                   report.plan);
+    if (report.print) {
+        const Vec3 size = report.print->size;
+        std::fprintf(stderr, "Made    %s, %.1f by %.1f by %.1f mm\n", counted(report.print->solids, "solid").c_str(),
+                     size.x, size.y, size.z);
+    } else {
+        print_line(found ? "Found   " : "Bound   ",
+                   counted(report.skeleton.joints.size(), "joint") +
+                       (found ? "" : ", at most " + std::to_string(report.influences) + " a vertex") + "; plan " +
+                       report.plan);
+    }
     print_diagnosis(report, only_tests);
     print_list("Clip    ", report.clips);
     if (report.output.empty()) return;

@@ -1,0 +1,7 @@
+find_package(ZLIB REQUIRED)
+
+sinew_layer(sinew_print
+    SOURCES couplings.cpp distance_block.cpp gauging.cpp print_files.cpp printing.cpp segments.cpp
+    USES sinew_posing sinew_binding
+    PRIVATE ZLIB::ZLIB)
+target_compile_options(sinew_print PRIVATE -O2)

@@ -1,0 +1,30 @@
+// Measures of finished solids, taken from their triangles alone.
+#pragma once
+
+#include "couplings.hpp"
+
+namespace sinew::print {
+
+/// A hull, ready to be measured. It borrows the hull.
+struct Gauged {
+    explicit Gauged(const Hull& source);
+
+    const Hull& hull;
+    TriangleTree tree;
+    Box box;
+    float area = 0, volume = 0;
+};
+
+/// Points spread over the surface, each standing for `area_each`, at which the solid is less than `wall` thick.
+std::vector<Vec3> thin_places(const Gauged& solid, float wall, float area_each);
+
+/// The least distance from a vertex of either to the other, or `reach` if that is less.
+float gap_between(const Gauged& a, const Gauged& b, float reach);
+
+/// How far the coupling swings before the gap between its solids falls below `least_gap`, and the gap up to there.
+PrintedJoint swing_of(const Coupling& coupling, const Gauged& own, const Gauged& parent, float least_gap);
+
+/// Whether the parent stops the ball or the tongue, whichever way it is pulled.
+bool is_captive(const Coupling& coupling, const Gauged& own, const Gauged& parent);
+
+}  // namespace sinew::print
