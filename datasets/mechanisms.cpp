@@ -43,6 +43,7 @@ struct Machinist : Mechanism {
 
     void block(Vec3 a, Vec3 b, const Affine& map = {}) {
         std::vector<Vec3> points;
+        points.reserve(8);
         for (int k = 0; k < 8; ++k) {
             points.push_back(map_point(map, {(k + 1) % 4 < 2 ? a.x : b.x, k % 4 < 2 ? a.y : b.y, k < 4 ? a.z : b.z}));
         }

@@ -89,6 +89,7 @@ void report_mechanism(Context& context, const Asset& asset, Report& report) {
 std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery) {
     const Machine machine = stored_machine(context, asset, flatten(context, asset));
     std::vector<std::pair<std::string, std::string>> objects;
+    objects.reserve(machine.skeleton.joints.size());
     for (const Joint& joint : machine.skeleton.joints) objects.emplace_back(joint.name, obj_word(joint.name));
     const std::filesystem::path& output = delivery.output;
     std::vector<EncodedFile> files;
