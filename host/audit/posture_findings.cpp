@@ -92,7 +92,7 @@ void examine_posture(const Examiner& examiner) {
     }
     if (!is_symmetric(dossier.surface)) {
         examiner.note({.kind = "symmetry",
-                       .message = fmt::format("Only {:.0f}% of its skin mirrors the other side, so each side gets "
+                       .message = fmt::format("Only {:.0f}% of its skin mirrors the other side, so each side may get "
                                               "joints of its own.",
                                               100 * dossier.surface.symmetry),
                        .remedy = "For a mirrored rig, model it in a mirrored pose, with held things in another file."});

@@ -23,7 +23,7 @@ void budget_for_film(const Context& /*context*/, RigOptions& options, Report& re
     }
     if (options.proof.repairs.empty()) {
         options.proof.repairs = {"twist", "helpers", "correctives"};
-        report.changes.emplace_back("It gets twist joints, helper joints and correctives wherever they test better.");
+        report.changes.emplace_back("It gets twist joints, helper joints and correctives.");
     }
     if (!std::exchange(options.controls, true)) report.changes.emplace_back("It gets IK targets and poles.");
 }

@@ -62,7 +62,7 @@ std::string counted(std::size_t count, const std::string& noun) {
 void print_list(const char* prefix, const std::vector<std::string>& lines) {
     for (std::size_t k = 0; k < lines.size() && k < most_listed; ++k) print_line(prefix, lines[k]);
     if (lines.size() > most_listed) {
-        print_line(prefix, "and " + std::to_string(lines.size() - most_listed) + " more, which --report lists.");
+        print_line("        ", "and " + std::to_string(lines.size() - most_listed) + " more, which --report lists.");
     }
 }
 
