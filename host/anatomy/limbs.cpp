@@ -44,7 +44,7 @@ int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent
     const Stroke& spine = sketch.strokes[parent];
     // On a level back the blade of the pelvis slopes forward from the socket.
     const Vec3 along = normalized(spine.aim - spine.at);
-    const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(1.3F * distance(spine.at, socket), 0.13F));
+    const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(1.8F * distance(spine.at, socket), 0.18F));
     const int bone = sketch.chain(
         {role}, {sketch.figure.space.sunk(lerp(root, socket, 0.15F), spine.at, sketch.figure.space.spacing()), socket},
         parent, onward);

@@ -96,7 +96,7 @@ void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
     const Vec3 shoulder = corners[0];
     corners.insert(
         corners.begin(),
-        space.sunk({0.3F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.7F * trunk}, withers, 0.25F * trunk));
+        space.sunk({0.3F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.95F * trunk}, withers, 0.25F * trunk));
     const Vec3 upper = corners[2] - shoulder;
     const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
                            ? hinge_of(corners, cross(upper, -upward))
