@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
@@ -51,24 +52,29 @@ void time_command(benchmark::State& state, const std::string& command, const std
     if (command == "bind") recipe.emplace_back("--skinned");
     if (!std::filesystem::exists(input) && !cost_of(recipe)) return state.SkipWithError("the generator failed");
 
-    Cost mean;
+    Cost usual;
+    std::vector<double> seconds;
     const auto runs = static_cast<double>(state.max_iterations);
     for ([[maybe_unused]] const auto run : state) {
         const std::optional<Cost> cost = cost_of({SINEW_PROGRAM, command, input, "-o", output});
         if (!cost) return state.SkipWithError("sinew failed");
         state.SetIterationTime(cost->seconds);
-        mean = {mean.seconds + cost->seconds / runs, mean.cpu_seconds + cost->cpu_seconds / runs,
-                std::max(mean.peak_bytes, cost->peak_bytes)};
+        seconds.push_back(cost->seconds);
+        usual = {0, usual.cpu_seconds + cost->cpu_seconds / runs, std::max(usual.peak_bytes, cost->peak_bytes)};
     }
-    state.counters["cpu_ms"] = mean.cpu_seconds * 1e3;
-    state.counters["peak_MB"] = mean.peak_bytes / 1e6;
+    // The median, since a first run waits for the disk, and in a virtual machine for memory that was never touched.
+    std::ranges::sort(seconds);
+    usual.seconds = seconds[seconds.size() / 2];
+    state.counters["median_ms"] = usual.seconds * 1e3;
+    state.counters["cpu_ms"] = usual.cpu_seconds * 1e3;
+    state.counters["peak_MB"] = usual.peak_bytes / 1e6;
 
     // Against a tenth of the triangles, in this same run. Linear growth gives 10.
     static std::map<std::pair<std::string, std::int64_t>, Cost> costs;
-    costs[{command, state.range(0)}] = mean;
+    costs[{command, state.range(0)}] = usual;
     if (const auto tenth = costs.find({command, state.range(0) / 10}); tenth != costs.end()) {
-        state.counters["time_growth"] = mean.seconds / tenth->second.seconds;
-        state.counters["memory_growth"] = mean.peak_bytes / tenth->second.peak_bytes;
+        state.counters["time_growth"] = usual.seconds / tenth->second.seconds;
+        state.counters["memory_growth"] = usual.peak_bytes / tenth->second.peak_bytes;
     }
 }
 
@@ -108,7 +114,7 @@ int main(int argc, char** argv) {
     if (::mkdtemp(folder.data()) == nullptr) return 1;
     for (const char* command : {"rig", "bind"}) {
         auto* const bench = benchmark::RegisterBenchmark(command, time_command, command, folder);
-        bench->UseManualTime()->Unit(benchmark::kMillisecond);
+        bench->UseManualTime()->Unit(benchmark::kMillisecond)->Iterations(7);
         for (const int triangles : {5'000, 20'000, 50'000, 200'000, 500'000, 2'000'000}) bench->Arg(triangles);
     }
     for (const std::string plan : {"biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic"}) {
