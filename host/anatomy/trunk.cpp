@@ -70,9 +70,13 @@ float head_start(const Path& line, float earliest) {
         if (p.depth > skull.depth) skull = p;
         const bool narrowing = p.depth < 0.88F * skull.depth && skull.along - along > 0.6F * skull.depth;
         if (narrowing && skull.depth > 0.45F * deepest(line, earliest, along).depth) return along;
-        if (line.length() - along > head_length * skull.depth &&
-            skull.depth > 0.55F * line.point(std::max(along - 3 * skull.depth, earliest)).depth)
-            return along;
+        // A beak or a thin snout is as long as that too, but something much thicker comes soon behind it.
+        const float behind = deepest(line, std::max(along - std::max(3 * skull.depth, 0.07F), earliest), along).depth;
+        // A skull that ends in a neck is followed to that neck, however long its beak.
+        const PathPoint crest = deepest(line, std::max(along - 1.5F * skull.depth, earliest), along);
+        const bool necked = line.point(crest.along - 1.3F * crest.depth).depth < 0.85F * crest.depth &&
+                            crest.along - crest.depth > earliest;
+        if (line.length() - along > head_length * skull.depth && skull.depth > 0.6F * behind && !necked) return along;
     }
     return earliest;
 }

@@ -93,6 +93,10 @@ TEST(Avian, WingsGetJointsSpreadOrFolded) {
     EXPECT_TRUE(Subject({"avian", 0, 10'000, {{"wings", "folded"}}}).has("wing_3_l"));
 }
 
+TEST(Avian, ALongBeakIsNotTheWholeHead) {
+    EXPECT_LT(Subject({"avian", 0, 10'000, {{"neck", "long"}, {"beak", "2.4"}}}).miss("head"), 0.04F);
+}
+
 TEST(Serpentine, ACoilGetsOneEvenChain) {
     const Subject snake({"serpentine", 0, 12'000, {{"pose", "coiled"}}});
     EXPECT_LT(snake.miss("head"), 0.08F);
