@@ -146,19 +146,9 @@ std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t r
         points = extend_line(volume, std::move(points), branch.voxels);
         measure_girth(points, branch.inherited, counts.data() + counted, volume.grid.spacing);
         counted += branch.voxels.size();
-        lines.push_back({Path(std::move(points)), branch.parent, fork, summits[lines.size()].prominence});
+        lines.push_back({Path(std::move(points)), branch.parent, fork});
     }
     return lines;
-}
-
-float shared_length(const std::vector<CentreLine>& lines, int a, int b) {
-    float shared = std::min(lines[a].path.length(), lines[b].path.length());
-    while (a != b) {
-        int& later = a > b ? a : b;
-        shared = std::min(shared, lines[later].fork);
-        later = lines[later].parent;
-    }
-    return shared;
 }
 
 }  // namespace sinew
