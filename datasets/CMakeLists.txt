@@ -4,7 +4,6 @@ sinew_layer(sinew_datasets
     SOURCES creature.cpp damage.cpp dice.cpp field.cpp figure_builder.cpp glb.cpp mechanisms.cpp shading.cpp surface_nets.cpp
     USES sinew_core
     PRIVATE sinew_bodies)
-set_target_properties(sinew_datasets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(sinew-creature main.cpp)
 target_link_libraries(sinew-creature PRIVATE sinew_datasets)

@@ -1,14 +1,14 @@
-#include "creature.hpp"
+#include "datasets/creature.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
 
-#include "bodies.hpp"
-#include "damage.hpp"
-#include "shading.hpp"
-#include "surface_nets.hpp"
+#include "datasets/bodies/bodies.hpp"
+#include "datasets/damage.hpp"
+#include "datasets/shading.hpp"
+#include "datasets/surface_nets.hpp"
 
 namespace sinew::datasets {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "mesh.hpp"
+#include "core/mesh.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 

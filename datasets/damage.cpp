@@ -1,10 +1,10 @@
-#include "damage.hpp"
+#include "datasets/damage.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "vec_math.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew::datasets {
 namespace {

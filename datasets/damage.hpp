@@ -1,7 +1,7 @@
 #pragma once
 
-#include "creature.hpp"
-#include "dice.hpp"
+#include "datasets/creature.hpp"
+#include "datasets/dice.hpp"
 
 namespace sinew::datasets {
 

@@ -1,4 +1,4 @@
-#include "dice.hpp"
+#include "datasets/dice.hpp"
 
 #include <algorithm>
 #include <charconv>

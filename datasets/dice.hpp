@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "creature.hpp"
+#include "datasets/creature.hpp"
 
 namespace sinew::datasets {
 

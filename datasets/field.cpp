@@ -1,4 +1,4 @@
-#include "field.hpp"
+#include "datasets/field.hpp"
 
 #include <algorithm>
 #include <cmath>

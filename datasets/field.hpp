@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "box.hpp"
+#include "core/box.hpp"
 
 namespace sinew::datasets {
 

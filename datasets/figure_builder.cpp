@@ -1,4 +1,4 @@
-#include "figure_builder.hpp"
+#include "datasets/figure_builder.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "dice.hpp"
-#include "field.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "datasets/dice.hpp"
+#include "datasets/field.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew::datasets {

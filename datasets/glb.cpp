@@ -5,9 +5,9 @@
 #include <span>
 #include <stdexcept>
 
-#include "box.hpp"
-#include "creature.hpp"
-#include "rotation.hpp"
+#include "core/box.hpp"
+#include "core/rotation.hpp"
+#include "datasets/creature.hpp"
 
 namespace sinew::datasets {
 namespace {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "creature.hpp"
+#include "datasets/creature.hpp"
 
 namespace {
 

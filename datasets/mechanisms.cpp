@@ -1,10 +1,10 @@
-#include "mechanisms.hpp"
+#include "datasets/mechanisms.hpp"
 
 #include <fstream>
 #include <stdexcept>
 
-#include "dice.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "datasets/dice.hpp"
 
 namespace sinew::datasets {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <filesystem>
 
-#include "mesh.hpp"
+#include "core/mesh.hpp"
 
 namespace sinew::datasets {
 

@@ -1,4 +1,4 @@
-#include "shading.hpp"
+#include "datasets/shading.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "field.hpp"
+#include "datasets/field.hpp"
 #include "sinew/weights.hpp"
 
 namespace sinew::datasets {

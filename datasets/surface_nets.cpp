@@ -1,15 +1,15 @@
 // Surface nets (Gibson, 1998): a vertex in each cell that the surface crosses, and a quad across each edge that it
 // cuts. Only blocks near the surface are sampled, each against the shapes near it, so the cost follows the triangle
 // count.
-#include "surface_nets.hpp"
+#include "datasets/surface_nets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
 
-#include "parallel.hpp"
-#include "shading.hpp"
+#include "datasets/shading.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew::datasets {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "creature.hpp"
-#include "field.hpp"
+#include "datasets/creature.hpp"
+#include "datasets/field.hpp"
 
 namespace sinew::datasets {
 

@@ -1,5 +1,4 @@
 find_package(TBB REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_path(SINEW_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 sinew_layer(sinew_kernels

@@ -1,4 +1,4 @@
-#include "argument_checks.hpp"
+#include "kernels/argument_checks.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew {
 

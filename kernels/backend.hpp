@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "grid.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/vec_math.hpp"
 #include "sinew/weights.hpp"
-#include "vec_math.hpp"
 
 namespace sinew {
 

@@ -1,6 +1,6 @@
-#include "backend_choice.hpp"
+#include "kernels/backend_choice.hpp"
 
-#include "fallback.hpp"
+#include "kernels/fallback.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

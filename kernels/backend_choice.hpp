@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "cuda_loader.hpp"
+#include "kernels/cuda_loader.hpp"
 #include "sinew/options.hpp"
 
 namespace sinew {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "grid.hpp"
+#include "kernels/grid.hpp"
 
 namespace sinew {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "argument_checks.hpp"
-#include "cpu_kernels.hpp"
+#include "kernels/argument_checks.hpp"
+#include "kernels/cpu_kernels.hpp"
 
 namespace sinew {
 namespace cpu {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "backend.hpp"
-#include "bit_grid.hpp"
-#include "simd_loops.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/bit_grid.hpp"
+#include "kernels/simd_loops.hpp"
 
 namespace sinew::cpu {
 

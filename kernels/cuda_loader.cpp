@@ -1,10 +1,10 @@
-#include "cuda_loader.hpp"
+#include "kernels/cuda_loader.hpp"
 
 #include <dlfcn.h>
 
-#include "cuda_module.hpp"
-#include "parallel.hpp"
-#include "simd_loops.hpp"
+#include "kernels/cuda_module.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/simd_loops.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

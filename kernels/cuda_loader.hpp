@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/devices.hpp"
 
 namespace sinew {

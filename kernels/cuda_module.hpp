@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/export.hpp"
 
 namespace sinew {

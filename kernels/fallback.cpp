@@ -1,4 +1,4 @@
-#include "fallback.hpp"
+#include "kernels/fallback.hpp"
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

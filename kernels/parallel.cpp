@@ -1,4 +1,4 @@
-#include "parallel.hpp"
+#include "kernels/parallel.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>

@@ -1,19 +1,19 @@
 // Highway compiles the middle of this file once for each instruction set. Only its headers are used, and the choice
 // is made here: Debian 12's libhwy calibrates a timer when it is loaded, which would delay the start of every run.
-#include "simd_loops.hpp"
+#include "kernels/simd_loops.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
 
-#include "solve/descent.hpp"
-#include "solve/ranking.hpp"
-#include "voxelize/votes.hpp"
-#include "working_array.hpp"
+#include "kernels/solve/descent.hpp"
+#include "kernels/solve/ranking.hpp"
+#include "kernels/voxelize/votes.hpp"
+#include "kernels/working_array.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd_loops.cpp"
+#define HWY_TARGET_INCLUDE "kernels/simd_loops.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -23,12 +23,12 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-#include "geodesic/sweep_lanes.hpp"
-#include "skin/pose_lanes.hpp"
-#include "solve/solve_lanes.hpp"
-#include "voxelize/fill_lanes.hpp"
+#include "kernels/geodesic/sweep_lanes.hpp"
+#include "kernels/skin/pose_lanes.hpp"
+#include "kernels/solve/solve_lanes.hpp"
+#include "kernels/voxelize/fill_lanes.hpp"
 // After solve_lanes.hpp, whose vector types it uses.
-#include "solve/descent_lanes.hpp"
+#include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
 constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure};

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "backend.hpp"
-#include "bit_grid.hpp"
-#include "skin/deform.hpp"
-#include "solve/factor.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/bit_grid.hpp"
+#include "kernels/skin/deform.hpp"
+#include "kernels/solve/factor.hpp"
 
 namespace sinew::cpu {
 

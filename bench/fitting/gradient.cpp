@@ -1,12 +1,12 @@
 // The weights W solve A W = S. With Λ from A Λ = ∂loss/∂W, a change in the system changes the loss by Λ · (dS − dA W),
 // so one more solve gives the gradient in every parameter at once.
-#include "gradient.hpp"
+#include "bench/fitting/gradient.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "ramp.hpp"
+#include "core/smoothstep.hpp"
 
 namespace sinew::fitting {
 namespace {
@@ -110,7 +110,7 @@ void add_scaled(std::array<float, size>& sum, const std::array<float, size>& cue
 Slope slope_of(Backend& backend, const Sample& sample, const Tuning& tuning) {
     const SkinGraph& graph = sample.artist.graph;
     const auto count = static_cast<std::uint32_t>(sample.artist.bones.size());
-    const Lists<Source> sources = heat_sources(graph, sample.evidence, tuning);
+    const Csr<Source> sources = heat_sources(graph, sample.evidence, tuning);
     const std::vector<Spring> springs = contact_springs(graph, sample.evidence, tuning);
     LinearSystem system = diffusion_system(graph, sources, springs, count);
     const std::vector<float> solved = backend.values(*backend.solve(system));

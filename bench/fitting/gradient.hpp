@@ -1,7 +1,7 @@
 // How the default method's error on one rig changes with its tuning.
 #pragma once
 
-#include "sample.hpp"
+#include "bench/fitting/sample.hpp"
 
 namespace sinew::fitting {
 

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <set>
 
-#include "parallel.hpp"
-#include "training.hpp"
+#include "bench/fitting/training.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew::fitting {
 namespace {
 
 constexpr const char* usage = R"(Usage: sinew-fit-weights FOLDER [--leave-out]
 FOLDER holds a folder of rigged .glb files for each author.
-Prints the body of fitted_tuning, for host/binding/tuning.hpp, and each rig's deformation error as CSV.
+Prints the body of fitted_tuning, for host/skinning/methods/tuning.hpp, and each rig's deformation error as CSV.
 --leave-out  Take each rig's error from a fit that never saw its author.
 )";
 

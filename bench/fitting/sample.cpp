@@ -1,11 +1,11 @@
-#include "sample.hpp"
+#include "bench/fitting/sample.hpp"
 
 #include <cmath>
 #include <random>
 
-#include "binding.hpp"
-#include "clips.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "io/gltf/clips.hpp"
+#include "skinning/binding.hpp"
 
 namespace sinew::fitting {
 namespace {

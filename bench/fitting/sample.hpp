@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "auto.hpp"
+#include "skinning/methods/auto.hpp"
 
 namespace sinew::fitting {
 

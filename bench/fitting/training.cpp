@@ -1,4 +1,4 @@
-#include "training.hpp"
+#include "bench/fitting/training.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "gradient.hpp"
+#include "bench/fitting/gradient.hpp"
 
 namespace sinew::fitting {
 namespace {

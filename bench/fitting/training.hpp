@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sample.hpp"
+#include "bench/fitting/sample.hpp"
 
 namespace sinew::fitting {
 

@@ -1,4 +1,4 @@
-#include "ceilings.hpp"
+#include "bench/kernels/ceilings.hpp"
 
 #include <benchmark/benchmark.h>
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/options.hpp"
 
 namespace sinew::bench {

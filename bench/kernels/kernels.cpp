@@ -3,9 +3,9 @@
 #include <map>
 #include <numeric>
 
-#include "ceilings.hpp"
-#include "contest.hpp"
-#include "plain.hpp"
+#include "bench/kernels/ceilings.hpp"
+#include "bench/kernels/contest.hpp"
+#include "tests/kernels/plain.hpp"
 
 namespace sinew::bench {
 namespace {

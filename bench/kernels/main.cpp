@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <map>
 
-#include "ceilings.hpp"
-#include "contest.hpp"
-#include "cuda_loader.hpp"
-#include "parallel.hpp"
-#include "problems.hpp"
+#include "bench/kernels/ceilings.hpp"
+#include "bench/kernels/contest.hpp"
+#include "kernels/cuda_loader.hpp"
+#include "kernels/parallel.hpp"
 #include "sinew/error.hpp"
+#include "tests/kernels/problems.hpp"
 
 namespace sinew::bench {
 namespace {

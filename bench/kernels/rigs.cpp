@@ -4,16 +4,16 @@
 #include <future>
 #include <map>
 
-#include "anatomy.hpp"
-#include "binding.hpp"
-#include "coarse_tests.hpp"
-#include "contest.hpp"
-#include "creature.hpp"
-#include "parallel.hpp"
+#include "bench/kernels/contest.hpp"
+#include "bench/kernels/timed_backend.hpp"
+#include "datasets/creature.hpp"
+#include "kernels/parallel.hpp"
+#include "quality/pose_test/symptoms.hpp"
 #include "sinew/rig.hpp"
-#include "symptoms.hpp"
-#include "timed_backend.hpp"
-#include "whole_rig.hpp"
+#include "skeleton/anatomy.hpp"
+#include "skinning/binding.hpp"
+#include "skinning/repair/coarse_tests.hpp"
+#include "tests/cuda/whole_rig.hpp"
 
 namespace sinew::bench {
 namespace {
@@ -51,10 +51,10 @@ Entry kernel_shares(int triangles) {
             const Surface surface = weld(context, mesh);
             const Volume volume = voxelize(context, surface);
             const Skeleton skeleton = fit_skeleton(surface, volume, recognise(surface, volume));
-            const Puppet puppet = make_puppet(surface.frame.to_world(skeleton), {.plan = "biped"});
+            const Rig rig = make_rig(surface.frame.to_world(skeleton), {.plan = "biped"});
             bind_surface(context, surface, volume, skeleton, 4, "auto", {}, [&](CoarseWeights& coarse) {
                 std::vector<RepairOutcome> outcomes;
-                test_coarse_weights(timed, {puppet, surface.frame, 4, complete_thresholds({}), true}, coarse, outcomes);
+                test_coarse_weights(timed, {rig, surface.frame, 4, complete_thresholds({}), true}, coarse, outcomes);
             });
             const double whole = (*sums)[""] +=
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

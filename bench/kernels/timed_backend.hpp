@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew::bench {
 

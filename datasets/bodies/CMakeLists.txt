@@ -3,5 +3,4 @@ sinew_layer(sinew_bodies
     USES sinew_datasets)
 
 # These only list shapes, once for each body, so optimising them would cost more than it saves.
-set_target_properties(sinew_bodies PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(sinew_bodies PRIVATE -O0)

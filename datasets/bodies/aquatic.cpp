@@ -1,4 +1,4 @@
-#include "bodies.hpp"
+#include "datasets/bodies/bodies.hpp"
 
 namespace sinew::datasets {
 

@@ -1,7 +1,7 @@
 // One sculptor for each plan. Their numbers are proportions that were chosen by eye, in units of about a body's length.
 #pragma once
 
-#include "figure_builder.hpp"
+#include "datasets/figure_builder.hpp"
 
 namespace sinew::datasets {
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "bodies.hpp"
+#include "datasets/bodies/bodies.hpp"
 
 namespace sinew::datasets {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bodies.hpp"
+#include "datasets/bodies/bodies.hpp"
 
 namespace sinew::datasets {
 namespace {

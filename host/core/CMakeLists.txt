@@ -1,1 +1,1 @@
-sinew_layer(sinew_core SOURCES context.cpp rotation.cpp USES sinew_kernels fmt::fmt)
+sinew_layer(sinew_core USES sinew_kernels fmt::fmt)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "vec_math.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

@@ -1,7 +1,7 @@
 // Rotations, and the affine maps built from them.
 #pragma once
 
-#include "vec_math.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 

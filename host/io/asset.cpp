@@ -1,11 +1,11 @@
-#include "asset.hpp"
+#include "io/asset.hpp"
 
-#include "encodings.hpp"
-#include "gltf_file.hpp"
-#include "importer.hpp"
-#include "model_format.hpp"
-#include "naming_file.hpp"
-#include "output_file.hpp"
+#include "io/encodings.hpp"
+#include "io/gltf/gltf_file.hpp"
+#include "io/import/importer.hpp"
+#include "io/model_format.hpp"
+#include "io/naming_file.hpp"
+#include "io/output_file.hpp"
 
 namespace sinew {
 namespace {

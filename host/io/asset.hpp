@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "context.hpp"
-#include "mesh.hpp"
+#include "core/context.hpp"
+#include "core/mesh.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 

@@ -1,4 +1,4 @@
-#include "encodings.hpp"
+#include "io/encodings.hpp"
 
 #include <algorithm>
 #include <array>

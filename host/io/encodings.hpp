@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "bytes.hpp"
+#include "io/bytes.hpp"
 
 namespace sinew {
 

@@ -1,11 +1,11 @@
-#include "model_format.hpp"
+#include "io/model_format.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "encodings.hpp"
-#include "refusal.hpp"
+#include "io/encodings.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 namespace {

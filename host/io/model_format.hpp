@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "bytes.hpp"
+#include "io/bytes.hpp"
 
 namespace sinew {
 

@@ -3,8 +3,8 @@
 #include <new>
 #include <string>
 
-#include "document.hpp"
-#include "refusal.hpp"
+#include "io/gltf/document.hpp"
+#include "io/refusal.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

@@ -1,4 +1,4 @@
-#include "output_file.hpp"
+#include "io/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <random>
 
-#include "descriptor.hpp"
+#include "io/descriptor.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

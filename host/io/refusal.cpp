@@ -1,4 +1,4 @@
-#include "refusal.hpp"
+#include "io/refusal.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "resolver.hpp"
+#include "io/resolver.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,9 +9,9 @@
 #include <span>
 #include <sstream>
 
-#include "descriptor.hpp"
-#include "encodings.hpp"
-#include "io_limits.hpp"
+#include "io/descriptor.hpp"
+#include "io/encodings.hpp"
+#include "io/io_limits.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "bytes.hpp"
-#include "skim.hpp"
+#include "io/bytes.hpp"
+#include "io/skim.hpp"
 
 namespace sinew {
 

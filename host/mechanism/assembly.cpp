@@ -1,15 +1,15 @@
-#include "assembly.hpp"
+#include "mechanism/assembly.hpp"
 
 #include <map>
 #include <utility>
 
-#include "contacts.hpp"
-#include "disjoint_sets.hpp"
-#include "fittings.hpp"
-#include "part_names.hpp"
-#include "pistons.hpp"
-#include "rotors.hpp"
-#include "wheels.hpp"
+#include "core/disjoint_sets.hpp"
+#include "mechanism/contacts.hpp"
+#include "mechanism/fittings.hpp"
+#include "mechanism/part_names.hpp"
+#include "mechanism/pistons.hpp"
+#include "mechanism/rotors.hpp"
+#include "mechanism/wheels.hpp"
 
 namespace sinew::machine {
 namespace {
@@ -164,7 +164,7 @@ void add_pistons(const Workshop& workshop, Assembly& assembly, std::vector<Compo
     for (Component& half : halves) {
         float reach = 2;
         for (int k = 0; k < first; ++k) {
-            const std::optional<Foothold> near = assembly.parts[k].lump.tree.nearest(half.pivot, reach);
+            const std::optional<ClosestPoint> near = assembly.parts[k].lump.tree.nearest(half.pivot, reach);
             if (near) std::tie(reach, half.parent) = std::pair(distance(near->position, half.pivot), k);
         }
         half.motion.target += first;

@@ -1,7 +1,7 @@
 // From shells to a tree of parts.
 #pragma once
 
-#include "workshop.hpp"
+#include "mechanism/workshop.hpp"
 
 namespace sinew::machine {
 

@@ -1,6 +1,6 @@
-#include "clearance.hpp"
+#include "mechanism/clearance.hpp"
 
-#include "rotation.hpp"
+#include "core/rotation.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,8 +1,8 @@
 // How far the parts of a mechanism can move before they collide or come apart.
 #pragma once
 
-#include "kinematics.hpp"
-#include "lump.hpp"
+#include "mechanism/kinematics.hpp"
+#include "mechanism/lump.hpp"
 
 namespace sinew::machine {
 

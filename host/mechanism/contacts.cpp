@@ -1,4 +1,4 @@
-#include "contacts.hpp"
+#include "mechanism/contacts.hpp"
 
 namespace sinew::machine {
 namespace {
@@ -27,7 +27,7 @@ std::vector<Spot> spots_within(const Workshop& workshop, const Component& a, con
 std::pair<Spot, float> closest_spot(const Lump& a, const Lump& b) {
     std::pair<Spot, float> best{{a.centre, upward, 1}, 2};
     for (std::size_t k = 0; k < a.spots.size(); k += 1 + a.spots.size() / 200) {
-        const std::optional<Foothold> near = b.tree.nearest(a.spots[k].point, best.second);
+        const std::optional<ClosestPoint> near = b.tree.nearest(a.spots[k].point, best.second);
         if (near) best = {a.spots[k], distance(near->position, a.spots[k].point)};
     }
     return best;

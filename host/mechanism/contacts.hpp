@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "workshop.hpp"
+#include "mechanism/workshop.hpp"
 
 namespace sinew::machine {
 

@@ -1,11 +1,11 @@
 // Ear clipping, with each hole first joined to its outline by a slit.
-#include "cut_caps.hpp"
+#include "mechanism/cut_caps.hpp"
 
 #include <algorithm>
 #include <array>
 #include <map>
 
-#include "rotation.hpp"
+#include "core/rotation.hpp"
 
 namespace sinew::machine {
 namespace {

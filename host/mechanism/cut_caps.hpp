@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "mesh.hpp"
+#include "core/mesh.hpp"
 
 namespace sinew::machine {
 

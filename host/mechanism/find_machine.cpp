@@ -1,13 +1,13 @@
-#include "find_machine.hpp"
+#include "mechanism/find_machine.hpp"
 
 #include <map>
 #include <set>
 #include <utility>
 
-#include "clearance.hpp"
-#include "joint_guess.hpp"
-#include "rotation.hpp"
-#include "wheels.hpp"
+#include "core/rotation.hpp"
+#include "mechanism/clearance.hpp"
+#include "mechanism/joint_guess.hpp"
+#include "mechanism/wheels.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,7 +1,7 @@
-#include "fittings.hpp"
+#include "mechanism/fittings.hpp"
 
-#include "contacts.hpp"
-#include "rotors.hpp"
+#include "mechanism/contacts.hpp"
+#include "mechanism/rotors.hpp"
 
 namespace sinew::machine {
 namespace {

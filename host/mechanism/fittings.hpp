@@ -1,7 +1,7 @@
 // Handles, bolts, bands and other things that only go along with a part.
 #pragma once
 
-#include "workshop.hpp"
+#include "mechanism/workshop.hpp"
 
 namespace sinew::machine {
 

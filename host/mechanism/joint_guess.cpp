@@ -1,6 +1,6 @@
-#include "joint_guess.hpp"
+#include "mechanism/joint_guess.hpp"
 
-#include "seat.hpp"
+#include "mechanism/seat.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assembly.hpp"
+#include "mechanism/assembly.hpp"
 
 namespace sinew::machine {
 

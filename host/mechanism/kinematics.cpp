@@ -1,7 +1,7 @@
-#include "kinematics.hpp"
+#include "mechanism/kinematics.hpp"
 
-#include "lump.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "mechanism/lump.hpp"
 
 namespace sinew {
 namespace {

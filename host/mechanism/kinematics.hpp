@@ -1,7 +1,7 @@
 // Putting a mechanism in a pose.
 #pragma once
 
-#include "machine_notes.hpp"
+#include "io/gltf/machine_notes.hpp"
 
 namespace sinew {
 

@@ -1,5 +1,5 @@
 // Parts that open upward: lids and hatches.
-#include "seat.hpp"
+#include "mechanism/seat.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,10 +1,10 @@
-#include "lump.hpp"
+#include "mechanism/lump.hpp"
 
 #include <numbers>
 #include <tuple>
 
-#include "rotation.hpp"
-#include "surface_samples.hpp"
+#include "core/rotation.hpp"
+#include "surface/surface_samples.hpp"
 
 namespace sinew::machine {
 namespace {
@@ -84,7 +84,7 @@ Lump make_lump(std::vector<Vec3> corners, std::size_t spots) {
             lump.spots.push_back({point, normal, lump.area / static_cast<float>(samples.size())});
         }
     }
-    lump.tree = TriangleTree(corners, triangles);
+    lump.tree = Bvh(corners, triangles);
     lump.corners = std::move(corners);
     return lump;
 }

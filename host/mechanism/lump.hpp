@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "triangle_tree.hpp"
+#include "core/bvh.hpp"
 
 namespace sinew::machine {
 
@@ -36,7 +36,7 @@ struct Lump : Spread {
     std::vector<Vec3> corners;  ///< Three for each triangle.
     std::vector<Spot> spots;
     Box box;
-    TriangleTree tree{{}, {}};
+    Bvh tree{{}, {}};
 };
 
 /// With about `spots` spots, spread evenly.

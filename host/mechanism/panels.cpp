@@ -1,5 +1,5 @@
 // Parts that open sideways: doors and drawers.
-#include "seat.hpp"
+#include "mechanism/seat.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,4 +1,4 @@
-#include "part_names.hpp"
+#include "mechanism/part_names.hpp"
 
 #include <cctype>
 #include <string_view>

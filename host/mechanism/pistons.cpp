@@ -1,4 +1,4 @@
-#include "pistons.hpp"
+#include "mechanism/pistons.hpp"
 
 namespace sinew::machine {
 namespace {

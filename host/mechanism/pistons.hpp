@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workshop.hpp"
+#include "mechanism/workshop.hpp"
 
 namespace sinew::machine {
 

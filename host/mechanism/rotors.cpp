@@ -1,8 +1,8 @@
 // Parts that spin, other than road wheels.
-#include "rotors.hpp"
+#include "mechanism/rotors.hpp"
 
-#include "rotation.hpp"
-#include "seat.hpp"
+#include "core/rotation.hpp"
+#include "mechanism/seat.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,8 +1,8 @@
 // A part where it meets its parent, and the kinds of joint that it may be.
 #pragma once
 
-#include "assembly.hpp"
-#include "contacts.hpp"
+#include "mechanism/assembly.hpp"
+#include "mechanism/contacts.hpp"
 
 namespace sinew::machine {
 

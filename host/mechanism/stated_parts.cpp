@@ -2,10 +2,10 @@
 #include <map>
 #include <utility>
 
-#include "cut_caps.hpp"
-#include "find_machine.hpp"
-#include "geometry_edit.hpp"
-#include "part_selection.hpp"
+#include "io/gltf/geometry_edit.hpp"
+#include "mechanism/cut_caps.hpp"
+#include "mechanism/find_machine.hpp"
+#include "surface/part_selection.hpp"
 
 namespace sinew {
 namespace {

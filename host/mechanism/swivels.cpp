@@ -1,6 +1,6 @@
 // Parts that turn or swing where they are held: balls, turrets and arms.
-#include "rotation.hpp"
-#include "seat.hpp"
+#include "core/rotation.hpp"
+#include "mechanism/seat.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -1,4 +1,4 @@
-#include "wheels.hpp"
+#include "mechanism/wheels.hpp"
 
 #include <map>
 #include <utility>

@@ -1,14 +1,14 @@
-#include "workshop.hpp"
+#include "mechanism/workshop.hpp"
 
 #include <complex>
 #include <map>
 #include <numeric>
 
-#include "disjoint_sets.hpp"
-#include "parallel.hpp"
-#include "part_names.hpp"
-#include "rotation.hpp"
-#include "welding.hpp"
+#include "core/disjoint_sets.hpp"
+#include "core/rotation.hpp"
+#include "kernels/parallel.hpp"
+#include "mechanism/part_names.hpp"
+#include "surface/welding.hpp"
 
 namespace sinew::machine {
 namespace {
@@ -118,7 +118,7 @@ void find_touches(Workshop& workshop) {
             for (std::uint32_t k = 0; k < shell.spots.size(); ++k) {
                 const Vec3 point = shell.spots[k].point;
                 if (!overlap(near, {point, point})) continue;
-                if (const std::optional<Foothold> hold = lump.tree.nearest(point, touching)) {
+                if (const std::optional<ClosestPoint> hold = lump.tree.nearest(point, touching)) {
                     shell.touches.push_back({static_cast<int>(other), k, distance(point, hold->position)});
                 }
             }
@@ -174,7 +174,7 @@ Workshop take_apart(const Mesh& mesh, std::span<const SceneObject> objects, std:
             float reach = 2;
             set.shell = 0;
             for (std::size_t k = 0; k < workshop.shells.size(); ++k) {
-                const std::optional<Foothold> near = workshop.shells[k].tree.nearest(at, reach);
+                const std::optional<ClosestPoint> near = workshop.shells[k].tree.nearest(at, reach);
                 if (near) std::tie(reach, set.shell) = std::pair(distance(at, near->position), static_cast<int>(k));
             }
         }

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "find_machine.hpp"
-#include "lump.hpp"
-#include "surface.hpp"
+#include "mechanism/find_machine.hpp"
+#include "mechanism/lump.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew::machine {
 

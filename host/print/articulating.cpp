@@ -1,13 +1,13 @@
-#include "articulating.hpp"
+#include "print/articulating.hpp"
 
 #include <fmt/core.h>
 
 #include <functional>
 #include <map>
 
-#include "limb_couplings.hpp"
-#include "parallel.hpp"
-#include "segments.hpp"
+#include "kernels/parallel.hpp"
+#include "print/limb_couplings.hpp"
+#include "print/segments.hpp"
 
 namespace sinew::print {
 namespace {
@@ -69,10 +69,10 @@ void warn_of_solid_joints(Context& context, const Blank& blank, const Segments& 
     for (int joint = 0; joint < std::ssize(faults); ++joint) {
         if (std::ranges::count(segments.couplings, joint, &Coupling::joint) > 0) continue;
         const std::string type = blank.machine ? blank.machine->motions[joint].type : "";
-        if (blank.machine ? type == "fixed" : !is_chief(blank.puppet, joint)) continue;
+        if (blank.machine ? type == "fixed" : !is_chief(blank.rig, joint)) continue;
         std::string why = blank.machine ? "has too little to hold a pin" : "is too thin, crowded or deep in the body";
         if (blank.machine && type != "hinge" && type != "wheel") why = "is a " + type;
-        names[faults[joint] != nullptr ? faults[joint] : why] += ", " + blank.puppet.skeleton.joints[joint].name;
+        names[faults[joint] != nullptr ? faults[joint] : why] += ", " + blank.rig.skeleton.joints[joint].name;
     }
     for (const auto& [why, list] : names) {
         context.warnings.push_back(fmt::format("Left solid, since each {}: {}.", why, list.substr(2)));
@@ -82,7 +82,7 @@ void warn_of_solid_joints(Context& context, const Blank& blank, const Segments& 
 Figure jointed(Context& context, const Blank& blank, const PrintOptions& options, Report& report,
                const std::function<Segments(const std::vector<bool>&)>& cut) {
     const auto clearance = static_cast<float>(options.clearance);
-    std::vector<bool> fused(blank.puppet.size());
+    std::vector<bool> fused(blank.rig.size());
     std::vector<const char*> faults(fused.size());
     for (;;) {
         Segments segments = cut(fused);
@@ -102,9 +102,9 @@ Figure jointed(Context& context, const Blank& blank, const PrintOptions& options
             if (trials[k].fault == nullptr) continue;
             // Of two that are too near, the lesser gives way.
             int joint = segments.couplings[k].joint;
-            if (trials[k].nearest > 0 && is_chief(blank.puppet, joint)) {
+            if (trials[k].nearest > 0 && is_chief(blank.rig, joint)) {
                 const int other = segments.couplings[trials[k].nearest - 1].joint;
-                if (!is_chief(blank.puppet, other)) joint = other;
+                if (!is_chief(blank.rig, other)) joint = other;
             }
             faults[joint] = trials[k].fault;
             fused[joint] = true;
@@ -117,7 +117,7 @@ Figure jointed(Context& context, const Blank& blank, const PrintOptions& options
         for (std::size_t k = 0; k < trials.size(); ++k) {
             const int index = segments.couplings[k].joint;
             PrintedJoint& joint = measures.joints.emplace_back(trials[k].joint);
-            figure.names.push_back(joint.name = blank.puppet.skeleton.joints[index].name);
+            figure.names.push_back(joint.name = blank.rig.skeleton.joints[index].name);
             if (blank.machine) joint.type = blank.machine->motions[index].type;
             volume += figure.solids[k + 1].volume;
         }
@@ -138,7 +138,7 @@ Figure jointed(Context& context, const Blank& blank, const PrintOptions& options
 Figure jointed_creature(Context& context, const Blank& blank, const Block& body, std::span<const int> nearest,
                         const PrintOptions& options, Report& report) {
     return jointed(context, blank, options, report, [&](const std::vector<bool>& fused) {
-        return cut_limbs(blank, body, nearest, limb_couplings(blank.puppet, body, options, fused));
+        return cut_limbs(blank, body, nearest, limb_couplings(blank.rig, body, options, fused));
     });
 }
 

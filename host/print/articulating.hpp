@@ -1,8 +1,8 @@
 // Cutting a model at its joints and gauging the result, until every joint that is left holds and moves.
 #pragma once
 
-#include "blank.hpp"
-#include "gauging.hpp"
+#include "print/blank.hpp"
+#include "print/gauging.hpp"
 #include "sinew/report.hpp"
 
 namespace sinew::print {

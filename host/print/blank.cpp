@@ -1,17 +1,18 @@
-#include "blank.hpp"
+#include "print/blank.hpp"
 
 #include <fmt/core.h>
 
 #include <charconv>
 
-#include "named_poses.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "io/gltf/read_rig.hpp"
+#include "rig/named_poses.hpp"
 
 namespace sinew::print {
 namespace {
 
 /// The skinned model's joints in the pose that `wanted` names.
-std::vector<Affine> pose_called(Context& context, const Asset& asset, const Puppet& puppet, const std::string& wanted) {
+std::vector<Affine> pose_called(Context& context, const Asset& asset, const Rig& rig, const std::string& wanted) {
     const std::size_t sign = wanted.rfind('@');
     float time = 0;
     const char* end = wanted.data() + wanted.size();
@@ -24,8 +25,8 @@ std::vector<Affine> pose_called(Context& context, const Asset& asset, const Pupp
         context.refuse(fmt::format("the clip \"{}\" has no time {}", clip.name, time),
                        fmt::format("Give one from 0 to {}.", clip_duration(clip)));
     }
-    for (const NamedPose& pose : is_mechanism(asset) ? std::vector<NamedPose>() : named_poses(puppet)) {
-        if (pose.name == wanted) return joint_motions(puppet, pose.pose);
+    for (const NamedPose& pose : is_mechanism(asset) ? std::vector<NamedPose>() : named_poses(rig)) {
+        if (pose.name == wanted) return joint_motions(rig, pose.pose);
         known += ", " + pose.name;
     }
     context.refuse("it has no pose \"" + wanted + '"',
@@ -49,7 +50,7 @@ void shift_ranges(Machine& machine, std::span<const Affine> pose) {
 
 /// Each joint by its own map.
 void move_joints(Blank& blank, std::span<const Affine> maps) {
-    Skeleton& skeleton = blank.machine ? blank.machine->skeleton : blank.puppet.skeleton;
+    Skeleton& skeleton = blank.machine ? blank.machine->skeleton : blank.rig.skeleton;
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
         const auto turned = [&](Vec3 way) { return normalized(map_vector(maps[k], way)); };
         skeleton.joints[k].position = map_point(maps[k], skeleton.joints[k].position);
@@ -57,7 +58,7 @@ void move_joints(Blank& blank, std::span<const Affine> maps) {
             blank.machine->motions[k].axis = turned(blank.machine->motions[k].axis);
             continue;
         }
-        Lever& lever = blank.puppet.levers[k];
+        JointAxes& lever = blank.rig.axes[k];
         lever.end = map_point(maps[k], lever.end);
         lever.along = turned(lever.along);
         lever.hinge = turned(lever.hinge);
@@ -72,11 +73,11 @@ Blank blank_of(Context& context, const Asset& given, const PrintOptions& options
     Blank blank{{mesh.points, mesh.triangles}};
     if (articulated && is_mechanism(asset)) blank.machine = stored_machine(context, asset, mesh);
     if (articulated || !options.pose.empty()) {
-        blank.puppet = read_puppet(context, asset, mesh);
+        blank.rig = read_rig(context, asset, mesh);
         blank.weights = stored_weights(context, asset, mesh);
     }
     if (!options.pose.empty()) {
-        const std::vector<Affine> pose = pose_called(context, asset, blank.puppet, options.pose);
+        const std::vector<Affine> pose = pose_called(context, asset, blank.rig, options.pose);
         const auto staged = context.backend->stage(mesh.points, mesh.triangles);
         blank.mesh.points =
             context.backend->skin(*staged, blank.weights, pose, static_cast<std::uint32_t>(pose.size()));
@@ -98,7 +99,7 @@ Blank blank_of(Context& context, const Asset& given, const PrintOptions& options
     Affine place = placement(turn, -box.low);
     for (Vec3* column : {&place.x, &place.y, &place.z, &place.origin}) *column = *column * scale;
     for (Vec3& point : blank.mesh.points) point = (rotate(turn, point) - box.low) * scale;
-    move_joints(blank, std::vector(blank.puppet.size(), place));
+    move_joints(blank, std::vector(blank.rig.size(), place));
     const float margin = articulated ? 12.3F : 4.3F;  // Cells. No whole number, so that flat faces lie between centres.
     const Vec3 cells = box.size() * (scale / cell) + Vec3{2, 2, 2} * (margin + 0.5F);
     blank.grid = {Vec3{-1, -1, -1} * (margin * cell), cell, static_cast<int>(cells.x), static_cast<int>(cells.y),

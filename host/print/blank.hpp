@@ -1,9 +1,9 @@
 // A model posed, stood on the bed and scaled to millimetres, before it is made solid.
 #pragma once
 
-#include "distance_block.hpp"
-#include "machine_notes.hpp"
-#include "puppet.hpp"
+#include "io/gltf/machine_notes.hpp"
+#include "print/distance_block.hpp"
+#include "rig/rig.hpp"
 #include "sinew/print.hpp"
 
 namespace sinew::print {
@@ -12,8 +12,8 @@ namespace sinew::print {
 struct Blank {
     Hull mesh;  ///< Not yet closed.
     Grid grid;
-    /// An articulated print has a puppet and its weights, or else a machine, whose ranges start from the pose.
-    Puppet puppet;
+    /// An articulated print has a rig and its weights, or else a machine, whose ranges start from the pose.
+    Rig rig;
     Weights weights;
     std::optional<Machine> machine;
 };

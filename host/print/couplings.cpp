@@ -1,6 +1,6 @@
-#include "couplings.hpp"
+#include "print/couplings.hpp"
 
-#include "rotation.hpp"
+#include "core/rotation.hpp"
 
 namespace sinew::print {
 namespace {

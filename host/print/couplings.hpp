@@ -1,7 +1,7 @@
 // The ball joints and pinned hinges of an articulated print. Lengths are in millimetres, and angles in radians.
 #pragma once
 
-#include "distance_block.hpp"
+#include "print/distance_block.hpp"
 
 namespace sinew::print {
 

@@ -1,9 +1,9 @@
-#include "distance_block.hpp"
+#include "print/distance_block.hpp"
 
 #include <unordered_map>
 #include <utility>
 
-#include "parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew::print {
 namespace {
@@ -15,7 +15,7 @@ int corner_offset(const Grid& grid, int k) {
 
 /// The voxels are solid wherever little of the sky can be seen, which mends holes, but also silts up a box or a
 /// keyhole. This clears what lies open to the air and in front of its nearest triangle, if the winding can be trusted.
-void clear_silt(Block& block, const Hull& mesh, const TriangleTree& tree, std::vector<std::uint32_t>& cells) {
+void clear_silt(Block& block, const Hull& mesh, const Bvh& tree, std::vector<std::uint32_t>& cells) {
     const auto normal_of = [&](const Triangle& t) {
         return cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a]);
     };
@@ -32,7 +32,7 @@ void clear_silt(Block& block, const Hull& mesh, const TriangleTree& tree, std::v
         const std::uint32_t cell = waiting[k];
         const Vec3 at = block.centre(cell);
         if (block.values[cell] > 0 || tree.nearest(at, 0.87F * cell_size)) continue;
-        const std::optional<Foothold> near = tree.nearest(at, 40 * cell_size);
+        const std::optional<ClosestPoint> near = tree.nearest(at, 40 * cell_size);
         if (!near || dot(normalized(normal_of(mesh.triangles[near->triangle])), normalized(at - near->position)) < 0.3F)
             continue;
         block.values[cell] = -block.values[cell];
@@ -109,8 +109,7 @@ Grid part_of(const Grid& whole, const Box& box) {
     return {corner, whole.spacing, high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1};
 }
 
-Block filled_block(Backend& backend, const Hull& mesh, const TriangleTree& tree, const Grid& grid,
-                   std::vector<int>& nearest) {
+Block filled_block(Backend& backend, const Hull& mesh, const Bvh& tree, const Grid& grid, std::vector<int>& nearest) {
     const float cell_size = grid.spacing, far = 1.5F * cell_size;
     const auto staged = backend.stage(mesh.points, mesh.triangles);
     std::vector<std::uint32_t> cells = backend.cells(*backend.voxelize(*staged, grid, {}));
@@ -137,7 +136,7 @@ Block filled_block(Backend& backend, const Hull& mesh, const TriangleTree& tree,
     parallel_each(rim.size(), 512, [&](std::size_t k) {
         const auto [cell, air] = rim[k];
         const Vec3 at = block.centre(cell);
-        const std::optional<Foothold> near = tree.nearest(at, 2 * cell_size);
+        const std::optional<ClosestPoint> near = tree.nearest(at, 2 * cell_size);
         const float gap = near ? distance(at, near->position) : 2 * cell_size;
         nearest[cell] = near ? static_cast<int>(near->triangle) : -1;
         // A cell that no triangle can touch is solid because it is hidden, as in the mouth of a hole.

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "backend.hpp"
-#include "triangle_tree.hpp"
+#include "core/bvh.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew::print {
 
@@ -50,8 +50,7 @@ Grid part_of(const Grid& whole, const Box& box);
 
 /// The mesh filled and grown by half a cell, which gives a sheet a thickness. It need not be closed or evenly wound.
 /// `nearest` gets the nearest triangle of each cell at the surface, and -1 elsewhere.
-Block filled_block(Backend& backend, const Hull& mesh, const TriangleTree& tree, const Grid& grid,
-                   std::vector<int>& nearest);
+Block filled_block(Backend& backend, const Hull& mesh, const Bvh& tree, const Grid& grid, std::vector<int>& nearest);
 
 Hull hull_of(const Block& block);
 

@@ -1,7 +1,7 @@
-#include "gauging.hpp"
+#include "print/gauging.hpp"
 
-#include "rotation.hpp"
-#include "surface_samples.hpp"
+#include "core/rotation.hpp"
+#include "surface/surface_samples.hpp"
 
 namespace sinew::print {
 namespace {
@@ -36,7 +36,7 @@ std::vector<Huddle> huddles_of(const Hull& hull) {
 
 /// No more than `reach`.
 float distance_within(const Gauged& solid, Vec3 point, float reach) {
-    const std::optional<Foothold> near = solid.tree.nearest(point, reach);
+    const std::optional<ClosestPoint> near = solid.tree.nearest(point, reach);
     return near ? distance(point, near->position) : reach;
 }
 
@@ -124,7 +124,7 @@ private:
 
 /// For a point that is well clear of any sharp edge.
 bool is_within(const Gauged& solid, Vec3 point) {
-    const std::optional<Foothold> near = solid.tree.nearest(point, solid.box.longest_side());
+    const std::optional<ClosestPoint> near = solid.tree.nearest(point, solid.box.longest_side());
     if (!near) return false;
     const Triangle& t = solid.hull.triangles[near->triangle];
     const std::vector<Vec3>& points = solid.hull.points;

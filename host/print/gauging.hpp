@@ -1,7 +1,7 @@
 // Measures of finished solids, taken from their triangles alone.
 #pragma once
 
-#include "couplings.hpp"
+#include "print/couplings.hpp"
 #include "sinew/print.hpp"
 
 namespace sinew::print {
@@ -18,7 +18,7 @@ struct Gauged {
     explicit Gauged(Hull source);
 
     Hull hull;
-    TriangleTree tree;
+    Bvh tree;
     std::vector<Huddle> huddles;
     Box box;
     float area = 0, volume = 0;

@@ -1,4 +1,4 @@
-#include "islands.hpp"
+#include "print/islands.hpp"
 
 namespace sinew::print {
 namespace {

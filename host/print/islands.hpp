@@ -1,7 +1,7 @@
 // The connected parts of a grid, and making one solid of them.
 #pragma once
 
-#include "distance_block.hpp"
+#include "print/distance_block.hpp"
 
 namespace sinew::print {
 

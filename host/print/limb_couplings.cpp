@@ -1,16 +1,16 @@
-#include "limb_couplings.hpp"
+#include "print/limb_couplings.hpp"
 
-#include "rotation.hpp"
+#include "core/rotation.hpp"
 
 namespace sinew::print {
 namespace {
 
-std::string stem_of(const Puppet& puppet, int joint) {
-    return place_of(puppet.role(joint)).stem;
+std::string stem_of(const Rig& rig, int joint) {
+    return place_of(rig.role(joint)).stem;
 }
 
-bool begins_limb(const Puppet& puppet, int joint) {
-    const RolePlace place = place_of(puppet.role(joint));
+bool begins_limb(const Rig& rig, int joint) {
+    const RolePlace place = place_of(rig.role(joint));
     return lists_word("upper_arm thigh", place.stem) ||
            (place.number == 1 && lists_word("leg wing fin limb", place.stem));
 }
@@ -24,8 +24,8 @@ struct Site {
 
 class LimbPlanner {
 public:
-    LimbPlanner(const Puppet& puppet, const Block& body, const PrintOptions& options)
-        : puppet_(puppet),
+    LimbPlanner(const Rig& rig, const Block& body, const PrintOptions& options)
+        : rig_(rig),
           body_(body),
           cell_(body.grid.spacing),
           // Flat facets make a curved wall a little thinner than it was meant to be.
@@ -35,12 +35,12 @@ public:
 
     /// Gives the joint the smallest coupling, if there is room for one.
     void place(int joint) {
-        const std::string stem = stem_of(puppet_, joint);
+        const std::string stem = stem_of(rig_, joint);
         const std::vector<Site> sites = sites_for(joint);
         for (const Fitting fitting : {Fitting::ball, Fitting::hinge}) {
             if (fitting == Fitting::ball && lists_word("forearm shin", stem) && !leaves_trunk(joint)) continue;
             // A joint may stand proud of a thin limb, as a doll's does.
-            const float flesh = fitting == Fitting::ball && !is_chief(puppet_, joint) ? 0.85F : 0.5F;
+            const float flesh = fitting == Fitting::ball && !is_chief(rig_, joint) ? 0.85F : 0.5F;
             for (Site site : sites) {
                 site.coupling.fitting = fitting;
                 resize(site.coupling, 0);
@@ -56,7 +56,7 @@ public:
     /// Each grows to suit its limb, by no more than its share of the room that is left.
     [[nodiscard]] std::vector<Coupling> grown() const {
         std::vector<Coupling> couplings;
-        for (const int joint : puppet_.order) {
+        for (const int joint : rig_.order) {
             const auto site = std::ranges::find(placed_, joint, [](const Site& one) { return one.coupling.joint; });
             if (site == placed_.end()) continue;
             Coupling coupling = site->coupling;
@@ -86,14 +86,14 @@ private:
     /// A joint must not leave a mere slice of the body, nor a lesser one hang a stout part on a small pin.
     [[nodiscard]] bool is_worth_a_cut(const Site& site) const {
         const Coupling& coupling = site.coupling;
-        const bool chief = is_chief(puppet_, coupling.joint);
+        const bool chief = is_chief(rig_, coupling.joint);
         if (!chief && site.widest > 2.2F * site.narrow + cell_) return false;  // It would go through a limb as well.
         if (!chief && coupling.fitting == Fitting::hinge && site.middling > 1.5F * coupling.radius) return false;
         return std::ranges::none_of(placed_, [&](const Site& other) {
             if (!in_line(coupling, other.coupling) || coupling.at_trunk) return false;
             const Vec3 apart = other.coupling.centre - coupling.centre;
             const float girth = std::max(site.middling, other.middling);
-            if (!other.coupling.at_trunk || !puppet_.carries(coupling.joint, other.coupling.joint)) {
+            if (!other.coupling.at_trunk || !rig_.carries(coupling.joint, other.coupling.joint)) {
                 return length(apart) < (chief ? 1.8F : 2.8F) * girth;
             }
             // A cut across the trunk must miss the socket of a limb.
@@ -104,15 +104,15 @@ private:
 
     /// Whether it would be the first coupling of a limb. An elbow is, if all of the upper arm lies in the trunk.
     [[nodiscard]] bool leaves_trunk(int joint) const {
-        for (; joint >= 0; joint = puppet_.levers[joint].carrier) {
+        for (; joint >= 0; joint = rig_.axes[joint].carrier) {
             if (std::ranges::any_of(placed_, [&](const Site& site) { return site.coupling.joint == joint; })) break;
-            if (begins_limb(puppet_, joint)) return true;
+            if (begins_limb(rig_, joint)) return true;
         }
         return false;
     }
 
     [[nodiscard]] bool in_line(const Coupling& a, const Coupling& b) const {
-        return puppet_.carries(a.joint, b.joint) || puppet_.carries(b.joint, a.joint);
+        return rig_.carries(a.joint, b.joint) || rig_.carries(b.joint, a.joint);
     }
 
     /// The stem must end in flesh, and there must be more of it than the stem.
@@ -121,26 +121,26 @@ private:
     }
 
     [[nodiscard]] Site site_at(int joint, float slid) const {
-        const Lever& lever = puppet_.levers[joint];
-        const Vec3 bone = slid < 0 ? puppet_.levers[lever.carrier].along : lever.along;
+        const JointAxes& lever = rig_.axes[joint];
+        const Vec3 bone = slid < 0 ? rig_.axes[lever.carrier].along : lever.along;
         Coupling coupling{.joint = joint,
                           .at_trunk = leaves_trunk(joint),
-                          .centre = puppet_.position(joint) + bone * slid,
+                          .centre = rig_.position(joint) + bone * slid,
                           .along = lever.along,
                           .axis = lever.hinge,
                           .normal = lever.along};
         if (slid < 0) {
             coupling.along = coupling.normal = bone;
-            coupling.axis = puppet_.levers[lever.carrier].hinge;
+            coupling.axis = rig_.axes[lever.carrier].hinge;
         } else if (coupling.at_trunk) {
             // A limb that is held out must come down, and one that hangs must swing forward.
             const Vec3 toward =
-                std::abs(lever.along.z) < 0.8F && std::abs(lever.along.x) > 0.5F && stem_of(puppet_, joint) != "thigh"
+                std::abs(lever.along.z) < 0.8F && std::abs(lever.along.x) > 0.5F && stem_of(rig_, joint) != "thigh"
                     ? Vec3{0, 0, -1}
                     : Vec3{0, -1, 0};
             if (const Vec3 axis = cross(lever.along, toward); length(axis) > 0.5F) coupling.axis = normalized(axis);
-        } else if (puppet_.levers[lever.carrier].next == joint) {
-            const Vec3 sum = lever.along + puppet_.levers[lever.carrier].along;
+        } else if (rig_.axes[lever.carrier].next == joint) {
+            const Vec3 sum = lever.along + rig_.axes[lever.carrier].along;
             const Vec3 in_plane = sum - coupling.axis * dot(sum, coupling.axis);
             if (length(in_plane) > 0.8F) coupling.normal = normalized(in_plane);
         }
@@ -165,10 +165,10 @@ private:
     /// Places along the bone, the best first. A hip or a shoulder lies deep in the trunk, where nothing could swing, so
     /// its coupling goes out to where the limb comes free. A head's goes down to the neck, so as to spare the face.
     [[nodiscard]] std::vector<Site> sites_for(int joint) const {
-        const Lever& lever = puppet_.levers[joint];
-        const bool root = leaves_trunk(joint), head = stem_of(puppet_, joint) == "head";
-        const auto bone_length = [&](int of) { return distance(puppet_.levers[of].end, puppet_.position(of)); };
-        const float neck = bone_length(lever.carrier) * (stem_of(puppet_, lever.carrier) == "neck" ? 1 : 0.3F);
+        const JointAxes& lever = rig_.axes[joint];
+        const bool root = leaves_trunk(joint), head = stem_of(rig_, joint) == "head";
+        const auto bone_length = [&](int of) { return distance(rig_.axes[of].end, rig_.position(of)); };
+        const float neck = bone_length(lever.carrier) * (stem_of(rig_, lever.carrier) == "neck" ? 1 : 0.3F);
         const float step = 0.075F * (head ? -neck : bone_length(joint));
         const float further_on = root && lever.next >= 0 ? site_at(lever.next, bone_length(lever.next) / 2).widest : 0;
         std::vector<std::pair<float, std::size_t>> costs;
@@ -219,8 +219,8 @@ private:
     }
 
     void set_range(Coupling& coupling) const {
-        const std::string stem = stem_of(puppet_, coupling.joint);
-        const bool upright = puppet_.plan == "biped", trunk = lists_word("spine chest", stem);
+        const std::string stem = stem_of(rig_, coupling.joint);
+        const bool upright = rig_.plan == "biped", trunk = lists_word("spine chest", stem);
         float most = trunk ? 15 : 30, least = -most;  // Degrees. Each one costs flesh.
         if (coupling.at_trunk) {
             most = upright ? 80 : 40;
@@ -243,7 +243,7 @@ private:
             std::min({mouth - std::asin((coupling.neck + coupling.stop()) / inner), radians(35), coupling.most});
     }
 
-    const Puppet& puppet_;
+    const Rig& rig_;
     const Block& body_;
     float cell_, wall_, play_, largest_;
     std::vector<Site> placed_;
@@ -251,22 +251,21 @@ private:
 
 }  // namespace
 
-bool is_chief(const Puppet& puppet, int joint) {
-    const int carrier = puppet.levers[joint].carrier;
-    return begins_limb(puppet, joint) ||
-           (carrier >= 0 && begins_limb(puppet, carrier) && puppet.levers[carrier].next == joint) ||
-           lists_word("forearm shin head", stem_of(puppet, joint));
+bool is_chief(const Rig& rig, int joint) {
+    const int carrier = rig.axes[joint].carrier;
+    return begins_limb(rig, joint) || (carrier >= 0 && begins_limb(rig, carrier) && rig.axes[carrier].next == joint) ||
+           lists_word("forearm shin head", stem_of(rig, joint));
 }
 
-std::vector<Coupling> limb_couplings(const Puppet& puppet, const Block& body, const PrintOptions& options,
+std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const PrintOptions& options,
                                      const std::vector<bool>& fused) {
-    LimbPlanner planner(puppet, body, options);
+    LimbPlanner planner(rig, body, options);
     // The chief joints come first, and the rest take what room is left.
     for (const bool chief : {true, false}) {
-        for (const int joint : puppet.order) {
-            const std::string stem = stem_of(puppet, joint);
-            const Lever& lever = puppet.levers[joint];
-            if (fused[joint] || lever.carrier < 0 || lever.driven || stem.empty() || chief != is_chief(puppet, joint) ||
+        for (const int joint : rig.order) {
+            const std::string stem = stem_of(rig, joint);
+            const JointAxes& lever = rig.axes[joint];
+            if (fused[joint] || lever.carrier < 0 || lever.driven || stem.empty() || chief != is_chief(rig, joint) ||
                 lists_word("root hips pelvis clavicle belly ribs eye ear jaw feather", stem)) {
                 continue;
             }

@@ -1,18 +1,18 @@
 // Which of a creature's joints get a coupling, and of what kind, size and range.
 #pragma once
 
-#include "couplings.hpp"
-#include "puppet.hpp"
+#include "print/couplings.hpp"
+#include "rig/rig.hpp"
 #include "sinew/print.hpp"
 
 namespace sinew::print {
 
 /// Whether it is a shoulder, hip, elbow, knee or head, or their like in another limb: one that a figure is posed by.
-bool is_chief(const Puppet& puppet, int joint);
+bool is_chief(const Rig& rig, int joint);
 
-/// Couplings for the joints that are thick enough for one and far enough apart, parents first. The puppet and `body`
+/// Couplings for the joints that are thick enough for one and far enough apart, parents first. The rig and `body`
 /// are in the printer's space. `fused` marks joints that must get none.
-std::vector<Coupling> limb_couplings(const Puppet& puppet, const Block& body, const PrintOptions& options,
+std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const PrintOptions& options,
                                      const std::vector<bool>& fused);
 
 }  // namespace sinew::print

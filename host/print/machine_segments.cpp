@@ -1,7 +1,7 @@
-#include "islands.hpp"
-#include "parallel.hpp"
-#include "rotation.hpp"
-#include "segments.hpp"
+#include "core/rotation.hpp"
+#include "kernels/parallel.hpp"
+#include "print/islands.hpp"
+#include "print/segments.hpp"
 
 namespace sinew::print {
 namespace {
@@ -97,7 +97,7 @@ public:
     /// Gives each joint that turns a solid, and a spool that has yet to be placed on its axis.
     void share_out(const std::vector<bool>& fused) {
         std::vector<std::size_t> solid_of(machine_.motions.size());
-        for (const int joint : blank_.puppet.order) {
+        for (const int joint : blank_.rig.order) {
             const int parent = machine_.skeleton.joints[joint].parent;
             if (parent < 0) continue;
             solid_of[joint] = solid_of[parent];

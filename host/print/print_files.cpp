@@ -5,8 +5,8 @@
 #include <array>
 #include <charconv>
 
-#include "printing.hpp"
-#include "vec_math.hpp"
+#include "kernels/vec_math.hpp"
+#include "print/printing.hpp"
 
 namespace sinew {
 namespace {

@@ -1,12 +1,12 @@
-#include "printing.hpp"
+#include "print/printing.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
-#include "articulating.hpp"
-#include "gauging.hpp"
-#include "islands.hpp"
+#include "print/articulating.hpp"
+#include "print/gauging.hpp"
+#include "print/islands.hpp"
 
 namespace sinew::print {
 namespace {

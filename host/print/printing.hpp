@@ -1,7 +1,7 @@
 // From any model to solids for a printer: in millimetres, with Z up, standing on z = 0.
 #pragma once
 
-#include "asset.hpp"
+#include "io/asset.hpp"
 #include "sinew/print.hpp"
 #include "sinew/report.hpp"
 

@@ -1,9 +1,9 @@
-#include "segments.hpp"
+#include "print/segments.hpp"
 
-#include "islands.hpp"
+#include "print/islands.hpp"
 
-#include "limb_couplings.hpp"
-#include "parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "print/limb_couplings.hpp"
 
 namespace sinew::print {
 namespace {
@@ -28,10 +28,9 @@ void spread_owners(const Block& body, std::vector<int>& owners) {
 /// Decides which solid each cell of the body goes to: by the skin's weights, but by a plane at each coupling.
 class Sharing {
 public:
-    Sharing(const Blank& blank, Segments& segments)
-        : blank_(blank), segments_(segments), solid_of_(blank.puppet.size()) {
-        for (const int joint : blank.puppet.order) {
-            const int carrier = blank.puppet.levers[joint].carrier;
+    Sharing(const Blank& blank, Segments& segments) : blank_(blank), segments_(segments), solid_of_(blank.rig.size()) {
+        for (const int joint : blank.rig.order) {
+            const int carrier = blank.rig.axes[joint].carrier;
             solid_of_[joint] = carrier < 0 ? 0 : solid_of_[carrier];
             if (std::ranges::count(segments.couplings, joint, &Coupling::joint) == 0) continue;
             segments.parents.push_back(solid_of_[joint]);
@@ -92,7 +91,7 @@ private:
 };
 
 /// The body's distances where `solid` owns it, over `box`, less a margin wherever another's flesh is near.
-Block flesh_of(const Block& body, std::span<const int> owners, int solid, const Box& box, float play) {
+Block skin_bounds_of(const Block& body, std::span<const int> owners, int solid, const Box& box, float play) {
     const Grid& whole = body.grid;
     Block block{part_of(whole, box)};
     block.values.assign(cell_count(block.grid), 3 * whole.spacing);
@@ -120,11 +119,11 @@ Block flesh_of(const Block& body, std::span<const int> owners, int solid, const 
 }
 
 /// The joint whose cut goes deepest into the box. A lesser one is blamed before a chief one.
-int culprit_of(const Puppet& puppet, std::span<const Coupling> couplings, const Box& loose) {
+int culprit_of(const Rig& rig, std::span<const Coupling> couplings, const Box& loose) {
     const auto innocence = [&](const Coupling& coupling) {
         const float away =
             distance(coupling.centre, highest(loose.low, lowest(loose.high, coupling.centre))) / coupling.reach;
-        return away + (away < 1.1F && !is_chief(puppet, coupling.joint) ? 0.0F : 1.1F);
+        return away + (away < 1.1F && !is_chief(rig, coupling.joint) ? 0.0F : 1.1F);
     };
     return std::ranges::min(couplings, {}, innocence).joint;
 }
@@ -149,7 +148,7 @@ Segments cut_limbs(const Blank& blank, const Block& body, std::span<const int> n
     segments.hulls.resize(boxes.size());
     std::vector<Mending> mendings(boxes.size());
     parallel_each(boxes.size(), 1, [&](std::size_t solid) {
-        Block block = flesh_of(body, owners, static_cast<int>(solid), boxes[solid], couplings[0].play);
+        Block block = skin_bounds_of(body, owners, static_cast<int>(solid), boxes[solid], couplings[0].play);
         fit_couplings(block, static_cast<int>(solid), couplings, segments.parents);
         mendings[solid] = make_whole(block, 0);
         segments.hulls[solid] = hull_of(block);
@@ -158,7 +157,7 @@ Segments cut_limbs(const Blank& blank, const Block& body, std::span<const int> n
     const float crumbs = 0.004F * filled * cell_size * cell_size * cell_size;
     for (const Mending& mending : mendings) {
         segments.lost += mending.lost;
-        if (mending.lost > crumbs) segments.severing.push_back(culprit_of(blank.puppet, couplings, mending.largest));
+        if (mending.lost > crumbs) segments.severing.push_back(culprit_of(blank.rig, couplings, mending.largest));
     }
     return segments;
 }

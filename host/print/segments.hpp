@@ -1,8 +1,8 @@
 // Cutting a model into a solid for each coupling.
 #pragma once
 
-#include "blank.hpp"
-#include "couplings.hpp"
+#include "print/blank.hpp"
+#include "print/couplings.hpp"
 
 namespace sinew::print {
 

@@ -1,4 +1,4 @@
-#include "bases.hpp"
+#include "surface/bases.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "disjoint_sets.hpp"
-#include "parallel.hpp"
-#include "rotation.hpp"
+#include "core/disjoint_sets.hpp"
+#include "core/rotation.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "surface.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew {
 

@@ -1,5 +1,5 @@
-#include "rotation.hpp"
-#include "surface.hpp"
+#include "core/rotation.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew {
 

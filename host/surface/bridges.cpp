@@ -1,10 +1,10 @@
-#include "bridges.hpp"
+#include "surface/bridges.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "box.hpp"
-#include "disjoint_sets.hpp"
+#include "core/box.hpp"
+#include "core/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

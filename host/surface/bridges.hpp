@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "grid.hpp"
+#include "kernels/grid.hpp"
 
 namespace sinew {
 

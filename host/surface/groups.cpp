@@ -1,10 +1,10 @@
-#include "groups.hpp"
+#include "surface/groups.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "disjoint_sets.hpp"
-#include "rotation.hpp"
+#include "core/disjoint_sets.hpp"
+#include "core/rotation.hpp"
 
 namespace sinew {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "volume.hpp"
+#include "surface/volume.hpp"
 
 namespace sinew {
 

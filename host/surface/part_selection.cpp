@@ -1,4 +1,4 @@
-#include "part_selection.hpp"
+#include "surface/part_selection.hpp"
 
 #include <fmt/format.h>
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "context.hpp"
-#include "mesh.hpp"
-#include "surface.hpp"
+#include "core/context.hpp"
+#include "core/mesh.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew {
 

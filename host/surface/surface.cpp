@@ -1,15 +1,15 @@
-#include "surface.hpp"
+#include "surface/surface.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "corner_prefetch.hpp"
-#include "disjoint_sets.hpp"
-#include "parallel.hpp"
-#include "rotation.hpp"
-#include "symmetry.hpp"
-#include "welding.hpp"
+#include "core/disjoint_sets.hpp"
+#include "core/rotation.hpp"
+#include "kernels/corner_prefetch.hpp"
+#include "kernels/parallel.hpp"
+#include "surface/symmetry.hpp"
+#include "surface/welding.hpp"
 
 namespace sinew {
 namespace {

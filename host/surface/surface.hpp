@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "box.hpp"
-#include "context.hpp"
-#include "mesh.hpp"
+#include "core/box.hpp"
+#include "core/context.hpp"
+#include "core/mesh.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {

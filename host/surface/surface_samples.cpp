@@ -1,12 +1,12 @@
-#include "surface_samples.hpp"
+#include "surface/surface_samples.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <random>
 
-#include "box.hpp"
-#include "corner_prefetch.hpp"
+#include "core/box.hpp"
+#include "kernels/corner_prefetch.hpp"
 
 namespace sinew {
 

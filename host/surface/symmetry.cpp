@@ -1,6 +1,6 @@
 // A mirror plane holds the centroid and is normal to a principal axis, so those axes are the candidates, with the
 // file's own. A sword in one hand tilts them, so the best are then refined by closest points, as in registration.
-#include "symmetry.hpp"
+#include "surface/symmetry.hpp"
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
@@ -8,10 +8,10 @@
 #include <cmath>
 #include <vector>
 
-#include "corner_prefetch.hpp"
-#include "parallel.hpp"
-#include "rotation.hpp"
-#include "surface_samples.hpp"
+#include "core/rotation.hpp"
+#include "kernels/corner_prefetch.hpp"
+#include "kernels/parallel.hpp"
+#include "surface/surface_samples.hpp"
 
 namespace sinew {
 namespace {

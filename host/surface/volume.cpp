@@ -1,9 +1,9 @@
-#include "volume.hpp"
+#include "surface/volume.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "bridges.hpp"
+#include "surface/bridges.hpp"
 
 namespace sinew {
 namespace {

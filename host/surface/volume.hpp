@@ -7,9 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "backend.hpp"
-#include "context.hpp"
-#include "surface.hpp"
+#include "core/context.hpp"
+#include "kernels/backend.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew {
 

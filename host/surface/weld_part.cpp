@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "surface.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew {
 

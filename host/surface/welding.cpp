@@ -1,4 +1,4 @@
-#include "welding.hpp"
+#include "surface/welding.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
-#include "box.hpp"
-#include "parallel.hpp"
+#include "core/box.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "cpu_kernels.hpp"
-#include "distance/nearest_empty.hpp"
-#include "parallel.hpp"
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/distance/nearest_empty.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew::cpu {
 namespace {

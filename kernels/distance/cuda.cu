@@ -1,6 +1,6 @@
-#include "distance/nearest_empty.hpp"
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
+#include "kernels/distance/nearest_empty.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
 
 namespace sinew::gpu {
 namespace {

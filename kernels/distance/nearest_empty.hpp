@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "vec_math.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cpu_kernels.hpp"
-#include "parallel.hpp"
-#include "working_array.hpp"
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/working_array.hpp"
 
 namespace sinew::cpu {
 namespace {

@@ -1,9 +1,9 @@
 // Path costs by relaxing a list of active tiles in shared memory, after Jeong and Whitaker, "A fast iterative method
 // for eikonal equations" (2008). A round reads one field and writes another, so no block reads what another writes.
-#include "geodesic/tiles.hpp"
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/primitives.hpp"
+#include "kernels/geodesic/tiles.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/primitives.hpp"
 
 namespace sinew::gpu {
 namespace {

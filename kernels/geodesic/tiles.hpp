@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "bit_grid.hpp"
+#include "kernels/bit_grid.hpp"
 
 namespace sinew::gpu {
 

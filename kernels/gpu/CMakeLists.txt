@@ -14,7 +14,7 @@ include(sources.cmake)
 # Contraction is off, as it is on the host.
 set(nvcc_flags -std=c++20 -O1 --fmad=false -arch=${SINEW_CUDA_ARCH} -ccbin=${CMAKE_CXX_COMPILER} --resource-usage
     -Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra,-Wno-missing-field-initializers,-ffp-contract=off
-    -I${kernels_folder} -I${PROJECT_SOURCE_DIR}/include "-DSINEW_MODULE_VERSION=\"${PROJECT_VERSION}\"")
+    -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include "-DSINEW_MODULE_VERSION=\"${PROJECT_VERSION}\"")
 if(SINEW_WERROR)
     # GCC 12 sees an uninitialised value in CUB where there is none. The emulator's build keeps that warning on.
     list(APPEND nvcc_flags --Werror=all-warnings -Xcompiler=-Werror,-Wno-maybe-uninitialized)

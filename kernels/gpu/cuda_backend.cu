@@ -1,8 +1,8 @@
 #include <nvtx3/nvToolsExt.h>
 
-#include "argument_checks.hpp"
-#include "cuda_module.hpp"
-#include "gpu/gpu_kernels.hpp"
+#include "kernels/argument_checks.hpp"
+#include "kernels/cuda_module.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::gpu {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/session.hpp"
+#include "kernels/gpu/session.hpp"
 
 namespace sinew::gpu {
 

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "backend.hpp"
-#include "bit_grid.hpp"
-#include "gpu/device_array.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/bit_grid.hpp"
+#include "kernels/gpu/device_array.hpp"
 
 namespace sinew::gpu {
 

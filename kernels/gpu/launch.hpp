@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "gpu/session.hpp"
+#include "kernels/gpu/session.hpp"
 
 namespace sinew::gpu {
 

@@ -2,8 +2,8 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
-#include "gpu/launch.hpp"
-#include "gpu/primitives.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/primitives.hpp"
 
 namespace sinew::gpu {
 namespace {

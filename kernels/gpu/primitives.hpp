@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "gpu/device_array.hpp"
+#include "kernels/gpu/device_array.hpp"
 
 namespace sinew::gpu {
 

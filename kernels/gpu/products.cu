@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "gpu/products.hpp"
+#include "kernels/gpu/products.hpp"
 
 namespace sinew::gpu {
 namespace {

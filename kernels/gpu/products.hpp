@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "backend.hpp"
-#include "gpu/device_array.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/gpu/device_array.hpp"
 
 namespace sinew::gpu {
 

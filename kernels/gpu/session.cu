@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "gpu/session.hpp"
+#include "kernels/gpu/session.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::gpu {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "cpu_kernels.hpp"
-#include "parallel.hpp"
-#include "skin/deform.hpp"
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/skin/deform.hpp"
 
 namespace sinew::cpu {
 namespace {

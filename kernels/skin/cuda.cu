@@ -1,7 +1,7 @@
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/primitives.hpp"
-#include "skin/deform.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/primitives.hpp"
+#include "kernels/skin/deform.hpp"
 
 namespace sinew::gpu {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cpu_kernels.hpp"
-#include "parallel.hpp"
-#include "solve/descent.hpp"
-#include "solve/factor.hpp"
-#include "solve/ranking.hpp"
-#include "working_array.hpp"
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/solve/descent.hpp"
+#include "kernels/solve/factor.hpp"
+#include "kernels/solve/ranking.hpp"
+#include "kernels/working_array.hpp"
 
 namespace sinew::cpu {
 namespace {

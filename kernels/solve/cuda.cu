@@ -1,6 +1,6 @@
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "solve/ranking.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/solve/ranking.hpp"
 
 namespace sinew::gpu {
 namespace {

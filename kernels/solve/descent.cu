@@ -1,8 +1,8 @@
 // The steps of descent.hpp, on every column at once.
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/products.hpp"
-#include "solve/descent.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/products.hpp"
+#include "kernels/solve/descent.hpp"
 
 namespace sinew::gpu {
 namespace {

@@ -6,8 +6,8 @@
 #include <cfloat>
 #include <vector>
 
-#include "argument_checks.hpp"
-#include "backend.hpp"
+#include "kernels/argument_checks.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew {
 

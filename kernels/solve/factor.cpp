@@ -1,8 +1,8 @@
-#include "solve/factor.hpp"
+#include "kernels/solve/factor.hpp"
 
 #include <Eigen/SparseCholesky>
 
-#include "argument_checks.hpp"
+#include "kernels/argument_checks.hpp"
 
 namespace sinew::cpu {
 

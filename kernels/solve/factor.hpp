@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew::cpu {
 

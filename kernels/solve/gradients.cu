@@ -1,9 +1,9 @@
 // Conjugate gradients with the diagonal as preconditioner, on every column at once. Each column has its own step
 // lengths, which never leave the device, and stands still once it has converged.
-#include "argument_checks.hpp"
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/products.hpp"
+#include "kernels/argument_checks.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/products.hpp"
 
 namespace sinew::gpu {
 namespace {

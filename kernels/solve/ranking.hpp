@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew {
 

@@ -1,9 +1,9 @@
 #include <atomic>
 
-#include "corner_prefetch.hpp"
-#include "cpu_kernels.hpp"
-#include "parallel.hpp"
-#include "voxelize/overlap.hpp"
+#include "kernels/corner_prefetch.hpp"
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/voxelize/overlap.hpp"
 
 namespace sinew::cpu {
 namespace {

@@ -1,8 +1,8 @@
-#include "gpu/gpu_kernels.hpp"
-#include "gpu/launch.hpp"
-#include "gpu/primitives.hpp"
-#include "voxelize/overlap.hpp"
-#include "voxelize/votes.hpp"
+#include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/gpu/launch.hpp"
+#include "kernels/gpu/primitives.hpp"
+#include "kernels/voxelize/overlap.hpp"
+#include "kernels/voxelize/votes.hpp"
 
 namespace sinew::gpu {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "bit_grid.hpp"
+#include "kernels/bit_grid.hpp"
 
 namespace sinew {
 

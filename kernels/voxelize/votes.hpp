@@ -2,7 +2,7 @@
 // is solid when hardly any leave the grid. The 64 cells of a word vote together.
 #pragma once
 
-#include "bit_grid.hpp"
+#include "kernels/bit_grid.hpp"
 
 namespace sinew {
 

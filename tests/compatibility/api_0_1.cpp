@@ -182,7 +182,7 @@ void use_a_rig(const fs::path& samples) {
     EXPECT(!has(e.warnings, "") && has(sinew::to_json(e), "sinew-eval/1"));
 }
 
-/// Printing is slow, and tests/machines does it, so the measures of a print are only written out here.
+/// Printing is slow, and tests/mechanism does it, so the measures of a print are only written out here.
 void rig_a_mechanism() {
     const sinew::StatedJoint stated{.name = "top",
                                     .part = "*",

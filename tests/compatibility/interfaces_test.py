@@ -107,7 +107,7 @@ class Interfaces(CompatibilityCase):
         self.check_kept("python", words_of_module(sinew))
 
     def test_a_program_in_cpp(self):
-        self.run_program("tests/api_0_1", ROOT / "tests/end_to_end/samples")
+        self.run_program("tests/api_0_1", ROOT / "tests/commands/samples")
 
     def test_a_program_that_was_built_against_the_first_c_header(self):
         """It has its own copy of the layout and the numbers, as such a program does."""

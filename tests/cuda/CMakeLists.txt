@@ -3,7 +3,6 @@ include(${PROJECT_SOURCE_DIR}/kernels/gpu/sources.cmake)
 set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
 add_library(sinew_emulated_settings INTERFACE)
 target_link_libraries(sinew_emulated_settings INTERFACE sinew_emulator)
-target_include_directories(sinew_emulated_settings INTERFACE ${kernels_folder})
 target_compile_definitions(sinew_emulated_settings INTERFACE SINEW_MODULE_VERSION="${PROJECT_VERSION}")
 target_compile_options(sinew_emulated_settings INTERFACE -O1 -g1)
 
@@ -20,7 +19,6 @@ endfunction()
 
 list(FILTER cuda_sources EXCLUDE REGEX "geodesic/cuda.cu$")
 emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/argument_checks.cpp)
-set_target_properties(emulated_rest PROPERTIES UNITY_BUILD ON)
 emulated_objects(emulated_geodesic ${kernels_folder}/geodesic/cuda.cu)
 emulated_module(emulated_cuda emulated_geodesic)
 
@@ -29,9 +27,8 @@ add_library(sinew_agreement OBJECT agreement.cpp)
 target_link_libraries(sinew_agreement PUBLIC sinew_conformance sinew_whole_rig sinew_test_support)
 target_compile_options(sinew_agreement PRIVATE -O0)
 
-sinew_test(cuda_test SOURCES emulator_test.cpp failure_test.cpp orchestration_test.cpp
+sinew_test(cuda_test
     USES sinew_emulator sinew_conformance sinew_agreement GTest::gmock)
-target_compile_options(cuda_test PRIVATE -O0)
 target_compile_definitions(cuda_test PRIVATE SINEW_EMULATOR_FILE="$<TARGET_FILE:sinew_emulator>"
     SINEW_EMULATED_MODULE_FILE="$<TARGET_FILE:emulated_cuda>")
 # Where the kernel randomises addresses widely, a position-independent program can land on GCC 12's sanitizer's heap.

@@ -1,11 +1,11 @@
 // What the conformance suite adds for a backend that is not the CPU's.
-#include "agreement.hpp"
+#include "tests/cuda/agreement.hpp"
 
 #include <cstring>
 #include <thread>
 
-#include "check_rig.hpp"
-#include "conformance.hpp"
+#include "tests/kernels/conformance.hpp"
+#include "tests/support/check_rig.hpp"
 
 namespace sinew {
 namespace {

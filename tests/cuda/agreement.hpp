@@ -1,7 +1,7 @@
 #pragma once
 
-#include "creature.hpp"
-#include "whole_rig.hpp"
+#include "datasets/creature.hpp"
+#include "tests/cuda/whole_rig.hpp"
 
 namespace sinew {
 

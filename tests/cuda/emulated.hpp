@@ -5,9 +5,9 @@
 
 #include <cstdlib>
 
-#include "cuda_loader.hpp"
-#include "emulator.hpp"
+#include "kernels/cuda_loader.hpp"
 #include "sinew/error.hpp"
+#include "tests/emulator/emulator.hpp"
 
 namespace sinew {
 

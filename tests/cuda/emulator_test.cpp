@@ -1,7 +1,7 @@
 // The emulator must catch what a GPU would punish.
 #include <cuda_runtime.h>
 
-#include "emulated.hpp"
+#include "tests/cuda/emulated.hpp"
 
 namespace sinew {
 namespace {

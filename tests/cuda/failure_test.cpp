@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "agreement.hpp"
-#include "backend_choice.hpp"
-#include "conformance.hpp"
-#include "emulated.hpp"
+#include "kernels/backend_choice.hpp"
+#include "tests/cuda/agreement.hpp"
+#include "tests/cuda/emulated.hpp"
+#include "tests/kernels/conformance.hpp"
 
 namespace sinew {
 namespace {

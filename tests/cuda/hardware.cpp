@@ -3,11 +3,11 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "agreement.hpp"
-#include "conformance.hpp"
-#include "cuda_loader.hpp"
-#include "methods.hpp"
+#include "kernels/cuda_loader.hpp"
 #include "sinew/error.hpp"
+#include "skinning/methods/methods.hpp"
+#include "tests/cuda/agreement.hpp"
+#include "tests/kernels/conformance.hpp"
 
 namespace sinew {
 namespace {

@@ -1,7 +1,7 @@
-#include "agreement.hpp"
-#include "conformance.hpp"
-#include "emulated.hpp"
-#include "methods.hpp"
+#include "skinning/methods/methods.hpp"
+#include "tests/cuda/agreement.hpp"
+#include "tests/cuda/emulated.hpp"
+#include "tests/kernels/conformance.hpp"
 
 namespace sinew {
 namespace {

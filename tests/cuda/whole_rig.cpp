@@ -1,7 +1,7 @@
-#include "whole_rig.hpp"
+#include "tests/cuda/whole_rig.hpp"
 
-#include "anatomy.hpp"
-#include "binding.hpp"
+#include "skeleton/anatomy.hpp"
+#include "skinning/binding.hpp"
 
 namespace sinew {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "backend.hpp"
-#include "mesh.hpp"
+#include "core/mesh.hpp"
+#include "kernels/backend.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "device_state.hpp"
+#include "tests/emulator/device_state.hpp"
 
 struct EmulatedBlas {
     cudaStream_t stream = nullptr;

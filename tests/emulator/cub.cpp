@@ -3,7 +3,7 @@
 #include <cub/stand_ins.cuh>
 #include <numeric>
 
-#include "device_state.hpp"
+#include "tests/emulator/device_state.hpp"
 
 namespace cub {
 namespace {

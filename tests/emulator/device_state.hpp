@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "emulator.hpp"
+#include "tests/emulator/emulator.hpp"
 
 /// Work waits here until the host synchronises, so a host that does not wait sees nothing done.
 struct EmulatedStream {

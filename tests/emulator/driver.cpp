@@ -1,7 +1,7 @@
 // The calls with which the loader looks for a GPU, as cuda.h declares them.
 #include <cstdio>
 
-#include "device_state.hpp"
+#include "tests/emulator/device_state.hpp"
 
 namespace {
 

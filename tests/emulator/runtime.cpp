@@ -10,7 +10,7 @@
 #include <set>
 #include <utility>
 
-#include "device_state.hpp"
+#include "tests/emulator/device_state.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): clang's packages lack their header.
 extern "C" void __asan_poison_memory_region(const volatile void* memory, std::size_t bytes);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <numeric>
 
-#include "device_state.hpp"
+#include "tests/emulator/device_state.hpp"
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
 

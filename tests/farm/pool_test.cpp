@@ -3,9 +3,9 @@
 #include <fstream>
 #include <future>
 
-#include "machine_size.hpp"
-#include "request.hpp"
-#include "worker_pool.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/farm/machine_size.hpp"
+#include "tools/farm/worker_pool.hpp"
 
 namespace sinew::farm {
 namespace {

@@ -1,27 +1,28 @@
-#include "fuzz_targets.hpp"
+#include "tests/fuzz/fuzz_targets.hpp"
 
 #include <fstream>
 #include <sstream>
 
-#include "archives.hpp"
-#include "batch_assets.hpp"
-#include "bvh_file.hpp"
-#include "census.hpp"
-#include "control_files.hpp"
-#include "guard.hpp"
-#include "inventory.hpp"
-#include "job_plan.hpp"
-#include "journal.hpp"
-#include "machine_notes.hpp"
-#include "model_format.hpp"
-#include "motion_files.hpp"
-#include "preparation.hpp"
-#include "request.hpp"
-#include "rignet.hpp"
+#include "commands/control_files.hpp"
+#include "commands/motion_files.hpp"
+#include "io/gltf/inventory.hpp"
+#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/read_rig.hpp"
+#include "io/gltf/skin_audit.hpp"
+#include "io/import/bvh_file.hpp"
+#include "io/import/helper/census.hpp"
+#include "io/import/helper/preparation.hpp"
+#include "io/json/skeleton_file.hpp"
+#include "io/model_format.hpp"
+#include "quality/compare/rignet.hpp"
+#include "quality/compare/weight_tables.hpp"
 #include "sinew/rig.hpp"
-#include "skeleton_file.hpp"
-#include "skin_audit.hpp"
-#include "weight_tables.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/farm/batch_assets.hpp"
+#include "tools/farm/journal.hpp"
+#include "tools/server/archives.hpp"
+#include "tools/server/guard.hpp"
+#include "tools/server/job_plan.hpp"
 
 namespace sinew::fuzz {
 namespace {
@@ -129,7 +130,7 @@ void try_tables(const Trial& trial) {
     }
 }
 
-Puppet small_biped() {
+Rig small_biped() {
     Skeleton skeleton;
     const auto add = [&](const std::string& role, int parent, Vec3 position) {
         skeleton.joints.push_back({.name = role, .role = role, .parent = parent, .position = position});
@@ -143,12 +144,12 @@ Puppet small_biped() {
         const int arm = add("upper_arm" + side, chest, {x, 1.4F, 0});
         add("hand" + side, add("forearm" + side, arm, {2 * x, 1.4F, -0.1F}), {3 * x, 1.4F, 0});
     }
-    return make_puppet(skeleton, {.plan = "biped", .up = Vec3{0, 1, 0}, .forward = Vec3{0, 0, 1}});
+    return make_rig(skeleton, {.plan = "biped", .up = Vec3{0, 1, 0}, .forward = Vec3{0, 0, 1}});
 }
 
 /// The JSON files that users write.
 void try_json(const Trial& trial) {
-    static const Puppet biped = small_biped();
+    static const Rig biped = small_biped();
     const fs::path file = trial.saved("file.json");
     if (RigOptions options; trial.has("sinew-brief")) {
         apply_brief(file, options);
@@ -156,7 +157,7 @@ void try_json(const Trial& trial) {
         read_standard(file);
     } else if (trial.has("sinew-pose")) {
         read_pose_file(file, biped, motion::ik_limbs(biped));
-    } else if (Puppet target = biped; trial.has("sinew-bone-map")) {
+    } else if (Rig target = biped; trial.has("sinew-bone-map")) {
         read_bone_map(file, target);
     } else if (read_landmarks(file).whole_skeleton) {
         const std::string once = skeleton_json(read_skeleton_file(file));

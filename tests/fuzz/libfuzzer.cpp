@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "fuzz_targets.hpp"
+#include "tests/fuzz/fuzz_targets.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);

@@ -1,8 +1,8 @@
 // fuzz_replay TARGET FOLDER: the target must accept each file in FOLDER/accepted, and refuse each in FOLDER/refused.
 #include <cstdio>
 
-#include "fuzz_targets.hpp"
-#include "scratch.hpp"
+#include "tests/fuzz/fuzz_targets.hpp"
+#include "tests/support/scratch.hpp"
 
 int main(int count, char** arguments) try {
     if (count != 3) return 2;

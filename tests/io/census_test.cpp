@@ -2,8 +2,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "foreign_models.hpp"
-#include "past_limits.hpp"
+#include "tests/io/foreign_models.hpp"
+#include "tests/io/past_limits.hpp"
 
 namespace sinew::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <draco/compression/encode.h>
 #include <meshoptimizer.h>
 
-#include "encodings.hpp"
-#include "model_files.hpp"
+#include "io/encodings.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 

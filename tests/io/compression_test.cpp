@@ -1,4 +1,4 @@
-#include "compressed_models.hpp"
+#include "tests/io/compressed_models.hpp"
 
 namespace sinew::test {
 namespace {

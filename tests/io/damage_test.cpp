@@ -1,7 +1,7 @@
 #include <random>
 
-#include "compressed_models.hpp"
-#include "foreign_models.hpp"
+#include "tests/io/compressed_models.hpp"
+#include "tests/io/foreign_models.hpp"
 
 namespace sinew::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "model_files.hpp"
-#include "output_file.hpp"
-#include "sandbox.hpp"
+#include "io/import/sandbox.hpp"
+#include "io/output_file.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "model_files.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 

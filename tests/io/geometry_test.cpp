@@ -1,6 +1,6 @@
-#include "geometry_edit.hpp"
-#include "model_files.hpp"
-#include "rotation.hpp"
+#include "core/rotation.hpp"
+#include "io/gltf/geometry_edit.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 

@@ -1,5 +1,5 @@
-#include "foreign_models.hpp"
-#include "importer.hpp"
+#include "io/import/importer.hpp"
+#include "tests/io/foreign_models.hpp"
 
 namespace sinew::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "compressed_models.hpp"
-#include "foreign_models.hpp"
-#include "past_limits.hpp"
+#include "tests/io/compressed_models.hpp"
+#include "tests/io/foreign_models.hpp"
+#include "tests/io/past_limits.hpp"
 
 namespace sinew::test {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <gtest/gtest.h>
 
-#include "accessors.hpp"
-#include "asset.hpp"
-#include "check_rig.hpp"
-#include "gltf_file.hpp"
-#include "peers.hpp"
-#include "scratch.hpp"
-#include "vec_math.hpp"
+#include "io/asset.hpp"
+#include "io/gltf/accessors.hpp"
+#include "io/gltf/gltf_file.hpp"
+#include "kernels/vec_math.hpp"
+#include "tests/support/check_rig.hpp"
+#include "tests/support/peers.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace sinew::test {
 

@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "model_files.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "encodings.hpp"
-#include "model_files.hpp"
+#include "io/encodings.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "hierarchy.hpp"
-#include "model_files.hpp"
+#include "io/gltf/hierarchy.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
-#include "model_files.hpp"
+#include "tests/io/model_files.hpp"
 
 namespace sinew::test {
 namespace {

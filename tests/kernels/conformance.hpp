@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "backend.hpp"
-#include "problems.hpp"
+#include "kernels/backend.hpp"
+#include "tests/kernels/problems.hpp"
 
 namespace sinew {
 

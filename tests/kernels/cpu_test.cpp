@@ -1,10 +1,10 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
-#include "conformance.hpp"
-#include "parallel.hpp"
-#include "simd_loops.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/simd_loops.hpp"
 #include "sinew/error.hpp"
+#include "tests/kernels/conformance.hpp"
 
 namespace sinew {
 namespace {

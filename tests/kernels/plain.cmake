@@ -2,5 +2,4 @@
 include_guard(GLOBAL)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 add_library(sinew_plain_kernels STATIC ${here}/problems.cpp ${here}/plain_voxels.cpp ${here}/plain_weights.cpp)
-target_include_directories(sinew_plain_kernels PUBLIC ${here})
 target_link_libraries(sinew_plain_kernels PUBLIC sinew_kernels)

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "problems.hpp"
+#include "tests/kernels/problems.hpp"
 
 namespace sinew::plain {
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <queue>
 
-#include "bit_grid.hpp"
-#include "plain.hpp"
+#include "kernels/bit_grid.hpp"
+#include "tests/kernels/plain.hpp"
 
 namespace sinew::plain {
 namespace {

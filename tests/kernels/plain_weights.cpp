@@ -2,7 +2,7 @@
 #include <map>
 #include <numeric>
 
-#include "plain.hpp"
+#include "tests/kernels/plain.hpp"
 
 namespace sinew::plain {
 namespace {

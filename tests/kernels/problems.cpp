@@ -1,10 +1,10 @@
-#include "problems.hpp"
+#include "tests/kernels/problems.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numbers>
 
-#include "bit_grid.hpp"
+#include "kernels/bit_grid.hpp"
 
 namespace sinew::problems {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "backend.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew::problems {
 

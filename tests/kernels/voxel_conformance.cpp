@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "conformance.hpp"
-#include "plain.hpp"
 #include "sinew/error.hpp"
+#include "tests/kernels/conformance.hpp"
+#include "tests/kernels/plain.hpp"
 
 namespace sinew {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "conformance.hpp"
-#include "plain.hpp"
 #include "sinew/error.hpp"
+#include "tests/kernels/conformance.hpp"
+#include "tests/kernels/plain.hpp"
 
 namespace sinew {
 namespace {

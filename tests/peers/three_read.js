@@ -1,4 +1,4 @@
-// Opens GLB and VRM files with three.js and three-vrm, and poses them. tests/export/readers.py describes the tasks.
+// Opens GLB and VRM files with three.js and three-vrm, and poses them. tests/io/export/readers.py describes the tasks.
 import { readFile, writeFile } from "node:fs/promises";
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
 import { AnimationMixer, LoopOnce, Texture, Vector3 } from "three";

@@ -1,4 +1,4 @@
-"""Opens USD files with OpenUSD, checks them and plays their clips. tests/export/readers.py describes the tasks."""
+"""Opens USD files with OpenUSD, checks them and plays their clips. tests/io/export/readers.py describes the tasks."""
 
 import json
 import sys

@@ -32,7 +32,7 @@ class Commands(Case):
         self.assertEqual(sinew.test(out, threshold={"collapse": (1e-4, 2e-4)})["verdict"], "fail")
         self.assertIn("walk", sinew.list_clips(rigged))
         self.assertEqual(sinew.animate(rigged, out, clip=["idle", "walk"])["clips"], ["idle", "walk"])
-        self.assertEqual(sinew.pose(rigged, ROOT / "tests/end_to_end/samples/pose-1.json", out)["clips"], ["kick"])
+        self.assertEqual(sinew.pose(rigged, ROOT / "tests/commands/samples/pose-1.json", out)["clips"], ["kick"])
         self.assertEqual(sinew.transfer(rigged, sinew.stage.read(rigged), out)["command"], "transfer")
         sinew.convert(out, self.scratch / "out.fbx")
         self.assertTrue((self.scratch / "out.fbx").read_bytes().startswith(b"Kaydara"))

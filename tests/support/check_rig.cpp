@@ -1,4 +1,4 @@
-#include "check_rig.hpp"
+#include "tests/support/check_rig.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
-#include "accessors.hpp"
-#include "asset.hpp"
-#include "box.hpp"
+#include "core/box.hpp"
+#include "io/asset.hpp"
+#include "io/gltf/accessors.hpp"
 
 namespace sinew::test {
 namespace {

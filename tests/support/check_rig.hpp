@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "mesh.hpp"
+#include "core/mesh.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 

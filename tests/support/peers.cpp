@@ -1,16 +1,16 @@
-#include "peers.hpp"
+#include "tests/support/peers.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cstring>
 
-#include "backend.hpp"
-#include "box.hpp"
-#include "check_rig.hpp"
-#include "document.hpp"
-#include "programs.hpp"
-#include "rotation.hpp"
-#include "scratch.hpp"
+#include "core/box.hpp"
+#include "core/rotation.hpp"
+#include "io/gltf/document.hpp"
+#include "kernels/backend.hpp"
+#include "tests/support/check_rig.hpp"
+#include "tests/support/programs.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace sinew::test {
 namespace {

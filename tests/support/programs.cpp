@@ -1,4 +1,4 @@
-#include "programs.hpp"
+#include "tests/support/programs.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -7,7 +7,7 @@
 
 #include <stdexcept>
 
-#include "scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace sinew::test {
 

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "rotation.hpp"
-#include "surface.hpp"
+#include "core/rotation.hpp"
+#include "surface/surface.hpp"
 
 namespace sinew::test {
 

@@ -1,11 +1,11 @@
-#include "volume.hpp"
+#include "surface/volume.hpp"
 
 #include <algorithm>
 #include <random>
 #include <set>
 
-#include "blocks.hpp"
-#include "bridges.hpp"
+#include "surface/bridges.hpp"
+#include "tests/surface/blocks.hpp"
 
 namespace sinew::test {
 namespace {

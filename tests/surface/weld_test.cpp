@@ -3,9 +3,9 @@
 #include <random>
 #include <set>
 
-#include "blocks.hpp"
-#include "parallel.hpp"
-#include "welding.hpp"
+#include "kernels/parallel.hpp"
+#include "surface/welding.hpp"
+#include "tests/surface/blocks.hpp"
 
 namespace sinew::test {
 namespace {

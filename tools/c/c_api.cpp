@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "request.hpp"
 #include "sinew/sinew.h"
 #include "sinew/version.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew {
 namespace {

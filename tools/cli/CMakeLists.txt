@@ -1,10 +1,9 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # The commands, for whatever runs them: the program, or a JSON request in any process.
 file(GLOB commands CONFIGURE_DEPENDS *_command.cpp)
-sinew_layer(sinew_commands
+sinew_layer(sinew_requests
     SOURCES arguments.cpp commands.cpp job_runner.cpp progress_bar.cpp proof_terminal.cpp request.cpp terminal.cpp ${commands}
     USES sinew::sinew Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json)
@@ -13,7 +12,3 @@ add_executable(sinew command_line.cpp heap.cpp main.cpp)
 add_executable(sinew::cli ALIAS sinew)
 set_target_properties(sinew PROPERTIES EXPORT_NAME cli)
 target_link_libraries(sinew PRIVATE sinew_viewer CLI11::CLI11)
-# Reading options takes microseconds either way, and optimising the parsers would triple their time to compile.
-target_compile_options(sinew PRIVATE -O0)
-target_compile_options(sinew_commands PRIVATE -O0)
-set_target_properties(sinew_commands PROPERTIES UNITY_BUILD ON)

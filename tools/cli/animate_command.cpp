@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
 #include "sinew/animate.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
 
 namespace sinew::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
 #include "sinew/bind.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
 
 namespace sinew::cli {
 

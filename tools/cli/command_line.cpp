@@ -2,9 +2,9 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
-#include "arguments.hpp"
 #include "sinew/error.hpp"
 #include "sinew/version.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::cli {
 namespace {

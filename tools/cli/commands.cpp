@@ -1,4 +1,4 @@
-#include "commands.hpp"
+#include "tools/cli/commands.hpp"
 
 #include <array>
 

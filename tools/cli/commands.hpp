@@ -1,8 +1,8 @@
 // Each command has a file of its own, and a line in a table: in commands.cpp if the library does it, else in main.cpp.
 #pragma once
 
-#include "arguments.hpp"
 #include "sinew/error.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::cli {
 

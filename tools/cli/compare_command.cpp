@@ -5,12 +5,12 @@
 #include <memory>
 #include <sstream>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
-#include "request.hpp"
 #include "sinew/compare.hpp"
 #include "sinew/weights.hpp"
-#include "terminal.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

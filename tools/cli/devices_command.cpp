@@ -1,10 +1,10 @@
 #include <cstdio>
 #include <memory>
 
-#include "commands.hpp"
-#include "request.hpp"
 #include "sinew/devices.hpp"
-#include "terminal.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

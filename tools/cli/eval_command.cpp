@@ -1,11 +1,11 @@
 #include <cstdio>
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
-#include "request.hpp"
 #include "sinew/evaluate.hpp"
-#include "terminal.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

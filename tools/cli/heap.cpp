@@ -1,4 +1,4 @@
-#include "heap.hpp"
+#include "tools/cli/heap.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>

@@ -1,16 +1,16 @@
-#include "job_runner.hpp"
+#include "tools/cli/job_runner.hpp"
 
 #include <array>
 #include <atomic>
 #include <charconv>
 #include <csignal>
 
-#include "progress_bar.hpp"
-#include "request.hpp"
 #include "sinew/error.hpp"
 #include "sinew/method.hpp"
 #include "sinew/weights.hpp"
-#include "terminal.hpp"
+#include "tools/cli/progress_bar.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <functional>
 
-#include "arguments.hpp"
 #include "sinew/animate.hpp"
 #include "sinew/evaluate.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::cli {
 

@@ -1,15 +1,15 @@
 #include <array>
 #include <exception>
 
-#include "batch_command.hpp"
-#include "commands.hpp"
-#include "heap.hpp"
-#include "job_runner.hpp"
-#include "server.hpp"
-#include "service_worker.hpp"
-#include "terminal.hpp"
-#include "view_command.hpp"
-#include "worker.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/heap.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/farm/batch_command.hpp"
+#include "tools/farm/worker.hpp"
+#include "tools/server/server.hpp"
+#include "tools/server/service_worker.hpp"
+#include "tools/viewer/view_command.hpp"
 
 namespace sinew::cli {
 namespace {

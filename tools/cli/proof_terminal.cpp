@@ -1,4 +1,4 @@
-#include "proof_terminal.hpp"
+#include "tools/cli/proof_terminal.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <set>
 
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

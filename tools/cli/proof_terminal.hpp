@@ -1,9 +1,9 @@
 // The flags of the pose tests and repairs, and what is said of their results.
 #pragma once
 
-#include "arguments.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::cli {
 

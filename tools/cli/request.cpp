@@ -1,11 +1,11 @@
-#include "request.hpp"
+#include "tools/cli/request.hpp"
 
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::cli {
 namespace {

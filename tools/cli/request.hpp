@@ -17,9 +17,9 @@
 #include <utility>
 #include <vector>
 
-#include "commands.hpp"
 #include "sinew/error.hpp"
 #include "sinew/options.hpp"
+#include "tools/cli/commands.hpp"
 
 namespace sinew::cli {
 

@@ -1,9 +1,9 @@
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
-#include "proof_terminal.hpp"
 #include "sinew/rig.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/proof_terminal.hpp"
 
 namespace sinew::cli {
 namespace {

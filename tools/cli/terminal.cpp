@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 #include <array>
 #include <cstdio>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proof_terminal.hpp"
+#include "tools/cli/proof_terminal.hpp"
 
 namespace sinew::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <cstdio>
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
-#include "proof_terminal.hpp"
 #include "sinew/test.hpp"
 #include "sinew/weights.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/proof_terminal.hpp"
 
 namespace sinew::cli {
 

@@ -1,9 +1,9 @@
 #include <memory>
 
-#include "commands.hpp"
-#include "job_runner.hpp"
 #include "sinew/transfer.hpp"
 #include "sinew/weights.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/job_runner.hpp"
 
 namespace sinew::cli {
 

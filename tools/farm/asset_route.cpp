@@ -1,13 +1,13 @@
-#include "asset_route.hpp"
+#include "tools/farm/asset_route.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <fstream>
 
-#include "job_runner.hpp"
-#include "request.hpp"
 #include "sinew/rig.hpp"
 #include "sinew/survey.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "farm_files.hpp"
-#include "worker.hpp"
+#include "tools/farm/farm_files.hpp"
+#include "tools/farm/worker.hpp"
 
 namespace sinew::farm {
 

@@ -1,4 +1,4 @@
-#include "batch.hpp"
+#include "tools/farm/batch.hpp"
 
 #include <unistd.h>
 
@@ -8,12 +8,12 @@
 #include <set>
 #include <sstream>
 
-#include "asset_route.hpp"
-#include "dispatch.hpp"
-#include "remote_pool.hpp"
-#include "request.hpp"
 #include "sinew/version.hpp"
-#include "staging.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/farm/asset_route.hpp"
+#include "tools/farm/dispatch.hpp"
+#include "tools/farm/remote_pool.hpp"
+#include "tools/farm/staging.hpp"
 
 namespace sinew::farm {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "batch_summary.hpp"
-#include "farm_files.hpp"
-#include "worker.hpp"
+#include "tools/farm/batch_summary.hpp"
+#include "tools/farm/farm_files.hpp"
+#include "tools/farm/worker.hpp"
 
 namespace sinew::farm {
 

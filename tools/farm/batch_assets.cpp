@@ -1,11 +1,11 @@
-#include "batch_assets.hpp"
+#include "tools/farm/batch_assets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <fstream>
 #include <unordered_set>
 
-#include "request.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

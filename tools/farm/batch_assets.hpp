@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "farm_files.hpp"
+#include "tools/farm/farm_files.hpp"
 
 namespace sinew::farm {
 

@@ -1,4 +1,4 @@
-#include "batch_command.hpp"
+#include "tools/farm/batch_command.hpp"
 
 #include <unistd.h>
 
@@ -8,13 +8,13 @@
 #include <memory>
 #include <sstream>
 
-#include "asset_route.hpp"
-#include "batch.hpp"
-#include "job_runner.hpp"
-#include "relay.hpp"
-#include "remote_pool.hpp"
-#include "request.hpp"
-#include "terminal.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/farm/asset_route.hpp"
+#include "tools/farm/batch.hpp"
+#include "tools/farm/relay.hpp"
+#include "tools/farm/remote_pool.hpp"
 
 namespace sinew::farm {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::farm {
 

@@ -1,11 +1,11 @@
-#include "batch_summary.hpp"
+#include "tools/farm/batch_summary.hpp"
 
 #include <algorithm>
 #include <map>
 #include <tuple>
 
-#include "request.hpp"
-#include "terminal.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::farm {
 namespace {

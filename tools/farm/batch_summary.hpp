@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "batch_assets.hpp"
-#include "journal.hpp"
+#include "tools/farm/batch_assets.hpp"
+#include "tools/farm/journal.hpp"
 
 namespace sinew::farm {
 

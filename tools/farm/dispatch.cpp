@@ -1,4 +1,4 @@
-#include "dispatch.hpp"
+#include "tools/farm/dispatch.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,9 +8,9 @@
 #include <memory>
 #include <utility>
 
-#include "machine_size.hpp"
-#include "remote_pool.hpp"
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/farm/machine_size.hpp"
+#include "tools/farm/remote_pool.hpp"
 
 namespace sinew::farm {
 namespace {

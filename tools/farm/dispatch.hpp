@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "batch.hpp"
-#include "worker_pool.hpp"
+#include "tools/farm/batch.hpp"
+#include "tools/farm/worker_pool.hpp"
 
 namespace sinew::farm {
 

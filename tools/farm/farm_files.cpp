@@ -1,4 +1,4 @@
-#include "farm_files.hpp"
+#include "tools/farm/farm_files.hpp"
 
 #include <iconv.h>
 #include <xxhash.h>
@@ -9,7 +9,7 @@
 #include <fstream>
 #include <memory>
 
-#include "request.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

@@ -1,4 +1,4 @@
-#include "journal.hpp"
+#include "tools/farm/journal.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "farm_files.hpp"
+#include "tools/farm/farm_files.hpp"
 
 namespace sinew::farm {
 

@@ -1,4 +1,4 @@
-#include "machine_size.hpp"
+#include "tools/farm/machine_size.hpp"
 
 #include <sched.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "relay.hpp"
+#include "tools/farm/relay.hpp"
 
 #include <unistd.h>
 
@@ -7,10 +7,10 @@
 #include <memory>
 #include <random>
 
-#include "dispatch.hpp"
-#include "machine_size.hpp"
-#include "request.hpp"
 #include "sinew/version.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/farm/dispatch.hpp"
+#include "tools/farm/machine_size.hpp"
 
 namespace sinew::farm {
 namespace {

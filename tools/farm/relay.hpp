@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::farm {
 

@@ -1,4 +1,4 @@
-#include "remote_pool.hpp"
+#include "tools/farm/remote_pool.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -7,8 +7,8 @@
 
 #include <array>
 
-#include "request.hpp"
 #include "sinew/version.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 

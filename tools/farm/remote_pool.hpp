@@ -14,8 +14,8 @@
 #include <map>
 #include <string>
 
-#include "batch.hpp"
-#include "worker_pool.hpp"
+#include "tools/farm/batch.hpp"
+#include "tools/farm/worker_pool.hpp"
 
 namespace sinew::farm {
 

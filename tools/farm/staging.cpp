@@ -1,4 +1,4 @@
-#include "staging.hpp"
+#include "tools/farm/staging.hpp"
 
 #include <random>
 #include <set>

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "batch_assets.hpp"
-#include "journal.hpp"
+#include "tools/farm/batch_assets.hpp"
+#include "tools/farm/journal.hpp"
 
 namespace sinew::farm {
 

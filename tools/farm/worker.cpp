@@ -1,4 +1,4 @@
-#include "worker.hpp"
+#include "tools/farm/worker.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,10 +1,10 @@
-#include "worker_pool.hpp"
+#include "tools/farm/worker_pool.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <sstream>
 
-#include "request.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

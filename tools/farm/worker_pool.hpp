@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "worker.hpp"
+#include "tools/farm/worker.hpp"
 
 namespace sinew::farm {
 

@@ -24,11 +24,9 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/sinew)
 Python_add_library(sinew_python_engine MODULE WITH_SOABI call.cpp module.cpp python_methods.cpp stage_calls.cpp values.cpp)
 target_include_directories(sinew_python_engine SYSTEM PRIVATE ${SINEW_PYBIND11_INCLUDE_DIR})
-target_link_libraries(sinew_python_engine PRIVATE sinew_commands)
-# The work is done in the library.
-target_compile_options(sinew_python_engine PRIVATE -O0)
+target_link_libraries(sinew_python_engine PRIVATE sinew_requests)
 set_target_properties(sinew_python_engine PROPERTIES
-    OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON
+    OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${package}
     INSTALL_RPATH "$ORIGIN/_lib" BUILD_WITH_INSTALL_RPATH ON)
 
 file(MAKE_DIRECTORY ${package}/_lib)

@@ -1,4 +1,4 @@
-#include "call.hpp"
+#include "tools/python/call.hpp"
 
 #include <utility>
 

@@ -4,8 +4,8 @@
 #include <exception>
 #include <functional>
 
-#include "request.hpp"
-#include "values.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/python/values.hpp"
 
 namespace sinew::python {
 

@@ -1,7 +1,7 @@
 // sinew._engine, which only the package itself calls. sinew/_engine.pyi has its types.
-#include "call.hpp"
 #include "sinew/animate.hpp"
 #include "sinew/version.hpp"
+#include "tools/python/call.hpp"
 
 namespace sinew::python {
 namespace {

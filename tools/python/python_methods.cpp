@@ -2,7 +2,7 @@
 #include <memory>
 #include <mutex>
 
-#include "call.hpp"
+#include "tools/python/call.hpp"
 
 namespace sinew::python {
 namespace {

@@ -1,7 +1,7 @@
 // sinew/stage.hpp for Python. Options come as JSON, and are read by the command line's own declarations.
-#include "call.hpp"
-#include "job_runner.hpp"
 #include "sinew/stage.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/python/call.hpp"
 
 namespace sinew::python {
 namespace {

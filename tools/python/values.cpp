@@ -1,4 +1,4 @@
-#include "values.hpp"
+#include "tools/python/values.hpp"
 
 #include <array>
 

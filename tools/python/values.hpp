@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "arguments.hpp"
 #include "sinew/method.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::python {
 

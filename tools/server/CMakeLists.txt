@@ -1,6 +1,5 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(SQLite3 3.35 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_path(SINEW_MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
 find_library(SINEW_MINIZIP_LIBRARY minizip REQUIRED)
 
@@ -16,7 +15,4 @@ sinew_layer(sinew_server
     USES sinew_farm
     PRIVATE Boost::headers SQLite::SQLite3 nlohmann_json::nlohmann_json ${SINEW_MINIZIP_LIBRARY})
 target_include_directories(sinew_server SYSTEM PRIVATE ${SINEW_MINIZIP_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
-# The work is done in the library.
-target_compile_options(sinew_server PRIVATE -O0)
-set_target_properties(sinew_server PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(http_connection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,10 +1,10 @@
 // What the service says of itself.
-#include "archives.hpp"
-#include "commands.hpp"
 #include "openapi_text.hpp"
-#include "routes.hpp"
 #include "sinew/choices.hpp"
 #include "sinew/version.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/server/archives.hpp"
+#include "tools/server/routes.hpp"
 
 namespace sinew::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "archives.hpp"
+#include "tools/server/archives.hpp"
 
 #include <minizip/unzip.h>
 #include <minizip/zip.h>

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "documents.hpp"
+#include "tools/server/documents.hpp"
 
 namespace sinew::server {
 

@@ -1,4 +1,4 @@
-#include "data_folder.hpp"
+#include "tools/server/data_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,7 +9,7 @@
 #include <array>
 #include <thread>
 
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace sinew::server {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "database.hpp"
+#include "tools/server/database.hpp"
 
 namespace sinew::server {
 

@@ -1,4 +1,4 @@
-#include "database.hpp"
+#include "tools/server/database.hpp"
 
 #include <sqlite3.h>
 

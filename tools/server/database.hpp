@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "documents.hpp"
+#include "tools/server/documents.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -1,11 +1,11 @@
-#include "documents.hpp"
+#include "tools/server/documents.hpp"
 
 #include <array>
 #include <chrono>
 #include <cmath>
 #include <ctime>
 
-#include "request.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::server {
 

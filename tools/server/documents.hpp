@@ -4,9 +4,9 @@
 #include <string>
 #include <system_error>
 
-#include "farm_files.hpp"
-#include "http.hpp"
-#include "worker_pool.hpp"
+#include "tools/farm/farm_files.hpp"
+#include "tools/farm/worker_pool.hpp"
+#include "tools/server/http.hpp"
 
 namespace sinew::server {
 

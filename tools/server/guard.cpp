@@ -1,9 +1,9 @@
-#include "guard.hpp"
+#include "tools/server/guard.hpp"
 
 #include <algorithm>
 
-#include "listener.hpp"
 #include "sinew/error.hpp"
+#include "tools/server/listener.hpp"
 
 namespace sinew::server {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "http.hpp"
+#include "tools/server/http.hpp"
 
 namespace sinew::server {
 

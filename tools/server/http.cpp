@@ -1,10 +1,10 @@
-#include "http.hpp"
+#include "tools/server/http.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
-#include "documents.hpp"
+#include "tools/server/documents.hpp"
 
 namespace sinew::server {
 namespace {

@@ -11,7 +11,7 @@
 #include <ctime>
 #include <limits>
 
-#include "http.hpp"
+#include "tools/server/http.hpp"
 
 namespace sinew::server {
 namespace {

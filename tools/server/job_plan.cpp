@@ -1,9 +1,9 @@
-#include "job_plan.hpp"
+#include "tools/server/job_plan.hpp"
 
 #include <algorithm>
 
-#include "request.hpp"
 #include "sinew/choices.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::server {
 namespace {

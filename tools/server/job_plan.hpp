@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "arguments.hpp"
-#include "store.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/server/store.hpp"
 
 namespace sinew::server {
 

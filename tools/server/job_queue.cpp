@@ -1,10 +1,10 @@
-#include "job_queue.hpp"
+#include "tools/server/job_queue.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "machine_size.hpp"
-#include "service_worker.hpp"
+#include "tools/farm/machine_size.hpp"
+#include "tools/server/service_worker.hpp"
 
 namespace sinew::server {
 namespace {

@@ -7,10 +7,10 @@
 #include <memory>
 #include <thread>
 
-#include "job_plan.hpp"
-#include "monitor.hpp"
-#include "server.hpp"
-#include "worker_pool.hpp"
+#include "tools/farm/worker_pool.hpp"
+#include "tools/server/job_plan.hpp"
+#include "tools/server/monitor.hpp"
+#include "tools/server/server.hpp"
 
 namespace sinew::server {
 

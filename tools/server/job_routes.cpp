@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "routes.hpp"
+#include "tools/server/routes.hpp"
 
 namespace sinew::server {
 namespace {

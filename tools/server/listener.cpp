@@ -1,4 +1,4 @@
-#include "listener.hpp"
+#include "tools/server/listener.hpp"
 
 #include <arpa/inet.h>
 #include <netdb.h>

@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "http.hpp"
+#include "tools/server/http.hpp"
 
 namespace sinew::server {
 

@@ -1,4 +1,4 @@
-#include "monitor.hpp"
+#include "tools/server/monitor.hpp"
 
 #include <sstream>
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "documents.hpp"
+#include "tools/server/documents.hpp"
 
 namespace sinew::server {
 

@@ -1,9 +1,9 @@
-#include "routes.hpp"
+#include "tools/server/routes.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-#include "guard.hpp"
+#include "tools/server/guard.hpp"
 
 namespace sinew::server {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "job_queue.hpp"
-#include "uploads.hpp"
+#include "tools/server/job_queue.hpp"
+#include "tools/server/uploads.hpp"
 
 namespace sinew::server {
 

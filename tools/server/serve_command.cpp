@@ -2,8 +2,8 @@
 #include <fstream>
 #include <memory>
 
-#include "server.hpp"
 #include "sinew/error.hpp"
+#include "tools/server/server.hpp"
 
 namespace sinew::server {
 namespace {

@@ -1,14 +1,14 @@
-#include "server.hpp"
+#include "tools/server/server.hpp"
 
 #include <semaphore.h>
 
 #include <csignal>
 
-#include "guard.hpp"
-#include "listener.hpp"
-#include "machine_size.hpp"
-#include "routes.hpp"
 #include "sinew/version.hpp"
+#include "tools/farm/machine_size.hpp"
+#include "tools/server/guard.hpp"
+#include "tools/server/listener.hpp"
+#include "tools/server/routes.hpp"
 
 namespace sinew::server {
 namespace {

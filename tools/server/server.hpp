@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "arguments.hpp"
-#include "http.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/server/http.hpp"
 
 namespace sinew::server {
 

@@ -1,9 +1,9 @@
-#include "service_worker.hpp"
+#include "tools/server/service_worker.hpp"
 
 #include <cstdlib>
 
-#include "archives.hpp"
-#include "request.hpp"
+#include "tools/cli/request.hpp"
+#include "tools/server/archives.hpp"
 
 namespace sinew::server {
 namespace {

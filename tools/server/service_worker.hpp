@@ -8,7 +8,7 @@
 
 #include <string>
 
-#include "arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::server {
 

@@ -1,4 +1,4 @@
-#include "store.hpp"
+#include "tools/server/store.hpp"
 
 namespace sinew::server {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data_folder.hpp"
+#include "tools/server/data_folder.hpp"
 
 namespace sinew::server {
 

@@ -1,11 +1,11 @@
-#include "uploads.hpp"
+#include "tools/server/uploads.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <future>
 
-#include "service_worker.hpp"
 #include "sinew/choices.hpp"
+#include "tools/server/service_worker.hpp"
 
 namespace sinew::server {
 namespace {

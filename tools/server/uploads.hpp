@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "server.hpp"
-#include "store.hpp"
-#include "worker_pool.hpp"
+#include "tools/farm/worker_pool.hpp"
+#include "tools/server/server.hpp"
+#include "tools/server/store.hpp"
 
 namespace sinew::server {
 

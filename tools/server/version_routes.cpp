@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "archives.hpp"
-#include "routes.hpp"
+#include "tools/server/archives.hpp"
+#include "tools/server/routes.hpp"
 
 namespace sinew::server {
 namespace {

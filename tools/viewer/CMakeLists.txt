@@ -1,4 +1,3 @@
-find_package(nlohmann_json REQUIRED)
 find_program(SINEW_NODE NAMES node nodejs)
 # A glob, so that the next build notices when tools/setup has installed the packages.
 file(GLOB packages CONFIGURE_DEPENDS node_modules/.package-lock.json)
@@ -19,6 +18,3 @@ sinew_layer(sinew_viewer
     SOURCES exhibits.cpp page.cpp page_bytes.c review.cpp view_command.cpp
     USES sinew_server
     PRIVATE nlohmann_json::nlohmann_json)
-# The work is done in the library.
-target_compile_options(sinew_viewer PRIVATE -O0)
-set_target_properties(sinew_viewer PROPERTIES UNITY_BUILD ON)

@@ -1,13 +1,13 @@
-#include "exhibits.hpp"
+#include "tools/viewer/exhibits.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <fstream>
 #include <map>
 
-#include "batch_summary.hpp"
 #include "sinew/survey.hpp"
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/farm/batch_summary.hpp"
 
 namespace sinew::viewer {
 namespace {

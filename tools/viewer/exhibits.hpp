@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "http.hpp"
-#include "page.hpp"
 #include "sinew/convert.hpp"
+#include "tools/server/http.hpp"
+#include "tools/viewer/page.hpp"
 
 namespace sinew::viewer {
 

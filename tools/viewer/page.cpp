@@ -1,8 +1,8 @@
-#include "page.hpp"
+#include "tools/viewer/page.hpp"
 
 #include <sys/stat.h>
 
-#include "view_command.hpp"
+#include "tools/viewer/view_command.hpp"
 
 extern "C" const char sinew_page_text[];
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "data_folder.hpp"
-#include "farm_files.hpp"
+#include "tools/farm/farm_files.hpp"
+#include "tools/server/data_folder.hpp"
 
 namespace sinew::viewer {
 

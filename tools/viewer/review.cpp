@@ -1,12 +1,12 @@
-#include "review.hpp"
+#include "tools/viewer/review.hpp"
 
 #include <fstream>
 
-#include "http.hpp"
-#include "page.hpp"
 #include "sinew/check.hpp"
 #include "sinew/test.hpp"
-#include "terminal.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/server/http.hpp"
+#include "tools/viewer/page.hpp"
 
 namespace sinew::viewer {
 namespace {

@@ -1,4 +1,4 @@
-#include "view_command.hpp"
+#include "tools/viewer/view_command.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -10,11 +10,11 @@
 #include <memory>
 #include <thread>
 
-#include "exhibits.hpp"
-#include "job_runner.hpp"
-#include "review.hpp"
-#include "server.hpp"
-#include "terminal.hpp"
+#include "tools/cli/job_runner.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/server/server.hpp"
+#include "tools/viewer/exhibits.hpp"
+#include "tools/viewer/review.hpp"
 
 namespace sinew::viewer {
 namespace {

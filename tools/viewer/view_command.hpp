@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace sinew::viewer {
 

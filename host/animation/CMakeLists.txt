@@ -1,0 +1,1 @@
+sinew_layer(sinew_animation USES sinew_io)

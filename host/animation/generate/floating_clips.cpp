@@ -1,0 +1,182 @@
+// Clips in which no foot is planted: flying, swimming and slithering.
+#include <algorithm>
+#include <cmath>
+
+#include "animation/generate/clip_makers.hpp"
+
+namespace sinew::motion {
+namespace {
+
+struct Vertebra {
+    int joint = 0;
+    float place = 0;  ///< Of its middle, from 0 at the nose to 1 at the tip of the tail.
+    float share = 0;  ///< Of the whole length.
+    Vec3 headward;    ///< Along its bone, at rest.
+};
+
+struct Backbone {
+    std::vector<Vertebra> bones;  ///< Each after its carrier.
+    float length = 0;
+};
+
+Backbone backbone_of(const Actor& actor) {
+    const Rig& rig = actor.rig;
+    std::vector<int> line{actor.hips};
+    for (const char* stem : {"spine", "neck"}) std::ranges::copy(rig.chain(stem), std::back_inserter(line));
+    if (rig.find("head") >= 0) line.push_back(rig.find("head"));
+    const std::size_t front = line.size();
+    std::ranges::reverse(line);
+    std::ranges::copy(rig.chain("tail"), std::back_inserter(line));
+    Backbone backbone;
+    for (std::size_t k = 0; k < line.size(); ++k) {
+        const JointAxes& lever = rig.axes[line[k]];
+        const float span = distance(rig.position(line[k]), lever.end);
+        const bool backward = k >= front || (lever.next >= 0 && rig.role(lever.next) == "tail_1");
+        backbone.bones.push_back({line[k], backbone.length + span / 2, span, backward ? -lever.along : lever.along});
+        backbone.length += span;
+    }
+    backbone.length = std::max(backbone.length, 1e-6F);
+    for (Vertebra& bone : backbone.bones) {
+        bone.place /= backbone.length;
+        bone.share /= backbone.length;
+    }
+    std::reverse(backbone.bones.begin(), backbone.bones.begin() + static_cast<std::ptrdiff_t>(front));
+    return backbone;
+}
+
+/// Turns each bone thus in the world, and keeps the middle of the body where it was.
+void bend_backbone(const Rig& rig, const Backbone& backbone, Pose& pose,
+                   const std::function<Quat(const Vertebra&)>& turn) {
+    for (const Vertebra& bone : backbone.bones) set_world_turn(rig, pose, bone.joint, turn(bone));
+    Vec3 drift;
+    for (const Vertebra& bone : backbone.bones) {
+        const Vec3 middle = lerp(rig.position(bone.joint), rig.axes[bone.joint].end, 0.5F);
+        drift += (posed_point(rig, pose, bone.joint, middle) - middle) * bone.share;
+    }
+    pose.shift -= drift;
+}
+
+/// `effort` is 1 for steady swimming.
+Performance swimming(const Actor& actor, const Tempo& tempo, float seconds, float effort) {
+    const Rig& rig = actor.rig;
+    const Backbone backbone = backbone_of(actor);
+    const std::vector<SidedChain> fins = chains_of(rig, "fin wing limb");
+    const auto is_wing = [&](const SidedChain& fin) { return std::abs(span_of(rig, fin.joints).x) > 0.23F; };
+    // A whale beats its level flukes up and down, a ray flies, and a fish sweeps its tail from side to side.
+    const bool flies = std::ranges::any_of(fins, is_wing);
+    float wide = 0, tall = 0;
+    const std::vector<int> tail = rig.chain("tail");
+    for (const SkinPoint& point : tail.empty() ? std::vector<SkinPoint>{} : skin_below(actor, tail.back())) {
+        const Vec3 offset = point.at - rig.position(tail.back());
+        wide = std::max(wide, std::abs(offset.x));
+        tall = std::max(tall, std::abs(offset.y));
+    }
+    const Vec3 beat = (flies ? Vec3{0.4F, 0, 0} : (wide > tall ? Vec3{0.85F, 0, 0} : Vec3{0, 1, 0})) * effort;
+    Performance loop = open_loop(actor, tempo, flies ? 1.6F * seconds : seconds, [&](Pose& pose, float t) {
+        // The wave grows toward the tail (Videler, Fish Swimming, 1993).
+        bend_backbone(rig, backbone, pose, [&](const Vertebra& bone) {
+            return tilt(beat * ((6 + 42 * bone.place * bone.place) * rise(t - 0.7F * bone.place)));
+        });
+        for (const SidedChain& fin : fins) {
+            const float flap = (is_wing(fin) ? 55 : 16) * std::sqrt(effort);
+            ripple(pose, fin.joints, {0, 0, fin.side * flap}, t - 0.15F * static_cast<float>(fin.pair), 0.25F);
+        }
+        pose.shift.y += 0.008F * rise(t + 0.3F);
+    });
+    follow_through(actor, loop, "dorsal fluke antenna");
+    close_loop(loop, effort < 1 ? 0 : 0.7F * backbone.length);
+    return loop;
+}
+
+}  // namespace
+
+Performance fish_idle(const Actor& actor, const Tempo& tempo) {
+    return swimming(actor, tempo, 3, 0.25F);
+}
+
+Performance fish_swim(const Actor& actor, const Tempo& tempo) {
+    return swimming(actor, tempo, 1.2F, 1);
+}
+
+Performance snake_idle(const Actor& actor, const Tempo& tempo) {
+    const Backbone backbone = backbone_of(actor);
+    Performance loop = open_loop(actor, tempo, 4, [&](Pose& pose, float t) {
+        // The middle lies still, while the head looks about and the tail twitches.
+        for (const Vertebra& bone : backbone.bones) {
+            const float yaw = 14 * eased(bone.place, 0.35F, 0) * rise(t + bone.place) +
+                              16 * eased(bone.place, 0.7F, 1) * rise(2 * t - 2 * bone.place);
+            set_world_turn(actor.rig, pose, bone.joint, tilt({0, yaw, 0}));
+        }
+    });
+    close_loop(loop, 0);
+    return loop;
+}
+
+Performance snake_slither(const Actor& actor, const Tempo& tempo) {
+    // Hirose's serpenoid curve: the heading swings as a sine along the body, so each part follows the head's track.
+    constexpr float swing = 48, headway = 0.83F;  // Degrees, and the mean cosine of such a swing.
+    const Backbone backbone = backbone_of(actor);
+    const float waves = std::clamp(static_cast<float>(backbone.bones.size()) / 8, 1.0F, 2.0F);
+    Performance loop = open_loop(actor, tempo, 1.6F, [&](Pose& pose, float t) {
+        bend_backbone(actor.rig, backbone, pose, [&](const Vertebra& bone) {
+            // A coil is laid out straight and flat, but a raised head stays raised.
+            const Vec3 way = bone.headward;
+            const float level = std::hypot(way.x, way.z);
+            const float heading = std::atan2(way.x, way.z) / radians(1) * eased(level, 0.3F, 0.6F);
+            const Quat facing = tilt({0, -heading, 0});
+            const Quat flat =
+                mixed_turn({}, rotation_between(rotate(facing, way), {0, 0, 1}), eased(bone.place, 0.2F, 0.4F));
+            const float steadied = 0.35F + 0.65F * eased(bone.place, 0, 0.2F);
+            return tilt({0, swing * steadied * rise(t - waves * bone.place), 0}) * flat * facing;
+        });
+    });
+    keep_to_floor(actor, loop, true);
+    close_loop(loop, headway * backbone.length / waves);
+    return loop;
+}
+
+Performance bird_fly(const Actor& actor, const Tempo& tempo) {
+    const Rig& rig = actor.rig;
+    std::vector<SidedChain> wings = chains_of(rig, "wing hindwing");
+    if (wings.empty()) wings = chains_of(rig, "limb");
+    // A bird that was modelled standing leans into its flight.
+    const int head = rig.find("head");
+    const Vec3 trunk = head < 0 ? rig.forward : rig.position(head) - rig.position(actor.hips);
+    const float lean = std::clamp(std::atan2(trunk.y, trunk.z) / radians(1) - 25, 0.0F, 40.0F);
+    Performance loop = open_loop(actor, tempo, 0.8F, [&](Pose& pose, float t) {
+        // The wings are at the top at phase 0. The downstroke lifts the body.
+        pose.shift.y = 0.03F * (1 - crest(t - 0.08F));
+        nudge(pose, actor.hips, {lean + (wings.empty() ? 14.0F : 3.0F) * rise(t + 0.5F), 0, 0});
+        steady_head(actor, pose, {0.2F * lean, 0, 0});
+        ripple(pose, rig.chain("tail"), {12, 0, 0}, t);
+        for (const SidedChain& wing : wings) {
+            const Vec3 span = normalized(span_of(rig, wing.joints));
+            const Vec3 out{wing.side * std::max(std::abs(span.x), 0.8F), 0, std::max(span.z, -0.4F)};
+            // A wing that was modelled folded shares its skin with the flank, so it only flutters.
+            const float freedom = 0.55F + 0.45F * eased(std::hypot(span.x, span.y), 0.4F, 0.7F);
+            const Quat spread = tilt({0.3F * lean, 0, 0}) * mixed_turn({}, rotation_between(span, out), freedom);
+            for (std::size_t k = 0; k < wing.joints.size(); ++k) {
+                // The hand lags behind the arm, leads with its edge going down, and is drawn back going up.
+                const float far = static_cast<float>(k) / static_cast<float>(wing.joints.size());
+                const float flap = 8 + freedom * (38 + 22 * far) * crest(t - 0.16F * far);
+                const float sweep = far * 24 * (0.5F - 0.5F * rise(t)) - 6 * rise(t);
+                const Quat beat =
+                    tilt({0, 0, wing.side * flap}) * tilt({(5 + 10 * far) * rise(t), wing.side * sweep, 0});
+                set_world_turn(rig, pose, wing.joints[k], beat * spread);
+            }
+        }
+        for (const Leg& leg : actor.legs) {
+            const Vec3 down = leg.ankle.point - rig.position(leg.upper);
+            const float hanging = std::atan2(-down.z, -down.y) / radians(1);
+            const float tuck = std::clamp(65 - hanging, 0.0F, 75.0F) + 4 * rise(t - 0.3F);
+            set_world_turn(rig, pose, leg.upper, tilt({tuck, 0, 0}));
+            nudge(pose, leg.foot, {0.5F * tuck, 0, 0});
+            nudge(pose, leg.toe, {0.5F * tuck, 0, 0});
+        }
+    });
+    follow_through(actor, loop, "tail feather ear");
+    close_loop(loop, 2.5F);
+    return loop;
+}
+
+}  // namespace sinew::motion

@@ -1,0 +1,135 @@
+#include "animation/generate/gesture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::motion {
+
+float rise(float phase) {
+    return std::sin(2 * pi * phase);
+}
+
+float crest(float phase) {
+    return std::cos(2 * pi * phase);
+}
+
+float eased(float x, float from, float to) {
+    const float t = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
+    return t * t * (3 - 2 * t);
+}
+
+float keyed(float phase, std::initializer_list<std::pair<float, float>> keys) {
+    std::pair last = *keys.begin();
+    if (phase <= last.first) return last.second;
+    for (const auto& key : keys) {
+        if (phase < key.first) return std::lerp(last.second, key.second, eased(phase, last.first, key.first));
+        last = key;
+    }
+    return last.second;
+}
+
+Quat tilt(Vec3 degrees) {
+    return rotation_about({0, 1, 0}, radians(degrees.y)) * rotation_about({1, 0, 0}, radians(degrees.x)) *
+           rotation_about({0, 0, 1}, radians(degrees.z));
+}
+
+void nudge(Pose& pose, int joint, Vec3 degrees) {
+    if (joint >= 0) pose.turns[joint] = tilt(degrees) * pose.turns[joint];
+}
+
+void curve(Pose& pose, std::span<const int> chain, Vec3 degrees) {
+    for (const int joint : chain) nudge(pose, joint, degrees / static_cast<float>(chain.size()));
+}
+
+void ripple(Pose& pose, std::span<const int> chain, Vec3 degrees, float phase, float lag) {
+    const auto count = static_cast<float>(chain.size());
+    for (std::size_t k = 0; k < chain.size(); ++k) {
+        nudge(pose, chain[k], degrees * (rise(phase - lag * static_cast<float>(k) / count) / count));
+    }
+}
+
+void steady_head(const Actor& actor, Pose& pose, Vec3 degrees) {
+    const Rig& rig = actor.rig;
+    std::vector<int> chain = rig.chain("neck");
+    if (rig.find("head") >= 0) chain.push_back(rig.find("head"));
+    for (std::size_t k = 0; k < chain.size(); ++k) {
+        const Quat rest_of_it = tilt(degrees) * inverse(world_turn(rig, pose, chain.back()));
+        add_world_turn(rig, pose, chain[k], mixed_turn({}, rest_of_it, 1 / static_cast<float>(chain.size() - k)));
+    }
+}
+
+std::vector<SidedChain> chains_of(const Rig& rig, std::string_view stems) {
+    std::vector<SidedChain> chains;
+    for (const int joint : rig.order) {
+        const RolePlace role = place_of(rig.role(joint));
+        if (role.number != 1 || !lists_word(stems, role.stem)) continue;
+        const std::string stem = role.pair == 0 ? role.stem : role.stem + "_" + std::to_string(role.pair);
+        std::vector<int> joints = rig.chain(stem, role.side == 0 ? "" : (role.side > 0 ? "_l" : "_r"));
+        if (!joints.empty()) chains.push_back({std::move(joints), role.side < 0 ? -1.0F : 1.0F, role.pair});
+    }
+    return chains;
+}
+
+Vec3 span_of(const Rig& rig, std::span<const int> chain) {
+    return rig.axes[chain.back()].end - rig.position(chain.front());
+}
+
+Performance open_loop(const Actor& actor, const Tempo& tempo, float seconds,
+                      const std::function<void(Pose&, float)>& strike) {
+    constexpr long fewest_frames = 4;
+    const long frames = std::max(fewest_frames, std::lround(seconds / tempo.speed * tempo.frame_rate));
+    Performance loop;
+    for (long frame = 0; frame <= frames; ++frame) loop.times.push_back(static_cast<float>(frame) / tempo.frame_rate);
+    for (long frame = 0; frame < frames; ++frame) {
+        strike(loop.poses.emplace_back(rest_pose(actor.rig)), static_cast<float>(frame) / static_cast<float>(frames));
+    }
+    return loop;
+}
+
+void follow_through(const Actor& actor, Performance& loop, std::string_view stems) {
+    // A damped spring pulls a point after the end of each bone, and the bone leans toward that point.
+    constexpr float frequency = 2 * pi * 3, damping = 0.45F;  // Radians a second, and a share of critical.
+    constexpr float settling = 2;                             // Seconds, after which the start is forgotten.
+    constexpr float most_lean = radians(14), most_in_all = radians(40);
+    const Rig& rig = actor.rig;
+    const std::size_t frames = loop.poses.size();
+    const float step = loop.times[1], stiffness = frequency * frequency;
+    const auto steps = frames + static_cast<std::size_t>(settling / step);
+    std::vector<Vec3> ends(frames), trails(frames);
+    for (const SidedChain& chain : chains_of(rig, stems)) {
+        const float limit = std::min(most_lean, most_in_all / static_cast<float>(chain.joints.size()));
+        const float reach = std::max(length(span_of(rig, chain.joints)), 0.05F);
+        for (const int joint : chain.joints) {
+            const JointAxes& lever = rig.axes[joint];
+            const Vec3 end = rig.position(joint) + lever.along * reach;
+            for (std::size_t k = 0; k < frames; ++k) ends[k] = posed_point(rig, loop.poses[k], joint, end);
+            Vec3 trail = ends[0], velocity;
+            for (std::size_t k = 0; k < steps; ++k) {
+                // An implicit step, which is stable at any frame rate.
+                velocity = (velocity + (ends[k % frames] - trail) * (stiffness * step)) /
+                           (1 + 2 * damping * frequency * step + stiffness * step * step);
+                trails[k % frames] = trail += velocity * step;
+            }
+            for (std::size_t k = 0; k < frames; ++k) {
+                const Vec3 base = posed_joint(rig, loop.poses[k], joint);
+                const Vec3 lean = cross(ends[k] - base, trails[k] - base) / (reach * reach);
+                const float angle = limit * std::tanh(length(lean) / most_lean);
+                add_world_turn(rig, loop.poses[k], joint, rotation_about(normalized(lean), angle));
+            }
+        }
+    }
+}
+
+void keep_to_floor(const Actor& actor, Performance& loop, bool grounded) {
+    for (Pose& pose : loop.poses) {
+        const float height = lowest_height(actor.skin, joint_motions(actor.rig, pose));
+        if (grounded || height < 0) pose.shift.y -= height;
+    }
+}
+
+void close_loop(Performance& loop, float travel) {
+    loop.poses.push_back(loop.poses.front());
+    for (const float time : loop.times) loop.path.push_back({0, 0, travel * time / loop.times.back()});
+}
+
+}  // namespace sinew::motion

@@ -1,0 +1,75 @@
+#include "animation/ik/ik_limbs.hpp"
+
+#include <algorithm>
+
+#include "rig/role.hpp"
+
+namespace sinew::motion {
+namespace {
+
+void add_two_bones(const Rig& rig, const std::string& name, int upper, int lower, int end, std::vector<IkLimb>& limbs) {
+    if (upper < 0 || lower < 0 || !rig.carries(upper, lower)) return;
+    if (end >= 0 && !rig.carries(lower, end)) end = -1;
+    const Effector effector = end < 0 ? Effector{lower, rig.axes[lower].end} : Effector{end, rig.position(end)};
+    limbs.push_back({name, Solver::two_bones, {upper, lower}, effector, end});
+}
+
+}  // namespace
+
+std::vector<IkLimb> ik_limbs(const Rig& rig) {
+    std::vector<IkLimb> limbs;
+    for (const int joint : rig.order) {
+        const RoleParts role = split_role(rig.role(joint));
+        if (role.numbers.empty() || role.is_finger() || lists_word("spine feather", role.stem)) continue;
+        auto limb = std::ranges::find(limbs, role.chain(), &IkLimb::name);
+        if (limb == limbs.end()) limb = limbs.insert(limb, {.name = role.chain()});
+        if (!limb->joints.empty() && !rig.carries(limb->joints.back(), joint)) continue;
+        limb->joints.push_back(joint);
+        limb->effector = {joint, rig.axes[joint].end};
+    }
+    for (const std::string side : {"_l", "_r"}) {
+        const auto find = [&](const char* stem) { return rig.find(stem + side); };
+        add_two_bones(rig, "arm" + side, find("upper_arm"), find("forearm"), find("hand"), limbs);
+        add_two_bones(rig, "leg" + side, find("thigh"), find("shin"), find("foot"), limbs);
+    }
+    if (const int head = rig.find("head"); head >= 0) {
+        float reach = 0;
+        for (const JointAxes& lever : rig.axes) reach = std::max(reach, distance(lever.end, rig.position(head)));
+        const Vec3 ahead = rig.position(head) + rig.forward * (0.5F * reach);
+        const auto neck = std::ranges::find(limbs, "neck", &IkLimb::name);
+        limbs.insert(neck == limbs.end() ? limbs.begin() : neck + 1, {"head", Solver::look, {head}, {head, ahead}});
+    }
+    return limbs;
+}
+
+Vec3 rest_pole(const Rig& rig, const IkLimb& limb) {
+    const int upper = limb.joints.front(), lower = limb.joints.back();
+    const Vec3 hip = rig.position(upper), end = limb.effector.point, knee = rig.position(lower);
+    const float out = distance(hip, knee) + distance(knee, end);
+    return nearest_on_segment(knee, hip, end) + knee_direction(rig, upper, lower, end) * out;
+}
+
+void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& goal, bool within_limits) {
+    const Pose before = pose;
+    std::vector<int> turned = limb.joints;
+    if (limb.solver == Solver::chain) {
+        reach_with_chain(rig, pose, turned, limb.effector, goal.target, within_limits);
+    } else if (limb.solver == Solver::look) {
+        // A neck that is still at rest helps.
+        std::vector<int> neck = rig.chain("neck");
+        std::erase_if(neck, [&](int joint) { return angle_of(pose.turns[joint]) > 1e-4F; });
+        turned.insert(turned.begin(), neck.begin(), neck.end());
+        look_at(rig, pose, turned, goal.target, within_limits);
+    } else {
+        // The solver keeps the knee within its own limits, and a hip or a shoulder must be free to follow.
+        reach_with_two_bones(rig, pose, turned.front(), turned.back(), limb.effector, goal.target, goal.pole);
+        if (limb.held >= 0 && (limb.name.starts_with("leg") || rig.plan == "quadruped")) {
+            set_world_turn(rig, pose, limb.held, before.turns[limb.held]);
+            if (within_limits) pose.turns[limb.held] = limited_turn(rig, limb.held, pose.turns[limb.held]);
+            turned.push_back(limb.held);
+        }
+    }
+    blend_joints(pose, before, turned, goal.blend);
+}
+
+}  // namespace sinew::motion

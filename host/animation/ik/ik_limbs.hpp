@@ -1,0 +1,37 @@
+// The parts of a rig that can be posed by a target.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "animation/ik/ik.hpp"
+
+namespace sinew::motion {
+
+enum class Solver { two_bones, chain, look };
+
+struct IkLimb {
+    std::string name;  ///< Such as "arm_l", "leg_2_r", "tail" or "head".
+    Solver solver = Solver::chain;
+    std::vector<int> joints;  ///< Those that turn, outward.
+    Effector effector;        ///< For `look`, a point straight ahead.
+    int held = -1;            ///< The hand or foot that begins at the effector, if there is one.
+};
+
+/// Each comes after any that carries it.
+std::vector<IkLimb> ik_limbs(const Rig& rig);
+
+/// A pole that leaves a limb of two bones as it rests.
+Vec3 rest_pole(const Rig& rig, const IkLimb& limb);
+
+struct IkGoal {
+    Vec3 target;
+    std::optional<Vec3> pole;
+    float blend = 1;  ///< From 0, which keeps the limb's FK pose, to 1.
+};
+
+/// A foot's own turn then counts from the world and not from its shin, so that it stays flat. A hand follows its
+/// forearm.
+void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& goal, bool within_limits);
+
+}  // namespace sinew::motion

@@ -1,0 +1,45 @@
+#include "animation/ik/pose_keys.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "animation/generate/gesture.hpp"
+
+namespace sinew::motion {
+
+PoseKey key_at(std::span<const PoseKey> keys, float time) {
+    const auto next = std::ranges::upper_bound(keys, time, {}, &PoseKey::time);
+    if (next == keys.begin()) return keys.front();
+    if (next == keys.end()) return keys.back();
+    PoseKey key = *(next - 1);
+    const float share = eased(time, key.time, next->time);
+    key.time = time;
+    key.shift = lerp(key.shift, next->shift, share);
+    for (std::size_t k = 0; k < key.angles.size(); ++k) key.angles[k] = lerp(key.angles[k], next->angles[k], share);
+    for (std::size_t k = 0; k < key.goals.size(); ++k) {
+        const std::optional<IkGoal> first = key.goals[k], second = next->goals[k];
+        if (!first && !second) continue;
+        const IkGoal from = first ? *first : IkGoal{second->target, second->pole, 0};
+        const IkGoal to = second ? *second : IkGoal{first->target, first->pole, 0};
+        key.goals[k] = {lerp(from.target, to.target, share), from.pole ? from.pole : to.pole,
+                        std::lerp(from.blend, to.blend, share)};
+        if (from.pole && to.pole) key.goals[k]->pole = lerp(*from.pole, *to.pole, share);
+    }
+    return key;
+}
+
+Pose solve_key(const Rig& rig, std::span<const IkLimb> limbs, const PoseKey& key, bool within_limits) {
+    Pose pose = rest_pose(rig);
+    pose.shift = key.shift;
+    for (const int joint : rig.order) {
+        if (key.angles[joint] == Vec3{}) continue;
+        const Quat turn = turn_by_angles(rig, joint, key.angles[joint]);
+        pose.turns[joint] = within_limits ? limited_turn(rig, joint, turn) : turn;
+    }
+    for (std::size_t k = 0; k < limbs.size(); ++k) {
+        if (key.goals[k]) solve_limb(rig, pose, limbs[k], *key.goals[k], within_limits);
+    }
+    return pose;
+}
+
+}  // namespace sinew::motion

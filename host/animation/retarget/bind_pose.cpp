@@ -1,0 +1,102 @@
+#include "animation/retarget/bind_pose.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/rotation.hpp"
+#include "io/gltf/accessors.hpp"
+#include "io/gltf/hierarchy.hpp"
+#include "io/gltf/pruning.hpp"
+
+namespace sinew::motion {
+namespace {
+
+/// The angle by which one map turns from another, or π if they differ in scale too.
+double turn_apart(const NodeMatrix& a, const NodeMatrix& b) {
+    const NodePose step = pose_of(inverse(a) * b);
+    const bool scaled = std::ranges::any_of(step.scale, [](double scale) { return !(std::abs(scale - 1) < 0.1); });
+    return scaled ? pi : 2 * std::acos(std::min(1.0, std::abs(step.rotation[3])));
+}
+
+/// From the mesh's space to the world, with the body standing. glTF does not store that, but it is one of a few maps,
+/// and a posed root seldom strays far from it.
+NodeMatrix standing_map(const Json& json, const Hierarchy& tree, int root, const NodeMatrix& at_root) {
+    std::vector<NodeMatrix> candidates{{}};
+    for (int node = tree.parent[root]; node >= 0; node = tree.parent[node]) candidates.push_back(tree.world[node]);
+    for (const int node : tree.order) {
+        if (list(json, "nodes")[node].contains("skin")) candidates.push_back(tree.world[node]);
+    }
+    const NodeMatrix nearest =
+        std::ranges::min(candidates, {}, [&](const auto& map) { return turn_apart(map, at_root); });
+    return turn_apart(nearest, at_root) < radians(80) ? nearest : at_root;
+}
+
+void add_holds(std::vector<Channel>& holds, int node, const NodePose& pose) {
+    const auto add = [&](Animated property, const auto& numbers) {
+        holds.push_back({node, property, Interpolation::linear, {0}, {numbers.begin(), numbers.end()}});
+    };
+    add(Animated::translation, pose.translation);
+    add(Animated::rotation, pose.rotation);
+    add(Animated::scale, pose.scale);
+}
+
+}  // namespace
+
+BindPose in_bind_pose(const Asset& asset) {
+    constexpr double posed = radians(20);
+    const Json& json = asset.document->json;
+    const Json& skins = list(json, "skins");
+    const auto skin = std::ranges::max_element(skins, {}, [](const Json& each) { return list(each, "joints").size(); });
+    if (skin == skins.end() || index_member(*skin, "inverseBindMatrices") < 0) return {asset};
+    const std::vector<float> numbers = read_floats(*asset.document, index_member(*skin, "inverseBindMatrices"));
+    std::map<int, NodeMatrix> unbind;
+    for (std::size_t k = 0; k < list(*skin, "joints").size(); ++k) {
+        const NodeMatrix matrix = matrix_of(&numbers[16 * k]);
+        // Some tools write the identity for a joint that holds no skin.
+        if (is_invertible(matrix) && matrix != NodeMatrix{}) unbind[list(*skin, "joints")[k].get<int>()] = matrix;
+    }
+    if (unbind.empty()) return {asset};
+    const Hierarchy tree = hierarchy_of(json);
+    const int root = *std::ranges::find_if(tree.order, [&](int node) { return unbind.contains(node); });
+    const NodeMatrix at_root = tree.world[root] * unbind[root];
+    const auto strays = [&](const auto& joint) {
+        return turn_apart(at_root, tree.world[joint.first] * joint.second) > posed;
+    };
+    if (std::ranges::count_if(unbind, strays) < 2) return {asset};
+
+    const NodeMatrix standing = standing_map(json, tree, root, at_root);
+    Document document = *asset.document;
+    std::vector<NodeMatrix> world(tree.world.size());
+    BindPose found;
+    for (const int node : tree.order) {
+        Json& stored = document.json["nodes"][node];
+        const NodeMatrix above = tree.parent[node] < 0 ? NodeMatrix{} : world[tree.parent[node]];
+        if (unbind.contains(node)) {
+            add_holds(found.saved, node, stored_pose(stored));
+            set_pose(stored, pose_of(inverse(above) * standing * inverse(unbind[node])));
+            add_holds(found.bound, node, stored_pose(stored));
+        }
+        world[node] = above * matrix_of(stored_pose(stored));
+    }
+    found.asset = {std::make_shared<const Document>(std::move(document))};
+    return found;
+}
+
+void hold_the_rest(Clip& clip, std::span<const Channel> holds) {
+    for (const Channel& hold : holds) {
+        const auto same = [&](const Channel& own) { return own.node == hold.node && own.property == hold.property; };
+        if (std::ranges::none_of(clip.channels, same)) clip.channels.push_back(hold);
+    }
+}
+
+Asset with_clips_as_saved(Context& context, const BindPose& standing) {
+    std::vector<Clip> clips = read_clips(context, standing.asset);
+    for (Clip& clip : clips) hold_the_rest(clip, standing.saved);
+    Document document = *standing.asset.document;
+    document.json.erase("animations");
+    remove_unused_data(document);
+    return with_clips(context, {std::make_shared<const Document>(std::move(document))}, clips);
+}
+
+}  // namespace sinew::motion

@@ -1,0 +1,15 @@
+// Plays one skeleton's clip on another.
+#pragma once
+
+#include "animation/generate/gesture.hpp"
+#include "animation/retarget/joint_matches.hpp"
+#include "animation/retarget/motion_source.hpp"
+
+namespace sinew::motion {
+
+/// `clip` is one of the source's, and `matches` come from `match_joints`. A cycle that travels, or any clip that goes
+/// far, has its steady progress taken out of the poses and put in the path.
+Performance retarget(Context& context, const MotionSource& source, const Clip& clip, const Actor& target,
+                     std::span<const JointMatch> matches, const Tempo& tempo);
+
+}  // namespace sinew::motion

@@ -1,0 +1,38 @@
+#include "sinew/animate.hpp"
+
+#include "animation/generate/clip_table.hpp"
+#include "animation/retarget/bind_pose.hpp"
+#include "commands/motion_stages.hpp"
+#include "io/gltf/machine_notes.hpp"
+
+namespace sinew {
+
+std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
+    Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
+    bool mechanical = false;
+    const Report report = job.run([&] {
+        const Asset asset = job.read_input().asset;
+        mechanical = is_mechanism(asset);
+        if (mechanical) return;
+        const Asset standing = motion::in_bind_pose(asset).asset;
+        reported_puppet(job, {standing, flatten(job.context, standing)});
+    });
+    return mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(report.plan);
+}
+
+Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,
+               const AnimateOptions& options) {
+    Job job("animate", rigged, output, options.run, options.files);
+    return job.run([&] {
+        if (options.motion.clips.empty()) {
+            job.context.refuse("no clip was named", "Add --clip NAME or --clip FILE. --list shows the names.");
+        }
+        if (output.empty()) job.context.refuse("no output was named", "Add -o FILE.");
+        job.will_deliver(options.delivery);
+        check_options(job, options.motion);
+        Asset moving = with_motion(job, job.read_input(), options.motion);
+        job.write_output([&] { return moving; });
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,73 @@
+#include "commands/body_stages.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/rotation.hpp"
+
+namespace sinew {
+namespace {
+
+/// Nothing for an empty name.
+std::optional<Vec3> named_axis(const Context& context, const std::string& name) {
+    if (name.empty()) return {};
+    const std::string letter = name.substr(name[0] == '+' || name[0] == '-' ? 1 : 0);
+    const int axis = letter.size() == 1 ? std::tolower(static_cast<unsigned char>(letter[0])) - 'x' : -1;
+    if (axis < 0 || axis > 2)
+        context.refuse("\"" + name + "\" is not an axis", "Give one of +x, -x, +y, -y, +z and -z.");
+    const float sign = name[0] == '-' ? -1 : 1;
+    return Vec3{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+}
+
+}  // namespace
+
+Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame) {
+    const auto in_body = [&](const std::string& name) {
+        const std::optional<Vec3> axis = named_axis(context, name);
+        return axis ? std::optional(rotate(inverse(frame.orientation), *axis)) : axis;
+    };
+    return {options.plan, in_body(options.up), in_body(options.forward), options.fingers};
+}
+
+void check_options(const Job& job, const BodyOptions& options) {
+    const Context& context = job.context;
+    std::vector<std::string> plans = plan_names();
+    plans.emplace_back("mechanical");
+    if (!options.plan.empty() && std::ranges::find(plans, options.plan) == plans.end()) {
+        std::string listed;
+        for (const std::string& plan : plans) listed += (listed.empty() ? "" : ", ") + plan;
+        context.refuse("there is no body plan \"" + options.plan + "\"", "Give one of " + listed + ".");
+    }
+    const Hints hints = hints_of(context, options, {});
+    if (hints.up && hints.forward && dot(*hints.up, *hints.forward) != 0) {
+        context.refuse("up and forward lie on the same axis", "Give two different axes.");
+    }
+    if (options.fingers && (*options.fingers < 0 || *options.fingers > 5)) {
+        context.refuse("a hand cannot have " + std::to_string(*options.fingers) + " fingers",
+                       "Give a number from 0 to 5.");
+    }
+}
+
+Anatomy know_body(Job& job, const Body& body, const BodyOptions& options) {
+    Anatomy anatomy = job.context.stage("recognise", [&] {
+        return recognise(body.surface, body.volume, hints_of(job.context, options, body.surface.frame));
+    });
+    job.report.plan = anatomy.plan;
+    return anatomy;
+}
+
+void refuse_lifeless(const Job& job, const Anatomy& anatomy) {
+    if (anatomy.plan != "none") return;
+    throw Error(ErrorKind::nothing_to_rig, job.context.file, "this is no creature: " + anatomy.reason,
+                "Name its body plan with --plan, which is mechanical for a machine, or add --force for a skeleton with "
+                "no template.");
+}
+
+Skeleton fit_body(Job& job, const Body& body, const Anatomy& anatomy, const BodyOptions& options) {
+    if (anatomy.plan == "none") job.report.plan = "other";
+    return job.context.stage("skeleton", [&] {
+        return fit_skeleton(body.surface, body.volume, anatomy, hints_of(job.context, options, body.surface.frame));
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,88 @@
+#include "sinew/check.hpp"
+
+#include <cmath>
+
+#include "quality/mesh_check/mesh_check.hpp"
+#include "commands/body_stages.hpp"
+#include "commands/control_stages.hpp"
+#include "quality/mesh_check/estimate.hpp"
+#include "io/json/json_text.hpp"
+#include "commands/machine_stages.hpp"
+
+namespace sinew {
+
+Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
+    Checkup checkup;
+    Job job("check", input, {}, options.run, {.texture_folders = options.texture_folders});
+    const Report report = job.run([&] {
+        check_options(job, options.body);
+        const Model model = job.read_input();
+        const bool stated = options.body.plan == "mechanical";
+        Cast cast =
+            find_cast(job, model.mesh, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
+        const Body& body = cast.body;
+        Anatomy& anatomy = cast.anatomy;
+        if (stated) anatomy.plan = "none";
+        const Skeleton skeleton = anatomy.plan == "none" ? Skeleton{} : fit_body(job, body, anatomy, options.body);
+        const Inventory inventory = take_inventory(job.context, model.asset);
+        const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
+        checkup = job.context.stage("audit", [&] {
+            return audit({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface, body.volume,
+                          anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
+                          company_findings(model.mesh, cast.company)});
+        });
+        if (anatomy.plan == "none") suggest_mechanism(job, model, stated, checkup);
+        checkup.rig_seconds = cost.seconds;
+        checkup.rig_bytes = cost.bytes;
+    });
+    checkup.input = input;
+    checkup.backend = report.backend;
+    return checkup;
+}
+
+const char* name_of(Severity severity) {
+    return severity == Severity::error ? "error" : (severity == Severity::warning ? "warning" : "note");
+}
+
+std::string to_json(const Checkup& checkup) {
+    const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
+    nlohmann::json plans = nlohmann::json::array(), findings = nlohmann::json::array(), estimate;
+    for (const PlanFit& fit : checkup.plans) {
+        nlohmann::json& item = plans.emplace_back();
+        item["plan"] = fit.plan;
+        item["score"] = rounded(fit.score);
+        item["reason"] = fit.reason;
+    }
+    for (const Finding& finding : checkup.findings) {
+        nlohmann::json& item = findings.emplace_back();
+        item["kind"] = finding.kind;
+        item["severity"] = name_of(finding.severity);
+        item["place"] = finding.place;
+        item["position"] = json_of(finding.position);
+        item["message"] = finding.message;
+        item["remedy"] = finding.remedy;
+    }
+    estimate["seconds"] = rounded(checkup.rig_seconds);
+    estimate["bytes"] = checkup.rig_bytes;
+    return json_text({{"format", "sinew-check/1"},
+                      {"input", checkup.input.string()},
+                      {"backend", checkup.backend},
+                      {"plan", checkup.plan},
+                      {"confidence", rounded(checkup.confidence)},
+                      {"reason", checkup.reason},
+                      {"plans", plans},
+                      {"up", json_of(checkup.up)},
+                      {"forward", json_of(checkup.forward)},
+                      {"size", json_of(checkup.size)},
+                      {"symmetry", rounded(checkup.symmetry)},
+                      {"pose", checkup.pose},
+                      {"vertices", checkup.vertices},
+                      {"triangles", checkup.triangles},
+                      {"shells", checkup.shells},
+                      {"joint_count", checkup.joints},
+                      {"materials", checkup.materials},
+                      {"estimate", estimate},
+                      {"findings", findings}});
+}
+
+}  // namespace sinew

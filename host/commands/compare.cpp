@@ -1,0 +1,226 @@
+#include "sinew/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <set>
+#include <thread>
+
+#include "commands/stages.hpp"
+#include "commands/trials.hpp"
+#include "io/json/json_text.hpp"
+#include "io/output_file.hpp"
+#include "quality/compare/comparison_page.hpp"
+#include "quality/compare/rig_search.hpp"
+#include "sinew/devices.hpp"
+#include "sinew/version.hpp"
+#include "skinning/methods/methods.hpp"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array comparison_files{"results.csv", "results.json", "index.html"};
+
+fs::path without_last_slash(const fs::path& folder) {
+    return folder.has_filename() ? folder : folder.parent_path();
+}
+
+/// With a label, and every parameter.
+Contender completed(Contender contender) {
+    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
+        throw Error(ErrorKind::bad_input, contender.weights.string(), cause, remedy);
+    };
+    if (contender.method.empty() == contender.weights.empty()) {
+        refuse("a contender has both a method and a folder of weights, or neither", "Give it one of them.");
+    }
+    std::string label = contender.method;
+    if (contender.method.empty()) {
+        std::error_code unseen;
+        if (!fs::is_directory(contender.weights, unseen))
+            refuse("it is no folder", "Give the folder that holds the weights.");
+        label = without_last_slash(contender.weights).filename().string();
+    } else {
+        for (const auto& [name, value] : contender.parameters) {
+            label += fmt::format("{}{}={}", label == contender.method ? ':' : ',', name, value);
+        }
+        contender.parameters = complete_settings(find_binding_method(contender.method), contender.parameters);
+    }
+    if (contender.label.empty()) contender.label = label;
+    return contender;
+}
+
+CompareOptions checked(const Job& job, CompareOptions options) {
+    check_options(job, WeightOptions{.influences = options.influences});
+    check_pose_options(job.context, options.poses);
+    if (options.repeats < 1) job.context.refuse("the number of repeats is below 1", "Give at least 1.");
+    if (options.contenders.empty()) {
+        for (const BindingMethod& method : binding_methods()) options.contenders.push_back({.method = method.name});
+    }
+    std::set<std::string> labels;
+    for (Contender& contender : options.contenders) {
+        contender = completed(contender);
+        if (labels.insert(contender.label).second) continue;
+        throw Error(ErrorKind::bad_input, "", fmt::format("\"{}\" is in the comparison twice", contender.label),
+                    "Leave one out, or give it another label.");
+    }
+    return options;
+}
+
+std::string hardware_of(const Comparison& comparison, int device) {
+    std::string name = "an unnamed processor", line;
+    for (std::ifstream facts("/proc/cpuinfo"); std::getline(facts, line);) {
+        if (!line.starts_with("model name") || line.find(": ") == std::string::npos) continue;
+        name = line.substr(line.find(": ") + 2);
+        break;
+    }
+    name += fmt::format(", {} logical cores", std::thread::hardware_concurrency());
+    if (std::ranges::count(comparison.trials, "cuda", &Trial::backend) == 0) return name;
+    for (const Device& gpu : find_devices().gpus) name += gpu.index == device ? "; " + gpu.name : "";
+    return name;
+}
+
+/// Another tool's time for a model may be listed under its path or its name, with or without the extension.
+void add_given_seconds(const std::map<std::string, double>& seconds, Trial& trial) {
+    const fs::path model = trial.model;
+    for (const fs::path& key : {model, model.parent_path() / model.stem(), model.filename(), model.stem()}) {
+        if (const auto found = seconds.find(key.string()); found != seconds.end() && trial.failure.empty()) {
+            trial.measures.emplace("seconds", found->second);
+        }
+    }
+}
+
+Standing standing_of(const Contender& contender, const std::vector<Trial>& trials) {
+    Standing standing{contender};
+    std::map<std::string, std::pair<double, std::size_t>> sums;
+    for (const Trial& trial : trials) {
+        if (trial.contender != contender.label) continue;
+        ++(trial.failure.empty() ? standing.finished : standing.failed);
+        for (const auto& [name, value] : trial.measures) sums[name] = {sums[name].first + value, sums[name].second + 1};
+    }
+    for (const auto& [name, sum] : sums) {
+        if (sum.second == standing.finished) standing.means[name] = sum.first / static_cast<double>(sum.second);
+    }
+    return standing;
+}
+
+/// Fills in the trials, and returns the heat maps of some.
+std::map<std::size_t, std::string> try_all_models(Job& job, const CompareOptions& options, Comparison& comparison) {
+    std::vector<fs::path> other_tools;
+    std::vector<std::map<std::string, double>> given_seconds;
+    for (const Contender& contender : options.contenders) {
+        given_seconds.emplace_back();
+        if (contender.weights.empty()) continue;
+        other_tools.push_back(contender.weights);
+        given_seconds.back() = read_precomputed_seconds(contender.weights);
+    }
+    const std::vector<fs::path> models = find_rig_files(comparison.folder, other_tools);
+    std::map<std::size_t, std::string> heat_maps;
+    const std::size_t most_pictured = std::max(options.heat_maps, 0);
+    std::size_t pictured = 0;
+    for (std::size_t k = 0; k < models.size(); ++k) {
+        const Progress progress{models[k].string(), static_cast<float>(k) / static_cast<float>(models.size())};
+        const bool picture_due = pictured * models.size() < (k + 1) * most_pictured;
+        ModelTrials result = try_model(job, models[k], options, picture_due, [&] {
+            if (!options.run.on_progress || options.run.on_progress(progress)) return;
+            throw Error(ErrorKind::cancelled, job.context.file, "the work was cancelled", "Run it again to finish it.");
+        });
+        if (result.trials.empty()) comparison.skipped.push_back(models[k].string());
+        pictured += result.heat_maps.empty() ? 0 : 1;
+        for (auto& [place, png] : result.heat_maps) heat_maps[comparison.trials.size() + place] = std::move(png);
+        for (std::size_t place = 0; place < result.trials.size(); ++place) {
+            add_given_seconds(given_seconds[place], comparison.trials.emplace_back(std::move(result.trials[place])));
+        }
+    }
+    return heat_maps;
+}
+
+nlohmann::json with_figures(nlohmann::json item, const Measures& measures) {
+    for (const auto& [name, value] : measures) item[name] = json_of(static_cast<float>(value));
+    return item;
+}
+
+}  // namespace
+
+Comparison compare(const fs::path& folder, const fs::path& output, const CompareOptions& given) {
+    Comparison comparison{.folder = folder,
+                          .engine = version(),
+                          .influences = given.influences,
+                          .repeats = given.repeats,
+                          .poses = given.poses};
+    Job job("compare", folder, {}, given.run, {});
+    job.run([&] {
+        const CompareOptions options = checked(job, given);
+        const auto claim_files = [&] {
+            for (const char* name : comparison_files) job.will_write(output / name);
+        };
+        std::error_code trouble;
+        const bool fresh = !fs::exists(output, trouble);
+        if (fresh) {
+            check_output(without_last_slash(output));
+        } else {
+            claim_files();
+        }
+
+        const std::map<std::size_t, std::string> heat_maps = try_all_models(job, options, comparison);
+        if (comparison.trials.empty()) {
+            job.context.refuse("it holds no rigged model",
+                               "Give a folder of skinned glTF, VRM, FBX or DAE files, or of rigs in RigNet's format.");
+        }
+        for (const Contender& contender : options.contenders) {
+            comparison.standings.push_back(standing_of(contender, comparison.trials));
+        }
+        comparison.threads = job.report.threads;
+        comparison.hardware = hardware_of(comparison, options.run.device);
+        comparison.warnings = job.context.warnings;
+
+        if (fresh) {
+            fs::create_directory(output, trouble);
+            claim_files();
+        }
+        job.write_last(output / comparison_files[0], comparison_csv(comparison));
+        job.write_last(output / comparison_files[1], to_json(comparison));
+        job.write_last(output / comparison_files[2], comparison_page(comparison, heat_maps));
+    });
+    return comparison;
+}
+
+std::string to_json(const Comparison& comparison) {
+    nlohmann::json methods = nlohmann::json::array(), trials = nlohmann::json::array();
+    for (const auto& [contender, finished, failed, means] : comparison.standings) {
+        nlohmann::json item{{"label", contender.label}, {"finished", finished}, {"failed", failed}};
+        if (contender.method.empty()) {
+            item["weights"] = contender.weights.string();
+        } else {
+            item["method"] = contender.method;
+            item["parameters"] = contender.parameters;
+        }
+        methods.push_back(with_figures(item, means));
+    }
+    for (const Trial& trial : comparison.trials) {
+        nlohmann::json item{{"model", trial.model},
+                            {"method", trial.contender},
+                            {"vertices", trial.vertices},
+                            {"joints", trial.joints},
+                            {"random_poses", trial.random_poses}};
+        if (!trial.backend.empty()) item["backend"] = trial.backend;
+        if (!trial.failure.empty()) item["failure"] = trial.failure;
+        trials.push_back(with_figures(item, trial.measures));
+    }
+    return json_text({{"format", "sinew-compare/1"},
+                      {"engine", comparison.engine},
+                      {"hardware", comparison.hardware},
+                      {"threads", comparison.threads},
+                      {"folder", comparison.folder.string()},
+                      {"influences", comparison.influences},
+                      {"repeats", comparison.repeats},
+                      {"poses", comparison.poses.count},
+                      {"clip", comparison.poses.clip},
+                      {"methods", methods},
+                      {"trials", trials},
+                      {"skipped", comparison.skipped},
+                      {"warnings", comparison.warnings}});
+}
+
+}  // namespace sinew

@@ -1,0 +1,54 @@
+#include "sinew/convert.hpp"
+
+#include <algorithm>
+
+#include "animation/retarget/bind_pose.hpp"
+#include "commands/job.hpp"
+#include "io/export/vrm_extension.hpp"
+#include "io/gltf/rig_notes.hpp"
+
+namespace sinew {
+
+namespace {
+
+/// The game and avatar profiles bind the mesh anew in its rest pose. In a frame of some clip, that would keep the bent
+/// knees' creases for good, so such a model is first put back where it was bound. Its clips play as before.
+Model fit_to_rebind(Job& job, Model model) {
+    // An avatar rests in its T pose already.
+    if (!job.delivery.is("game") && (!job.delivery.is("avatar") || vrm_version(model.asset) >= 0)) return model;
+    const motion::BindPose standing = motion::in_bind_pose(model.asset);
+    if (standing.bound.empty()) return model;
+
+    job.report.changes.emplace_back("It was saved in a pose, and now rests in its bind pose.");
+    const Asset asset = motion::with_clips_as_saved(job.context, standing);
+    return {asset, flatten(job.context, asset)};
+}
+
+}  // namespace
+
+Report convert(const std::filesystem::path& input, const std::filesystem::path& output, const ConvertOptions& options) {
+    Job job("convert", input, output, options.run, options.files);
+    return job.run([&] {
+        job.will_deliver(options.delivery);
+        const Model model = fit_to_rebind(job, job.read_input());
+        if (job.delivery.is("film")) {
+            job.context.warnings.emplace_back(
+                "The rig is written as it is. \"sinew test --repair twist,helpers,correctives -o FILE\" adds those to "
+                "it, "
+                "and \"sinew rig --profile film --replace\" makes a new one with controls too.");
+        }
+        if (std::optional<Skeleton> skeleton = stored_skeleton(job.context, model.asset)) {
+            job.report.skeleton = std::move(*skeleton);
+            const Weights weights = stored_weights(job.context, model.asset, model.mesh);
+            for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
+                const int rank = static_cast<int>(slot % weights.influences) + 1;
+                if (weights.values[slot] > 0) job.report.influences = std::max(job.report.influences, rank);
+            }
+        }
+        if (const RigNotes notes = stored_notes(job.context, model.asset); !notes.plan.empty())
+            job.report.plan = notes.plan;
+        job.write_output([&] { return model.asset; });
+    });
+}
+
+}  // namespace sinew

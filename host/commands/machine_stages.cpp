@@ -1,0 +1,176 @@
+#include "commands/machine_stages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands/body_stages.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "mechanism/clearance.hpp"
+#include "mechanism/find_machine.hpp"
+#include "quality/pose_test/symptoms.hpp"
+
+namespace sinew {
+namespace {
+
+void check_stated_joints(const Context& context, std::span<const StatedJoint> joints) {
+    for (const StatedJoint& joint : joints) {
+        const auto refuse = [&](const std::string& cause, const std::string& remedy) {
+            context.refuse("the joint \"" + joint.name + "\" " + cause, remedy);
+        };
+        const auto is_direction = [](Vec3 v) { return std::isnormal(squared_length(v)); };
+        if (joint.name.empty() || joint.name == "base") refuse("has no name of its own", "Give it one but \"base\".");
+        if (std::ranges::count(joints, joint.name, &StatedJoint::name) > 1) refuse("is stated twice", "Merge the two.");
+        if (joint.cut && joint.part.empty()) refuse("has a cut but no part", "Name the part to cut, or \"*\" for all.");
+        if ((joint.axis && !is_direction(*joint.axis)) || (joint.cut && !is_direction(joint.cut->normal))) {
+            refuse("has an axis or a normal of no length", "Give a direction, such as [1, 0, 0].");
+        }
+        if (joint.pivot && !(length(*joint.pivot) < 1e18F)) refuse("has a pivot out of reach", "Put it on the model.");
+    }
+}
+
+void report_machine(Report& report, const Machine& machine) {
+    report.plan = "mechanical";
+    report.method = "rigid";
+    report.influences = 1;
+    report.skeleton = machine.skeleton;
+    report.articulations = machine.motions;
+}
+
+/// Takes each joint to each end of its range.
+Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Thresholds& thresholds) {
+    const machine::Clearance clearance(mesh, machine);
+    const auto name = [&](int joint) { return machine.skeleton.joints[joint].name; };
+    Diagnosis diagnosis{.full = true};
+    for (int joint = 0; joint < std::ssize(machine.motions); ++joint) {
+        machine::Mishap hit, gap;
+        const bool slides = machine.motions[joint].type == "slider" || machine.motions[joint].type == "piston";
+        for (const JointSetting end : clearance.extremes(joint)) {
+            if (end.value == 0) continue;
+            diagnosis.poses.push_back({.pose = fmt::format("{} at {:.3g}", name(joint), end.value)});
+            hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &machine::Mishap::amount);
+            gap = std::ranges::max(gap, clearance.parting(joint, end), {}, &machine::Mishap::amount);
+        }
+        const auto note = [&](const char* symptom, const machine::Mishap& mishap, const std::string& what) {
+            std::optional<RigFinding> finding = judged(thresholds, symptom, mishap.amount);
+            if (!finding) return;
+            finding->joint = name(joint);
+            finding->position = mishap.position;
+            finding->pose = "sweep";
+            finding->setting = mishap.value;
+            finding->description = fmt::format("At {:.3g}{}, {}.", mishap.value, slides ? " units" : "°", what);
+            diagnosis.findings.push_back(*finding);
+        };
+        note("parts_collide", hit, fmt::format("{} has passed through {}", name(hit.part), name(hit.other)));
+        note("parts_separate", gap,
+             fmt::format("{} is out of place on {} by {:.0f}% of the model's size", name(gap.part), name(gap.other),
+                         100 * gap.amount));
+    }
+    settle_verdict(diagnosis);
+    return diagnosis;
+}
+
+void prove_machine(Job& job, const Mesh& mesh, const Machine& machine, const ProofOptions& options) {
+    if (!options.repairs.empty() || !options.preview.empty() || options.test_clip) {
+        job.context.refuse("repairs, the preview and the test clip are for skin, and this is a mechanism",
+                           "Leave them out. \"sinew animate --clip operate\" shows its range of motion.");
+    }
+    report_machine(job.report, machine);
+    job.report.diagnosis = job.context.stage(
+        "tests", [&] { return sweep_joints(mesh, machine, complete_thresholds(options.thresholds)); });
+}
+
+}  // namespace
+
+bool wants_mechanism(const Job& job, const RigOptions& options) {
+    const ControlOptions& control = options.control;
+    const bool implied = !options.joints.empty() || job.delivery.is("mechanism");
+    if (options.body.plan != "mechanical" && !implied) return false;
+    if (options.body.plan != "mechanical" && !options.body.plan.empty()) {
+        job.context.refuse("stated joints and the mechanism profile do not suit the plan " + options.body.plan,
+                           "Give --plan mechanical, or leave them out.");
+    }
+    if (!control.names.empty() || !control.skeleton.empty() || !control.landmarks.empty() || control.max_joints > 0 ||
+        !control.leave_out.empty() || !control.chains.empty() || !control.rest_pose.empty() || control.separate ||
+        !options.weights.rigid.empty() || !options.save_skeleton.empty() || options.controls) {
+        job.context.refuse("an option for a creature's skeleton was given for a mechanism",
+                           "Leave it out, and state parts and names under \"joints\" in a brief.");
+    }
+    check_stated_joints(job.context, options.joints);
+    return true;
+}
+
+void rig_mechanism(Job& job, Model model, const RigOptions& options) {
+    Context& context = job.context;
+    const Hints axes = hints_of(context, options.body, {});
+    const Machine machine = context.stage("skeleton", [&] {
+        const std::vector<int> stated = mark_stated_parts(context, model.asset, model.mesh, options.joints);
+        return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh),
+                            {axes.up, axes.forward, options.joints, stated});
+    });
+    if (machine.motions.size() == 1) {
+        context.warnings.emplace_back(
+            "No part was found that could move. State the joints in a brief, which can also cut a fused part free.");
+    }
+    for (std::size_t k = 0; k < machine.motions.size(); ++k) {
+        const Articulation& motion = machine.motions[k];
+        if (motion.type == "fixed" || motion.type == "wheel" || motion.most > motion.least) continue;
+        context.warnings.push_back("The joint \"" + machine.skeleton.joints[k].name +
+                                   "\" has no room to move. State its pivot, axis or range in a brief.");
+    }
+    Report& report = job.report;
+    prove_machine(job, model.mesh, machine, options.proof);
+    job.write_output([&] {
+        const Weights weights{1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)};
+        const Asset rigged = with_rig(context, model.asset, model.mesh, machine.skeleton, weights, report.dropped);
+        const Asset noted = with_motions(with_notes(context, rigged, {report.plan}), model.mesh, machine);
+        return options.motion.clips.empty() ? noted
+                                            : with_operation(job, {noted, flatten(context, noted)}, options.motion);
+    });
+}
+
+void test_mechanism(Job& job, const Model& model, const ProofOptions& options) {
+    prove_machine(job, model.mesh, stored_machine(job.context, model.asset, model.mesh), options);
+}
+
+Asset with_operation(Job& job, const Model& model, const ClipOptions& options) {
+    for (const std::string& word : options.clips) {
+        if (word != "operate") job.context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
+    }
+    job.report.clips = {"operate"};
+    const Machine machine = stored_machine(job.context, model.asset, model.mesh);
+    report_machine(job.report, machine);
+    const Operation operation =
+        operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));
+    const Clip clip =
+        clip_from_poses(job.context, with_lent_skin(model.asset), "operate", operation.times, operation.poses);
+    return with_clips(job.context, model.asset, {&clip, 1});
+}
+
+void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& checkup) {
+    const Machine machine = job.context.stage(
+        "skeleton", [&] { return find_machine(job.context, model.mesh, scene_objects(model.asset, model.mesh)); });
+    // A chair's rails are shells that could swing too, so arms count only where the file keeps parts apart.
+    const bool telling = std::ranges::any_of(machine.skeleton.joints, [&](const Joint& joint) {
+        return joint.parent >= 0 && (joint.role != "arm" || model.mesh.pieces.size() > 1);
+    });
+    if (!telling && !stated) return;
+    std::string parts;
+    float doubt = 1;  // That anything moves. Many fixed things look like an arm or a turret, and few like a wheel.
+    for (const Joint& joint : std::span(machine.skeleton.joints).subspan(1)) {
+        doubt *= joint.role == "arm" || joint.role == "turret" ? 0.5F : 0.25F;
+        parts += (parts.empty() ? "" : ", ") + joint.name;
+    }
+    checkup.plan = "mechanical";
+    checkup.confidence = stated ? 1 : checkup.confidence * (1 - doubt);
+    checkup.joints = machine.motions.size();
+    checkup.reason = parts.empty() ? "it was named as one" : "it is no creature, and has parts that could move";
+    for (auto& finding : checkup.findings) {
+        if (finding.kind != "plan") continue;
+        finding.severity = Severity::warning;
+        finding.message = parts.empty() ? "No part of it could move." : "This is a mechanism, with: " + parts + ".";
+        finding.remedy = "Rig it with --plan mechanical. A brief can state or correct its joints.";
+    }
+}
+
+}  // namespace sinew

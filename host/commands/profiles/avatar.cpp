@@ -1,0 +1,85 @@
+// The avatar profile: a biped in the T pose, facing +Z, on the floor, as VRM 1.0.
+#include <algorithm>
+
+#include "commands/profiles/placing.hpp"
+#include "commands/profiles/rebuilding.hpp"
+#include "commands/profiles/skinned_profiles.hpp"
+#include "io/export/vrm_extension.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/role.hpp"
+#include "skeleton/overrides/rest_pose.hpp"
+
+namespace sinew {
+namespace {
+
+void refuse_unless_humanoid(const Context& context, const Rig& rig) {
+    if (rig.plan != "biped") {
+        context.refuse("an avatar must be a biped, and its plan is " + rig.plan,
+                       "Write it as .glb, or rig it with --plan biped.");
+    }
+    for (const StandardBone& bone : vrm_bones()) {
+        if (!bone.required || rig.find(bone.role) >= 0) continue;
+        context.refuse("VRM requires the bone \"" + bone.name + "\", which its skeleton lacks",
+                       "Give it a new skeleton with \"sinew rig --replace\".");
+    }
+}
+
+/// VRM wants each of its bones below the one before it. Rigs that were made for IK hang some on the root.
+Skeleton in_humanoid_order(const Rig& rig) {
+    Skeleton skeleton = rig.skeleton;
+    const auto hangs_from = [&](int joint, int above) {
+        while (joint >= 0 && joint != above) joint = skeleton.joints[joint].parent;
+        return joint >= 0;
+    };
+    const std::vector<StandardBone>& bones = vrm_bones();
+    for (const StandardBone& bone : bones) {
+        const int joint = rig.find(bone.role);
+        int above = -1;
+        for (int k = bone.parent; k >= 0 && above < 0; k = bones[k].parent) above = rig.find(bones[k].role);
+        if (joint >= 0 && above >= 0 && !hangs_from(joint, above) && !hangs_from(above, joint))
+            skeleton.joints[joint].parent = above;
+    }
+    return in_tree_order(skeleton.joints);
+}
+
+Asset in_t_pose(Context& context, OpenRig skinned, const Stance& stance, Report& report) {
+    const RestPoseChange change = change_rest_pose(skinned.mesh, skinned.rig.skeleton, skinned.weights, stance, 0);
+    skinned.asset = with_geometry(context, skinned.asset, skinned.mesh, change.edits);
+    skinned.mesh = flatten(context, skinned.asset);
+    return rebuilt(context, skinned, change.skeleton, report);
+}
+
+}  // namespace
+
+Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    // An avatar keeps its springs and constraints, which new bones would lose. VRM 0 is converted only on request.
+    const int version = vrm_version(asset);
+    const DeliveryOptions& options = delivery.options;
+    if (version == 1) return with_vrm_terms(asset, options, report);
+    if (version == 0 && options.profile.empty()) {
+        if (options.author.empty() && options.license.empty()) return asset;
+        context.refuse("it is VRM 0, and --author and --license are written as VRM 1.0",
+                       "Add --profile avatar to convert it, which loses its springs.");
+    }
+    OpenRig skinned = open_rig(context, asset, report);
+    refuse_unless_humanoid(context, skinned.rig);
+    cut_to_four(skinned, report);
+    const Stance stance = squared_stance(skinned.rig.up, skinned.rig.forward);
+    const Asset ordered = rebuilt(context, skinned, in_humanoid_order(skinned.rig), report);
+    const Asset posed = in_t_pose(context, open_rig(context, ordered, report), stance, report);
+
+    const Mesh mesh = flatten(context, posed);
+    const Quat turn = inverse(stance.turn());
+    const Vec3 hips = rotate(turn, report.skeleton.joints[joint_with_role(report.skeleton, "hips")].position);
+    const float floor =
+        dot(std::ranges::min(mesh.points, {}, [&](Vec3 point) { return dot(point, stance.up); }), stance.up);
+    report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
+    const Asset standing = placed(context, posed, {.turn = turn, .shift = {-hips.x, -floor, -hips.z}}, report);
+    if (options.license.empty()) {
+        report.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
+    }
+    return with_vrm_terms(with_vrm_extension(context, standing, delivery.output.stem().string(), report), options,
+                          report);
+}
+
+}  // namespace sinew

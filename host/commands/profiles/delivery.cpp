@@ -1,0 +1,99 @@
+#include "commands/profiles/delivery.hpp"
+
+#include <algorithm>
+
+#include "commands/profiles/placing.hpp"
+#include "commands/profiles/rigid_profiles.hpp"
+#include "io/encodings.hpp"
+#include "io/export/vrm_extension.hpp"
+#include "io/naming_file.hpp"
+#include "sinew/rig.hpp"
+
+namespace sinew {
+namespace {
+
+/// "a, b or c".
+std::string either_of(const std::vector<std::string_view>& words) {
+    std::string text;
+    for (std::size_t k = 0; k < words.size(); ++k) {
+        if (k > 0) text += k + 1 == words.size() ? " or " : ", ";
+        text += words[k];
+    }
+    return text;
+}
+
+template <typename Row>
+const Row* row_called(std::span<const Row> table, std::string_view Row::* key, std::string_view word) {
+    const auto found = std::ranges::find(table, word, key);
+    return found == table.end() ? nullptr : &*found;
+}
+
+template <typename Row>
+std::string either_row(std::span<const Row> table, std::string_view Row::* key) {
+    std::vector<std::string_view> words(table.size());
+    std::ranges::transform(table, words.begin(), key);
+    return either_of(words);
+}
+
+}  // namespace
+
+Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options) {
+    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
+        throw Error(ErrorKind::bad_input, output.string(), cause, remedy);
+    };
+    const std::string extension = lower_case(output.extension().string());
+    Delivery delivery{output, options, row_called(output_formats(), &OutputFormat::extension, extension)};
+    if (delivery.format == nullptr) {
+        refuse("its extension names no format that sinew writes",
+               "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
+    }
+    if (options.height != 0 && !(options.height >= 1e-4 && options.height <= 1e5)) {
+        refuse("the height is not between 0.0001 and 100,000", "Give --height in metres, such as 1.8.");
+    }
+    const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
+    if (name.starts_with("print") && options.height != 0) {
+        refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
+    }
+    if (!name.starts_with("print") && options.print != PrintOptions{}) {
+        refuse("--size, --pose, --wall and --clearance are for prints",
+               "End the output's name in .stl or .3mf, or leave them out.");
+    }
+    if (name != "avatar" && !(options.author.empty() && options.license.empty())) {
+        refuse("--author and --license are for avatars", "End the output's name in .vrm, or leave them out.");
+    }
+    if (!is_avatar_license(options.license)) {
+        refuse("there is no licence \"" + options.license + '"',
+               "Give cc0, cc-by, or an address that starts with https://.");
+    }
+    if (name.empty()) return delivery;
+    delivery.profile = row_called(export_profiles(), &Profile::name, name);
+    if (delivery.profile == nullptr) {
+        refuse("there is no profile \"" + name + '"', "Give " + either_row(export_profiles(), &Profile::name) + ".");
+    }
+    if (std::ranges::count(delivery.profile->extensions, extension) == 0) {
+        refuse("the " + name + " profile cannot be written as " + extension,
+               "End the output's name in " + either_of(delivery.profile->extensions) + ", or choose another profile.");
+    }
+    return delivery;
+}
+
+void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
+    if (delivery.profile == nullptr || delivery.profile->budget == nullptr || options.body.plan == "mechanical") return;
+    delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
+    report.profile = delivery.profile->name;
+    delivery.profile->budget(context, options, report);
+}
+
+std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    return naming_file(context.file, [&] {
+        Asset ready = sized_and_grounded(context, asset, delivery.options, report);
+        if (delivery.profile != nullptr) {
+            report.profile = delivery.profile->name;
+            ready = delivery.profile->finish(context, ready, delivery, report);
+        }
+        report_mechanism(context, ready, report);
+        return delivery.format->encode(context, ready, delivery);
+    });
+}
+
+}  // namespace sinew

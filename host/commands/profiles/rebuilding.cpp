@@ -1,0 +1,136 @@
+#include "commands/profiles/rebuilding.hpp"
+
+#include <algorithm>
+
+#include "core/rotation.hpp"
+#include "core/weight_rows.hpp"
+#include "io/export/unique_names.hpp"
+#include "io/gltf/clips.hpp"
+#include "io/gltf/document.hpp"
+#include "io/gltf/read_rig.hpp"
+
+namespace sinew {
+namespace {
+
+/// A clip is replaced by its name, so each needs one of its own.
+Asset with_named_clips(const Asset& asset) {
+    Document document = *asset.document;
+    UniqueNames names;
+    visit(document.json, "animations/*",
+          [&](Json& clip) { clip["name"] = names.claim(name_or(text_member(clip, "name"), "clip")); });
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
+/// `sources` has the old joint for each of `skeleton`, or -1.
+Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fresh, const Skeleton& skeleton,
+                      const std::vector<int>& sources) {
+    constexpr int frame_rate = 30;
+    std::vector<Affine> to_old_rest(sources.size());
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+        if (sources[k] < 0) continue;
+        const Joint &old = skinned.rig.skeleton.joints[sources[k]], &now = skeleton.joints[k];
+        to_old_rest[k] = placement(old.orientation, old.position) * inverse(placement(now.orientation, now.position));
+    }
+    const std::vector<Clip> remains = read_clips(context, fresh);
+    std::vector<Clip> clips;
+    for (const Clip& old : read_clips(context, skinned.asset)) {
+        const auto is_morph = [](const Channel& channel) { return channel.property == Animated::morph_weights; };
+        if (std::ranges::all_of(old.channels, is_morph)) continue;
+        const std::vector<float> times = frame_times(old, frame_rate);
+        const std::vector<Affine> before = sample_clip(context, skinned.asset, old, times);
+        std::vector<Affine> poses(times.size() * sources.size());
+        for (std::size_t at = 0; at < poses.size(); ++at) {
+            const std::size_t key = at / sources.size(), k = at % sources.size();
+            if (sources[k] >= 0) poses[at] = before[key * skinned.rig.size() + sources[k]] * to_old_rest[k];
+        }
+        Clip& clip = clips.emplace_back(clip_from_poses(context, fresh, old.name, times, poses));
+        if (const auto rest = std::ranges::find(remains, old.name, &Clip::name); rest != remains.end()) {
+            clip.channels.insert(clip.channels.end(), rest->channels.begin(), rest->channels.end());
+        }
+    }
+    return with_clips(context, fresh, clips);
+}
+
+/// What else the old joints said of themselves, such as a hinge's range or the user's own properties.
+Asset with_old_extras(Context& context, const Asset& old, const Asset& fresh, const std::vector<int>& sources) {
+    const std::vector<int> before = joint_nodes(context, old), after = joint_nodes(context, fresh);
+    Document document = *fresh.document;
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+        if (sources[k] < 0) continue;
+        Json extras = member(list(old.document->json, "nodes")[before[sources[k]]], "extras");
+        if (!extras.is_object()) continue;
+        Json& node = document.json["nodes"][after[k]];
+        if (node.contains("extras")) extras.merge_patch(node["extras"]);
+        node["extras"] = std::move(extras);
+    }
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
+template <typename Rule>
+std::vector<Rule> renumbered_rules(std::vector<Rule> rules, const std::vector<int>& places) {
+    for (Rule& rule : rules) rule.joint = places[rule.joint];
+    std::erase_if(rules, [](const Rule& rule) { return rule.joint < 0; });
+    return rules;
+}
+
+bool moves_a_mesh_itself(const Json& json) {
+    return std::ranges::any_of(list(json, "animations"), [&](const Json& clip) {
+        return std::ranges::any_of(list(clip, "channels"), [&](const Json& channel) {
+            const int node = index_member(member(channel, "target"), "node");
+            if (node < 0 || text_member(member(channel, "target"), "path") == "weights") return false;
+            return list(json, "nodes")[node].contains("mesh") && !list(json, "nodes")[node].contains("skin");
+        });
+    });
+}
+
+}  // namespace
+
+OpenRig open_rig(Context& context, const Asset& asset, Report& report) {
+    if (list(asset.document->json, "skins").empty()) {
+        context.refuse("it has no skin, and the " + report.profile + " profile is for skinned models",
+                       "Use \"sinew rig\" to give it one, or choose another profile or format.");
+    }
+    OpenRig skinned{with_named_clips(asset), flatten(context, asset)};
+    skinned.rig = read_rig(context, asset, skinned.mesh);
+    if (report.plan == "other") report.plan = skinned.rig.plan;
+    skinned.weights = stored_weights(context, asset, skinned.mesh);
+    UniqueNames names;
+    for (Joint& joint : skinned.rig.skeleton.joints) joint.name = names.claim(joint.name);
+    return skinned;
+}
+
+Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report) {
+    const Rig& rig = skinned.rig;
+    std::vector<int> sources(skeleton.joints.size(), -1), places(rig.size(), -1);
+    for (int k = 0; k < std::ssize(sources); ++k) {
+        const auto old = std::ranges::find(rig.skeleton.joints, skeleton.joints[k].name, &Joint::name);
+        if (old != rig.skeleton.joints.end())
+            places[sources[k] = static_cast<int>(old - rig.skeleton.joints.begin())] = k;
+    }
+    Weights weights = skinned.weights;
+    for (std::uint16_t& joint : weights.joints) joint = static_cast<std::uint16_t>(std::max(places[joint], 0));
+
+    // The skin and the clips come back, so only what else went is news.
+    std::vector<std::string> dropped;
+    const Asset bound = with_rig(context, skinned.asset, skinned.mesh, skeleton, weights, dropped);
+    std::ranges::copy_if(dropped, std::back_inserter(report.dropped),
+                         [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
+    if (moves_a_mesh_itself(skinned.asset.document->json))
+        report.dropped.emplace_back("the keys on meshes that had no skin");
+    report.skeleton = skeleton;
+    const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_rules(rig.drives, places),
+                         renumbered_rules(rig.correctives, places)};
+    const Asset moving = with_old_motion(context, skinned, bound, skeleton, sources);
+    return with_notes(context, with_old_extras(context, skinned.asset, moving, sources), notes);
+}
+
+bool cut_to_four(OpenRig& skinned, Report& report) {
+    constexpr int four = 4;
+    report.influences = std::min(report.influences, four);
+    if (skinned.weights.influences <= four) return false;
+    skinned.weights = cut_rows(rows_of(skinned.weights), four);
+    report.changes.emplace_back("Each vertex keeps its four strongest joints.");
+    return true;
+}
+
+}  // namespace sinew

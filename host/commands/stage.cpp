@@ -1,0 +1,166 @@
+#include "sinew/stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/body_stages.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "io/io_limits.hpp"
+#include "io/json/skeleton_file.hpp"
+
+namespace sinew::stage {
+namespace {
+
+/// Stands for the file in errors.
+constexpr const char* mesh_in_memory = "<mesh>";
+
+Mesh checked_mesh(const Context& context, const TriangleMesh& given) {
+    if (given.triangles.empty()) context.refuse("it has no triangles", "Give the model's faces too.");
+    if (given.points.size() > limit::vertices || given.triangles.size() > limit::triangles) {
+        context.refuse("it has too many points or triangles", "Use a lighter mesh.");
+    }
+    for (std::size_t k = 0; k < given.points.size(); ++k) {
+        const auto [x, y, z] = given.points[k];
+        if (std::isfinite(x) && std::isfinite(y) && std::isfinite(z)) continue;
+        context.refuse("point " + std::to_string(k) + " is NaN or infinite", "Correct it, or remove it.");
+    }
+    for (std::size_t k = 0; k < given.triangles.size(); ++k) {
+        const auto [a, b, c] = given.triangles[k];
+        if (std::max({a, b, c}) < given.points.size()) continue;
+        context.refuse("triangle " + std::to_string(k) + " names a point that does not exist",
+                       "Number the points from 0.");
+    }
+    const Piece whole{.point_count = static_cast<std::uint32_t>(given.points.size()),
+                      .triangle_count = static_cast<std::uint32_t>(given.triangles.size())};
+    return {given.points, given.triangles, {whole}};
+}
+
+void on_mesh(const TriangleMesh& given, const RunOptions& run, const std::function<void(Job&, const Mesh&)>& work) {
+    Job job("stage", {}, {}, run, {});
+    job.context.file = mesh_in_memory;
+    job.run([&] {
+        const Mesh mesh = checked_mesh(job.context, given);
+        job.will_work_on(mesh);
+        work(job, mesh);
+    });
+}
+
+Body body_for_skeleton(Job& job, const Mesh& mesh, const Skeleton& skeleton) {
+    const auto refuse = [](const std::string& cause, const std::string& remedy) {
+        throw Error(ErrorKind::bad_input, "<skeleton>", cause, remedy);
+    };
+    const std::vector<Joint>& joints = skeleton.joints;
+    if (std::ranges::none_of(joints, &Joint::deforms)) refuse("it has no joint that deforms", "Give it at least one.");
+    if (joints.size() > limit::joints)
+        refuse("it has more than " + std::to_string(limit::joints) + " joints", "Remove some.");
+    for (int k = 0; k < static_cast<int>(joints.size()); ++k) {
+        if (joints[k].parent >= -1 && joints[k].parent < k) continue;
+        refuse("the parent of \"" + joints[k].name + "\" is not an earlier joint",
+               "List parents before their children.");
+    }
+    Body body = make_body(job, mesh);
+    check_fit(job, body, skeleton, "<skeleton>");
+    return body;
+}
+
+}  // namespace
+
+TriangleMesh read(const std::filesystem::path& input, const RunOptions& run) {
+    Mesh mesh;
+    Job job("stage", input, {}, run, {});
+    job.run([&] { mesh = job.read_input().mesh; });
+    return {std::move(mesh.points), std::move(mesh.triangles)};
+}
+
+Fitted read_skeleton(const std::filesystem::path& file) {
+    Fitted fitted;
+    Job job("stage", file, {}, {}, {});
+    job.run([&] {
+        if (is_skeleton_file(file)) {
+            const SkeletonFile stored = read_skeleton_file(file);
+            fitted = {stored.plan, stored.skeleton};
+            return;
+        }
+        job.with_other(file, [&](const Asset& asset) {
+            const std::optional<Skeleton> skeleton = stored_skeleton(job.context, asset);
+            if (!skeleton) job.context.refuse("it has no skeleton", "Give a skinned model, or a skeleton file.");
+            const std::string plan = stored_notes(job.context, asset).plan;
+            fitted = {plan.empty() ? "other" : plan, *skeleton, job.context.warnings};
+        });
+    });
+    return fitted;
+}
+
+Welded weld(const TriangleMesh& mesh, const RunOptions& run) {
+    Welded welded;
+    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
+        Surface surface = job.context.stage("weld", [&] { return sinew::weld(job.context, whole); });
+        welded = {{std::move(surface.points), std::move(surface.triangles)}, std::move(surface.welded)};
+        // The first of each group stands for it, free of the rounding in a trip through the body's space.
+        for (std::size_t k = mesh.points.size(); k-- > 0;) welded.mesh.points[welded.index[k]] = mesh.points[k];
+    });
+    return welded;
+}
+
+VoxelBody voxelize(const TriangleMesh& mesh, int resolution, const RunOptions& run) {
+    VoxelBody voxels;
+    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
+        Context& context = job.context;
+        if (resolution != 0 && (resolution < coarsest_resolution || resolution > finest_resolution)) {
+            context.refuse("it cannot be filled at a resolution of " + std::to_string(resolution),
+                           "Give 0, or from " + std::to_string(coarsest_resolution) + " to " +
+                               std::to_string(finest_resolution) + ".");
+        }
+        const Surface surface = context.stage("weld", [&] { return sinew::weld(context, whole); });
+        voxels = voxel_body(context.stage("voxelize", [&] { return sinew::voxelize(context, surface, resolution); }));
+        voxels.spacing *= surface.frame.length;
+        for (Vec3& centre : voxels.centres) centre = surface.frame.to_world(centre);
+        for (float& depth : voxels.depths) depth *= surface.frame.length;
+    });
+    return voxels;
+}
+
+Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
+    Fitted fitted;
+    on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
+        check_options(job, options.body);
+        if (options.body.plan == "mechanical") {
+            job.context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
+        }
+        const Body body = make_body(job, whole);
+        const Anatomy anatomy = know_body(job, body, options.body);
+        if (!options.force) refuse_lifeless(job, anatomy);
+        const Skeleton skeleton = fit_body(job, body, anatomy, options.body);
+        fitted = {job.report.plan, body.surface.frame.to_world(skeleton), job.context.warnings};
+    });
+    return fitted;
+}
+
+std::vector<float> geodesics(const TriangleMesh& mesh, const Skeleton& skeleton, const RunOptions& run) {
+    std::vector<float> table;
+    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
+        const Body body = body_for_skeleton(job, whole, skeleton);
+        const Surface& surface = body.surface;
+        table = job.context.stage("geodesics", [&] {
+            std::vector<std::uint32_t> voxels(surface.welded.size());
+            std::ranges::transform(surface.welded, voxels.begin(), [&](std::uint32_t point) {
+                return body.volume.nearest_voxel(surface.points[point]);
+            });
+            return joint_distances(job.context, body.volume, surface.frame.to_body(skeleton), voxels);
+        });
+        for (float& length : table) length *= surface.frame.length;
+    });
+    return table;
+}
+
+Weighed weigh(const TriangleMesh& mesh, const Skeleton& skeleton, const WeighOptions& options) {
+    Weighed weighed;
+    on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
+        check_options(job, options.weights);
+        const Body body = body_for_skeleton(job, whole, skeleton);
+        weighed = {sinew::weigh(job, whole, body, skeleton, options.weights), job.context.warnings};
+    });
+    return weighed;
+}
+
+}  // namespace sinew::stage

@@ -1,0 +1,106 @@
+#include "commands/trials.hpp"
+
+#include <chrono>
+
+#include "io/gltf/read_rig.hpp"
+#include "kernels/backend_choice.hpp"
+#include "quality/compare/heat_map.hpp"
+#include "quality/compare/measures.hpp"
+#include "quality/compare/rig_search.hpp"
+#include "skinning/binding.hpp"
+
+namespace sinew {
+namespace {
+
+/// What went wrong in `work`, or nothing. A backend that cannot run would fail every trial, and is thrown on,
+/// as is a method's word that the user has cancelled.
+std::string failure_of(const std::function<void()>& work) {
+    try {
+        work();
+        return "";
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::backend || error.kind() == ErrorKind::cancelled) throw;
+        return error.what();
+    } catch (const std::bad_alloc&) {
+        return "There is not enough memory.";
+    } catch (const std::exception& error) {
+        return std::string("A fault in sinew: ") + error.what();
+    }
+}
+
+/// The stages of `bind` that lie between reading and writing.
+WeightRows timed_binding(Context& context, const RiggedModel& artist, const Contender& contender,
+                         const CompareOptions& options, Trial& trial) {
+    std::string note;
+    const std::unique_ptr<Backend> backend = choose_backend(options.run, artist.mesh.triangles.size(), note);
+    context.backend = backend.get();
+    WeightRows rows;
+    double best = std::numeric_limits<double>::infinity();
+    for (int repeat = 0; repeat < options.repeats; ++repeat) {
+        const auto start = std::chrono::steady_clock::now();
+        const Surface surface = weld(context, artist.mesh);
+        const Weights weights =
+            bind_surface(context, surface, voxelize(context, surface), surface.frame.to_body(artist.skeleton),
+                         options.influences, contender.method, contender.parameters);
+        best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        const WeightRows welded = rows_of(weights);
+        rows.clear();
+        for (const std::uint32_t point : surface.welded) rows.push_back(welded.at(point));
+    }
+    normalise_rows(context.file, artist.mesh, rows);
+    trial.backend = backend->name();
+    trial.measures["seconds"] = best;
+    context.backend = nullptr;
+    return rows;
+}
+
+}  // namespace
+
+ModelTrials try_model(Job& job, const std::filesystem::path& model, const CompareOptions& options, bool with_heat_maps,
+                      const std::function<void()>& on_trial) {
+    const std::string file = (job.report.input / model).string();
+    std::optional<RiggedModel> artist;
+    MeasuredPoses poses;
+    const std::string unreadable = failure_of([&] {
+        Context context{.file = file};
+        artist = read_rigged_model(context);
+        if (!artist) return;
+        check_measurable(context, *artist);
+        poses = measured_poses(context, *artist, options.poses);
+    });
+    if (!artist && unreadable.empty()) return {};
+
+    ModelTrials result;
+    for (const Contender& contender : options.contenders) {
+        on_trial();
+        Trial& trial = result.trials.emplace_back(Trial{model.string(), contender.label});
+        trial.failure = unreadable;
+        if (!unreadable.empty()) continue;
+        trial.vertices = artist->mesh.points.size();
+        trial.joints = artist->skeleton.joints.size();
+        trial.random_poses = poses.random;
+        Context context{.file = file};
+        trial.failure = failure_of([&] {
+            const bool precomputed = contender.method.empty();
+            if (precomputed) context.file = find_precomputed(contender.weights, model).string();
+            const WeightRows weights = precomputed ? read_precomputed(context, *artist)
+                                                   : timed_binding(context, *artist, contender, options, trial);
+            WeightErrors errors = measure_weights(*artist, weights, poses);
+            const auto finite = [](const auto& measure) { return std::isfinite(measure.second); };
+            if (!std::ranges::all_of(errors.measures, finite)) {
+                context.refuse("its poses throw the skin infinitely far",
+                               "Correct its clips, or name one with --clip.");
+            }
+            trial.measures.merge(errors.measures);
+            if (with_heat_maps) result.heat_maps[result.trials.size() - 1] = heat_map_png(artist->mesh, errors.deform);
+        });
+        if (!trial.failure.empty()) trial.measures.clear();
+        job.will_read(context.file);
+        for (const std::string& warning : context.warnings) {
+            job.context.warnings.push_back(trial.model + ", " + trial.contender + ": " + warning);
+        }
+    }
+    return result;
+}
+
+}  // namespace sinew

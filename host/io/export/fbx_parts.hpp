@@ -1,0 +1,28 @@
+// The parts of the FBX writer.
+#pragma once
+
+#include "io/export/fbx_file.hpp"
+#include "io/export/flat_scene.hpp"
+
+namespace sinew {
+
+/// The objects that stand for a scene's things, by their place in it.
+struct FbxScene {
+    const FlatScene& scene;
+    FbxFile file;
+    std::vector<FbxFile::Id> nodes;  ///< `FbxFile::root` for one that is left out.
+    std::vector<FbxFile::Id> materials;
+    std::vector<std::vector<FbxFile::Id>> shapes;  ///< For each mesh.
+};
+
+inline std::string fbx_uv_name(std::size_t set) {
+    return "UVMap" + (set == 0 ? "" : std::to_string(set + 1));
+}
+
+void add_fbx_materials(Context& context, FbxScene& fbx);
+void add_fbx_mesh(FbxScene& fbx, const FlatMesh& mesh);
+
+/// Also sets the frame rate and the time span.
+void add_fbx_clips(FbxScene& fbx, FbxRecord& settings);
+
+}  // namespace sinew

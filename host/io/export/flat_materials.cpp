@@ -1,0 +1,118 @@
+#include <cmath>
+
+#include "io/encodings.hpp"
+#include "io/export/flattening.hpp"
+
+namespace sinew {
+namespace {
+
+const Json& extension_of(const Json& holder, std::string_view name) {
+    return member(member(holder, "extensions"), name);
+}
+
+/// Null if `index` is no index into the array. Those inside materials have not been validated.
+const Json& item_at(const Json& json, std::string_view array, const Json& index) {
+    const Json& items = list(json, array);
+    return index.is_number_integer() && index >= 0 && index < items.size() ? items[index.get<std::size_t>()]
+                                                                           : member(items, "");
+}
+
+float number_or(const Json& value, float otherwise) {
+    return value.is_number() ? value.get<float>() : otherwise;
+}
+
+template <std::size_t size>
+std::array<float, size> numbers_or(const Json& values, std::array<float, size> numbers) {
+    if (!values.is_array()) return numbers;
+    for (std::size_t k = 0; k < std::min(size, values.size()); ++k) numbers[k] = number_or(values[k], numbers[k]);
+    return numbers;
+}
+
+/// The material's textures, in the order of `FlatMaterial`.
+std::array<const Json*, 5> texture_slots(const Json& material) {
+    const Json &pbr = member(material, "pbrMetallicRoughness"),
+               &old = extension_of(material, "KHR_materials_pbrSpecularGlossiness");
+    return {old.is_null() ? &member(pbr, "baseColorTexture") : &member(old, "diffuseTexture"),
+            &member(material, "normalTexture"), &member(pbr, "metallicRoughnessTexture"),
+            &member(material, "occlusionTexture"), &member(material, "emissiveTexture")};
+}
+
+std::size_t uv_set_of(const Json& slot) {
+    return size_member(extension_of(slot, "KHR_texture_transform"), "texCoord", size_member(slot, "texCoord"));
+}
+
+FlatTexture use_texture(Flattening& flattening, const Json& slot, const std::string& material) {
+    if (slot.is_null()) return {};
+    const Document& document = flattening.scene.document;
+    const Json& texture = item_at(document.json, "textures", member(slot, "index"));
+    const Json& image = item_at(document.json, "images", member(texture, "source"));
+    const int view = index_member(image, "bufferView");
+    const std::string type = view < 0 ? "" : image_media_type(document.views[view].data);
+    if (type != "image/png" && type != "image/jpeg") {
+        flattening.context.warnings.push_back("A texture of \"" + material +
+                                              "\" is missing or is neither PNG nor JPEG, and is left out.");
+        return {};
+    }
+    int& flat = flattening.flat_image[index_member(texture, "source")];
+    if (flat < 0) {
+        constexpr std::size_t longest = 48;  // Characters: room is left for the model's own name.
+        const std::string name = name_or(text_member(image, "name"), "image");
+        flat = static_cast<int>(flattening.flat.images.size());
+        // Lower case, for the file systems that ignore it.
+        const std::string stem = flattening.image_names.claim(
+            lower_case(identifier_for(name.substr(0, std::min(name.rfind('.'), longest)))));
+        flattening.flat.images.push_back({stem + (type == "image/png" ? ".png" : ".jpg"), document.views[view]});
+    }
+    const Json& sampler = item_at(document.json, "samplers", member(texture, "sampler"));
+    return {flat,
+            uv_set_of(slot),
+            {size_member(sampler, "wrapS", FlatTexture::repeat), size_member(sampler, "wrapT", FlatTexture::repeat)}};
+}
+
+}  // namespace
+
+int use_material(Flattening& flattening, int material) {
+    int& index = material < 0 ? flattening.flat_material.back() : flattening.flat_material[material];
+    if (index >= 0) return index;
+    const Json& source = item_at(flattening.scene.document.json, "materials", material);
+    const Json &pbr = member(source, "pbrMetallicRoughness"),
+               &old = extension_of(source, "KHR_materials_pbrSpecularGlossiness");
+    FlatMaterial flat{.name = flattening.material_names.claim(name_or(text_member(source, "name"), "Material"))};
+    flat.colour =
+        numbers_or(old.is_null() ? member(pbr, "baseColorFactor") : member(old, "diffuseFactor"), flat.colour);
+    flat.glow = numbers_or(member(source, "emissiveFactor"), flat.glow);
+    const bool plain = material < 0 || !old.is_null() || !extension_of(source, "KHR_materials_unlit").is_null();
+    flat.metallic = plain ? 0 : number_or(member(pbr, "metallicFactor"), 1);
+    flat.roughness = old.is_null() ? number_or(member(pbr, "roughnessFactor"), 1)
+                                   : 1 - number_or(member(old, "glossinessFactor"), 1);
+    const std::string alpha = text_member(source, "alphaMode");
+    flat.opaque = alpha != "BLEND" && alpha != "MASK";
+    if (flat.opaque) flat.colour[3] = 1;
+    if (alpha == "MASK") flat.cutoff = number_or(member(source, "alphaCutoff"), 0.5F);
+    flat.two_sided = member(source, "doubleSided") == Json(true);
+    const std::array maps{&flat.colour_map, &flat.normal_map, &flat.metallic_roughness_map, &flat.occlusion_map,
+                          &flat.glow_map};
+    for (std::size_t k = 0; k < maps.size(); ++k)
+        *maps[k] = use_texture(flattening, *texture_slots(source)[k], flat.name);
+    flattening.flat.materials.push_back(std::move(flat));
+    return index = static_cast<int>(flattening.flat.materials.size()) - 1;
+}
+
+void bake_texture_transform(const Json& json, int material, std::size_t set, std::vector<float>& coordinates) {
+    for (const Json* slot : texture_slots(item_at(json, "materials", material))) {
+        if (slot->is_null() || uv_set_of(*slot) != set) continue;
+        const Json& transform = extension_of(*slot, "KHR_texture_transform");
+        const auto offset = numbers_or<2>(member(transform, "offset"), {0, 0}),
+                   scale = numbers_or<2>(member(transform, "scale"), {1, 1});
+        const float angle = number_or(member(transform, "rotation"), 0), sine = std::sin(angle),
+                    cosine = std::cos(angle);
+        for (std::size_t at = 0; at < coordinates.size(); at += 2) {
+            const float u = coordinates[at] * scale[0], v = coordinates[at + 1] * scale[1];
+            coordinates[at] = offset[0] + cosine * u + sine * v;
+            coordinates[at + 1] = offset[1] - sine * u + cosine * v;
+        }
+        return;
+    }
+}
+
+}  // namespace sinew

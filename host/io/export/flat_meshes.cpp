@@ -1,0 +1,238 @@
+// The primitives of one placement, as one mesh of polygons.
+#include <cmath>
+#include <set>
+#include <span>
+#include <unordered_map>
+
+#include "io/export/flattening.hpp"
+#include "io/gltf/accessors.hpp"
+#include "kernels/vec_math.hpp"
+
+namespace sinew {
+namespace {
+
+/// What decides whether two vertices are one point, for each vertex.
+struct LooseVertices {
+    std::vector<Vec3> positions;
+    std::vector<std::vector<Vec3>> offsets;  ///< For each morph target.
+    std::vector<std::int32_t> joints;
+    std::vector<float> weights;
+};
+
+/// An attribute as `width` finite numbers a vertex. Whatever it lacks is `otherwise`.
+std::vector<float> attribute_values(const Document& document, int accessor, std::size_t count, std::size_t width,
+                                    float otherwise = 0) {
+    std::vector<float> values(count * width, otherwise);
+    if (accessor < 0) return values;
+    const std::size_t stored_width = layout_of(document, accessor).width;
+    const std::vector<float> stored = read_floats(document, accessor);
+    for (std::size_t vertex = 0; vertex < std::min(count, stored.size() / stored_width); ++vertex) {
+        for (std::size_t k = 0; k < std::min(width, stored_width); ++k) {
+            const float value = stored[vertex * stored_width + k];
+            values[vertex * width + k] = std::isfinite(value) ? value : 0;
+        }
+    }
+    return values;
+}
+
+template <typename Change>
+void append_vectors(const Document& document, const Json& holder, const char* name, std::size_t count,
+                    std::vector<Vec3>& vectors, const Change& change) {
+    const std::vector<float> values = attribute_values(document, index_member(holder, name), count, 3);
+    for (std::size_t k = 0; k < count; ++k) {
+        vectors.push_back(change(k, Vec3{values[3 * k], values[3 * k + 1], values[3 * k + 2]}));
+    }
+}
+
+void append_influences(const Flattening& flattening, const Influences& stored, int skin, std::size_t count,
+                       std::size_t slots, LooseVertices& loose) {
+    std::vector<std::int32_t> nodes;
+    for (const Json& node : list(list(flattening.scene.document.json, "skins")[skin], "joints")) {
+        nodes.push_back(flattening.flat_node[node.get<int>()]);
+    }
+    for (std::size_t vertex = 0; vertex < count; ++vertex) {
+        const std::size_t row = loose.weights.size();
+        loose.joints.resize(row + slots, nodes[0]);
+        loose.weights.resize(row + slots);
+        if (stored.slots == 0) loose.weights[row] = 1;
+        for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
+            if (stored.weights[at] == 0) continue;
+            std::size_t slot = row;
+            while (loose.weights[slot] > 0 && loose.joints[slot] != nodes[stored.joints[at]]) ++slot;
+            loose.joints[slot] = nodes[stored.joints[at]];
+            loose.weights[slot] += stored.weights[at];
+        }
+    }
+}
+
+/// A primitive that keeps its source's polygons has a quad as two triangles in a row that begin at the same vertex.
+void append_faces(const std::vector<Triangle>& triangles, bool has_quads, std::int32_t slot, FlatMesh& mesh) {
+    for (std::size_t k = 0; k < triangles.size(); ++k) {
+        const Triangle own = triangles[k];
+        std::array corners{own.a, own.b, own.c, own.c};
+        int size = 3;
+        if (has_quads && k + 1 < triangles.size() && triangles[k + 1].a == own.a) {
+            const Triangle next = triangles[k + 1];
+            if (next.b == own.c && next.c != own.b) corners = {own.a, own.b, own.c, next.c};
+            if (next.c == own.b && next.b != own.c) corners = {own.a, next.b, own.b, own.c};
+            if (corners[3] != corners[2]) size = 4;
+            k += size - 3;
+        }
+        mesh.corner_vertices.insert(mesh.corner_vertices.end(), corners.begin(), corners.begin() + size);
+        mesh.face_sizes.push_back(size);
+        mesh.face_slots.push_back(slot);
+    }
+}
+
+/// For each vertex, the first that is at the same place, and moves alike.
+std::vector<std::int32_t> first_twins(const LooseVertices& loose, std::size_t slots) {
+    std::unordered_map<std::string, std::int32_t> first;
+    std::vector<std::int32_t> twins(loose.positions.size());
+    std::string key;
+    const auto add = [&](const auto* values, std::size_t count) {
+        key.append(reinterpret_cast<const char*>(values), count * sizeof *values);
+    };
+    for (std::size_t vertex = 0; vertex < twins.size(); ++vertex) {
+        key.clear();
+        add(&loose.positions[vertex], 1);
+        for (const std::vector<Vec3>& offsets : loose.offsets) add(&offsets[vertex], 1);
+        add(loose.joints.data() + vertex * slots, slots);
+        add(loose.weights.data() + vertex * slots, slots);
+        twins[vertex] = first.try_emplace(key, static_cast<std::int32_t>(vertex)).first->second;
+    }
+    return twins;
+}
+
+/// Fills `corner_points`, and returns a vertex for each point. Importers delete a face that repeats a point or
+/// another face's points, as the back of a leaf would, so such a face gets points of its own.
+std::vector<std::int32_t> share_points(const std::vector<std::int32_t>& twins, FlatMesh& mesh) {
+    std::vector<std::int32_t> sources, point_of(twins.size(), -1);
+    for (const std::int32_t vertex : mesh.corner_vertices) point_of[twins[vertex]] = 0;
+    for (std::int32_t vertex = 0; vertex < std::ssize(twins); ++vertex) {
+        if (point_of[vertex] < 0) continue;
+        point_of[vertex] = static_cast<std::int32_t>(sources.size());
+        sources.push_back(vertex);
+    }
+    std::set<std::array<std::int32_t, 4>> faces;
+    for (const std::int32_t size : mesh.face_sizes) {
+        const auto corners = std::span(mesh.corner_vertices).subspan(mesh.corner_points.size(), size);
+        std::array face{-1, -1, -1, -1};
+        std::ranges::transform(corners, face.begin(), [&](std::int32_t vertex) { return twins[vertex]; });
+        std::ranges::sort(face);
+        const bool sound = std::ranges::adjacent_find(face) == face.end() && faces.insert(face).second;
+        for (const std::int32_t vertex : corners) {
+            mesh.corner_points.push_back(sound ? point_of[twins[vertex]] : static_cast<std::int32_t>(sources.size()));
+            if (!sound) sources.push_back(vertex);
+        }
+    }
+    return sources;
+}
+
+void make_points(const LooseVertices& loose, FlatMesh& mesh) {
+    const std::size_t slots = mesh.slots;
+    for (const std::size_t vertex : share_points(first_twins(loose, slots), mesh)) {
+        for (std::size_t target = 0; target < mesh.shapes.size(); ++target) {
+            if (loose.offsets[target][vertex] == Vec3{} && !mesh.points.empty()) continue;
+            mesh.shapes[target].points.push_back(static_cast<std::int32_t>(mesh.points.size()));
+            mesh.shapes[target].offsets.push_back(loose.offsets[target][vertex]);
+        }
+        mesh.points.push_back(loose.positions[vertex]);
+        std::copy_n(loose.joints.data() + vertex * slots, slots, std::back_inserter(mesh.joints));
+        std::copy_n(loose.weights.data() + vertex * slots, slots, std::back_inserter(mesh.weights));
+    }
+}
+
+std::vector<FlatShape> named_shapes(const Json& node, const Json& mesh, const Json& primitive) {
+    std::vector<FlatShape> shapes(list(primitive, "targets").size());
+    const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : primitive;
+    const Json &names = list(member(holder, "extras"), "targetNames"),
+               &weights = list(node.contains("weights") ? node : mesh, "weights");
+    UniqueNames unique;
+    for (std::size_t k = 0; k < shapes.size(); ++k) {
+        const std::string name = k < names.size() && names[k].is_string() ? names[k].get<std::string>() : "";
+        shapes[k].name = unique.claim(name_or(name, "shape" + std::to_string(k)));
+        if (k < weights.size()) shapes[k].weight = weights[k].get<float>();
+    }
+    return shapes;
+}
+
+void append_paint(const Document& document, const Json& primitive, bool coloured, std::size_t count, FlatMesh& mesh) {
+    const Json& attributes = member(primitive, "attributes");
+    for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) {
+        const int accessor = index_member(attributes, "TEXCOORD_" + std::to_string(set));
+        std::vector<float> values = attribute_values(document, accessor, count, 2);
+        bake_texture_transform(document.json, index_member(primitive, "material"), set, values);
+        for (std::size_t at = 1; at < values.size(); at += 2) values[at] = 1 - values[at];
+        mesh.uv_sets[set].insert(mesh.uv_sets[set].end(), values.begin(), values.end());
+    }
+    if (!coloured) return;
+    const int accessor = index_member(attributes, mesh.tinted ? "COLOR_0" : "_COLOR");
+    const std::vector<float> values = attribute_values(document, accessor, count, 4, 1);
+    mesh.colours.insert(mesh.colours.end(), values.begin(), values.end());
+}
+
+}  // namespace
+
+FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin, const NodeMatrix& after) {
+    const Scene& scene = flattening.scene;
+    const Document& document = scene.document;
+    const Json& source = list(document.json, "meshes")[placement.mesh];
+    const auto primitives_with = [&](const std::string& name) {
+        return std::ranges::count_if(placement.primitives, [&](int index) {
+            return member(scene.primitive(placement, index), "attributes").contains(name);
+        });
+    };
+    FlatMesh mesh{.name = text_member(source, "name"), .tinted = primitives_with("COLOR_0") > 0};
+    const bool coloured = mesh.tinted || primitives_with("_COLOR") > 0, has_normals = primitives_with("NORMAL") > 0;
+    while (primitives_with("TEXCOORD_" + std::to_string(mesh.uv_sets.size())) > 0) mesh.uv_sets.emplace_back();
+    while (skin >= 0 && primitives_with("WEIGHTS_" + std::to_string(mesh.slots / 4)) > 0) mesh.slots += 4;
+    mesh.shapes = named_shapes(scene.node(placement.node), source, scene.primitive(placement, placement.primitives[0]));
+
+    LooseVertices loose{.offsets = std::vector<std::vector<Vec3>>(mesh.shapes.size())};
+    for (const int index : placement.primitives) {
+        const Json &primitive = scene.primitive(placement, index), &attributes = member(primitive, "attributes");
+        if (triangle_count(document, primitive) == 0) {
+            const std::string warning = "Its points and lines are left out.";
+            if (std::ranges::count(flattening.context.warnings, warning) == 0)
+                flattening.context.warnings.push_back(warning);
+            continue;
+        }
+        const std::size_t count = vertex_count(document, primitive);
+        const VertexMaps maps = scene.maps(placement, index);
+        std::vector<Triangle> triangles;
+        append_triangles(document, primitive, loose.positions.size(), maps.mirrors(), triangles);
+        const int material = use_material(flattening, index_member(primitive, "material"));
+        const auto slot = std::ranges::find(mesh.materials, material) - mesh.materials.begin();
+        if (slot == std::ssize(mesh.materials)) mesh.materials.push_back(material);
+        const bool has_quads = member(member(member(primitive, "extras"), "sinew"), "quads") == Json(true) ||
+                               member(primitive, "extensions").contains("FB_ngon_encoding");
+        append_faces(triangles, has_quads, static_cast<std::int32_t>(slot), mesh);
+
+        append_vectors(document, attributes, "POSITION", count, loose.positions,
+                       [&](std::size_t k, Vec3 point) { return after.point(maps.at(k).point(point)); });
+        const Json& targets = list(primitive, "targets");
+        for (std::size_t target = 0; target < mesh.shapes.size(); ++target) {
+            append_vectors(document, target < targets.size() ? targets[target] : Json(), "POSITION", count,
+                           loose.offsets[target],
+                           [&](std::size_t k, Vec3 offset) { return after.vector(maps.at(k).vector(offset)); });
+        }
+        if (has_normals) {
+            append_vectors(document, attributes, "NORMAL", count, mesh.normals, [&](std::size_t k, Vec3 normal) {
+                return normalized(normal_matrix(maps.at(k)).vector(normal));
+            });
+        }
+        if (has_normals && !attributes.contains("NORMAL")) {
+            for (const auto [a, b, c] : triangles) {
+                const std::vector<Vec3>& at = loose.positions;
+                mesh.normals[a] = mesh.normals[b] = mesh.normals[c] = normalized(cross(at[b] - at[a], at[c] - at[a]));
+            }
+        }
+        append_paint(document, primitive, coloured, count, mesh);
+        if (skin >= 0)
+            append_influences(flattening, influences_of(document, primitive, skin), skin, count, mesh.slots, loose);
+    }
+    make_points(loose, mesh);
+    return mesh;
+}
+
+}  // namespace sinew

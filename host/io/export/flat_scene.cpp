@@ -1,0 +1,167 @@
+#include "io/export/flat_scene.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "io/export/flattening.hpp"
+
+namespace sinew {
+namespace {
+
+NodeMatrix scaling_by(double factor) {
+    return matrix_of(NodePose{.scale = {factor, factor, factor}});
+}
+
+/// One pose in which every skin is as it is stored.
+struct BindPose {
+    std::vector<std::optional<NodeMatrix>> joints;  ///< By node.
+    std::vector<NodeMatrix> skins;                  ///< From each skin's meshes to the world, in that pose.
+};
+
+/// Nothing if two skins disagree about a joint.
+std::optional<BindPose> shared_bind_pose(const Scene& scene) {
+    const std::vector<NodeMatrix>& world = scene.hierarchy.world;
+    BindPose pose{std::vector<std::optional<NodeMatrix>>(world.size())};
+    for (const SkinPose& skin : scene.poses) {
+        const auto nodes =
+            list(list(scene.document.json, "skins")[pose.skins.size()], "joints").get<std::vector<int>>();
+        NodeMatrix& to_world = pose.skins.emplace_back(skin.joints.front());
+        for (std::size_t k = 0; k < nodes.size(); ++k) {
+            if (!pose.joints[nodes[k]]) continue;
+            to_world = *pose.joints[nodes[k]] * inverse(world[nodes[k]]) * skin.joints[k];
+            break;
+        }
+        for (std::size_t k = 0; k < nodes.size(); ++k) {
+            const NodeMatrix bind = to_world * inverse(skin.joints[k]) * world[nodes[k]];
+            if (!nearly_equal(pose.joints[nodes[k]].value_or(bind), bind, skin.size)) return std::nullopt;
+            pose.joints[nodes[k]] = bind;
+        }
+    }
+    return pose;
+}
+
+bool is_skinned(const Scene& scene, const Placement& placement) {
+    return placement.skin >= 0 && std::ranges::any_of(placement.primitives, [&](int index) {
+               return has_skin_data(scene.primitive(placement, index));
+           });
+}
+
+void add_flat_nodes(Flattening& flattening, double unit, const std::optional<BindPose>& pose, UniqueNames& names) {
+    const Scene& scene = flattening.scene;
+    const Hierarchy& tree = scene.hierarchy;
+    const std::vector<int> holders = nearest_marked(tree, scene.joints);
+    const std::size_t count = tree.parent.size();
+    std::vector<bool> joint(count), leads_to_joint(count), shown(count);
+    for (const int node : scene_nodes(scene.document.json, index_member(scene.document.json, "scene")))
+        shown[node] = true;
+    for (const int node : scene.joints) joint[node] = leads_to_joint[node] = true;
+    for (auto at = tree.order.rbegin(); at != tree.order.rend(); ++at) {
+        if (leads_to_joint[*at] && tree.parent[*at] >= 0) leads_to_joint[tree.parent[*at]] = true;
+    }
+    // A skin ignores its own node, so its mesh gets a new one at the root.
+    for (const Placement& placement : scene.placements) {
+        if (is_skinned(scene, placement) && !scene.node(placement.node).contains("children"))
+            shown[placement.node] = false;
+    }
+
+    flattening.flat_node.assign(count, -1);
+    flattening.above.assign(count, unit);
+    flattening.own.assign(count, 1);
+    std::vector<FlatNode>& nodes = flattening.flat.nodes;
+    for (const int index : tree.order) {
+        const Json& source = scene.node(index);
+        const NodePose stored = stored_pose(source);
+        const int parent = tree.parent[index];
+        if (parent >= 0) flattening.above[index] = flattening.above[parent] * flattening.own[parent];
+        const double size = std::cbrt(std::abs(stored.scale[0] * stored.scale[1] * stored.scale[2]));
+        if (std::isnormal(size)) flattening.own[index] = size;
+        if (!shown[index] && !leads_to_joint[index]) continue;
+
+        FlatNode node{.name = name_or(text_member(source, "name"), "node" + std::to_string(index)),
+                      .parent = parent < 0 ? -1 : flattening.flat_node[parent],
+                      .rest = flattening.unscaled(index, stored),
+                      .joint = joint[index]};
+        node.end_marker = !leads_to_joint[index] && parent >= 0 && joint[parent] && is_tip_marker(source) &&
+                          !source.contains("children");
+        node.bone = node.end_marker || (holders[index] >= 0 && leads_to_joint[index]);
+        node.bind = (node.parent < 0 ? NodeMatrix{} : nodes[node.parent].bind) * matrix_of(node.rest);
+        if (pose && pose->joints[index]) {
+            node.bind = scaling_by(unit) * pose->joints[index].value_or(NodeMatrix{}) *
+                        scaling_by(1 / (flattening.above[index] * flattening.own[index]));
+        }
+        if (const Json& extras = member(source, "extras"); extras.is_object()) {
+            for (const auto& [key, value] : extras.get_ref<const Json::object_t&>()) {
+                node.properties.emplace_back(name_or(key, "_"),
+                                             value.is_string() ? value.get<std::string>() : value.dump());
+            }
+        }
+        flattening.flat_node[index] = static_cast<int>(nodes.size());
+        nodes.push_back(std::move(node));
+    }
+    // Clips find joints by name, so joints choose first.
+    for (const bool joints : {true, false}) {
+        for (FlatNode& node : nodes) {
+            if (node.joint == joints) node.name = names.claim(node.name);
+        }
+    }
+}
+
+void add_flat_mesh(Flattening& flattening, const Placement& placement, double unit, const std::optional<BindPose>& pose,
+                   UniqueNames& names) {
+    const Scene& scene = flattening.scene;
+    const Json& source = scene.node(placement.node);
+    const bool skinned = is_skinned(scene, placement);
+    const NodeMatrix& world = scene.hierarchy.world[placement.node];
+    Placement moved = placement;
+    if (!skinned || pose) moved.skin = -1;
+    if (!skinned) moved.matrix = placement.matrix == world ? NodeMatrix{} : inverse(world) * placement.matrix;
+    if (skinned && pose) moved.matrix = pose->skins[placement.skin];
+    const double size = skinned ? unit : flattening.above[placement.node] * flattening.own[placement.node];
+    FlatMesh mesh = flat_mesh(flattening, moved, skinned ? placement.skin : -1, scaling_by(size));
+    if (mesh.face_sizes.empty()) return;
+
+    std::vector<FlatNode>& nodes = flattening.flat.nodes;
+    const std::string name = name_or(text_member(source, "name"), name_or(mesh.name, "Mesh"));
+    mesh.name = name_or(mesh.name, name);
+    mesh.node = skinned ? -1 : flattening.flat_node[placement.node];
+    if (mesh.node < 0 || nodes[mesh.node].bone || nodes[mesh.node].mesh >= 0) {
+        const NodeMatrix bind = mesh.node < 0 ? NodeMatrix{} : nodes[mesh.node].bind;
+        nodes.push_back({.name = names.claim(name), .parent = mesh.node, .bind = bind});
+        mesh.node = static_cast<int>(nodes.size()) - 1;
+    }
+    nodes[mesh.node].mesh = static_cast<int>(flattening.flat.meshes.size());
+    flattening.flat.meshes.push_back(std::move(mesh));
+    flattening.mesh_source.push_back(placement.node);
+}
+
+}  // namespace
+
+NodePose Flattening::unscaled(int node, NodePose pose) const {
+    constexpr double rounding = 2e-6;  // What exporters leave in a scale that is meant to be 1.
+    for (double& part : pose.translation) part *= above[node];
+    for (double& part : pose.scale) part = std::abs(part / own[node] - 1) < rounding ? 1 : part / own[node];
+    return pose;
+}
+
+FlatScene flat_scene(Context& context, const Asset& asset, double unit) {
+    const Json& json = asset.document->json;
+    Flattening flattening{context, Scene(*asset.document)};
+    flattening.flat_material.assign(list(json, "materials").size() + 1, -1);
+    flattening.flat_image.assign(list(json, "images").size(), -1);
+    const std::optional<BindPose> pose = shared_bind_pose(flattening.scene);
+    if (!pose) {
+        context.warnings.emplace_back(
+            "Its skins were bound in different poses, so they are bound again as they stand.");
+    }
+    if (json.contains("cameras") || member(json, "extensions").contains("KHR_lights_punctual")) {
+        context.warnings.emplace_back("Its cameras and lights are written as empty nodes.");
+    }
+    UniqueNames names;
+    add_flat_nodes(flattening, unit, pose, names);
+    for (const Placement& placement : flattening.scene.placements)
+        add_flat_mesh(flattening, placement, unit, pose, names);
+    flatten_clips(flattening, read_clips(context, asset));
+    return std::move(flattening.flat);
+}
+
+}  // namespace sinew

@@ -1,0 +1,41 @@
+// What the parts of `flat_scene` share.
+#pragma once
+
+#include "io/export/flat_scene.hpp"
+#include "io/export/unique_names.hpp"
+#include "io/gltf/clips.hpp"
+#include "io/gltf/placements.hpp"
+
+namespace sinew {
+
+struct Flattening {
+    Context& context;
+    const Scene scene;
+    FlatScene flat;
+
+    // For each node of the document.
+    std::vector<int> flat_node;      ///< -1 if it was left out.
+    std::vector<double> above, own;  ///< The uniform scale of its parent's space, and its own on top of that.
+
+    std::vector<int> mesh_source;    ///< For each flat mesh, the document's node.
+    std::vector<int> flat_material;  ///< For each of the document's materials and then for none; -1 until it is used.
+    std::vector<int> flat_image;
+    UniqueNames material_names, image_names;
+
+    /// A pose of the document's node, without uniform scale.
+    [[nodiscard]] NodePose unscaled(int node, NodePose pose) const;
+};
+
+/// `placement` tells where the stored vertices go: by its matrix, or if it has a skin, by that. `skin` gives weights.
+FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin, const NodeMatrix& after);
+
+/// The flat material for the document's, which may be -1.
+int use_material(Flattening& flattening, int material);
+
+/// Applies the material's KHR_texture_transform to one set of glTF's coordinates. FBX and USD readers disagree about
+/// such transforms, and none can mistake the coordinates.
+void bake_texture_transform(const Json& json, int material, std::size_t set, std::vector<float>& coordinates);
+
+void flatten_clips(Flattening& flattening, const std::vector<Clip>& clips);
+
+}  // namespace sinew

@@ -1,0 +1,31 @@
+// The formats that are written from a `FlatScene`. docs/export.md says what each holds.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/asset.hpp"
+#include "io/bytes.hpp"
+
+namespace sinew {
+
+struct NamedBytes {
+    std::string name;
+    Bytes content;
+};
+
+/// Binary FBX 7.4, in centimetres. Some engines take an end marker for a bone, so those can be left out.
+Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers);
+
+/// A USD layer in text, with no name, and then the images that it expects beside it. Their names start with `prefix`.
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix);
+
+/// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each of
+/// `objects` is a node's name, and that of the object which holds the meshes under it.
+std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
+                                   const std::vector<std::pair<std::string, std::string>>& objects,
+                                   const std::string& prefix);
+
+std::vector<Bytes> encode_usdz(Context& context, const Asset& asset);
+
+}  // namespace sinew

@@ -1,0 +1,27 @@
+// Which nodes a document's clips animate.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/gltf/document.hpp"
+
+namespace sinew {
+
+/// The node that a channel animates, directly or through KHR_animation_pointer; -1 if it animates something else.
+int channel_node(const Json& channel);
+void set_channel_node(Json& channel, int node);
+
+/// Whether the channel animates a translation, a rotation or a scale.
+bool moves_node(const Json& channel);
+
+/// Removes the channels that move a node marked in `frozen`, their samplers, and any clip that is left with none.
+/// So goes the rest of a clip that lost some, if it only moves nodes marked in `unseen`. Returns a phrase for each clip
+/// that lost something.
+std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen,
+                                       const std::vector<bool>& unseen = {});
+
+/// Makes the morph channels of node `from` drive node `to` as well.
+void share_morph_channels(Json& json, int from, int to);
+
+}  // namespace sinew

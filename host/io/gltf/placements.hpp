@@ -1,0 +1,99 @@
+// Where the default scene shows each mesh.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "io/gltf/hierarchy.hpp"
+#include "sinew/geometry.hpp"
+
+namespace sinew {
+
+/// One showing of a mesh. A node with GPU instances has one for each.
+struct Placement {
+    int node = -1, mesh = -1;
+    std::vector<int> primitives;  ///< Those with positions. They are the pieces of the flattened mesh, in order.
+    int skin = -1;
+    NodeMatrix matrix;  ///< To the world, for a primitive with no skin data.
+};
+
+/// Refuses a scene that is past the limits.
+std::vector<Placement> placements_of(const Document& document, const Hierarchy& hierarchy);
+
+/// The accessors of a node's GPU instances, by name. Null if it has none.
+const Json& instance_attributes(const Json& node);
+
+const Json& primitive_of(const Json& json, int mesh, int primitive);
+bool has_skin_data(const Json& primitive);
+std::size_t vertex_count(const Document& document, const Json& primitive);
+std::size_t triangle_count(const Document& document, const Json& primitive);
+
+/// Adds the primitive's triangles, with `base` added to each index. Strips and fans are unrolled.
+void append_triangles(const Document& document, const Json& primitive, std::uint32_t base, bool reversed,
+                      std::vector<Triangle>& triangles);
+
+/// A primitive's stored skin data: `slots` joints and weights a vertex. Each row sums to 1 and has valid joints.
+struct Influences {
+    std::size_t slots = 0;
+    std::vector<std::uint32_t> joints;
+    std::vector<float> weights;
+};
+
+/// No slots if the primitive is not skinned.
+Influences influences_of(const Document& document, const Json& primitive, int skin);
+
+/// What each joint of each skin does to the vertices that follow it, in the pose that the file was saved in.
+struct SkinPose {
+    std::vector<NodeMatrix> joints;
+    bool bound = true;  ///< All joints do the same: this is the bind pose.
+    double size = 0;    ///< How far the joints lie from the origin.
+};
+
+std::vector<SkinPose> skin_poses(const Document& document, const Hierarchy& hierarchy);
+
+/// The map from one primitive's stored vertices to the world. Under a posed skin, it differs from vertex to vertex.
+class VertexMaps {
+public:
+    VertexMaps(const Document& document, const std::vector<SkinPose>& poses, const Placement& placement, int primitive);
+    /// Any maps, one for each vertex. All mirror, or none does.
+    explicit VertexMaps(std::vector<NodeMatrix> each) : matrix_(each.front()), each_(std::move(each)) {}
+
+    [[nodiscard]] bool uniform() const { return influences_.slots == 0 && each_.empty(); }
+    [[nodiscard]] bool identity() const { return uniform() && matrix_ == NodeMatrix{}; }
+    [[nodiscard]] bool mirrors() const { return determinant(matrix_) < 0; }
+    [[nodiscard]] NodeMatrix at(std::size_t vertex) const { return uniform() ? matrix_ : blend(vertex); }
+
+private:
+    [[nodiscard]] NodeMatrix blend(std::size_t vertex) const;
+
+    NodeMatrix matrix_;  ///< Of the first vertex.
+    const SkinPose* pose_ = nullptr;
+    Influences influences_;
+    std::vector<NodeMatrix> each_;
+};
+
+/// What several stages need to know of a document's default scene. It borrows the document.
+struct Scene {
+    explicit Scene(const Document& source)
+        : document(source),
+          hierarchy(hierarchy_of(source.json)),
+          placements(placements_of(source, hierarchy)),
+          poses(skin_poses(source, hierarchy)),
+          joints(skin_joints(source.json, hierarchy)) {}
+
+    [[nodiscard]] const Json& node(int index) const { return list(document.json, "nodes")[index]; }
+    [[nodiscard]] const Json& primitive(const Placement& placement, int index) const {
+        return primitive_of(document.json, placement.mesh, index);
+    }
+    [[nodiscard]] VertexMaps maps(const Placement& placement, int index) const {
+        return {document, poses, placement, index};
+    }
+
+    const Document& document;
+    Hierarchy hierarchy;
+    std::vector<Placement> placements;
+    std::vector<SkinPose> poses;
+    std::vector<int> joints;  ///< The node of each joint of `stored_skeleton`.
+};
+
+}  // namespace sinew

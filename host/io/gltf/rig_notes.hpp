@@ -1,0 +1,15 @@
+// What a rigged file says about itself beyond glTF, under "sinew" in its extras. docs/testing.md has the format.
+#pragma once
+
+#include "io/asset.hpp"
+#include "rig/drivers.hpp"
+
+namespace sinew {
+
+/// Empty for a file from another tool. Refuses notes that are damaged, and warns of a later format and skips it.
+RigNotes stored_notes(Context& context, const Asset& asset);
+
+/// The skinned asset with these notes in place of its own.
+Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes);
+
+}  // namespace sinew

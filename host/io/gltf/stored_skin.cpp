@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <span>
+
+#include "io/asset.hpp"
+#include "io/gltf/placements.hpp"
+#include "io/naming_file.hpp"
+#include "kernels/vec_math.hpp"
+
+namespace sinew {
+namespace {
+
+Vec3 world_origin(const Scene& scene, int node) {
+    const Vec3 origin = scene.hierarchy.world[node].point({});
+    if (!std::isfinite(squared_length(origin))) refuse_damaged(fmt::format("node {} is infinitely far away", node));
+    return origin;
+}
+
+Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int index) {
+    const Json& node = scene.node(index);
+    const Json& notes = member(member(node, "extras"), "sinew");
+    const int above = scene.hierarchy.parent[index];
+    const auto turn = pose_of(scene.hierarchy.world[index]).rotation;
+    Joint joint{.name = text_member(node, "name"),
+                .role = text_member(notes, "role"),
+                .parent = above < 0 ? -1 : holders[above],
+                .position = world_origin(scene, index),
+                .orientation = {static_cast<float>(turn[0]), static_cast<float>(turn[1]), static_cast<float>(turn[2]),
+                                static_cast<float>(turn[3])},
+                .deforms = member(notes, "deforms") != Json(false)};
+    if (joint.name.empty()) joint.name = fmt::format("joint{}", index);
+    for (const Json& entry : list(node, "children")) {
+        const int child = entry.get<int>();
+        const bool is_joint = holders[child] != holders[index];
+        if (!is_joint && is_tip_marker(scene.node(child))) joint.tip = world_origin(scene, child);
+    }
+    return joint;
+}
+
+struct Share {
+    float weight;
+    int joint;
+};
+
+/// Fills one vertex's slots from shares that may name a joint twice, in any order.
+void fill_row(std::vector<Share>& shares, Weights& weights, std::size_t vertex) {
+    for (std::size_t k = 0; k < shares.size(); ++k) {
+        Share& first = *std::ranges::find(shares, shares[k].joint, &Share::joint);
+        if (&first != &shares[k]) first.weight += std::exchange(shares[k].weight, 0.0F);
+    }
+    std::ranges::sort(shares,
+                      [](Share a, Share b) { return std::tie(b.weight, a.joint) < std::tie(a.weight, b.joint); });
+    const std::size_t slots = weights.influences, kept = std::min(shares.size(), slots);
+    float sum = 0;
+    for (std::size_t k = 0; k < kept; ++k) sum += shares[k].weight;
+    for (std::size_t k = 0; k < kept && shares[k].weight > 0; ++k) {
+        weights.joints[vertex * slots + k] = shares[k].joint;
+        weights.values[vertex * slots + k] = shares[k].weight / sum;
+    }
+}
+
+void add_stored_rows(const Scene& scene, const Placement& placement, const Piece& piece,
+                     const std::vector<int>& holders, Weights& weights) {
+    const Influences stored =
+        influences_of(scene.document, scene.primitive(placement, piece.primitive), placement.skin);
+    std::vector<int> joints;
+    if (stored.slots > 0) {
+        for (const Json& node : list(list(scene.document.json, "skins")[placement.skin], "joints")) {
+            joints.push_back(holders[node.get<int>()]);
+        }
+    }
+    std::vector<Share> shares;
+    for (std::size_t vertex = 0; vertex < piece.point_count; ++vertex) {
+        shares.clear();
+        for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
+            if (stored.weights[at] > 0) shares.push_back({stored.weights[at], joints[stored.joints[at]]});
+        }
+        if (shares.empty()) shares.push_back({1, std::max(holders[placement.node], 0)});
+        fill_row(shares, weights, piece.first_point + vertex);
+    }
+}
+
+}  // namespace
+
+std::optional<Skeleton> stored_skeleton(Context& context, const Asset& asset) {
+    if (list(asset.document->json, "skins").empty()) return std::nullopt;
+    return naming_file(context.file, [&] {
+        const Scene scene(*asset.document);
+        const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
+        Skeleton skeleton;
+        for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, holders, node));
+        return skeleton;
+    });
+}
+
+Weights stored_weights(Context& context, const Asset& asset, const Mesh& mesh) {
+    return naming_file(context.file, [&] {
+        const Scene scene(*asset.document);
+        if (scene.joints.empty()) refuse_model("it has no skin", "Rig it first.");
+        Weights weights{.influences = 4};
+        for (const Placement& placement : scene.placements) {
+            for (const int index : placement.primitives) {
+                const Json& attributes = member(scene.primitive(placement, index), "attributes");
+                if (attributes.contains("WEIGHTS_1")) weights.influences = max_influences;
+            }
+        }
+        weights.joints.resize(mesh.points.size() * weights.influences);
+        weights.values.resize(weights.joints.size());
+        const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
+        std::size_t piece = 0;
+        for (const Placement& placement : scene.placements) {
+            for (std::size_t k = 0; k < placement.primitives.size(); ++k) {
+                add_stored_rows(scene, placement, mesh.pieces.at(piece++), holders, weights);
+            }
+        }
+        return weights;
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,26 @@
+# Debian's CMake package for Assimp names targets that it does not define.
+find_path(SINEW_ASSIMP_INCLUDE_DIR assimp/Importer.hpp REQUIRED)
+find_library(SINEW_ASSIMP_LIBRARY assimp REQUIRED)
+find_path(SINEW_DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+find_library(SINEW_DRACO_LIBRARY draco REQUIRED)
+find_path(SINEW_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
+find_library(SINEW_STB_LIBRARY stb REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Our own checks of these formats, apart from the program so that they can be fuzzed.
+sinew_layer(sinew_preparation
+    SOURCES census.cpp dae_mending.cpp fbx_census.cpp fbx_records.cpp node_census.cpp obj_census.cpp ply_check.cpp
+            preparation.cpp streams.cpp xml_census.cpp
+    PRIVATE sinew_io ZLIB::ZLIB ${SINEW_ASSIMP_LIBRARY})
+target_include_directories(sinew_preparation SYSTEM PRIVATE ${SINEW_ASSIMP_INCLUDE_DIR})
+
+add_executable(sinew-import
+    assimp_scene.cpp convert_clips.cpp convert_materials.cpp convert_mesh.cpp convert_scene.cpp draco_meshes.cpp
+    main.cpp pixels.cpp texture_store.cpp)
+target_include_directories(sinew-import SYSTEM PRIVATE
+    ${SINEW_ASSIMP_INCLUDE_DIR} ${SINEW_DRACO_INCLUDE_DIR} ${SINEW_STB_INCLUDE_DIR})
+target_link_libraries(sinew-import PRIVATE
+    sinew_preparation sinew_io nlohmann_json::nlohmann_json
+    ${SINEW_ASSIMP_LIBRARY} ${SINEW_DRACO_LIBRARY} ${SINEW_STB_LIBRARY})
+set_target_properties(sinew-import PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+sinew_helper(sinew-import)

@@ -1,0 +1,111 @@
+#include <cmath>
+#include <set>
+
+#include "io/gltf/accessors.hpp"
+#include "io/import/helper/conversion.hpp"
+
+namespace sinew {
+namespace {
+
+/// Gathers one clip's channels.
+class ClipBuilder {
+public:
+    ClipBuilder(Document& document, const aiAnimation& source) : document_(document) {
+        constexpr double usual_rate = 25;  // Ticks a second, which Assimp assumes when the file does not say.
+        rate_ = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : usual_rate;
+        for (const aiNodeAnim* track : std::span(source.mChannels, source.mNumChannels)) {
+            if (track->mNumPositionKeys > 0) start_ = std::min(start_, track->mPositionKeys[0].mTime);
+            if (track->mNumRotationKeys > 0) start_ = std::min(start_, track->mRotationKeys[0].mTime);
+            if (track->mNumScalingKeys > 0) start_ = std::min(start_, track->mScalingKeys[0].mTime);
+        }
+        clip_["name"] = text_of(source.mName);
+    }
+
+    /// `numbers(key)` gives a key's value. Keys out of order or not finite, which glTF forbids, are left out.
+    template <typename Key, typename Numbers>
+    void add(int node, const std::string& path, std::span<Key> keys, const Numbers& numbers) {
+        std::vector<float> times, values;
+        for (const Key& key : keys) {
+            const auto time = static_cast<float>((key.mTime - start_) / rate_);
+            const auto value = numbers(key);
+            const auto finite = [](float number) { return std::isfinite(number); };
+            const bool in_order = times.empty() ? time >= 0 : time > times.back();
+            if (!in_order || !finite(time) || !std::ranges::all_of(value, finite)) continue;
+            times.push_back(time);
+            values.insert(values.end(), value.begin(), value.end());
+        }
+        if (times.empty() || !animated_.emplace(node, path).second) return;
+        const std::size_t width = path == "weights" ? 1 : values.size() / times.size();
+        if (!inputs_.contains(times)) inputs_[times] = add_bounded_floats(document_, times, 1, ViewTarget::none);
+        const int output =
+            add_accessor(document_, bytes_of(std::move(values)), Component::f32, width, ViewTarget::none);
+        const int sampler = append(clip_, "samplers", {{"input", inputs_[times]}, {"output", output}});
+        append(clip_, "channels", {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
+    }
+
+    /// A joint that the clip leaves alone holds the pose that it was saved in.
+    void finish(const std::map<int, NodePose>& saved_poses) {
+        if (animated_.empty()) return;
+        const aiVectorKey first(start_, {});
+        for (const auto& [node, pose] : saved_poses) {
+            add(node, "translation", std::span(&first, 1), [&](const auto&) { return pose.translation; });
+            add(node, "rotation", std::span(&first, 1), [&](const auto&) { return pose.rotation; });
+            add(node, "scale", std::span(&first, 1), [&](const auto&) { return pose.scale; });
+        }
+        append(document_.json, "animations", std::move(clip_));
+    }
+
+private:
+    Document& document_;
+    double rate_ = 0, start_ = 0;  ///< glTF has no time before zero, so an earlier start is moved there.
+    Json clip_;
+    std::map<std::vector<float>, int> inputs_;
+    std::set<std::pair<int, std::string>> animated_;
+};
+
+void add_node_track(ClipBuilder& clip, int node, const aiNodeAnim& track) {
+    const auto vector = [](const aiVectorKey& key) { return std::array{key.mValue.x, key.mValue.y, key.mValue.z}; };
+    clip.add(node, "translation", std::span(track.mPositionKeys, track.mNumPositionKeys), vector);
+    clip.add(node, "scale", std::span(track.mScalingKeys, track.mNumScalingKeys), vector);
+    clip.add(node, "rotation", std::span(track.mRotationKeys, track.mNumRotationKeys), [](const aiQuatKey& key) {
+        const aiQuaternion& q = key.mValue;
+        const float size = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+        return std::array{q.x / size, q.y / size, q.z / size, q.w / size};
+    });
+}
+
+void add_morph_track(const Conversion& conversion, ClipBuilder& clip, const aiMeshMorphAnim& track) {
+    const std::string name = track.mName.C_Str();  // From FBX, the node's name, a star and a number.
+    auto found = conversion.nodes.find(name);
+    if (found == conversion.nodes.end()) found = conversion.nodes.find(name.substr(0, name.rfind('*')));
+    if (found == conversion.nodes.end()) return;
+    const Json& json = conversion.document.json;
+    const int mesh = index_member(json["nodes"][found->second], "mesh");
+    const std::size_t targets = mesh < 0 ? 0 : list(json["meshes"][mesh]["primitives"][0], "targets").size();
+    if (targets == 0) return;
+    clip.add(found->second, "weights", std::span(track.mKeys, track.mNumKeys), [&](const aiMeshMorphKey& key) {
+        std::vector<float> weights(targets);
+        for (unsigned k = 0; k < key.mNumValuesAndWeights; ++k) {
+            if (key.mValues[k] < targets) weights[key.mValues[k]] = static_cast<float>(key.mWeights[k]);
+        }
+        return weights;
+    });
+}
+
+}  // namespace
+
+void convert_clips(Conversion& conversion) {
+    for (const aiAnimation* source : std::span(conversion.scene.mAnimations, conversion.scene.mNumAnimations)) {
+        ClipBuilder clip(conversion.document, *source);
+        for (const aiNodeAnim* track : std::span(source->mChannels, source->mNumChannels)) {
+            const auto node = conversion.nodes.find(track->mNodeName.C_Str());
+            if (node != conversion.nodes.end()) add_node_track(clip, node->second, *track);
+        }
+        for (const aiMeshMorphAnim* track : std::span(source->mMorphMeshChannels, source->mNumMorphMeshChannels)) {
+            add_morph_track(conversion, clip, *track);
+        }
+        clip.finish(conversion.saved_poses);
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,92 @@
+// sinew-import: converts one model to GLB for the library. importer.hpp says how it is called.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "io/descriptor.hpp"
+#include "io/gltf/gltf_file.hpp"
+#include "io/import/helper/assimp_scene.hpp"
+#include "io/import/helper/conversion.hpp"
+#include "io/import/helper/draco_meshes.hpp"
+#include "io/import/importer.hpp"
+#include "io/import/sandbox.hpp"
+#include "io/naming_file.hpp"
+
+namespace sinew {
+namespace {
+
+void send_note(char kind, const std::string& text) {
+    write_all(import_call::notes_descriptor, kind + text.substr(0, text.find('\0')) + '\0');
+}
+
+/// Never raises a limit that the user has set.
+void lower_limit(int resource, rlim_t most) {
+    rlimit limits{};
+    ::getrlimit(resource, &limits);
+    limits.rlim_cur = std::min(limits.rlim_cur, most);
+    ::setrlimit(resource, &limits);
+}
+
+void confine(ImportLimits limits) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (const char* folders = std::getenv("SINEW_CONFINE")) enter_sandbox(folders);
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, limits.seconds);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // A sanitizer reserves terabytes of addresses.
+    lower_limit(RLIMIT_AS, limits.bytes);
+#endif
+}
+
+Document converted(const std::string& format, Resolver& resolver, std::vector<std::string>& warnings) {
+    if (format == "gltf") {
+        Document document = parse_gltf(resolver.open(resolver.model()), resolver, warnings);
+        decode_draco_meshes(document);
+        return document;
+    }
+    // The document borrows embedded images from the scene, which therefore lasts as long as the process.
+    static const aiScene* const scene = read_assimp_scene(format, resolver, warnings).release();
+    Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
+    convert_scene(conversion);
+    return std::move(conversion.document);
+}
+
+void convert(const std::string& format, Resolver& resolver) {
+    std::vector<std::string> warnings;
+    for (const Bytes& part : encode_glb(converted(format, resolver, warnings))) {
+        if (!write_all(import_call::model_descriptor, part.data)) throw std::bad_alloc();
+    }
+    for (const std::string& warning : warnings) send_note(import_call::warning, warning);
+    for (const std::filesystem::path& source : resolver.opened()) send_note(import_call::source, source);
+    send_note(import_call::done, "");
+}
+
+int run(const std::vector<std::string>& arguments) {
+    if (arguments.size() < 4 || ::fcntl(import_call::notes_descriptor, F_GETFD) < 0) {
+        write_all(STDERR_FILENO, "sinew-import is a part of sinew, and is not run by hand. Try `sinew --help`.\n");
+        return 2;
+    }
+    confine({.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])});
+    Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
+    try {
+        naming_file("", [&] { convert(arguments[0], resolver); });
+        return 0;
+    } catch (const Error& error) {
+        send_note(import_call::cause, error.cause());
+        send_note(import_call::remedy, error.remedy());
+    }
+    return 2;
+}
+
+}  // namespace
+}  // namespace sinew
+
+int main(int count, char** arguments) {
+    try {
+        return sinew::run({arguments + std::min(count, 1), arguments + count});
+    } catch (...) {
+        return 1;
+    }
+}

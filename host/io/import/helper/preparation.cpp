@@ -1,0 +1,168 @@
+#include "io/import/helper/preparation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/encodings.hpp"
+#include "io/import/helper/dae_mending.hpp"
+#include "io/import/helper/fbx_records.hpp"
+#include "io/import/helper/ply_check.hpp"
+#include "io/import/helper/streams.hpp"
+#include "io/import/helper/text_lines.hpp"
+#include "io/io_limits.hpp"
+#include "io/refusal.hpp"
+
+namespace sinew {
+namespace {
+
+[[noreturn]] void refuse_other_format(const char* format) {
+    refuse_model(fmt::format("it is not {} file, whatever its name says", format),
+                 "Check that this is the model, or export it again.");
+}
+
+/// Assimp passes over a vertex that it cannot parse, after which every face would join the wrong ones.
+void check_obj_vertex(std::string_view numbers, std::size_t line) {
+    std::size_t count = 0;
+    for (std::string_view word; !(word = take_word(numbers)).empty(); ++count) {
+        if (word.find_first_not_of("0123456789+-.,eE") == std::string_view::npos) continue;
+        refuse_damaged(fmt::format("line {} has \"{}\" where a number belongs", line, as_utf8(word.substr(0, 40))));
+    }
+    if (count != 3 && count != 4 && count != 6) {
+        refuse_damaged(fmt::format("the vertex on line {} has {} numbers", line, count));
+    }
+}
+
+/// Assimp takes ".5" for no number at all.
+void append_with_leading_zeros(std::string& text, std::string_view line) {
+    for (std::size_t at = 1; at < line.size(); ++at) {
+        if (line[at] != '.' || !is_blank(line[at - 1])) continue;
+        text.append(line.substr(0, at)).push_back('0');
+        line.remove_prefix(std::exchange(at, 0));
+    }
+    text.append(line);
+}
+
+Bytes prepared_obj(const Bytes& file) {
+    const Bytes text = without_byte_order_mark(file);
+    std::string tidy;
+    tidy.reserve(text.data.size() + 1);
+    std::size_t vertices = 0, faces = 0;
+    for (TextLines lines(text.data); lines.next();) {
+        std::string_view line = lines.line(), rest = line;
+        const std::string_view keyword = take_word(rest);
+        if (line.starts_with('#')) continue;
+        if (keyword == "v" || keyword == "vt" || keyword == "vn" || keyword == "f") {
+            line = trimmed(line.substr(0, line.find('#')));
+            rest = line.substr(keyword.size());
+            if (lines.unfinished() && count_words(rest) < (keyword == "vt" ? 2U : 3U)) {
+                refuse_cut_short(fmt::format("the file ends in the middle of line {}", lines.number()));
+            }
+        }
+        if (keyword == "v" && !line.ends_with('\\')) {
+            // Some scanners write an alpha after the colour.
+            if (count_words(rest) == 7) line = line.substr(0, line.find_last_of(" \t"));
+            check_obj_vertex(line.substr(1), lines.number());
+        }
+        if (keyword == "v") check_limit(++vertices, limit::vertices, "vertices");
+        if (keyword == "f")
+            check_limit(faces += std::max<std::size_t>(count_words(rest), 3) - 2, limit::triangles, "triangles");
+        if (keyword == "v" || keyword == "vt" || keyword == "vn") {
+            append_with_leading_zeros(tidy, line);
+        } else {
+            tidy.append(line);
+        }
+        tidy.push_back('\n');
+    }
+    if (vertices == 0) refuse_model("it has no vertices, so it is not an OBJ model", "Check that this is the model.");
+    if (faces == 0) refuse_without_triangles();
+    return bytes_of(std::move(tidy));
+}
+
+constexpr std::size_t stl_header = 84, stl_facet = 50;  // Bytes.
+
+/// What the header says, if the file is binary.
+std::size_t stl_triangles(std::string_view start) {
+    return start.size() < stl_header ? 0 : field_at(start, stl_header - 4, 4);
+}
+
+Bytes prepared_stl(const Bytes& file) {
+    const std::size_t size = file.data.size(), claimed = stl_triangles(file.data),
+                      whole = stl_header + claimed * stl_facet;
+    if (size != whole) {
+        const Bytes text = without_byte_order_mark(file);
+        const std::string_view start = text.data.substr(0, 1024);
+        if (start.find('\0') == std::string_view::npos) {
+            if (!lower_case(std::string(trimmed(start))).starts_with("solid")) refuse_other_format("an STL");
+            std::string tidy = lower_case(tidy_lines(text.data));
+            const std::size_t end = tidy.rfind("endsolid"), last_facet = tidy.rfind("endfacet");
+            if (end == std::string::npos || (last_facet != std::string::npos && end < last_facet)) {
+                refuse_cut_short("the file ends before its \"endsolid\" line");
+            }
+            if (last_facet == std::string::npos) refuse_without_triangles();
+            return bytes_of(std::move(tidy));
+        }
+    }
+    if (size < whole) {
+        refuse_cut_short(fmt::format("the file ends at byte {}, but its header promises {} triangles", size, claimed));
+    }
+    if (claimed == 0) refuse_without_triangles();
+    check_limit(claimed, limit::triangles, "triangles");
+    return file.slice(0, whole);
+}
+
+Bytes prepared_fbx(const Bytes& file) {
+    if (is_binary_fbx(file.data)) {
+        check_binary_fbx(file.data);
+        return with_bones_told_apart(file, true);
+    }
+    const Bytes text = without_byte_order_mark(file);
+    if (text.data.find("FBXHeaderExtension") == std::string_view::npos) refuse_other_format("an FBX");
+    int depth = 0;
+    for (TextLines lines(text.data); lines.next();) {
+        if (!lines.line().starts_with(';')) depth += lines.line().ends_with('{') - lines.line().starts_with('}');
+    }
+    if (depth > 0 && !trimmed(text.data).ends_with("\n}")) refuse_cut_short("the file ends inside a record");
+    return with_bones_told_apart(bytes_of(tidy_lines(text.data)), false);
+}
+
+Bytes prepared_dae(const Bytes& file) {
+    const Bytes text = without_byte_order_mark(file);
+    if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
+    if (text.data.rfind("</COLLADA") == std::string_view::npos) refuse_cut_short("the file ends inside its XML");
+    return bytes_of(mended_dae(text.data));
+}
+
+Bytes prepared_3mf(const Bytes& file) {
+    if (!file.data.starts_with("PK")) refuse_other_format("a 3MF");
+    constexpr std::size_t index_end_size = 22;  // Bytes in the record that closes a ZIP archive.
+    const std::size_t index_end = file.data.rfind("PK\5\6");
+    if (index_end == std::string_view::npos || index_end + index_end_size > file.data.size()) {
+        refuse_cut_short(fmt::format("the file ends at byte {}, before its archive's index", file.data.size()));
+    }
+    return file;
+}
+
+}  // namespace
+
+void check_stated_counts(std::string_view format, const FileStart& start) {
+    const std::string_view data = start.bytes.data;
+    if (data.size() == start.file_size) return;  // The whole file is checked next, which names its faults better.
+    if (format == "ply" && data.find("end_header") != std::string_view::npos) check_ply_counts(start.bytes);
+    if (format == "stl" && start.file_size >= stl_header + stl_triangles(data) * stl_facet) {
+        check_limit(stl_triangles(data), limit::triangles, "triangles");
+    }
+}
+
+Bytes prepared(std::string_view format, const Bytes& file) {
+    if (format == "obj") return prepared_obj(file);
+    if (format == "stl") return prepared_stl(file);
+    if (format == "ply") return prepared_ply(file);
+    if (format == "fbx") return prepared_fbx(file);
+    if (format == "dae") return prepared_dae(file);
+    if (format == "3mf") return prepared_3mf(file);
+    return bytes_of(tidy_lines(without_byte_order_mark(file).data));
+}
+
+}  // namespace sinew

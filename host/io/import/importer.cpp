@@ -1,0 +1,148 @@
+#include "io/import/importer.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+
+#include "io/descriptor.hpp"
+#include "io/io_limits.hpp"
+#include "io/refusal.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* importer_name = "sinew-import";
+
+[[noreturn]] void fail_importer(const std::string& cause) {
+    throw Error(ErrorKind::internal, "", fmt::format("its format needs the program {}, which {}", importer_name, cause),
+                "Install sinew again, or convert the model to GLB.");
+}
+
+/// Beside the library; or, when the library is linked into a program, beside that or one folder up.
+fs::path importer_program() {
+    std::error_code error;
+    std::vector<fs::path> homes;
+    if (Dl_info library{}; ::dladdr(importer_name, &library) != 0 && library.dli_fname) {
+        const fs::path file = library.dli_fname;
+        if (file.has_parent_path()) homes.push_back(fs::canonical(file, error).parent_path());
+    }
+    homes.push_back(fs::read_symlink("/proc/self/exe", error).parent_path());
+    for (const fs::path& home : homes) {
+        for (const char* folder : {".", ".."}) {
+            fs::path program = home / folder / importer_name;
+            if (!home.empty() && ::access(program.c_str(), X_OK) == 0) return program;
+        }
+    }
+    fail_importer("is not beside the sinew library");
+}
+
+/// Renumbers a new descriptor above those that the importer is given, so that giving one cannot close another.
+int lifted(int number) {
+    const Descriptor low(number);
+    const int high = ::fcntl(number, F_DUPFD_CLOEXEC, import_call::notes_descriptor + 1);
+    if (high < 0) fail_importer(fmt::format("could not be started ({})", system_message()));
+    return high;
+}
+
+pid_t start_importer(std::vector<std::string> arguments, int model, int notes) {
+    std::vector<char*> pointers(arguments.size() + 1);
+    std::ranges::transform(arguments, pointers.begin(), [](std::string& text) { return text.data(); });
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_adddup2(&actions, model, import_call::model_descriptor);
+    ::posix_spawn_file_actions_adddup2(&actions, notes, import_call::notes_descriptor);
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
+    }
+    pid_t process = 0;
+    errno = ::posix_spawn(&process, pointers[0], &actions, nullptr, pointers.data(), environ);
+    const std::string failure = errno == 0 ? "" : system_message();
+    ::posix_spawn_file_actions_destroy(&actions);
+    if (!failure.empty()) fail_importer(fmt::format("could not be started ({})", failure));
+    return process;
+}
+
+struct Ending {
+    std::string notes;
+    int status = 0;
+    bool late = false;
+};
+
+/// Gathers the notes until the importer ends. Its own limit is on processor time; this one catches it waiting.
+Ending await_importer(pid_t process, int notes, ImportLimits limits) {
+    using Clock = std::chrono::steady_clock;
+    constexpr int patience = 10;  // Seconds of waiting for each second of work: the machine may be busy.
+    constexpr std::size_t most_notes = std::size_t{64} << 20;
+    const auto deadline = Clock::now() + std::chrono::seconds(patience * limits.seconds);
+    Ending ending;
+    std::array<char, 4096> block{};
+    while (!(ending.late = Clock::now() > deadline || ending.notes.size() > most_notes)) {
+        pollfd watched{.fd = notes, .events = POLLIN};
+        if (::poll(&watched, 1, 1000) <= 0) continue;
+        const ssize_t count = ::read(notes, block.data(), block.size());
+        if (count == 0) break;
+        if (count > 0) ending.notes.append(block.data(), count);
+    }
+    if (ending.late) ::kill(process, SIGKILL);
+    while (::waitpid(process, &ending.status, 0) < 0 && errno == EINTR) continue;
+    return ending;
+}
+
+[[noreturn]] void explain_silence(const Ending& ending, ImportLimits limits) {
+    constexpr int not_loaded = 127;  // The dynamic loader's exit status.
+    if (ending.late || (WIFSIGNALED(ending.status) && WTERMSIG(ending.status) == SIGXCPU)) {
+        refuse_model(fmt::format("reading it took more than {} s, which is the limit for its size", limits.seconds),
+                     "It is probably damaged. Export it again, as GLB if you can.");
+    }
+    if (WIFEXITED(ending.status) && WEXITSTATUS(ending.status) == not_loaded) fail_importer("lacks a library");
+    refuse_model("the reader for its format failed on it",
+                 "It is probably damaged. Export it again, as GLB if you can.");
+}
+
+}  // namespace
+
+ImportLimits import_limits(std::size_t file_size) {
+    return {.seconds = limit::import_seconds + limit::import_seconds_per_mebibyte * (file_size >> 20),
+            .bytes = limit::import_bytes + limit::import_bytes_per_byte * file_size};
+}
+
+Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits) {
+    std::vector<std::string> arguments{importer_program(), std::string(format), std::to_string(limits.seconds),
+                                       std::to_string(limits.bytes), resolver.model()};
+    arguments.insert(arguments.end(), resolver.texture_folders().begin(), resolver.texture_folders().end());
+    const Descriptor model(lifted(::memfd_create(importer_name, MFD_CLOEXEC)));
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_importer(fmt::format("could not be started ({})", system_message()));
+    const Descriptor notes(ends[0]);
+    const pid_t process = start_importer(std::move(arguments), model.number(), Descriptor(lifted(ends[1])).number());
+    const Ending ending = await_importer(process, notes.number(), limits);
+
+    Imported imported;
+    std::string cause;
+    for (std::size_t at = 0, end = 0; (end = ending.notes.find('\0', at + 1)) != std::string::npos; at = end + 1) {
+        const std::string text = ending.notes.substr(at + 1, end - at - 1);
+        const char kind = ending.notes[at];
+        if (kind == import_call::warning) imported.warnings.push_back(text);
+        if (kind == import_call::source) imported.sources.emplace_back(text);
+        if (kind == import_call::cause) cause = text;
+        if (kind == import_call::remedy) refuse_model(cause, text);
+        if (kind != import_call::done) continue;
+        imported.glb = read_descriptor(model.number(), limit::data_bytes, limit::data_bytes, "").bytes;
+        return imported;
+    }
+    explain_silence(ending, limits);
+}
+
+}  // namespace sinew

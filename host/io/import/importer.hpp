@@ -1,0 +1,35 @@
+// Other formats, and glTF with Draco meshes, become plain GLB in the program sinew-import, so that a fault in their
+// parsers cannot reach the caller.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/resolver.hpp"
+
+namespace sinew {
+
+/// How the program is called: `sinew-import FORMAT SECONDS BYTES MODEL [TEXTURE_FOLDER...]`, with two files open.
+/// It writes the GLB to the first. To the second it writes notes: each a letter, a text and a zero byte.
+namespace import_call {
+inline constexpr int model_descriptor = 3, notes_descriptor = 4;
+inline constexpr char warning = 'w', source = 's', cause = 'c', remedy = 'r', done = 'd';
+}  // namespace import_call
+
+struct ImportLimits {
+    std::size_t seconds = 0;  ///< Of processor time.
+    std::size_t bytes = 0;    ///< Of address space.
+};
+
+ImportLimits import_limits(std::size_t file_size);
+
+struct Imported {
+    Bytes glb;
+    std::vector<std::filesystem::path> sources;
+    std::vector<std::string> warnings;
+};
+
+/// `format` is the format's usual extension, such as "fbx".
+Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits);
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+// Has the kernel enforce what `may_read` asks, for a process that runs parsers which we cannot vouch for.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <cstdint>
+#include <sstream>
+#include <string>
+
+#include "io/descriptor.hpp"
+
+#if __has_include(<linux/landlock.h>)
+#include <linux/landlock.h>
+#endif
+
+namespace sinew {
+
+/// From now on, this thread can open files only to read them, only under `folders`, which have colons between them. It
+/// can run no program, and from Linux 6.7 it can make no TCP connection. False where the kernel has no Landlock.
+inline bool enter_sandbox([[maybe_unused]] const std::string& folders) {
+#if defined(LANDLOCK_CREATE_RULESET_VERSION) && defined(SYS_landlock_create_ruleset)
+    const long version = ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    if (version < 1) return false;
+    // Debian 12's header has only the first member. Version 3 added truncation, and 4 binding and connecting.
+    struct {
+        std::uint64_t files, network;
+    } const denied{version >= 3 ? 0x7FFFU : 0x1FFFU, version >= 4 ? 0x3U : 0U};
+    const Descriptor rules(static_cast<int>(::syscall(SYS_landlock_create_ruleset, &denied, sizeof denied, 0)));
+    std::istringstream list(folders);
+    for (std::string folder; std::getline(list, folder, ':');) {
+        const Descriptor root(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+        const landlock_path_beneath_attr allowed{LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
+                                                 root.number()};
+        ::syscall(SYS_landlock_add_rule, rules.number(), LANDLOCK_RULE_PATH_BENEATH, &allowed, 0);
+    }
+    return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           ::syscall(SYS_landlock_restrict_self, rules.number(), 0) == 0;
+#else
+    return false;
+#endif
+}
+
+}  // namespace sinew

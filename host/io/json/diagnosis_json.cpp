@@ -1,0 +1,70 @@
+#include "io/json/diagnosis_json.hpp"
+
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+/// More digits would only show rounding.
+nlohmann::json measured(float value) {
+    return std::round(double{value} * 1e4) / 1e4 + 0.0;
+}
+
+const char* verdict_word(Verdict verdict) {
+    return verdict == Verdict::pass ? "pass" : (verdict == Verdict::warn ? "warn" : "fail");
+}
+
+}  // namespace
+
+JsonMembers diagnosis_members(const Report& report) {
+    if (!report.diagnosis) return {};
+    const Diagnosis& diagnosis = *report.diagnosis;
+    nlohmann::json findings = nlohmann::json::array(), joints = findings, poses = findings, repairs = findings;
+    for (const RigFinding& f : diagnosis.findings) {
+        findings.push_back({{"severity", verdict_word(f.severity)},
+                            {"symptom", f.symptom},
+                            {"joint", f.joint},
+                            {"position", json_of(f.position)},
+                            {"pose", f.pose},
+                            {"value", measured(f.value)},
+                            {"limit", json_of(f.limit)},
+                            {"description", f.description},
+                            {"cause", f.cause},
+                            {"remedy", f.remedy}});
+        if (f.turn) findings.back()["turn"] = json_of(*f.turn);
+        if (f.setting) findings.back()["setting"] = json_of(*f.setting);
+    }
+    for (const JointMeasures& m : diagnosis.joints) {
+        joints.push_back({{"joint", m.joint},
+                          {"volume_lost", measured(m.volume_lost)},
+                          {"twist_volume_lost", measured(m.twist_volume_lost)},
+                          {"stretch", measured(m.stretch)},
+                          {"squash", measured(m.squash)},
+                          {"flipped", m.flipped},
+                          {"far_skin", measured(m.far_skin)}});
+        if (diagnosis.full) joints.back()["intersecting"] = m.intersecting;
+    }
+    for (const PoseMeasures& m : diagnosis.poses) {
+        poses.push_back({{"pose", m.pose},
+                         {"strain", measured(m.strain)},
+                         {"stretch", measured(m.stretch)},
+                         {"squash", measured(m.squash)},
+                         {"flipped", m.flipped}});
+        if (diagnosis.full) poses.back()["intersecting"] = m.intersecting;
+    }
+    for (const RepairOutcome& r : report.repairs) {
+        repairs.push_back({{"repair", r.repair},
+                           {"joint", r.joint},
+                           {"measure", r.measure},
+                           {"before", measured(r.before)},
+                           {"after", measured(r.after)}});
+    }
+    return {{"verdict", verdict_word(diagnosis.verdict)},
+            {"tested", diagnosis.full ? "full" : "coarse"},
+            {"findings", findings},
+            {"repairs", repairs},
+            {"pose_measures", poses},
+            {"joint_measures", joints}};
+}
+
+}  // namespace sinew

@@ -1,0 +1,70 @@
+#include "io/text_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "io/encodings.hpp"
+#include "io/resolver.hpp"
+#include "sinew/error.hpp"
+
+namespace sinew {
+
+std::optional<double> number_in(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double value = 0;
+    const auto [stop, failure] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (failure != std::errc() || stop != word.data() + word.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::vector<std::string_view> words_of(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (std::size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
+        const std::size_t end = line.find_first_of(" \t", start);
+        words.push_back(line.substr(start, end - start));
+        start = line.find_first_not_of(" \t", end);
+    }
+    return words;
+}
+
+TextFile::TextFile(std::filesystem::path file)
+    : file_(std::move(file)), bytes_(without_byte_order_mark(read_file(file_))), rest_(bytes_.data) {}
+
+std::optional<std::string_view> TextFile::next_line() {
+    while (!rest_.empty()) {
+        const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+        rest_.remove_prefix(line.size());
+        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+        ++line_;
+        const std::size_t start = line.find_first_not_of(" \t");
+        if (start != std::string_view::npos && line[start] != '#') return line;
+    }
+    return std::nullopt;
+}
+
+float TextFile::number(std::string_view word) const {
+    constexpr double largest = 1e18;  // Its square fits a float.
+    const std::optional<double> value = number_in(word);
+    if (!value || std::abs(*value) > largest) {
+        refuse(fmt::format("has \"{:.40}\" where a number belongs", word), "Write a finite number, such as 0.25.");
+    }
+    return static_cast<float>(*value);
+}
+
+std::size_t TextFile::vertex(std::string_view word, std::size_t count) const {
+    const double value = number_in(word).value_or(-1);
+    if (value < 0 || value >= static_cast<double>(count) || value != std::floor(value)) {
+        refuse(fmt::format("names the vertex \"{:.40}\", and the mesh has {}", word, count),
+               "Number the vertices from 0, in the mesh's own order.");
+    }
+    return static_cast<std::size_t>(value);
+}
+
+void TextFile::refuse(const std::string& cause, const std::string& remedy) const {
+    throw Error(ErrorKind::bad_input, file_.string(), fmt::format("line {} {}", line_, cause), remedy);
+}
+
+}  // namespace sinew

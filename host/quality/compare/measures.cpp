@@ -1,0 +1,299 @@
+#include "quality/compare/measures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/box.hpp"
+#include "core/bvh.hpp"
+#include "kernels/parallel.hpp"
+
+namespace sinew {
+namespace {
+
+constexpr float moves_skin = 0.01F;  // A joint with no weight above this is a control, and no part of the skeleton.
+constexpr float influence = 1e-4F;   // For precision and recall, a vertex has the joints with more weight than this.
+constexpr std::size_t measured_a_task = 4096;
+
+/// Lengths are measured in the longest side of the artist's box, from its centre.
+class ArtistSpace {
+public:
+    explicit ArtistSpace(const RiggedModel& artist) {
+        for (const Vec3 point : artist.mesh.points) box_.add(point);
+    }
+    [[nodiscard]] float size() const { return box_.longest_side(); }
+
+    /// What is absurdly far is brought in, so that the products of lengths stay finite.
+    [[nodiscard]] Vec3 of(Vec3 point) const {
+        constexpr Vec3 limit{1e6F, 1e6F, 1e6F};
+        return highest(lowest((point - box_.centre()) / size(), limit), -limit);
+    }
+    [[nodiscard]] std::vector<Vec3> of(std::vector<Vec3> points) const {
+        for (Vec3& point : points) point = of(point);
+        return points;
+    }
+
+    /// The same motion, in this space.
+    [[nodiscard]] Affine of(Affine pose) const {
+        pose.origin = (map_point(pose, box_.centre()) - box_.centre()) / size();
+        return pose;
+    }
+
+private:
+    Box box_;
+};
+
+std::vector<bool> skin_movers(const RiggedModel& model) {
+    std::vector<bool> used(model.skeleton.joints.size());
+    for (const ShareRow& row : model.weights) {
+        for (const auto& [joint, weight] : row) used[joint] = used[joint] || weight > moves_skin;
+    }
+    return used;
+}
+
+struct SkeletonPoints {
+    std::vector<Vec3> joints, bones;
+};
+
+/// The joints that move skin, and points on the links from each to the nearest such joint above it.
+SkeletonPoints skeleton_points(const RiggedModel& model, const ArtistSpace& space) {
+    constexpr float points_a_length = 200, longest_link = 10;
+    const std::vector<Joint>& joints = model.skeleton.joints;
+    std::vector<bool> used = skin_movers(model);
+    if (std::find(used.begin(), used.end(), true) == used.end()) used.flip();
+    SkeletonPoints points;
+    for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+        if (!used[joint]) continue;
+        const Vec3 end = space.of(joints[joint].position);
+        points.joints.push_back(end);
+        points.bones.push_back(end);
+        int above = joints[joint].parent;
+        while (above >= 0 && !used[above]) above = joints[above].parent;
+        if (above < 0) continue;
+        const Vec3 start = space.of(joints[above].position);
+        const int steps = 1 + static_cast<int>(points_a_length * std::min(distance(start, end), longest_link));
+        for (int k = 0; k <= steps; ++k) points.bones.push_back(lerp(start, end, static_cast<float>(k) / steps));
+    }
+    return points;
+}
+
+double mean_gap(std::span<const Vec3> from, std::span<const Vec3> to) {
+    std::vector<Triangle> dots(to.size());
+    for (std::uint32_t k = 0; k < dots.size(); ++k) dots[k] = {k, k, k};
+    const Bvh tree(to, dots);
+    double sum = 0;
+    for (const Vec3 point : from) sum += distance(point, tree.nearest(point, Box::far).value().position);
+    return sum / static_cast<double>(from.size());
+}
+
+/// For each of the rig's joints, the artist's, or -1.
+std::vector<int> joint_partners(const RiggedModel& artist, const RiggedModel& rig, const ArtistSpace& space) {
+    constexpr float same_place = 1e-4F;
+    std::vector<std::string> names(rig.skeleton.joints.size());
+    std::ranges::transform(rig.skeleton.joints, names.begin(), &Joint::name);
+    std::vector<int> partners = joints_named(names, artist.skeleton);
+    std::vector<bool> taken(artist.skeleton.joints.size());
+    for (const int partner : partners) {
+        if (partner >= 0) taken[partner] = true;
+    }
+    for (std::size_t joint = 0; joint < partners.size(); ++joint) {
+        const Vec3 place = space.of(rig.skeleton.joints[joint].position);
+        for (std::size_t other = 0; other < taken.size() && partners[joint] < 0; ++other) {
+            if (taken[other] || distance(place, space.of(artist.skeleton.joints[other].position)) > same_place)
+                continue;
+            partners[joint] = static_cast<int>(other);
+            taken[other] = true;
+        }
+    }
+    return partners;
+}
+
+/// By number if the two have the same vertices, since several may lie in one place; else from the nearest surface.
+WeightRows weights_at_points(Context& context, std::span<const Vec3> points, const RiggedModel& rig,
+                             const ArtistSpace& space) {
+    constexpr float same_place = 1e-4F, another_shape = 0.05F;
+    const std::vector<Vec3> own = space.of(rig.mesh.points);
+    if (std::ranges::equal(points, own, [](Vec3 a, Vec3 b) { return distance(a, b) < same_place; })) return rig.weights;
+    const Bvh tree(own, rig.mesh.triangles);
+    WeightRows rows(points.size());
+    std::vector<float> gaps(points.size());
+    parallel_each(points.size(), measured_a_task, [&](std::size_t point) {
+        const ClosestPoint foot = tree.nearest(points[point], Box::far).value();
+        rows[point] = mixed_row(rig.weights, rig.mesh.triangles[foot.triangle], foot.shares);
+        gaps[point] = distance(points[point], foot.position);
+    });
+    if (std::accumulate(gaps.begin(), gaps.end(), 0.0) > another_shape * static_cast<double>(gaps.size())) {
+        context.warnings.emplace_back("The two meshes lie far apart. Check that they share units, place and pose.");
+    }
+    return rows;
+}
+
+/// Twice each triangle's area.
+std::vector<double> face_areas(std::span<const Vec3> points, std::span<const Triangle> triangles) {
+    std::vector<double> areas;
+    for (const auto& [a, b, c] : triangles)
+        areas.push_back(length(cross(points[b] - points[a], points[c] - points[a])));
+    return areas;
+}
+
+/// Each vertex's share of the whole area.
+std::vector<double> vertex_shares(std::size_t count, std::span<const Triangle> triangles,
+                                  std::span<const double> areas) {
+    const double whole = 3 * std::accumulate(areas.begin(), areas.end(), 0.0);
+    std::vector<double> shares(count);
+    for (std::size_t k = 0; k < triangles.size(); ++k) {
+        for (const std::uint32_t corner : {triangles[k].a, triangles[k].b, triangles[k].c}) {
+            shares[corner] += areas[k] / whole;
+        }
+    }
+    return shares;
+}
+
+void measure_rows(const WeightRows& theirs, const WeightRows& ours, std::span<const double> shares,
+                  Measures& measures) {
+    const auto counts = [](JointShare share) { return share.weight > influence; };
+    double l1 = 0, vertex_l1 = 0, precision = 0, recall = 0, vertices = 0;
+    for (std::size_t vertex = 0; vertex < ours.size(); ++vertex) {
+        const ShareRow &wanted = theirs[vertex], &found = ours[vertex];
+        if (wanted.empty() || found.empty()) continue;
+        const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointShare share) {
+            const auto same = std::ranges::find(wanted, share.joint, &JointShare::joint);
+            return counts(share) && same != wanted.end() && counts(*same);
+        }));
+        const double gap = row_distance(wanted, found);
+        l1 += gap * shares[vertex];
+        vertex_l1 += gap;
+        precision += both / std::max<double>(std::ranges::count_if(found, counts), 1);
+        recall += both / std::max<double>(std::ranges::count_if(wanted, counts), 1);
+        ++vertices;
+    }
+    measures["l1"] = l1;
+    measures["vertex_l1"] = vertex_l1 / vertices;
+    measures["precision"] = precision / vertices;
+    measures["recall"] = recall / vertices;
+}
+
+/// Other tools' weights may have any number of influences, which `Backend::skin` does not take.
+Vec3 skinned_point(Vec3 point, const ShareRow& row, std::span<const Affine> pose) {
+    Vec3 sum;
+    for (const auto& [joint, weight] : row) sum += map_point(pose[joint], point) * weight;
+    return sum;
+}
+
+/// The mean, by area, of the squared logarithm of each edge's posed length over its length at rest.
+double squared_stretch(std::span<const Vec3> rest, std::span<const Vec3> posed, std::span<const Triangle> triangles,
+                       std::span<const double> areas) {
+    constexpr float padding = 1e-4F;  // Added to each length, so that an edge with none has a ratio.
+    std::vector<double> sums(triangles.size());
+    parallel_each(triangles.size(), measured_a_task, [&](std::size_t k) {
+        const auto edge = [&](std::uint32_t a, std::uint32_t b) {
+            const float change =
+                std::log((distance(posed[a], posed[b]) + padding) / (distance(rest[a], rest[b]) + padding));
+            return change * change;
+        };
+        const Triangle& face = triangles[k];
+        sums[k] = areas[k] * (edge(face.a, face.b) + edge(face.b, face.c) + edge(face.c, face.a)) / 3;
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0) / std::accumulate(areas.begin(), areas.end(), 0.0);
+}
+
+/// The least value that `share` of the area does not exceed.
+float area_quantile(std::span<const float> values, std::span<const double> shares, double share) {
+    std::vector<std::pair<float, double>> sorted(values.size());
+    for (std::size_t k = 0; k < values.size(); ++k) sorted[k] = {values[k], shares[k]};
+    std::ranges::sort(sorted);
+    for (const auto& [value, part] : sorted) {
+        share -= part;
+        if (share <= 0) return value;
+    }
+    return sorted.back().first;
+}
+
+}  // namespace
+
+void check_measurable(const Context& context, const RiggedModel& artist) {
+    const ArtistSpace space(artist);
+    const auto areas = face_areas(space.of(artist.mesh.points), artist.mesh.triangles);
+    if (space.size() > 0 && std::ranges::max(areas) > 0) return;
+    context.refuse("its triangles have no area", "Export the model again with its surface included.");
+}
+
+Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig) {
+    const ArtistSpace space(artist);
+    const SkeletonPoints theirs = skeleton_points(artist, space), ours = skeleton_points(rig, space);
+    return {{"j2j", 50 * (mean_gap(ours.joints, theirs.joints) + mean_gap(theirs.joints, ours.joints))},
+            {"j2b", 50 * (mean_gap(ours.joints, theirs.bones) + mean_gap(theirs.joints, ours.bones))},
+            {"b2b", 50 * (mean_gap(ours.bones, theirs.bones) + mean_gap(theirs.bones, ours.bones))}};
+}
+
+std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig) {
+    const ArtistSpace space(artist);
+    const std::vector<int> partners = joint_partners(artist, rig, space);
+    const std::vector<bool> used = skin_movers(rig);
+    for (std::size_t joint = 0; joint < used.size(); ++joint) {
+        if (!used[joint] || partners[joint] >= 0) continue;
+        context.warnings.push_back(fmt::format("The weights cannot be compared: the artist has no joint \"{}\".",
+                                               rig.skeleton.joints[joint].name));
+        return std::nullopt;
+    }
+    WeightRows rows = weights_at_points(context, space.of(artist.mesh.points), rig, space);
+    for (ShareRow& row : rows) {
+        ShareRow renumbered;
+        for (const auto& [joint, weight] : row) {
+            if (partners[joint] >= 0) add_share(renumbered, partners[joint], weight);
+        }
+        row = std::move(renumbered);
+    }
+    return rows;
+}
+
+WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weights, const MeasuredPoses& poses) {
+    const ArtistSpace space(artist);
+    const std::vector<Vec3> points = space.of(artist.mesh.points);
+    const std::vector<double> areas = face_areas(points, artist.mesh.triangles);
+    const std::vector<double> shares = vertex_shares(points.size(), artist.mesh.triangles, areas);
+    WeightErrors errors{.deform = std::vector<float>(points.size())};
+    measure_rows(artist.weights, weights, shares, errors.measures);
+
+    std::vector<Affine> pose(artist.skeleton.joints.size());
+    std::vector<Vec3> posed(points.size());
+    std::vector<float> worst(points.size());
+    double stretch = 0;
+    for (std::size_t k = 0; k < poses.count; ++k) {
+        for (std::size_t joint = 0; joint < pose.size(); ++joint) {
+            pose[joint] = space.of(poses.joints[k * pose.size() + joint]);
+        }
+        parallel_each(points.size(), measured_a_task, [&](std::size_t vertex) {
+            posed[vertex] = skinned_point(points[vertex], weights[vertex], pose);
+            if (shares[vertex] == 0) return;
+            const float gap =
+                100 * distance(posed[vertex], skinned_point(points[vertex], artist.weights[vertex], pose));
+            errors.deform[vertex] += gap / static_cast<float>(poses.count);
+            worst[vertex] = std::max(worst[vertex], gap);
+        });
+        stretch += squared_stretch(points, posed, artist.mesh.triangles, areas) / static_cast<double>(poses.count);
+    }
+    errors.measures["deform"] = std::inner_product(shares.begin(), shares.end(), errors.deform.begin(), 0.0);
+    errors.measures["deform99"] = area_quantile(worst, shares, 0.99);
+    errors.measures["deform_max"] = std::ranges::max(worst);
+    errors.measures["stretch"] = 100 * std::sqrt(stretch);
+    errors.measures["seams"] = open_seams(artist.mesh.points, weights);
+    return errors;
+}
+
+double open_seams(std::span<const Vec3> points, const WeightRows& weights) {
+    constexpr float visible = 0.02F;  // A distance between rows.
+    std::vector<std::uint32_t> order(points.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::sort(order, {}, [&](std::uint32_t k) { return std::tuple(points[k].x, points[k].y, points[k].z, k); });
+    std::uint32_t first = order[0];
+    double open = 0;
+    for (const std::uint32_t vertex : order) {
+        if (!(points[vertex] == points[first])) first = vertex;
+        if (row_distance(weights[vertex], weights[first]) > visible) ++open;
+    }
+    return 100 * open / static_cast<double>(points.size());
+}
+
+}  // namespace sinew

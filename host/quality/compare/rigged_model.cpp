@@ -1,0 +1,139 @@
+#include "quality/compare/rigged_model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include "core/rotation.hpp"
+#include "io/encodings.hpp"
+#include "io/gltf/clips.hpp"
+#include "io/gltf/read_rig.hpp"
+#include "quality/compare/rignet.hpp"
+
+namespace sinew {
+namespace {
+
+/// Each joint turns about a random axis by 20° (root mean square). The numbers are the same on every platform.
+std::vector<Affine> seeded_poses(const Skeleton& skeleton, std::size_t count) {
+    constexpr float spread = radians(20);
+    std::mt19937 bits(1);
+    // Even over ±spread on each of three axes, whose squares then average spread².
+    const auto draw = [&] { return spread * (static_cast<float>(bits() >> 8U) / 0x800000 - 1); };
+    std::vector<Affine> poses;
+    for (std::size_t pose = 0; pose < count; ++pose) {
+        const std::size_t first = poses.size();
+        for (const Joint& joint : skeleton.joints) {
+            const Vec3 turn{draw(), draw(), draw()};
+            const Quat rotation = rotation_about(normalized(turn), length(turn));
+            const Affine local = placement(rotation, joint.position - rotate(rotation, joint.position));
+            poses.push_back(joint.parent < 0 ? local : poses[first + joint.parent] * local);
+        }
+    }
+    return poses;
+}
+
+/// The clip's own keys, if there are few enough, since those are the poses that the artist made.
+std::vector<float> measured_times(const Clip& clip, std::size_t most) {
+    std::set<float> keys;
+    for (const Channel& channel : clip.channels) keys.insert(channel.times.begin(), channel.times.end());
+    return keys.size() <= most ? std::vector(keys.begin(), keys.end()) : even_times(clip, most);
+}
+
+/// Whether the joints ever move apart. If they move as one, all weights give the same skin.
+bool bends_skeleton(std::span<const Affine> poses, std::size_t joints, float size) {
+    constexpr float still = 1e-3F;  // Radians, and sizes.
+    for (std::size_t k = 0; k < poses.size(); ++k) {
+        const Affine &a = poses[k], &b = poses[k - k % joints];
+        if (distance(a.x, b.x) + distance(a.y, b.y) + distance(a.z, b.z) > still) return true;
+        if (distance(a.origin, b.origin) > still * size) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+std::optional<RiggedModel> read_rigged_model(Context& context) {
+    const std::filesystem::path file = context.file;
+    if (lower_case(file.extension().string()) == ".txt") return read_rignet_model(file);
+    const Asset asset = read_asset(context, file, {});
+    std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
+    if (!skeleton) return std::nullopt;
+    RiggedModel model{flatten(context, asset), std::move(*skeleton), {}, asset, source_files(asset)};
+    model.weights = rows_of(stored_weights(context, asset, model.mesh));
+    return model;
+}
+
+RiggedModel read_skinned_model(Context& context) {
+    std::optional<RiggedModel> model = read_rigged_model(context);
+    if (!model) context.refuse("it has no skin", "Give a rigged model, or rig this one with \"sinew rig\".");
+    return std::move(*model);
+}
+
+void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightRows& rows) {
+    constexpr float solver_noise = 1e-3F;  // A weight no further below zero than this counts as zero.
+    const auto refuse = [&](std::size_t vertex, const char* fault) {
+        throw Error(ErrorKind::bad_input, file.string(), fmt::format("vertex {} has {}", vertex, fault),
+                    "Give every vertex weights that are finite and not negative.");
+    };
+    for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
+        double sum = 0;
+        for (const JointShare& share : rows[vertex]) {
+            if (!std::isfinite(share.weight)) refuse(vertex, "a weight that is NaN or infinite");
+            if (share.weight < -solver_noise) refuse(vertex, "a negative weight");
+            sum += std::max(share.weight, 0.0F);
+        }
+        std::erase_if(rows[vertex], [](JointShare share) { return share.weight <= 0; });
+        for (JointShare& share : rows[vertex]) share.weight = static_cast<float>(share.weight / sum);
+    }
+    for (const auto& [a, b, c] : mesh.triangles) {
+        for (const std::uint32_t corner : {a, b, c}) {
+            if (rows[corner].empty()) refuse(corner, "no weight");
+        }
+    }
+}
+
+std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton) {
+    std::map<std::string, std::vector<int>> waiting;
+    for (int joint = static_cast<int>(skeleton.joints.size()); joint-- > 0;) {
+        waiting[skeleton.joints[joint].name].push_back(joint);
+    }
+    std::vector<int> joints;
+    for (const std::string& name : names) {
+        std::vector<int>& free = waiting[name];
+        joints.push_back(free.empty() ? -1 : free.back());
+        if (!free.empty()) free.pop_back();
+    }
+    return joints;
+}
+
+void check_pose_options(const Context& context, const PoseOptions& options) {
+    if (options.count < 1) context.refuse("the number of poses is below 1", "Give at least 1.");
+}
+
+MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options) {
+    float size = 0;
+    for (const Vec3 point : model.mesh.points) size = std::max(size, length(point));
+    MeasuredPoses poses;
+    std::string names;
+    for (const Clip& clip : model.asset.document ? read_clips(context, model.asset) : std::vector<Clip>()) {
+        names += (names.empty() ? "" : ", ") + clip.name;
+        if (!options.clip.empty() && clip.name != options.clip) continue;
+        const std::vector<Affine> sampled =
+            sample_clip(context, model.asset, clip, measured_times(clip, options.count));
+        if (!bends_skeleton(sampled, model.skeleton.joints.size(), size)) continue;
+        poses.joints.insert(poses.joints.end(), sampled.begin(), sampled.end());
+    }
+    if (poses.joints.empty() && !options.clip.empty()) {
+        context.refuse(fmt::format("it has no clip \"{}\" that bends its skeleton", options.clip),
+                       names.empty() ? "Leave out --clip." : fmt::format("Its clips are: {}.", names));
+    }
+    poses.random = poses.joints.empty();
+    if (poses.random) poses.joints = seeded_poses(model.skeleton, options.count);
+    poses.count = poses.joints.size() / model.skeleton.joints.size();
+    return poses;
+}
+
+}  // namespace sinew

@@ -1,0 +1,48 @@
+// A rig as it is measured, whichever format it came in.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/weight_rows.hpp"
+#include "io/asset.hpp"
+#include "io/gltf/read_rig.hpp"
+#include "sinew/evaluate.hpp"
+
+namespace sinew {
+
+/// In world space, at rest.
+struct RiggedModel {
+    Mesh mesh;
+    Skeleton skeleton;
+    WeightRows weights;  ///< For each point of the mesh.
+    Asset asset;         ///< It has no document if the rig came as text.
+    std::vector<std::filesystem::path> sources;
+};
+
+/// Reads `context.file`: a model, or a rig in RigNet's text format. Nothing if it has no skin.
+std::optional<RiggedModel> read_rigged_model(Context& context);
+
+/// Likewise, but refuses a model that has no skin.
+RiggedModel read_skinned_model(Context& context);
+
+/// Makes each row sum to 1. Refuses a negative weight, or a point of a triangle that has none.
+void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightRows& rows);
+
+/// For each name, the joint that has it, or -1. Of joints with one name, each is given out once, in order.
+std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton);
+
+/// The poses in which a rig is measured.
+struct MeasuredPoses {
+    std::vector<Affine> joints;  ///< poses × joints, from rest to posed.
+    std::size_t count = 0;
+    bool random = false;  ///< The model has no clip that bends its skeleton.
+};
+
+void check_pose_options(const Context& context, const PoseOptions& options);
+MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options);
+
+}  // namespace sinew

@@ -1,0 +1,25 @@
+// The stages that are still to come are priced in the time of those just run, so the estimate follows the machine, its
+// load, the backend and the thread count. bench/pipeline shows how well the factors hold.
+#include "quality/mesh_check/estimate.hpp"
+
+namespace sinew {
+
+RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints) {
+    // Work on every vertex goes as welding does. Work in the volume goes as recognising does, for each joint.
+    constexpr double welds_to_come = 2.5, volume_work_for_a_joint = 0.03;
+    constexpr double tests_over_volume_work = 0.15;  // The pose tests run on the coarse mesh of the weights.
+    constexpr double seconds_to_write_a_byte = 1e-9;
+    double seconds = seconds_to_write_a_byte * static_cast<double>(inventory.bytes);
+    for (const auto& [stage, taken] : context.stage_seconds) {
+        seconds += taken;
+        if (stage == "weld") seconds += taken * welds_to_come;
+        if (stage == "voxelize" || stage == "recognise")
+            seconds += taken * volume_work_for_a_joint * (1 + tests_over_volume_work) * static_cast<double>(joints);
+    }
+    // The program, the volume and the coarse solve are much the same for any model.
+    constexpr std::size_t fixed_bytes = 20'000'000, bytes_for_an_element = 45;
+    return {seconds, fixed_bytes + inventory.bytes * 3 / 2 +
+                         bytes_for_an_element * (mesh.triangles.size() + mesh.points.size())};
+}
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+// What rigging a model will cost.
+#pragma once
+
+#include <cstddef>
+
+#include "core/context.hpp"
+#include "io/gltf/inventory.hpp"
+
+namespace sinew {
+
+struct RigCost {
+    double seconds = 0;
+    std::size_t bytes = 0;  ///< At the peak, for the whole process.
+};
+
+/// `context` has timed the stages that `rig` begins with, up to the skeleton, and no other.
+RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints);
+
+}  // namespace sinew

@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "quality/mesh_check/examiner.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/role.hpp"
+
+namespace sinew {
+namespace {
+
+/// The name of the piece that has the nearest vertex. Empty if the model has only one piece, or that one no name.
+std::string nearest_piece_name(const Dossier& dossier, Vec3 world) {
+    const Mesh& mesh = dossier.mesh;
+    if (mesh.pieces.size() < 2) return {};
+    const auto nearest = std::ranges::min_element(mesh.points, {}, [&](Vec3 p) { return squared_length(p - world); });
+    const auto after = std::ranges::upper_bound(mesh.pieces, static_cast<std::uint32_t>(nearest - mesh.points.begin()),
+                                                {}, &Piece::first_point);
+    const Piece& piece = *(after - 1);
+    return piece.node_name.empty() ? piece.mesh_name : piece.node_name;
+}
+
+std::string place_in_words(const Dossier& dossier, Vec3 point) {
+    const Skeleton& skeleton = dossier.skeleton;
+    std::string place = "the surface";
+    float least = Box::far;
+    for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
+        const float gap =
+            distance(point, nearest_on_segment(point, skeleton.joints[k].position, bone_end(skeleton, k)));
+        if (gap < least) std::tie(least, place) = std::pair(gap, "near the " + spoken_role(skeleton.joints[k].role));
+    }
+    const std::string piece = nearest_piece_name(dossier, dossier.surface.frame.to_world(point));
+    return piece.empty() ? place : fmt::format(R"({}, in "{}")", place, piece);
+}
+
+void examine_plan(const Examiner& examiner) {
+    constexpr float sure_enough = 0.5F;
+    const Anatomy& anatomy = examiner.dossier.anatomy;
+    if (anatomy.plan == "none") {
+        examiner.note({.kind = "plan",
+                       .severity = Severity::error,
+                       .message = "This is no creature: " + anatomy.reason + ".",
+                       .remedy = "If it is one, name its body plan with --plan, or rig it with --force."});
+    } else if (anatomy.plan == "other") {
+        examiner.note({.kind = "plan",
+                       .message = "It fits no body plan, so its joints will follow its shape and no clip will suit it.",
+                       .remedy = "If one of the plans is near enough, name it with --plan."});
+    } else if (anatomy.confidence < sure_enough && anatomy.ranking.size() > 1) {
+        const PlanScore& rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0];
+        examiner.note(
+            {.kind = "plan",
+             .severity = Severity::warning,
+             .message = fmt::format("The plan {} is uncertain; the next best is {}.", anatomy.plan, rival.plan),
+             .remedy = "Name the right one with --plan."});
+    }
+}
+
+}  // namespace
+
+void Examiner::note_at(Vec3 point, Finding finding) const {
+    finding.position = dossier.surface.frame.to_world(point);
+    if (finding.place.empty()) finding.place = place_in_words(dossier, point);
+    checkup.findings.push_back(std::move(finding));
+}
+
+void Examiner::note(Finding finding) const {
+    finding.place = "the whole model";
+    note_at(dossier.surface.box.centre(), std::move(finding));
+}
+
+std::string count_of(std::size_t count, const std::string& noun) {
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+    return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string spoken_role(const std::string& role) {
+    RoleParts parts = split_role(role);
+    std::ranges::replace(parts.stem, '_', ' ');
+    if (parts.is_finger() && parts.stem != "thumb") parts.stem += " finger";
+    if (parts.numbers.size() > 1) parts.stem += fmt::format(" {}", parts.numbers.front());
+    return parts.side.empty() ? parts.stem : (parts.side == "_l" ? "left " : "right ") + parts.stem;
+}
+
+Checkup audit(const Dossier& dossier) {
+    const Anatomy& anatomy = dossier.anatomy;
+    Checkup checkup{.plan = anatomy.plan,
+                    .confidence = anatomy.confidence,
+                    .reason = anatomy.reason,
+                    .up = dossier.stance.up,
+                    .forward = dossier.stance.forward,
+                    .symmetry = dossier.surface.symmetry,
+                    .vertices = dossier.mesh.points.size(),
+                    .triangles = dossier.mesh.triangles.size(),
+                    .joints = dossier.skeleton.joints.size(),
+                    .materials = dossier.inventory.materials};
+    for (const PlanScore& fit : anatomy.ranking) checkup.plans.push_back({fit.plan, fit.score, fit.reason});
+    checkup.findings = dossier.company;
+    for (const auto examine : {examine_plan, examine_limbs, examine_posture, examine_mesh, examine_file}) {
+        examine({dossier, checkup});
+    }
+    std::ranges::stable_sort(checkup.findings, std::greater{}, &Finding::severity);
+    return checkup;
+}
+
+}  // namespace sinew

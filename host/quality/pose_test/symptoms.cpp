@@ -1,0 +1,135 @@
+#include "quality/pose_test/symptoms.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace sinew {
+namespace {
+
+constexpr float never = std::numeric_limits<float>::infinity();
+
+struct SymptomRow {
+    const char* name;
+    Threshold preset;
+    const char *cause, *remedy;
+};
+
+constexpr SymptomRow symptom_rows[] = {
+    {"missing_joint",
+     {0, 0},
+     "Bones were deleted after the skin was bound.",
+     "Bind the mesh again, and export it with all its bones."},
+    {"unweighted_vertex",
+     {0, 0},
+     "The weight solve missed them, or they were added after it.",
+     "Run \"sinew bind\", or paint them."},
+    {"unnormalised_weights",
+     {0.01F, 0.05F},
+     "Weights were painted or cut without being normalised.",
+     "Run with --repair weights, or normalise all weights."},
+    {"too_many_influences",
+     {0, never},
+     "The exporter kept every weight. An engine drops the weakest.",
+     "Run with --repair weights, or raise --influences if your engine takes more."},
+    {"bind_order",
+     {0, 0},
+     "The skin's joints were reordered, and its bind matrices were not.",
+     "Export the model again from its source."},
+    {"rest_offset",
+     {0.005F, 0.02F},
+     "The skeleton was posed or edited after the skin was bound.",
+     "Export in the rest pose, or apply this pose as the rest pose."},
+    {"open_seam",
+     {0.05F, 0.3F},
+     "Vertices that are split for UVs or normals were weighted apart.",
+     "Run with --repair weights, or weld the seam before painting."},
+    {"stray_vertex",
+     {0, 0},
+     "A stray click gave it to the wrong joint.",
+     "Run with --repair weights, or smooth that vertex's weights."},
+    {"rigid_bind",
+     {0.04F, 0.3F},
+     "The mesh was parented to one bone, or the weight solve failed.",
+     "Run \"sinew bind\" to weight it, or \"sinew rig --replace\" for a new skeleton."},
+    {"weight_bleeding",
+     {0.002F, 0.015F},
+     "Weights were spread through the air, from a limb that rests close by, or by a stray stroke.",
+     "Run with --repair weights, or erase that joint's weight there."},
+    {"webbing",
+     {0.05F, never},
+     "Limbs are fused in the mesh, or cloth spans them.",
+     "Cut the limbs apart, or model them with a gap. Give cloth bones of its own."},
+    {"jitter",
+     {0.003F, 0.05F},
+     "The weights are noisy from vertex to vertex.",
+     "Run with --repair weights, or smooth them."},
+    {"wrong_pivot",
+     {1, 2},
+     "The joint was placed off the limb's centre, or moved after binding.",
+     "Move the joint to where the skin folds, and bind again."},
+    {"too_few_loops",
+     {2.5F, never},
+     "The mesh has no edge loops close to the joint.",
+     "Run with --repair loops, or add a loop on each side of the joint."},
+    {"collapse",
+     {0.25F, 0.6F},
+     "The weights blend over too long a stretch, and blended skin shrinks.",
+     "Run with --repair weights, helpers or correctives."},
+    {"candy_wrapper",
+     {0.3F, 0.7F},
+     "One joint takes the whole twist, and its weights blend along the limb.",
+     "Run with --repair twist."},
+    {"overstretch",
+     {8, never},
+     "The weights change too abruptly.",
+     "Run with --repair weights, or smooth them across the joint."},
+    {"flipped_triangles",
+     {0.25F, never},
+     "The inside of the bend folds over itself.",
+     "Run with --repair helpers, or move the joint toward the inside of the bend."},
+    {"self_intersection",
+     {0.15F, never},
+     "The body is too bulky for the joint's range, or layers of it are weighted apart.",
+     "Limit the joint's range, or give the layers the same weights."},
+    {"parts_collide",
+     {0.015F, 0.05F},
+     "The joint's range is too great, or its pivot or axis is wrong.",
+     "Correct it in a brief, or leave its range out to have it measured."},
+    {"parts_separate",
+     {0.02F, 0.05F},
+     "The pivot is not where the part is held, or the range is too great.",
+     "Correct the joint in a brief."},
+};
+
+}  // namespace
+
+std::vector<std::string> symptom_names() {
+    std::vector<std::string> names;
+    for (const SymptomRow& row : symptom_rows) names.emplace_back(row.name);
+    return names;
+}
+
+Thresholds complete_thresholds(Thresholds given) {
+    for (const SymptomRow& row : symptom_rows) given.try_emplace(row.name, row.preset);
+    return given;
+}
+
+std::optional<RigFinding> judged(const Thresholds& thresholds, const std::string& symptom, float value) {
+    const Threshold& limit = thresholds.at(symptom);
+    const bool fails = value > limit.fail;
+    if (!fails && !(value > limit.warn)) return std::nullopt;
+    const SymptomRow& row = *std::ranges::find(symptom_rows, symptom, &SymptomRow::name);
+    return RigFinding{.severity = fails ? Verdict::fail : Verdict::warn,
+                      .symptom = symptom,
+                      .value = value,
+                      .limit = fails ? limit.fail : limit.warn,
+                      .cause = row.cause,
+                      .remedy = row.remedy};
+}
+
+void settle_verdict(Diagnosis& diagnosis) {
+    std::ranges::stable_sort(diagnosis.findings, std::greater{}, &RigFinding::severity);
+    diagnosis.verdict = diagnosis.findings.empty() ? Verdict::pass : diagnosis.findings.front().severity;
+}
+
+}  // namespace sinew

@@ -1,0 +1,44 @@
+// Finished pictures: labels, sheets and PNG.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "quality/preview/palette.hpp"
+
+namespace sinew {
+
+/// Pixels are counted from the top left.
+class Picture {
+public:
+    Picture(int width, int height, Colour background = colours::paper);
+
+    [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] Colour at(int x, int y) const;
+
+    /// Each leaves out what falls beyond the picture.
+    void set(int x, int y, Colour colour);
+    void fill(int x, int y, int width, int height, Colour colour);
+
+    /// One line of text, `line_height` × `scale` pixels high, with its top left at (x, y). The font has only ASCII, and
+    /// shows any other character as a question mark.
+    void label(int x, int y, std::string_view text, Colour colour = colours::ink, int scale = 1);
+    static constexpr int line_height = 12;
+    static int label_width(std::string_view text, int scale = 1);
+
+    /// The bytes of a PNG file.
+    [[nodiscard]] std::string png() const;
+
+private:
+    int width_, height_;
+    std::vector<std::uint8_t> levels_;  ///< height × width × 3
+};
+
+/// The tiles in rows of `columns`, each in a cell as large as the largest, with `gap` pixels between cells.
+Picture sheet_of(std::span<const Picture> tiles, int columns, int gap = 0, Colour background = colours::paper);
+
+}  // namespace sinew

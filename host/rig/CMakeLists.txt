@@ -1,0 +1,1 @@
+sinew_layer(sinew_rig USES sinew_core)

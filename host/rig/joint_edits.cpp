@@ -1,0 +1,111 @@
+#include "rig/joint_edits.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+#include "kernels/vec_math.hpp"
+#include "rig/role.hpp"
+
+namespace sinew {
+namespace {
+
+/// Runs of stems, each from the body outward.
+constexpr std::string_view lines_of_stems[][5] = {{"hips", "spine", "neck", "head"},
+                                                  {"clavicle", "upper_arm", "forearm", "hand", "paw"},
+                                                  {"thigh", "shin", "foot", "toe"}};
+
+bool carries_on(const RoleParts& parent, const RoleParts& child) {
+    if (parent.stem.empty() || child.stem.empty()) return false;
+    if (!parent.numbers.empty() && parent.chain() == child.chain()) return true;
+    return std::ranges::any_of(lines_of_stems, [&](const auto& line) {
+        const auto from = std::ranges::find(line, parent.stem), to = std::ranges::find(line, child.stem);
+        return from < to && to != std::end(line);
+    });
+}
+
+/// A thumb leaves the hand at its base, and does not show where the hand ends.
+bool is_thumb(const Joint& joint) {
+    return joint.role.starts_with("thumb");
+}
+
+bool leads_on(const Skeleton& skeleton, int joint) {
+    const bool on_thumb = is_thumb(skeleton.joints[joint]);
+    return std::ranges::any_of(children_of(skeleton, joint),
+                               [&](int child) { return on_thumb || !is_thumb(skeleton.joints[child]); });
+}
+
+}  // namespace
+
+std::vector<int> children_of(const Skeleton& skeleton, int joint) {
+    std::vector<int> children;
+    for (int k = joint + 1; k < std::ssize(skeleton.joints); ++k) {
+        if (skeleton.joints[k].parent == joint) children.push_back(k);
+    }
+    return children;
+}
+
+std::vector<bool> joints_below(const Skeleton& skeleton, int top) {
+    std::vector<bool> below(skeleton.joints.size());
+    for (int k = top; k < std::ssize(below); ++k) {
+        below[k] = k == top || (skeleton.joints[k].parent >= 0 && below[skeleton.joints[k].parent]);
+    }
+    return below;
+}
+
+int next_in_line(const Skeleton& skeleton, int joint) {
+    const RoleParts own = split_role(skeleton.joints[joint].role);
+    for (const int child : children_of(skeleton, joint)) {
+        if (carries_on(own, split_role(skeleton.joints[child].role))) return child;
+    }
+    return -1;
+}
+
+Vec3 bone_end(const Skeleton& skeleton, int joint) {
+    if (const int next = next_in_line(skeleton, joint); next >= 0) return skeleton.joints[next].position;
+    if (skeleton.joints[joint].tip) return *skeleton.joints[joint].tip;
+    Vec3 sum;
+    float count = 0;
+    for (const int child : children_of(skeleton, joint)) {
+        if (is_thumb(skeleton.joints[child])) continue;
+        sum += skeleton.joints[child].position;
+        ++count;
+    }
+    return count > 0 ? sum / count : skeleton.joints[joint].position;
+}
+
+Skeleton without_joints(const Skeleton& skeleton, const std::vector<bool>& unwanted) {
+    Skeleton kept;
+    std::vector<int> heir(skeleton.joints.size());  // The place in `kept` of each joint or its nearest ancestor.
+    for (std::size_t k = 0; k < heir.size(); ++k) {
+        Joint joint = skeleton.joints[k];
+        if (joint.parent >= 0) joint.parent = heir[joint.parent];
+        heir[k] = unwanted[k] ? joint.parent : static_cast<int>(kept.joints.size());
+        if (!unwanted[k]) kept.joints.push_back(std::move(joint));
+    }
+    for (int k = 0; k < std::ssize(heir); ++k) {
+        if (unwanted[k] || !leads_on(skeleton, k) || leads_on(kept, heir[k])) continue;
+        int last = k;
+        while (next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
+        kept.joints[heir[k]].tip = bone_end(skeleton, last);
+    }
+    return kept;
+}
+
+Skeleton in_tree_order(const std::vector<Joint>& joints) {
+    Skeleton ordered;
+    std::vector<std::pair<int, int>> waiting;  // A joint, and its parent's new place.
+    const auto queue_children = [&](int parent, int place) {
+        for (int k = static_cast<int>(joints.size()); k-- > 0;) {
+            if (joints[k].parent == parent) waiting.emplace_back(k, place);
+        }
+    };
+    for (queue_children(-1, -1); !waiting.empty();) {
+        const auto [joint, parent] = waiting.back();
+        waiting.pop_back();
+        ordered.joints.emplace_back(joints[joint]).parent = parent;
+        queue_children(joint, static_cast<int>(ordered.joints.size()) - 1);
+    }
+    return ordered;
+}
+
+}  // namespace sinew

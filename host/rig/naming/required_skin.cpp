@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <limits>
+
+#include "core/slot_row.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/naming/standard.hpp"
+#include "rig/role.hpp"
+
+namespace sinew {
+namespace {
+
+/// A joint whose strongest weight is less than this moves nothing that anyone would see.
+constexpr float visible_weight = 0.1F;
+constexpr float given_weight = 0.3F;
+
+std::vector<float> strongest_weights(const Weights& weights, std::size_t joints) {
+    std::vector<float> strongest(joints);
+    for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
+        strongest[weights.joints[slot]] = std::max(strongest[weights.joints[slot]], weights.values[slot]);
+    }
+    return strongest;
+}
+
+/// The joint takes its own slot in the row, or else the weakest.
+void give_share(Weights& weights, std::size_t point, int joint) {
+    SlotRow row;
+    const std::size_t first = point * weights.influences;
+    float kept = 0;
+    for (std::size_t slot = first; slot < first + weights.influences; ++slot) {
+        if (weights.joints[slot] == joint || std::ssize(row) + 1 == weights.influences) continue;
+        row.emplace_back(weights.values[slot], weights.joints[slot]);
+        kept += weights.values[slot];
+    }
+    for (auto& [weight, other] : row) weight *= kept > 0 ? (1 - given_weight) / kept : 0;
+    row.emplace_back(kept > 0 ? given_weight : 1, joint);
+    store_row(row, first, weights);
+}
+
+}  // namespace
+
+void give_skin_to(std::span<const std::string> roles, const Skeleton& skeleton, std::span<const Vec3> points,
+                  Weights& weights) {
+    constexpr float reach = 1.25F;  // Times the distance to the nearest point: enough for a whole ring about the bone.
+    std::vector<bool> given(points.size());
+    std::vector<float> strongest = strongest_weights(weights, skeleton.joints.size());
+    // A gift may take another joint's only skin, but no point is given twice, so a few rounds settle it.
+    for (std::size_t round = 0; round < 3 * roles.size(); ++round) {
+        const int joint = joint_with_role(skeleton, roles[round % roles.size()]);
+        if (joint < 0 || !skeleton.joints[joint].deforms || strongest[joint] >= visible_weight) continue;
+        const Vec3 middle = lerp(skeleton.joints[joint].position, bone_end(skeleton, joint), 0.5F);
+        float least = std::numeric_limits<float>::max() / 2;
+        for (std::size_t k = 0; k < points.size(); ++k) {
+            if (!given[k]) least = std::min(least, distance(points[k], middle));
+        }
+        for (std::size_t k = 0; k < points.size(); ++k) {
+            if (given[k] || distance(points[k], middle) > reach * least) continue;
+            give_share(weights, k, joint);
+            given[k] = true;
+        }
+        strongest = strongest_weights(weights, skeleton.joints.size());
+    }
+}
+
+}  // namespace sinew

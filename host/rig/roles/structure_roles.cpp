@@ -1,0 +1,255 @@
+#include "rig/roles/structure_roles.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "rig/roles/limb_roles.hpp"
+
+namespace sinew {
+namespace {
+
+/// A limb and its twin, if it has one.
+struct LimbPair {
+    const Branch* one = nullptr;
+    const Branch* other = nullptr;
+    Vec3 root;
+};
+
+struct Standing {
+    std::vector<LimbPair> legs, others;  ///< Those that reach the floor, and the rest with the largest first.
+    float height = 0, depth = 0;         ///< Of the body: upward, and from front to back.
+    bool upright = false;
+};
+
+Standing stance_of(const Rig& rig, const SkinBounds& flesh, const LimbLayout& layout) {
+    constexpr float least_share = 0.004F, least_length = 0.08F;  // Of the skin, and of the body's length.
+    constexpr float floor_band = 0.14F;                          // Of its height.
+    Standing stance{.height = flesh.box.size().y};
+    float front = -Box::far, back = Box::far;
+    for (const Lump& sample : flesh.samples) {
+        front = std::max(front, dot(sample.centre, rig.forward));
+        back = std::min(back, dot(sample.centre, rig.forward));
+    }
+    stance.depth = front - back;
+    stance.upright = stance.height > 1.15F * stance.depth;
+    for (const Branch& limb : layout.branches) {
+        if (limb.side < 0 && limb.twin >= 0) continue;
+        if (limb.share < least_share || limb.length < least_length * flesh.box.longest_side()) continue;
+        const LimbPair pair{&limb, limb.twin < 0 ? nullptr : &layout.branches[limb.twin],
+                            rig.position(limb.joints.front())};
+        const float lowest = std::min(limb.lowest, pair.other != nullptr ? pair.other->lowest : Box::far);
+        const bool stands = lowest - flesh.box.low.y < floor_band * stance.height && lowest < pair.root.y;
+        (stands ? stance.legs : stance.others).push_back(pair);
+    }
+    // An upright body stands on its lowest pair alone, however long its arms or its coat.
+    if (stance.upright && stance.legs.size() > 1 && stance.legs.size() < 4 && stance.height > 1.6F * stance.depth) {
+        std::ranges::stable_sort(stance.legs, {}, [](const LimbPair& pair) { return pair.one->lowest + pair.root.y; });
+        stance.others.insert(stance.others.end(), stance.legs.begin() + 1, stance.legs.end());
+        stance.legs.resize(1);
+    }
+    std::ranges::stable_sort(stance.others, std::greater{}, [](const LimbPair& pair) {
+        return pair.one->length * std::sqrt(pair.one->share * static_cast<float>(pair.one->joints.size()));
+    });
+    // A cape, a tail or a spear deepens the box of a body whose spine still stands.
+    if (stance.legs.size() == 1 && !stance.others.empty()) {
+        const Vec3 spine = stance.others.front().root - stance.legs.front().root;
+        stance.upright = stance.upright || spine.y > 3 * std::abs(dot(spine, rig.forward));
+    }
+    return stance;
+}
+
+/// Above 0 if the rig faces the way that it says. Toes point forward, and a head is higher and thicker than a tail.
+float facing_evidence(const Rig& rig, const SkinBounds& flesh, const Standing& stance) {
+    constexpr float habit = 0.5F;  // glTF asks that a model face +Z.
+    float back = Box::far;
+    for (const Lump& sample : flesh.samples) back = std::min(back, dot(sample.centre, rig.forward));
+    Lump soles, ankles, fore, aft;
+    for (const Lump& sample : flesh.samples) {
+        const float up = (sample.centre.y - flesh.box.low.y) / stance.height;
+        const float along = (dot(sample.centre, rig.forward) - back) / stance.depth;
+        if (up < 0.04F) soles.add(sample);
+        if (up > 0.07F && up < 0.18F) ankles.add(sample);
+        if (along > 0.8F) fore.add(sample);
+        if (along < 0.2F) aft.add(sample);
+    }
+    float evidence = habit * rig.forward.z;
+    if (!stance.legs.empty() && stance.legs.size() < 3 && soles.share > 0 && ankles.share > 0) {
+        const float toes =
+            std::clamp(dot(soles.centre - ankles.centre, rig.forward) / (0.02F * stance.height), -1.0F, 1.0F);
+        evidence += toes * (stance.upright ? 1 : 0.3F);
+    }
+    if (stance.upright || stance.legs.size() > 2 || fore.share == 0 || aft.share == 0) return evidence;
+    evidence += std::clamp(0.6F * std::log(fore.share / aft.share), -0.8F, 0.8F);
+    if (stance.legs.empty()) return evidence;
+    return evidence + std::clamp(3 * (fore.centre.y - aft.centre.y) / stance.height, -0.6F, 0.6F);
+}
+
+/// How far a limb reaches sideways, over how far it drops.
+float splay(const Rig& rig, const LimbPair& pair) {
+    const Vec3 reach = pair.one->tip - pair.root;
+    return std::abs(dot(reach, rig.left())) / std::max(-reach.y, 1e-3F * pair.one->length);
+}
+
+/// May move a pair between the legs and the others.
+std::string plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
+    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+    if (legs.empty() && others.empty()) return std::ranges::count(layout.central, true) >= 6 ? "serpentine" : "other";
+    // Legs that are lifted, or hang in flight, are still of a kind with those that stand.
+    if (!legs.empty()) {
+        const Branch& model = *legs.front().one;
+        const auto alike = [&](const LimbPair& pair) {
+            const Branch& limb = *pair.one;
+            return limb.joints.size() > 2 && std::abs(std::log(limb.length / model.length)) < 0.55F &&
+                   std::abs(std::log(limb.share / model.share)) < 1 && limb.tip.y < pair.root.y;
+        };
+        if (legs.size() + std::ranges::count_if(others, alike) > (stance.upright ? 2 : 1)) {
+            std::ranges::copy_if(others, std::back_inserter(legs), alike);
+            std::erase_if(others, alike);
+        }
+    }
+    if (legs.size() > 2) return legs.size() == 3 ? "hexapod" : "octopod";
+    if (stance.upright && legs.size() == 1 && !others.empty()) return "biped";
+
+    const auto is_wing = [&](const LimbPair& pair) { return pair.one->share > 0.07F && splay(rig, pair) > 1; };
+    const auto is_fin = [&](const LimbPair& pair) { return splay(rig, pair) > 0.7F; };
+    if (legs.size() == 2 && !(stance.depth > 2 * stance.height && std::ranges::all_of(legs, is_fin) &&
+                              std::abs(std::log(legs[0].one->length / legs[1].one->length)) > 0.5F)) {
+        return "quadruped";
+    }
+    if (!others.empty() && is_wing(others.front()) && legs.size() + others.size() > 1) {
+        if (legs.empty()) {
+            const auto lowest = std::ranges::min_element(others.begin() + 1, others.end(), {},
+                                                         [](const LimbPair& pair) { return pair.one->lowest; });
+            legs.push_back(*lowest);
+            others.erase(lowest);
+        }
+        return "avian";
+    }
+    if (legs.size() == 1 && !is_fin(legs.front())) return others.empty() ? "avian" : "biped";
+    return stance.depth > 1.3F * stance.height ? "aquatic" : "other";
+}
+
+/// From just below `top` down to `joint`.
+std::vector<int> path_down(const Rig& rig, int top, int joint) {
+    std::vector<int> path;
+    for (; joint >= 0 && joint != top; joint = rig.axes[joint].carrier) path.push_back(joint);
+    std::ranges::reverse(path);
+    return path;
+}
+
+void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, const Standing& stance) {
+    int hips = std::ranges::max(rig.order, {}, [&](int joint) { return flesh.carried[joint].share; });
+    while (flesh.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
+    rig.skeleton.joints[hips].role = "hips";
+
+    // The head is the most skin that lies far toward the front, or the top, and carries no main limb.
+    std::vector<bool> bears(rig.size());
+    const auto mark = [&](const LimbPair& pair) {
+        for (const int joint : path_down(rig, hips, pair.one->joints.front())) bears[joint] = true;
+    };
+    std::ranges::for_each(stance.legs, mark);
+    if (!stance.others.empty() && stance.legs.size() < 2) mark(stance.others.front());
+    const Vec3 headward = stance.upright && !stance.legs.empty() ? rig.up : rig.forward + rig.up * 0.3F;
+    int head = -1, tail = -1;
+    float most = 0, rearmost = 0.08F * flesh.box.longest_side();
+    for (const int joint : rig.order) {
+        if (!layout.central[joint] || bears[joint] || joint == hips || !rig.carries(hips, joint)) continue;
+        const Vec3 offset = flesh.own[joint].centre - flesh.carried[hips].centre;
+        const float lead = std::max(0.0F, dot(offset, headward));
+        const float score = lead * lead * std::sqrt(flesh.own[joint].share);
+        if (score > most) std::tie(most, head) = std::pair(score, joint);
+    }
+    for (const int joint : rig.order) {
+        if (!layout.central[joint] || joint == hips || !rig.carries(hips, joint)) continue;
+        if (!layout.children[joint].empty() || (head >= 0 && rig.carries(head, joint))) continue;
+        const Vec3 offset = rig.axes[joint].end - rig.position(hips);
+        const auto links = static_cast<float>(path_down(rig, hips, joint).size());
+        const float behind = rig.plan == "serpentine" ? links * rearmost : -dot(offset, rig.forward);
+        if (behind > rearmost && (!stance.upright || links > 2)) std::tie(rearmost, tail) = std::pair(behind, joint);
+    }
+    // What leads may be a nose or a hat. The head is the joint on the way there that holds the most.
+    const auto bulk = [&](int joint, int onward) {
+        return flesh.carried[joint].share - (onward < 0 ? 0 : flesh.carried[onward].share);
+    };
+    if (head >= 0 && rig.plan != "serpentine") {
+        const std::vector<int> path = path_down(rig, hips, head);
+        most = bulk(head, -1);
+        for (std::size_t k = path.size() - 1; k-- > 0 && !bears[path[k]] && k + 3 >= path.size();) {
+            const bool hub = layout.children[path[k]].size() > 1;
+            const float held = bulk(path[k], path[k + 1]) * (hub ? 1.5F : 0.7F);
+            if (held > most) std::tie(most, head) = std::pair(held, path[k]);
+        }
+    }
+    if (head >= 0) {
+        rig.skeleton.joints[head].role = "head";
+        const std::vector<int> path = path_down(rig, hips, head);
+        const bool limbless = std::ranges::none_of(path, [&](int joint) { return bears[joint]; });
+        auto neck = std::ranges::find_if(path, [&](int joint) { return !bears[joint]; });
+        if (limbless) neck = path.end() - std::min<std::ptrdiff_t>(std::ssize(path), stance.legs.size() == 2 ? 2 : 1);
+        number_joints(rig, std::span(path.begin(), neck), "spine");
+        number_joints(rig, std::span(neck, path.end()), "neck");
+    }
+    if (tail < 0) return;
+    std::vector<int> path = path_down(rig, hips, tail);
+    std::erase_if(path, [&](int joint) { return bears[joint] && rig.plan != "aquatic"; });
+    number_joints(rig, path, "tail");
+}
+
+void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
+    const auto each_side = [&](const LimbPair& pair, const auto& name) {
+        for (const Branch* limb : {pair.one, pair.other}) {
+            if (limb == nullptr) continue;
+            name(*limb, std::string(dot(layout.across, rig.left()) * static_cast<float>(limb->side) > 0 ? "_l" : "_r"));
+        }
+    };
+    const auto as_leg = [&](const Branch& limb, const std::string& side) { name_leg(rig, limb, side); };
+    const auto as_arm = [&](const Branch& limb, const std::string& side) { name_arm(rig, layout, limb, side); };
+    const auto as_chain = [&](const std::string& stem) {
+        return
+            [&rig, stem](const Branch& limb, const std::string& side) { number_joints(rig, limb.joints, stem, side); };
+    };
+    const auto number_pairs = [&](std::vector<LimbPair>& pairs, const std::string& stem) {
+        std::ranges::stable_sort(pairs, std::greater{},
+                                 [&](const LimbPair& pair) { return dot(pair.root + pair.one->tip, rig.forward); });
+        for (std::size_t k = 0; k < pairs.size(); ++k) each_side(pairs[k], as_chain(stem + std::to_string(k + 1)));
+    };
+    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+    const std::string& plan = rig.plan;
+    if (plan == "aquatic" || plan == "other") {
+        others.insert(others.end(), legs.begin(), legs.end());
+        number_pairs(others, plan == "other" ? "limb_" : "fin_");
+        return;
+    }
+    if (legs.size() > 2) {
+        number_pairs(legs, "leg_");
+    } else if (legs.size() == 2) {
+        const bool swapped = dot(legs[0].one->tip - legs[1].one->tip, rig.forward) < 0;
+        each_side(legs[swapped ? 1 : 0], as_arm);
+        each_side(legs[swapped ? 0 : 1], as_leg);
+    } else if (legs.size() == 1) {
+        each_side(legs[0], as_leg);
+    }
+    if (others.empty()) return;
+    const int head = rig.find("head");
+    const bool on_head = head >= 0 && rig.carries(head, others[0].one->joints.front());
+    if (plan == "biped") {
+        each_side(others[0], as_arm);
+    } else if (plan == "avian" || (!on_head && others[0].one->share > 0.04F)) {
+        each_side(others[0], as_chain("wing"));
+    }
+}
+
+}  // namespace
+
+void roles_from_structure(Rig& rig, const SkinBounds& flesh) {
+    const LimbLayout layout = find_limbs(rig, flesh);
+    rig.up = {0, 1, 0};
+    rig.forward = cross(layout.across, rig.up);
+    Standing stance = stance_of(rig, flesh, layout);
+    rig.plan = plan_of(rig, layout, stance);
+    if (facing_evidence(rig, flesh, stance) < 0) rig.forward = -rig.forward;
+    name_trunk(rig, flesh, layout, stance);
+    name_limbs(rig, layout, stance);
+}
+
+}  // namespace sinew

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rig/roles/skin_bounds.hpp"
+
+namespace sinew {
+
+/// Sets the plan, forward and roles of a rig that has its carriers and bones, from its shape alone. Up is +Y.
+void roles_from_structure(Rig& rig, const SkinBounds& flesh);
+
+}  // namespace sinew

@@ -1,0 +1,50 @@
+// From a shape to its body plan and its skeleton. All is in the body's space.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinew/skeleton.hpp"
+#include "surface/surface.hpp"
+#include "surface/volume.hpp"
+
+namespace sinew {
+
+namespace shape {
+struct Body;
+}
+
+/// What the user knows better than we can guess.
+struct Hints {
+    std::string plan;                 ///< One of `plan_names`, or empty.
+    std::optional<Vec3> up, forward;  ///< Unit vectors.
+    std::optional<int> fingers;       ///< On each hand, the thumb included: 0 to 5.
+};
+
+/// The plans that can be fitted, with "other" last.
+std::vector<std::string> plan_names();
+
+struct PlanScore {
+    std::string plan;
+    float score = 0;     ///< From 0 to 1.
+    std::string reason;  ///< A clause: what speaks most against it. Empty if nothing does.
+};
+
+struct Anatomy {
+    std::string plan;                ///< One of `plan_names`, or "none" for a thing that is no creature.
+    float confidence = 0;            ///< From 0 to 1: how well it fits, and how far it leads the next.
+    std::string reason;              ///< A clause, such as "it stands upright on two legs, with arms and a head".
+    Vec3 up, forward;                ///< The creature's own. Its left is up × forward.
+    std::vector<PlanScore> ranking;  ///< Every plan, the best first.
+    bool of_blocks = false;          ///< A biped that was read from its boxes.
+    std::shared_ptr<const shape::Body> body;
+};
+
+Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints = {});
+
+/// Each joint is named for its role; docs/skeletons.md lists them. A thing of plan "none" is rigged as "other".
+Skeleton fit_skeleton(const Surface& surface, const Volume& volume, const Anatomy& anatomy, const Hints& hints = {});
+
+}  // namespace sinew

@@ -1,0 +1,89 @@
+// Weighing a guess about a body. Every cue is a matter of degree, so no single odd feature decides.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "skeleton/trace/figure.hpp"
+
+namespace sinew::shape {
+
+/// 0 up to `low`, 1 from `high` on, and a ramp between.
+inline float rises(float value, float low, float high) {
+    return std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+}
+inline float falls(float value, float low, float high) {
+    return 1 - rises(value, low, high);
+}
+
+/// From -1 to 1, reached where `value` is `full` either way.
+inline float leaning(float value, float full) {
+    return std::clamp(value / full, -1.0F, 1.0F);
+}
+
+struct Evidence {
+    float score = 1;    ///< How well the plan fits the figure, from 0 to 1.
+    float bearing = 0;  ///< Log odds that the figure is the right way round, where the plan would fit either way.
+    const char* doubt = "";
+    float weakest = 0.8F;
+
+    /// The plan requires something that is true to this degree. `failing` is a clause that says it is not.
+    void needs(float truth, const char* failing) {
+        constexpr float least = 0.02F;  // A plan that the user insists on must still find its best view.
+        score *= std::max(truth, least);
+        if (truth >= weakest) return;
+        weakest = truth;
+        doubt = failing;
+    }
+};
+
+struct Choice {
+    const Pair* pair = nullptr;
+    float truth = 0;
+};
+
+/// The pair with the most `truth(pair)` × `merit(limb)`, if any has some truth.
+template <typename Truth, typename Merit>
+Choice choose_pair(const Figure& figure, const Truth& truth, const Merit& merit) {
+    Choice choice;
+    float most = 0;
+    for (const Pair& pair : figure.pairs) {
+        const float degree = truth(pair), worth = degree * merit(pair.limb());
+        if (worth <= most) continue;
+        most = worth;
+        choice = {&pair, degree};
+    }
+    return choice;
+}
+
+/// Its volume, more or less.
+inline float bulk(const Limb& limb) {
+    return limb.free_length() * limb.thickness * limb.thickness;
+}
+
+/// How much more it is like an arm or a leg than like a wing, a fin or a cape.
+inline float roundness(const Limb& limb) {
+    return falls(limb.flatness, 1.45F, 1.9F);
+}
+
+/// How much it points straight back, as a folded wing does and an arm does not.
+inline float trailing(const Limb& limb) {
+    return rises(-normalized(limb.tip() - limb.root()).z, 0.6F, 0.85F);
+}
+
+/// The lowest point of the limb's outer half, where a foot would be.
+Vec3 lowest_point(const Limb& limb);
+
+/// How much like legs that the figure stands on a pair is. A tail or a tilt may lift the feet by about `leeway`.
+float standing(const Figure& figure, const Pair& pair, float leeway);
+
+/// From -1 to 1: how much more a leg's foot points forward than back.
+float toes_ahead(const Figure& figure, const Limb& leg);
+
+/// The arc length about which the flesh on a line balances.
+float centre_of_mass(const Path& path);
+
+/// The greatest depth between two arc lengths, and where it is.
+PathPoint deepest(const Path& path, float from, float to);
+
+}  // namespace sinew::shape

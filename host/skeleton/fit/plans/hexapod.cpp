@@ -1,0 +1,11 @@
+// An insect: head, thorax and abdomen, on six legs.
+#include "skeleton/fit/arthropod.hpp"
+#include "skeleton/fit/plans.hpp"
+
+namespace sinew::shape {
+
+const Plan hexapod_plan{"hexapod", "it has six jointed legs",
+                        [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
+                        [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
+
+}  // namespace sinew::shape

@@ -1,0 +1,92 @@
+#include "skeleton/overrides/landmarks.hpp"
+
+#include "core/rotation.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/role.hpp"
+#include "skeleton/trace/cross_section.hpp"
+
+namespace sinew {
+namespace {
+
+/// Whether the joint's place follows from its neighbours', more than from the shape of the mesh.
+bool is_spaced(const RoleParts& role) {
+    return role.stem == "forearm" || role.stem == "shin" || role.stem == "spine" ||
+           (!role.numbers.empty() && role.numbers.back() > 1);
+}
+
+/// How far each joint and each tip moves.
+struct Shifts {
+    std::vector<Vec3> joints, tips;
+};
+
+Shifts carried_shifts(const Skeleton& skeleton, std::span<const std::optional<Vec3>> pins) {
+    constexpr float far_share = 0.75F;  // Of the gap between the two.
+    const auto carried = [](Vec3 shift, Vec3 from, Vec3 to) {
+        return length(shift) > far_share * distance(from, to) ? shift : Vec3{};
+    };
+    Shifts shifts;
+    for (std::size_t k = 0; k < pins.size(); ++k) {
+        const Joint& joint = skeleton.joints[k];
+        Vec3 shift;
+        if (pins[k]) {
+            shift = *pins[k] - joint.position;
+        } else if (joint.parent >= 0) {
+            shift = carried(shifts.joints[joint.parent], skeleton.joints[joint.parent].position, joint.position);
+        }
+        shifts.joints.push_back(shift);
+        shifts.tips.push_back(carried(shift, joint.position, joint.tip.value_or(joint.position)));
+    }
+    return shifts;
+}
+
+/// Parents come first, so each spaced joint need only look from its parent on to the next firm place.
+void space_joints(const Skeleton& skeleton, std::span<const std::optional<Vec3>> pins, Shifts& shifts) {
+    const auto spaced = [&](int k) { return !pins[k] && is_spaced(split_role(skeleton.joints[k].role)); };
+    for (int k = 0; k < std::ssize(pins); ++k) {
+        const int parent = skeleton.joints[k].parent;
+        if (parent < 0 || !spaced(k)) continue;
+        const float before = distance(skeleton.joints[parent].position, skeleton.joints[k].position);
+        float after = 0;
+        Vec3 firm_shift;
+        for (int at = k; at >= 0 && spaced(at);) {
+            after += distance(skeleton.joints[at].position, bone_end(skeleton, at));
+            const int next = next_in_line(skeleton, at);
+            firm_shift = next >= 0 ? shifts.joints[next] : shifts.tips[at];
+            at = next;
+        }
+        if (before + after > 0) shifts.joints[k] = lerp(shifts.joints[parent], firm_shift, before / (before + after));
+    }
+}
+
+/// A point of a limb that has left the flesh goes back to the middle of the nearest.
+Vec3 back_in_flesh(const Volume& volume, Vec3 point, Vec3 along) {
+    if (volume.voxel_holding(point) != no_voxel) return point;
+    const Vec3 nearest = volume.centre(volume.nearest_voxel(point));
+    return squared_length(along) > 0 ? cross_section(volume, nearest, normalized(along)).centre : nearest;
+}
+
+}  // namespace
+
+Skeleton with_pins(const Skeleton& skeleton, std::span<const std::optional<Vec3>> pins, const Volume& volume) {
+    Shifts shifts = carried_shifts(skeleton, pins);
+    space_joints(skeleton, pins, shifts);
+    Skeleton moved = skeleton;
+    const auto bone = [](const Skeleton& of, int k) { return bone_end(of, k) - of.joints[k].position; };
+    for (int k = 0; k < std::ssize(pins); ++k) {
+        Joint& joint = moved.joints[k];
+        if (joint.tip) *joint.tip += shifts.tips[k];
+        if (pins[k]) {
+            joint.position = *pins[k];
+        } else if (shifts.joints[k] != Vec3{}) {
+            joint.position = back_in_flesh(volume, joint.position + shifts.joints[k], bone(skeleton, k));
+        }
+    }
+    for (int k = 0; k < std::ssize(pins); ++k) {
+        const Vec3 before = bone(skeleton, k), after = bone(moved, k);
+        if (before == after || before == Vec3{} || after == Vec3{}) continue;
+        moved.joints[k].orientation = rotation_between(before, after) * moved.joints[k].orientation;
+    }
+    return moved;
+}
+
+}  // namespace sinew

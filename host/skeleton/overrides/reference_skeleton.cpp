@@ -1,0 +1,188 @@
+#include "skeleton/overrides/reference_skeleton.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "rig/joint_edits.hpp"
+#include "skeleton/trace/path.hpp"
+#include "rig/role.hpp"
+
+namespace sinew {
+namespace {
+
+std::map<std::string, std::vector<int>> numbered_chains(const Skeleton& skeleton) {
+    std::map<std::string, std::vector<int>> chains;
+    for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
+        const RoleParts role = split_role(skeleton.joints[k].role);
+        if (!role.numbers.empty()) chains[role.chain()].push_back(k);
+    }
+    return chains;
+}
+
+/// A last bone of unknown length is taken to be as long as the one before.
+Path chain_path(const Skeleton& skeleton, const std::vector<int>& chain) {
+    std::vector<Vec3> corners;
+    corners.reserve(chain.size() + 1);
+    for (const int joint : chain) corners.push_back(skeleton.joints[joint].position);
+    const Joint& last = skeleton.joints[chain.back()];
+    const Vec3 end = bone_end(skeleton, chain.back());
+    const bool unknown = end == last.position && last.parent >= 0;
+    corners.push_back(unknown ? end * 2 - skeleton.joints[last.parent].position : end);
+    return Path::through(corners);
+}
+
+struct Berth {
+    Vec3 position, end;
+};
+
+/// Where each joint of the donor goes, if its role says. A chain with another number of joints is laid along the
+/// fitted one, in its own proportions.
+std::vector<std::optional<Berth>> berths_by_role(const Skeleton& donor, const Skeleton& fitted) {
+    std::vector<std::optional<Berth>> berths(donor.joints.size());
+    for (std::size_t k = 0; k < berths.size(); ++k) {
+        const int twin = joint_with_role(fitted, donor.joints[k].role);
+        if (twin >= 0) berths[k] = {fitted.joints[twin].position, bone_end(fitted, twin)};
+    }
+    const auto fitted_chains = numbered_chains(fitted);
+    for (const auto& [name, chain] : numbered_chains(donor)) {
+        const auto twin = fitted_chains.find(name);
+        if (twin == fitted_chains.end() || twin->second.size() == chain.size()) continue;
+        const Path from = chain_path(donor, chain), to = chain_path(fitted, twin->second);
+        for (const int joint : chain) {
+            const float share = from.length() > 0 ? from.nearest(donor.joints[joint].position) / from.length() : 0;
+            berths[joint] = {to.at_share(share), to.end()};
+        }
+    }
+    return berths;
+}
+
+/// Across the body and along it, as these joints show them. `farthest` marks the way along.
+Quat body_axes_of(const Skeleton& skeleton, int farthest) {
+    Vec3 across;
+    for (const Joint& joint : skeleton.joints) {
+        const int twin = joint.role.ends_with("_l") ? joint_with_role(skeleton, mirrored_role(joint.role)) : -1;
+        if (twin >= 0) across += joint.position - skeleton.joints[twin].position;
+    }
+    const Vec3 y = normalized(skeleton.joints[farthest].position - skeleton.joints.front().position);
+    if (y == Vec3{}) return {};
+    if (cross(across, y) == Vec3{}) across = std::abs(y.x) < 0.9F ? Vec3{1, 0, 0} : perpendicular(y);
+    const Vec3 z = normalized(cross(across, y));
+    return rotation_to_axes(cross(y, z), y, z);
+}
+
+/// The turn from one body to another with the same joints. A lesser difference from a quarter turn is one of posture.
+Quat turn_between_bodies(const Skeleton& from, const Skeleton& to) {
+    constexpr float least_cosine = 0.8F;
+    const int head = joint_with_role(from, "head");
+    const int farthest = head >= 0 ? head : static_cast<int>(from.joints.size()) - 1;
+    const Quat turn = body_axes_of(to, farthest) * inverse(body_axes_of(from, farthest));
+    const auto squared = [&](Vec3 axis) {
+        const auto whole = [](float part) { return std::abs(part) > least_cosine ? std::round(part) : 0; };
+        const Vec3 image = rotate(turn, axis);
+        return Vec3{whole(image.x), whole(image.y), whole(image.z)};
+    };
+    const Vec3 x = squared({1, 0, 0}), y = squared({0, 1, 0});
+    // Across the body there is no posture: a model that is turned by a few degrees really is.
+    const Vec3 across = rotate(body_axes_of(from, farthest), {1, 0, 0});
+    if (cross(x, y) == Vec3{}) return turn;
+    const Quat square = rotation_to_axes(x, y, cross(x, y));
+    return rotation_between(rotate(square, across), rotate(turn, across)) * square;
+}
+
+/// What carries the donor's surroundings of a joint to their new place.
+struct Carry {
+    Vec3 from, to;
+    Quat turn;
+    float scale = 1;
+
+    [[nodiscard]] Vec3 operator()(Vec3 point) const { return to + rotate(turn, point - from) * scale; }
+};
+
+float reach_of(const Skeleton& skeleton) {
+    float sum = 0;
+    for (const Joint& joint : skeleton.joints) sum += distance(joint.position, skeleton.joints.front().position);
+    return sum;
+}
+
+/// One for each joint of two skeletons that differ only in their places.
+std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, bool biped, const Stance& stance) {
+    const Quat whole = turn_between_bodies(from, to);
+    const Stance before{rotate(inverse(whole), stance.up), rotate(inverse(whole), stance.forward)};
+    const std::vector<Quat> posed_from = turns_from_t_pose(from, before), posed_to = turns_from_t_pose(to, stance);
+    const float scale = reach_of(to) / reach_of(from);
+    std::vector<Carry> carries;
+    for (int k = 0; k < std::ssize(from.joints); ++k) {
+        const int parent = from.joints[k].parent;
+        Carry carry{from.joints[k].position, to.joints[k].position, parent < 0 ? whole : carries[parent].turn, scale};
+        const Vec3 old_bone = bone_end(from, k) - carry.from, new_bone = bone_end(to, k) - carry.to;
+        const bool measured = old_bone != Vec3{} && new_bone != Vec3{};
+        if (measured && parent >= 0 && next_in_line(from, k) >= 0) carry.scale = length(new_bone) / length(old_bone);
+        if (biped && (measured || parent < 0)) {
+            carry.turn = posed_to[k] * inverse(posed_from[k]);
+        } else if (measured && parent >= 0) {
+            carry.turn = rotation_between(rotate(carry.turn, old_bone), new_bone) * carry.turn;
+        }
+        carries.push_back(carry);
+    }
+    return carries;
+}
+
+}  // namespace
+
+Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, const std::string& plan,
+                   const Stance& stance) {
+    const std::vector<std::optional<Berth>> berths = berths_by_role(donor, fitted);
+    std::vector<bool> loose(berths.size());
+    std::vector<int> matched;
+    for (int k = 0; k < std::ssize(berths); ++k) {
+        loose[k] = !berths[k];
+        if (berths[k]) matched.push_back(k);
+    }
+    const Skeleton from = without_joints(donor, loose);
+    if (matched.size() < 3 || reach_of(from) == 0) {
+        context.refuse("too few joints of the skeleton have a role that this model has too",
+                       "Give a skeleton of the same body plan, or a skeleton file that states each joint's role.");
+    }
+    Skeleton to = from;
+    for (std::size_t k = 0; k < matched.size(); ++k) {
+        to.joints[k].position = berths[matched[k]]->position;
+        if (to.joints[k].tip || children_of(to, static_cast<int>(k)).empty())
+            to.joints[k].tip = berths[matched[k]]->end;
+    }
+    const std::vector<Carry> carries = carries_between(from, to, plan == "biped", stance);
+
+    // An IK bone stands on the joint that it drives, to within this share of a typical joint's distance from the hips.
+    const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
+    std::vector<bool> leads_on(berths.size());  // To a joint that has a berth.
+    for (std::size_t k = berths.size(); k-- > 0;) {
+        if (donor.joints[k].parent >= 0 && (berths[k] || leads_on[k])) leads_on[donor.joints[k].parent] = true;
+    }
+    Skeleton result = donor;
+    std::vector<int> carrier(berths.size(), -1);  // A place in `matched`.
+    for (std::size_t k = 0; k < matched.size(); ++k) carrier[matched[k]] = static_cast<int>(k);
+    for (std::size_t k = 0; k < berths.size(); ++k) {
+        Joint& joint = result.joints[k];
+        if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
+        Carry carry = carries[std::max(carrier[k], 0)];
+        // A bone of the donor's face, hair or gear has nothing to move here, and would only take the head's skin.
+        const bool on_limb = carrier[k] >= 0 && !split_role(from.joints[carrier[k]].role).side.empty();
+        if (loose[k] && !on_limb && (carrier[k] < 0 || !leads_on[k])) joint.deforms = false;
+        if (carrier[k] < 0) {
+            const auto twin = std::ranges::find_if(
+                carries, [&](const Carry& other) { return distance(other.from, joint.position) < coincident; });
+            if (twin != carries.end()) {
+                carry = *twin;
+            } else if (dot(rotate(carry.turn, joint.position - carry.from), stance.up) < 0) {
+                carry = {joint.position, floor_point(to, stance), carry.turn, carry.scale};
+            }
+        }
+        joint.position = carry(joint.position);
+        joint.orientation = carry.turn * joint.orientation;
+        if (joint.tip) joint.tip = carry(*joint.tip);
+        if (!loose[k] && children_of(donor, static_cast<int>(k)).empty()) joint.tip = berths[k]->end;
+    }
+    return result;
+}
+
+}  // namespace sinew

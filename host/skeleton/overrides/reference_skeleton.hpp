@@ -1,0 +1,17 @@
+// A studio's own skeleton, moved into a new mesh.
+#pragma once
+
+#include "core/context.hpp"
+#include "rig/t_pose.hpp"
+#include "sinew/skeleton.hpp"
+
+namespace sinew {
+
+/// `donor` with every name, parent and convention of axes kept, and each joint where the joint of `fitted` with its
+/// role is. Joints with no such twin, such as twist bones, sockets and IK bones, keep their place beside those that
+/// have one. `fitted`, `stance` and the result share one space; the donor's may have any scale and facing.
+/// Refuses a donor with too few roles to go by.
+Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, const std::string& plan,
+                   const Stance& stance);
+
+}  // namespace sinew

@@ -1,0 +1,196 @@
+#include "skeleton/overrides/rest_pose.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/slot_row.hpp"
+#include "kernels/parallel.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/role.hpp"
+
+namespace sinew {
+namespace {
+
+/// A turn about the origin, then a shift.
+struct RigidMove {
+    Quat turn;
+    Vec3 shift;
+
+    [[nodiscard]] Vec3 operator()(Vec3 point) const { return rotate(turn, point) + shift; }
+};
+
+/// Whether a leg crouches or strides. The A pose leaves one that is merely relaxed as it is.
+bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
+    constexpr float most_sine = 0.34F;  // Twenty degrees.
+    return std::ranges::any_of(std::vector{"thigh" + side, "shin" + side}, [&](const std::string& role) {
+        const int joint = joint_with_role(skeleton, role);
+        return joint >= 0 && std::abs(dot(normalized(bone_end(skeleton, joint) - skeleton.joints[joint].position),
+                                          stance.forward)) > most_sine;
+    });
+}
+
+/// The angle by which a leg stands out to its own side.
+float leg_spread(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
+    const int hip = joint_with_role(skeleton, "thigh" + side), knee = joint_with_role(skeleton, "shin" + side);
+    if (hip < 0 || knee < 0) return 0;
+    const Vec3 top = skeleton.joints[hip].position, bend = skeleton.joints[knee].position;
+    const Vec3 foot = bone_end(skeleton, knee);
+    const float out = dot(foot - top, stance.left()) / (distance(top, bend) + distance(bend, foot) + 1e-30F);
+    return std::asin(std::clamp(side == "_l" ? out : -out, 0.0F, 0.7F));
+}
+
+/// The angle through which the legs can close before the skin below their knees meets.
+float room_between_legs(const Mesh& mesh, const Weights& weights, const Skeleton& skeleton, const Stance& stance) {
+    constexpr float gap = radians(1);
+    const int left = joint_with_role(skeleton, "thigh_l"), right = joint_with_role(skeleton, "thigh_r");
+    if (left < 0 || right < 0) return 0;
+    const Vec3 middle = lerp(skeleton.joints[left].position, skeleton.joints[right].position, 0.5F);
+    float room = pi;
+    for (const auto& [role, side] : {std::pair("shin_l", 1.0F), std::pair("shin_r", -1.0F)}) {
+        const int knee = joint_with_role(skeleton, role);
+        if (knee < 0) return 0;
+        const std::vector<bool> below = joints_below(skeleton, knee);
+        for (std::size_t k = 0; k < mesh.points.size(); ++k) {
+            if (!below[weights.joints[k * weights.influences]]) continue;
+            const Vec3 offset = mesh.points[k] - middle;
+            room = std::min(room, std::atan2(side * dot(offset, stance.left()), -dot(offset, stance.up)));
+        }
+    }
+    return std::max(0.0F, room - gap);
+}
+
+/// Legs close by as much as `room`.
+std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stance, float droop, float room) {
+    // Twist bones that stand in line would hide an elbow from its shoulder.
+    std::vector<bool> roleless(skeleton.joints.size());
+    for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
+    const Skeleton core = without_joints(skeleton, roleless);
+    const std::vector<Quat> turns = turns_from_t_pose(core, stance);
+    const bool legs = droop == 0 || leg_is_bent(core, stance, "_l") || leg_is_bent(core, stance, "_r");
+
+    std::vector<RigidMove> moves;
+    for (const Joint& joint : skeleton.joints) {
+        const RoleParts role = split_role(joint.role);
+        const RigidMove above = joint.parent < 0 ? RigidMove{} : moves[joint.parent];
+        const auto outward_by = [&](float angle) {
+            return stance.turn() * rotation_about({0, 0, 1}, role.side == "_l" ? angle : -angle) *
+                   inverse(turns[joint_with_role(core, joint.role)]);
+        };
+        Quat turn = above.turn;
+        if (role.stem == "upper_arm" || role.stem == "forearm" || role.stem == "hand") turn = outward_by(-droop);
+        if (legs && (role.stem == "thigh" || role.stem == "shin"))
+            turn = outward_by(std::max(0.0F, leg_spread(core, stance, role.side) - room));
+        if (role.stem == "foot") turn = {};
+        moves.push_back({turn, above(joint.position) - rotate(turn, joint.position)});
+    }
+    return moves;
+}
+
+/// Raises the body by as much as straightening its legs lowered its ankles.
+void keep_on_floor(const Skeleton& skeleton, const Stance& stance, std::vector<RigidMove>& moves) {
+    const int hips = joint_with_role(skeleton, "hips");
+    const int left = joint_with_role(skeleton, "foot_l"), right = joint_with_role(skeleton, "foot_r");
+    if (hips < 0 || left < 0 || right < 0) return;
+    const auto lower = [&](Vec3 a, Vec3 b) { return std::min(dot(a, stance.up), dot(b, stance.up)); };
+    const Vec3 a = skeleton.joints[left].position, b = skeleton.joints[right].position;
+    const Vec3 lift = stance.up * (lower(a, b) - lower(moves[left](a), moves[right](b)));
+    const std::vector<bool> body = joints_below(skeleton, hips);
+    for (std::size_t k = 0; k < moves.size(); ++k) {
+        if (body[k]) moves[k].shift += lift;
+    }
+}
+
+/// An IK bone hangs from the root, but belongs on the hand or foot where it stands.
+void bring_markers(const Skeleton& skeleton, std::vector<RigidMove>& moves) {
+    for (std::size_t k = 0; k < moves.size(); ++k) {
+        const Joint& marker = skeleton.joints[k];
+        if (marker.deforms || !marker.role.empty()) continue;
+        for (std::size_t other = 0; other < moves.size(); ++other) {
+            const Joint& joint = skeleton.joints[other];
+            if (joint.role.empty() || joint.parent < 0) continue;
+            const float bone = distance(joint.position, skeleton.joints[joint.parent].position);
+            if (distance(joint.position, marker.position) < 0.02F * bone) moves[k] = moves[other];
+        }
+    }
+}
+
+/// An arm that hangs beside the ribs has some weight on them, and raising it would leave them bulging for good. So the
+/// faint edge of its weights is taken off, the more the farther it rises.
+void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<const RigidMove> moves,
+                    const std::string& side, Weights& weights) {
+    constexpr float most_taken = 0.4F;  // For a quarter turn.
+    const int shoulder = joint_with_role(skeleton, "upper_arm" + side);
+    if (shoulder < 0) return;
+    const Vec3 bone = normalized(bone_end(skeleton, shoulder) - skeleton.joints[shoulder].position);
+    const float taken = most_taken * std::min(dot(rotate(moves[shoulder].turn, bone) - bone, stance.up), 1.0F);
+    if (taken <= 0) return;
+    const std::vector<bool> arm = joints_below(skeleton, shoulder);
+    SlotRow row(weights.influences);
+    for (std::size_t first = 0; first < weights.values.size(); first += row.size()) {
+        float on_arm = 0, off_arm = 0;
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            row[k] = {weights.values[first + k], weights.joints[first + k]};
+            (arm[row[k].second] ? on_arm : off_arm) += row[k].first;
+        }
+        if (on_arm == 0 || off_arm == 0) continue;
+        const float rise = std::clamp((on_arm - taken) / (1 - taken), 0.0F, 1.0F);
+        const float kept = rise + (rise * rise * (3 - 2 * rise) - rise) * taken / most_taken;
+        for (auto& [weight, joint] : row) weight *= arm[joint] ? kept / on_arm : (1 - kept) / off_arm;
+        store_row(row, first, weights);
+    }
+}
+
+/// Dual quaternions (Kavan et al., 2007) keep a shoulder's volume through a quarter turn, where a linear blend would
+/// bake its collapse into the mesh. They are taken about the point itself, so that no precision is lost far from the
+/// origin.
+Affine blended_move(std::span<const RigidMove> moves, const Weights& weights, std::size_t point, Vec3 position) {
+    const std::size_t first = point * weights.influences;
+    const Quat lead = moves[weights.joints[first]].turn;
+    Vec3 real, dual;
+    float real_w = 0, dual_w = 0;
+    for (std::size_t slot = first; slot < first + weights.influences && weights.values[slot] > 0; ++slot) {
+        const RigidMove& move = moves[weights.joints[slot]];
+        const Vec3 axis{move.turn.x, move.turn.y, move.turn.z}, shift = move(position) - position;
+        const float weight =
+            std::copysign(weights.values[slot], dot(axis, {lead.x, lead.y, lead.z}) + move.turn.w * lead.w);
+        real += axis * weight;
+        real_w += move.turn.w * weight;
+        dual += (shift * move.turn.w + cross(shift, axis)) * weight;
+        dual_w -= dot(shift, axis) * weight;
+    }
+    const float squared = squared_length(real) + real_w * real_w, size = std::sqrt(squared);
+    const Quat turn{real.x / size, real.y / size, real.z / size, real_w / size};
+    const Vec3 shift = (dual * real_w - real * dual_w + cross(real, dual)) / squared;
+    return placement(turn, shift + (position - rotate(turn, position)));
+}
+
+}  // namespace
+
+RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weights& weights, const Stance& stance,
+                                float droop) {
+    // Clips that are played by bone name take a T pose's legs to be straight down.
+    const float room = droop == 0 ? room_between_legs(mesh, weights, skeleton, stance) : 0;
+    std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop, room);
+    keep_on_floor(skeleton, stance, moves);
+    bring_markers(skeleton, moves);
+    for (const char* side : {"_l", "_r"}) let_go_of_ribs(skeleton, stance, moves, side, weights);
+
+    RestPoseChange change{skeleton};
+    for (std::size_t k = 0; k < moves.size(); ++k) {
+        Joint& joint = change.skeleton.joints[k];
+        joint.position = moves[k](joint.position);
+        joint.orientation = moves[k].turn * joint.orientation;
+        if (joint.tip) joint.tip = moves[k](*joint.tip);
+    }
+    for (std::size_t piece = 0; piece < mesh.pieces.size(); ++piece) {
+        std::vector<Affine>& maps = change.edits.emplace_back(PieceEdit{.piece = piece}).moves;
+        maps.resize(mesh.pieces[piece].point_count);
+        parallel_each(maps.size(), 8192, [&](std::size_t k) {
+            const std::size_t point = mesh.pieces[piece].first_point + k;
+            maps[k] = blended_move(moves, weights, point, mesh.points[point]);
+        });
+    }
+    return change;
+}
+
+}  // namespace sinew

@@ -1,0 +1,96 @@
+#include "skeleton/separation/parting.hpp"
+
+#include <algorithm>
+
+#include "core/disjoint_sets.hpp"
+#include "core/slot_row.hpp"
+#include "kernels/parallel.hpp"
+#include "rig/joint_edits.hpp"
+
+namespace sinew {
+namespace {
+
+/// The nearest rod that is on the limb, or that is not.
+const Rod& nearest_rod(const LimbLines& lines, int limb, bool on_limb, Vec3 point) {
+    return *std::ranges::min_element(lines.rods, {}, [&](const Rod& rod) {
+        return (rod.limb == limb) == on_limb ? distance(point, nearest_on_segment(point, rod.head, rod.tail))
+                                             : Box::far;
+    });
+}
+
+/// For each point, 1 if it is on the free part of the limb, -1 if it is on other skin as far down, and otherwise 0.
+/// Empty if the limb is not free from `start` on. `held` is the limb's weight at each point.
+std::vector<int> sides_beyond(const Surface& surface, std::span<const float> along, std::span<const float> held,
+                              float start) {
+    constexpr float own_share = 0.7F, foreign_share = 0.3F;  // Of a patch's weight, on the limb.
+    DisjointSets patches(along.size());
+    for (const Triangle& t : surface.triangles) {
+        for (const auto& [a, b] : {std::pair(t.a, t.b), std::pair(t.b, t.c), std::pair(t.c, t.a)}) {
+            if (along[a] > start && along[b] > start) patches.join(a, b);
+        }
+    }
+    std::vector<float> sums(along.size()), counts(along.size());
+    for (std::uint32_t point = 0; point < along.size(); ++point) {
+        if (along[point] <= start) continue;
+        sums[patches.root(point)] += held[point];
+        ++counts[patches.root(point)];
+    }
+    const auto own = static_cast<std::uint32_t>(std::ranges::max_element(sums) - sums.begin());
+    if (sums[own] <= own_share * counts[own]) return {};
+    std::vector<int> sides(along.size());
+    for (std::uint32_t point = 0; point < along.size(); ++point) {
+        const std::uint32_t patch = patches.root(point);
+        sides[point] = patch == own ? 1 : (sums[patch] < foreign_share * counts[patch] ? -1 : 0);
+    }
+    return sides;
+}
+
+void keep_limb_apart(const Surface& surface, const Skeleton& skeleton, const LimbLines& lines, int limb,
+                     Weights& weights) {
+    constexpr float step = 0.2F;  // Of the limb's first bone: between the starts that are tried, and to fade in over.
+    const FreeLimb& own = lines.limbs[limb];
+    const std::vector<bool> on_limb = joints_below(skeleton, own.joint);
+    const std::size_t width = weights.influences;
+    std::vector<float> along(surface.points.size()), held(along.size());
+    parallel_each(along.size(), 4096, [&](std::size_t point) {
+        const Rod& rod = nearest_rod(lines, limb, true, surface.points[point]);
+        along[point] = rod.along + distance(rod.head, nearest_on_segment(surface.points[point], rod.head, rod.tail));
+    });
+    for (std::size_t row = 0; row < surface.welded.size(); ++row) {
+        float& sum = held[surface.welded[row]] = 0;
+        for (std::size_t slot = row * width; slot < (row + 1) * width; ++slot) {
+            if (on_limb[weights.joints[slot]]) sum += weights.values[slot];
+        }
+    }
+    float start = own.free_of_limbs;
+    std::vector<int> sides;
+    for (int tries = 0; tries < 3 && sides.empty(); ++tries) {
+        start += step * own.first_bone;
+        sides = sides_beyond(surface, along, held, start);
+    }
+
+    SlotRow slots;
+    for (std::size_t row = 0; row < surface.welded.size() && !sides.empty(); ++row) {
+        const std::uint32_t point = surface.welded[row];
+        const bool belongs = sides[point] > 0;
+        if (sides[point] == 0 || held[point] == (belongs ? 1 : 0)) continue;
+        const float kept = std::clamp(1 - (along[point] - start) / (step * own.first_bone), 0.0F, 1.0F);
+        slots.clear();
+        for (std::size_t slot = row * width; slot < (row + 1) * width; ++slot) {
+            const float weight = weights.values[slot] * (on_limb[weights.joints[slot]] == belongs ? 1 : kept);
+            if (weight > 0) slots.emplace_back(weight, weights.joints[slot]);
+        }
+        if (slots.empty()) slots.emplace_back(1, nearest_rod(lines, limb, belongs, surface.points[point]).joint);
+        store_row(slots, row * width, weights);
+    }
+}
+
+}  // namespace
+
+void keep_limbs_apart(const Surface& surface, const Skeleton& skeleton, const LimbLines& lines, Weights& weights) {
+    for (int limb = 0; limb < std::ssize(lines.limbs); ++limb) {
+        if (lines.limbs[limb].first_bone > 0) keep_limb_apart(surface, skeleton, lines, limb, weights);
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,129 @@
+#include "skeleton/trace/trunk.hpp"
+
+#include "skeleton/fit/evidence.hpp"
+#include "skeleton/trace/bends.hpp"
+
+namespace sinew::shape {
+namespace {
+
+/// The body's depth just short of an end, where a head is still thick and a tail is not.
+float bluntness(const Path& toward_end) {
+    return toward_end.mean(toward_end.length() - 0.11F, toward_end.length() - 0.02F).depth;
+}
+
+/// A line wanders in a thick body, where any way is as deep as another, so there it is smoothed the most.
+Path eased(const Path& line) {
+    std::vector<PathPoint> points = line.points();
+    for (PathPoint& p : points) {
+        const float span = std::min({1.2F * p.depth, p.along, line.length() - p.along});
+        p.at = line.mean(p.along - span, p.along + span).at;
+    }
+    return Path(std::move(points));
+}
+
+Vec3 lifted(const Space& space, const Path& line, float along, float lift) {
+    const PathPoint p = line.point(along);
+    const Vec3 dorsal = normalized(cross(line.direction(along - p.depth - 0.02F, along + p.depth + 0.02F), leftward));
+    if (lift == 0 || squared_length(dorsal) == 0) return p.at;
+    // A fin or a wing above the back is no part of the back.
+    const float above = space.run(p.at, dorsal, 2 * p.depth), below = space.run(p.at, -dorsal, 2 * p.depth);
+    return p.at + dorsal * (above - (1 - lift) * (above + below) / 2);
+}
+
+}  // namespace
+
+Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest) {
+    const Path middle = figure.stem_near(lerp(hips, chest, 0.5F));
+    // A neck may rise straight from the chest, and an insect's abdomen may hang straight down.
+    const Vec3 ahead = normalized(normalized(chest - hips) + Vec3{0, 0.25F, 1});
+    const Path line = eased(figure.reach(middle, -ahead).reversed().then(figure.reach(middle, ahead)));
+    const float rear = line.nearest(hips), front = line.nearest(chest);
+    return {line, std::min(rear, front), std::max(rear, front)};
+}
+
+float head_ahead(const Figure& figure, const Trunk& trunk) {
+    const Path front = trunk.front(), rear = trunk.rear();
+    float odds = 0.5F * leaning(front.end().y - rear.end().y, 0.25F);
+    // With no tail to speak of, the rump is blunter than any head, and the longer overhang is the head.
+    const float rump = trunk.line.point(trunk.hips).depth, breast = trunk.line.point(trunk.chest).depth;
+    const auto head_mass = [](const Path& path, float girdle) {
+        const float clear = 1.25F * girdle;
+        if (path.length() < clear) return 0.0F;
+        return std::min(bluntness(path), deepest(path, clear, path.length()).depth);
+    };
+    odds += 1.2F * leaning(head_mass(front, breast) - head_mass(rear, rump), 0.025F);
+    float ears = 0;
+    for (const Pair& pair : figure.pairs) {
+        const Limb& limb = pair.limb();
+        const float along = trunk.line.nearest(limb.base());
+        if (limb.tip().y < limb.base().y - 0.02F || limb.free_length() > 0.35F) continue;
+        ears += rises(along - trunk.chest, 0.3F * breast, breast) - rises(trunk.hips - along, 0.3F * rump, rump);
+    }
+    return odds + leaning(ears, 1);
+}
+
+float head_start(const Path& line, float earliest) {
+    constexpr float head_length = 3.0F;  // In radii of the skull: between a cat's 2 and a horse's 4.5.
+    PathPoint skull = line.point(line.length());
+    for (float along = line.length(); along > earliest; along -= 0.004F) {
+        const PathPoint p = line.point(along);
+        if (p.depth > skull.depth) skull = p;
+        const bool narrowing = p.depth < 0.88F * skull.depth && skull.along - along > 0.6F * skull.depth;
+        if (narrowing && skull.depth > 0.45F * deepest(line, earliest, along).depth) return along;
+        // A beak or a thin snout is as long as that too, but something much thicker comes soon behind it.
+        const float behind = deepest(line, std::max(along - std::max(3 * skull.depth, 0.07F), earliest), along).depth;
+        // A skull that ends in a neck is followed to that neck, however long its beak.
+        const PathPoint crest = deepest(line, std::max(along - 1.5F * skull.depth, earliest), along);
+        const bool necked = line.point(crest.along - 1.3F * crest.depth).depth < 0.85F * crest.depth &&
+                            crest.along - crest.depth > earliest;
+        if (line.length() - along > head_length * skull.depth && skull.depth > 0.6F * behind && !necked) return along;
+    }
+    return earliest;
+}
+
+void draw_tail(Sketch& sketch, const Path& rear, float bone_length) {
+    const float start = 0.8F * rear.points().front().depth;
+    if (rear.length() < std::max(1.5F * rear.points().front().depth, 0.05F)) return;
+    const Path tail = rear.between(std::min(start, bone_length), rear.length());
+    sketch.numbered_chain(
+        "tail", cut_evenly(tail, bones_in(tail.length(), std::max(bone_length, tail.mean(0, tail.length()).depth), 16)),
+        0);
+}
+
+void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
+    const Space& space = sketch.figure.space;
+    const Path& line = trunk.line;
+    const float front = line.length() - trunk.chest;
+    const float earliest = trunk.chest + 0.42F * front;
+    const float head =
+        std::max(std::min(head_start(line, earliest), line.length() - style.least_head * line.point(trunk.chest).depth),
+                 earliest);
+    const float neck = style.neck_bone > 0
+                           ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.5F * line.point(trunk.chest).depth)
+                           : head;
+    std::vector<std::string> roles = numbered("spine", style.spine_bones);
+    roles.insert(roles.begin(), "hips");
+    std::vector<Vec3> corners;
+    const auto divide = [&](float from, float to, int bones, float lift) {
+        for (int k = 0; k < bones; ++k) {
+            corners.push_back(
+                lifted(space, line, from + (to - from) * static_cast<float>(k) / static_cast<float>(bones), lift));
+        }
+    };
+    divide(trunk.hips, neck, style.spine_bones + 1, style.lift);
+    if (style.neck_bone > 0) {
+        const int bones = bones_in(head - neck, std::max(style.neck_bone, 0.8F * line.point(neck).depth), 6);
+        for (const std::string& role : numbered("neck", bones)) roles.push_back(role);
+        divide(neck, head, bones, style.lift / 2);
+    }
+    roles.emplace_back("head");
+    corners.push_back(line.at(head));
+    // The line of a round head may end in an ear or a horn.
+    const PathPoint skull = deepest(line, head + 0.3F * (line.length() - head), line.length());
+    const Vec3 face = skull.at + onward * space.run(skull.at, onward);
+    corners.push_back(face.z > line.end().z + 0.3F * skull.depth && line.end().y > face.y ? face : line.end());
+    sketch.chain(roles, corners, -1);
+    draw_tail(sketch, trunk.rear(), style.tail_bone);
+}
+
+}  // namespace sinew::shape

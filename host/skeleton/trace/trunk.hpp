@@ -1,0 +1,40 @@
+// The line of a level body, from rump to snout, and the bones along it.
+#pragma once
+
+#include "skeleton/fit/sketch.hpp"
+
+namespace sinew::shape {
+
+struct Trunk {
+    Path line;        ///< From the tip of the tail to the snout.
+    float hips = 0;   ///< Arc lengths: where the hind limbs hang,
+    float chest = 0;  ///< and the fore limbs.
+
+    [[nodiscard]] Path front() const { return line.between(chest, line.length()); }
+    [[nodiscard]] Path rear() const { return line.between(hips, 0); }
+};
+
+/// The trunk through two of its points, run out to its farthest ends.
+Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest);
+
+/// Log odds that the head is at the front: it is blunt where a tail tapers, and has ears, horns or a jaw.
+float head_ahead(const Figure& figure, const Trunk& trunk);
+
+/// The arc length at which the head begins on a line that ends at the snout, no earlier than `earliest`.
+float head_start(const Path& line, float earliest);
+
+struct TrunkStyle {
+    int spine_bones = 3;      ///< After the hips.
+    float neck_bone = 0.08F;  ///< The length of one; 0 for a body with no neck.
+    float tail_bone = 0.08F;
+    float least_head = 0;  ///< Its least length, in depths of the chest.
+    float lift = 0;  ///< How far the backbone lies above the middle of the body, as a share of the way to the skin.
+};
+
+/// Draws hips, spine, neck, head and tail.
+void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style);
+
+/// Draws a tail along what sticks out of the body on `rear`, which begins at the hips.
+void draw_tail(Sketch& sketch, const Path& rear, float bone_length);
+
+}  // namespace sinew::shape

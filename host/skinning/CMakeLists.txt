@@ -1,0 +1,1 @@
+sinew_layer(sinew_skinning USES sinew_animation sinew_quality)

@@ -1,0 +1,122 @@
+#include "skinning/bones.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/parallel.hpp"
+
+namespace sinew {
+namespace {
+
+/// The path length of a voxel that no path reaches, in body lengths: farther than any real path, yet finite.
+constexpr float out_of_reach = 100;
+
+/// A bone that misses the solid altogether is walked to it from this many evenly spaced points.
+constexpr int air_samples = 5;
+
+/// Where a bone that starts at `head` and runs along `direction` should end: one radius short of the skin.
+Vec3 continued_tail(const Volume& volume, Vec3 head, Vec3 direction) {
+    if (direction == Vec3{}) return head;
+    const float step = volume.grid.spacing / 2;
+    float reach = 0;
+    while (volume.voxel_holding(head + direction * (reach + step)) != no_voxel) reach += step;
+    return head + direction * std::max(0.0F, reach - volume.depth_at(head + direction * (reach / 2)));
+}
+
+void add_seeds(const Volume& volume, const Segment& segment, std::uint16_t source, std::vector<Seed>& seeds) {
+    const float spacing = volume.grid.spacing;
+    const auto add = [&](Vec3 point, std::uint32_t voxel) {
+        const Vec3 centre = volume.centre(voxel);
+        const float cells = distance(centre, point) / spacing;
+        seeds.push_back({voxel, source, static_cast<std::uint16_t>(std::min(cells * face_step, unreached / 2.0F))});
+    };
+    const int steps = 1 + static_cast<int>(std::min(2 * distance(segment.head, segment.tail) / spacing, 4096.0F));
+    for (int step = 0; step <= steps; ++step) {
+        const Vec3 point = lerp(segment.head, segment.tail, static_cast<float>(step) / static_cast<float>(steps));
+        if (const std::uint32_t voxel = volume.voxel_holding(point); voxel != no_voxel) {
+            add(point, voxel);
+        } else if (step % (1 + steps / air_samples) == 0 || step == steps) {
+            add(point, volume.nearest_voxel(point));
+        }
+    }
+}
+
+}  // namespace
+
+Vec3 Bone::nearest(Vec3 point) const {
+    const Segment& segment = nearest_segment(point);
+    return nearest_on_segment(point, segment.head, segment.tail);
+}
+
+const Segment& Bone::nearest_segment(Vec3 point) const {
+    if (segments.size() == 1) return segments.front();
+    return *std::ranges::min_element(segments, {}, [point](const Segment& segment) {
+        return squared_length(nearest_on_segment(point, segment.head, segment.tail) - point);
+    });
+}
+
+Csr<std::uint32_t> children_of(const Skeleton& skeleton) {
+    return {skeleton.joints.size(), [&](const auto& add) {
+                for (std::uint32_t index = 0; index < skeleton.joints.size(); ++index) {
+                    if (const int parent = skeleton.joints[index].parent; parent >= 0) add(parent, index);
+                }
+            }};
+}
+
+std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
+    const std::vector<Joint>& joints = skeleton.joints;
+    std::vector<std::vector<Segment>> to_children(joints.size());
+    for (const Joint& joint : joints) {
+        if (joint.parent >= 0) to_children[joint.parent].push_back({joints[joint.parent].position, joint.position});
+    }
+    const bool any_deforms = std::ranges::any_of(joints, &Joint::deforms);
+    std::vector<Bone> bones;
+    std::vector<int> bone_at_or_above(joints.size(), -1);
+    for (std::size_t index = 0; index < joints.size(); ++index) {
+        const Joint& joint = joints[index];
+        if (joint.parent >= 0) bone_at_or_above[index] = bone_at_or_above[joint.parent];
+        if (any_deforms ? !joint.deforms : index > 0) continue;
+
+        Bone bone{static_cast<std::uint16_t>(index), bone_at_or_above[index], std::move(to_children[index])};
+        if (joint.tip) {
+            bone.segments = {{joint.position, *joint.tip}};
+        } else if (bone.segments.empty()) {
+            const Vec3 along = joint.parent < 0 ? Vec3{} : normalized(joint.position - joints[joint.parent].position);
+            bone.segments = {{joint.position, continued_tail(volume, joint.position, along)}};
+        }
+        for (const Segment& segment : bone.segments) {
+            bone.length = std::max(bone.length, distance(segment.head, segment.tail));
+        }
+        if (bone.parent >= 0) bones[bone.parent].ends_limb = false;
+        bone_at_or_above[index] = static_cast<int>(bones.size());
+        bones.push_back(std::move(bone));
+    }
+    return bones;
+}
+
+std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::span<const Bone> bones,
+                                std::span<const std::uint32_t> voxels) {
+    std::vector<Seed> seeds;
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        for (const Segment& segment : bones[bone].segments) {
+            add_seeds(volume, segment, static_cast<std::uint16_t>(bone), seeds);
+        }
+    }
+    const std::vector<std::uint16_t> costs =
+        backend.geodesics(*volume.solid, seeds, static_cast<std::uint32_t>(bones.size()), voxels);
+    const float unit = volume.grid.spacing / face_step;
+    std::vector<float> lengths(costs.size());
+    std::ranges::transform(costs, lengths.begin(), [unit](std::uint16_t cost) {
+        return cost == unreached ? out_of_reach : static_cast<float>(cost) * unit;
+    });
+    return lengths;
+}
+
+Weights on_joints(Weights weights, std::span<const Bone> bones) {
+    parallel_each(weights.joints.size(), 65536, [&](std::size_t slot) {
+        weights.joints[slot] = weights.values[slot] > 0 ? bones[weights.joints[slot]].joint : 0;
+    });
+    return weights;
+}
+
+}  // namespace sinew

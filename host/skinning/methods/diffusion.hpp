@@ -1,0 +1,31 @@
+// Heat diffusion over a skin graph, for all bones at once.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/csr.hpp"
+#include "kernels/backend.hpp"
+#include "skinning/skin_graph.hpp"
+
+namespace sinew {
+
+/// How much heat one bone gives one node, over all the node's area.
+struct Source {
+    std::uint32_t bone = 0;
+    float heat = 0;
+};
+
+/// Draws a node's weights toward those of a point on another shell, and theirs toward its.
+struct Spring {
+    std::uint32_t node = 0;
+    Blend anchor;
+    float stiffness = 0;
+};
+
+/// (L + K + H) W = S, where L is the graph's Laplacian, K that of the springs, S holds each node's sources in ascending
+/// order, and H their sums. Each row of W sums to 1. Every connected piece of the graph needs some heat.
+LinearSystem diffusion_system(const SkinGraph& graph, const Csr<Source>& sources, std::span<const Spring> springs,
+                              std::size_t bone_count);
+
+}  // namespace sinew

@@ -1,0 +1,212 @@
+#include "skinning/repair/helper_joints.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/rotation.hpp"
+#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "skinning/repair/reweighing.hpp"
+
+namespace sinew {
+namespace {
+
+/// Helpers in the making. Their joint numbers carry on from the specimen's.
+struct HelperPlan {
+    explicit HelperPlan(const Specimen& source)
+        : specimen(source), weights(source.subject.weights), drives(source.rig.drives) {}
+
+    /// `rule` is the helper's but for its number, which is returned. One that the rig already has is used again.
+    int add(int parent, const std::string& suffix, float along, Drive rule) {
+        const Rig& rig = specimen.rig;
+        for (const Drive& own : rig.drives) {
+            const bool alike = own.swing == rule.swing && (rule.swing != 1 || own.twist == rule.twist);
+            if (alike && rig.axes[own.joint].carrier == parent) return own.joint;
+        }
+        std::string name = rig.skeleton.joints[parent].name + suffix;
+        while (std::ranges::count(rig.skeleton.joints, name, &Joint::name) +
+                   std::ranges::count(joints, name, &Joint::name) >
+               0) {
+            name += "_";
+        }
+        rule.joint = static_cast<int>(rig.size() + joints.size());
+        joints.push_back(
+            {.name = name, .parent = parent, .position = lerp(rig.position(parent), rig.axes[parent].end, along)});
+        drives.push_back(rule);
+        return rule.joint;
+    }
+
+    [[nodiscard]] bool has(int parent, bool half_angle) const {
+        return std::ranges::any_of(specimen.rig.drives, [&](const Drive& drive) {
+            return specimen.rig.axes[drive.joint].carrier == parent && (drive.swing != 1) == half_angle;
+        });
+    }
+
+    Asset build(Context& context, int influences) const {
+        if (joints.empty())
+            return with_weights(context, specimen.asset, specimen.mesh, mesh_weights(specimen, weights, influences));
+        std::vector<int> places;
+        const Asset jointed = with_joints(context, specimen.asset, joints, places);
+        Weights spread = mesh_weights(specimen, weights, influences);
+        for (std::size_t slot = 0; slot < spread.joints.size(); ++slot) {
+            if (spread.values[slot] > 0) spread.joints[slot] = places[spread.joints[slot]];
+        }
+        RigNotes notes = stored_notes(context, specimen.asset);
+        notes.drives = drives;
+        for (Drive& drive : notes.drives) drive.joint = places[drive.joint];
+        for (Corrective& corrective : notes.correctives) corrective.joint = places[corrective.joint];
+        return with_notes(context, with_weights(context, jointed, specimen.mesh, spread), notes);
+    }
+
+    const Specimen& specimen;
+    Weights weights;  ///< For each of the subject's points.
+    std::vector<Drive> drives;
+    std::vector<Joint> joints;
+};
+
+float take_weight(WeightRow& row, int joint, float share = 1) {
+    const auto found = std::ranges::find(row.entries, joint, &WeightRow::Entry::joint);
+    if (found == row.entries.end()) return 0;
+    const float taken = found->weight * share;
+    found->weight -= taken;
+    return taken;
+}
+
+/// Skin between two stations that are turned an angle apart keeps the squared cosine of half that of its section. With
+/// four steps to the hand, 120° keeps 93%.
+void add_twist_stations(HelperPlan& plan, int bone, bool forearm) {
+    constexpr int stations = 4;
+    constexpr float first = 0.1F, last = 0.7F;  // Along the bone: clear of the blends at its ends.
+    const Subject& subject = plan.specimen.subject;
+    std::array<int, stations> joints{};
+    for (int k = 0; k < stations; ++k) {
+        const float share = static_cast<float>(k) / (forearm ? stations : stations - 1);
+        joints[k] = share == 1 ? bone
+                               : plan.add(bone, "_twist_" + std::to_string(k + 1),
+                                          std::lerp(first, last, static_cast<float>(k) / (stations - 1)),
+                                          {.twist = share, .next_twist = forearm ? share : 0});
+    }
+    const JointAxes& lever = subject.rig.axes[bone];
+    for (std::size_t point = 0; point < subject.points.size(); ++point) {
+        if (subject.weight(bone, point) == 0) continue;
+        WeightRow row(plan.weights, point);
+        const float along = segment_parameter(subject.points[point], subject.rig.position(bone), lever.end);
+        float weight = take_weight(row, bone);
+        // A hand that reaches far up the forearm would wring it still.
+        if (forearm && lever.next >= 0)
+            weight += take_weight(row, lever.next, std::clamp((0.85F - along) / 0.25F, 0.0F, 1.0F));
+        const float place = std::clamp((along - first) / (last - first), 0.0F, 1.0F) * (stations - 1);
+        const int below = std::min(static_cast<int>(place), stations - 2);
+        row.add(joints[below], weight * (static_cast<float>(below + 1) - place));
+        row.add(joints[below + 1], weight * (place - static_cast<float>(below)));
+        row.store(plan.weights, point);
+    }
+}
+
+/// The helper takes as much from each side as the weaker side has, which leaves the joint's grip as it was.
+bool add_half_angle(HelperPlan& plan, int joint) {
+    const Subject& subject = plan.specimen.subject;
+    const auto count = static_cast<int>(subject.rig.size());
+    const auto follows = [&](int held) {
+        return subject.carries(joint, held < count ? held : plan.joints[held - count].parent);
+    };
+    int helper = -1;
+    for (std::size_t point = 0; point < subject.points.size(); ++point) {
+        const float grip = subject.grip(joint, point);
+        if (grip < 1e-3F || grip > 1 - 1e-3F) continue;
+        if (helper < 0)
+            helper = plan.add(joint, "_half", 0, {.swing = 0.5F, .twist = plan.has(joint, false) ? 0 : 0.5F});
+        WeightRow row(plan.weights, point);
+        float on = 0, off = 0;
+        for (const auto entry : row.entries) (follows(entry.joint) ? on : off) += entry.weight;
+        const float taken = std::min(on, off);
+        for (auto& entry : row.entries) entry.weight *= 1 - taken / (follows(entry.joint) ? on : off);
+        row.add(helper, 2 * taken);
+        row.store(plan.weights, point);
+    }
+    return helper >= 0;
+}
+
+/// Twice the area that the zone's cut at `height` along the bone sweeps about the bone.
+float swept_area(const JointZone& zone, std::span<const Vec3> points, Vec3 origin, Vec3 axis, float height) {
+    float area = 0;
+    for (const Triangle& t : zone.triangles) {
+        Vec3 enters, leaves;
+        for (const auto& [from, to] : {std::pair(t.a, t.b), std::pair(t.b, t.c), std::pair(t.c, t.a)}) {
+            const float before = dot(points[from] - origin, axis) - height,
+                        after = dot(points[to] - origin, axis) - height;
+            if ((before < 0) == (after < 0)) continue;
+            (before < 0 ? leaves : enters) = lerp(points[from], points[to], before / (before - after)) - origin;
+        }
+        area += dot(cross(enters, leaves), axis);
+    }
+    return area;
+}
+
+}  // namespace
+
+Asset with_twist_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
+    const Subject& subject = specimen.subject;
+    const Csr<std::uint32_t> zones = zone_triangles(subject);
+    HelperPlan plan(specimen);
+    for (const int joint : subject.rig.order) {
+        const std::string stem = place_of(subject.rig.role(joint)).stem;
+        if (!lists_word("upper_arm forearm thigh", stem) || plan.has(joint, false)) continue;
+        // A rigid part has nothing to wring.
+        const int next = subject.rig.axes[joint].next;
+        if (zones[joint].empty() && (next < 0 || zones[next].empty())) continue;
+        for (Drive& drive : plan.drives) {
+            if (drive.swing != 1 && subject.helped(drive.joint) == joint) drive.twist = 0;
+        }
+        add_twist_stations(plan, joint, stem == "forearm");
+        served.push_back(joint);
+    }
+    return served.empty() ? specimen.asset : plan.build(context, influences);
+}
+
+Asset with_half_angle_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
+    HelperPlan plan(specimen);
+    for (const int joint : specimen.rig.order) {
+        const bool wanted = lists_word("upper_arm forearm thigh shin", place_of(specimen.rig.role(joint)).stem);
+        if (wanted && !plan.has(joint, true) && add_half_angle(plan, joint)) served.push_back(joint);
+    }
+    return served.empty() ? specimen.asset : plan.build(context, influences);
+}
+
+Asset with_helpers_weighted(Context& context, const Specimen& specimen, int influences) {
+    HelperPlan plan(specimen);
+    for (const int joint : specimen.rig.order) {
+        if (plan.has(joint, false))
+            add_twist_stations(plan, joint, place_of(specimen.rig.role(joint)).stem == "forearm");
+    }
+    for (const int joint : specimen.rig.order) {
+        if (plan.has(joint, true)) add_half_angle(plan, joint);
+    }
+    return plan.build(context, influences);
+}
+
+float section_kept(Backend& backend, const Subject& subject, int bone) {
+    constexpr int cuts = 20;
+    const JointAxes& lever = subject.rig.axes[bone];
+    const bool by_hand = place_of(subject.rig.role(bone)).stem == "forearm" && lever.next >= 0;
+    std::vector<std::uint32_t> triangles;
+    for (std::uint32_t index = 0; index < subject.triangles.size(); ++index) {
+        const Triangle& t = subject.triangles[index];
+        if (subject.grip(bone, t.a) + subject.grip(bone, t.b) + subject.grip(bone, t.c) > 0.75F)
+            triangles.push_back(index);
+    }
+    const JointZone zone = make_zone(subject, by_hand ? lever.next : bone, triangles);
+    const Quat turn = rotation_about(lever.along, radians(120));
+    const std::vector<Vec3> posed = pose_zone(backend, subject, zone, {&turn, 1});
+    const Vec3 origin = subject.rig.position(bone);
+    float kept = 1;
+    for (int cut = 3; cut <= cuts && !posed.empty(); ++cut) {
+        const float height = distance(origin, lever.end) * (static_cast<float>(cut) - 0.1F) / cuts;
+        const float rest = swept_area(zone, zone.points, origin, lever.along, height);
+        if (rest > 1e-6F) kept = std::min(kept, swept_area(zone, posed, origin, lever.along, height) / rest);
+    }
+    return std::max(kept, 0.0F);
+}
+
+}  // namespace sinew

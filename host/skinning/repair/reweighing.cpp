@@ -1,0 +1,66 @@
+#include "skinning/repair/reweighing.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "quality/pose_test/structure_checks.hpp"
+#include "skinning/repair/refinement.hpp"
+
+namespace sinew {
+
+Weights mesh_weights(const Specimen& specimen, const Weights& edited, int influences) {
+    const std::size_t count = specimen.welded.size(), width = influences;
+    Weights weights{influences, std::vector<std::uint16_t>(count * width), std::vector<float>(count * width)};
+    for (std::size_t point = 0; point < count; ++point) {
+        const std::uint32_t place = specimen.welded[point];
+        const bool kept = same_row(edited, specimen.subject.weights, place);
+        (kept ? WeightRow(specimen.weights, point) : WeightRow(edited, place)).store(weights, point);
+    }
+    return weights;
+}
+
+Asset with_refined_weights(Context& context, const Specimen& specimen, int influences, const Thresholds& thresholds,
+                           std::vector<RepairOutcome>& outcomes) {
+    const Skeleton& skeleton = specimen.rig.skeleton;
+    std::vector<RigFinding> flaws =
+        check_stored_skin(context, specimen.asset, specimen.mesh, skeleton, influences, thresholds);
+    std::ranges::move(check_seams(specimen.mesh, specimen.welded, skeleton, specimen.weights, thresholds),
+                      std::back_inserter(flaws));
+    std::erase_if(flaws, [](const RigFinding& flaw) { return flaw.symptom == "rest_offset"; });
+
+    // Both sides of an open seam get their mean.
+    std::map<std::uint32_t, WeightRow> seams;
+    for (const SeamGap& gap : seam_gaps(specimen.mesh, specimen.welded, specimen.weights))
+        seams[specimen.welded[gap.point]];
+    for (std::size_t point = 0; point < specimen.welded.size(); ++point) {
+        const auto seam = seams.find(specimen.welded[point]);
+        if (seam != seams.end()) seam->second.mix(specimen.weights, point, 1);
+    }
+    Subject subject = specimen.subject;
+    for (auto& [place, row] : seams) row.store(subject.weights, place);
+
+    Examination examination = examine(*context.backend, subject, TestDepth::sweeps);
+    std::vector<Complaint> complaints = judge(subject, examination, thresholds);
+    const std::vector<RepairOutcome> refined =
+        refine_weights(*context.backend, subject, thresholds, examination, complaints);
+    if (flaws.empty() && refined.empty()) return specimen.asset;
+    Weights weights = mesh_weights(specimen, subject.weights, influences);
+    for (std::size_t point = 0; point < specimen.welded.size(); ++point) {
+        const std::uint32_t place = specimen.welded[point];
+        if (seams.contains(place)) WeightRow(subject.weights, place).store(weights, point);
+    }
+    Asset asset = with_weights(context, specimen.asset, specimen.mesh, weights);
+
+    std::vector<RigFinding> left = check_stored_skin(context, asset, specimen.mesh, skeleton, influences, thresholds);
+    std::ranges::move(check_seams(specimen.mesh, specimen.welded, skeleton, weights, thresholds),
+                      std::back_inserter(left));
+    for (const RigFinding& flaw : flaws) {
+        const auto same = std::ranges::find_if(
+            left, [&](const RigFinding& other) { return other.symptom == flaw.symptom && other.joint == flaw.joint; });
+        outcomes.push_back({"weights", flaw.joint, flaw.symptom, flaw.value, same == left.end() ? 0 : same->value});
+    }
+    outcomes.insert(outcomes.end(), refined.begin(), refined.end());
+    return asset;
+}
+
+}  // namespace sinew

@@ -1,0 +1,47 @@
+// The graph on which weights are solved: a surface's own points, or a coarse level of a dense one.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/csr.hpp"
+#include "skinning/bones.hpp"
+#include "surface/surface.hpp"
+#include "surface/volume.hpp"
+
+namespace sinew {
+
+struct Link {
+    std::uint32_t node = 0;
+    float conductance = 0;  ///< The cotangent weight. On a surface's own points, it may be negative.
+
+    auto operator<=>(const Link&) const = default;
+};
+
+struct SkinGraph {
+    std::vector<std::uint32_t> points;  ///< Each node is one of the surface's points.
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;          ///< Outward unit vectors, or zero.
+    std::vector<float> areas;           ///< Above zero.
+    std::vector<std::uint32_t> shells;  ///< For each node, its place in the surface's `shells`.
+    std::vector<std::uint32_t> voxels;  ///< For each node, the nearest.
+    Csr<Link> links;                    ///< For each node, ascending. Both ends list a link alike.
+    std::vector<Triangle> triangles;    ///< Over the nodes, anticlockwise from outside.
+    std::vector<Blend> blends;          ///< For each of the surface's points, its mixture of nodes.
+
+    [[nodiscard]] std::size_t size() const { return positions.size(); }
+};
+
+/// Enough for three rings of nodes along a finger's bone, and few enough to solve in milliseconds.
+inline constexpr std::size_t default_node_count = 4500;
+
+/// A dense surface gets about `wanted` nodes.
+SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
+                          std::size_t wanted = default_node_count);
+
+/// The nodes of each shell, ascending. A speck that shares another's node has none.
+Csr<std::uint32_t> nodes_by_shell(const SkinGraph& graph, std::size_t shell_count);
+
+}  // namespace sinew

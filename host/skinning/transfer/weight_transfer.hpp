@@ -1,0 +1,27 @@
+// Carrying weights from one mesh to another that stands in the same place.
+#pragma once
+
+#include "core/weight_rows.hpp"
+#include "surface/surface.hpp"
+#include "surface/volume.hpp"
+
+namespace sinew {
+
+/// A mesh, and what `weld` and `voxelize` made of it.
+struct PreparedMesh {
+    const Mesh& mesh;
+    const Surface& surface;
+    const Volume& volume;
+};
+
+struct TransferredWeights {
+    Weights weights;    ///< For each point of the new mesh.
+    float matched = 0;  ///< The share of its welded points that have a like surface of the old mesh nearby.
+};
+
+/// Copies where position and normal agree, and solves for the rest. `weights` has a row for each point of the old
+/// mesh. Refuses a new mesh that is nowhere near the old one.
+TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
+                                    const PreparedMesh& to, int influences);
+
+}  // namespace sinew

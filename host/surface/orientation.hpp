@@ -1,0 +1,21 @@
+// Which way a surface faces, whatever its winding.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/csr.hpp"
+#include "surface/surface.hpp"
+#include "surface/volume.hpp"
+
+namespace sinew {
+
+/// The triangles at each point.
+using Fans = Csr<std::uint32_t>;
+Fans make_fans(std::size_t point_count, std::span<const Triangle> triangles);
+
+/// For each triangle, 1 if it is wound anticlockwise as seen from outside, and -1 if not.
+std::vector<std::int8_t> outward_signs(const Surface& surface, const Volume& volume);
+
+}  // namespace sinew

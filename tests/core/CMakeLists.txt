@@ -1,0 +1,1 @@
+sinew_test(core_test USES sinew_surface)

@@ -1,5 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-sinew_test(end_to_end_test SOURCES ${sources} USES sinew_test_support sinew_datasets sinew_posing sinew::sinew)
-set_target_properties(end_to_end_test PROPERTIES UNITY_BUILD ON)
-add_dependencies(end_to_end_test sinew)
-target_compile_options(end_to_end_test PRIVATE -O0)

@@ -1,0 +1,2 @@
+sinew_test(print_test USES sinew_test_support sinew_datasets sinew_print)
+add_dependencies(print_test sinew)

@@ -1,0 +1,106 @@
+#include "core/rotation.hpp"
+#include "kernels/parallel.hpp"
+#include "tests/quality/clinic.hpp"
+
+namespace sinew::test {
+namespace {
+
+/// A tube of radius 0.05 along Y, whose weights blend evenly over `blend` on each side of its middle.
+Subject tube(float blend) {
+    constexpr std::uint32_t rings = 101, around = 48;
+    Subject subject;
+    const Skeleton skeleton{{{"a", "thigh_l", -1, {0, -0.5F, 0}}, {"b", "shin_l", 0, {}, {}, Vec3{0, 0.5F, 0}}}};
+    subject.rig = make_rig(skeleton, {"biped", Vec3{0, 1, 0}, Vec3{0, 0, 1}});
+    subject.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
+    for (std::uint32_t point = 0; point < rings * around; ++point) {
+        const std::uint32_t ring = point / around, next = ring * around + (point + 1) % around;
+        const float y = 0.01F * ring - 0.5F, angle = 2 * pi * (point % around) / around;
+        subject.points.push_back({0.05F * std::sin(angle), y, 0.05F * std::cos(angle)});
+        WeightRow row;
+        row.add(1, std::clamp(0.5F + y / (2 * blend), 0.0F, 1.0F));
+        row.add(0, std::clamp(0.5F - y / (2 * blend), 0.0F, 1.0F));
+        row.store(subject.weights, point);
+        if (ring + 1 == rings) continue;
+        subject.triangles.insert(subject.triangles.end(),
+                                 {{point, next, next + around}, {point, next + around, point + around}});
+    }
+    subject.shells.resize(subject.points.size());
+    prepare_subject(subject);
+    return subject;
+}
+
+TEST_F(Clinic, ATubeLosesTheVolumeThatCalculusSays) {
+    for (const float blend : {0.1F, 0.2F}) {
+        const Subject subject = tube(blend);
+        const JointZone zone = make_zone(subject, 1, zone_triangles(subject)[1]);
+        EXPECT_TRUE(zone.fold.ring);
+        EXPECT_NEAR(zone.fold.radius, 0.05F, 1e-3F);
+        EXPECT_EQ(weight_noise(subject, zone), 0);
+        const Quat turns[] = {rotation_about({0, 1, 0}, pi / 2), rotation_about({1, 0, 0}, pi / 2)};
+        const std::vector<TrialResult> results = try_turns(*backend, subject, zone, turns);
+        // The mean of 2 s (1 - s) is a third, over a length of 2 × blend, against 4 radii. A bend wins half back.
+        const float twisted = 2 * blend / 3 / 0.2F;
+        EXPECT_NEAR(results[0].volume_lost, twisted, 0.02F);
+        EXPECT_NEAR(results[1].volume_lost, twisted / 2, 0.02F);
+    }
+}
+
+TEST_F(Clinic, NoGeneratedRigFails) {
+    for (const char* plan : datasets::body_plans) {
+        const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({plan, 0, 4000}))).diagnosis;
+        EXPECT_NE(diagnosis.verdict, Verdict::fail) << plan << ": " << diagnosis.findings[0].description;
+        EXPECT_GE(diagnosis.poses.size(), 3U) << plan;
+    }
+}
+
+TEST_F(Clinic, FindsEachPlantedFaultAtItsJoint) {
+    const RigCheckup good = tested(asset_of(biped()));
+    for (const std::string& symptom : plantable_symptoms()) {
+        const auto fault = plant_fault(context, good, symptom, 1);
+        ASSERT_TRUE(fault) << symptom;
+        const Diagnosis diagnosis = tested(fault->asset).diagnosis;
+        EXPECT_TRUE(shows(diagnosis, symptom, fault->joints)) << symptom << " at " << fault->joints[0];
+        if (symptom == "rigid_bind") {
+            EXPECT_EQ(diagnosis.verdict, Verdict::fail);
+        }
+    }
+}
+
+TEST_F(Clinic, ReportsFusedLimbsAsWebbing) {
+    const auto webs = [&](const datasets::Traits& traits) {
+        const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({"biped", 0, 8000, traits}))).diagnosis;
+        return std::ranges::count(diagnosis.findings, "webbing", &RigFinding::symptom);
+    };
+    EXPECT_EQ(webs({{"pose", "a"}}), 0);
+    EXPECT_GE(webs({{"fused", "yes"}}), 2);
+}
+
+TEST_F(Clinic, ASkeletonOffItsSkinIsOneFinding) {
+    datasets::Creature creature = biped();
+    for (Joint& joint : creature.skeleton.joints) {
+        joint.position.z += 0.05F;
+        if (joint.tip) joint.tip->z += 0.05F;
+    }
+    const Diagnosis diagnosis = tested(asset_of(creature)).diagnosis;
+    EXPECT_TRUE(shows(diagnosis, "rest_offset", {"hips"}));
+    EXPECT_EQ(std::ranges::count(diagnosis.findings, "wrong_pivot", &RigFinding::symptom), 0);
+}
+
+TEST_F(Clinic, CountsNewCrossingsAlikeOnAnyThreads) {
+    const Asset asset = asset_of(datasets::make_creature({"biped", 0, 4000, {{"pose", "t"}}}));
+    std::vector<std::size_t> counts[2];
+    for (const int threads : {1, 2}) {
+        with_threads(threads, [&] {
+            for (const PoseMeasures& pose : tested(asset, TestDepth::everything).diagnosis.poses) {
+                counts[threads - 1].push_back(pose.intersecting);
+                if (pose.pose == "t_pose" || pose.pose == "knee_bend") {
+                    EXPECT_EQ(pose.intersecting > 0, pose.pose == "knee_bend");
+                }
+            }
+        });
+    }
+    EXPECT_EQ(counts[0], counts[1]);
+}
+
+}  // namespace
+}  // namespace sinew::test

@@ -1,0 +1,1 @@
+sinew_test(rig_test USES sinew_test_support sinew_datasets)

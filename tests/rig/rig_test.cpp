@@ -1,0 +1,108 @@
+#include "rig/rig.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "core/rotation.hpp"
+#include "datasets/creature.hpp"
+#include "io/gltf/read_rig.hpp"
+#include "rig/named_poses.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace sinew {
+namespace {
+
+Rig nameless_puppet(datasets::Creature creature, Quat turn = {}) {
+    for (Vec3& point : creature.mesh.points) point = rotate(turn, point);
+    for (Joint& joint : creature.skeleton.joints) {
+        joint = {.parent = joint.parent, .position = rotate(turn, joint.position)};
+    }
+    return make_rig(creature.skeleton, {}, {creature.mesh.points, creature.mesh.triangles, &creature.weights});
+}
+
+Vec3 posed_bone(const Rig& rig, const std::string& pose, const char* role) {
+    const std::vector<NamedPose> poses = named_poses(rig);
+    const int joint = rig.find(role);
+    const Pose& found = poses.at(std::ranges::find(poses, pose, &NamedPose::name) - poses.begin()).pose;
+    return map_vector(joint_motions(rig, found)[joint], rig.axes[joint].along);
+}
+
+TEST(Rig, KnowsEachPlanWithoutNames) {
+    for (const char* plan : datasets::body_plans) {
+        const Rig rig = nameless_puppet(datasets::make_creature({plan, 0, 3000}));
+        EXPECT_EQ(rig.source, RoleSource::structure);
+        EXPECT_EQ(rig.plan, plan);
+        EXPECT_GE(named_poses(rig).size(), 3U) << plan;
+    }
+}
+
+TEST(Rig, FindsTheLimbsOfATurnedBodyWithoutNames) {
+    const Quat turn = rotation_about({0, 1, 0}, radians(110));
+    for (const char* plan : {"biped", "quadruped"}) {
+        const datasets::Creature creature = datasets::make_creature({plan, 0, 3000});
+        const Rig rig = nameless_puppet(creature, turn);
+        EXPECT_GT(dot(rig.forward, rotate(turn, {0, 0, 1})), 0.99F) << plan;
+        for (const char* role : {"hips", "head", "upper_arm_l", "forearm_r", "hand_l", "thigh_r", "shin_l", "foot_l"}) {
+            ASSERT_GE(rig.find(role), 0) << plan << ' ' << role;
+            EXPECT_EQ(creature.skeleton.joints[rig.find(role)].role, role) << plan;
+        }
+    }
+}
+
+TEST(Rig, AShinCarriesAFootThatHangsOnTheRoot) {
+    datasets::Creature creature = datasets::make_creature({"biped", 0, 3000});
+    for (Joint& joint : creature.skeleton.joints) {
+        if (joint.role.starts_with("foot")) joint.parent = 0;
+    }
+    const Rig rig = nameless_puppet(creature);
+    ASSERT_GE(rig.find("foot_l"), 0);
+    EXPECT_EQ(rig.axes[rig.find("foot_l")].carrier, rig.find("shin_l"));
+}
+
+TEST(NamedPoses, ComeOutAlikeFromAnyRestPose) {
+    for (const char* rest : {"t", "a", "down"}) {
+        const Rig rig = nameless_puppet(datasets::make_creature({"biped", 0, 3000, {{"pose", rest}}}));
+        EXPECT_GT(posed_bone(rig, "t_pose", "forearm_l").x, 0.999F) << rest;
+        EXPECT_LT(posed_bone(rig, "t_pose", "upper_arm_r").x, -0.999F) << rest;
+        EXPECT_GT(posed_bone(rig, "arms_overhead", "upper_arm_r").y, 0.95F) << rest;
+        for (const char* side : {"forearm_l", "forearm_r"}) EXPECT_GT(posed_bone(rig, "elbow_bend", side).z, 0.6F);
+        EXPECT_LT(posed_bone(rig, "knee_bend", "shin_l").z, -0.3F) << rest;
+    }
+}
+
+TEST(Pose, ComesBackFromItsMotions) {
+    const Rig rig = nameless_puppet(datasets::make_creature({"quadruped", 0, 3000}));
+    for (NamedPose named : named_poses(rig)) {
+        named.pose.shift = {1, 2, 3};
+        const std::vector<Affine> motions = joint_motions(rig, named.pose);
+        const std::vector<Affine> again = joint_motions(rig, pose_from_motions(rig, motions));
+        for (std::size_t joint = 0; joint < rig.size(); ++joint) {
+            const Vec3 end = rig.axes[joint].end;
+            EXPECT_LT(distance(map_point(motions[joint], end), map_point(again[joint], end)), 1e-4F);
+        }
+    }
+}
+
+TEST(RigNotes, SurviveAFile) {
+    const test::Scratch scratch;
+    datasets::write_glb(datasets::make_creature({"biped", 0, 1000}), scratch / "in.glb", datasets::Skin::known);
+    Context context;
+    const Asset plain = read_asset(context, scratch / "in.glb", {});
+    EXPECT_EQ(read_rig(context, plain, flatten(context, plain)).plan, "biped");
+    const RigNotes notes{
+        "other", Vec3{0, 0, 1}, Vec3{1, 0, 0}, {{3, 0.5F, 0.25F, 1}}, {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
+    write_asset(context, with_notes(context, plain, notes), scratch / "out.glb");
+    const Asset noted = read_asset(context, scratch / "out.glb", {});
+    const Rig rig = read_rig(context, noted, flatten(context, noted));
+    EXPECT_EQ(rig.plan, "other");
+    EXPECT_EQ(rig.left().y, 1);
+    ASSERT_EQ(rig.drives.size(), 1U);
+    EXPECT_EQ(rig.drives[0].twist, 0.25F);
+    EXPECT_TRUE(rig.axes[3].driven);
+    ASSERT_EQ(rig.correctives.size(), 1U);
+    EXPECT_EQ(rig.correctives[0].target, "bulge");
+}
+
+}  // namespace
+}  // namespace sinew

@@ -1,0 +1,1 @@
+sinew_test(skeleton_test USES sinew_skeleton sinew_datasets)

@@ -1,1 +1,0 @@
-sinew_test(standards_test SOURCES standards_test.cpp USES sinew_standards sinew_datasets)
