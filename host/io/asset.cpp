@@ -25,11 +25,11 @@ Document imported_document(Resolver& resolver, const std::string& format, std::s
 /// Plain glTF is parsed here. Whatever needs another library's parser, Draco included, goes to the importer.
 Document parsed_document(Resolver& resolver, std::vector<std::string>& warnings) {
     constexpr std::size_t enough_to_tell = 8192;  // Bytes.
-    const FileStart start = read_file_start(resolver.model(), enough_to_tell);
-    const std::string format = model_format(resolver.model(), start.bytes);
-    std::size_t size = start.file_size;
+    const std::string format =
+        model_format(resolver.model(), read_file(resolver.model(), limit::file_bytes, enough_to_tell));
+    std::error_code error;
+    std::size_t size = fs::file_size(resolver.model(), error);
     if (format == "gltf") {
-        check_large_glb(resolver.model(), start);
         Document document = parse_gltf(resolver.open(resolver.model()), resolver, warnings);
         document.sources = resolver.opened();
         if (!has_draco_meshes(document.json)) return document;

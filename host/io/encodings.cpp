@@ -68,6 +68,10 @@ std::string as_utf8(std::string_view text) {
     return valid;
 }
 
+bool is_utf8(std::string_view text) {
+    return as_utf8(text) == text;
+}
+
 std::string lower_case(std::string text) {
     for (char& letter : text) {
         if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';

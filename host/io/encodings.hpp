@@ -12,6 +12,8 @@ namespace sinew {
 /// A text file without its byte-order mark, and in UTF-8 if it was in UTF-16.
 Bytes without_byte_order_mark(const Bytes& file);
 
+bool is_utf8(std::string_view text);
+
 /// Valid UTF-8 stays as it is. Any other byte is read as Latin-1.
 std::string as_utf8(std::string_view text);
 

@@ -1,4 +1,4 @@
-// What a file may ask of us. Each is far above real use, and is checked before anything that large is allocated.
+// What a file may ask of us. Each is far above real use.
 #pragma once
 
 #include <cstddef>
@@ -25,8 +25,10 @@ inline constexpr int image_side = 16'384;  ///< Pixels, for an image that must b
 // Our own JSON files, such as a skeleton or a brief.
 inline constexpr std::size_t own_json_bytes = std::size_t{64} << 20, own_json_values = 1'000'000, own_json_depth = 32;
 
-// What sinew-import may spend on a file: so much, and more for a larger one.
-inline constexpr std::size_t import_seconds = 15, import_seconds_per_mebibyte = 2;
-inline constexpr std::size_t import_bytes = std::size_t{3} << 30, import_bytes_per_byte = 64;
+// What sinew-import may spend on parsing a file: so much, or in proportion to its size if that is more.
+inline constexpr std::size_t import_seconds = 9, import_seconds_per_mebibyte = 1;
+inline constexpr std::size_t import_bytes = 2'000'000'000, import_bytes_per_byte = 64;
+/// Once the file is parsed, both grow by this much: a small model may have many large textures to convert.
+inline constexpr std::size_t conversion_factor = 4;
 
 }  // namespace sinew::limit

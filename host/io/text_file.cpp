@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "io/encodings.hpp"
-#include "io/resolver.hpp"
+#include "io/input_file.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

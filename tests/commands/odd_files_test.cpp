@@ -178,7 +178,7 @@ TEST_F(OddFiles, JsonIsReadHoweverItWasSaved) {
     for (const char letter : latin) little += {letter, '\0'};
     for (const char letter : latin) big += {'\0', letter};
     marked.replace(marked.find('\xE9'), 1, "é");
-    for (const std::string& text : {latin, little, big, marked}) {
+    for (const std::string& text : {little, big, marked}) {
         const StoredRig rig = made_by("bind", input, "--skeleton=" + scratch.write("my bones é.JSON", text));
         EXPECT_EQ(rig.skeleton.joints.at(0).name, "épaule");
     }
@@ -190,10 +190,11 @@ TEST_F(OddFiles, JsonThatCannotBeUsedSaysWhy) {
         refuses({"rig", input, "-o", output, "--brief", file}, {file, words});
     };
     refuses_brief(R"("skeleton": "my\old.json")", "in a path as /");
+    refuses_brief("\n\"skeleton\": \"\xE9paule.json\"", "line 2 is not UTF-8");
     refuses_brief(R"("chain": )" + std::string(32, '['), "nested too deeply");
     std::string many = R"("joints": [)";
     for (int k = 0; k < 1'000'000; ++k) many += "{},";
-    refuses_brief(many, "more than 1000000 values");
+    refuses_brief(many, "more than 1000000 JSON values");
     refuses({"rig", input, "-o", output, "--brief", scratch.write("brief.json", "\r\n")}, {"the file is empty"});
     std::filesystem::resize_file(scratch / "brief.json", (64 << 20) + 1);
     refuses({"rig", input, "-o", output, "--brief", scratch / "brief.json"}, {"more than 67108864 bytes"});

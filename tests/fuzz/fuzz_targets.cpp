@@ -10,7 +10,6 @@
 #include "io/gltf/read_rig.hpp"
 #include "io/gltf/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
-#include "io/import/helper/census.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/model_format.hpp"
@@ -99,10 +98,6 @@ void try_foreign(const Trial& trial) {
     // Exactly as long as the input, so that the sanitizer sees a read past its end.
     const Bytes file = bytes_of(std::vector<char>(trial.input.begin(), trial.input.end()));
     const std::string format = model_format(name, file);
-    check_stated_counts(format, {file, file.data.size() + file.data.size() % 2});
-    take_census(format, skim_bytes(file.data));
-    // No input here is large enough for take_census to count it as OBJ.
-    if (Census census; format == "obj") count_obj(census, skim_bytes(file.data));
     prepared(format, file);
 }
 

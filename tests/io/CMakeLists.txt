@@ -1,9 +1,8 @@
 find_package(meshoptimizer REQUIRED)
-find_package(ZLIB REQUIRED)
 
 sinew_test(io_test
     USES sinew_test_support nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${SINEW_DRACO_LIBRARY}
-         ${SINEW_STB_LIBRARY} ZLIB::ZLIB)
+         ${SINEW_STB_LIBRARY})
 add_dependencies(io_test sinew-import)
 
 add_subdirectory(export)

@@ -30,7 +30,7 @@ TEST_F(Files, ASandboxAllowsOnlyReadingAndOnlyInItsFolders) {
     };
     std::vector<bool> opened;
     std::thread([&] {
-        if (!enter_sandbox("absent:" + fs::path(inside).parent_path().string())) return;
+        if (!enter_sandbox({"absent", fs::path(inside).parent_path()})) return;
         opened = {opens(inside, O_RDONLY), opens(inside, O_WRONLY), opens(outside, O_RDONLY)};
     }).join();
     if (opened.empty()) GTEST_SKIP() << "this kernel has no Landlock";

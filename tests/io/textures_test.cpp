@@ -48,7 +48,7 @@ protected:
 
 TEST_F(Textures, APathFromWindowsIsFoundAndTheBytesAreKept) {
     const std::string file = paint("Maps/peau é.png", {1, 2, 3, 255});
-    const Asset asset = with_material("map_Kd C:\\art\\maps\\Peau \xE9.PNG\r\n");
+    const Asset asset = with_material("map_Kd C:\\art\\maps\\Peau é.PNG\r\n");
     EXPECT_EQ(image_in(asset, base), content_of(file));
     const Json& attributes = asset.document->json["meshes"][0]["primitives"][0]["attributes"];
     EXPECT_EQ(read_floats(*asset.document, attributes.at("TEXCOORD_0")).at(1), 0.875F);
@@ -72,6 +72,51 @@ TEST_F(Textures, AFileThatIsNoImageIsNeverCopied) {
     with_material("map_Kd notes.png\n");
     EXPECT_EQ(content_of(outputs[0]).find("Private"), std::string::npos);
     EXPECT_NE(context.warnings.at(0).find("cannot be read"), std::string::npos);
+}
+
+TEST_F(Textures, APictureOutsideTheModelsFoldersIsNeverTaken) {
+    namespace fs = std::filesystem;
+    const std::string picture = paint("Pictures/me.png", {1, 2, 3, 255});
+    scratch.write("Pictures/me.mtl", "newmtl hide\nKd 1 0 0\n");
+    fs::create_directories(scratch / "Downloads/pack");
+    fs::create_symlink(picture, scratch / "Downloads/pack/link.png");
+    fs::create_symlink(scratch / "Pictures/me.mtl", scratch / "Downloads/pack/link.mtl");
+    for (const char* link : {"Downloads/pack/textures", "Downloads/textures", "Downloads/pack/b.fbm"}) {
+        fs::create_directory_symlink(scratch / "Pictures", scratch / link);
+    }
+    const auto obj = [&](const std::string& library) {
+        return scratch.write("Downloads/pack/b.obj",
+                             "mtllib " + library + "\nusemtl hide\n" + sample("tetrahedron.obj"));
+    };
+    for (const std::string& name :
+         std::vector<std::string>{"../../Pictures/me.png", "..\\..\\Pictures\\me.png", picture, "file://" + picture,
+                                  "link.png", "textures/me.png", "me.png"}) {
+        SCOPED_TRACE(name);
+        Document document = tetrahedron();
+        document.json["images"][0]["uri"] = name;
+        scratch.write("Downloads/pack/a.mtl", "newmtl hide\nmap_Kd " + name + '\n');
+        for (const std::string& model :
+             {scratch.write("Downloads/pack/a.glb", whole(encode_glb(document))), obj("a.mtl")}) {
+            EXPECT_EQ(std::ranges::count(source_files(read(model)), fs::path(picture)), 0);
+            EXPECT_NE(context.warnings.back().find("--textures"), std::string::npos);
+            if (name == "link.png") continue;
+            EXPECT_EQ(std::ranges::count(source_files(read(model, {scratch / "Pictures"})), fs::path(picture)), 1);
+        }
+    }
+    for (const char* library : {"../../Pictures/me.mtl", "link.mtl"}) {
+        EXPECT_EQ(source_files(read(obj(library))).size(), 1U) << library;
+    }
+}
+
+TEST_F(Textures, TheUsualFoldersBesideTheModelsAreSearched) {
+    const std::string picture = paint("pack/Textures/skin/hide.png", {1, 2, 3, 255});
+    paint("pack/source/skin/hide.png", {4, 5, 6, 255});
+    scratch.write("pack/source/a.mtl", "newmtl hide\nmap_Kd ..\\Textures\\skin\\hide.png\n");
+    const std::string model =
+        scratch.write("pack/source/a.obj", "mtllib a.mtl\nusemtl hide\n" + sample("tetrahedron.obj"));
+    std::filesystem::create_symlink(model, scratch / "link.obj");
+    for (const std::string& name : {model, scratch / "link.obj"})
+        EXPECT_EQ(image_in(read(name), base), content_of(picture));
 }
 
 TEST_F(Textures, SeparateMapsAreCombinedAsGltfWantsThem) {

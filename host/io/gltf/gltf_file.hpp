@@ -18,12 +18,6 @@ inline constexpr std::size_t glb_header_size = 12, glb_chunk_header_size = 8;
 /// Loads a .glb or .gltf file's buffers and images, and decodes meshopt data. Draco data is left as it is.
 Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings);
 
-/// Refuses a large GLB that is past the limits, from its JSON alone and before the rest is read.
-void check_large_glb(const std::filesystem::path& file, const FileStart& start);
-
-/// Refuses text whose tree would be past the limits, without building it. Returns whether the text is all ASCII.
-bool check_json_limits(std::string_view text);
-
 /// Refuses a document whose counts are past the limits. It needs valid references and a scene, and none of the data.
 void check_declared_sizes(const Document& document);
 

@@ -1,19 +1,12 @@
 // The limits that a glTF file's JSON alone can show it to be past.
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/gltf_file.hpp"
-#include "io/io_limits.hpp"
 #include "io/gltf/placements.hpp"
+#include "io/io_limits.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {
 namespace {
-
-/// Of a list at the top of the document.
-std::size_t most_items(std::string_view key) {
-    if (key == "nodes") return limit::nodes;
-    if (key == "images") return limit::images;
-    return key == "scenes" ? limit::scenes : limit::json_values;
-}
 
 std::size_t elements_in(const Json& json, const Json& accessor) {
     return accessor.is_null() ? 0 : size_member(list(json, "accessors")[accessor.get<int>()], "count");
@@ -84,33 +77,6 @@ std::size_t unpacked_size(const Json& view) {
 }
 
 }  // namespace
-
-bool check_json_limits(std::string_view text) {
-    std::size_t depth = 0, values = 0, items = 0, text_start = 0;
-    std::string key;  // The last text at the top of the document.
-    unsigned char seen = 0;
-    bool quoted = false, escaped = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
-        seen |= letter;
-        if (quoted) {
-            quoted = escaped || letter != '"';
-            escaped = !escaped && letter == '\\';
-            if (!quoted && depth == 1) key = text.substr(text_start, std::min<std::size_t>(at - text_start, 40));
-        } else if (letter == '"') {
-            quoted = true;
-            text_start = at + 1;
-        } else if (letter == '{' || letter == '[' || letter == ',') {
-            if (letter != ',') check_limit(++depth, limit::json_depth, "levels of nested JSON");
-            check_limit(++values, limit::json_values, "JSON values");
-            items = depth == 1 ? 0 : items + (depth == 2);
-            if (depth == 2) check_limit(items, most_items(key), key.c_str());
-        } else if ((letter == '}' || letter == ']') && depth > 0) {
-            --depth;
-        }
-    }
-    return seen < 0x80;
-}
 
 void check_shown_sizes(const Document& document) {
     const Json& json = document.json;

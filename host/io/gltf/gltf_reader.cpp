@@ -6,6 +6,7 @@
 #include "io/encodings.hpp"
 #include "io/gltf/gltf_file.hpp"
 #include "io/io_limits.hpp"
+#include "io/json/json_parser.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {
@@ -50,17 +51,8 @@ Chunks split_glb(const Bytes& file) {
     return chunks;
 }
 
-Json parse_json(const Bytes& content) {
-    Bytes text = without_byte_order_mark(content);
-    if (!check_json_limits(text.data)) text = bytes_of(as_utf8(text.data));
-    Json json;
-    try {
-        json = Json::parse(text.data);
-    } catch (const Json::parse_error& error) {
-        if (error.byte > text.data.size()) refuse_cut_short("the file ends in the middle of its JSON");
-        const auto line = 1 + std::ranges::count(text.data.substr(0, error.byte), '\n');
-        refuse_damaged(fmt::format("its JSON is not valid at line {}, byte {}", line, error.byte));
-    }
+Json parse_gltf_json(const Bytes& content) {
+    Json json = parse_json(without_byte_order_mark(content).data, {limit::json_values, limit::json_depth});
     if (!member(json, "asset").is_object()) {
         refuse_model("it is JSON, but not a glTF model", "Name a model, such as a .glb, .gltf, .fbx or .obj file.");
     }
@@ -80,7 +72,7 @@ Json parse_json(const Bytes& content) {
 /// Nothing if the URI names a file that cannot be found.
 std::optional<Bytes> load_uri(const std::string& uri, Resolver& resolver, Resolver::Kind kind) {
     if (!uri.starts_with("data:")) {
-        const auto found = resolver.find(uri, kind);
+        const auto found = resolver.find(percent_decoded(uri), kind);
         return found ? std::optional(resolver.open(*found)) : std::nullopt;
     }
     const std::size_t comma = uri.find(',');
@@ -187,9 +179,8 @@ void embed_images(Document& document, std::size_t total, Resolver& resolver, std
         const std::string type = content ? image_media_type(content->data) : "";
         if (type.empty()) {
             if (uri.starts_with("data:")) return;
-            const char* problem =
-                content ? "is not an image that glTF allows" : "was not found (name its folder with --textures)";
-            warnings.push_back(fmt::format("The texture \"{}\" {}, so the output only names it.", uri, problem));
+            warnings.push_back(content ? fmt::format("The texture \"{}\" is not an image that glTF allows.", uri)
+                                       : "The texture " + not_found_message(percent_decoded(uri)));
             return;
         }
         count_data(total, content->data.size());
@@ -202,26 +193,7 @@ void embed_images(Document& document, std::size_t total, Resolver& resolver, std
     });
 }
 
-/// The document without its data.
-Document outline_of(const Bytes& text) {
-    Document document{.json = parse_json(text)};
-    validate_references(document.json);
-    ensure_scene(document.json);
-    check_declared_sizes(document);
-    return document;
-}
-
 }  // namespace
-
-void check_large_glb(const std::filesystem::path& file, const FileStart& start) {
-    constexpr std::size_t large = std::size_t{64} << 20, json_at = glb_header_size + glb_chunk_header_size;
-    const std::string_view head = start.bytes.data;
-    if (head.size() < json_at || !head.starts_with("glTF\2") || head.substr(json_at - 4, 4) != "JSON") return;
-    const std::size_t json_end = json_at + word_at(start.bytes, glb_header_size);
-    if (json_end + large > start.file_size) return;
-    if (const Bytes front = read_file_start(file, json_end).bytes; front.data.size() == json_end)
-        outline_of(front.slice(json_at));
-}
 
 bool has_draco_meshes(Json& json) {
     bool found = false;
@@ -232,7 +204,10 @@ bool has_draco_meshes(Json& json) {
 
 Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings) {
     const Chunks chunks = file.data.starts_with("glTF") ? split_glb(file) : Chunks{.json = file};
-    Document document = outline_of(chunks.json);
+    Document document{.json = parse_gltf_json(chunks.json)};
+    validate_references(document.json);
+    ensure_scene(document.json);
+    check_declared_sizes(document);
     const std::size_t total = load_views(document, load_buffers(document.json, chunks.binary, resolver));
     embed_images(document, total, resolver, warnings);
     return document;

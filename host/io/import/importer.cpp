@@ -85,7 +85,7 @@ Ending await_importer(pid_t process, int notes, ImportLimits limits) {
     using Clock = std::chrono::steady_clock;
     constexpr int patience = 10;  // Seconds of waiting for each second of work: the machine may be busy.
     constexpr std::size_t most_notes = std::size_t{64} << 20;
-    const auto deadline = Clock::now() + std::chrono::seconds(patience * limits.seconds);
+    const auto deadline = Clock::now() + std::chrono::seconds(patience * limit::conversion_factor * limits.seconds);
     Ending ending;
     std::array<char, 4096> block{};
     while (!(ending.late = Clock::now() > deadline || ending.notes.size() > most_notes)) {
@@ -104,18 +104,18 @@ Ending await_importer(pid_t process, int notes, ImportLimits limits) {
     constexpr int not_loaded = 127;  // The dynamic loader's exit status.
     if (ending.late || (WIFSIGNALED(ending.status) && WTERMSIG(ending.status) == SIGXCPU)) {
         refuse_model(fmt::format("reading it took more than {} s, which is the limit for its size", limits.seconds),
-                     "It is probably damaged. Export it again, as GLB if you can.");
+                     "It is damaged or too complex. Simplify it, and export it again, as GLB if you can.");
     }
     if (WIFEXITED(ending.status) && WEXITSTATUS(ending.status) == not_loaded) fail_importer("lacks a library");
     refuse_model("the reader for its format failed on it",
-                 "It is probably damaged. Export it again, as GLB if you can.");
+                 "It is damaged or too complex. Simplify it, and export it again, as GLB if you can.");
 }
 
 }  // namespace
 
 ImportLimits import_limits(std::size_t file_size) {
-    return {.seconds = limit::import_seconds + limit::import_seconds_per_mebibyte * (file_size >> 20),
-            .bytes = limit::import_bytes + limit::import_bytes_per_byte * file_size};
+    return {.seconds = std::max(limit::import_seconds, limit::import_seconds_per_mebibyte * (file_size >> 20)),
+            .bytes = std::max(limit::import_bytes, limit::import_bytes_per_byte * file_size)};
 }
 
 Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits) {
@@ -139,7 +139,7 @@ Imported import_model(const Resolver& resolver, std::string_view format, ImportL
         if (kind == import_call::cause) cause = text;
         if (kind == import_call::remedy) refuse_model(cause, text);
         if (kind != import_call::done) continue;
-        imported.glb = read_descriptor(model.number(), limit::data_bytes, limit::data_bytes, "").bytes;
+        imported.glb = read_descriptor(model.number(), "", limit::data_bytes);
         return imported;
     }
     explain_silence(ending, limits);

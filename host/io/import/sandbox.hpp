@@ -1,4 +1,4 @@
-// Has the kernel enforce what `may_read` asks, for a process that runs parsers which we cannot vouch for.
+// Has the kernel confine a process that runs parsers which we cannot vouch for.
 #pragma once
 
 #include <fcntl.h>
@@ -6,8 +6,8 @@
 #include <sys/syscall.h>
 
 #include <cstdint>
-#include <sstream>
-#include <string>
+#include <filesystem>
+#include <vector>
 
 #include "io/descriptor.hpp"
 
@@ -17,9 +17,9 @@
 
 namespace sinew {
 
-/// From now on, this thread can open files only to read them, only under `folders`, which have colons between them. It
-/// can run no program, and from Linux 6.7 it can make no TCP connection. False where the kernel has no Landlock.
-inline bool enter_sandbox([[maybe_unused]] const std::string& folders) {
+/// After this, the thread can open files only to read them, and only under `folders`. It can run no program, and from
+/// Linux 6.7 it can make no TCP connection. False where the kernel has no Landlock.
+inline bool enter_sandbox([[maybe_unused]] const std::vector<std::filesystem::path>& folders) {
 #if defined(LANDLOCK_CREATE_RULESET_VERSION) && defined(SYS_landlock_create_ruleset)
     const long version = ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 1) return false;
@@ -28,8 +28,7 @@ inline bool enter_sandbox([[maybe_unused]] const std::string& folders) {
         std::uint64_t files, network;
     } const denied{version >= 3 ? 0x7FFFU : 0x1FFFU, version >= 4 ? 0x3U : 0U};
     const Descriptor rules(static_cast<int>(::syscall(SYS_landlock_create_ruleset, &denied, sizeof denied, 0)));
-    std::istringstream list(folders);
-    for (std::string folder; std::getline(list, folder, ':');) {
+    for (const std::filesystem::path& folder : folders) {
         const Descriptor root(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
         const landlock_path_beneath_attr allowed{LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR,
                                                  root.number()};

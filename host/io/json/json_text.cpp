@@ -5,11 +5,11 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include "io/encodings.hpp"
-#include "io/io_limits.hpp"
-#include "io/resolver.hpp"
+#include "io/input_file.hpp"
+#include "io/json/json_parser.hpp"
+#include "io/naming_file.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
@@ -33,59 +33,6 @@ std::size_t edits_between(const std::string& a, const std::string& b) {
     }
     return row.back();
 }
-
-/// Goes through a user's file before its tree is built, and keeps none of it.
-class JsonScreen final : public nlohmann::json::json_sax_t {
-public:
-    std::string cause, remedy;  ///< Of a refusal.
-    std::size_t bad_byte = 0;   ///< Counted from 1, if the text is not JSON.
-
-    bool null() override { return count(); }
-    bool boolean(bool /*value*/) override { return count(); }
-    bool number_integer(number_integer_t /*value*/) override { return count(); }
-    bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
-    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
-    bool string(string_t& /*value*/) override { return count(); }
-    bool binary(binary_t& /*value*/) override { return count(); }
-    bool start_array(std::size_t size) override { return start_object(size); }
-    bool end_array() override { return end_object(); }
-
-    bool start_object(std::size_t /*size*/) override {
-        keys_.emplace_back();
-        return keys_.size() <= limit::own_json_depth
-                   ? count()
-                   : stop("it is nested too deeply", "Check that this is the right file.");
-    }
-    bool end_object() override {
-        keys_.pop_back();
-        return true;
-    }
-    bool key(string_t& key) override {
-        return keys_.back().insert(key).second ||
-               stop("it gives the key " + on_one_line(key) + " twice", "Remove one, or join them in a list.");
-    }
-    bool parse_error(std::size_t byte, const std::string& /*word*/, const nlohmann::json::exception& error) override {
-        constexpr int overflow = 406;  // The library's number for it.
-        if (error.id == overflow) return stop("it holds a number that is too large", "Correct the number.");
-        bad_byte = std::max<std::size_t>(byte, 1);
-        return false;
-    }
-
-private:
-    bool count() {
-        return ++values_ <= limit::own_json_values ||
-               stop("it has more than " + std::to_string(limit::own_json_values) + " values, which is the limit",
-                    "Split it into several files.");
-    }
-    bool stop(const std::string& why, const std::string& advice) {
-        cause = why;
-        remedy = advice;
-        return false;
-    }
-
-    std::vector<std::set<std::string>> keys_;  ///< Of each object or list that is open.
-    std::size_t values_ = 0;
-};
 
 }  // namespace
 
@@ -139,23 +86,13 @@ nlohmann::json read_json_file(const std::filesystem::path& file, const std::stri
     const auto refusal = [&](const std::string& cause, const std::string& remedy) {
         return Error(ErrorKind::bad_input, file.string(), cause, remedy);
     };
-    if (read_file_start(file, 0).file_size > limit::own_json_bytes) {
-        throw refusal("it has more than " + std::to_string(limit::own_json_bytes) + " bytes, which is the limit",
-                      "Give a " + format + " file.");
-    }
-    const std::string text = as_utf8(without_byte_order_mark(read_file(file)).data);
-    if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
-        throw refusal("the file is empty", "Give a " + format + " file.");
-    }
-    if (JsonScreen screen; !nlohmann::json::sax_parse(text, &screen)) {
-        if (screen.bad_byte == 0) throw refusal(screen.cause, screen.remedy);
-        const std::string_view before = std::string_view(text).substr(0, screen.bad_byte - 1);
-        const bool after_backslash = before.ends_with('\\');
-        throw refusal("it is not valid JSON at line " + std::to_string(1 + std::ranges::count(before, '\n')),
-                      after_backslash ? R"(Write each \ in a path as / or \\.)"
-                                      : "Look there for a missing or extra comma, quote or bracket.");
-    }
-    nlohmann::json json = nlohmann::json::parse(text);
+    nlohmann::json json = naming_file(file, [&] {
+        const Bytes text = without_byte_order_mark(read_file(file, limit::own_json_bytes));
+        if (text.data.find_first_not_of(" \t\r\n") == std::string::npos) {
+            throw refusal("the file is empty", "Give a " + format + " file.");
+        }
+        return parse_json(text.data, {limit::own_json_values, limit::own_json_depth, true});
+    });
     const auto found = json.find("format");
     const std::string stated = found != json.end() && found->is_string() ? found->get<std::string>() : "";
     if (stated == format || stated == other) return json;

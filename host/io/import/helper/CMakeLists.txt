@@ -9,8 +9,7 @@ find_package(ZLIB REQUIRED)
 
 # Our own checks of these formats, apart from the program so that they can be fuzzed.
 sinew_layer(sinew_preparation
-    SOURCES census.cpp dae_mending.cpp fbx_census.cpp fbx_records.cpp node_census.cpp obj_census.cpp ply_check.cpp
-            preparation.cpp streams.cpp xml_census.cpp
+    SOURCES dae_mending.cpp fbx_records.cpp ply_check.cpp preparation.cpp
     PRIVATE sinew_io ZLIB::ZLIB ${SINEW_ASSIMP_LIBRARY})
 target_include_directories(sinew_preparation SYSTEM PRIVATE ${SINEW_ASSIMP_INCLUDE_DIR})
 

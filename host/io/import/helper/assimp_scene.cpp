@@ -10,7 +10,6 @@
 #include <span>
 
 #include "io/encodings.hpp"
-#include "io/import/helper/census.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/import/helper/text_lines.hpp"
 #include "io/refusal.hpp"
@@ -25,9 +24,6 @@ public:
 
     ResolvedFiles(const std::string& format, Resolver& resolver, std::vector<std::string>& warnings)
         : resolver_(resolver), warnings_(warnings), takes_materials_(format == "obj") {
-        constexpr std::size_t longest_header = 65536;  // Bytes.
-        check_stated_counts(format, read_file_start(resolver.model(), longest_header));
-        take_census(format, skim_file(resolver.model()));
         files_[std::string(stem) + format] = prepared(format, resolver.open(resolver.model()));
     }
 
@@ -54,8 +50,7 @@ private:
         for (const std::string& candidate : {std::string(name), resolver_.model().stem().string() + ".mtl"}) {
             if (auto found = resolver_.find(candidate, Resolver::Kind::data)) return found;
         }
-        const std::string warning = fmt::format(
-            "The material file \"{}\" was not found, so its colours and textures are missing.", as_utf8(name));
+        const std::string warning = "The material file " + not_found_message(std::string(name));
         if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
         return std::nullopt;
     }
@@ -69,10 +64,7 @@ private:
 [[noreturn]] void refuse_as_assimp_does(const Assimp::Importer& importer) {
     constexpr std::size_t longest = 200;  // Bytes. Some messages quote the file at length.
     std::string reason(trimmed(std::string_view(importer.GetErrorString()).substr(0, longest)));
-    if (reason.find("bad_alloc") != std::string::npos) {
-        refuse_model("reading it takes more memory than the limit for its size",
-                     "It is probably damaged. Export it again, as GLB if you can.");
-    }
+    if (reason.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
     if (reason.find("old format version") != std::string::npos) {
         refuse_model("it is in a version of FBX from before 2011", "Export it again as a newer FBX, or as GLB.");
     }

@@ -1,14 +1,10 @@
 #include "io/import/helper/draco_meshes.hpp"
 
 #include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
-#include <draco/core/varint_decoding.h>
-#include <draco/metadata/metadata_decoder.h>
 #include <fmt/core.h>
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/gltf_file.hpp"
-#include "io/gltf/placements.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
@@ -67,29 +63,11 @@ int add_draco_attribute(Document& document, const draco::Mesh& mesh, std::size_t
     return index;
 }
 
-/// The library allocates for the counts that begin its stream. They must be near those that the glTF declares, which
-/// are within the limits. Streams from before version 2.2, which glTF asks for, are left to the importer's own limits.
-void check_draco_counts(draco::DecoderBuffer buffer, std::size_t declared) {
-    constexpr std::size_t leeway = 1 << 20;
-    draco::DracoHeader header{};
-    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return;
-    if (header.version_major != 2 || header.version_minor != 2) return;
-    draco::GeometryMetadata notes;
-    if ((header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &notes))
-        return;
-    if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) buffer.Advance(1);
-    std::uint32_t first = 0, second = 0;  // Vertices and faces, in either order.
-    if (!draco::DecodeVarint(&first, &buffer) || !draco::DecodeVarint(&second, &buffer)) return;
-    if (std::max(first, second) > 3 * declared + leeway)
-        refuse_damaged("its Draco data claims far more than it declares");
-}
-
-std::unique_ptr<draco::Mesh> draco_mesh(const Document& document, const Json& compression, std::size_t declared) {
+std::unique_ptr<draco::Mesh> draco_mesh(const Document& document, const Json& compression) {
     const int view = index_member(compression, "bufferView");
     if (view < 0) refuse_damaged("a Draco mesh in it has no data");
     draco::DecoderBuffer buffer;
     buffer.Init(document.views[view].data.data(), document.views[view].data.size());
-    check_draco_counts(buffer, declared);
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok() || decoded.value()->num_faces() == 0) {
         refuse_damaged(fmt::format("the Draco data in buffer view {} cannot be decoded", view));
@@ -104,9 +82,7 @@ void decode_draco_meshes(Document& document) {
     visit(document.json, "meshes/*/primitives/*", [&](Json& primitive) {
         if (!member(primitive, "extensions").contains(draco_extension)) return;
         const Json& compression = primitive["extensions"][draco_extension];
-        const std::size_t declared = std::max(vertex_count(document, primitive), triangle_count(document, primitive));
-        check_limit(declared, limit::vertices, "vertices");
-        const std::unique_ptr<draco::Mesh> mesh = draco_mesh(document, compression, declared);
+        const std::unique_ptr<draco::Mesh> mesh = draco_mesh(document, compression);
         check_limit(vertices += mesh->num_points(), limit::vertices, "vertices");
         check_limit(faces += mesh->num_faces(), limit::triangles, "triangles");
         const Json& ids = member(compression, "attributes");

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "io/import/helper/streams.hpp"
+#include <cstring>
 #include "io/import/helper/text_lines.hpp"
 #include "io/refusal.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t first_record = 27;
 
 /// The bytes in each number of a record's header.
-std::size_t word_size(const Skim& file) {
+std::size_t word_size(std::string_view file) {
     constexpr std::size_t version_at = 23, first_wide_version = 7500;
     return field_at(file, version_at, 4) >= first_wide_version ? 8 : 4;
 }
@@ -39,7 +39,7 @@ bool is_bone_type(std::string_view type) {
 std::vector<FbxModel> binary_models(std::string_view file) {
     std::vector<FbxModel> models;
     const auto data_of = [&](const FbxProperty& property) { return file.substr(property.at, property.size); };
-    each_fbx_record(skim_bytes(file), [&](std::string_view record, std::span<const FbxProperty> properties) {
+    each_fbx_record(file, [&](std::string_view record, std::span<const FbxProperty> properties) {
         constexpr std::string_view ending("\0\1Model", 7);
         if (record != model_class || properties.size() < 3) return;
         const std::string_view whole = data_of(properties[1]);
@@ -67,6 +67,12 @@ std::vector<FbxModel> text_models(std::string_view file) {
 
 }  // namespace
 
+std::size_t field_at(std::string_view data, std::size_t at, std::size_t size) {
+    std::size_t number = 0;
+    if (at < data.size()) std::memcpy(&number, &data[at], std::min(size, data.size() - at));
+    return number;
+}
+
 bool is_binary_fbx(std::string_view start) {
     return start.starts_with("Kaydara FBX Binary");
 }
@@ -76,7 +82,7 @@ void check_binary_fbx(std::string_view data) {
     if (data.starts_with("Kaydara FBX Binary   ")) {
         refuse_damaged("its zero bytes have become spaces, as they do when a text editor saves a binary file");
     }
-    const std::size_t word = word_size(skim_bytes(data));
+    const std::size_t word = word_size(data);
     for (std::size_t at = first_record; at < data.size() && data.size() - at >= 8;) {
         const std::size_t end = field_at(data, at, word);
         if (end == 0) return;
@@ -86,7 +92,7 @@ void check_binary_fbx(std::string_view data) {
     refuse_cut_short(fmt::format("the file ends at byte {}, before its last record", data.size()));
 }
 
-void each_fbx_record(const Skim& file,
+void each_fbx_record(std::string_view file,
                      const std::function<void(std::string_view, std::span<const FbxProperty>)>& visit) {
     constexpr std::size_t most_properties = 8;
     const auto field = [&](std::size_t at, std::size_t size) { return field_at(file, at, size); };
@@ -94,17 +100,17 @@ void each_fbx_record(const Skim& file,
     std::vector<FbxProperty> properties;
     std::string name;
     // A record is its end, its number of properties, their size, its name, the properties and then its children.
-    for (std::size_t at = first_record, outer_end = 0; at < file.size; properties.clear()) {
+    for (std::size_t at = first_record, outer_end = 0; at < file.size(); properties.clear()) {
         if (at >= outer_end) outer_end = field(at, word);
         if (outer_end == 0) return;
         std::size_t count = field(at + word, word);
-        name = file.piece(at + 3 * word + 1, field(at + 3 * word, 1));
-        for (at += 3 * word + 1 + name.size(); count > 0 && at < file.size; --count) {
+        name = file.substr(std::min(at + 3 * word + 1, file.size()), field(at + 3 * word, 1));
+        for (at += 3 * word + 1 + name.size(); count > 0 && at < file.size(); --count) {
             FbxProperty property{.type = static_cast<char>(field(at++, 1))};
             const auto is_one_of = [&](std::string_view types) { return std::ranges::count(types, property.type) > 0; };
             const auto take = [&](std::size_t header, std::size_t size) {
-                property.at = std::min(at + header, file.size);
-                property.size = std::min(size, file.size - property.at);
+                property.at = std::min(at + header, file.size());
+                property.size = std::min(size, file.size() - property.at);
                 at += header + size;
             };
             const std::size_t width = is_one_of("DLdl") ? 8 : (is_one_of("FIfi") ? 4 : 1 + is_one_of("Y"));

@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "io/bytes.hpp"
-#include "io/skim.hpp"
 
 namespace sinew {
 
@@ -18,13 +17,16 @@ struct FbxProperty {
     bool deflated = false;
 };
 
+/// A little-endian number of `size` bytes, at most eight. Bytes past the end count as zero.
+std::size_t field_at(std::string_view data, std::size_t at, std::size_t size);
+
 bool is_binary_fbx(std::string_view start);
 
 /// Refuses a binary file that is cut short, or whose top-level records do not follow one another.
 void check_binary_fbx(std::string_view data);
 
 /// Visits the records of a binary file at every depth, with their first few properties. It stops in silence at damage.
-void each_fbx_record(const Skim& file,
+void each_fbx_record(std::string_view file,
                      const std::function<void(std::string_view, std::span<const FbxProperty>)>& visit);
 
 /// Assimp knows a bone only by its name, which FBX lets any other object have too. So in a binary or text file, each

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include <map>
 #include "io/descriptor.hpp"
 #include "io/gltf/gltf_file.hpp"
 #include "io/import/helper/assimp_scene.hpp"
@@ -13,6 +14,7 @@
 #include "io/import/helper/draco_meshes.hpp"
 #include "io/import/importer.hpp"
 #include "io/import/sandbox.hpp"
+#include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
 
 namespace sinew {
@@ -22,25 +24,36 @@ void send_note(char kind, const std::string& text) {
     write_all(import_call::notes_descriptor, kind + text.substr(0, text.find('\0')) + '\0');
 }
 
-/// Never raises a limit that the user has set.
-void lower_limit(int resource, rlim_t most) {
+rlimit limits_on(int resource) {
     rlimit limits{};
     ::getrlimit(resource, &limits);
-    limits.rlim_cur = std::min(limits.rlim_cur, most);
-    ::setrlimit(resource, &limits);
+    return limits;
 }
 
-void confine(ImportLimits limits) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (const char* folders = std::getenv("SINEW_CONFINE")) enter_sandbox(folders);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, limits.seconds);
+/// Never more than the user has allowed.
+void set_limits(ImportLimits limits) {
+    static const std::map<int, rlimit> inherited{{RLIMIT_CPU, limits_on(RLIMIT_CPU)},
+                                                 {RLIMIT_AS, limits_on(RLIMIT_AS)}};
+    const auto set = [](int resource, rlim_t most) {
+        const rlimit wanted{std::min(inherited.at(resource).rlim_cur, most), inherited.at(resource).rlim_max};
+        ::setrlimit(resource, &wanted);
+    };
+    set(RLIMIT_CPU, limits.seconds);
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // A sanitizer reserves terabytes of addresses.
-    lower_limit(RLIMIT_AS, limits.bytes);
+    set(RLIMIT_AS, limits.bytes);
 #endif
 }
 
-Document converted(const std::string& format, Resolver& resolver, std::vector<std::string>& warnings) {
+void confine(const Resolver& resolver, ImportLimits limits) {
+    constexpr rlimit no_core_dump{};
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::setrlimit(RLIMIT_CORE, &no_core_dump);
+    enter_sandbox(resolver.folders(Resolver::Kind::image));
+    set_limits(limits);
+}
+
+Document converted(const std::string& format, Resolver& resolver, ImportLimits limits,
+                   std::vector<std::string>& warnings) {
     if (format == "gltf") {
         Document document = parse_gltf(resolver.open(resolver.model()), resolver, warnings);
         decode_draco_meshes(document);
@@ -48,14 +61,15 @@ Document converted(const std::string& format, Resolver& resolver, std::vector<st
     }
     // The document borrows embedded images from the scene, which therefore lasts as long as the process.
     static const aiScene* const scene = read_assimp_scene(format, resolver, warnings).release();
+    set_limits({limits.seconds * limit::conversion_factor, limits.bytes * limit::conversion_factor});
     Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
     convert_scene(conversion);
     return std::move(conversion.document);
 }
 
-void convert(const std::string& format, Resolver& resolver) {
+void convert(const std::string& format, Resolver& resolver, ImportLimits limits) {
     std::vector<std::string> warnings;
-    for (const Bytes& part : encode_glb(converted(format, resolver, warnings))) {
+    for (const Bytes& part : encode_glb(converted(format, resolver, limits, warnings))) {
         if (!write_all(import_call::model_descriptor, part.data)) throw std::bad_alloc();
     }
     for (const std::string& warning : warnings) send_note(import_call::warning, warning);
@@ -68,10 +82,18 @@ int run(const std::vector<std::string>& arguments) {
         write_all(STDERR_FILENO, "sinew-import is a part of sinew, and is not run by hand. Try `sinew --help`.\n");
         return 2;
     }
-    confine({.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])});
+    const ImportLimits limits{.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])};
     Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
+    confine(resolver, limits);
     try {
-        naming_file("", [&] { convert(arguments[0], resolver); });
+        naming_file("", [&] {
+            try {
+                convert(arguments[0], resolver, limits);
+            } catch (const std::bad_alloc&) {
+                refuse_model("reading it takes more memory than the limit for its size",
+                             "It is damaged or too complex. Simplify it, and export it again, as GLB if you can.");
+            }
+        });
         return 0;
     } catch (const Error& error) {
         send_note(import_call::cause, error.cause());

@@ -127,12 +127,6 @@ void check_ply_sizes(const std::vector<PlyElement>& elements) {
 
 }  // namespace
 
-void check_ply_counts(const Bytes& start) {
-    const Bytes text = without_byte_order_mark(start);
-    TextLines lines(text.data);
-    check_ply_sizes(read_ply_header(lines).elements);
-}
-
 Bytes prepared_ply(const Bytes& file) {
     const Bytes text = without_byte_order_mark(file);
     TextLines lines(text.data);

@@ -7,7 +7,4 @@ namespace sinew {
 /// Refuses a PLY file that holds less than its header claims, and returns it with its text tidied.
 Bytes prepared_ply(const Bytes& file);
 
-/// Refuses a header that states counts past the limits. `start` holds all of the header.
-void check_ply_counts(const Bytes& start);
-
 }  // namespace sinew

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <cstring>
 #include "io/encodings.hpp"
 #include "io/import/helper/dae_mending.hpp"
 #include "io/import/helper/fbx_records.hpp"
 #include "io/import/helper/ply_check.hpp"
-#include "io/import/helper/streams.hpp"
 #include "io/import/helper/text_lines.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
@@ -80,16 +80,12 @@ Bytes prepared_obj(const Bytes& file) {
     return bytes_of(std::move(tidy));
 }
 
-constexpr std::size_t stl_header = 84, stl_facet = 50;  // Bytes.
-
-/// What the header says, if the file is binary.
-std::size_t stl_triangles(std::string_view start) {
-    return start.size() < stl_header ? 0 : field_at(start, stl_header - 4, 4);
-}
-
 Bytes prepared_stl(const Bytes& file) {
-    const std::size_t size = file.data.size(), claimed = stl_triangles(file.data),
-                      whole = stl_header + claimed * stl_facet;
+    constexpr std::size_t header = 84, facet = 50;  // Bytes, in a binary file.
+    const std::size_t size = file.data.size();
+    std::uint32_t claimed = 0;
+    if (size >= header) std::memcpy(&claimed, &file.data[header - sizeof claimed], sizeof claimed);
+    const std::size_t whole = header + claimed * facet;
     if (size != whole) {
         const Bytes text = without_byte_order_mark(file);
         const std::string_view start = text.data.substr(0, 1024);
@@ -145,15 +141,6 @@ Bytes prepared_3mf(const Bytes& file) {
 }
 
 }  // namespace
-
-void check_stated_counts(std::string_view format, const FileStart& start) {
-    const std::string_view data = start.bytes.data;
-    if (data.size() == start.file_size) return;  // The whole file is checked next, which names its faults better.
-    if (format == "ply" && data.find("end_header") != std::string_view::npos) check_ply_counts(start.bytes);
-    if (format == "stl" && start.file_size >= stl_header + stl_triangles(data) * stl_facet) {
-        check_limit(stl_triangles(data), limit::triangles, "triangles");
-    }
-}
 
 Bytes prepared(std::string_view format, const Bytes& file) {
     if (format == "obj") return prepared_obj(file);

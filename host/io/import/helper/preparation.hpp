@@ -4,12 +4,9 @@
 
 #include <string_view>
 
-#include "io/resolver.hpp"
+#include "io/bytes.hpp"
 
 namespace sinew {
-
-/// Refuses a file whose header states counts past the limits, before the rest of it is read.
-void check_stated_counts(std::string_view format, const FileStart& start);
 
 /// The file as Assimp should read it. `format` is a model's, or "mtl".
 Bytes prepared(std::string_view format, const Bytes& file);

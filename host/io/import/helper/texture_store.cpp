@@ -48,9 +48,9 @@ std::optional<Bytes> TextureStore::load(const std::string& reference) {
             seen = true;
         }
     }
-    const char* problem =
-        seen ? "cannot be read. Save it as PNG under the same name" : "was not found. Name its folder with --textures";
-    conversion_.warnings.push_back(fmt::format("The texture \"{}\" {}.", as_utf8(reference), problem));
+    conversion_.warnings.push_back(
+        seen ? fmt::format("The texture \"{}\" cannot be read. Save it as PNG under the same name.", as_utf8(reference))
+             : "The texture " + not_found_message(reference));
     return std::nullopt;
 }
 
