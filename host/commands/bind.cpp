@@ -111,7 +111,10 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             });
         };
         Asset bound = skinned();
-        if (helped) bound = weigh_helpers(job, bound, flatten(context, bound), options.weights.influences);
+        if (helped) {
+            const std::vector<bool> rigid = rigid_vertices(context, model.mesh, body.surface, options.weights);
+            bound = weigh_helpers(job, bound, flatten(context, bound), rigid, options.weights.influences);
+        }
         if (repairs) {
             if (helped) weights = stored_weights(context, bound, model.mesh);
             weights = context.stage("weights", [&] {

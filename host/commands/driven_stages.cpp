@@ -28,10 +28,12 @@ Weights weigh_without_helpers(Job& job, const Mesh& mesh, const Body& body, cons
     return weights;
 }
 
-Asset weigh_helpers(Job& job, const Asset& asset, const Mesh& mesh, int influences) {
+Asset weigh_helpers(Job& job, const Asset& asset, const Mesh& mesh, const std::vector<bool>& rigid, int influences) {
     Context& context = job.context;
-    return context.stage(
-        "repairs", [&] { return with_helpers_weighted(context, make_specimen(context, asset, mesh), influences); });
+    return context.stage("repairs", [&] {
+        const Specimen specimen = make_specimen(context, asset, mesh);
+        return with_helpers_weighted(context, specimen, rigid_points_of(specimen, mesh.points, rigid), influences);
+    });
 }
 
 Asset remake_correctives(Job& job, const Asset& asset) {

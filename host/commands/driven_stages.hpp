@@ -11,7 +11,7 @@ Weights weigh_without_helpers(Job& job, const Mesh& mesh, const Body& body, cons
                               const RigNotes& notes, const WeightOptions& options);
 
 /// For an asset with such weights: its helpers take their shares of the skin.
-Asset weigh_helpers(Job& job, const Asset& asset, const Mesh& mesh, int influences);
+Asset weigh_helpers(Job& job, const Asset& asset, const Mesh& mesh, const std::vector<bool>& rigid, int influences);
 
 /// The asset with correctives made for its present skin, and their keys in its clips.
 Asset remake_correctives(Job& job, const Asset& asset);

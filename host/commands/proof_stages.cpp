@@ -71,7 +71,8 @@ void test_while_weighing(Job& job, const RigNotes& notes, const ProofOptions& op
     };
 }
 
-Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& options) {
+Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& options,
+                  const std::vector<bool>& rigid) {
     Context& context = job.context;
     Report& report = job.report;
     const Thresholds thresholds = complete_thresholds(options.thresholds);
@@ -85,7 +86,7 @@ Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& o
     }
     if (repairs) {
         asset = context.stage("repairs", [&] {
-            return with_repairs(context, asset, options.repairs, report.influences, thresholds, report.repairs);
+            return with_repairs(context, asset, options.repairs, report.influences, thresholds, report.repairs, rigid);
         });
     }
     const RigCheckup checkup = context.stage("tests", [&] {
@@ -108,12 +109,12 @@ Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& o
 }
 
 Asset prove_new_rig(Job& job, const Asset& asset, const Mesh& mesh, const Body& body, const Weights& weights,
-                    const ProofOptions& options) {
+                    const ProofOptions& options, const std::vector<bool>& rigid) {
     Context& context = job.context;
     Report& report = job.report;
     // A method from outside has no coarse level.
     if (!report.diagnosis || !options.repairs.empty() || !options.preview.empty()) {
-        return prove_fully(job, asset, flatten(context, asset), options);
+        return prove_fully(job, asset, flatten(context, asset), options, rigid);
     }
     context.stage("tests", [&] {
         const Thresholds thresholds = complete_thresholds(options.thresholds);

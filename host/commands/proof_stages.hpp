@@ -14,11 +14,12 @@ void test_while_weighing(Job& job, const RigNotes& notes, const ProofOptions& op
 
 /// Repairs the skinned asset, runs all the tests on its whole mesh, draws the preview and adds the test clip, as the
 /// options ask. `mesh` is the asset flattened.
-Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& options);
+Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& options,
+                  const std::vector<bool>& rigid = {});
 
 /// For an asset that was just rigged: likewise if the options need the whole mesh. If not, only the structure checks
 /// are added to what `test_while_weighing` found.
 Asset prove_new_rig(Job& job, const Asset& asset, const Mesh& mesh, const Body& body, const Weights& weights,
-                    const ProofOptions& options);
+                    const ProofOptions& options, const std::vector<bool>& rigid);
 
 }  // namespace sinew

@@ -37,6 +37,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         director.welcome(model.mesh, std::move(cast.company));
         Skeleton skeleton = director.direct(model, body, anatomy, fit_body(job, body, anatomy, options.body));
         const RigNotes notes{job.report.plan, director.stance().up, director.stance().forward};
+        const std::vector<bool> rigid = rigid_vertices(job.context, model.mesh, body.surface, options.weights);
         director.set_rest_pose(model, body, skeleton, options.weights);
         test_while_weighing(job, notes, options.proof, options.refine);
         Weights weights = director.bind(model.mesh, body, skeleton, options.weights);
@@ -48,7 +49,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
             const Asset skinned = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
             return with_notes(job.context, skinned, notes);
         });
-        Asset proven = prove_new_rig(job, rigged, model.mesh, body, weights, options.proof);
+        Asset proven = prove_new_rig(job, rigged, model.mesh, body, weights, options.proof, rigid);
         proven = set_in_motion(job, proven, options.controls, options.motion);
         job.write_output([&] { return proven; });
     });

@@ -124,6 +124,17 @@ std::vector<std::uint16_t> joints_named(const Job& job, const Skeleton& skeleton
     return found;
 }
 
+std::vector<bool> rigid_vertices(const Context& context, const Mesh& mesh, const Surface& surface,
+                                 const WeightOptions& options) {
+    if (options.rigid.empty()) return {};
+    std::vector<bool> chosen(surface.points.size()), rigid;
+    for (const RigidPart& part : options.rigid) {
+        for (const std::uint32_t point : select_part(context, mesh, surface, part.part)) chosen[point] = true;
+    }
+    for (const std::uint32_t point : surface.welded) rigid.push_back(chosen[point]);
+    return rigid;
+}
+
 Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skeleton, const WeightOptions& options) {
     return weigh(
         job, [&](const std::string& part) { return select_part(job.context, mesh, body.surface, part); }, body,

@@ -50,4 +50,8 @@ Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skel
 Weights weigh(Job& job, const PartFinder& find_part, const Body& body, const Skeleton& skeleton,
               const WeightOptions& options);
 
+/// Marks the mesh's points that the options make rigid. It is empty if they name no part.
+std::vector<bool> rigid_vertices(const Context& context, const Mesh& mesh, const Surface& surface,
+                                 const WeightOptions& options);
+
 }  // namespace sinew

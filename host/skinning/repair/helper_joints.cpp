@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include <map>
 #include "core/rotation.hpp"
 #include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
@@ -11,6 +12,24 @@
 
 namespace sinew {
 namespace {
+
+/// Marks the points that helpers must leave alone: those of `rigid` that follow one joint, and each shell that does.
+std::vector<bool> rigid_places(const Subject& subject, const std::vector<bool>& rigid) {
+    const auto only_joint = [&](std::size_t point) {
+        const std::size_t slot = point * subject.weights.influences;
+        return subject.weights.values[slot] == 1 ? subject.weights.joints[slot] : -1;
+    };
+    std::map<std::uint32_t, int> shell_joints;
+    for (std::size_t point = 0; point < subject.points.size(); ++point) {
+        int& joint = shell_joints.try_emplace(subject.shells[point], only_joint(point)).first->second;
+        if (joint != only_joint(point)) joint = -1;
+    }
+    std::vector<bool> marked(subject.points.size());
+    for (std::size_t point = 0; point < marked.size(); ++point) {
+        marked[point] = shell_joints[subject.shells[point]] >= 0 || (rigid[point] && only_joint(point) >= 0);
+    }
+    return marked;
+}
 
 /// Helpers in the making. Their joint numbers carry on from the specimen's.
 struct HelperPlan {
@@ -75,7 +94,7 @@ float take_weight(WeightRow& row, int joint, float share = 1) {
 
 /// Skin between two stations that are turned an angle apart keeps the squared cosine of half that of its section. With
 /// four steps to the hand, 120° keeps 93%.
-void add_twist_stations(HelperPlan& plan, int bone, bool forearm) {
+void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vector<bool>& rigid) {
     constexpr int stations = 4;
     constexpr float first = 0.1F, last = 0.7F;  // Along the bone: clear of the blends at its ends.
     const Subject& subject = plan.specimen.subject;
@@ -89,7 +108,7 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm) {
     }
     const JointAxes& lever = subject.rig.axes[bone];
     for (std::size_t point = 0; point < subject.points.size(); ++point) {
-        if (subject.weight(bone, point) == 0) continue;
+        if (rigid[point] || subject.weight(bone, point) == 0) continue;
         WeightRow row(plan.weights, point);
         const float along = segment_parameter(subject.points[point], subject.rig.position(bone), lever.end);
         float weight = take_weight(row, bone);
@@ -146,8 +165,37 @@ float swept_area(const JointZone& zone, std::span<const Vec3> points, Vec3 origi
 
 }  // namespace
 
-Asset with_twist_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
+std::vector<bool> rigid_points_of(const Specimen& specimen, std::span<const Vec3> points,
+                                  const std::vector<bool>& rigid) {
     const Subject& subject = specimen.subject;
+    std::vector<bool> marked(subject.points.size()), known(marked.size());
+    if (rigid.empty()) return marked;
+    std::map<std::array<float, 3>, bool> by_position;
+    for (std::size_t k = 0; k < points.size(); ++k) by_position[{points[k].x, points[k].y, points[k].z}] |= rigid[k];
+    std::vector<std::uint32_t> front;
+    for (std::size_t k = 0; k < specimen.welded.size(); ++k) {
+        const Vec3 point = specimen.mesh.points[k];
+        const auto found = by_position.find({point.x, point.y, point.z});
+        if (found == by_position.end()) continue;
+        known[specimen.welded[k]] = true;
+        if (found->second) front.push_back(specimen.welded[k]);
+    }
+    while (!front.empty()) {
+        const std::uint32_t point = front.back();
+        front.pop_back();
+        marked[point] = true;
+        for (const std::uint32_t next : subject.neighbours[point]) {
+            if (!known[next]) front.push_back(next);
+            known[next] = true;
+        }
+    }
+    return marked;
+}
+
+Asset with_twist_joints(Context& context, const Specimen& specimen, const std::vector<bool>& rigid, int influences,
+                        std::vector<int>& served) {
+    const Subject& subject = specimen.subject;
+    const std::vector<bool> kept = rigid_places(subject, rigid);
     const Csr<std::uint32_t> zones = zone_triangles(subject);
     HelperPlan plan(specimen);
     for (const int joint : subject.rig.order) {
@@ -159,7 +207,7 @@ Asset with_twist_joints(Context& context, const Specimen& specimen, int influenc
         for (Drive& drive : plan.drives) {
             if (drive.swing != 1 && subject.helped(drive.joint) == joint) drive.twist = 0;
         }
-        add_twist_stations(plan, joint, stem == "forearm");
+        add_twist_stations(plan, joint, stem == "forearm", kept);
         served.push_back(joint);
     }
     return served.empty() ? specimen.asset : plan.build(context, influences);
@@ -174,11 +222,13 @@ Asset with_half_angle_joints(Context& context, const Specimen& specimen, int inf
     return served.empty() ? specimen.asset : plan.build(context, influences);
 }
 
-Asset with_helpers_weighted(Context& context, const Specimen& specimen, int influences) {
+Asset with_helpers_weighted(Context& context, const Specimen& specimen, const std::vector<bool>& rigid,
+                            int influences) {
+    const std::vector<bool> kept = rigid_places(specimen.subject, rigid);
     HelperPlan plan(specimen);
     for (const int joint : specimen.rig.order) {
         if (plan.has(joint, false))
-            add_twist_stations(plan, joint, place_of(specimen.rig.role(joint)).stem == "forearm");
+            add_twist_stations(plan, joint, place_of(specimen.rig.role(joint)).stem == "forearm", kept);
     }
     for (const int joint : specimen.rig.order) {
         if (plan.has(joint, true)) add_half_angle(plan, joint);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "skinning/repair/correctives.hpp"
 #include "animation/driven_clip.hpp"
+#include "skinning/repair/correctives.hpp"
 #include "skinning/repair/edge_loops.hpp"
 #include "skinning/repair/helper_joints.hpp"
 #include "skinning/repair/reweighing.hpp"
@@ -86,12 +86,13 @@ std::vector<std::string> repair_names() {
 }
 
 Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::string>& wanted, int influences,
-                   const Thresholds& thresholds, std::vector<RepairOutcome>& outcomes) {
+                   const Thresholds& thresholds, std::vector<RepairOutcome>& outcomes, const std::vector<bool>& rigid) {
     if (wanted.empty()) return asset;
     const auto wants = [&](const char* repair) { return std::ranges::count(wanted, repair) > 0; };
     const std::size_t first = outcomes.size();
     Patient patient(context, asset);
     const Specimen& specimen = patient.specimen;
+    const std::vector<Vec3> uncut = specimen.mesh.points;
     const auto measures = [&](int joint) { return patient.examination.joints[joint].measures; };
     const auto volume_lost = [&](int /*joint*/) {
         return Gauge{"volume_lost", [&](int joint) { return measures(joint).volume_lost; }};
@@ -110,7 +111,8 @@ Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::
     }
     if (wants("weights")) patient.become(with_refined_weights(context, specimen, influences, thresholds, outcomes));
     if (wants("twist")) {
-        const Asset twisted = with_twist_joints(context, specimen, influences, served = {});
+        const Asset twisted =
+            with_twist_joints(context, specimen, rigid_points_of(specimen, uncut, rigid), influences, served = {});
         const Gauge section{"section_kept",
                             [&](int joint) { return section_kept(*context.backend, specimen.subject, joint); }};
         // An upper arm or a thigh is wrung where it joins the trunk, which has no section of its own.

@@ -193,6 +193,25 @@ class Profiles(Bench):
         for mark in ("JOINTS_1", '"drive"', '"control"'):
             self.assertIn(mark, json.dumps(film.json))
 
+    def test_twist_joints_leave_a_rigid_part_on_its_joint(self):
+        self.make("rig", WIZARD, "plain.glb")
+        place = {joint["role"]: np.array(joint["position"]) for joint in self.report["joints"]}
+        middle, radius = (
+            (place["forearm_l"] + place["hand_l"]) / 2,
+            np.linalg.norm(place["forearm_l"] - place["hand_l"]),
+        )
+        part = "sphere:{},{},{},{}=forearm_l".format(*middle, radius / 2)
+        film = Model(self.make("rig", WIZARD, "film.glb", "--repair", "loops,twist", "--rigid", part))
+        names, held = [film.json["nodes"][node]["name"] for node in film.json["skins"][0]["joints"]], set()
+        for primitive in (primitive for mesh in film.json["meshes"] for primitive in mesh["primitives"]):
+            points, joints, weights = (
+                film.read(primitive["attributes"][k]) for k in ("POSITION", "JOINTS_0", "WEIGHTS_0")
+            )
+            inside = np.linalg.norm(points - middle, axis=1, keepdims=True) < 0.4 * radius
+            held |= {names[int(joint)] for joint in joints[inside & (weights > 0)]}
+        self.assertIn("forearm_l_twist_1", names)
+        self.assertEqual(held, {"forearm_l"})
+
     def test_three_poses_the_web_profile(self):
         wizard = models.with_wiggle(self.make("rig", WIZARD, "wizard.glb", "--max-joints", "48"))
         sources = [(self.chest, CHEST), (wizard, WIGGLE)]
