@@ -51,7 +51,7 @@ Entry kernel_shares(int triangles) {
             const Surface surface = weld(context, mesh);
             const Volume volume = voxelize(context, surface);
             const Skeleton skeleton = fit_skeleton(surface, volume, recognise(surface, volume));
-            const Rig rig = make_rig(surface.frame.to_world(skeleton), {.plan = "biped"});
+            const Rig rig = make_rig(surface.frame.to_world(skeleton), {.plan = Plan::biped});
             bind_surface(context, surface, volume, skeleton, 4, "auto", {}, [&](CoarseWeights& coarse) {
                 std::vector<RepairOutcome> outcomes;
                 test_coarse_weights(timed, {rig, surface.frame, 4, complete_thresholds({}), true}, coarse, outcomes);

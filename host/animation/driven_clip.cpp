@@ -69,19 +69,19 @@ Quat part_of_turn(Quat turn, float share) {
 
 /// The joints of one kind move together. A long chain shares the range of three joints.
 std::vector<Pose> sweep_poses(const Rig& rig) {
-    std::vector<std::string> kinds;
-    std::map<std::string, std::vector<int>> members;
+    std::vector<BodyPart> kinds;
+    std::map<BodyPart, std::vector<int>> members;
     for (const int joint : rig.order) {
-        std::string kind = place_of(rig.role(joint)).stem;
-        if (lists_word("index middle ring little", kind)) kind = "finger";
+        const Role role = rig.role(joint);
+        const BodyPart kind = role.is_finger() && !role.is(BodyPart::thumb) ? BodyPart::index : role.part;
         if (!members.contains(kind)) kinds.push_back(kind);
         members[kind].push_back(joint);
     }
     std::vector<Pose> poses;
-    for (const std::string& kind : kinds) {
+    for (const BodyPart kind : kinds) {
         const std::size_t first = poses.size();
         int longest = 3;
-        for (const int joint : members[kind]) longest = std::max(longest, place_of(rig.role(joint)).number);
+        for (const int joint : members[kind]) longest = std::max(longest, rig.role(joint).number);
         for (const int joint : members[kind]) {
             const std::vector<Quat> turns = sweep_of(rig, joint);
             poses.resize(std::max(poses.size(), first + turns.size()), rest_pose(rig));

@@ -4,20 +4,20 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/motion_stages.hpp"
 #include "io/gltf/machine_notes.hpp"
+#include "io/gltf/read_rig.hpp"
 
 namespace sinew {
 
 std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
-    bool mechanical = false;
-    const Report report = job.run([&] {
+    Plan plan = Plan::mechanical;
+    job.run([&] {
         const Asset asset = job.read_input().asset;
-        mechanical = is_mechanism(asset);
-        if (mechanical) return;
+        if (is_mechanism(asset)) return;
         const Asset standing = motion::in_bind_pose(asset).asset;
-        reported_puppet(job, {standing, flatten(job.context, standing)});
+        plan = read_rig(job.context, standing, flatten(job.context, standing)).plan;
     });
-    return mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(report.plan);
+    return plan == Plan::mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(plan);
 }
 
 Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,

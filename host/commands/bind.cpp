@@ -60,13 +60,9 @@ Repair repair_of(const Job& job, const Mesh& mesh, const Surface& surface, const
 }
 
 /// A skeleton says whether the model has scenery or other figures, and the shape says which points are theirs.
-Cast cast_for(Job& job, const Mesh& mesh, const Skeleton& skeleton) {
+Cast cast_for(Job& job, const Mesh& mesh, const Skeleton& skeleton, Plan plan) {
     if (!has_company(skeleton)) return {make_body(job, mesh)};
-    const std::string plan = job.report.plan;
-    const std::vector<std::string> plans = plan_names();
-    Cast cast = find_cast(job, mesh, {.plan = std::ranges::count(plans, plan) > 0 ? plan : ""});
-    job.report.plan = plan;
-    return cast;
+    return find_cast(job, mesh, {.plan = name_of(is_creature(plan) ? plan : Plan::other)});
 }
 
 }  // namespace
@@ -90,9 +86,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         const Skeleton skeleton =
             given ? given_skeleton(job, options.skeleton, notes)
                   : own_skeleton(job, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
-        if (!notes.plan.empty()) job.report.plan = notes.plan;
+        if (notes.plan != Plan::none) job.report.plan = name_of(notes.plan);
 
-        const Cast cast = cast_for(job, model.mesh, skeleton);
+        const Cast cast = cast_for(job, model.mesh, skeleton, notes.plan);
         const Body& body = cast.body;
         const bool alone = cast.company.owners.empty();
         const Skeleton own = alone ? skeleton : joints_of(skeleton, lead_owner);

@@ -26,7 +26,7 @@ Hints hints_of(const Context& context, const BodyOptions& options, const BodyFra
         const std::optional<Vec3> axis = named_axis(context, name);
         return axis ? std::optional(rotate(inverse(frame.orientation), *axis)) : axis;
     };
-    return {options.plan, in_body(options.up), in_body(options.forward), options.fingers};
+    return {parse_plan(options.plan), in_body(options.up), in_body(options.forward), options.fingers};
 }
 
 void check_options(const Job& job, const BodyOptions& options) {
@@ -49,22 +49,19 @@ void check_options(const Job& job, const BodyOptions& options) {
 }
 
 Anatomy know_body(Job& job, const Body& body, const BodyOptions& options) {
-    Anatomy anatomy = job.context.stage("recognise", [&] {
+    return job.context.stage("recognise", [&] {
         return recognise(body.surface, body.volume, hints_of(job.context, options, body.surface.frame));
     });
-    job.report.plan = anatomy.plan;
-    return anatomy;
 }
 
 void refuse_lifeless(const Job& job, const Anatomy& anatomy) {
-    if (anatomy.plan != "none") return;
+    if (anatomy.plan != Plan::none) return;
     throw Error(ErrorKind::nothing_to_rig, job.context.file, "this is no creature: " + anatomy.reason,
                 "Name its body plan with --plan, which is mechanical for a machine, or add --force for a skeleton with "
                 "no template.");
 }
 
 Skeleton fit_body(Job& job, const Body& body, const Anatomy& anatomy, const BodyOptions& options) {
-    if (anatomy.plan == "none") job.report.plan = "other";
     return job.context.stage("skeleton", [&] {
         return fit_skeleton(body.surface, body.volume, anatomy, hints_of(job.context, options, body.surface.frame));
     });

@@ -12,7 +12,6 @@ Hints hints_of(const Context& context, const BodyOptions& options, const BodyFra
 /// Refuses options that no model could satisfy.
 void check_options(const Job& job, const BodyOptions& options);
 
-/// Sets the report's plan.
 Anatomy know_body(Job& job, const Body& body, const BodyOptions& options);
 
 /// Throws `ErrorKind::nothing_to_rig` for a thing that is no creature.

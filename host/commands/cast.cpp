@@ -29,12 +29,12 @@ Cast one_figure(Job& job, const Mesh& mesh, const std::vector<bool>& points, con
 
 float fit_of(const Cast& cast) {
     const Anatomy& anatomy = cast.anatomy;
-    return anatomy.plan == "none" ? 0 : std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
+    return anatomy.plan == Plan::none ? 0 : std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
 }
 
 /// A staff passes for a snake, and a tree for a creature of no plan.
-bool is_vague(const std::string& plan) {
-    return plan == "other" || plan == "serpentine";
+bool is_vague(Plan plan) {
+    return plan == Plan::other || plan == Plan::serpentine;
 }
 
 float merit_of(const Cast& cast) {
@@ -55,11 +55,11 @@ bool is_prop(const std::vector<Group>& groups, std::size_t index, const Group& f
 }
 
 /// For each group, its owner. Empty if none is a figure.
-std::vector<Owner> group_owners(const std::vector<Group>& groups, const std::vector<std::string>& plans) {
+std::vector<Owner> group_owners(const std::vector<Group>& groups, const std::vector<Plan>& plans) {
     std::vector<std::size_t> figures;
     for (const bool vague : {false, true}) {
         for (std::size_t k = 0; k < groups.size(); ++k) {
-            if (plans[k] == "none" || is_vague(plans[k]) != vague) continue;
+            if (plans[k] == Plan::none || is_vague(plans[k]) != vague) continue;
             const bool like_largest = plans[k] == plans[0] && groups[k].area > groups[0].area / 2;
             if (!vague || (like_largest && (k > 0 || figures.empty()))) figures.push_back(k);
         }
@@ -90,7 +90,7 @@ Cast parted(Job& job, const Mesh& mesh, Cast whole, const BodyOptions& options, 
     };
     const BodyOptions open{.up = options.up};
     assign([](std::uint32_t group) { return static_cast<Owner>(group); });
-    std::vector<std::string> plans;
+    std::vector<Plan> plans;
     while (plans.size() < grouping.groups.size()) {
         const auto group = static_cast<Owner>(plans.size());
         plans.push_back(one_figure(job, mesh, company.points_of(group), open).anatomy.plan);
@@ -105,7 +105,7 @@ Cast parted(Job& job, const Mesh& mesh, Cast whole, const BodyOptions& options, 
     for (Owner owner = 1; std::ranges::count(owners, owner) > 0; ++owner) {
         const Cast other = one_figure(job, mesh, company.points_of(owner), open);
         const Skeleton fitted = fit_body(job, other.body, other.anatomy, open);
-        company.others.push_back({job.report.plan, other.body.surface.frame.to_world(fitted)});
+        company.others.push_back({other.anatomy.rigged_plan(), other.body.surface.frame.to_world(fitted)});
     }
     cast.company = std::move(company);
     return cast;
@@ -183,13 +183,13 @@ Cast find_cast(Job& job, const Mesh& mesh, const BodyOptions& options) {
     if (const std::optional<Vec3> up = hints_of(job.context, options, {}).up) ups = {*up};
     Cast whole = one_figure(job, mesh, {}, options);
     std::optional<Cast> cast;
-    const bool legged = whole.anatomy.plan == "biped" || whole.anatomy.plan == "quadruped";
+    const bool legged = whole.anatomy.plan == Plan::biped || whole.anatomy.plan == Plan::quadruped;
     for (const Vec3 up : ups) {
         const bool lies_across = legged && stands_along(whole, ups[0]) && !(up == ups[0]);
         if (!cast && !lies_across) cast = off_its_base(job, mesh, whole, options, up);
     }
     if (!cast) cast = parted(job, mesh, std::move(whole), options, ups);
-    job.report.plan = cast->anatomy.plan;
+
     return std::move(*cast);
 }
 
@@ -214,7 +214,7 @@ std::vector<Finding> company_findings(const Mesh& mesh, const Company& company) 
              .place = "beside the first figure",
              .position = middle_of(mesh, company, owner),
              .message = fmt::format(R"(Another figure, of plan {}, has joints of its own, named "{}…".)",
-                                    company.others[k].plan, figure_prefix(owner)),
+                                    name_of(company.others[k].plan), figure_prefix(owner)),
              .remedy = "Options and generated clips are for the first figure alone. To use them on this one, give it a "
                        "file of its own."});
     }

@@ -12,7 +12,7 @@ namespace sinew {
 /// All but the lead figure. Most models have none, and then every list is empty.
 struct Company {
     struct Figure {
-        std::string plan;
+        Plan plan = Plan::other;
         Skeleton skeleton;  ///< In the world.
     };
 
@@ -35,7 +35,6 @@ struct Cast {
     Company company;
 };
 
-/// Sets the report's plan.
 Cast find_cast(Job& job, const Mesh& mesh, const BodyOptions& options);
 
 /// What `check` says of the company, and `rig` warns of.

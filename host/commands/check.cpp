@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "quality/mesh_check/mesh_check.hpp"
 #include "commands/body_stages.hpp"
 #include "commands/control_stages.hpp"
-#include "quality/mesh_check/estimate.hpp"
-#include "io/json/json_text.hpp"
 #include "commands/machine_stages.hpp"
+#include "io/json/json_text.hpp"
+#include "quality/mesh_check/estimate.hpp"
+#include "quality/mesh_check/mesh_check.hpp"
 
 namespace sinew {
 
@@ -22,8 +22,8 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
             find_cast(job, model.mesh, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
         const Body& body = cast.body;
         Anatomy& anatomy = cast.anatomy;
-        if (stated) anatomy.plan = "none";
-        const Skeleton skeleton = anatomy.plan == "none" ? Skeleton{} : fit_body(job, body, anatomy, options.body);
+        if (stated) anatomy.plan = Plan::none;
+        const Skeleton skeleton = anatomy.plan == Plan::none ? Skeleton{} : fit_body(job, body, anatomy, options.body);
         const Inventory inventory = take_inventory(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         checkup = job.context.stage("audit", [&] {
@@ -31,7 +31,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
                           anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
                           company_findings(model.mesh, cast.company)});
         });
-        if (anatomy.plan == "none") suggest_mechanism(job, model, stated, checkup);
+        if (anatomy.plan == Plan::none) suggest_mechanism(job, model, stated, checkup);
         checkup.rig_seconds = cost.seconds;
         checkup.rig_bytes = cost.bytes;
     });

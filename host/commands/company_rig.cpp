@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "rig/role.hpp"
+
 namespace sinew {
 
 Skeleton with_company(Skeleton skeleton, const Company& company, const Stance& stance) {
@@ -24,7 +26,8 @@ Skeleton with_company(Skeleton skeleton, const Company& company, const Stance& s
         }
     }
     if (company.has_scenery()) {
-        joints.push_back({.name = scenery_role, .role = scenery_role, .parent = 0, .position = joints[0].position});
+        const std::string role = name_of(BodyPart::scenery);
+        joints.push_back({.name = role, .role = role, .parent = 0, .position = joints[0].position});
     }
     return skeleton;
 }
@@ -48,9 +51,8 @@ void weigh_company(Job& job, const Mesh& mesh, const Company& company, const Ske
             }
         }
     };
-    const auto still = std::ranges::find(skeleton.joints, scenery_role, &Joint::role);
-    const auto anchor =
-        static_cast<std::uint16_t>(still == skeleton.joints.end() ? 0 : still - skeleton.joints.begin());
+
+    const auto anchor = static_cast<std::uint16_t>(std::max(find_joint(skeleton, BodyPart::scenery), 0));
     take_rows(scenery_owner, [&](std::size_t slot) {
         return slot % width == 0 ? std::pair(anchor, 1.0F) : std::pair(std::uint16_t{0}, 0.0F);
     });

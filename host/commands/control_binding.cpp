@@ -57,7 +57,7 @@ Weights Director::bind(const Mesh& mesh, const Body& body, const Skeleton& skele
     job_.report.skeleton = skeleton;
     if (cut_) {
         const Skeleton own = body.surface.frame.to_body(for_body);
-        keep_limbs_apart(body.surface, own, limb_lines(own, job_.report.plan, body.volume), weights);
+        keep_limbs_apart(body.surface, own, limb_lines(own, plan_, body.volume), weights);
     }
     for (const PartChain& chain : chains_) bind_part_chain(chain, skeleton, body.surface, weights);
     if (!required_.empty()) {

@@ -110,8 +110,9 @@ Landmarks read_landmarks(const std::filesystem::path& file) {
 Standard read_standard(const std::filesystem::path& file) {
     const nlohmann::json json = read_json_file(file, "sinew-names/1");
     const JsonObject top(json, file, "it", {"format", "plan", "along", "hinge", "bones"});
-    Standard standard{.name = file.filename().string(), .plan = top.text("plan").value_or("")};
-    if (!standard.plan.empty()) check_choice(file.string(), "body plan", standard.plan, plan_names());
+    const std::string plan = top.text("plan").value_or("");
+    if (!plan.empty()) check_choice(file.string(), "body plan", plan, plan_names());
+    Standard standard{.name = file.filename().string(), .plan = parse_plan(plan)};
     const nlohmann::json* const bones = top.array("bones");
     if (bones == nullptr || bones->empty()) top.refuse("has no bones", R"(List at least one under "bones".)");
     if (bones->size() > limit::joints) top.refuse("has more bones than a skeleton can", "Remove some.");

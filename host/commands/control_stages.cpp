@@ -117,12 +117,13 @@ void Director::welcome(const Mesh& mesh, Company company) {
 
 Skeleton Director::direct(Model& model, Body& body, const Anatomy& anatomy, const Skeleton& fitted) {
     Context& context = job_.context;
-    if (!options_.rest_pose.empty() && job_.report.plan != "biped") {
-        context.refuse("only a biped has a T pose or an A pose, and its plan is " + job_.report.plan,
+    plan_ = anatomy.rigged_plan();
+    if (!options_.rest_pose.empty() && plan_ != Plan::biped) {
+        context.refuse("only a biped has a T pose or an A pose, and its plan is " + name_of(plan_),
                        "Leave out --rest-pose, or add --plan biped.");
     }
     stance_ = world_stance(body, anatomy);
-    if (standard_) required_ = required_roles(*standard_, job_.report.plan);
+    if (standard_) required_ = required_roles(*standard_, plan_);
     Skeleton skeleton = fitted;
     leave_out(skeleton);
     if (options_.separate) separate(model, body, skeleton);
@@ -145,12 +146,12 @@ Skeleton Director::named(Context& context, const Body& body, const Skeleton& ske
 
 Skeleton Director::lead_named(Context& context, const Body& body, const Skeleton& skeleton) const {
     Skeleton world = body.surface.frame.to_world(skeleton);
-    if (standard_) return conform(context, world, job_.report.plan, stance_, *standard_);
+    if (standard_) return conform(context, world, plan_, stance_, *standard_);
     if (!donor_) return world;
-    Skeleton fitted = fit_donor({.file = options_.skeleton.string()}, *donor_, world, job_.report.plan, stance_);
-    for (const char* limb : {"upper_arm_l", "upper_arm_r", "thigh_l", "thigh_r"}) {
-        const int joint = joint_with_role(fitted, limb);
-        if (joint < 0 || joint_with_role(world, limb) >= 0) continue;
+    Skeleton fitted = fit_donor({.file = options_.skeleton.string()}, *donor_, world, plan_, stance_);
+    for (const Role limb : limb_roots) {
+        const int joint = find_joint(fitted, limb);
+        if (joint < 0 || find_joint(world, limb) >= 0) continue;
         context.warnings.push_back(
             fmt::format(R"(The model has no limb for the skeleton's joint "{}".)", fitted.joints[joint].name));
     }
@@ -183,8 +184,8 @@ Skeleton Director::pinned(const Body& body, const Skeleton& skeleton, const Skel
                             "the joint \"" + word + "\" is far from the model",
                             "Give its place in the model's own world space and units.");
             }
-            const std::string& role = outcome.joints[called].role;
-            const int joint = joint_with_role(skeleton, images ? mirrored_role(role) : role);
+            const Role role = role_of(outcome.joints[called]);
+            const int joint = find_joint(skeleton, images ? role.mirrored() : role);
             if (joint >= 0 && (mirror || !images)) pins[joint] = images ? Vec3{-at.x, at.y, at.z} : at;
         }
     }
@@ -249,8 +250,7 @@ void Director::separate(Model& model, Body& body, Skeleton& skeleton) {
     Context& context = job_.context;
     cut_ = context.stage("separate", [&] {
         Context trial{.file = context.file};
-        const LimbLines lines =
-            limb_lines(pinned(body, skeleton, named(trial, body, skeleton)), job_.report.plan, body.volume);
+        const LimbLines lines = limb_lines(pinned(body, skeleton, named(trial, body, skeleton)), plan_, body.volume);
         const std::vector<Fusion> fusions = find_fusions(body.surface, body.volume, lines);
         for (const Fusion& fusion : fusions) {
             context.warnings.push_back(fmt::format("The {} was cut free of the {}.", lines.limbs[fusion.limb].name,

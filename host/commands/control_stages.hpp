@@ -54,6 +54,7 @@ private:
     std::optional<Skeleton> donor_;
     Landmarks landmarks_;
     Company company_;
+    Plan plan_ = Plan::other;
     Stance stance_;
     std::vector<std::string> required_;
     std::vector<PartChain> chains_;

@@ -45,8 +45,8 @@ Report convert(const std::filesystem::path& input, const std::filesystem::path& 
                 if (weights.values[slot] > 0) job.report.influences = std::max(job.report.influences, rank);
             }
         }
-        if (const RigNotes notes = stored_notes(job.context, model.asset); !notes.plan.empty())
-            job.report.plan = notes.plan;
+        if (const RigNotes notes = stored_notes(job.context, model.asset); notes.plan != Plan::none)
+            job.report.plan = name_of(notes.plan);
         job.write_output([&] { return model.asset; });
     });
 }

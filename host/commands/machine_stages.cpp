@@ -123,7 +123,7 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
     job.write_output([&] {
         const Weights weights{1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)};
         const Asset rigged = with_rig(context, model.asset, model.mesh, machine.skeleton, weights, report.dropped);
-        const Asset noted = with_motions(with_notes(context, rigged, {report.plan}), model.mesh, machine);
+        const Asset noted = with_motions(with_notes(context, rigged, {Plan::mechanical}), model.mesh, machine);
         return options.motion.clips.empty() ? noted
                                             : with_operation(job, {noted, flatten(context, noted)}, options.motion);
     });

@@ -37,10 +37,12 @@ struct PoseReader {
         for (const int joint : rig.order) {
             known.push_back(rig.skeleton.joints[joint].name);
             if (known.back() == word) return joint;
-            if (!rig.role(joint).empty() && rig.role(joint) != known.back()) known.push_back(rig.role(joint));
+            const std::string& role = rig.skeleton.joints[joint].role;
+            if (!role.empty() && role != known.back()) known.push_back(role);
         }
-        if (rig.find(word) < 0) key.refuse("has the unknown joint \"" + word + "\"", suggestion(word, known));
-        return rig.find(word);
+        const int joint = joint_with_role(rig.skeleton, word);
+        if (joint < 0) key.refuse("has the unknown joint \"" + word + "\"", suggestion(word, known));
+        return joint;
     }
 
     void read_angles(const JsonObject& source, const nlohmann::json& angles, motion::PoseKey& key) const {

@@ -24,8 +24,8 @@ std::string comma_list(const std::vector<std::string>& names) {
     return text;
 }
 
-bool has_ending(const std::filesystem::path& file, std::string_view endings) {
-    return lists_word(endings, lower_case(file.extension().string()));
+bool has_ending(const std::filesystem::path& file, std::initializer_list<std::string_view> endings) {
+    return std::ranges::count(endings, lower_case(file.extension().string())) > 0;
 }
 
 /// A bare word that names no file is taken for a clip's name, so that a slip gets the list of them.
@@ -42,7 +42,7 @@ std::vector<std::filesystem::path> motion_files(const std::filesystem::path& pat
     std::vector<std::filesystem::path> files;
     for (const auto& entry : std::filesystem::directory_iterator(path, fault)) {
         const bool hidden = entry.path().filename().string().starts_with('.');
-        if (!hidden && has_ending(entry.path(), ".bvh .glb .gltf .fbx")) files.push_back(entry.path());
+        if (!hidden && has_ending(entry.path(), {".bvh", ".glb", ".gltf", ".fbx"})) files.push_back(entry.path());
     }
     if (files.empty()) {
         throw Error(ErrorKind::bad_input, path.string(), "the folder has no BVH, glTF or FBX file that can be read",
@@ -72,7 +72,7 @@ public:
     void generate(const std::string& name) {
         const std::vector<std::string> fitting = motion::clips_of_plan(rig_.plan);
         if (std::ranges::count(fitting, name) == 0) {
-            job_.context.refuse("there is no clip \"" + name + "\" for its plan, " + rig_.plan,
+            job_.context.refuse("there is no clip \"" + name + "\" for its plan, " + name_of(rig_.plan),
                                 "These fit: " + comma_list(fitting) + ". Or name a BVH, glTF or FBX file.");
         }
         if (std::ranges::count(clips_, name, &Clip::name) > 0) return;
@@ -84,7 +84,7 @@ public:
         const auto work = [&](const Asset& asset) {
             made = job_.context.stage("clips", [&] { return takes(file, asset); });
         };
-        if (has_ending(file, ".bvh")) {
+        if (has_ending(file, {".bvh"})) {
             const std::string input = std::exchange(job_.context.file, file.string());
             work(motion::read_bvh(job_.context, file));
             job_.context.file = input;
@@ -130,9 +130,10 @@ private:
         std::vector<std::string> still;
         std::size_t matched = 0;
         for (const int joint : rig_.order) {
-            const bool main = lists_word("head upper_arm forearm thigh shin", place_of(rig_.role(joint)).stem);
+            const bool main = rig_.role(joint).is(BodyPart::head, BodyPart::upper_arm, BodyPart::forearm,
+                                                  BodyPart::thigh, BodyPart::shin);
             if (matches[joint].first >= 0) ++matched;
-            if (matches[joint].first < 0 && main) still.push_back(rig_.role(joint));
+            if (matches[joint].first < 0 && main) still.push_back(rig_.role(joint).text());
         }
         if (matched < std::min<std::size_t>(2, rig_.size())) {
             job_.context.refuse("none of its bones matches the model's", "Say which is which with --map.");
@@ -140,7 +141,8 @@ private:
         std::vector<std::string>& warnings = job_.context.warnings;
         const std::string& file = job_.context.file;
         if (source.plan != rig_.plan) {
-            warnings.push_back(file + " seems made for the plan " + source.plan + ", not " + rig_.plan + ".");
+            warnings.push_back(file + " seems made for the plan " + name_of(source.plan) + ", not " +
+                               name_of(rig_.plan) + ".");
         }
         if (!still.empty())
             warnings.push_back(file + " has no bone for " + comma_list(still) + ". --map can name one.");
@@ -219,7 +221,7 @@ Clip baked_clip(Job& job, const Asset& asset, const Rig& rig, const std::string&
 Rig reported_puppet(Job& job, const Model& model) {
     Rig rig = read_rig(job.context, model.asset, model.mesh);
     if (job.report.skeleton.joints.empty()) {
-        job.report.plan = rig.plan;
+        job.report.plan = name_of(rig.plan);
         job.report.skeleton = rig.skeleton;
     }
     return rig;

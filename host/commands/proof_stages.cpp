@@ -101,7 +101,7 @@ Asset prove_fully(Job& job, Asset asset, const Mesh& mesh, const ProofOptions& o
                                     : findings_sheet(checkup.diagnosis);
         }));
     }
-    if (report.plan.empty()) report.plan = checkup.specimen ? checkup.specimen->rig.plan : "other";
+    if (report.plan.empty()) report.plan = name_of(checkup.specimen ? checkup.specimen->rig.plan : Plan::other);
     if (repairs || report.skeleton.joints.empty()) {
         report.skeleton = checkup.specimen ? checkup.specimen->rig.skeleton : *stored_skeleton(context, asset);
     }

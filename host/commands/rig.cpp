@@ -36,14 +36,15 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (!options.force) refuse_lifeless(job, anatomy);
         director.welcome(model.mesh, std::move(cast.company));
         Skeleton skeleton = director.direct(model, body, anatomy, fit_body(job, body, anatomy, options.body));
-        const RigNotes notes{job.report.plan, director.stance().up, director.stance().forward};
         const std::vector<bool> rigid = rigid_vertices(job.context, model.mesh, body.surface, options.weights);
+        const RigNotes notes{anatomy.rigged_plan(), director.stance().up, director.stance().forward};
+        job.report.plan = name_of(notes.plan);
         director.set_rest_pose(model, body, skeleton, options.weights);
         test_while_weighing(job, notes, options.proof, options.refine);
         Weights weights = director.bind(model.mesh, body, skeleton, options.weights);
 
         if (!options.save_skeleton.empty()) {
-            job.write_last(options.save_skeleton, skeleton_json({job.report.plan, skeleton}));
+            job.write_last(options.save_skeleton, skeleton_json({notes.plan, skeleton}));
         }
         const Asset rigged = job.context.stage("write", [&] {
             const Asset skinned = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);

@@ -78,14 +78,14 @@ Fitted read_skeleton(const std::filesystem::path& file) {
     job.run([&] {
         if (is_skeleton_file(file)) {
             const SkeletonFile stored = read_skeleton_file(file);
-            fitted = {stored.plan, stored.skeleton};
+            fitted = {name_of(stored.plan), stored.skeleton};
             return;
         }
         job.with_other(file, [&](const Asset& asset) {
             const std::optional<Skeleton> skeleton = stored_skeleton(job.context, asset);
             if (!skeleton) job.context.refuse("it has no skeleton", "Give a skinned model, or a skeleton file.");
-            const std::string plan = stored_notes(job.context, asset).plan;
-            fitted = {plan.empty() ? "other" : plan, *skeleton, job.context.warnings};
+            const Plan plan = stored_notes(job.context, asset).plan;
+            fitted = {name_of(plan == Plan::none ? Plan::other : plan), *skeleton, job.context.warnings};
         });
     });
     return fitted;
@@ -131,7 +131,7 @@ Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
         const Anatomy anatomy = know_body(job, body, options.body);
         if (!options.force) refuse_lifeless(job, anatomy);
         const Skeleton skeleton = fit_body(job, body, anatomy, options.body);
-        fitted = {job.report.plan, body.surface.frame.to_world(skeleton), job.context.warnings};
+        fitted = {name_of(anatomy.rigged_plan()), body.surface.frame.to_world(skeleton), job.context.warnings};
     });
     return fitted;
 }

@@ -66,7 +66,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
                 "Little of the new mesh lies along the rigged one. Check its units, place and pose.");
         }
         job.report.skeleton = donor.skeleton;
-        if (!donor.notes.plan.empty()) job.report.plan = donor.notes.plan;
+        if (donor.notes.plan != Plan::none) job.report.plan = name_of(donor.notes.plan);
         job.report.method = "transfer";
         job.report.influences = options.influences;
 

@@ -5,14 +5,10 @@
 namespace sinew::print {
 namespace {
 
-std::string stem_of(const Rig& rig, int joint) {
-    return place_of(rig.role(joint)).stem;
-}
-
 bool begins_limb(const Rig& rig, int joint) {
-    const RolePlace place = place_of(rig.role(joint));
-    return lists_word("upper_arm thigh", place.stem) ||
-           (place.number == 1 && lists_word("leg wing fin limb", place.stem));
+    const Role place = rig.role(joint);
+    return place.is(BodyPart::upper_arm, BodyPart::thigh) ||
+           (place.number == 1 && place.is(BodyPart::leg, BodyPart::wing, BodyPart::fin, BodyPart::limb));
 }
 
 /// A place for a coupling, with how far the body reaches from it in the plane of the cut.
@@ -35,10 +31,11 @@ public:
 
     /// Gives the joint the smallest coupling, if there is room for one.
     void place(int joint) {
-        const std::string stem = stem_of(rig_, joint);
+        const Role role = rig_.role(joint);
         const std::vector<Site> sites = sites_for(joint);
         for (const Fitting fitting : {Fitting::ball, Fitting::hinge}) {
-            if (fitting == Fitting::ball && lists_word("forearm shin", stem) && !leaves_trunk(joint)) continue;
+            if (fitting == Fitting::ball && role.is(BodyPart::forearm, BodyPart::shin) && !leaves_trunk(joint))
+                continue;
             // A joint may stand proud of a thin limb, as a doll's does.
             const float flesh = fitting == Fitting::ball && !is_chief(rig_, joint) ? 0.85F : 0.5F;
             for (Site site : sites) {
@@ -134,10 +131,10 @@ private:
             coupling.axis = rig_.axes[lever.carrier].hinge;
         } else if (coupling.at_trunk) {
             // A limb that is held out must come down, and one that hangs must swing forward.
-            const Vec3 toward =
-                std::abs(lever.along.z) < 0.8F && std::abs(lever.along.x) > 0.5F && stem_of(rig_, joint) != "thigh"
-                    ? Vec3{0, 0, -1}
-                    : Vec3{0, -1, 0};
+            const Vec3 toward = std::abs(lever.along.z) < 0.8F && std::abs(lever.along.x) > 0.5F &&
+                                        !rig_.role(joint).is(BodyPart::thigh)
+                                    ? Vec3{0, 0, -1}
+                                    : Vec3{0, -1, 0};
             if (const Vec3 axis = cross(lever.along, toward); length(axis) > 0.5F) coupling.axis = normalized(axis);
         } else if (rig_.axes[lever.carrier].next == joint) {
             const Vec3 sum = lever.along + rig_.axes[lever.carrier].along;
@@ -166,9 +163,9 @@ private:
     /// its coupling goes out to where the limb comes free. A head's goes down to the neck, so as to spare the face.
     [[nodiscard]] std::vector<Site> sites_for(int joint) const {
         const JointAxes& lever = rig_.axes[joint];
-        const bool root = leaves_trunk(joint), head = stem_of(rig_, joint) == "head";
+        const bool root = leaves_trunk(joint), head = rig_.role(joint).is(BodyPart::head);
         const auto bone_length = [&](int of) { return distance(rig_.axes[of].end, rig_.position(of)); };
-        const float neck = bone_length(lever.carrier) * (stem_of(rig_, lever.carrier) == "neck" ? 1 : 0.3F);
+        const float neck = bone_length(lever.carrier) * (rig_.role(lever.carrier).is(BodyPart::neck) ? 1 : 0.3F);
         const float step = 0.075F * (head ? -neck : bone_length(joint));
         const float further_on = root && lever.next >= 0 ? site_at(lever.next, bone_length(lever.next) / 2).widest : 0;
         std::vector<std::pair<float, std::size_t>> costs;
@@ -219,12 +216,12 @@ private:
     }
 
     void set_range(Coupling& coupling) const {
-        const std::string stem = stem_of(rig_, coupling.joint);
-        const bool upright = rig_.plan == "biped", trunk = lists_word("spine chest", stem);
+        const Role role = rig_.role(coupling.joint);
+        const bool upright = rig_.plan == Plan::biped, trunk = role.is(BodyPart::spine);
         float most = trunk ? 15 : 30, least = -most;  // Degrees. Each one costs flesh.
         if (coupling.at_trunk) {
             most = upright ? 80 : 40;
-        } else if (lists_word("forearm shin", stem)) {
+        } else if (role.is(BodyPart::forearm, BodyPart::shin)) {
             const float bent = 2 * std::asin(dot(cross(coupling.normal, coupling.along), coupling.axis)) * 180 / pi;
             least = -std::clamp(bent + 10, upright ? 15.0F : 30.0F, 60.0F);
             most = std::clamp(100 - bent, 20.0F, upright ? 90.0F : 60.0F);
@@ -254,7 +251,7 @@ private:
 bool is_chief(const Rig& rig, int joint) {
     const int carrier = rig.axes[joint].carrier;
     return begins_limb(rig, joint) || (carrier >= 0 && begins_limb(rig, carrier) && rig.axes[carrier].next == joint) ||
-           lists_word("forearm shin head", stem_of(rig, joint));
+           rig.role(joint).is(BodyPart::forearm, BodyPart::shin, BodyPart::head);
 }
 
 std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const PrintOptions& options,
@@ -263,10 +260,11 @@ std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const Pr
     // The chief joints come first, and the rest take what room is left.
     for (const bool chief : {true, false}) {
         for (const int joint : rig.order) {
-            const std::string stem = stem_of(rig, joint);
+            const Role role = rig.role(joint);
             const JointAxes& lever = rig.axes[joint];
-            if (fused[joint] || lever.carrier < 0 || lever.driven || stem.empty() || chief != is_chief(rig, joint) ||
-                lists_word("root hips pelvis clavicle belly ribs eye ear jaw feather", stem)) {
+            if (fused[joint] || lever.carrier < 0 || lever.driven || role.empty() || chief != is_chief(rig, joint) ||
+                role.is(BodyPart::hips, BodyPart::pelvis, BodyPart::clavicle, BodyPart::belly, BodyPart::ribs,
+                        BodyPart::eye, BodyPart::ear, BodyPart::jaw, BodyPart::feather)) {
                 continue;
             }
             planner.place(joint);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/plan.hpp"
 #include "sinew/geometry.hpp"
 
 namespace sinew {
@@ -28,7 +29,7 @@ struct Corrective {
 };
 
 struct RigNotes {
-    std::string plan;                 ///< Empty if it is not known.
+    Plan plan = Plan::none;           ///< `none` if it is not known.
     std::optional<Vec3> up, forward;  ///< The creature's own, as unit vectors in the world. Both or neither.
     std::vector<Drive> drives;
     std::vector<Corrective> correctives;

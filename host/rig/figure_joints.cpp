@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "rig/role.hpp"
+
 namespace sinew {
 
 std::string figure_prefix(Owner owner) {
@@ -10,7 +12,7 @@ std::string figure_prefix(Owner owner) {
 }
 
 Owner owner_of(const Joint& joint) {
-    if (joint.role == scenery_role) return scenery_owner;
+    if (role_of(joint).is(BodyPart::scenery)) return scenery_owner;
     constexpr std::string_view stem = "figure";
     if (!joint.role.empty() || !joint.name.starts_with(stem)) return lead_owner;
     Owner number = 0;

@@ -14,9 +14,6 @@ namespace sinew {
 using Owner = std::uint8_t;
 inline constexpr Owner lead_owner = 0, scenery_owner = 255;
 
-/// The role and the name of the joint that holds the scenery still.
-inline constexpr const char* scenery_role = "scenery";
-
 /// "figure2_" for owner 1. Such joints have no role, since a role names one joint.
 std::string figure_prefix(Owner owner);
 

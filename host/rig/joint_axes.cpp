@@ -38,14 +38,16 @@ int leg_ending_at(const Rig& rig, const SkinBounds& flesh, const std::vector<boo
 }
 
 /// How surely the bone of `joint` leads to `child`, by their roles.
-int succession(const RolePlace& joint, const RolePlace& child) {
-    if (joint.stem.empty() || child.stem.empty()) return 0;
+int succession(Role joint, Role child) {
+    if (joint.empty() || child.empty()) return 0;
     if (joint.side != child.side) return -1;
-    if (joint.stem == child.stem) return joint.pair == child.pair ? 3 : 0;
-    if (joint.stem == "head") return -1;
-    if (joint.stem == "hand" && child.stem == "thumb") return -1;
-    const bool main = lists_word("spine neck head upper_arm forearm hand middle paw shin foot toe", child.stem);
-    return main ? 2 : (child.stem == "tail" ? 0 : 1);
+    if (joint.part == child.part && !joint.is(BodyPart::other)) return joint.pair == child.pair ? 3 : 0;
+    if (joint.is(BodyPart::head)) return -1;
+    if (joint.is(BodyPart::hand) && child.is(BodyPart::thumb)) return -1;
+    const bool main =
+        child.is(BodyPart::spine, BodyPart::neck, BodyPart::head, BodyPart::upper_arm, BodyPart::forearm,
+                 BodyPart::hand, BodyPart::middle, BodyPart::paw, BodyPart::shin, BodyPart::foot, BodyPart::toe);
+    return main ? 2 : (child.is(BodyPart::tail) ? 0 : 1);
 }
 
 Vec3 across(Vec3 wanted, Vec3 along) {
@@ -71,12 +73,11 @@ Vec3 limb_hinge(const Rig& rig, int upper, int lower, Vec3 toward) {
 
 /// The way that the palm faces: by the spread of the knuckles, or else down when the arm is held out.
 Vec3 palm_of(const Rig& rig, int side) {
-    const std::string suffix = side > 0 ? "_l" : "_r";
-    const int hand = rig.find("hand" + suffix), index = rig.find("index_1" + suffix);
+    const int hand = rig.find(BodyPart::hand, side), index = rig.find(BodyPart::index, side, 1);
     if (hand < 0) return -rig.up;
     const Vec3 along = rig.axes[hand].along;
-    int last = rig.find("little_1" + suffix);
-    if (last < 0) last = rig.find("ring_1" + suffix);
+    int last = rig.find(BodyPart::little, side, 1);
+    if (last < 0) last = rig.find(BodyPart::ring, side, 1);
     if (index >= 0 && last >= 0) {
         const Vec3 palm = cross(along, rig.position(index) - rig.position(last)) * static_cast<float>(side);
         if (length(palm) > 0) return normalized(palm);
@@ -85,24 +86,24 @@ Vec3 palm_of(const Rig& rig, int side) {
 }
 
 Vec3 hinge_of(const Rig& rig, int joint) {
-    const RolePlace role = place_of(rig.role(joint));
+    const Role role = rig.role(joint);
     const JointAxes& lever = rig.axes[joint];
-    const auto on_side = [&](const char* stem) { return rig.find(stem + std::string(role.side > 0 ? "_l" : "_r")); };
+    const auto on_side = [&](BodyPart part) { return rig.find(part, role.side > 0 ? left_side : right_side); };
     const auto of_limb = [&](int upper, int lower, Vec3 toward) {
         return upper < 0 && lower < 0 ? limb_hinge(rig, joint, -1, toward) : limb_hinge(rig, upper, lower, toward);
     };
-    if (lists_word("clavicle upper_arm forearm hand paw", role.stem)) {
-        return of_limb(on_side("upper_arm"), on_side("forearm"), rig.forward);
+    if (role.is(BodyPart::clavicle, BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand, BodyPart::paw)) {
+        return of_limb(on_side(BodyPart::upper_arm), on_side(BodyPart::forearm), rig.forward);
     }
-    if (lists_word("thigh shin foot toe", role.stem)) {
-        return of_limb(on_side("thigh"), on_side("shin"), -rig.forward);
+    if (role.is(BodyPart::thigh, BodyPart::shin, BodyPart::foot, BodyPart::toe)) {
+        return of_limb(on_side(BodyPart::thigh), on_side(BodyPart::shin), -rig.forward);
     }
-    if (lists_word("thumb index middle ring little", role.stem)) {
-        return hinge_toward(lever.along, palm_of(rig, role.side), -rig.forward);
+    if (role.is_finger()) {
+        return hinge_toward(lever.along, palm_of(rig, role.side > 0 ? left_side : right_side), -rig.forward);
     }
     const bool in_limb = role.number > 1 && lever.carrier >= 0 && (role.side != 0 || role.pair != 0);
     if (in_limb) return rig.axes[lever.carrier].hinge;
-    if (role.side == 0 && role.pair == 0 && !role.stem.empty()) return rig.left();
+    if (role.side == 0 && role.pair == 0 && !role.empty()) return rig.left();
     // Anything else closes downward, or inward if it hangs.
     const float side = dot(rig.position(joint) - rig.position(rig.order.front()), rig.left()) < 0 ? -1 : 1;
     return hinge_toward(lever.along, -rig.up, rig.left() * -side);
@@ -142,14 +143,14 @@ void find_bones(Rig& rig, const SkinBounds& flesh) {
     const float least_length = 1e-4F * flesh.box.longest_side();
     // Each joint's rank as the next of its carrier: by the first role at or below it, then by the skin that it carries.
     std::vector<std::pair<int, float>> best(rig.size(), {-1, Box::far});
-    std::vector<RolePlace> roles(rig.size());
+    std::vector<Role> roles(rig.size());
     for (JointAxes& lever : rig.axes) lever.next = -1;
     for (std::size_t k = rig.size(); k-- > 0;) {
         const int joint = rig.order[k], carrier = rig.axes[joint].carrier, next = rig.axes[joint].next;
-        roles[joint] = rig.role(joint).empty() && next >= 0 ? roles[next] : place_of(rig.role(joint));
+        roles[joint] = rig.role(joint).empty() && next >= 0 ? roles[next] : rig.role(joint);
         if (carrier < 0 || rig.axes[joint].driven) continue;
-        const RolePlace above = place_of(rig.role(carrier));
-        if (above.stem == "head") continue;
+        const Role above = rig.role(carrier);
+        if (above.is(BodyPart::head)) continue;
         const std::pair rank(succession(above, roles[joint]), flesh.carried[joint].share);
         if (rank <= best[carrier] || (rank.first == 0 && rank.second == 0)) continue;
         best[carrier] = rank;

@@ -1,7 +1,6 @@
 #include "rig/joint_edits.hpp"
 
 #include <algorithm>
-#include <string_view>
 
 #include "kernels/vec_math.hpp"
 #include "rig/role.hpp"
@@ -9,23 +8,24 @@
 namespace sinew {
 namespace {
 
-/// Runs of stems, each from the body outward.
-constexpr std::string_view lines_of_stems[][5] = {{"hips", "spine", "neck", "head"},
-                                                  {"clavicle", "upper_arm", "forearm", "hand", "paw"},
-                                                  {"thigh", "shin", "foot", "toe"}};
+/// Runs of parts, each from the body outward.
+constexpr BodyPart lines_of_parts[][5] = {
+    {BodyPart::hips, BodyPart::spine, BodyPart::neck, BodyPart::head},
+    {BodyPart::clavicle, BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand, BodyPart::paw},
+    {BodyPart::thigh, BodyPart::shin, BodyPart::foot, BodyPart::toe}};
 
-bool carries_on(const RoleParts& parent, const RoleParts& child) {
-    if (parent.stem.empty() || child.stem.empty()) return false;
-    if (!parent.numbers.empty() && parent.chain() == child.chain()) return true;
-    return std::ranges::any_of(lines_of_stems, [&](const auto& line) {
-        const auto from = std::ranges::find(line, parent.stem), to = std::ranges::find(line, child.stem);
+bool carries_on(Role parent, Role child) {
+    if (parent.empty() || child.empty()) return false;
+    if (parent.number > 0 && parent.chain() == child.chain()) return true;
+    return std::ranges::any_of(lines_of_parts, [&](const auto& line) {
+        const auto from = std::ranges::find(line, parent.part), to = std::ranges::find(line, child.part);
         return from < to && to != std::end(line);
     });
 }
 
 /// A thumb leaves the hand at its base, and does not show where the hand ends.
 bool is_thumb(const Joint& joint) {
-    return joint.role.starts_with("thumb");
+    return role_of(joint).is(BodyPart::thumb);
 }
 
 bool leads_on(const Skeleton& skeleton, int joint) {
@@ -53,9 +53,9 @@ std::vector<bool> joints_below(const Skeleton& skeleton, int top) {
 }
 
 int next_in_line(const Skeleton& skeleton, int joint) {
-    const RoleParts own = split_role(skeleton.joints[joint].role);
+    const Role own = role_of(skeleton.joints[joint]);
     for (const int child : children_of(skeleton, joint)) {
-        if (carries_on(own, split_role(skeleton.joints[child].role))) return child;
+        if (carries_on(own, role_of(skeleton.joints[child]))) return child;
     }
     return -1;
 }

@@ -17,13 +17,13 @@ enum class Act {
     curl,   ///< Likewise, with `degrees` shared along a chain.
 };
 
-/// Which joints of a stem a move is for: `first` is the first of a chain, `later` the others, and `even` and `odd`
+/// Which joints of a part a move is for: `first` is the first of a chain, `later` the others, and `even` and `odd`
 /// are the first joints of the two sets of legs that step in turn.
 enum class Pick { all, left, right, first, later, even, odd };
 
 /// Directions are (left, up, forward) on the creature's left, and mirrored on its right.
 struct Move {
-    std::string_view stem;
+    BodyPart part;
     Act act;
     float degrees = 0;
     Vec3 direction;
@@ -32,7 +32,7 @@ struct Move {
 
 struct PoseRecipe {
     std::string_view name;
-    std::string_view plans;  ///< Empty for every plan.
+    Plans plans;  ///< Empty for every plan.
     std::vector<Move> moves;
 };
 
@@ -42,74 +42,100 @@ std::vector<PoseRecipe> pose_recipes() {
     using enum Act;
     using enum Pick;
     const auto arms = [](Vec3 direction) {
-        return std::vector<Move>{{"upper_arm", aim, 0, direction}, {"forearm", aim, 0, direction}};
+        return std::vector<Move>{{BodyPart::upper_arm, aim, 0, direction}, {BodyPart::forearm, aim, 0, direction}};
     };
     return {
-        {"t_pose", "biped", arms(outward)},
-        {"arms_forward", "biped", arms({0.1F, 0, 1})},
-        {"arms_overhead", "biped", {{"clavicle", turn, 25, ahead}, {"upper_arm", aim, 0, {0.25F, 1, 0}}}},
-        {"elbow_bend", "biped", {{"forearm", close, 135}}},
-        {"shoulder_raise", "biped", {{"clavicle", turn, 30, ahead}, {"upper_arm", turn, -30, ahead}}},
-        {"forearm_twist", "biped", {{"hand", twist, 90}}},
-        {"torso_twist", "biped", {{"spine", curl, 50, upward}, {"head", turn, 25, upward}}},
-        {"knee_bend", "biped", {{"thigh", aim, 0, {0.25F, -0.1F, 1}}, {"shin", close, 125}, {"foot", bend, -30}}},
+        {"t_pose", {Plan::biped}, arms(outward)},
+        {"arms_forward", {Plan::biped}, arms({0.1F, 0, 1})},
+        {"arms_overhead",
+         {Plan::biped},
+         {{BodyPart::clavicle, turn, 25, ahead}, {BodyPart::upper_arm, aim, 0, {0.25F, 1, 0}}}},
+        {"elbow_bend", {Plan::biped}, {{BodyPart::forearm, close, 135}}},
+        {"shoulder_raise",
+         {Plan::biped},
+         {{BodyPart::clavicle, turn, 30, ahead}, {BodyPart::upper_arm, turn, -30, ahead}}},
+        {"forearm_twist", {Plan::biped}, {{BodyPart::hand, twist, 90}}},
+        {"torso_twist", {Plan::biped}, {{BodyPart::spine, curl, 50, upward}, {BodyPart::head, turn, 25, upward}}},
+        {"knee_bend",
+         {Plan::biped},
+         {{BodyPart::thigh, aim, 0, {0.25F, -0.1F, 1}}, {BodyPart::shin, close, 125}, {BodyPart::foot, bend, -30}}},
         {"stride",
-         "biped",
-         {{"thigh", aim, 0, {0.05F, -1, 0.75F}, left},
-          {"thigh", aim, 0, {0.05F, -1, -0.45F}, right},
-          {"shin", close, 35, {}, right},
-          {"upper_arm", aim, 0, {0.4F, -1, -0.5F}, left},
-          {"upper_arm", aim, 0, {0.4F, -1, 0.5F}, right},
-          {"forearm", close, 45}}},
+         {Plan::biped},
+         {{BodyPart::thigh, aim, 0, {0.05F, -1, 0.75F}, left},
+          {BodyPart::thigh, aim, 0, {0.05F, -1, -0.45F}, right},
+          {BodyPart::shin, close, 35, {}, right},
+          {BodyPart::upper_arm, aim, 0, {0.4F, -1, -0.5F}, left},
+          {BodyPart::upper_arm, aim, 0, {0.4F, -1, 0.5F}, right},
+          {BodyPart::forearm, close, 45}}},
         {"fist",
-         "biped",
-         {{"thumb", bend, 30}, {"index", bend, 70}, {"middle", bend, 70}, {"ring", bend, 70}, {"little", bend, 70}}},
+         {Plan::biped},
+         {{BodyPart::thumb, bend, 30},
+          {BodyPart::index, bend, 70},
+          {BodyPart::middle, bend, 70},
+          {BodyPart::ring, bend, 70},
+          {BodyPart::little, bend, 70}}},
 
         {"stride",
-         "quadruped avian",
-         {{"thigh", turn, -30, outward, left},
-          {"thigh", turn, 30, outward, right},
-          {"upper_arm", turn, 30, outward, left},
-          {"upper_arm", turn, -30, outward, right}}},
-        {"leap", "quadruped", {{"upper_arm", turn, -60, outward}, {"thigh", turn, 50, outward}}},
+         {Plan::quadruped, Plan::avian},
+         {{BodyPart::thigh, turn, -30, outward, left},
+          {BodyPart::thigh, turn, 30, outward, right},
+          {BodyPart::upper_arm, turn, 30, outward, left},
+          {BodyPart::upper_arm, turn, -30, outward, right}}},
+        {"leap", {Plan::quadruped}, {{BodyPart::upper_arm, turn, -60, outward}, {BodyPart::thigh, turn, 50, outward}}},
         {"crouch",
-         "quadruped avian",
-         {{"thigh", bend, -40},
-          {"shin", close, 100},
-          {"foot", bend, -50},
-          {"upper_arm", bend, -40},
-          {"forearm", close, 100},
-          {"hand", bend, -60}}},
-        {"graze", "quadruped avian", {{"neck", curl, 55, outward}, {"head", turn, 20, outward}}},
-        {"look_aside", "quadruped avian hexapod", {{"neck", curl, 45, upward}, {"head", turn, 25, upward}}},
+         {Plan::quadruped, Plan::avian},
+         {{BodyPart::thigh, bend, -40},
+          {BodyPart::shin, close, 100},
+          {BodyPart::foot, bend, -50},
+          {BodyPart::upper_arm, bend, -40},
+          {BodyPart::forearm, close, 100},
+          {BodyPart::hand, bend, -60}}},
+        {"graze",
+         {Plan::quadruped, Plan::avian},
+         {{BodyPart::neck, curl, 55, outward}, {BodyPart::head, turn, 20, outward}}},
+        {"look_aside",
+         {Plan::quadruped, Plan::avian, Plan::hexapod},
+         {{BodyPart::neck, curl, 45, upward}, {BodyPart::head, turn, 25, upward}}},
 
         {"step",
-         "hexapod octopod",
-         {{"leg", turn, 25, upward, even}, {"leg", turn, -25, upward, odd}, {"leg", bend, -20, {}, even}}},
-        {"tentacles_swirl", "octopod", {{"tentacle", turn, 20, upward}}},
-        {"legs_raised", "hexapod octopod", {{"leg", bend, -35, {}, first}, {"tentacle", bend, -35, {}, first}}},
+         {Plan::hexapod, Plan::octopod},
+         {{BodyPart::leg, turn, 25, upward, even},
+          {BodyPart::leg, turn, -25, upward, odd},
+          {BodyPart::leg, bend, -20, {}, even}}},
+        {"tentacles_swirl", {Plan::octopod}, {{BodyPart::tentacle, turn, 20, upward}}},
+        {"legs_raised",
+         {Plan::hexapod, Plan::octopod},
+         {{BodyPart::leg, bend, -35, {}, first}, {BodyPart::tentacle, bend, -35, {}, first}}},
         {"legs_curled",
-         "hexapod octopod",
-         {{"leg", bend, 35, {}, later}, {"tentacle", bend, 25, {}, later}, {"claw", bend, 30}}},
+         {Plan::hexapod, Plan::octopod},
+         {{BodyPart::leg, bend, 35, {}, later}, {BodyPart::tentacle, bend, 25, {}, later}, {BodyPart::claw, bend, 30}}},
 
-        {"bend_left", "quadruped serpentine aquatic other", {{"spine", curl, 40, upward}, {"tail", curl, -60, upward}}},
-        {"bend_right", "serpentine aquatic other", {{"spine", curl, -40, upward}, {"tail", curl, 60, upward}}},
-        {"arch", "quadruped serpentine aquatic other", {{"spine", curl, -25, outward}, {"tail", curl, 45, outward}}},
-        {"coil", "serpentine", {{"spine", turn, 22, upward}, {"tail", turn, -22, upward}}},
-        {"fins_up", "aquatic", {{"fin", turn, 40, ahead, first}, {"fluke", turn, 20, ahead}}},
-        {"fins_down", "aquatic", {{"fin", turn, -40, ahead, first}, {"dorsal", curl, 20, ahead}}},
+        {"bend_left",
+         {Plan::quadruped, Plan::serpentine, Plan::aquatic, Plan::other},
+         {{BodyPart::spine, curl, 40, upward}, {BodyPart::tail, curl, -60, upward}}},
+        {"bend_right",
+         {Plan::serpentine, Plan::aquatic, Plan::other},
+         {{BodyPart::spine, curl, -40, upward}, {BodyPart::tail, curl, 60, upward}}},
+        {"arch",
+         {Plan::quadruped, Plan::serpentine, Plan::aquatic, Plan::other},
+         {{BodyPart::spine, curl, -25, outward}, {BodyPart::tail, curl, 45, outward}}},
+        {"coil", {Plan::serpentine}, {{BodyPart::spine, turn, 22, upward}, {BodyPart::tail, turn, -22, upward}}},
+        {"fins_up", {Plan::aquatic}, {{BodyPart::fin, turn, 40, ahead, first}, {BodyPart::fluke, turn, 20, ahead}}},
+        {"fins_down", {Plan::aquatic}, {{BodyPart::fin, turn, -40, ahead, first}, {BodyPart::dorsal, curl, 20, ahead}}},
 
-        {"tail_swing", "biped avian hexapod octopod", {{"tail", curl, 45, upward}}},
-        {"wings_up", "", {{"wing", turn, 50, ahead, first}, {"hindwing", turn, 50, ahead, first}}},
-        {"wings_down", "", {{"wing", turn, -35, ahead, first}, {"wing", turn, -12, ahead, later}}},
-        {"wings_swept", "", {{"wing", turn, 35, upward, first}, {"wing", turn, 10, upward, later}}},
-        {"limbs_bent", "", {{"limb", bend, 30}, {"branch", bend, 25}, {"trunk", curl, -60, outward}}},
-        {"limbs_swung", "", {{"limb", turn, 35, outward, first}}},
-        {"jaw_open", "", {{"jaw", turn, 25, outward}}},
+        {"tail_swing", {Plan::biped, Plan::avian, Plan::hexapod, Plan::octopod}, {{BodyPart::tail, curl, 45, upward}}},
+        {"wings_up", {}, {{BodyPart::wing, turn, 50, ahead, first}, {BodyPart::hindwing, turn, 50, ahead, first}}},
+        {"wings_down", {}, {{BodyPart::wing, turn, -35, ahead, first}, {BodyPart::wing, turn, -12, ahead, later}}},
+        {"wings_swept", {}, {{BodyPart::wing, turn, 35, upward, first}, {BodyPart::wing, turn, 10, upward, later}}},
+        {"limbs_bent",
+         {},
+         {{BodyPart::limb, bend, 30}, {BodyPart::branch, bend, 25}, {BodyPart::trunk, curl, -60, outward}}},
+        {"limbs_swung", {}, {{BodyPart::limb, turn, 35, outward, first}}},
+        {"jaw_open", {}, {{BodyPart::jaw, turn, 25, outward}}},
     };
 }
 
-bool picks(Pick pick, const RolePlace& role) {
+bool picks(Pick pick, Role role) {
     const bool first = role.number <= 1, even = (role.pair + (role.side > 0 ? 1 : 0)) % 2 == 0;
     switch (pick) {
         case Pick::left:
@@ -161,47 +187,53 @@ void make_move(const Rig& rig, const Move& move, int joint, int side, int chain_
 
 /// In degrees. `closed` is for a joint whose bends count from a straight limb, and not from rest.
 struct RangeRow {
-    std::string_view stems;
+    BodyParts parts;
     float least, most, sway, twist;
     bool closed = false;
 };
 
 constexpr RangeRow biped_ranges[] = {
-    {"upper_arm", -45, 90, 70, 60}, {"forearm", 0, 135, 0, 0, true}, {"hand", -30, 30, 60, 90},
-    {"thigh", -90, 30, 35, 40},     {"shin", 0, 130, 0, 0, true},
+    {{BodyPart::upper_arm}, -45, 90, 70, 60}, {{BodyPart::forearm}, 0, 135, 0, 0, true},
+    {{BodyPart::hand}, -30, 30, 60, 90},      {{BodyPart::thigh}, -90, 30, 35, 40},
+    {{BodyPart::shin}, 0, 130, 0, 0, true},
 };
 constexpr RangeRow common_ranges[] = {
-    {"upper_arm thigh", -55, 55, 20, 20},
-    {"forearm shin", 0, 110, 0, 0, true},
-    {"hand paw", -70, 30, 10, 10},
-    {"foot", -40, 40, 15, 15},
-    {"toe", -40, 25, 0, 0},
-    {"clavicle", -20, 20, 25, 0},
-    {"pelvis belly", -12, 12, 12, 0},
-    {"index middle ring little", -10, 80, 0, 0},
-    {"thumb", -15, 45, 15, 0},
-    {"spine", -15, 25, 20, 20},
-    {"neck head", -30, 30, 25, 35},
-    {"jaw", 0, 25, 0, 0},
-    {"eye", -15, 15, 15, 0},
-    {"leg wing hindwing fin limb claw tentacle", -40, 50, 25, 10},
+    {{BodyPart::upper_arm, BodyPart::thigh}, -55, 55, 20, 20},
+    {{BodyPart::forearm, BodyPart::shin}, 0, 110, 0, 0, true},
+    {{BodyPart::hand, BodyPart::paw}, -70, 30, 10, 10},
+    {{BodyPart::foot}, -40, 40, 15, 15},
+    {{BodyPart::toe}, -40, 25, 0, 0},
+    {{BodyPart::clavicle}, -20, 20, 25, 0},
+    {{BodyPart::pelvis, BodyPart::belly}, -12, 12, 12, 0},
+    {{BodyPart::index, BodyPart::middle, BodyPart::ring, BodyPart::little}, -10, 80, 0, 0},
+    {{BodyPart::thumb}, -15, 45, 15, 0},
+    {{BodyPart::spine}, -15, 25, 20, 20},
+    {{BodyPart::neck, BodyPart::head}, -30, 30, 25, 35},
+    {{BodyPart::jaw}, 0, 25, 0, 0},
+    {{BodyPart::eye}, -15, 15, 15, 0},
+    {{BodyPart::leg, BodyPart::wing, BodyPart::hindwing, BodyPart::fin, BodyPart::limb, BodyPart::claw,
+      BodyPart::tentacle},
+     -40,
+     50,
+     25,
+     10},
 };
 
 }  // namespace
 
 std::vector<NamedPose> named_poses(const Rig& rig) {
-    std::vector<RolePlace> roles;
+    std::vector<Role> roles;
     roles.reserve(rig.size());
-    for (const Joint& joint : rig.skeleton.joints) roles.push_back(place_of(joint.role));
+    for (const Joint& joint : rig.skeleton.joints) roles.push_back(role_of(joint));
     std::vector<NamedPose> poses;
     for (const PoseRecipe& recipe : pose_recipes()) {
-        if (!recipe.plans.empty() && !lists_word(recipe.plans, rig.plan)) continue;
+        if (!recipe.plans.empty() && !recipe.plans.contains(rig.plan)) continue;
         Pose pose = rest_pose(rig);
         bool moved = false;
         for (const Move& move : recipe.moves) {
-            const auto chain_length = static_cast<int>(std::ranges::count(roles, move.stem, &RolePlace::stem));
+            const auto chain_length = static_cast<int>(std::ranges::count(roles, move.part, &Role::part));
             for (const int joint : rig.order) {
-                if (roles[joint].stem != move.stem || !picks(move.pick, roles[joint])) continue;
+                if (roles[joint].part != move.part || !picks(move.pick, roles[joint])) continue;
                 make_move(rig, move, joint, roles[joint].side, chain_length, pose);
                 moved = true;
             }
@@ -221,14 +253,14 @@ std::vector<NamedPose> named_poses(const Rig& rig) {
 }
 
 JointRange range_of(const Rig& rig, int joint) {
-    const std::string stem = place_of(rig.role(joint)).stem;
-    if (rig.axes[joint].carrier < 0 || rig.axes[joint].driven || stem == "hips") return {};
-    RangeRow found{"", -25, 25, 25, 15};
+    const BodyPart part = rig.role(joint).part;
+    if (rig.axes[joint].carrier < 0 || rig.axes[joint].driven || part == BodyPart::hips) return {};
+    RangeRow found{{}, -25, 25, 25, 15};
     const auto look_in = [&](std::span<const RangeRow> rows) {
-        for (const RangeRow& row : rows) found = lists_word(row.stems, stem) ? row : found;
+        for (const RangeRow& row : rows) found = row.parts.contains(part) ? row : found;
     };
     look_in(common_ranges);
-    if (rig.plan == "biped") look_in(biped_ranges);
+    if (rig.plan == Plan::biped) look_in(biped_ranges);
     JointRange range{radians(found.least), radians(found.most), radians(found.sway), radians(found.twist)};
     if (!found.closed) return range;
     const float rest = rest_bend(rig, joint);
@@ -238,7 +270,7 @@ JointRange range_of(const Rig& rig, int joint) {
 
 Vec3 twist_axis(const Rig& rig, int joint) {
     const JointAxes& lever = rig.axes[joint];
-    const bool hand = lever.carrier >= 0 && place_of(rig.role(joint)).stem == "hand";
+    const bool hand = lever.carrier >= 0 && rig.role(joint).is(BodyPart::hand);
     return hand ? rig.axes[lever.carrier].along : lever.along;
 }
 
@@ -254,13 +286,13 @@ std::vector<Quat> sweep_of(const Rig& rig, int joint) {
     add(lever.hinge, fullest);
     add(lever.hinge, fullest / 2);
     add(lever.hinge, backward ? range.most_bend : range.least_bend);
-    const RolePlace role = place_of(rig.role(joint));
+    const Role role = rig.role(joint);
     const Vec3 across = cross(lever.hinge, lever.along), out = rig.left() * static_cast<float>(role.side);
     for (const float sign : {1.0F, -1.0F}) {
         // A limb that hangs has no room to swing in through the body.
         constexpr float most_inward = 0.2F;  // A sine.
         float sway = range.sway;
-        while (sway > 0 && lists_word("upper_arm thigh", role.stem) &&
+        while (sway > 0 && role.is(BodyPart::upper_arm, BodyPart::thigh) &&
                dot(rotate(rotation_about(across, sign * sway), lever.along), out) < -most_inward) {
             sway -= radians(5);
         }

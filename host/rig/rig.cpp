@@ -5,18 +5,17 @@
 #include <cmath>
 #include <utility>
 
-#include "rig/naming/bone_names.hpp"
 #include "rig/figure_joints.hpp"
 #include "rig/joint_axes.hpp"
+#include "rig/naming/bone_names.hpp"
 #include "rig/role.hpp"
 #include "rig/roles/structure_roles.hpp"
 
 namespace sinew {
 namespace {
 
-bool has_stem(const Rig& rig, std::string_view stem) {
-    return std::ranges::any_of(rig.skeleton.joints,
-                               [&](const Joint& joint) { return split_role(joint.role).stem == stem; });
+bool has_part(const Rig& rig, BodyPart part) {
+    return std::ranges::any_of(rig.skeleton.joints, [&](const Joint& joint) { return role_of(joint).is(part); });
 }
 
 /// Names count only if they explain whole limbs, or nearly every joint: a lone "Head" says little.
@@ -25,9 +24,11 @@ bool take_roles_from_names(Rig& rig) {
     std::vector<std::string> names(joints.size());
     std::ranges::transform(joints, names.begin(), &Joint::name);
     const std::vector<std::string> roles = roles_of_names(names);
-    const auto has = [&](const char* role) { return std::ranges::count(roles, role) > 0; };
-    const bool limbs = std::ranges::all_of(std::array{"upper_arm_l", "forearm_l", "thigh_l", "shin_l", "thigh_r"}, has);
-    if (!has("hips") || (!limbs && 10 * std::ranges::count(roles, "") > std::ssize(roles))) return false;
+    const auto has = [&](BodyPart part, int side) { return std::ranges::count(roles, Role{part, side}.text()) > 0; };
+    const bool limbs = has(BodyPart::upper_arm, left_side) && has(BodyPart::forearm, left_side) &&
+                       has(BodyPart::thigh, left_side) && has(BodyPart::shin, left_side) &&
+                       has(BodyPart::thigh, right_side);
+    if (!has(BodyPart::hips, 0) || (!limbs && 10 * std::ranges::count(roles, "") > std::ssize(roles))) return false;
     for (std::size_t k = 0; k < joints.size(); ++k) joints[k].role = roles[k];
     return true;
 }
@@ -36,14 +37,16 @@ bool take_roles_from_names(Rig& rig) {
 void directions_from_roles(Rig& rig) {
     Vec3 left, up;
     for (const Joint& joint : rig.skeleton.joints) {
-        const int twin = joint.role.ends_with("_l") ? rig.find(mirrored_role(joint.role)) : -1;
+        const Role role = role_of(joint);
+        const int twin = role.side == left_side ? rig.find(role.mirrored()) : -1;
         if (twin >= 0) left += joint.position - rig.position(twin);
-        if (twin < 0 || joint.role != "thigh_l") continue;
-        if (const int foot = rig.find("foot_l"); foot >= 0) up = normalized(joint.position - rig.position(foot));
+        if (twin < 0 || !role.is(BodyPart::thigh)) continue;
+        if (const int foot = rig.find(BodyPart::foot, left_side); foot >= 0)
+            up = normalized(joint.position - rig.position(foot));
     }
     if (std::abs(up.z) > 0.9F) rig.up = {0, 0, up.z > 0 ? 1.0F : -1.0F};
     Vec3 forward = cross(left, rig.up);
-    if (const int head = rig.find("head"); length(forward) == 0 && head >= 0) {
+    if (const int head = rig.find(BodyPart::head); length(forward) == 0 && head >= 0) {
         forward = rig.position(head) - rig.position(rig.order.front());
         forward -= rig.up * dot(forward, rig.up);
     }
@@ -55,30 +58,26 @@ void directions_from_roles(Rig& rig) {
     }
 }
 
-std::string plan_from_roles(const Rig& rig) {
-    if (has_stem(rig, "tentacle") || rig.find("leg_4_1_l") >= 0) return "octopod";
-    if (has_stem(rig, "leg")) return "hexapod";
-    if (has_stem(rig, "fin") || has_stem(rig, "fluke") || has_stem(rig, "dorsal")) return "aquatic";
-    const int arm = rig.find("upper_arm_l"), leg = rig.find("thigh_l");
+Plan plan_from_roles(const Rig& rig) {
+    if (has_part(rig, BodyPart::tentacle) || rig.find({BodyPart::leg, left_side, 1, 4}) >= 0) return Plan::octopod;
+    if (has_part(rig, BodyPart::leg)) return Plan::hexapod;
+    if (has_part(rig, BodyPart::fin) || has_part(rig, BodyPart::fluke) || has_part(rig, BodyPart::dorsal))
+        return Plan::aquatic;
+    const int arm = rig.find(BodyPart::upper_arm, left_side), leg = rig.find(BodyPart::thigh, left_side);
     if (arm >= 0 && leg >= 0) {
         const Vec3 trunk = rig.position(arm) - rig.position(leg);
-        return dot(trunk, rig.up) > dot(trunk, rig.forward) ? "biped" : "quadruped";
+        return dot(trunk, rig.up) > dot(trunk, rig.forward) ? Plan::biped : Plan::quadruped;
     }
-    if (has_stem(rig, "wing")) return "avian";
-    return leg < 0 && has_stem(rig, "head") && has_stem(rig, "tail") ? "serpentine" : "other";
+    if (has_part(rig, BodyPart::wing)) return Plan::avian;
+    return leg < 0 && has_part(rig, BodyPart::head) && has_part(rig, BodyPart::tail) ? Plan::serpentine : Plan::other;
 }
 
 }  // namespace
 
-int Rig::find(std::string_view wanted) const {
-    const auto found = std::ranges::find(skeleton.joints, wanted, &Joint::role);
-    return wanted.empty() || found == skeleton.joints.end() ? -1 : static_cast<int>(found - skeleton.joints.begin());
-}
-
-std::vector<int> Rig::chain(std::string_view stem, std::string_view side) const {
+std::vector<int> Rig::chain(BodyPart part, int side, int pair) const {
     std::vector<int> joints;
-    for (;;) {
-        const int joint = find(std::string(stem).append("_").append(std::to_string(joints.size() + 1)).append(side));
+    for (Role link{part, side, 1, pair};; ++link.number) {
+        const int joint = find(link);
         if (joint < 0) return joints;
         joints.push_back(joint);
     }
@@ -87,23 +86,6 @@ std::vector<int> Rig::chain(std::string_view stem, std::string_view side) const 
 bool Rig::carries(int above, int joint) const {
     while (joint >= 0 && joint != above) joint = axes[joint].carrier;
     return joint >= 0;
-}
-
-RolePlace place_of(const std::string& role) {
-    const RoleParts parts = split_role(role);
-    return {.stem = parts.stem,
-            .pair = parts.numbers.size() > 1 ? parts.numbers.front() : 0,
-            .number = parts.numbers.empty() ? 0 : parts.numbers.back(),
-            .side = parts.side.empty() ? 0 : (parts.side == "_l" ? 1 : -1)};
-}
-
-bool lists_word(std::string_view words, std::string_view word) {
-    for (std::size_t start = 0; start < words.size();) {
-        const std::size_t end = std::min(words.find(' ', start), words.size());
-        if (words.substr(start, end - start) == word) return true;
-        start = end + 1;
-    }
-    return false;
 }
 
 Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin) {
@@ -115,7 +97,7 @@ Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin) {
         rig.drives.push_back(drive);
         rig.axes[drive.joint].driven = true;
     }
-    if (const int still = rig.find(scenery_role); still > 0) rig.axes[still].driven = true;
+    if (const int still = rig.find(BodyPart::scenery); still > 0) rig.axes[still].driven = true;
     if (std::ranges::all_of(rig.skeleton.joints, &std::string::empty, &Joint::role)) {
         rig.source = take_roles_from_names(rig) ? RoleSource::names : RoleSource::structure;
     }
@@ -135,7 +117,7 @@ Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin) {
     } else {
         directions_from_roles(rig);
     }
-    if (rig.plan.empty() || rig.plan == "none") rig.plan = plan_from_roles(rig);
+    if (rig.plan == Plan::none) rig.plan = plan_from_roles(rig);
     find_bones(rig, flesh);
     find_hinges(rig);
     return rig;

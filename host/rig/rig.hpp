@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <string_view>
+
 #include <vector>
 
 #include "kernels/vec_math.hpp"
 #include "rig/drivers.hpp"
+#include "rig/plan.hpp"
+#include "rig/role.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 
@@ -30,7 +32,7 @@ enum class RoleSource { notes, names, structure };
 
 struct Rig {
     Skeleton skeleton;  ///< With the roles of docs/skeletons.md. A joint that is no part of the plan has none.
-    std::string plan;   ///< A body plan, or "other".
+    Plan plan = Plan::other;
     Vec3 up{0, 1, 0}, forward{0, 0, 1};
     RoleSource source = RoleSource::notes;
     std::vector<JointAxes> axes;  ///< For each joint.
@@ -41,29 +43,18 @@ struct Rig {
     [[nodiscard]] Vec3 left() const { return cross(up, forward); }
     [[nodiscard]] std::size_t size() const { return skeleton.joints.size(); }
     [[nodiscard]] Vec3 position(int joint) const { return skeleton.joints[joint].position; }
-    [[nodiscard]] const std::string& role(int joint) const { return skeleton.joints[joint].role; }
+    [[nodiscard]] Role role(int joint) const { return role_of(skeleton.joints[joint]); }
 
     /// The joint with this role, or -1.
-    [[nodiscard]] int find(std::string_view wanted) const;
+    [[nodiscard]] int find(Role wanted) const { return find_joint(skeleton, wanted); }
+    [[nodiscard]] int find(BodyPart part, int side = 0, int number = 0) const { return find({part, side, number}); }
 
-    /// The joints `stem_1`, `stem_2` and so on, outward. `side` is "_l", "_r" or empty. The stem may hold a number,
-    /// as "leg_2" does.
-    [[nodiscard]] std::vector<int> chain(std::string_view stem, std::string_view side = "") const;
+    /// The joints numbered 1, 2 and so on of one chain.
+    [[nodiscard]] std::vector<int> chain(BodyPart part, int side = 0, int pair = 0) const;
 
     /// Whether `joint` is `above`, or is carried by it at any remove.
     [[nodiscard]] bool carries(int above, int joint) const;
 };
-
-/// `split_role` as numbers: "leg_2_3_l" is {"leg", 2, 3, 1}, and "tail_4" is {"tail", 0, 4, 0}.
-struct RolePlace {
-    std::string stem;
-    int pair = 0, number = 0;
-    int side = 0;  ///< 1 on the left and -1 on the right.
-};
-RolePlace place_of(const std::string& role);
-
-/// Whether `word` is one of `words`, which spaces set apart.
-bool lists_word(std::string_view words, std::string_view word);
 
 /// A skinned mesh at rest. It is empty for a skeleton that has none.
 struct SkinView {

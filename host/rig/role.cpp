@@ -1,7 +1,7 @@
 #include "rig/role.hpp"
 
 #include <algorithm>
-#include <string_view>
+#include <charconv>
 
 namespace sinew {
 namespace {
@@ -10,82 +10,88 @@ enum class Sides { none, both, either };
 
 struct RoleForm {
     std::string_view stem;
-    std::size_t numbers;
+    int numbers;
     Sides sides;
 };
 
+/// In the order of `BodyPart`.
 constexpr RoleForm role_forms[] = {
-    {"hips", 0, Sides::none},     {"spine", 1, Sides::none},    {"neck", 1, Sides::none},
-    {"head", 0, Sides::none},     {"jaw", 0, Sides::none},      {"tail", 1, Sides::none},
-    {"trunk", 1, Sides::none},    {"dorsal", 1, Sides::none},   {"eye", 0, Sides::both},
-    {"ear", 1, Sides::both},      {"clavicle", 0, Sides::both}, {"upper_arm", 0, Sides::both},
-    {"forearm", 0, Sides::both},  {"hand", 0, Sides::both},     {"paw", 0, Sides::both},
-    {"thumb", 1, Sides::both},    {"index", 1, Sides::both},    {"middle", 1, Sides::both},
-    {"ring", 1, Sides::both},     {"little", 1, Sides::both},   {"thigh", 0, Sides::both},
-    {"shin", 0, Sides::both},     {"foot", 0, Sides::both},     {"toe", 0, Sides::both},
-    {"leg", 2, Sides::both},      {"claw", 1, Sides::both},     {"antenna", 1, Sides::both},
-    {"wing", 1, Sides::both},     {"hindwing", 1, Sides::both}, {"feather", 1, Sides::both},
-    {"fin", 2, Sides::both},      {"fluke", 1, Sides::both},    {"tentacle", 2, Sides::either},
-    {"branch", 2, Sides::either}, {"limb", 2, Sides::either},   {"chain", 2, Sides::none},
-    {"belly", 0, Sides::none},    {"ribs", 0, Sides::none},     {"pelvis", 0, Sides::both},
+    {"", 0, Sides::none},         {"other", 0, Sides::none},      {"hips", 0, Sides::none},
+    {"spine", 1, Sides::none},    {"neck", 1, Sides::none},       {"head", 0, Sides::none},
+    {"jaw", 0, Sides::none},      {"tail", 1, Sides::none},       {"trunk", 1, Sides::none},
+    {"dorsal", 1, Sides::none},   {"eye", 0, Sides::both},        {"ear", 1, Sides::both},
+    {"clavicle", 0, Sides::both}, {"upper_arm", 0, Sides::both},  {"forearm", 0, Sides::both},
+    {"hand", 0, Sides::both},     {"paw", 0, Sides::both},        {"thumb", 1, Sides::both},
+    {"index", 1, Sides::both},    {"middle", 1, Sides::both},     {"ring", 1, Sides::both},
+    {"little", 1, Sides::both},   {"thigh", 0, Sides::both},      {"shin", 0, Sides::both},
+    {"foot", 0, Sides::both},     {"toe", 0, Sides::both},        {"leg", 2, Sides::both},
+    {"claw", 1, Sides::both},     {"antenna", 1, Sides::both},    {"wing", 1, Sides::both},
+    {"hindwing", 1, Sides::both}, {"feather", 1, Sides::both},    {"fin", 2, Sides::both},
+    {"fluke", 1, Sides::both},    {"tentacle", 2, Sides::either}, {"branch", 2, Sides::either},
+    {"limb", 2, Sides::either},   {"chain", 2, Sides::none},      {"belly", 0, Sides::none},
+    {"ribs", 0, Sides::none},     {"pelvis", 0, Sides::both},     {"scenery", 0, Sides::none},
 };
+static_assert(std::size(role_forms) == static_cast<std::size_t>(BodyPart::scenery) + 1);
+
+bool is_of_creature(BodyPart part) {
+    return part > BodyPart::other && part < BodyPart::scenery;
+}
 
 }  // namespace
 
-std::string RoleParts::text() const {
-    std::string role = stem;
-    for (const int number : numbers) role.append("_").append(std::to_string(number));
-    return role + side;
+std::string name_of(BodyPart part) {
+    return std::string(role_forms[static_cast<std::size_t>(part)].stem);
 }
 
-std::string RoleParts::chain() const {
-    RoleParts shorter = *this;
-    if (!shorter.numbers.empty()) shorter.numbers.pop_back();
-    return shorter.text();
+std::string Role::text() const {
+    std::string role = name_of(part);
+    for (const int count : {pair, number}) {
+        if (count > 0) role.append("_").append(std::to_string(count));
+    }
+    return side == 0 ? role : role + (side == left_side ? "_l" : "_r");
 }
 
-bool RoleParts::is_finger() const {
-    return stem == "thumb" || stem == "index" || stem == "middle" || stem == "ring" || stem == "little";
-}
-
-RoleParts split_role(const std::string& role) {
+Role parse_role(std::string_view text) {
     constexpr std::size_t most_digits = 4;
-    RoleParts parts{role};
-    if (role.ends_with("_l") || role.ends_with("_r")) {
-        parts.side = role.substr(role.size() - 2);
-        parts.stem.resize(role.size() - 2);
+    Role role;
+    if (text.ends_with("_l") || text.ends_with("_r")) {
+        role.side = text.back() == 'l' ? left_side : right_side;
+        text.remove_suffix(2);
     }
-    for (;;) {
-        const std::size_t mark = parts.stem.find_last_not_of("0123456789"), digits = parts.stem.size() - mark - 1;
-        if (mark == std::string::npos || parts.stem[mark] != '_' || digits == 0 || digits > most_digits) return parts;
-        parts.numbers.insert(parts.numbers.begin(), std::stoi(parts.stem.substr(mark + 1)));
-        parts.stem.resize(mark);
+    for (int* count : {&role.number, &role.pair}) {
+        const std::size_t mark = text.find_last_not_of("0123456789"), digits = text.size() - mark - 1;
+        if (mark == std::string_view::npos || text[mark] != '_' || digits == 0 || digits > most_digits) break;
+        std::from_chars(text.data() + mark + 1, text.data() + text.size(), *count);
+        text = text.substr(0, mark);
     }
+    const RoleForm* const form = std::ranges::find(role_forms, text, &RoleForm::stem);
+    if (form == std::end(role_forms)) return {BodyPart::other, role.side};
+    role.part = static_cast<BodyPart>(form - role_forms);
+    return role;
 }
 
-bool is_role(const std::string& role) {
-    const RoleParts parts = split_role(role);
-    const RoleForm* const form = std::ranges::find(role_forms, std::string_view(parts.stem), &RoleForm::stem);
-    return form != std::end(role_forms) && form->numbers == parts.numbers.size() && parts.text() == role &&
-           std::ranges::count(parts.numbers, 0) == 0 &&
-           (form->sides == Sides::either || parts.side.empty() == (form->sides == Sides::none));
+bool is_role(std::string_view text) {
+    const Role role = parse_role(text);
+    const RoleForm& form = role_forms[static_cast<std::size_t>(role.part)];
+    return is_of_creature(role.part) && (role.number > 0) == (form.numbers > 0) &&
+           (role.pair > 0) == (form.numbers > 1) && role.text() == text &&
+           (form.sides == Sides::either || (role.side == 0) == (form.sides == Sides::none));
 }
 
 std::vector<std::string> sample_roles() {
     std::vector<std::string> roles;
     for (const RoleForm& form : role_forms) {
-        const std::string role = RoleParts{std::string(form.stem), std::vector(form.numbers, 1)}.text();
-        if (form.sides != Sides::both) roles.push_back(role);
-        if (form.sides != Sides::none) roles.insert(roles.end(), {role + "_l", role + "_r"});
+        const auto part = static_cast<BodyPart>(&form - role_forms);
+        for (const int side : {0, left_side, right_side}) {
+            const std::string role = Role{part, side, form.numbers > 0 ? 1 : 0, form.numbers > 1 ? 1 : 0}.text();
+            if (is_role(role)) roles.push_back(role);
+        }
     }
     return roles;
 }
 
-std::string mirrored_role(const std::string& role) {
-    std::string image = role;
-    if (role.ends_with("_l")) image.back() = 'r';
-    if (role.ends_with("_r")) image.back() = 'l';
-    return image;
+int find_joint(const Skeleton& skeleton, Role role) {
+    return joint_with_role(skeleton, role.text());
 }
 
 int joint_with_role(const Skeleton& skeleton, const std::string& role) {

@@ -23,19 +23,19 @@ Quat rolled_toward(Quat turn, Vec3 axis, Vec3 wanted) {
 
 /// What shows the roll of a bone of the arm, and points forward in the T pose: a bent elbow, or the row of knuckles.
 /// Zero if nothing does.
-Vec3 sign_of_roll(const Skeleton& skeleton, int joint, const RoleParts& role, Vec3 along) {
+Vec3 sign_of_roll(const Skeleton& skeleton, int joint, Role role, Vec3 along) {
     // A slighter bend may be an error of the fit, whose direction means nothing.
     constexpr float least_bend_sine = 0.5F;
-    if (role.stem == "upper_arm") {
+    if (role.is(BodyPart::upper_arm)) {
         const int elbow = next_in_line(skeleton, joint);
         if (elbow < 0) return {};
         const Vec3 forearm = normalized(bone_end(skeleton, elbow) - skeleton.joints[elbow].position);
         return length(cross(along, forearm)) > least_bend_sine ? forearm : Vec3{};
     }
-    const int index = joint_with_role(skeleton, "index_1" + role.side);
-    if (role.stem != "hand" || index < 0) return {};
-    for (const char* finger : {"little_1", "ring_1", "middle_1"}) {
-        const int last = joint_with_role(skeleton, finger + role.side);
+    const int index = find_joint(skeleton, BodyPart::index, role.side, 1);
+    if (!role.is(BodyPart::hand) || index < 0) return {};
+    for (const BodyPart finger : {BodyPart::little, BodyPart::ring, BodyPart::middle}) {
+        const int last = find_joint(skeleton, finger, role.side, 1);
         if (last >= 0) return skeleton.joints[index].position - skeleton.joints[last].position;
     }
     return {};
@@ -59,15 +59,15 @@ std::vector<Quat> turns_from_t_pose(const Skeleton& skeleton, const Stance& stan
     std::vector<Quat> turns;
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
         const Joint& joint = skeleton.joints[k];
-        const RoleParts role = split_role(joint.role);
-        const float side = role.side == "_r" ? -1 : 1;
+        const Role role = role_of(joint);
+        const float side = role.side == right_side ? -1 : 1;
         Vec3 at_rest;
-        if (role.stem == "upper_arm" || role.stem == "forearm" || role.stem == "hand" || role.is_finger()) {
-            at_rest = role.stem == "thumb" ? Vec3{side * thumb.x, thumb.y, thumb.z} : Vec3{side, 0, 0};
-        } else if (role.stem == "thigh" || role.stem == "shin") {
+        if (role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand) || role.is_finger()) {
+            at_rest = role.is(BodyPart::thumb) ? Vec3{side * thumb.x, thumb.y, thumb.z} : Vec3{side, 0, 0};
+        } else if (role.is(BodyPart::thigh, BodyPart::shin)) {
             at_rest = {0, -1, 0};
         }
-        Quat turn = joint.parent < 0 || role.stem == "foot" ? stance.turn() : turns[joint.parent];
+        Quat turn = joint.parent < 0 || role.is(BodyPart::foot) ? stance.turn() : turns[joint.parent];
         const Vec3 along = normalized(bone_end(skeleton, k) - joint.position);
         if (squared_length(at_rest) > 0 && squared_length(along) > 0) {
             turn = rotation_between(rotate(turn, at_rest), along) * turn;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/plan.hpp"
 #include "sinew/skeleton.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"
@@ -18,28 +19,28 @@ struct Body;
 
 /// What the user knows better than we can guess.
 struct Hints {
-    std::string plan;                 ///< One of `plan_names`, or empty.
+    std::optional<Plan> plan;         ///< A creature's.
     std::optional<Vec3> up, forward;  ///< Unit vectors.
     std::optional<int> fingers;       ///< On each hand, the thumb included: 0 to 5.
 };
 
-/// The plans that can be fitted, with "other" last.
-std::vector<std::string> plan_names();
-
 struct PlanScore {
-    std::string plan;
+    Plan plan = Plan::none;
     float score = 0;     ///< From 0 to 1.
     std::string reason;  ///< A clause: what speaks most against it. Empty if nothing does.
 };
 
 struct Anatomy {
-    std::string plan;                ///< One of `plan_names`, or "none" for a thing that is no creature.
+    Plan plan = Plan::none;          ///< A creature's, or `none`.
     float confidence = 0;            ///< From 0 to 1: how well it fits, and how far it leads the next.
     std::string reason;              ///< A clause, such as "it stands upright on two legs, with arms and a head".
     Vec3 up, forward;                ///< The creature's own. Its left is up × forward.
     std::vector<PlanScore> ranking;  ///< Every plan, the best first.
     bool of_blocks = false;          ///< A biped that was read from its boxes.
     std::shared_ptr<const shape::Body> body;
+
+    /// That of the skeleton that it gets.
+    [[nodiscard]] Plan rigged_plan() const { return plan == Plan::none ? Plan::other : plan; }
 };
 
 Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints = {});

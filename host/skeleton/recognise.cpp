@@ -53,18 +53,18 @@ struct Reading {
 
 /// Much passes for a fish or a bird from some side, but a perfect biped or quadruped seldom comes about by chance. So
 /// that counts for more than the way that files usually stand.
-float weighed_score(const Plan& plan, const Evidence& evidence, const View& view) {
+float weighed_score(const PlanTemplate& plan, const Evidence& evidence, const View& view) {
     const bool exacting = &plan == &biped_plan || &plan == &quadruped_plan;
     return evidence.score * std::lerp(view.prior, 1.0F, exacting ? 0.52F * rises(evidence.score, 0.6F, 1) : 0);
 }
 
 /// A plan's fit decides between plans. The way round is decided by the bearing, wherever the fit is much the same.
-float merit_of(const Plan& plan, const Evidence& evidence, const View& view) {
+float merit_of(const PlanTemplate& plan, const Evidence& evidence, const View& view) {
     return weighed_score(plan, evidence, view) * (1 + 0.45F * std::tanh((evidence.bearing + view.bearing) / 3));
 }
 
 /// The plans that ask least of a body are met by vases, trees and tanks too.
-void weigh_manufacture(const Plan& plan, const Manufacture& signs, Evidence& evidence) {
+void weigh_manufacture(const PlanTemplate& plan, const Manufacture& signs, Evidence& evidence) {
     if (&plan != &octopod_plan) {
         evidence.needs(1 - 0.75F * rises(signs.roundness, 0.85F, 0.92F), "it is the same all the way round");
     }
@@ -80,11 +80,12 @@ PlanScore read_lifeless(const Manufacture& signs, const Body& body, const char* 
         square > 0.5F ? "it is built of flat, square faces, and has no head on a body with limbs" : shortfall;
     // A figure of blocks has a few limbs and is still a creature. A machine or a building bristles with corners.
     const float clutter = rises(static_cast<float>(body.lines.size()), 16, 30);
-    return {"none", std::min(0.28F + square * (0.44F + 0.4F * clutter) + 0.17F * same, 1.0F), reason};
+    return {Plan::none, std::min(0.28F + square * (0.44F + 0.4F * clutter) + 0.17F * same, 1.0F), reason};
 }
 
-const Plan& plan_named(const std::string& name) {
-    const auto* const found = std::ranges::find_if(plans, [&](const Plan* plan) { return plan->name == name; });
+const PlanTemplate& template_of(Plan wanted) {
+    const auto* const found =
+        std::ranges::find_if(plans, [&](const PlanTemplate* plan) { return plan->plan == wanted; });
     return found == plans.end() ? free_plan : **found;
 }
 
@@ -94,13 +95,6 @@ const Plan& plan_named(const std::string& name) {
 namespace sinew {
 
 using namespace shape;
-
-std::vector<std::string> plan_names() {
-    std::vector<std::string> names;
-    names.reserve(plans.size());
-    for (const Plan* plan : plans) names.emplace_back(plan->name);
-    return names;
-}
 
 Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints) {
     const auto body = std::make_shared<const Body>(trace_body(surface, volume));
@@ -132,7 +126,7 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
     std::array<float, plans.size()> scores{};
     for (std::size_t k = 0; k < plans.size(); ++k) {
         scores[k] = weighed_score(*plans[k], readings[k].evidence, *readings[k].view);
-        anatomy.ranking.push_back({plans[k]->name, scores[k], readings[k].evidence.doubt});
+        anatomy.ranking.push_back({plans[k]->plan, scores[k], readings[k].evidence.doubt});
     }
     PlanScore lifeless = read_lifeless(
         signs, *body,
@@ -141,9 +135,9 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
     anatomy.ranking.insert(anatomy.ranking.begin(), lifeless);
     std::ranges::stable_sort(anatomy.ranking, std::greater{}, &PlanScore::score);
 
-    anatomy.plan = hints.plan.empty() ? anatomy.ranking[0].plan : hints.plan;
-    const Plan& plan = plan_named(anatomy.plan);
-    anatomy.reason = anatomy.plan == "none" ? lifeless.reason : (hints.plan.empty() ? plan.sign : "it was asked for");
+    anatomy.plan = hints.plan.value_or(anatomy.ranking[0].plan);
+    const PlanTemplate& plan = template_of(anatomy.plan);
+    anatomy.reason = anatomy.plan == Plan::none ? lifeless.reason : (!hints.plan ? plan.sign : "it was asked for");
     const float score = std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
     const float rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0].score;
     anatomy.confidence = score * score * score / (score * score * score + rival * rival * rival);
@@ -156,13 +150,13 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
 Skeleton fit_skeleton(const Surface& surface, const Volume& volume, const Anatomy& anatomy, const Hints& hints) {
     const Figure figure = view_body(surface, volume, *anatomy.body, anatomy.up, anatomy.forward);
     Sketch sketch(figure, hints);
-    if (anatomy.of_blocks && anatomy.plan == "biped") {
+    if (anatomy.of_blocks && anatomy.plan == Plan::biped) {
         if (const std::optional<BlockFigure> blocks = read_block_figure(find_blocks(surface), figure.space)) {
             draw_block_figure(sketch, *blocks);
             return sketch.finish();
         }
     }
-    plan_named(anatomy.plan).fit(sketch);
+    template_of(anatomy.plan).fit(sketch);
     draw_face(sketch);
     draw_spare_limbs(sketch);
     return sketch.finish();

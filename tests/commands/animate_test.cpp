@@ -1,3 +1,5 @@
+#include <set>
+
 #include <sstream>
 
 #include "io/gltf/rig_notes.hpp"
@@ -37,7 +39,10 @@ protected:
             }
             EXPECT_LT(gap, 1e-4F);
             EXPECT_GT(travel, name == "idle" ? 0.005F : 0.05F);
-            EXPECT_TRUE(!lists_word("walk trot run jump turn wave slither", name) || deepest > -0.01F) << deepest;
+            EXPECT_TRUE(
+                !std::set<std::string>({"walk", "trot", "run", "jump", "turn", "wave", "slither"}).contains(name) ||
+                deepest > -0.01F)
+                << deepest;
             EXPECT_TRUE(name != "walk" || hover < 0.01F) << hover;
         }
     }

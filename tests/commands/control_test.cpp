@@ -123,7 +123,8 @@ TEST_F(Control, KeepsToALimitOnJointsAndStaysSymmetric) {
     EXPECT_GE(rig.skeleton.joints.size(), 15);
     for (const char* name : {"head", "forearm_l", "hand_r", "shin_l", "foot_r"})
         EXPECT_GE(place_of(rig, name), 0) << name;
-    for (const Joint& kept : rig.skeleton.joints) EXPECT_GE(place_of(rig, mirrored_role(kept.role)), 0) << kept.name;
+    for (const Joint& kept : rig.skeleton.joints)
+        EXPECT_GE(place_of(rig, role_of(kept).mirrored().text()), 0) << kept.name;
 }
 
 TEST_F(Control, ALimitCostsABeastItsFlanksBeforeItsSpine) {

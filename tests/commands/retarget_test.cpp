@@ -1,3 +1,5 @@
+#include <set>
+
 #include <sstream>
 
 #include "io/gltf/hierarchy.hpp"
@@ -91,7 +93,8 @@ TEST_F(Retargeting, NeedsNoMeshAndNoStandingRestPose) {
     });
     edit(run, bent, [](Json& json) {
         for (Json& node : json["nodes"]) {
-            if (lists_word("spine_1 foot_l shin_r", text_member(node, "name"))) node["rotation"] = {0.6, 0, 0, 0.8};
+            if (std::set<std::string>{"spine_1", "foot_l", "shin_r"}.contains(text_member(node, "name")))
+                node["rotation"] = {0.6, 0, 0, 0.8};
         }
     });
     const Playback plain = played(t_posed, run);

@@ -139,7 +139,7 @@ Rig small_biped() {
         const int arm = add("upper_arm" + side, chest, {x, 1.4F, 0});
         add("hand" + side, add("forearm" + side, arm, {2 * x, 1.4F, -0.1F}), {3 * x, 1.4F, 0});
     }
-    return make_rig(skeleton, {.plan = "biped", .up = Vec3{0, 1, 0}, .forward = Vec3{0, 0, 1}});
+    return make_rig(skeleton, {.plan = Plan::biped, .up = Vec3{0, 1, 0}, .forward = Vec3{0, 0, 1}});
 }
 
 /// The JSON files that users write.

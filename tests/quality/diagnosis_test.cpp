@@ -10,7 +10,7 @@ Subject tube(float blend) {
     constexpr std::uint32_t rings = 101, around = 48;
     Subject subject;
     const Skeleton skeleton{{{"a", "thigh_l", -1, {0, -0.5F, 0}}, {"b", "shin_l", 0, {}, {}, Vec3{0, 0.5F, 0}}}};
-    subject.rig = make_rig(skeleton, {"biped", Vec3{0, 1, 0}, Vec3{0, 0, 1}});
+    subject.rig = make_rig(skeleton, {Plan::biped, Vec3{0, 1, 0}, Vec3{0, 0, 1}});
     subject.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
     for (std::uint32_t point = 0; point < rings * around; ++point) {
         const std::uint32_t ring = point / around, next = ring * around + (point + 1) % around;

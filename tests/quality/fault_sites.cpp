@@ -17,9 +17,9 @@ Planting blend_widely(Site& site, float before, float after) {
     int inside = 0;
     for (std::size_t point = 0; point < subject.points.size(); ++point) {
         const int holder = subject.holder(point);
-        const bool on_trunk = place_of(subject.rig.role(holder)).side == 0;
-        const bool in_line =
-            subject.carries(site.joint, holder) || holder == site.carrier || (on_trunk && site.is("upper_arm"));
+        const bool on_trunk = subject.rig.role(holder).side == 0;
+        const bool in_line = subject.carries(site.joint, holder) || holder == site.carrier ||
+                             (on_trunk && site.role().is(BodyPart::upper_arm));
         const float grip = (site.along(point) + before) / (before + after), old = subject.grip(site.joint, point);
         const float away = distance(subject.points[point], site.pivot());
         if (!in_line || grip <= 0 || grip >= 1 || away > std::hypot(site.along(point), 2 * site.radius)) continue;
@@ -41,15 +41,17 @@ Planting blend_widely(Site& site, float before, float after) {
 /// A limb that rests far bent has little of its bend left to make.
 Planting plant_collapse(Site& site) {
     const float reach = 4 * site.radius;
-    const bool shoulder = site.is("upper_arm") && site.subject.rig.plan == "biped";
-    const bool hinge = site.is("forearm shin") && std::abs(rest_bend(site.subject.rig, site.joint)) < radians(35);
+    const bool shoulder = site.role().is(BodyPart::upper_arm) && site.subject.rig.plan == Plan::biped;
+    const bool hinge = site.role().is(BodyPart::forearm, BodyPart::shin) &&
+                       std::abs(rest_bend(site.subject.rig, site.joint)) < radians(35);
     const float room = std::min(site.bone(), shoulder ? reach : site.bone_above());
     if (!(shoulder || hinge) || room < 0.75F * reach) return {};
     return blend_widely(site, reach, reach);
 }
 
 Planting plant_candy_wrapper(Site& site) {
-    if (!site.is("hand") || site.subject.rig.plan != "biped" || site.bone_above() < 5 * site.radius) return {};
+    if (!site.role().is(BodyPart::hand) || site.subject.rig.plan != Plan::biped || site.bone_above() < 5 * site.radius)
+        return {};
     return blend_widely(site, site.bone_above(), site.radius);
 }
 
@@ -86,7 +88,9 @@ Planting give_away(Site& site, float area, float share) {
 }
 
 Planting plant_wrong_pivot(Site& site) {
-    if (!site.is("upper_arm forearm hand thigh shin foot leg wing")) return {};
+    if (!site.role().is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand, BodyPart::thigh, BodyPart::shin,
+                        BodyPart::foot, BodyPart::leg, BodyPart::wing))
+        return {};
     const Vec3 step = rotate(rotation_about(site.lever().along, 2 * pi * site.random()), site.lever().hinge);
     Skeleton skeleton = *stored_skeleton(site.context, site.specimen.asset);
     skeleton.joints[site.joint].position = site.subject.frame.to_world(site.pivot() + step * (2 * site.radius));
@@ -98,7 +102,8 @@ Planting plant_wrong_pivot(Site& site) {
 Planting plant_too_few_loops(Site& site) {
     const Subject& subject = site.subject;
     const float reach = 1.75F * site.radius;
-    if (!site.is("forearm shin") || std::min(site.bone(), site.bone_above()) < 1.5F * reach) return {};
+    if (!site.role().is(BodyPart::forearm, BodyPart::shin) || std::min(site.bone(), site.bone_above()) < 1.5F * reach)
+        return {};
     const std::vector<std::uint32_t> band = site.points_within(reach), wider = site.points_within(4 * reach);
     std::vector<std::uint32_t> targets(subject.points.size());
     std::iota(targets.begin(), targets.end(), 0U);
@@ -132,9 +137,10 @@ Planting plant_too_few_loops(Site& site) {
 Planting plant_webbing(Site& site) {
     const Specimen& specimen = site.specimen;
     const Subject& subject = site.subject;
-    const std::string& role = subject.rig.role(site.joint);
-    if (!site.is("shin forearm")) return {};
-    site.partner = subject.rig.find(site.is("shin") ? mirrored_role(role) : "thigh" + split_role(role).side);
+    const Role role = site.role();
+    if (!site.role().is(BodyPart::shin, BodyPart::forearm)) return {};
+    site.partner =
+        subject.rig.find(site.role().is(BodyPart::shin) ? role.mirrored() : Role{BodyPart::thigh, role.side});
     for (std::size_t index = 0; site.partner >= 0 && index < specimen.mesh.pieces.size(); ++index) {
         const Piece& piece = specimen.mesh.pieces[index];
         const auto nearest = [&](int joint, Vec3 place) {

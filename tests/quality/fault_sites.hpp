@@ -27,7 +27,7 @@ struct Site {
     [[nodiscard]] const JointAxes& lever() const { return subject.rig.axes[joint]; }
     [[nodiscard]] float bone() const { return distance(pivot(), lever().end); }
     [[nodiscard]] float bone_above() const { return distance(pivot(), subject.rig.position(carrier)); }
-    [[nodiscard]] bool is(const char* stems) const { return lists_word(stems, place_of(subject.rig.role(joint)).stem); }
+    [[nodiscard]] Role role() const { return subject.rig.role(joint); }
 
     /// The point's distance from the joint along the limb: below 0 toward the body.
     [[nodiscard]] float along(std::size_t point) const {

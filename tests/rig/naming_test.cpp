@@ -40,11 +40,11 @@ std::string parent_name(const Skeleton& skeleton, const std::string& name) {
 }
 
 TEST(Roles, SplitAndJoin) {
-    const RoleParts parts = split_role("leg_2_13_r");
-    EXPECT_EQ(parts.stem, "leg");
-    EXPECT_EQ(parts.numbers, (std::vector{2, 13}));
-    EXPECT_EQ(parts.chain(), "leg_2_r");
-    EXPECT_EQ(mirrored_role("upper_arm_l"), "upper_arm_r");
+    const Role parsed = parse_role("leg_2_13_r");
+    EXPECT_EQ(parsed, (Role{BodyPart::leg, right_side, 13, 2}));
+    EXPECT_EQ(parsed.chain().text(), "leg_2_r");
+    EXPECT_EQ(parse_role("upper_arm_l").mirrored().text(), "upper_arm_r");
+    EXPECT_EQ(parse_role("wheel").part, BodyPart::other);
     for (const std::string& role : sample_roles()) EXPECT_TRUE(is_role(role)) << role;
     for (const char* wrong : {"", "_l", "hand", "head_l", "spine_01", "spine_0", "tail", "tail_99999999999"}) {
         EXPECT_FALSE(is_role(wrong)) << wrong;

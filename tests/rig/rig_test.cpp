@@ -23,7 +23,7 @@ Rig nameless_puppet(datasets::Creature creature, Quat turn = {}) {
 
 Vec3 posed_bone(const Rig& rig, const std::string& pose, const char* role) {
     const std::vector<NamedPose> poses = named_poses(rig);
-    const int joint = rig.find(role);
+    const int joint = rig.find(parse_role(role));
     const Pose& found = poses.at(std::ranges::find(poses, pose, &NamedPose::name) - poses.begin()).pose;
     return map_vector(joint_motions(rig, found)[joint], rig.axes[joint].along);
 }
@@ -32,7 +32,7 @@ TEST(Rig, KnowsEachPlanWithoutNames) {
     for (const char* plan : datasets::body_plans) {
         const Rig rig = nameless_puppet(datasets::make_creature({plan, 0, 3000}));
         EXPECT_EQ(rig.source, RoleSource::structure);
-        EXPECT_EQ(rig.plan, plan);
+        EXPECT_EQ(name_of(rig.plan), plan);
         EXPECT_GE(named_poses(rig).size(), 3U) << plan;
     }
 }
@@ -44,8 +44,8 @@ TEST(Rig, FindsTheLimbsOfATurnedBodyWithoutNames) {
         const Rig rig = nameless_puppet(creature, turn);
         EXPECT_GT(dot(rig.forward, rotate(turn, {0, 0, 1})), 0.99F) << plan;
         for (const char* role : {"hips", "head", "upper_arm_l", "forearm_r", "hand_l", "thigh_r", "shin_l", "foot_l"}) {
-            ASSERT_GE(rig.find(role), 0) << plan << ' ' << role;
-            EXPECT_EQ(creature.skeleton.joints[rig.find(role)].role, role) << plan;
+            ASSERT_GE(rig.find(parse_role(role)), 0) << plan << ' ' << role;
+            EXPECT_EQ(creature.skeleton.joints[rig.find(parse_role(role))].role, role) << plan;
         }
     }
 }
@@ -56,8 +56,8 @@ TEST(Rig, AShinCarriesAFootThatHangsOnTheRoot) {
         if (joint.role.starts_with("foot")) joint.parent = 0;
     }
     const Rig rig = nameless_puppet(creature);
-    ASSERT_GE(rig.find("foot_l"), 0);
-    EXPECT_EQ(rig.axes[rig.find("foot_l")].carrier, rig.find("shin_l"));
+    ASSERT_GE(rig.find(BodyPart::foot, left_side), 0);
+    EXPECT_EQ(rig.axes[rig.find(BodyPart::foot, left_side)].carrier, rig.find(BodyPart::shin, left_side));
 }
 
 TEST(NamedPoses, ComeOutAlikeFromAnyRestPose) {
@@ -89,13 +89,13 @@ TEST(RigNotes, SurviveAFile) {
     datasets::write_glb(datasets::make_creature({"biped", 0, 1000}), scratch / "in.glb", datasets::Skin::known);
     Context context;
     const Asset plain = read_asset(context, scratch / "in.glb", {});
-    EXPECT_EQ(read_rig(context, plain, flatten(context, plain)).plan, "biped");
+    EXPECT_EQ(read_rig(context, plain, flatten(context, plain)).plan, Plan::biped);
     const RigNotes notes{
-        "other", Vec3{0, 0, 1}, Vec3{1, 0, 0}, {{3, 0.5F, 0.25F, 1}}, {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
+        Plan::other, Vec3{0, 0, 1}, Vec3{1, 0, 0}, {{3, 0.5F, 0.25F, 1}}, {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
     write_asset(context, with_notes(context, plain, notes), scratch / "out.glb");
     const Asset noted = read_asset(context, scratch / "out.glb", {});
     const Rig rig = read_rig(context, noted, flatten(context, noted));
-    EXPECT_EQ(rig.plan, "other");
+    EXPECT_EQ(rig.plan, Plan::other);
     EXPECT_EQ(rig.left().y, 1);
     ASSERT_EQ(rig.drives.size(), 1U);
     EXPECT_EQ(rig.drives[0].twist, 0.25F);

@@ -19,7 +19,7 @@ TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
     for (const datasets::Traits& traits : variants) {
         const Subject person({"biped", 0, 10'000, traits});
         SCOPED_TRACE(traits.begin()->first + "=" + traits.begin()->second);
-        ASSERT_EQ(person.anatomy.plan, "biped");
+        ASSERT_EQ(person.anatomy.plan, Plan::biped);
         EXPECT_LT(person.miss("head"), 0.045F);
         for (const std::string role : {"upper_arm", "forearm", "hand", "thigh", "shin", "foot"}) {
             EXPECT_LT(std::max(person.miss(role + "_l"), person.miss(role + "_r")), 0.055F) << role;
@@ -29,7 +29,7 @@ TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
 
 TEST(Biped, AMissingArmGetsNoBones) {
     const Subject person({"biped", 0, 8000, {{"arms", "missing"}}});
-    EXPECT_EQ(person.anatomy.plan, "biped");
+    EXPECT_EQ(person.anatomy.plan, Plan::biped);
     EXPECT_LT(person.miss("hand_l"), 0.04F);
     EXPECT_FALSE(person.has("upper_arm_r"));
 }
@@ -132,8 +132,8 @@ TEST(Axes, APositiveTurnAboutXClosesEveryHingeOnBothSides) {
 TEST(Fitting, AnyPlanOnAnyBodyGivesOneSoundTree) {
     for (const char* body : {"biped", "quadruped", "octopod", "avian", "serpentine", "aquatic", "none"}) {
         Subject subject({body, 5, 4000});
-        for (const std::string& plan : plan_names()) {
-            SCOPED_TRACE(plan + " on " + body);
+        for (const Plan plan : creature_plans) {
+            SCOPED_TRACE(name_of(plan) + " on " + body);
             subject.fit({.plan = plan});
             std::set<std::string> names;
             for (const Joint& joint : subject.skeleton.joints) {

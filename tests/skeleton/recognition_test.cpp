@@ -9,7 +9,7 @@ float share_recognised(const std::string& plan, std::uint32_t seeds) {
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
         const Subject subject({plan, seed, 9000});
         const bool faces = plan == "octopod" || plan == "serpentine" || subject.forward().z > 0.99F;
-        right += subject.anatomy.plan == plan && (plan == "none" || (subject.up().y > 0.99F && faces)) ? 1 : 0;
+        right += name_of(subject.anatomy.plan) == plan && (plan == "none" || (subject.up().y > 0.99F && faces)) ? 1 : 0;
     }
     return right / static_cast<float>(seeds);
 }
@@ -26,7 +26,7 @@ TEST(LongRecognition, KnowsHundredsOfSeededBodies) {
 TEST(Recognition, AnObjectIsNoCreatureAndIsToldWhy) {
     for (const char* kind : {"barrel", "chair", "boot", "mug", "lamp", "bottle"}) {
         const Subject thing({"none", 0, 6000, {{"kind", kind}}});
-        EXPECT_EQ(thing.anatomy.plan, "none") << kind;
+        EXPECT_EQ(thing.anatomy.plan, Plan::none) << kind;
         EXPECT_FALSE(thing.anatomy.reason.empty());
     }
 }
@@ -34,7 +34,7 @@ TEST(Recognition, AnObjectIsNoCreatureAndIsToldWhy) {
 TEST(Recognition, TheLosersSayWhatSpeaksAgainstThem) {
     const Subject beast({"quadruped", 0, 6000});
     EXPECT_GT(beast.anatomy.confidence, 0.7F);
-    EXPECT_EQ(std::ranges::find(beast.anatomy.ranking, "hexapod", &PlanScore::plan)->reason,
+    EXPECT_EQ(std::ranges::find(beast.anatomy.ranking, Plan::hexapod, &PlanScore::plan)->reason,
               "it has fewer than six legs");
 }
 
@@ -58,8 +58,8 @@ TEST(Recognition, HintsOverruleTheShape) {
     person.fit({.forward = -person.anatomy.forward});
     EXPECT_LT(person.forward().z, -0.99F);
     EXPECT_LT(person.joint("hand_l").position.x, 0);
-    person.fit({.plan = "other"});
-    EXPECT_EQ(person.anatomy.plan, "other");
+    person.fit({.plan = Plan::other});
+    EXPECT_EQ(person.anatomy.plan, Plan::other);
     EXPECT_TRUE(person.has("limb_2_3_l") && !person.has("thigh_l"));
 }
 

@@ -41,7 +41,7 @@ std::vector<SkinPoint> skin_of_joints(const Rig& rig) {
     for (const int joint : rig.order) {
         const Vec3 at = rig.position(joint), end = rig.axes[joint].end;
         for (const Vec3 point : {at, end}) samples.push_back({point, {joint}});
-        const bool flat = rig.plan == "biped" && place_of(rig.role(joint)).stem == "foot";
+        const bool flat = rig.plan == Plan::biped && rig.role(joint).is(BodyPart::foot);
         if (flat) samples.push_back({{at.x, std::min(at.y, end.y), at.z}, {joint}});
     }
     return samples;
@@ -56,7 +56,7 @@ Leg jointed_leg(const Rig& rig, const std::array<int, 4>& joints) {
     leg.toe = below(leg.foot, joints[3]);
     const int last = leg.lower < 0 ? leg.upper : leg.lower;
     leg.ankle = leg.foot < 0 ? Effector{last, rig.axes[last].end} : Effector{leg.foot, rig.position(leg.foot)};
-    leg.on_toes = leg.foot >= 0 && rig.plan != "biped" && rig.axes[leg.foot].along.y < -0.6F;
+    leg.on_toes = leg.foot >= 0 && rig.plan != Plan::biped && rig.axes[leg.foot].along.y < -0.6F;
     return leg;
 }
 
@@ -77,25 +77,28 @@ Leg segmented_leg(const Rig& rig, const std::vector<int>& chain) {
 std::vector<Leg> legs_of(const Rig& rig) {
     std::vector<Leg> legs;
     for (const int side : {1, -1}) {
-        const std::string suffix = side > 0 ? "_l" : "_r";
-        const auto find = [&](const char* stem) { return rig.find(stem + suffix); };
+        const auto find = [&](BodyPart part) { return rig.find(part, side); };
         const auto add = [&](Leg leg, int pair) {
             leg.side = side;
             leg.pair = pair;
             legs.push_back(std::move(leg));
         };
-        const bool on_fours = rig.plan == "quadruped";
-        if (on_fours && find("upper_arm") >= 0) {
-            add(jointed_leg(rig, {find("upper_arm"), find("forearm"), find("hand"), find("paw")}), 0);
-            legs.back().blade = find("clavicle");
+        const bool on_fours = rig.plan == Plan::quadruped;
+        if (on_fours && find(BodyPart::upper_arm) >= 0) {
+            add(jointed_leg(rig, {find(BodyPart::upper_arm), find(BodyPart::forearm), find(BodyPart::hand),
+                                  find(BodyPart::paw)}),
+                0);
+            legs.back().blade = find(BodyPart::clavicle);
         }
-        if (find("thigh") >= 0) {
-            add(jointed_leg(rig, {find("thigh"), find("shin"), find("foot"), find("toe")}), on_fours ? 1 : 0);
+        if (find(BodyPart::thigh) >= 0) {
+            add(jointed_leg(rig,
+                            {find(BodyPart::thigh), find(BodyPart::shin), find(BodyPart::foot), find(BodyPart::toe)}),
+                on_fours ? 1 : 0);
         }
         for (const int joint : rig.order) {
-            const RolePlace role = place_of(rig.role(joint));
-            if (role.stem != "leg" || role.side != side || role.number != 1 || role.pair < 1) continue;
-            const std::vector<int> chain = rig.chain("leg_" + std::to_string(role.pair), suffix);
+            const Role role = rig.role(joint);
+            if (!role.is(BodyPart::leg) || role.side != side || role.number != 1 || role.pair < 1) continue;
+            const std::vector<int> chain = rig.chain(BodyPart::leg, side, role.pair);
             if (!chain.empty()) add(segmented_leg(rig, chain), role.pair - 1);
         }
     }
@@ -118,7 +121,7 @@ void measure_leg(const Actor& actor, Leg& leg) {
     leg.tip = {sole.centre().x, sole.low.y, sole.high.z};
 
     const Vec3 out{leg.ankle.point.x - hip.x, 0, leg.ankle.point.z - hip.z};
-    if (rig.plan == "biped") {
+    if (rig.plan == Plan::biped) {
         // Under the hip, but clear of the other foot.
         const float middle = rig.position(actor.hips).x, side = static_cast<float>(leg.side);
         const float wanted = std::max(side * (hip.x - middle), 0.6F * sole.size().x);
@@ -200,7 +203,7 @@ Actor make_actor(Rig rig, const SkinView& skin) {
     rig.forward = {0, 0, 1};
 
     Actor actor{.rig = std::move(rig), .to_world = placement(facing, {}) * scaling};
-    actor.hips = actor.rig.find("hips") < 0 ? actor.rig.order.front() : actor.rig.find("hips");
+    actor.hips = actor.rig.find(BodyPart::hips) < 0 ? actor.rig.order.front() : actor.rig.find(BodyPart::hips);
     actor.skin = has_skin ? sampled_skin(skin, used, to_stage) : skin_of_joints(actor.rig);
     find_legs(actor);
     return actor;

@@ -18,9 +18,9 @@ float alternating(const Leg& leg) {
     return (leg.pair + (leg.side > 0 ? 0 : 1)) % 2 == 0 ? 0 : 0.5F;
 }
 
-/// Swings the chains of these stems about their own hinges, each a little out of step with the last.
-void stir(const Rig& rig, Pose& pose, std::string_view stems, float degrees, float phase) {
-    for (const SidedChain& chain : chains_of(rig, stems)) {
+/// Swings the chains of these parts about their own hinges, each a little out of step with the last.
+void stir(const Rig& rig, Pose& pose, BodyParts parts, float degrees, float phase) {
+    for (const SidedChain& chain : chains_of(rig, parts)) {
         const auto count = static_cast<float>(chain.joints.size());
         float own = phase + 0.37F * static_cast<float>(chain.pair) + 0.1F * chain.side;
         for (const int joint : chain.joints) {
@@ -33,7 +33,7 @@ void stir(const Rig& rig, Pose& pose, std::string_view stems, float degrees, flo
 
 /// Each arm sweeps back along the floor, and curls up to come forward.
 void crawl(const Rig& rig, Pose& pose, float phase) {
-    for (const SidedChain& arm : chains_of(rig, "tentacle")) {
+    for (const SidedChain& arm : chains_of(rig, {BodyPart::tentacle})) {
         const Vec3 out = span_of(rig, arm.joints), lifting = normalized(cross(out, rig.up));
         const auto count = static_cast<float>(arm.joints.size());
         const float own = phase + (arm.pair % 2 == 0 ? 0 : 0.5F) + 0.04F * static_cast<float>(arm.pair);
@@ -48,14 +48,14 @@ void crawl(const Rig& rig, Pose& pose, float phase) {
 
 /// A body with no legs rocks along.
 void waddle(const Actor& actor, Pose& pose, float phase) {
-    if (!actor.legs.empty() || actor.rig.find("tentacle_1_1") >= 0) return;
+    if (!actor.legs.empty() || actor.rig.find({BodyPart::tentacle, 0, 1, 1}) >= 0) return;
     nudge(pose, actor.hips, {0, 12 * crest(phase), 8 * rise(phase)});
-    stir(actor.rig, pose, "limb", 30, phase);
+    stir(actor.rig, pose, {BodyPart::limb}, 30, phase);
 }
 
 /// Wings that were modelled spread are swept back along the body.
 void fold_wings(const Rig& rig, Pose& pose) {
-    for (const SidedChain& wing : chains_of(rig, "wing")) {
+    for (const SidedChain& wing : chains_of(rig, {BodyPart::wing})) {
         const Vec3 span = normalized(span_of(rig, wing.joints));
         const float spread = eased(std::hypot(span.x, std::max(span.y, 0.0F)), 0.5F, 0.8F);
         const Quat level = rotation_between(span, {wing.side, 0, 0});
@@ -71,11 +71,14 @@ Performance beast_idle(const Actor& actor, const Tempo& tempo) {
     const auto trunk = [&](Pose& pose, float t) {
         pose.shift = Vec3{0.012F * rise(t), 0.006F * (rise(2 * t) - 1), 0.01F * crest(t)} * actor.leg_length;
         nudge(pose, actor.hips, {0, (actor.legs.empty() ? 3 : 0.7F) * rise(t), 0});
-        curve(pose, rig.chain("spine"), {0.8F * rise(2 * t), 0, 0});
+        curve(pose, rig.chain(BodyPart::spine), {0.8F * rise(2 * t), 0, 0});
         steady_head(actor, pose, {3 * rise(2 * t - 0.2F), 13 * rise(t - 0.1F), 0});
-        ripple(pose, rig.chain("tail"), {0, rig.plan == "quadruped" ? 24.0F : 8.0F, 0}, 2 * t);
-        stir(rig, pose, "ear antenna claw trunk tentacle limb branch", 10, 2 * t);
-        stir(rig, pose, "wing hindwing", 4, 2 * t);
+        ripple(pose, rig.chain(BodyPart::tail), {0, rig.plan == Plan::quadruped ? 24.0F : 8.0F, 0}, 2 * t);
+        stir(rig, pose,
+             {BodyPart::ear, BodyPart::antenna, BodyPart::claw, BodyPart::trunk, BodyPart::tentacle, BodyPart::limb,
+              BodyPart::branch},
+             10, 2 * t);
+        stir(rig, pose, {BodyPart::wing, BodyPart::hindwing}, 4, 2 * t);
     };
     return perform(actor, tempo, {.seconds = 4, .trunk = trunk, .step = standing_step, .crouch = 0.004F});
 }
@@ -85,9 +88,10 @@ Performance quadruped_walk(const Actor& actor, const Tempo& tempo) {
     footwork.trunk = [&](Pose& pose, float t) {
         pose.shift.x = 0.015F * actor.leg_length * rise(t - 0.15F);
         nudge(pose, actor.hips, {0, -3 * crest(t), 2 * rise(t)});
-        curve(pose, actor.rig.chain("spine"), {0, 3 * crest(t) - 2.5F * rise(t), -2 * rise(t) - 1.5F * crest(t)});
+        curve(pose, actor.rig.chain(BodyPart::spine),
+              {0, 3 * crest(t) - 2.5F * rise(t), -2 * rise(t) - 1.5F * crest(t)});
         steady_head(actor, pose, {3 + 3 * crest(2 * t - 0.8F), 2 * rise(t), 0});
-        ripple(pose, actor.rig.chain("tail"), {0, 30, 0}, t);
+        ripple(pose, actor.rig.chain(BodyPart::tail), {0, 30, 0}, t);
         waddle(actor, pose, t);
     };
     set_gait(actor, {.duty = 0.66F, .stride = 0.72F, .lift = 0.11F, .lands = footfalls({0.25F, 0.75F, 0, 0.5F})},
@@ -100,9 +104,9 @@ Performance quadruped_trot(const Actor& actor, const Tempo& tempo) {
     footwork.trunk = [&](Pose& pose, float t) {
         pose.shift.y = -0.022F * actor.leg_length * crest(2 * (t - 0.22F));
         nudge(pose, actor.hips, {0, -2.5F * crest(t), 2 * rise(t)});
-        curve(pose, actor.rig.chain("spine"), {0, 5 * crest(t), -4 * rise(t)});
+        curve(pose, actor.rig.chain(BodyPart::spine), {0, 5 * crest(t), -4 * rise(t)});
         steady_head(actor, pose, {2 * crest(2 * t - 0.6F), 0, 0});
-        ripple(pose, actor.rig.chain("tail"), {0, 20, 0}, t);
+        ripple(pose, actor.rig.chain(BodyPart::tail), {0, 20, 0}, t);
         waddle(actor, pose, t);
     };
     set_gait(actor, {.duty = 0.44F, .stride = 0.74F, .lift = 0.18F, .lands = footfalls({0.5F, 0, 0, 0.5F})}, footwork);
@@ -125,9 +129,9 @@ Performance quadruped_run(const Actor& actor, const Tempo& tempo) {
         const float gathered = rocking * crest(t + 0.06F), rearing = rocking * rise(t + 0.02F);
         pose.shift.y = -0.04F * actor.leg_length * rise(t + 0.08F);
         nudge(pose, actor.hips, {-11 * gathered - 5 * rearing, 0, 0});
-        curve(pose, actor.rig.chain("spine"), {20 * gathered, 0, 0});
+        curve(pose, actor.rig.chain(BodyPart::spine), {20 * gathered, 0, 0});
         steady_head(actor, pose, {6 - 4 * rearing, 0, 0});
-        ripple(pose, actor.rig.chain("tail"), {22, 0, 0}, t);
+        ripple(pose, actor.rig.chain(BodyPart::tail), {22, 0, 0}, t);
         waddle(actor, pose, t);
     };
     set_gait(
@@ -144,8 +148,8 @@ Performance arthropod_walk(const Actor& actor, const Tempo& tempo) {
         pose.shift.x = 0.01F * actor.leg_length * rise(t);
         nudge(pose, actor.hips, {0, 2 * crest(t), rise(t)});
         steady_head(actor, pose, {0, 3 * rise(t), 0});
-        ripple(pose, rig.chain("tail"), {0, 9, 0}, t);
-        stir(rig, pose, "antenna claw wing hindwing", 14, t);
+        ripple(pose, rig.chain(BodyPart::tail), {0, 9, 0}, t);
+        stir(rig, pose, {BodyPart::antenna, BodyPart::claw, BodyPart::wing, BodyPart::hindwing}, 14, t);
         crawl(rig, pose, t);
         waddle(actor, pose, t);
     };
@@ -163,10 +167,10 @@ Performance bird_walk(const Actor& actor, const Tempo& tempo) {
         nudge(pose, actor.hips, {2 * crest(2 * t), -6 * crest(t), 4 * rise(t)});
         fold_wings(actor.rig, pose);
         // The head darts forward at each step, and stays level.
-        const int head = actor.rig.find("head");
-        curve(pose, actor.rig.chain("neck"), {4 + 14 * rise(2 * t), 5 * crest(t), 0});
+        const int head = actor.rig.find(BodyPart::head);
+        curve(pose, actor.rig.chain(BodyPart::neck), {4 + 14 * rise(2 * t), 5 * crest(t), 0});
         if (head >= 0) set_world_turn(actor.rig, pose, head, {});
-        ripple(pose, actor.rig.chain("tail"), {0, 16, 0}, t);
+        ripple(pose, actor.rig.chain(BodyPart::tail), {0, 16, 0}, t);
         waddle(actor, pose, t);
     };
     set_gait(actor, {.duty = 0.6F, .stride = 0.8F, .lift = 0.2F, .toe_off = 30, .lands = alternating}, footwork);

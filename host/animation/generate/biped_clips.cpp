@@ -21,16 +21,16 @@ struct ArmPose {
 class UpperBody {
 public:
     explicit UpperBody(const Actor& actor)
-        : actor_(actor), spine_(actor.rig.chain("spine")), from_t_(turns_from_t_pose(actor.rig.skeleton, {})) {
+        : actor_(actor), spine_(actor.rig.chain(BodyPart::spine)), from_t_(turns_from_t_pose(actor.rig.skeleton, {})) {
         for (const float side : {1.0F, -1.0F}) {
-            const auto find = [&](std::string stem) { return actor.rig.find(stem.append(side > 0 ? "_l" : "_r")); };
-            Arm arm{side, find("upper_arm"), find("forearm"), find("hand")};
+            const auto find = [&](BodyPart part) { return actor.rig.find(part, static_cast<int>(side)); };
+            Arm arm{side, find(BodyPart::upper_arm), find(BodyPart::forearm), find(BodyPart::hand)};
             if (arm.upper < 0) continue;
             arm.spread = spread_of(arm);
             arms_.push_back(arm);
         }
-        fingers_ = chains_of(actor.rig, "index middle ring little");
-        tail_ = actor.rig.chain("tail");
+        fingers_ = chains_of(actor.rig, {BodyPart::index, BodyPart::middle, BodyPart::ring, BodyPart::little});
+        tail_ = actor.rig.chain(BodyPart::tail);
         for (Arm& arm : arms_) lift_load(arm);
     }
 
@@ -94,7 +94,7 @@ private:
     [[nodiscard]] float spread_of(const Arm& arm) const {
         constexpr float least = 7, most = 50;  // Degrees.
         const Rig& rig = actor_.rig;
-        const int last = arm.lower < 0 ? arm.upper : arm.lower, head = rig.find("head");
+        const int last = arm.lower < 0 ? arm.upper : arm.lower, head = rig.find(BodyPart::head);
         const Vec3 shoulder = rig.position(arm.upper), elbow = rig.position(last), wrist = rig.axes[last].end;
         const float reach = 1.25F * (distance(shoulder, elbow) + distance(elbow, wrist));
         std::vector<float> radii{0};

@@ -9,7 +9,7 @@
 namespace sinew::motion {
 
 /// The names of those that fit a body plan. Every plan has "idle".
-std::vector<std::string> clips_of_plan(std::string_view plan);
+std::vector<std::string> clips_of_plan(Plan plan);
 
 /// Whether any plan has a clip of this name.
 bool is_clip_name(std::string_view name);

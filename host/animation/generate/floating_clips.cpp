@@ -22,16 +22,17 @@ struct Backbone {
 Backbone backbone_of(const Actor& actor) {
     const Rig& rig = actor.rig;
     std::vector<int> line{actor.hips};
-    for (const char* stem : {"spine", "neck"}) std::ranges::copy(rig.chain(stem), std::back_inserter(line));
-    if (rig.find("head") >= 0) line.push_back(rig.find("head"));
+    for (const BodyPart part : {BodyPart::spine, BodyPart::neck})
+        std::ranges::copy(rig.chain(part), std::back_inserter(line));
+    if (rig.find(BodyPart::head) >= 0) line.push_back(rig.find(BodyPart::head));
     const std::size_t front = line.size();
     std::ranges::reverse(line);
-    std::ranges::copy(rig.chain("tail"), std::back_inserter(line));
+    std::ranges::copy(rig.chain(BodyPart::tail), std::back_inserter(line));
     Backbone backbone;
     for (std::size_t k = 0; k < line.size(); ++k) {
         const JointAxes& lever = rig.axes[line[k]];
         const float span = distance(rig.position(line[k]), lever.end);
-        const bool backward = k >= front || (lever.next >= 0 && rig.role(lever.next) == "tail_1");
+        const bool backward = k >= front || (lever.next >= 0 && rig.role(lever.next) == Role{BodyPart::tail, 0, 1});
         backbone.bones.push_back({line[k], backbone.length + span / 2, span, backward ? -lever.along : lever.along});
         backbone.length += span;
     }
@@ -60,12 +61,12 @@ void bend_backbone(const Rig& rig, const Backbone& backbone, Pose& pose,
 Performance swimming(const Actor& actor, const Tempo& tempo, float seconds, float effort) {
     const Rig& rig = actor.rig;
     const Backbone backbone = backbone_of(actor);
-    const std::vector<SidedChain> fins = chains_of(rig, "fin wing limb");
+    const std::vector<SidedChain> fins = chains_of(rig, {BodyPart::fin, BodyPart::wing, BodyPart::limb});
     const auto is_wing = [&](const SidedChain& fin) { return std::abs(span_of(rig, fin.joints).x) > 0.23F; };
     // A whale beats its level flukes up and down, a ray flies, and a fish sweeps its tail from side to side.
     const bool flies = std::ranges::any_of(fins, is_wing);
     float wide = 0, tall = 0;
-    const std::vector<int> tail = rig.chain("tail");
+    const std::vector<int> tail = rig.chain(BodyPart::tail);
     for (const SkinPoint& point : tail.empty() ? std::vector<SkinPoint>{} : skin_below(actor, tail.back())) {
         const Vec3 offset = point.at - rig.position(tail.back());
         wide = std::max(wide, std::abs(offset.x));
@@ -83,7 +84,7 @@ Performance swimming(const Actor& actor, const Tempo& tempo, float seconds, floa
         }
         pose.shift.y += 0.008F * rise(t + 0.3F);
     });
-    follow_through(actor, loop, "dorsal fluke antenna");
+    follow_through(actor, loop, {BodyPart::dorsal, BodyPart::fluke, BodyPart::antenna});
     close_loop(loop, effort < 1 ? 0 : 0.7F * backbone.length);
     return loop;
 }
@@ -137,10 +138,10 @@ Performance snake_slither(const Actor& actor, const Tempo& tempo) {
 
 Performance bird_fly(const Actor& actor, const Tempo& tempo) {
     const Rig& rig = actor.rig;
-    std::vector<SidedChain> wings = chains_of(rig, "wing hindwing");
-    if (wings.empty()) wings = chains_of(rig, "limb");
+    std::vector<SidedChain> wings = chains_of(rig, {BodyPart::wing, BodyPart::hindwing});
+    if (wings.empty()) wings = chains_of(rig, {BodyPart::limb});
     // A bird that was modelled standing leans into its flight.
-    const int head = rig.find("head");
+    const int head = rig.find(BodyPart::head);
     const Vec3 trunk = head < 0 ? rig.forward : rig.position(head) - rig.position(actor.hips);
     const float lean = std::clamp(std::atan2(trunk.y, trunk.z) / radians(1) - 25, 0.0F, 40.0F);
     Performance loop = open_loop(actor, tempo, 0.8F, [&](Pose& pose, float t) {
@@ -148,7 +149,7 @@ Performance bird_fly(const Actor& actor, const Tempo& tempo) {
         pose.shift.y = 0.03F * (1 - crest(t - 0.08F));
         nudge(pose, actor.hips, {lean + (wings.empty() ? 14.0F : 3.0F) * rise(t + 0.5F), 0, 0});
         steady_head(actor, pose, {0.2F * lean, 0, 0});
-        ripple(pose, rig.chain("tail"), {12, 0, 0}, t);
+        ripple(pose, rig.chain(BodyPart::tail), {12, 0, 0}, t);
         for (const SidedChain& wing : wings) {
             const Vec3 span = normalized(span_of(rig, wing.joints));
             const Vec3 out{wing.side * std::max(std::abs(span.x), 0.8F), 0, std::max(span.z, -0.4F)};
@@ -174,7 +175,7 @@ Performance bird_fly(const Actor& actor, const Tempo& tempo) {
             nudge(pose, leg.toe, {0.5F * tuck, 0, 0});
         }
     });
-    follow_through(actor, loop, "tail feather ear");
+    follow_through(actor, loop, {BodyPart::tail, BodyPart::feather, BodyPart::ear});
     close_loop(loop, 2.5F);
     return loop;
 }

@@ -27,7 +27,7 @@ Footing footing_of(const Actor& actor, const Leg& leg, const Step& step) {
     float foot = step.pitch, toe = step.pitch < 0 ? step.pitch : step.pitch * step.air;
     if (leg.on_toes) {
         // A foreleg folds at the wrist as it swings; a hock only flexes.
-        const bool foreleg = actor.rig.plan == "quadruped" && leg.pair == 0;
+        const bool foreleg = actor.rig.plan == Plan::quadruped && leg.pair == 0;
         const float fold = foreleg ? 60 : 10;
         foot = 0.8F * leg_swing(actor, leg, step) + 0.4F * std::max(step.pitch, 0.0F) + fold * step.air;
         toe = step.air * (foot + 25);
@@ -147,15 +147,15 @@ void carry_chain(const Actor& actor, std::vector<Pose>& poses, const std::vector
 Performance perform(const Actor& actor, const Tempo& tempo, const Footwork& footwork) {
     constexpr float belly_gap = 0.008F;
     Performance loop = open_loop(actor, tempo, footwork.seconds, footwork.trunk);
-    follow_through(actor, loop, "tail ear antenna trunk chain");
+    follow_through(actor, loop, {BodyPart::tail, BodyPart::ear, BodyPart::antenna, BodyPart::trunk, BodyPart::chain});
 
     // A body that was modelled with its feet off the floor first comes down to it.
     float lowest_sole = actor.legs.empty() ? 0 : Box::far;
     for (const Leg& leg : actor.legs) lowest_sole = std::min(lowest_sole, leg.heel.y);
     float allowed = footwork.most_crouch * actor.leg_length + lowest_sole;
     const bool travels = footwork.travel > 0;
-    for (const char* stem : {"tail", "neck"}) {
-        if (travels) carry_chain(actor, loop.poses, actor.rig.chain(stem), allowed + 2 * belly_gap);
+    for (const BodyPart part : {BodyPart::tail, BodyPart::neck}) {
+        if (travels) carry_chain(actor, loop.poses, actor.rig.chain(part), allowed + 2 * belly_gap);
     }
     float belly = Box::far;
     for (const Pose& pose : loop.poses) {

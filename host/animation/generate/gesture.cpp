@@ -50,21 +50,21 @@ void ripple(Pose& pose, std::span<const int> chain, Vec3 degrees, float phase, f
 
 void steady_head(const Actor& actor, Pose& pose, Vec3 degrees) {
     const Rig& rig = actor.rig;
-    std::vector<int> chain = rig.chain("neck");
-    if (rig.find("head") >= 0) chain.push_back(rig.find("head"));
+    std::vector<int> chain = rig.chain(BodyPart::neck);
+    if (rig.find(BodyPart::head) >= 0) chain.push_back(rig.find(BodyPart::head));
     for (std::size_t k = 0; k < chain.size(); ++k) {
         const Quat rest_of_it = tilt(degrees) * inverse(world_turn(rig, pose, chain.back()));
         add_world_turn(rig, pose, chain[k], mixed_turn({}, rest_of_it, 1 / static_cast<float>(chain.size() - k)));
     }
 }
 
-std::vector<SidedChain> chains_of(const Rig& rig, std::string_view stems) {
+std::vector<SidedChain> chains_of(const Rig& rig, BodyParts parts) {
     std::vector<SidedChain> chains;
     for (const int joint : rig.order) {
-        const RolePlace role = place_of(rig.role(joint));
-        if (role.number != 1 || !lists_word(stems, role.stem)) continue;
-        const std::string stem = role.pair == 0 ? role.stem : role.stem + "_" + std::to_string(role.pair);
-        std::vector<int> joints = rig.chain(stem, role.side == 0 ? "" : (role.side > 0 ? "_l" : "_r"));
+        const Role role = rig.role(joint);
+        if (role.number != 1 || !parts.contains(role.part)) continue;
+
+        std::vector<int> joints = rig.chain(role.part, role.side, role.pair);
         if (!joints.empty()) chains.push_back({std::move(joints), role.side < 0 ? -1.0F : 1.0F, role.pair});
     }
     return chains;
@@ -86,7 +86,7 @@ Performance open_loop(const Actor& actor, const Tempo& tempo, float seconds,
     return loop;
 }
 
-void follow_through(const Actor& actor, Performance& loop, std::string_view stems) {
+void follow_through(const Actor& actor, Performance& loop, BodyParts parts) {
     // A damped spring pulls a point after the end of each bone, and the bone leans toward that point.
     constexpr float frequency = 2 * pi * 3, damping = 0.45F;  // Radians a second, and a share of critical.
     constexpr float settling = 2;                             // Seconds, after which the start is forgotten.
@@ -96,7 +96,7 @@ void follow_through(const Actor& actor, Performance& loop, std::string_view stem
     const float step = loop.times[1], stiffness = frequency * frequency;
     const auto steps = frames + static_cast<std::size_t>(settling / step);
     std::vector<Vec3> ends(frames), trails(frames);
-    for (const SidedChain& chain : chains_of(rig, stems)) {
+    for (const SidedChain& chain : chains_of(rig, parts)) {
         const float limit = std::min(most_lean, most_in_all / static_cast<float>(chain.joints.size()));
         const float reach = std::max(length(span_of(rig, chain.joints)), 0.05F);
         for (const int joint : chain.joints) {

@@ -33,13 +33,13 @@ void ripple(Pose& pose, std::span<const int> chain, Vec3 degrees, float phase, f
 /// Turns the neck and the head, so that the head is turned thus in the world whatever the trunk does.
 void steady_head(const Actor& actor, Pose& pose, Vec3 degrees);
 
-/// Every numbered chain whose stem is one of the words in `stems`.
+/// Every numbered chain of one of `parts`.
 struct SidedChain {
     std::vector<int> joints;
     float side = 1;  ///< -1 on the right.
     int pair = 0;
 };
-std::vector<SidedChain> chains_of(const Rig& rig, std::string_view stems);
+std::vector<SidedChain> chains_of(const Rig& rig, BodyParts parts);
 
 /// From the chain's first joint to the end of its last bone, at rest.
 Vec3 span_of(const Rig& rig, std::span<const int> chain);
@@ -55,8 +55,8 @@ struct Tempo {
 Performance open_loop(const Actor& actor, const Tempo& tempo, float seconds,
                       const std::function<void(Pose&, float phase)>& strike);
 
-/// Lets chains of these stems trail behind what carries them, and swing on when it stops.
-void follow_through(const Actor& actor, Performance& loop, std::string_view stems);
+/// Lets chains of these parts trail behind what carries them, and swing on when it stops.
+void follow_through(const Actor& actor, Performance& loop, BodyParts parts);
 
 /// Lifts each pose clear of the floor. With `grounded`, also lowers it until it touches.
 void keep_to_floor(const Actor& actor, Performance& loop, bool grounded);

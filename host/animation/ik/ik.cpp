@@ -30,7 +30,7 @@ Quat turn_by_vector(Vec3 vector) {
 /// The axes of `turn_by_angles`.
 Affine angle_axes(const Rig& rig, int joint) {
     const Vec3 along = twist_axis(rig, joint), hinge = normalized(square_to(along, rig.axes[joint].hinge));
-    const float mirror = rig.role(joint).ends_with("_r") ? -1 : 1;
+    const float mirror = rig.role(joint).side == right_side ? -1 : 1;
     return {hinge, cross(hinge, along) * mirror, along * mirror, {}};
 }
 

@@ -19,20 +19,22 @@ void add_two_bones(const Rig& rig, const std::string& name, int upper, int lower
 std::vector<IkLimb> ik_limbs(const Rig& rig) {
     std::vector<IkLimb> limbs;
     for (const int joint : rig.order) {
-        const RoleParts role = split_role(rig.role(joint));
-        if (role.numbers.empty() || role.is_finger() || lists_word("spine feather", role.stem)) continue;
-        auto limb = std::ranges::find(limbs, role.chain(), &IkLimb::name);
-        if (limb == limbs.end()) limb = limbs.insert(limb, {.name = role.chain()});
+        const Role role = rig.role(joint);
+        if (role.number == 0 || role.is_finger() || role.is(BodyPart::spine, BodyPart::feather)) continue;
+        auto limb = std::ranges::find(limbs, role.chain().text(), &IkLimb::name);
+        if (limb == limbs.end()) limb = limbs.insert(limb, {.name = role.chain().text()});
         if (!limb->joints.empty() && !rig.carries(limb->joints.back(), joint)) continue;
         limb->joints.push_back(joint);
         limb->effector = {joint, rig.axes[joint].end};
     }
-    for (const std::string side : {"_l", "_r"}) {
-        const auto find = [&](const char* stem) { return rig.find(stem + side); };
-        add_two_bones(rig, "arm" + side, find("upper_arm"), find("forearm"), find("hand"), limbs);
-        add_two_bones(rig, "leg" + side, find("thigh"), find("shin"), find("foot"), limbs);
+    for (const int side : {left_side, right_side}) {
+        const auto find = [&](BodyPart part) { return rig.find(part, side); };
+        const std::string suffix = side == left_side ? "_l" : "_r";
+        add_two_bones(rig, "arm" + suffix, find(BodyPart::upper_arm), find(BodyPart::forearm), find(BodyPart::hand),
+                      limbs);
+        add_two_bones(rig, "leg" + suffix, find(BodyPart::thigh), find(BodyPart::shin), find(BodyPart::foot), limbs);
     }
-    if (const int head = rig.find("head"); head >= 0) {
+    if (const int head = rig.find(BodyPart::head); head >= 0) {
         float reach = 0;
         for (const JointAxes& lever : rig.axes) reach = std::max(reach, distance(lever.end, rig.position(head)));
         const Vec3 ahead = rig.position(head) + rig.forward * (0.5F * reach);
@@ -56,14 +58,14 @@ void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& go
         reach_with_chain(rig, pose, turned, limb.effector, goal.target, within_limits);
     } else if (limb.solver == Solver::look) {
         // A neck that is still at rest helps.
-        std::vector<int> neck = rig.chain("neck");
+        std::vector<int> neck = rig.chain(BodyPart::neck);
         std::erase_if(neck, [&](int joint) { return angle_of(pose.turns[joint]) > 1e-4F; });
         turned.insert(turned.begin(), neck.begin(), neck.end());
         look_at(rig, pose, turned, goal.target, within_limits);
     } else {
         // The solver keeps the knee within its own limits, and a hip or a shoulder must be free to follow.
         reach_with_two_bones(rig, pose, turned.front(), turned.back(), limb.effector, goal.target, goal.pole);
-        if (limb.held >= 0 && (limb.name.starts_with("leg") || rig.plan == "quadruped")) {
+        if (limb.held >= 0 && (limb.name.starts_with("leg") || rig.plan == Plan::quadruped)) {
             set_world_turn(rig, pose, limb.held, before.turns[limb.held]);
             if (within_limits) pose.turns[limb.held] = limited_turn(rig, limb.held, pose.turns[limb.held]);
             turned.push_back(limb.held);

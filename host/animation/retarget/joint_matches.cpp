@@ -12,7 +12,7 @@ namespace {
 /// The joint that the legs hang on, whatever it was called.
 int pelvis_of(const Actor& actor) {
     const Rig& rig = actor.rig;
-    const int left = rig.find("thigh_l"), right = rig.find("thigh_r");
+    const int left = rig.find(BodyPart::thigh, left_side), right = rig.find(BodyPart::thigh, right_side);
     for (int joint = right < 0 ? -1 : left; joint >= 0; joint = rig.axes[joint].carrier) {
         if (rig.carries(joint, right)) return rig.carries(actor.hips, joint) ? joint : actor.hips;
     }
@@ -20,29 +20,26 @@ int pelvis_of(const Actor& actor) {
 }
 
 /// The numbered chain that this role belongs to, less any joints that carry the pelvis.
-std::vector<int> chain_with(const Actor& actor, const RoleParts& role) {
-    RoleParts stem = role;
-    stem.numbers.pop_back();
-    stem.side.clear();
-    std::vector<int> chain = actor.rig.chain(stem.text(), role.side);
+std::vector<int> chain_with(const Actor& actor, Role role) {
+    std::vector<int> chain = actor.rig.chain(role.part, role.side, role.pair);
     const int pelvis = pelvis_of(actor);
     std::erase_if(chain, [&](int joint) { return actor.rig.carries(joint, pelvis); });
     return chain;
 }
 
-JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, RoleParts role) {
+JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, Role role) {
     const std::vector<int> ours = chain_with(target, role);
     const auto place = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
     if (place == ours.size()) return {};
     // Without a name or a thumb to vouch for it, a lone chain on a hand may be a socket for a sword.
     const bool guessed = source.rig.source == RoleSource::structure;
-    if (role.is_finger() && guessed && source.rig.find("thumb_1" + role.side) < 0) return {};
+    if (role.is_finger() && guessed && source.rig.find(BodyPart::thumb, role.side, 1) < 0) return {};
     std::vector<int> theirs = chain_with(source, role);
-    if (theirs.empty() && role.is_finger() && role.stem != "thumb") {
-        role.stem = "middle";
+    if (theirs.empty() && role.is_finger() && !role.is(BodyPart::thumb)) {
+        role.part = BodyPart::middle;
         theirs = chain_with(source, role);
     }
-    if (const int head = source.rig.find("head"); theirs.empty() && role.stem == "neck" && head >= 0) {
+    if (const int head = source.rig.find(BodyPart::head); theirs.empty() && role.is(BodyPart::neck) && head >= 0) {
         const float share = static_cast<float>(place + 1) / static_cast<float>(ours.size() + 1);
         return {source.rig.axes[head].carrier, head, share};
     }
@@ -57,13 +54,11 @@ JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, R
 
 JointMatch match_of(const Actor& source, const Actor& target, int joint) {
     const std::vector<Joint>& theirs = source.rig.skeleton.joints;
-    const std::string& role = target.rig.role(joint);
+    const Role role = target.rig.role(joint);
     if (joint == target.hips) return {pelvis_of(source), pelvis_of(source)};
     if (target.rig.carries(joint, target.hips) || target.rig.axes[joint].driven) return {};
-    if (const RoleParts parts = split_role(role); !parts.numbers.empty()) {
-        return match_in_chain(source, target, joint, parts);
-    }
-    int found = source.rig.find(role);
+    if (role.number > 0) return match_in_chain(source, target, joint, role);
+    int found = joint_with_role(source.rig.skeleton, target.rig.skeleton.joints[joint].role);
     const auto namesake = std::ranges::find(theirs, target.rig.skeleton.joints[joint].name, &Joint::name);
     if (role.empty() && namesake != theirs.end() && namesake->role.empty()) {
         found = static_cast<int>(namesake - theirs.begin());
@@ -78,20 +73,22 @@ bool stands_on_toes(const Actor& actor, int foot) {
 }  // namespace
 
 std::vector<JointMatch> match_joints(const Actor& source, const Actor& target) {
-    const bool bipeds = source.rig.plan == "biped" && target.rig.plan == "biped";
+    const bool bipeds = source.rig.plan == Plan::biped && target.rig.plan == Plan::biped;
     const std::vector<Quat> theirs = turns_from_t_pose(source.rig.skeleton, {});
     const std::vector<Quat> ours = turns_from_t_pose(target.rig.skeleton, {});
     std::vector<JointMatch> matches(target.rig.size());
     for (const int joint : target.rig.order) {
         JointMatch& match = matches[joint] = match_of(source, target, joint);
         if (match.first < 0) continue;
-        const RoleParts role = split_role(target.rig.role(joint));
+        const Role role = target.rig.role(joint);
         const int carrier = target.rig.axes[joint].carrier;
         // A trunk, a head or a flat foot keeps its own build: only limbs are brought into line.
         if (bipeds) match.alignment = theirs[match.first] * inverse(ours[joint]);
-        if (role.stem.empty() && carrier >= 0) match.alignment = matches[carrier].alignment;
+        if (role.empty() && carrier >= 0) match.alignment = matches[carrier].alignment;
         const bool third_bone = stands_on_toes(target, joint) && stands_on_toes(source, match.first);
-        if (!third_bone && !lists_word("upper_arm forearm thigh shin wing", role.stem)) continue;
+        if (!third_bone &&
+            !role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh, BodyPart::shin, BodyPart::wing))
+            continue;
         const Vec3 along = rotate(match.alignment, target.rig.axes[joint].along);
         match.alignment = rotation_between(along, source.rig.axes[match.first].along) * match.alignment;
     }

@@ -28,7 +28,7 @@ Recording record(Context& context, const MotionSource& source, const Clip& clip,
 
 /// The point between the hip joints, which may lie far from the joint that carries them.
 Vec3 seat_of(const Actor& actor) {
-    const int left = actor.rig.find("thigh_l"), right = actor.rig.find("thigh_r");
+    const int left = actor.rig.find(BodyPart::thigh, left_side), right = actor.rig.find(BodyPart::thigh, right_side);
     if (left < 0 || right < 0) return actor.rig.position(actor.hips);
     return lerp(actor.rig.position(left), actor.rig.position(right), 0.5F);
 }
@@ -124,7 +124,7 @@ Performance retarget(Context& context, const MotionSource& source, const Clip& c
         return angle_of(poses.front().turns[joint] * inverse(poses.back().turns[joint])) < same_pose;
     });
     const std::vector<FootTrack> tracks = foot_tracks(from, target, recording, scale);
-    if (target.rig.plan == "quadruped") slope_back(target, tracks, poses);
+    if (target.rig.plan == Plan::quadruped) slope_back(target, tracks, poses);
     plant_feet(target, tracks, loops, performance);
 
     Vec3 journey = poses.back().shift - poses.front().shift;

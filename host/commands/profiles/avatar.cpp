@@ -13,12 +13,12 @@ namespace sinew {
 namespace {
 
 void refuse_unless_humanoid(const Context& context, const Rig& rig) {
-    if (rig.plan != "biped") {
-        context.refuse("an avatar must be a biped, and its plan is " + rig.plan,
+    if (rig.plan != Plan::biped) {
+        context.refuse("an avatar must be a biped, and its plan is " + name_of(rig.plan),
                        "Write it as .glb, or rig it with --plan biped.");
     }
     for (const StandardBone& bone : vrm_bones()) {
-        if (!bone.required || rig.find(bone.role) >= 0) continue;
+        if (!bone.required || joint_with_role(rig.skeleton, bone.role) >= 0) continue;
         context.refuse("VRM requires the bone \"" + bone.name + "\", which its skeleton lacks",
                        "Give it a new skeleton with \"sinew rig --replace\".");
     }
@@ -33,9 +33,10 @@ Skeleton in_humanoid_order(const Rig& rig) {
     };
     const std::vector<StandardBone>& bones = vrm_bones();
     for (const StandardBone& bone : bones) {
-        const int joint = rig.find(bone.role);
+        const int joint = joint_with_role(rig.skeleton, bone.role);
         int above = -1;
-        for (int k = bone.parent; k >= 0 && above < 0; k = bones[k].parent) above = rig.find(bones[k].role);
+        for (int k = bone.parent; k >= 0 && above < 0; k = bones[k].parent)
+            above = joint_with_role(rig.skeleton, bones[k].role);
         if (joint >= 0 && above >= 0 && !hangs_from(joint, above) && !hangs_from(above, joint))
             skeleton.joints[joint].parent = above;
     }
@@ -70,7 +71,7 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
 
     const Mesh mesh = flatten(context, posed);
     const Quat turn = inverse(stance.turn());
-    const Vec3 hips = rotate(turn, report.skeleton.joints[joint_with_role(report.skeleton, "hips")].position);
+    const Vec3 hips = rotate(turn, report.skeleton.joints[find_joint(report.skeleton, BodyPart::hips)].position);
     const float floor =
         dot(std::ranges::min(mesh.points, {}, [&](Vec3 point) { return dot(point, stance.up); }), stance.up);
     report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");

@@ -155,7 +155,7 @@ Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOpt
     if (options.ground) {
         Vec3 middle = (box.low + box.high) / 2;
         // A sword or a tail should not push a biped off its own feet.
-        const int hips = notes.plan == "biped" ? joint_with_role(report.skeleton, "hips") : -1;
+        const int hips = notes.plan == Plan::biped ? find_joint(report.skeleton, BodyPart::hips) : -1;
         if (hips >= 0) middle = rotate(upright, report.skeleton.joints[hips].position);
         placing.turn = upright;
         placing.shift = Vec3{middle.x, box.low.y, middle.z} * -placing.scale;

@@ -92,7 +92,7 @@ OpenRig open_rig(Context& context, const Asset& asset, Report& report) {
     }
     OpenRig skinned{with_named_clips(asset), flatten(context, asset)};
     skinned.rig = read_rig(context, asset, skinned.mesh);
-    if (report.plan == "other") report.plan = skinned.rig.plan;
+    if (report.plan == "other") report.plan = name_of(skinned.rig.plan);
     skinned.weights = stored_weights(context, asset, skinned.mesh);
     UniqueNames names;
     for (Joint& joint : skinned.rig.skeleton.joints) joint.name = names.claim(joint.name);

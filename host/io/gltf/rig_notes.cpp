@@ -67,7 +67,7 @@ RigNotes stored_notes(Context& context, const Asset& asset) {
             if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
             return notes;
         }
-        notes.plan = text_member(stored, "plan");
+        notes.plan = parse_plan(text_member(stored, "plan")).value_or(Plan::none);
         if (stored.contains("up") || stored.contains("forward")) {
             const Vec3 up = noted_direction(stored, "up"), forward = noted_direction(stored, "forward");
             if (length(cross(up, forward)) < 0.1F) refuse_damaged(R"(its "sinew" extras give "up" along "forward")");
@@ -91,7 +91,7 @@ Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
             Json& stored = notes_in(skin);
             for (const char* key : {"plan", "up", "forward"}) stored.erase(key);
             stored["format"] = notes_format;
-            if (!notes.plan.empty()) stored["plan"] = notes.plan;
+            if (notes.plan != Plan::none) stored["plan"] = name_of(notes.plan);
             if (!notes.up || !notes.forward) return;
             stored["up"] = triple(*notes.up);
             stored["forward"] = triple(*notes.forward);

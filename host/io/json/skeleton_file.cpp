@@ -120,15 +120,15 @@ std::string skeleton_json(const SkeletonFile& stored) {
         if (!joint.role.empty()) item["role"] = joint.role;
         if (!joint.deforms) item["deforms"] = false;
     }
-    return json_text({{"format", skeleton_format}, {"plan", stored.plan}, {"joints", joints}});
+    return json_text({{"format", skeleton_format}, {"plan", name_of(stored.plan)}, {"joints", joints}});
 }
 
 SkeletonFile read_skeleton_file(const std::filesystem::path& file) {
     const nlohmann::json json = read_json_file(file, skeleton_format);
     const JsonObject top(json, file, "it", {"format", "plan", "joints"});
     const std::string plan = top.text("plan").value_or("other");
-    const std::vector<std::string> plans = {"biped",      "quadruped", "hexapod", "octopod",   "avian",
-                                            "serpentine", "aquatic",   "other",   "mechanical"};
+    std::vector<std::string> plans = plan_names();
+    plans.push_back(name_of(Plan::mechanical));
     if (std::ranges::count(plans, plan) == 0)
         top.refuse("has the unknown plan \"" + plan + "\"", suggestion(plan, plans));
     const nlohmann::json* const joints = top.array("joints");
@@ -147,7 +147,7 @@ SkeletonFile read_skeleton_file(const std::filesystem::path& file) {
     for (int k = 0; k < static_cast<int>(list.size()); ++k) {
         if (!list[k].oriented) orient_along_bone(list, k);
     }
-    return {plan, parents_first(list)};
+    return {parse_plan(plan).value_or(Plan::other), parents_first(list)};
 }
 
 }  // namespace sinew

@@ -4,12 +4,13 @@
 #include <filesystem>
 #include <string>
 
+#include "rig/plan.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {
 
 struct SkeletonFile {
-    std::string plan;
+    Plan plan = Plan::other;
     Skeleton skeleton;  ///< In world space. No two joints share a name.
 };
 

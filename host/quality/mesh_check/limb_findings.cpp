@@ -61,12 +61,12 @@ bool check_clearance(const Examiner& examiner, const LimbLines& lines, int limb,
 
 /// What a hinge is called, or nothing if the role is no hinge.
 std::string hinge_in_words(const std::string& role) {
-    const RoleParts parts = split_role(role);
-    const std::string side = parts.side == "_l" ? "left " : "right ";
-    if (parts.stem == "forearm") return side + "elbow";
-    if (parts.stem == "shin") return side + "knee";
-    const bool second = !parts.numbers.empty() && parts.numbers.back() == 2;
-    return second && (parts.stem == "wing" || parts.stem == "leg") ? spoken_role(role) : "";
+    const Role parts = parse_role(role);
+    const std::string side = parts.side == left_side ? "left " : "right ";
+    if (parts.is(BodyPart::forearm)) return side + "elbow";
+    if (parts.is(BodyPart::shin)) return side + "knee";
+    const bool second = parts.number == 2;
+    return second && (parts.is(BodyPart::wing, BodyPart::leg)) ? spoken_role(role) : "";
 }
 
 /// How many rings of vertices lie about a hinge, counted up to 3, or nothing if no skin runs across it: a robot's limb

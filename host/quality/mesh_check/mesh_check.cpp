@@ -36,22 +36,22 @@ std::string place_in_words(const Dossier& dossier, Vec3 point) {
 void examine_plan(const Examiner& examiner) {
     constexpr float sure_enough = 0.5F;
     const Anatomy& anatomy = examiner.dossier.anatomy;
-    if (anatomy.plan == "none") {
+    if (anatomy.plan == Plan::none) {
         examiner.note({.kind = "plan",
                        .severity = Severity::error,
                        .message = "This is no creature: " + anatomy.reason + ".",
                        .remedy = "If it is one, name its body plan with --plan, or rig it with --force."});
-    } else if (anatomy.plan == "other") {
+    } else if (anatomy.plan == Plan::other) {
         examiner.note({.kind = "plan",
                        .message = "It fits no body plan, so its joints will follow its shape and no clip will suit it.",
                        .remedy = "If one of the plans is near enough, name it with --plan."});
     } else if (anatomy.confidence < sure_enough && anatomy.ranking.size() > 1) {
         const PlanScore& rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0];
-        examiner.note(
-            {.kind = "plan",
-             .severity = Severity::warning,
-             .message = fmt::format("The plan {} is uncertain; the next best is {}.", anatomy.plan, rival.plan),
-             .remedy = "Name the right one with --plan."});
+        examiner.note({.kind = "plan",
+                       .severity = Severity::warning,
+                       .message = fmt::format("The plan {} is uncertain; the next best is {}.", name_of(anatomy.plan),
+                                              name_of(rival.plan)),
+                       .remedy = "Name the right one with --plan."});
     }
 }
 
@@ -75,16 +75,17 @@ std::string count_of(std::size_t count, const std::string& noun) {
 }
 
 std::string spoken_role(const std::string& role) {
-    RoleParts parts = split_role(role);
-    std::ranges::replace(parts.stem, '_', ' ');
-    if (parts.is_finger() && parts.stem != "thumb") parts.stem += " finger";
-    if (parts.numbers.size() > 1) parts.stem += fmt::format(" {}", parts.numbers.front());
-    return parts.side.empty() ? parts.stem : (parts.side == "_l" ? "left " : "right ") + parts.stem;
+    const Role parts = parse_role(role);
+    std::string words = name_of(parts.part);
+    std::ranges::replace(words, '_', ' ');
+    if (parts.is_finger() && !parts.is(BodyPart::thumb)) words += " finger";
+    if (parts.pair > 0) words += fmt::format(" {}", parts.pair);
+    return parts.side == 0 ? words : (parts.side == left_side ? "left " : "right ") + words;
 }
 
 Checkup audit(const Dossier& dossier) {
     const Anatomy& anatomy = dossier.anatomy;
-    Checkup checkup{.plan = anatomy.plan,
+    Checkup checkup{.plan = name_of(anatomy.plan),
                     .confidence = anatomy.confidence,
                     .reason = anatomy.reason,
                     .up = dossier.stance.up,
@@ -94,7 +95,7 @@ Checkup audit(const Dossier& dossier) {
                     .triangles = dossier.mesh.triangles.size(),
                     .joints = dossier.skeleton.joints.size(),
                     .materials = dossier.inventory.materials};
-    for (const PlanScore& fit : anatomy.ranking) checkup.plans.push_back({fit.plan, fit.score, fit.reason});
+    for (const PlanScore& fit : anatomy.ranking) checkup.plans.push_back({name_of(fit.plan), fit.score, fit.reason});
     checkup.findings = dossier.company;
     for (const auto examine : {examine_plan, examine_limbs, examine_posture, examine_mesh, examine_file}) {
         examine({dossier, checkup});

@@ -41,26 +41,26 @@ void check_scale(const Examiner& examiner, float size) {
 }
 
 /// The pose that one arm suggests, or nothing if there is no such arm.
-std::string arm_pose(const Dossier& dossier, const std::string& side) {
+std::string arm_pose(const Dossier& dossier, int side) {
     const Skeleton& skeleton = dossier.skeleton;
-    const int shoulder = joint_with_role(skeleton, "upper_arm" + side),
-              wrist = joint_with_role(skeleton, "hand" + side);
+    const int shoulder = find_joint(skeleton, BodyPart::upper_arm, side),
+              wrist = find_joint(skeleton, BodyPart::hand, side);
     if (shoulder < 0 || wrist < 0) return {};
     const Vec3 along = normalized(skeleton.joints[wrist].position - skeleton.joints[shoulder].position);
     const Vec3 own = rotate(inverse(dossier.stance.turn()) * dossier.surface.frame.orientation, along);
-    const float droop = std::atan2(-own.y, side == "_l" ? own.x : -own.x);
+    const float droop = std::atan2(-own.y, side == left_side ? own.x : -own.x);
     if (std::abs(own.z) > 0.6F || droop < radians(-20) || droop > radians(110)) return "other";
     return droop < radians(20) ? "t" : (droop < radians(62) ? "a" : "arms_down");
 }
 
 void check_pose(const Examiner& examiner) {
     const Dossier& dossier = examiner.dossier;
-    const std::string left = arm_pose(dossier, "_l"), right = arm_pose(dossier, "_r");
+    const std::string left = arm_pose(dossier, left_side), right = arm_pose(dossier, right_side);
     std::string& pose = examiner.checkup.pose;
     if (left.empty() && right.empty()) return;
     pose = left.empty() || right.empty() ? left + right : (left == right ? left : "other");
     if (pose == "t" || pose == "a") return;
-    const int shoulder = joint_with_role(dossier.skeleton, left.empty() ? "upper_arm_r" : "upper_arm_l");
+    const int shoulder = find_joint(dossier.skeleton, BodyPart::upper_arm, left.empty() ? right_side : left_side);
     examiner.note_at(
         dossier.skeleton.joints[shoulder].position,
         {.kind = "pose",
@@ -79,9 +79,9 @@ void examine_posture(const Examiner& examiner) {
     examiner.checkup.size = box.size();
     examiner.checkup.pose = "other";
     check_scale(examiner, box.longest_side());
-    if (dossier.anatomy.plan == "none") return;
+    if (dossier.anatomy.plan == Plan::none) return;
 
-    if (dossier.anatomy.plan == "biped") check_pose(examiner);
+    if (dossier.anatomy.plan == Plan::biped) check_pose(examiner);
     if (stance.up != Vec3{0, 1, 0} || stance.forward != Vec3{0, 0, 1}) {
         examiner.note({.kind = "orientation",
                        .severity = stance.up != Vec3{0, 1, 0} ? Severity::warning : Severity::note,
@@ -100,7 +100,7 @@ void examine_posture(const Examiner& examiner) {
     // A swimmer or a flier has its origin in its middle, and anything else at its feet.
     constexpr float slack = 0.1F;  // Of its longest side.
     const float outside = length(highest(box.low, lowest(box.high, {})));
-    const bool sunk = dossier.anatomy.plan == "biped" && box.low.y < -slack * box.longest_side();
+    const bool sunk = dossier.anatomy.plan == Plan::biped && box.low.y < -slack * box.longest_side();
     if (outside > slack * box.longest_side() || sunk) {
         examiner.note_at(
             dossier.surface.frame.to_body(Vec3{}),

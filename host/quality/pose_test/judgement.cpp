@@ -13,12 +13,12 @@ namespace {
 
 /// What people call the joint at the head of a bone.
 std::string common_name(const Rig& rig, int joint) {
-    constexpr std::pair<const char*, const char*> names[] = {{"upper_arm", "shoulder"}, {"forearm", "elbow"},
-                                                             {"hand", "wrist"},         {"thigh", "hip"},
-                                                             {"shin", "knee"},          {"foot", "ankle"}};
-    const RolePlace role = place_of(rig.role(joint));
-    for (const auto& [stem, name] : names) {
-        if (role.stem == stem) return fmt::format("The {} {}", role.side > 0 ? "left" : "right", name);
+    constexpr std::pair<BodyPart, const char*> names[] = {
+        {BodyPart::upper_arm, "shoulder"}, {BodyPart::forearm, "elbow"}, {BodyPart::hand, "wrist"},
+        {BodyPart::thigh, "hip"},          {BodyPart::shin, "knee"},     {BodyPart::foot, "ankle"}};
+    const Role role = rig.role(joint);
+    for (const auto& [part, name] : names) {
+        if (role.is(part)) return fmt::format("The {} {}", role.side > 0 ? "left" : "right", name);
     }
     return "The joint";
 }
@@ -26,10 +26,12 @@ std::string common_name(const Rig& rig, int joint) {
 /// How much of a pivot's distance from its fold counts. Where a limb joins the trunk the fold is lopsided, and a
 /// collar bone or a jaw rightly turns about a point far from any fold.
 float pivot_strictness(const Rig& rig, int joint) {
-    const RolePlace role = place_of(rig.role(joint));
-    if (lists_word("forearm shin hand foot", role.stem)) return 1;
-    if (lists_word("upper_arm thigh", role.stem)) return rig.plan == "biped" ? 0.8F : 0.6F;
-    if (lists_word("clavicle pelvis belly jaw eye ear hips", role.stem)) return 0;
+    const Role role = rig.role(joint);
+    if (role.is(BodyPart::forearm, BodyPart::shin, BodyPart::hand, BodyPart::foot)) return 1;
+    if (role.is(BodyPart::upper_arm, BodyPart::thigh)) return rig.plan == Plan::biped ? 0.8F : 0.6F;
+    if (role.is(BodyPart::clavicle, BodyPart::pelvis, BodyPart::belly, BodyPart::jaw, BodyPart::eye, BodyPart::ear,
+                BodyPart::hips))
+        return 0;
     const int carrier = rig.axes[joint].carrier;
     return carrier >= 0 && rig.axes[carrier].next == joint ? (role.side == 0 ? 0.5F : 0.7F) : 0;
 }
@@ -150,7 +152,7 @@ void Judge::judge_joint(int joint) {
     complain("jitter", reading.noise, joint, pivot, who + " makes its skin ripple as it turns.");
     const float span = fold.radius > 0 ? fold.span / fold.radius : 0;
     const bool bends_far = range.most_bend - range.least_bend > radians(85);
-    const bool hinges = lists_word("forearm shin", place_of(rig_.role(joint)).stem);
+    const bool hinges = rig_.role(joint).is(BodyPart::forearm, BodyPart::shin);
     const bool coarse =
         bends_far && (hinges || (fold.ring && fold.radius > least_telling_radius)) &&
         complain("too_few_loops", span, joint, pivot,

@@ -65,13 +65,14 @@ constexpr int membrane = -2;
 std::vector<int> limb_roots(const Rig& rig) {
     std::vector<int> roots(rig.size(), -1);
     for (const int joint : rig.order) {
-        const RolePlace role = place_of(rig.role(joint));
+        const Role role = rig.role(joint);
         const int carrier = rig.axes[joint].carrier;
         if (carrier >= 0) roots[joint] = roots[carrier];
         // On four legs, the upper bones lie within the flank.
-        const bool sunk = lists_word("clavicle pelvis", role.stem) ||
-                          (rig.plan != "biped" && lists_word("upper_arm thigh", role.stem));
-        if (lists_word("wing hindwing feather fin fluke", role.stem)) roots[joint] = membrane;
+        const bool sunk = role.is(BodyPart::clavicle, BodyPart::pelvis) ||
+                          (rig.plan != Plan::biped && role.is(BodyPart::upper_arm, BodyPart::thigh));
+        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke))
+            roots[joint] = membrane;
         if (roots[joint] == -1 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
     }
     return roots;
@@ -92,7 +93,7 @@ std::vector<Webbing> find_webs(const Subject& subject, const BoneLines& lines, s
             const float direct = one.gap + other.gap + distance(subject.points[from], subject.points[to]) / 2;
             // A wide trunk makes any way seem short, so there the limb's own thickness is the measure.
             const BoneSpot& limb = limbs[one.joint] < 0 ? other : one;
-            const bool down_the_flank = subject.rig.plan == "biped" &&
+            const bool down_the_flank = subject.rig.plan == Plan::biped &&
                                         std::min(limbs[one.joint], limbs[other.joint]) < 0 &&
                                         distance(limb.place, subject.rig.position(limbs[limb.joint])) >
                                             std::max(least_way / 3, detour * limb.gap);

@@ -87,8 +87,8 @@ std::string preview_sheet(Backend& backend, const Subject& subject, const Examin
     const Rig& rig = subject.rig;
     const auto mesh = backend.stage(subject.points, subject.triangles);
     const std::vector<Colour> paint = trouble_colours(subject, examination, complaints);
-    const Vec3 from = rig.plan == "biped" ? rig.forward + rig.left() * 0.55F + rig.up * 0.15F
-                                             : rig.forward * 0.7F + rig.left() + rig.up * 0.6F;
+    const Vec3 from = rig.plan == Plan::biped ? rig.forward + rig.left() * 0.55F + rig.up * 0.15F
+                                              : rig.forward * 0.7F + rig.left() + rig.up * 0.6F;
     std::vector<NamedPose> poses{{"rest", rest_pose(rig)}};
     poses.insert(poses.end(), examination.poses.begin(), examination.poses.end());
     std::vector<Picture> tiles;

@@ -29,7 +29,7 @@ class Table {
 public:
     /// `sides` stand for the % in a name.
     Table(const char* name, std::array<const char*, 2> sides, Flip flip, Vec3 thumb = {1, 0, 1})
-        : standard{name, "biped", {}, thumb}, sides_(sides), flip_(flip) {}
+        : standard{name, Plan::biped, {}, thumb}, sides_(sides), flip_(flip) {}
 
     /// A role with no side, on both sides if the name has a %.
     void bone(const std::string& role, const std::string& name, const std::string& parent, Need need,

@@ -10,8 +10,8 @@
 namespace sinew {
 namespace {
 
-bool suits(const Standard& standard, const std::string& plan) {
-    return standard.plan.empty() || standard.plan == plan;
+bool suits(const Standard& standard, Plan plan) {
+    return !standard.plan || standard.plan == plan;
 }
 
 /// The skeleton's joint for the nearest bone above `bone` that it has, or -1.
@@ -24,10 +24,10 @@ int joint_above(const Skeleton& skeleton, const Standard& standard, int bone) {
 
 /// The skeleton's joint for the nearest bone below `bone` on the same side, or -1. `steps` gets how far below.
 int joint_below(const Skeleton& skeleton, const Standard& standard, int bone, int& steps) {
-    const std::string side = split_role(standard.bones[bone].role).side;
+    const int side = parse_role(standard.bones[bone].role).side;
     for (int below = bone + 1; below < std::ssize(standard.bones); ++below) {
         const int joint = joint_with_role(skeleton, standard.bones[below].role);
-        if (joint < 0 || split_role(standard.bones[below].role).side != side) continue;
+        if (joint < 0 || parse_role(standard.bones[below].role).side != side) continue;
         steps = 0;
         int k = below;
         for (; k > bone; k = standard.bones[k].parent) ++steps;
@@ -43,9 +43,9 @@ void add_missing_bone(Context& context, Skeleton& skeleton, const Stance& stance
     const int above = joint_above(skeleton, standard, bone);
     int steps = 0;
     const int below = joint_below(skeleton, standard, bone, steps);
-    const int twin = joint_with_role(skeleton, mirrored_role(wanted.role));
+    const int twin = find_joint(skeleton, parse_role(wanted.role).mirrored());
     const bool on_its_limb = above >= 0 && skeleton.joints[above].deforms && next_in_line(skeleton, above) < 0 &&
-                             split_role(skeleton.joints[above].role).side == split_role(wanted.role).side;
+                             role_of(skeleton.joints[above]).side == parse_role(wanted.role).side;
     if (above < 0 || (below < 0 && !on_its_limb && twin < 0)) {
         context.refuse(
             fmt::format(R"({} requires the bone "{}", and the model has no place for it)", standard.name, wanted.name),
@@ -57,7 +57,7 @@ void add_missing_bone(Context& context, Skeleton& skeleton, const Stance& stance
         // A clavicle starts beside the spine, at the height of the shoulder.
         const Vec3 end = joints[below].position;
         Vec3 start = joints[above].position;
-        if (wanted.role.starts_with("clavicle")) start += stance.up * dot(end - start, stance.up);
+        if (parse_role(wanted.role).is(BodyPart::clavicle)) start += stance.up * dot(end - start, stance.up);
         added.position = lerp(start, end, 1 / static_cast<float>(steps + 1));
         joints[below].parent = static_cast<int>(joints.size());
     } else if (on_its_limb) {
@@ -109,7 +109,7 @@ void keep_names_apart(std::vector<Joint>& joints, const std::vector<int>& joint_
 
 }  // namespace
 
-Skeleton conform(Context& context, const Skeleton& skeleton, const std::string& plan, const Stance& stance,
+Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const Stance& stance,
                  const Standard& standard) {
     const bool whole = suits(standard, plan);
     Skeleton fitted = skeleton;
@@ -124,7 +124,7 @@ Skeleton conform(Context& context, const Skeleton& skeleton, const std::string& 
         context.warnings.push_back(fmt::format(
             "{} is a standard for the plan {}, and this model's is {}. It gets the root and the names that apply, "
             "but clips for {} will not play on it.",
-            standard.name, standard.plan, plan, standard.name));
+            standard.name, name_of(standard.plan.value_or(plan)), name_of(plan), standard.name));
     }
 
     const std::vector<Quat> turns = turns_from_t_pose(fitted, stance, standard.thumb);
@@ -166,7 +166,7 @@ Skeleton conform(Context& context, const Skeleton& skeleton, const std::string& 
     return ordered;
 }
 
-std::vector<std::string> required_roles(const Standard& standard, const std::string& plan) {
+std::vector<std::string> required_roles(const Standard& standard, Plan plan) {
     std::vector<std::string> roles;
     for (const StandardBone& bone : standard.bones) {
         if (bone.required && !bone.role.empty() && suits(standard, plan)) roles.push_back(bone.role);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/context.hpp"
+#include "rig/plan.hpp"
 #include "rig/t_pose.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
@@ -30,7 +31,7 @@ struct StandardBone {
 
 struct Standard {
     std::string name;
-    std::string plan;  ///< The body plan that it is for, or empty for any.
+    std::optional<Plan> plan;  ///< The body plan that it is for, or nothing for any.
     std::vector<StandardBone> bones;
     Vec3 thumb{1, 0, 1};  ///< The way that the left thumb points in its T pose.
 };
@@ -41,11 +42,10 @@ std::span<const Standard> built_in_standards();
 /// `skeleton`, whose joints have roles, with the standard's names, hierarchy, axes and markers. A required bone that it
 /// lacks is added. Joints that the standard does not name, such as a tail's, stay as they are. On a body of another
 /// plan only the names and the root apply, with a warning.
-Skeleton conform(Context& context, const Skeleton& skeleton, const std::string& plan, const Stance& stance,
-                 const Standard& standard);
+Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const Stance& stance, const Standard& standard);
 
 /// The roles that every skeleton of this plan has under the standard.
-std::vector<std::string> required_roles(const Standard& standard, const std::string& plan);
+std::vector<std::string> required_roles(const Standard& standard, Plan plan);
 
 /// Gives each deforming joint with one of `roles` a share of the nearest skin, if it has next to none, as happens
 /// where a mesh has no vertices along a bone. `weights` has a row for each of `points`; equal points keep equal rows.

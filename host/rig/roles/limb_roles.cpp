@@ -37,7 +37,7 @@ std::array<std::size_t, 3> main_joints(const Rig& rig, const Branch& limb, Build
                     if (k != middle) cost += straight ? 0.12F : 0.35F;
                 }
                 // A paw or a toe may follow the last, but hardly more.
-                if (rig.plan != "biped" && last + 2 < count) cost += 0.12F * static_cast<float>(count - last - 2);
+                if (rig.plan != Plan::biped && last + 2 < count) cost += 0.12F * static_cast<float>(count - last - 2);
                 // A bone that leaves the middle of the body sideways only leads to the limb.
                 const Vec3 along = normalized(at(first + 1) - at(first));
                 const float sideways = std::abs(dot(along, rig.left())) - std::abs(dot(whole, rig.left()));
@@ -53,12 +53,12 @@ std::array<std::size_t, 3> main_joints(const Rig& rig, const Branch& limb, Build
     return best;
 }
 
-void give_role(Rig& rig, const Branch& limb, std::size_t place, const std::string& role) {
-    if (place < limb.joints.size()) rig.skeleton.joints[limb.joints[place]].role = role;
+void give_role(Rig& rig, const Branch& limb, std::size_t place, Role role) {
+    if (place < limb.joints.size()) rig.skeleton.joints[limb.joints[place]].role = role.text();
 }
 
 /// The thumb is the one that reaches least far along the hand; the rest follow in order from it.
-void name_fingers(Rig& rig, const LimbLayout& layout, int hand, int fork, const std::string& suffix) {
+void name_fingers(Rig& rig, const LimbLayout& layout, int hand, int fork, int side) {
     std::vector<std::vector<int>> fingers;
     for (const int child : layout.children[fork]) fingers.push_back(layout.longest_chain(rig, child));
     if (fingers.size() > 5 || (fingers.size() == 1 && fingers[0].size() == 1)) return;
@@ -68,21 +68,21 @@ void name_fingers(Rig& rig, const LimbLayout& layout, int hand, int fork, const 
     std::ranges::stable_sort(fingers, {}, [&](const auto& finger) { return dot(tip(finger), along); });
     if (fingers.size() > 1) {
         const Vec3 thumb = tip(fingers.front());
-        number_joints(rig, fingers.front(), "thumb", suffix);
+        number_joints(rig, fingers.front(), {BodyPart::thumb, side});
         fingers.erase(fingers.begin());
         std::ranges::stable_sort(
             fingers, {}, [&](const auto& finger) { return distance(rig.position(finger[finger.size() / 3]), thumb); });
     }
-    constexpr std::array names = {"index", "middle", "ring", "little"};
+    constexpr std::array names = {BodyPart::index, BodyPart::middle, BodyPart::ring, BodyPart::little};
     for (std::size_t k = 0; k < fingers.size(); ++k) {
-        number_joints(rig, fingers[k], fingers.size() == 1 ? "middle" : names[k], suffix);
+        number_joints(rig, fingers[k], {fingers.size() == 1 ? BodyPart::middle : names[k], side});
     }
 }
 
 }  // namespace
 
-void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, const std::string& suffix) {
-    const bool walks = rig.plan == "quadruped";
+void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, int side) {
+    const bool walks = rig.plan == Plan::quadruped;
     std::size_t fork = arm.joints.size();
     for (std::size_t k = arm.joints.size(); k-- > 2;) {
         const auto digits = std::ranges::count_if(layout.children[arm.joints[k]], [&](int child) {
@@ -92,31 +92,32 @@ void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, const std::
     }
     const Build usual = walks ? Build{0.34F, 0.36F, 0.3F} : Build{0.39F, 0.35F, 0.26F};
     const auto [upper, lower, hand] = main_joints(rig, arm, usual, walks ? 0.15F : 0.1F, fork);
-    if (upper > 0) give_role(rig, arm, upper - 1, "clavicle" + suffix);
-    give_role(rig, arm, upper, "upper_arm" + suffix);
-    give_role(rig, arm, lower, "forearm" + suffix);
-    give_role(rig, arm, hand, "hand" + suffix);
+    if (upper > 0) give_role(rig, arm, upper - 1, {BodyPart::clavicle, side});
+    give_role(rig, arm, upper, {BodyPart::upper_arm, side});
+    give_role(rig, arm, lower, {BodyPart::forearm, side});
+    give_role(rig, arm, hand, {BodyPart::hand, side});
     if (walks) {
-        give_role(rig, arm, hand + 1, "paw" + suffix);
+        give_role(rig, arm, hand + 1, {BodyPart::paw, side});
     } else if (hand < arm.joints.size()) {
-        name_fingers(rig, layout, arm.joints[hand], arm.joints[fork < arm.joints.size() ? fork : hand], suffix);
+        name_fingers(rig, layout, arm.joints[hand], arm.joints[fork < arm.joints.size() ? fork : hand], side);
     }
 }
 
-void name_leg(Rig& rig, const Branch& leg, const std::string& suffix) {
-    const Build usual = rig.plan == "biped" ? Build{0.4F, 0.39F, 0.21F} : Build{0.35F, 0.33F, 0.32F};
+void name_leg(Rig& rig, const Branch& leg, int side) {
+    const Build usual = rig.plan == Plan::biped ? Build{0.4F, 0.39F, 0.21F} : Build{0.35F, 0.33F, 0.32F};
     const auto [thigh, shin, foot] = main_joints(rig, leg, usual, 0.4F, leg.joints.size());
-    give_role(rig, leg, thigh, "thigh" + suffix);
-    give_role(rig, leg, shin, "shin" + suffix);
-    give_role(rig, leg, foot, "foot" + suffix);
-    give_role(rig, leg, foot + 1, "toe" + suffix);
+    give_role(rig, leg, thigh, {BodyPart::thigh, side});
+    give_role(rig, leg, shin, {BodyPart::shin, side});
+    give_role(rig, leg, foot, {BodyPart::foot, side});
+    give_role(rig, leg, foot + 1, {BodyPart::toe, side});
 }
 
-void number_joints(Rig& rig, std::span<const int> joints, const std::string& stem, const std::string& suffix) {
-    int number = 0;
+void number_joints(Rig& rig, std::span<const int> joints, Role chain) {
     for (const int joint : joints) {
         std::string& role = rig.skeleton.joints[joint].role;
-        if (role.empty()) role.append(stem).append("_").append(std::to_string(++number)).append(suffix);
+        if (!role.empty()) continue;
+        ++chain.number;
+        role = chain.text();
     }
 }
 

@@ -91,9 +91,10 @@ float splay(const Rig& rig, const LimbPair& pair) {
 }
 
 /// May move a pair between the legs and the others.
-std::string plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
+Plan plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
     std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
-    if (legs.empty() && others.empty()) return std::ranges::count(layout.central, true) >= 6 ? "serpentine" : "other";
+    if (legs.empty() && others.empty())
+        return std::ranges::count(layout.central, true) >= 6 ? Plan::serpentine : Plan::other;
     // Legs that are lifted, or hang in flight, are still of a kind with those that stand.
     if (!legs.empty()) {
         const Branch& model = *legs.front().one;
@@ -107,14 +108,14 @@ std::string plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) 
             std::erase_if(others, alike);
         }
     }
-    if (legs.size() > 2) return legs.size() == 3 ? "hexapod" : "octopod";
-    if (stance.upright && legs.size() == 1 && !others.empty()) return "biped";
+    if (legs.size() > 2) return legs.size() == 3 ? Plan::hexapod : Plan::octopod;
+    if (stance.upright && legs.size() == 1 && !others.empty()) return Plan::biped;
 
     const auto is_wing = [&](const LimbPair& pair) { return pair.one->share > 0.07F && splay(rig, pair) > 1; };
     const auto is_fin = [&](const LimbPair& pair) { return splay(rig, pair) > 0.7F; };
     if (legs.size() == 2 && !(stance.depth > 2 * stance.height && std::ranges::all_of(legs, is_fin) &&
                               std::abs(std::log(legs[0].one->length / legs[1].one->length)) > 0.5F)) {
-        return "quadruped";
+        return Plan::quadruped;
     }
     if (!others.empty() && is_wing(others.front()) && legs.size() + others.size() > 1) {
         if (legs.empty()) {
@@ -123,10 +124,10 @@ std::string plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) 
             legs.push_back(*lowest);
             others.erase(lowest);
         }
-        return "avian";
+        return Plan::avian;
     }
-    if (legs.size() == 1 && !is_fin(legs.front())) return others.empty() ? "avian" : "biped";
-    return stance.depth > 1.3F * stance.height ? "aquatic" : "other";
+    if (legs.size() == 1 && !is_fin(legs.front())) return others.empty() ? Plan::avian : Plan::biped;
+    return stance.depth > 1.3F * stance.height ? Plan::aquatic : Plan::other;
 }
 
 /// From just below `top` down to `joint`.
@@ -140,7 +141,7 @@ std::vector<int> path_down(const Rig& rig, int top, int joint) {
 void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, const Standing& stance) {
     int hips = std::ranges::max(rig.order, {}, [&](int joint) { return flesh.carried[joint].share; });
     while (flesh.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
-    rig.skeleton.joints[hips].role = "hips";
+    rig.skeleton.joints[hips].role = name_of(BodyPart::hips);
 
     // The head is the most skin that lies far toward the front, or the top, and carries no main limb.
     std::vector<bool> bears(rig.size());
@@ -164,14 +165,14 @@ void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, con
         if (!layout.children[joint].empty() || (head >= 0 && rig.carries(head, joint))) continue;
         const Vec3 offset = rig.axes[joint].end - rig.position(hips);
         const auto links = static_cast<float>(path_down(rig, hips, joint).size());
-        const float behind = rig.plan == "serpentine" ? links * rearmost : -dot(offset, rig.forward);
+        const float behind = rig.plan == Plan::serpentine ? links * rearmost : -dot(offset, rig.forward);
         if (behind > rearmost && (!stance.upright || links > 2)) std::tie(rearmost, tail) = std::pair(behind, joint);
     }
     // What leads may be a nose or a hat. The head is the joint on the way there that holds the most.
     const auto bulk = [&](int joint, int onward) {
         return flesh.carried[joint].share - (onward < 0 ? 0 : flesh.carried[onward].share);
     };
-    if (head >= 0 && rig.plan != "serpentine") {
+    if (head >= 0 && rig.plan != Plan::serpentine) {
         const std::vector<int> path = path_down(rig, hips, head);
         most = bulk(head, -1);
         for (std::size_t k = path.size() - 1; k-- > 0 && !bears[path[k]] && k + 3 >= path.size();) {
@@ -181,47 +182,48 @@ void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, con
         }
     }
     if (head >= 0) {
-        rig.skeleton.joints[head].role = "head";
+        rig.skeleton.joints[head].role = name_of(BodyPart::head);
         const std::vector<int> path = path_down(rig, hips, head);
         const bool limbless = std::ranges::none_of(path, [&](int joint) { return bears[joint]; });
         auto neck = std::ranges::find_if(path, [&](int joint) { return !bears[joint]; });
         if (limbless) neck = path.end() - std::min<std::ptrdiff_t>(std::ssize(path), stance.legs.size() == 2 ? 2 : 1);
-        number_joints(rig, std::span(path.begin(), neck), "spine");
-        number_joints(rig, std::span(neck, path.end()), "neck");
+        number_joints(rig, std::span(path.begin(), neck), {BodyPart::spine});
+        number_joints(rig, std::span(neck, path.end()), {BodyPart::neck});
     }
     if (tail < 0) return;
     std::vector<int> path = path_down(rig, hips, tail);
-    std::erase_if(path, [&](int joint) { return bears[joint] && rig.plan != "aquatic"; });
-    number_joints(rig, path, "tail");
+    std::erase_if(path, [&](int joint) { return bears[joint] && rig.plan != Plan::aquatic; });
+    number_joints(rig, path, {BodyPart::tail});
 }
 
 void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
     const auto each_side = [&](const LimbPair& pair, const auto& name) {
         for (const Branch* limb : {pair.one, pair.other}) {
             if (limb == nullptr) continue;
-            name(*limb, std::string(dot(layout.across, rig.left()) * static_cast<float>(limb->side) > 0 ? "_l" : "_r"));
+            name(*limb, dot(layout.across, rig.left()) * static_cast<float>(limb->side) > 0 ? left_side : right_side);
         }
     };
-    const auto as_leg = [&](const Branch& limb, const std::string& side) { name_leg(rig, limb, side); };
-    const auto as_arm = [&](const Branch& limb, const std::string& side) { name_arm(rig, layout, limb, side); };
-    const auto as_chain = [&](const std::string& stem) {
-        return
-            [&rig, stem](const Branch& limb, const std::string& side) { number_joints(rig, limb.joints, stem, side); };
+    const auto as_leg = [&](const Branch& limb, int side) { name_leg(rig, limb, side); };
+    const auto as_arm = [&](const Branch& limb, int side) { name_arm(rig, layout, limb, side); };
+    const auto as_chain = [&](BodyPart part, int pair) {
+        return [&rig, part, pair](const Branch& limb, int side) {
+            number_joints(rig, limb.joints, {part, side, 0, pair});
+        };
     };
-    const auto number_pairs = [&](std::vector<LimbPair>& pairs, const std::string& stem) {
+    const auto number_pairs = [&](std::vector<LimbPair>& pairs, BodyPart part) {
         std::ranges::stable_sort(pairs, std::greater{},
                                  [&](const LimbPair& pair) { return dot(pair.root + pair.one->tip, rig.forward); });
-        for (std::size_t k = 0; k < pairs.size(); ++k) each_side(pairs[k], as_chain(stem + std::to_string(k + 1)));
+        for (std::size_t k = 0; k < pairs.size(); ++k) each_side(pairs[k], as_chain(part, static_cast<int>(k) + 1));
     };
     std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
-    const std::string& plan = rig.plan;
-    if (plan == "aquatic" || plan == "other") {
+    const Plan plan = rig.plan;
+    if (plan == Plan::aquatic || plan == Plan::other) {
         others.insert(others.end(), legs.begin(), legs.end());
-        number_pairs(others, plan == "other" ? "limb_" : "fin_");
+        number_pairs(others, plan == Plan::other ? BodyPart::limb : BodyPart::fin);
         return;
     }
     if (legs.size() > 2) {
-        number_pairs(legs, "leg_");
+        number_pairs(legs, BodyPart::leg);
     } else if (legs.size() == 2) {
         const bool swapped = dot(legs[0].one->tip - legs[1].one->tip, rig.forward) < 0;
         each_side(legs[swapped ? 1 : 0], as_arm);
@@ -230,12 +232,12 @@ void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
         each_side(legs[0], as_leg);
     }
     if (others.empty()) return;
-    const int head = rig.find("head");
+    const int head = rig.find(BodyPart::head);
     const bool on_head = head >= 0 && rig.carries(head, others[0].one->joints.front());
-    if (plan == "biped") {
+    if (plan == Plan::biped) {
         each_side(others[0], as_arm);
-    } else if (plan == "avian" || (!on_head && others[0].one->share > 0.04F)) {
-        each_side(others[0], as_chain("wing"));
+    } else if (plan == Plan::avian || (!on_head && others[0].one->share > 0.04F)) {
+        each_side(others[0], as_chain(BodyPart::wing, 0));
     }
 }
 

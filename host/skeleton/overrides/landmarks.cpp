@@ -9,9 +9,8 @@ namespace sinew {
 namespace {
 
 /// Whether the joint's place follows from its neighbours', more than from the shape of the mesh.
-bool is_spaced(const RoleParts& role) {
-    return role.stem == "forearm" || role.stem == "shin" || role.stem == "spine" ||
-           (!role.numbers.empty() && role.numbers.back() > 1);
+bool is_spaced(Role role) {
+    return role.is(BodyPart::forearm, BodyPart::shin, BodyPart::spine) || role.number > 1;
 }
 
 /// How far each joint and each tip moves.
@@ -41,7 +40,7 @@ Shifts carried_shifts(const Skeleton& skeleton, std::span<const std::optional<Ve
 
 /// Parents come first, so each spaced joint need only look from its parent on to the next firm place.
 void space_joints(const Skeleton& skeleton, std::span<const std::optional<Vec3>> pins, Shifts& shifts) {
-    const auto spaced = [&](int k) { return !pins[k] && is_spaced(split_role(skeleton.joints[k].role)); };
+    const auto spaced = [&](int k) { return !pins[k] && is_spaced(role_of(skeleton.joints[k])); };
     for (int k = 0; k < std::ssize(pins); ++k) {
         const int parent = skeleton.joints[k].parent;
         if (parent < 0 || !spaced(k)) continue;

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <limits>
 
-#include "rig/joint_edits.hpp"
-#include "kernels/parallel.hpp"
-#include "rig/role.hpp"
-#include "core/slot_row.hpp"
-#include "surface/surface_samples.hpp"
 #include "core/bvh.hpp"
+#include "core/slot_row.hpp"
+#include "kernels/parallel.hpp"
+#include "rig/joint_edits.hpp"
+#include "rig/role.hpp"
+#include "surface/surface_samples.hpp"
 
 namespace sinew {
 namespace {
@@ -106,7 +106,7 @@ int holding_joint(const Skeleton& skeleton, Vec3 point) {
         const Joint& joint = skeleton.joints[k];
         if (!joint.deforms || is_chain_joint(joint)) continue;
         const float gap = distance(point, nearest_on_segment(point, joint.position, bone_end(skeleton, k))) *
-                          (split_role(joint.role).side.empty() ? 1.0F : 2.0F);
+                          (role_of(joint).side == 0 ? 1.0F : 2.0F);
         if (gap < least) std::tie(least, nearest) = std::pair(gap, k);
     }
     return nearest;
@@ -124,7 +124,7 @@ PartChain add_part_chain(Skeleton& skeleton, const Surface& surface, const Stanc
     if (whole == 0) return {};
     if (joints == 0) joints = std::clamp(static_cast<int>(std::lround(whole / usual_bone)), 2, 12);
 
-    PartChain chain{RoleParts{"chain", {number}}.text(), std::move(part)};
+    PartChain chain{number, std::move(part)};
     const float bone = whole / static_cast<float>(joints);
     Vec3 head = band_centre(sampled, lengths, 0);
     int parent = holding_joint(skeleton, head);
@@ -132,7 +132,7 @@ PartChain add_part_chain(Skeleton& skeleton, const Surface& surface, const Stanc
         const Vec3 tail = band_centre(sampled, lengths, bone * static_cast<float>(k));
         const Vec3 y = tail == head ? -stance.up : normalized(tail - head);
         const Vec3 z = std::abs(dot(y, stance.left())) < 0.9F ? normalized(cross(stance.left(), y)) : perpendicular(y);
-        const std::string role = RoleParts{"chain", {number, k}}.text();
+        const std::string role = Role{BodyPart::chain, 0, k, number}.text();
         skeleton.joints.push_back({role, role, parent, head, rotation_to_axes(cross(y, z), y, z)});
         parent = static_cast<int>(skeleton.joints.size()) - 1;
         head = tail;
@@ -150,13 +150,13 @@ PartChain add_part_chain(Skeleton& skeleton, const Surface& surface, const Stanc
 }
 
 bool is_chain_joint(const Joint& joint) {
-    return joint.role.starts_with("chain_");
+    return role_of(joint).is(BodyPart::chain);
 }
 
 void bind_part_chain(const PartChain& chain, const Skeleton& skeleton, const Surface& surface, Weights& weights) {
     std::vector<std::uint16_t> links;
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
-        if (split_role(skeleton.joints[k].role).chain() == chain.chain) links.push_back(k);
+        if (role_of(skeleton.joints[k]).chain() == Role{BodyPart::chain, 0, 0, chain.pair}) links.push_back(k);
     }
     if (links.empty()) return;
     std::vector<float> share_of(surface.points.size());

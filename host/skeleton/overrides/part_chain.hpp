@@ -15,7 +15,7 @@ namespace sinew {
 
 /// Where the skin of a part lies along its chain.
 struct PartChain {
-    std::string chain;                  ///< What its joints' roles share, as in "chain_2".
+    int pair = 0;                       ///< In its joints' roles: 2 for "chain_2_1".
     std::vector<std::uint32_t> points;  ///< Of the surface.
     std::vector<float> shares;          ///< For each of those, from 0 where the part is held to 1 at its free end.
 };

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "rig/joint_edits.hpp"
-#include "skeleton/trace/path.hpp"
 #include "rig/role.hpp"
+#include "skeleton/trace/path.hpp"
 
 namespace sinew {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 std::map<std::string, std::vector<int>> numbered_chains(const Skeleton& skeleton) {
     std::map<std::string, std::vector<int>> chains;
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
-        const RoleParts role = split_role(skeleton.joints[k].role);
-        if (!role.numbers.empty()) chains[role.chain()].push_back(k);
+        const Role role = role_of(skeleton.joints[k]);
+        if (role.number > 0) chains[role.chain().text()].push_back(k);
     }
     return chains;
 }
@@ -61,7 +61,7 @@ std::vector<std::optional<Berth>> berths_by_role(const Skeleton& donor, const Sk
 Quat body_axes_of(const Skeleton& skeleton, int farthest) {
     Vec3 across;
     for (const Joint& joint : skeleton.joints) {
-        const int twin = joint.role.ends_with("_l") ? joint_with_role(skeleton, mirrored_role(joint.role)) : -1;
+        const int twin = role_of(joint).side == left_side ? find_joint(skeleton, role_of(joint).mirrored()) : -1;
         if (twin >= 0) across += joint.position - skeleton.joints[twin].position;
     }
     const Vec3 y = normalized(skeleton.joints[farthest].position - skeleton.joints.front().position);
@@ -74,7 +74,7 @@ Quat body_axes_of(const Skeleton& skeleton, int farthest) {
 /// The turn from one body to another with the same joints. A lesser difference from a quarter turn is one of posture.
 Quat turn_between_bodies(const Skeleton& from, const Skeleton& to) {
     constexpr float least_cosine = 0.8F;
-    const int head = joint_with_role(from, "head");
+    const int head = find_joint(from, BodyPart::head);
     const int farthest = head >= 0 ? head : static_cast<int>(from.joints.size()) - 1;
     const Quat turn = body_axes_of(to, farthest) * inverse(body_axes_of(from, farthest));
     const auto squared = [&](Vec3 axis) {
@@ -130,7 +130,7 @@ std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, boo
 
 }  // namespace
 
-Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, const std::string& plan,
+Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, Plan plan,
                    const Stance& stance) {
     const std::vector<std::optional<Berth>> berths = berths_by_role(donor, fitted);
     std::vector<bool> loose(berths.size());
@@ -150,7 +150,7 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
         if (to.joints[k].tip || children_of(to, static_cast<int>(k)).empty())
             to.joints[k].tip = berths[matched[k]]->end;
     }
-    const std::vector<Carry> carries = carries_between(from, to, plan == "biped", stance);
+    const std::vector<Carry> carries = carries_between(from, to, plan == Plan::biped, stance);
 
     // An IK bone stands on the joint that it drives, to within this share of a typical joint's distance from the hips.
     const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
@@ -166,7 +166,7 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
         if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
         Carry carry = carries[std::max(carrier[k], 0)];
         // A bone of the donor's face, hair or gear has nothing to move here, and would only take the head's skin.
-        const bool on_limb = carrier[k] >= 0 && !split_role(from.joints[carrier[k]].role).side.empty();
+        const bool on_limb = carrier[k] >= 0 && role_of(from.joints[carrier[k]]).side != 0;
         if (loose[k] && !on_limb && (carrier[k] < 0 || !leads_on[k])) joint.deforms = false;
         if (carrier[k] < 0) {
             const auto twin = std::ranges::find_if(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/context.hpp"
+#include "rig/plan.hpp"
 #include "rig/t_pose.hpp"
 #include "sinew/skeleton.hpp"
 
@@ -11,7 +12,7 @@ namespace sinew {
 /// role is. Joints with no such twin, such as twist bones, sockets and IK bones, keep their place beside those that
 /// have one. `fitted`, `stance` and the result share one space; the donor's may have any scale and facing.
 /// Refuses a donor with too few roles to go by.
-Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, const std::string& plan,
+Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, Plan plan,
                    const Stance& stance);
 
 }  // namespace sinew

@@ -20,40 +20,42 @@ struct RigidMove {
 };
 
 /// Whether a leg crouches or strides. The A pose leaves one that is merely relaxed as it is.
-bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
+bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, int side) {
     constexpr float most_sine = 0.34F;  // Twenty degrees.
-    return std::ranges::any_of(std::vector{"thigh" + side, "shin" + side}, [&](const std::string& role) {
-        const int joint = joint_with_role(skeleton, role);
+    return std::ranges::any_of(std::array{BodyPart::thigh, BodyPart::shin}, [&](BodyPart part) {
+        const int joint = find_joint(skeleton, part, side);
         return joint >= 0 && std::abs(dot(normalized(bone_end(skeleton, joint) - skeleton.joints[joint].position),
                                           stance.forward)) > most_sine;
     });
 }
 
 /// The angle by which a leg stands out to its own side.
-float leg_spread(const Skeleton& skeleton, const Stance& stance, const std::string& side) {
-    const int hip = joint_with_role(skeleton, "thigh" + side), knee = joint_with_role(skeleton, "shin" + side);
+float leg_spread(const Skeleton& skeleton, const Stance& stance, int side) {
+    const int hip = find_joint(skeleton, BodyPart::thigh, side), knee = find_joint(skeleton, BodyPart::shin, side);
     if (hip < 0 || knee < 0) return 0;
     const Vec3 top = skeleton.joints[hip].position, bend = skeleton.joints[knee].position;
     const Vec3 foot = bone_end(skeleton, knee);
     const float out = dot(foot - top, stance.left()) / (distance(top, bend) + distance(bend, foot) + 1e-30F);
-    return std::asin(std::clamp(side == "_l" ? out : -out, 0.0F, 0.7F));
+    return std::asin(std::clamp(side == left_side ? out : -out, 0.0F, 0.7F));
 }
 
 /// The angle through which the legs can close before the skin below their knees meets.
 float room_between_legs(const Mesh& mesh, const Weights& weights, const Skeleton& skeleton, const Stance& stance) {
     constexpr float gap = radians(1);
-    const int left = joint_with_role(skeleton, "thigh_l"), right = joint_with_role(skeleton, "thigh_r");
+    const int left = find_joint(skeleton, BodyPart::thigh, left_side),
+              right = find_joint(skeleton, BodyPart::thigh, right_side);
     if (left < 0 || right < 0) return 0;
     const Vec3 middle = lerp(skeleton.joints[left].position, skeleton.joints[right].position, 0.5F);
     float room = pi;
-    for (const auto& [role, side] : {std::pair("shin_l", 1.0F), std::pair("shin_r", -1.0F)}) {
-        const int knee = joint_with_role(skeleton, role);
+    for (const int side : {left_side, right_side}) {
+        const int knee = find_joint(skeleton, BodyPart::shin, side);
         if (knee < 0) return 0;
         const std::vector<bool> below = joints_below(skeleton, knee);
         for (std::size_t k = 0; k < mesh.points.size(); ++k) {
             if (!below[weights.joints[k * weights.influences]]) continue;
             const Vec3 offset = mesh.points[k] - middle;
-            room = std::min(room, std::atan2(side * dot(offset, stance.left()), -dot(offset, stance.up)));
+            room = std::min(room,
+                            std::atan2(static_cast<float>(side) * dot(offset, stance.left()), -dot(offset, stance.up)));
         }
     }
     return std::max(0.0F, room - gap);
@@ -66,21 +68,21 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
     for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
     const Skeleton core = without_joints(skeleton, roleless);
     const std::vector<Quat> turns = turns_from_t_pose(core, stance);
-    const bool legs = droop == 0 || leg_is_bent(core, stance, "_l") || leg_is_bent(core, stance, "_r");
+    const bool legs = droop == 0 || leg_is_bent(core, stance, left_side) || leg_is_bent(core, stance, right_side);
 
     std::vector<RigidMove> moves;
     for (const Joint& joint : skeleton.joints) {
-        const RoleParts role = split_role(joint.role);
+        const Role role = role_of(joint);
         const RigidMove above = joint.parent < 0 ? RigidMove{} : moves[joint.parent];
         const auto outward_by = [&](float angle) {
-            return stance.turn() * rotation_about({0, 0, 1}, role.side == "_l" ? angle : -angle) *
+            return stance.turn() * rotation_about({0, 0, 1}, role.side == left_side ? angle : -angle) *
                    inverse(turns[joint_with_role(core, joint.role)]);
         };
         Quat turn = above.turn;
-        if (role.stem == "upper_arm" || role.stem == "forearm" || role.stem == "hand") turn = outward_by(-droop);
-        if (legs && (role.stem == "thigh" || role.stem == "shin"))
+        if (role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand)) turn = outward_by(-droop);
+        if (legs && (role.is(BodyPart::thigh, BodyPart::shin)))
             turn = outward_by(std::max(0.0F, leg_spread(core, stance, role.side) - room));
-        if (role.stem == "foot") turn = {};
+        if (role.is(BodyPart::foot)) turn = {};
         moves.push_back({turn, above(joint.position) - rotate(turn, joint.position)});
     }
     return moves;
@@ -88,8 +90,9 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
 
 /// Raises the body by as much as straightening its legs lowered its ankles.
 void keep_on_floor(const Skeleton& skeleton, const Stance& stance, std::vector<RigidMove>& moves) {
-    const int hips = joint_with_role(skeleton, "hips");
-    const int left = joint_with_role(skeleton, "foot_l"), right = joint_with_role(skeleton, "foot_r");
+    const int hips = find_joint(skeleton, BodyPart::hips);
+    const int left = find_joint(skeleton, BodyPart::foot, left_side),
+              right = find_joint(skeleton, BodyPart::foot, right_side);
     if (hips < 0 || left < 0 || right < 0) return;
     const auto lower = [&](Vec3 a, Vec3 b) { return std::min(dot(a, stance.up), dot(b, stance.up)); };
     const Vec3 a = skeleton.joints[left].position, b = skeleton.joints[right].position;
@@ -116,10 +119,10 @@ void bring_markers(const Skeleton& skeleton, std::vector<RigidMove>& moves) {
 
 /// An arm that hangs beside the ribs has some weight on them, and raising it would leave them bulging for good. So the
 /// faint edge of its weights is taken off, the more the farther it rises.
-void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<const RigidMove> moves,
-                    const std::string& side, Weights& weights) {
+void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<const RigidMove> moves, int side,
+                    Weights& weights) {
     constexpr float most_taken = 0.4F;  // For a quarter turn.
-    const int shoulder = joint_with_role(skeleton, "upper_arm" + side);
+    const int shoulder = find_joint(skeleton, BodyPart::upper_arm, side);
     if (shoulder < 0) return;
     const Vec3 bone = normalized(bone_end(skeleton, shoulder) - skeleton.joints[shoulder].position);
     const float taken = most_taken * std::min(dot(rotate(moves[shoulder].turn, bone) - bone, stance.up), 1.0F);
@@ -173,7 +176,7 @@ RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weig
     std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop, room);
     keep_on_floor(skeleton, stance, moves);
     bring_markers(skeleton, moves);
-    for (const char* side : {"_l", "_r"}) let_go_of_ribs(skeleton, stance, moves, side, weights);
+    for (const int side : {left_side, right_side}) let_go_of_ribs(skeleton, stance, moves, side, weights);
 
     RestPoseChange change{skeleton};
     for (std::size_t k = 0; k < moves.size(); ++k) {

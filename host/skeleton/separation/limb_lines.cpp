@@ -10,13 +10,13 @@ namespace {
 
 FreeLimb free_limb(const Skeleton& skeleton, int joint, bool biped, const Volume& volume) {
     const Joint& first = skeleton.joints[joint];
-    const bool arm = first.role.starts_with("upper_arm");
+    const bool arm = role_of(first).is(BodyPart::upper_arm);
     const Vec3 end = bone_end(skeleton, joint);
     const float bone = distance(first.position, end);
-    const bool four_legs = !biped && joint_with_role(skeleton, "upper_arm_l") >= 0;
+    const bool four_legs = !biped && find_joint(skeleton, BodyPart::upper_arm, left_side) >= 0;
     const char* const kind = four_legs ? (arm ? "foreleg" : "hind leg") : (arm ? "arm" : "leg");
     // A beast's first bone lies inside its flank.
-    FreeLimb limb{std::string(first.role.ends_with("_l") ? "left " : "right ") + kind, joint, bone, 1.4F * bone,
+    FreeLimb limb{std::string(role_of(first).side == left_side ? "left " : "right ") + kind, joint, bone, 1.4F * bone,
                   1.2F * bone};
     if (!biped) return limb;
     // An armpit lies about the limb's radius from the joint, and a crotch somewhat farther.
@@ -34,14 +34,14 @@ bool LimbLines::should_be_clear(const Rod& rod, Vec3 place, const Rod& other) co
     return rod.along + distance(rod.head, place) > (other.limb < 0 ? limb.free_of_trunk : limb.free_of_limbs);
 }
 
-LimbLines limb_lines(const Skeleton& skeleton, const std::string& plan, const Volume& volume) {
+LimbLines limb_lines(const Skeleton& skeleton, Plan plan, const Volume& volume) {
     LimbLines lines;
     std::vector<int> limb_of(skeleton.joints.size(), -1);
-    for (const char* role : {"upper_arm_l", "upper_arm_r", "thigh_l", "thigh_r"}) {
-        const int joint = joint_with_role(skeleton, role);
+    for (const Role role : limb_roots) {
+        const int joint = find_joint(skeleton, role);
         if (joint < 0) continue;
         limb_of[joint] = static_cast<int>(lines.limbs.size());
-        lines.limbs.push_back(free_limb(skeleton, joint, plan == "biped", volume));
+        lines.limbs.push_back(free_limb(skeleton, joint, plan == Plan::biped, volume));
     }
     std::vector<float> along(skeleton.joints.size());
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
@@ -50,8 +50,8 @@ LimbLines limb_lines(const Skeleton& skeleton, const std::string& plan, const Vo
             limb_of[k] = limb_of[joint.parent];
             along[k] = along[joint.parent] + distance(skeleton.joints[joint.parent].position, joint.position);
         }
-        const RoleParts role = split_role(joint.role);
-        if (!joint.deforms || role.stem == "eye" || (role.is_finger() && role.numbers > std::vector{1})) continue;
+        const Role role = role_of(joint);
+        if (!joint.deforms || role.is(BodyPart::eye) || (role.is_finger() && role.number > 1)) continue;
         int last = k;  // A whole finger is one rod.
         while (role.is_finger() && next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
         const Vec3 head = joint.position, tail = bone_end(skeleton, last);

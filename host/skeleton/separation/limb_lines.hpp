@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/plan.hpp"
 #include "sinew/skeleton.hpp"
 #include "surface/volume.hpp"
 
@@ -35,6 +36,6 @@ struct LimbLines {
 };
 
 /// The skeleton is in the body's space.
-LimbLines limb_lines(const Skeleton& skeleton, const std::string& plan, const Volume& volume);
+LimbLines limb_lines(const Skeleton& skeleton, Plan plan, const Volume& volume);
 
 }  // namespace sinew

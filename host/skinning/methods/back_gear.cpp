@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <string_view>
+#include "rig/role.hpp"
 
 namespace sinew {
 namespace {
@@ -27,19 +28,20 @@ struct UprightTrunk {
 };
 
 std::optional<UprightTrunk> upright_trunk(const Skeleton& skeleton, std::span<const Bone> bones) {
-    const auto find = [&](std::string_view role) -> const Bone* {
-        const auto found = std::ranges::find(
-            bones, role, [&](const Bone& bone) -> std::string_view { return skeleton.joints[bone.joint].role; });
+    const auto find = [&](BodyPart part, int side = 0) -> const Bone* {
+        const auto found = std::ranges::find(bones, find_joint(skeleton, part, side),
+                                             [](const Bone& bone) { return static_cast<int>(bone.joint); });
         return found == bones.end() ? nullptr : &*found;
     };
-    const Bone *hips = find("hips"), *left = find("upper_arm_l"), *right = find("upper_arm_r"), *foot = find("foot_l");
+    const Bone *hips = find(BodyPart::hips), *left = find(BodyPart::upper_arm, left_side),
+               *right = find(BodyPart::upper_arm, right_side), *foot = find(BodyPart::foot, left_side);
     if (hips == nullptr || left == nullptr || right == nullptr || foot == nullptr) return {};
     const auto at = [&](const Bone* bone) { return skeleton.joints[bone->joint].position; };
     const Vec3 rise = lerp(at(left), at(right), 0.5F) - at(hips), across = at(left) - at(right);
     // The legs of a beast stand across its spine, and its "back" is no place for a cape to hang.
     if (dot(normalized(at(hips) - at(foot)), normalized(rise)) < 0.7F) return {};
     int chest = left->parent;
-    while (chest >= 0 && !skeleton.joints[bones[chest].joint].role.starts_with("spine_")) chest = bones[chest].parent;
+    while (chest >= 0 && !role_of(skeleton.joints[bones[chest].joint]).is(BodyPart::spine)) chest = bones[chest].parent;
     if (chest < 0) return {};
     return UprightTrunk{at(hips),         normalized(across),
                         normalized(rise), normalized(cross(across, rise)),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rig/role.hpp"
 #include "skinning/control_bones.hpp"
 
 namespace sinew {
@@ -14,7 +15,7 @@ constexpr float widest_eyeball = 0.15F;
 constexpr float off_centre = 0.25F, off_centre_by_role = 0.75F, iris_margin = 0.15F;
 
 bool has_eye_role(const Joint& joint) {
-    return joint.role == "eye_l" || joint.role == "eye_r";
+    return role_of(joint).is(BodyPart::eye);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/gltf/rig_additions.hpp"
 #include "core/rotation.hpp"
+#include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
 #include "kernels/skin/deform.hpp"
 
@@ -90,14 +90,14 @@ struct WantedShape {
 /// The loss grows about as the square of the angle, so a hinge gets two shapes, and a single one starts late.
 std::vector<WantedShape> wanted_shapes(const Rig& rig, int joint) {
     constexpr float least_worth = 50;  // Degrees.
-    const std::string stem = place_of(rig.role(joint)).stem;
+    const Role role = rig.role(joint);
     const JointAxes& lever = rig.axes[joint];
     const JointRange range = range_of(rig, joint);
-    if (lists_word("forearm shin", stem)) {
+    if (role.is(BodyPart::forearm, BodyPart::shin)) {
         const Vec3 axis = -range.least_bend > range.most_bend ? -lever.hinge : lever.hinge;
         return {{"bend_70", axis, 15, 70, 120}, {"bend_120", axis, 70, 120, 0}};
     }
-    if (!lists_word("upper_arm thigh", stem)) return {};
+    if (!role.is(BodyPart::upper_arm, BodyPart::thigh)) return {};
     const Vec3 across = cross(lever.hinge, lever.along);
     std::vector<WantedShape> wanted;
     for (const auto& [label, axis, angle] :

@@ -122,15 +122,15 @@ Asset with_edge_loops(Context& context, const Specimen& specimen, const Examinat
         const Vec3 pivot = rig.position(joint), below = rig.axes[joint].along;
         // Where a limb leaves the trunk, its carrier's bone is no part of it.
         const bool in_line = rig.axes[rig.axes[joint].carrier].next == joint &&
-                             !lists_word("upper_arm thigh", place_of(rig.role(joint)).stem);
+                             !rig.role(joint).is(BodyPart::upper_arm, BodyPart::thigh);
         const Vec3 above = in_line ? normalized(pivot - rig.position(rig.axes[joint].carrier)) : below;
         cuts.push_back({joint, pivot, normalized(above + below), radius, 0.25F * radius});
         if (in_line) middles.push_back(cuts.back());
         cuts.push_back({joint, pivot - above * step, above, radius, 0.25F * radius});
         cuts.push_back({joint, pivot + below * step, below, radius, 0.25F * radius});
     }
-    for (const char* role : {"forearm_l", "forearm_r"}) {
-        const int joint = along_forearms ? rig.find(role) : -1;
+    for (const int side : {left_side, right_side}) {
+        const int joint = along_forearms ? rig.find(BodyPart::forearm, side) : -1;
         if (joint < 0) continue;
         const JointAxes& lever = rig.axes[joint];
         for (const float along : {0.5F, 0.3F, 0.7F}) {

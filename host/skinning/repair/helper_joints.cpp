@@ -199,15 +199,15 @@ Asset with_twist_joints(Context& context, const Specimen& specimen, const std::v
     const Csr<std::uint32_t> zones = zone_triangles(subject);
     HelperPlan plan(specimen);
     for (const int joint : subject.rig.order) {
-        const std::string stem = place_of(subject.rig.role(joint)).stem;
-        if (!lists_word("upper_arm forearm thigh", stem) || plan.has(joint, false)) continue;
+        const Role role = subject.rig.role(joint);
+        if (!role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh) || plan.has(joint, false)) continue;
         // A rigid part has nothing to wring.
         const int next = subject.rig.axes[joint].next;
         if (zones[joint].empty() && (next < 0 || zones[next].empty())) continue;
         for (Drive& drive : plan.drives) {
             if (drive.swing != 1 && subject.helped(drive.joint) == joint) drive.twist = 0;
         }
-        add_twist_stations(plan, joint, stem == "forearm", kept);
+        add_twist_stations(plan, joint, role.is(BodyPart::forearm), kept);
         served.push_back(joint);
     }
     return served.empty() ? specimen.asset : plan.build(context, influences);
@@ -216,7 +216,8 @@ Asset with_twist_joints(Context& context, const Specimen& specimen, const std::v
 Asset with_half_angle_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
     HelperPlan plan(specimen);
     for (const int joint : specimen.rig.order) {
-        const bool wanted = lists_word("upper_arm forearm thigh shin", place_of(specimen.rig.role(joint)).stem);
+        const bool wanted =
+            specimen.rig.role(joint).is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh, BodyPart::shin);
         if (wanted && !plan.has(joint, true) && add_half_angle(plan, joint)) served.push_back(joint);
     }
     return served.empty() ? specimen.asset : plan.build(context, influences);
@@ -228,7 +229,7 @@ Asset with_helpers_weighted(Context& context, const Specimen& specimen, const st
     HelperPlan plan(specimen);
     for (const int joint : specimen.rig.order) {
         if (plan.has(joint, false))
-            add_twist_stations(plan, joint, place_of(specimen.rig.role(joint)).stem == "forearm", kept);
+            add_twist_stations(plan, joint, specimen.rig.role(joint).is(BodyPart::forearm), kept);
     }
     for (const int joint : specimen.rig.order) {
         if (plan.has(joint, true)) add_half_angle(plan, joint);
@@ -239,7 +240,7 @@ Asset with_helpers_weighted(Context& context, const Specimen& specimen, const st
 float section_kept(Backend& backend, const Subject& subject, int bone) {
     constexpr int cuts = 20;
     const JointAxes& lever = subject.rig.axes[bone];
-    const bool by_hand = place_of(subject.rig.role(bone)).stem == "forearm" && lever.next >= 0;
+    const bool by_hand = subject.rig.role(bone).is(BodyPart::forearm) && lever.next >= 0;
     std::vector<std::uint32_t> triangles;
     for (std::uint32_t index = 0; index < subject.triangles.size(); ++index) {
         const Triangle& t = subject.triangles[index];

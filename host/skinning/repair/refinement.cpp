@@ -6,6 +6,10 @@
 namespace sinew {
 namespace {
 
+bool has_symptom(const Complaint& complaint, std::initializer_list<std::string_view> symptoms) {
+    return std::ranges::count(symptoms, complaint.finding.symptom) > 0;
+}
+
 /// Moves each point's weights half way to the mean of its neighbours'.
 void smooth_weights(Subject& subject, std::span<const std::uint32_t> points, int rounds) {
     std::vector<WeightRow> rows(points.size());
@@ -107,7 +111,7 @@ void improve_joint(Backend& backend, Subject& subject, const Complaint& complain
     constexpr BlendChange narrower[] = {{1.4F, 0}, {2, 0}, {2.8F, 0}, {4, 0}},
                           smoother[] = {{1, 1}, {1, 3}, {1, 8}, {1, 20}};
     constexpr float worthwhile = 0.98F;
-    const bool narrows = lists_word("collapse candy_wrapper", complaint.finding.symptom);
+    const bool narrows = has_symptom(complaint, {"collapse", "candy_wrapper"});
     const JointZone zone = make_zone(subject, complaint.joint, triangles);
     const std::span<const Quat> turns(&complaint.turn, 1);
     const auto restore = [&](const Weights& rows) {
@@ -157,11 +161,9 @@ void set_grip(Subject& subject, int joint, std::size_t point, float grip) {
 
 std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, const Thresholds& thresholds,
                                           Examination& examination, std::vector<Complaint>& complaints) {
-    const auto is_far = [](const Complaint& c) {
-        return lists_word("weight_bleeding stray_vertex", c.finding.symptom);
-    };
+    const auto is_far = [](const Complaint& c) { return has_symptom(c, {"weight_bleeding", "stray_vertex"}); };
     const auto is_blend = [](const Complaint& c) {
-        return lists_word("collapse candy_wrapper jitter overstretch", c.finding.symptom);
+        return has_symptom(c, {"collapse", "candy_wrapper", "jitter", "overstretch"});
     };
     std::erase_if(complaints, [&](const Complaint& c) { return !is_far(c) && !is_blend(c); });
     const std::vector<Complaint> treated = std::move(complaints);

@@ -117,9 +117,7 @@ Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::
                             [&](int joint) { return section_kept(*context.backend, specimen.subject, joint); }};
         // An upper arm or a thigh is wrung where it joins the trunk, which has no section of its own.
         const Gauge wrung{"twist_volume_lost", [&](int joint) { return measures(joint).twist_volume_lost; }};
-        const auto gauge = [&](int joint) {
-            return place_of(specimen.rig.role(joint)).stem == "forearm" ? section : wrung;
-        };
+        const auto gauge = [&](int joint) { return specimen.rig.role(joint).is(BodyPart::forearm) ? section : wrung; };
         patient.record(twisted, served, "twist", gauge, outcomes);
     }
     if (wants("helpers")) {

@@ -113,6 +113,6 @@ void fit_aquatic(Sketch& sketch) {
 
 }  // namespace
 
-const Plan aquatic_plan{"aquatic", "it tapers to a tail, with fins and no legs", read_aquatic, fit_aquatic};
+const PlanTemplate aquatic_plan{Plan::aquatic, "it tapers to a tail, with fins and no legs", read_aquatic, fit_aquatic};
 
 }  // namespace sinew::shape

@@ -118,7 +118,7 @@ void fit_avian(Sketch& sketch) {
     if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
                                      parts.wings.pair->limb().tip().x > 1.6F * sketch.figure.body->core_depth)) {
         draw_wing(sketch, *parts.wings.pair, "wing");
-    } else if (!sketch.hints.plan.empty() ||
+    } else if (sketch.hints.plan ||
                std::ranges::any_of(sketch.figure.pairs, [](const Pair& pair) { return trailing(pair.limb()) > 0; })) {
         draw_folded_wings(sketch, parts.trunk);
         sketch.leave_no_spares();
@@ -131,6 +131,7 @@ void fit_avian(Sketch& sketch) {
 
 }  // namespace
 
-const Plan avian_plan{"avian", "it has a bird's wings, or a bird's legs and no arms", read_avian, fit_avian};
+const PlanTemplate avian_plan{Plan::avian, "it has a bird's wings, or a bird's legs and no arms", read_avian,
+                              fit_avian};
 
 }  // namespace sinew::shape

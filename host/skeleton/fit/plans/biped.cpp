@@ -210,6 +210,7 @@ void fit_biped(Sketch& sketch) {
 
 }  // namespace
 
-const Plan biped_plan{"biped", "it stands upright on two legs, with arms and a head", read_biped, fit_biped};
+const PlanTemplate biped_plan{Plan::biped, "it stands upright on two legs, with arms and a head", read_biped,
+                              fit_biped};
 
 }  // namespace sinew::shape

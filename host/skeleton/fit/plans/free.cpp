@@ -119,6 +119,6 @@ void fit_free(Sketch& sketch) {
 
 }  // namespace
 
-const Plan free_plan{"other", "it has limbs, but fits no body plan", read_free, fit_free};
+const PlanTemplate free_plan{Plan::other, "it has limbs, but fits no body plan", read_free, fit_free};
 
 }  // namespace sinew::shape

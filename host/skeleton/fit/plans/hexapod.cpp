@@ -4,8 +4,8 @@
 
 namespace sinew::shape {
 
-const Plan hexapod_plan{"hexapod", "it has six jointed legs",
-                        [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
-                        [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
+const PlanTemplate hexapod_plan{Plan::hexapod, "it has six jointed legs",
+                                [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
+                                [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
 
 }  // namespace sinew::shape

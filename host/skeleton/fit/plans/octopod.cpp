@@ -1,8 +1,8 @@
 // Eight limbs: jointed and in pairs, as on a spider, or soft and in a ring, as on an octopus.
-#include "skeleton/fit/arthropod.hpp"
-#include "skeleton/trace/bends.hpp"
-#include "skeleton/fit/plans.hpp"
 #include "core/rotation.hpp"
+#include "skeleton/fit/arthropod.hpp"
+#include "skeleton/fit/plans.hpp"
+#include "skeleton/trace/bends.hpp"
 
 namespace sinew::shape {
 namespace {
@@ -78,6 +78,6 @@ void fit_octopod(Sketch& sketch) {
 
 }  // namespace
 
-const Plan octopod_plan{"octopod", "it has eight legs or arms", read_octopod, fit_octopod};
+const PlanTemplate octopod_plan{Plan::octopod, "it has eight legs or arms", read_octopod, fit_octopod};
 
 }  // namespace sinew::shape

@@ -144,7 +144,7 @@ void fit_quadruped(Sketch& sketch) {
 
 }  // namespace
 
-const Plan quadruped_plan{"quadruped", "it carries a level back and a head on four legs", read_quadruped,
-                          fit_quadruped};
+const PlanTemplate quadruped_plan{Plan::quadruped, "it carries a level back and a head on four legs", read_quadruped,
+                                  fit_quadruped};
 
 }  // namespace sinew::shape

@@ -110,6 +110,7 @@ void fit_serpentine(Sketch& sketch) {
 
 }  // namespace
 
-const Plan serpentine_plan{"serpentine", "it is long and round, with no limbs", read_serpentine, fit_serpentine};
+const PlanTemplate serpentine_plan{Plan::serpentine, "it is long and round, with no limbs", read_serpentine,
+                                   fit_serpentine};
 
 }  // namespace sinew::shape
