@@ -1,8 +1,20 @@
 find_package(meshoptimizer REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(uriparser CONFIG REQUIRED)
+find_path(SINEW_UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
+# Debian's CMake package for libzip needs programs that are not installed with it.
+find_path(SINEW_ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(SINEW_ZIP_LIBRARY zip REQUIRED)
+
+# Apart from the rest, since the tools link it too.
+sinew_layer(sinew_encodings
+    SOURCES encodings.cpp zip_archive.cpp
+    PRIVATE Boost::headers uriparser::uriparser ${SINEW_ZIP_LIBRARY})
+target_include_directories(sinew_encodings SYSTEM PUBLIC ${SINEW_UTFCPP_INCLUDE_DIR} PRIVATE ${SINEW_ZIP_INCLUDE_DIR})
 
 sinew_layer(sinew_io
-    EXCEPT ^import/helper/
-    USES sinew_rig
+    EXCEPT "^(import/helper/|encodings|zip_archive)"
+    USES sinew_rig sinew_encodings
     PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 add_subdirectory(import/helper)

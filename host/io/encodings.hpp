@@ -1,4 +1,4 @@
-// The ways in which files spell text and data.
+// Encodings of text and data: UTF-8 and UTF-16 through utfcpp, URIs through uriparser, and base64 through Boost.
 #pragma once
 
 #include <optional>
@@ -9,20 +9,25 @@
 
 namespace sinew {
 
-/// A text file without its byte-order mark, and in UTF-8 if it was in UTF-16.
+/// A text file without its byte-order mark, and in UTF-8 if the mark said UTF-16.
 Bytes without_byte_order_mark(const Bytes& file);
 
 bool is_utf8(std::string_view text);
 
-/// Valid UTF-8 stays as it is. Any other byte is read as Latin-1.
+/// With U+FFFD in the place of each sequence that is not UTF-8.
 std::string as_utf8(std::string_view text);
 
 /// ASCII letters only.
 std::string lower_case(std::string text);
 
-std::string percent_decoded(std::string_view uri);
+/// A % that starts no escape stays as it is. A query writes each space as a plus.
+std::string percent_decoded(std::string uri, bool plus_is_space = false);
+std::string percent_encoded(const std::string& bytes);
+
 std::string to_base64(std::string_view data);
-std::optional<std::string> from_base64(std::string_view text);
+
+/// Line breaks and spaces are skipped. Nothing if the text has any other character that is not base64.
+std::optional<std::string> from_base64(std::string text);
 
 /// The media type of an image that glTF or its extensions can hold, by its first bytes; else empty.
 std::string image_media_type(std::string_view image);

@@ -9,6 +9,7 @@
 #include "io/encodings.hpp"
 #include "io/input_file.hpp"
 #include "sinew/error.hpp"
+#include "io/naming_file.hpp"
 
 namespace sinew {
 
@@ -31,7 +32,7 @@ std::vector<std::string_view> words_of(std::string_view line) {
 }
 
 TextFile::TextFile(std::filesystem::path file)
-    : file_(std::move(file)), bytes_(without_byte_order_mark(read_file(file_))), rest_(bytes_.data) {}
+    : file_(std::move(file)), bytes_(naming_file(file_, [&] { return without_byte_order_mark(read_file(file_)); })), rest_(bytes_.data) {}
 
 std::optional<std::string_view> TextFile::next_line() {
     while (!rest_.empty()) {
@@ -40,7 +41,9 @@ std::optional<std::string_view> TextFile::next_line() {
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
         ++line_;
         const std::size_t start = line.find_first_not_of(" \t");
-        if (start != std::string_view::npos && line[start] != '#') return line;
+        if (start == std::string_view::npos || line[start] == '#') continue;
+        if (!is_utf8(line)) refuse("is not UTF-8 text", "Save the file as UTF-8.");
+        return line;
     }
     return std::nullopt;
 }

@@ -17,7 +17,7 @@ std::optional<double> number_in(std::string_view word);
 /// Between spaces and tabs.
 std::vector<std::string_view> words_of(std::string_view line);
 
-/// Takes any line ending and a byte-order mark, and skips blank lines and those that start with #.
+/// UTF-8, or UTF-16 with a byte-order mark. Takes any line ending, and skips blank lines and those that start with #.
 class TextFile {
 public:
     explicit TextFile(std::filesystem::path file);

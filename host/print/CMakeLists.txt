@@ -1,3 +1,1 @@
-find_package(ZLIB REQUIRED)
-
-sinew_layer(sinew_print USES sinew_io sinew_surface PRIVATE ZLIB::ZLIB)
+sinew_layer(sinew_print USES sinew_io sinew_surface)

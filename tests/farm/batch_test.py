@@ -139,10 +139,12 @@ class Batch(unittest.TestCase):
         self.put({"my maps/é.brief.json": '{"format": "sinew-brief/1", "influences": 1}'.encode("utf-16")})
         lines = ['# é\r\n"my maps\\é.GLB"\r\n', "# é\rmy maps/é.GLB\r", '{"input": "my maps\\\\é.GLB"}']
         for line in lines:
-            for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+            for encoding in ("utf-8-sig", "utf-16"):
                 self.put({"LIST.TXT": line.encode(encoding)})
                 self.batch("--influences", "2", source=self.source / "LIST.TXT")
                 self.assertEqual([result["input"] for result in self.results()], ["my maps/é.GLB"])
+            self.put({"LIST.TXT": line.encode("cp1252")})
+            self.assertIn("not UTF-8", self.batch(source=self.source / "LIST.TXT", status=2))
         self.assertEqual(self.influences("my maps/é.glb"), 1)
         self.put({"deep.txt": b'{"input": "a.glb", "plan": ' + b"[" * 200_000 + b"]" * 200_000 + b"}"})
         self.assertIn("line 1: it is nested too deeply", self.batch(source=self.source / "deep.txt", status=2))

@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 file(GLOB commands CONFIGURE_DEPENDS *_command.cpp)
 sinew_layer(sinew_requests
     SOURCES arguments.cpp commands.cpp job_runner.cpp progress_bar.cpp proof_terminal.cpp request.cpp terminal.cpp ${commands}
-    USES sinew::sinew Threads::Threads
+    USES sinew::sinew sinew_encodings Threads::Threads
     PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(sinew command_line.cpp heap.cpp main.cpp)

@@ -1,6 +1,7 @@
 #include "tools/cli/terminal.hpp"
 
-#include <array>
+#include <utf8.h>
+
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -17,20 +18,15 @@ constexpr std::size_t most_listed = 8;
 }  // namespace
 
 std::size_t printable_length(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-    const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-    if (lead < 0xC0 || lead > 0xF4 || text.size() < length) return 0;
-    char32_t code = lead & (0x7FU >> length);
-    for (const char byte : text.substr(1, length - 1)) {
-        if ((byte & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte & 0x3F);
+    const char* end = text.data();
+    try {
+        const char32_t code = utf8::next(end, text.data() + text.size());
+        const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+        const bool reorders_lines = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        return control || reorders_lines ? 0 : end - text.data();
+    } catch (const utf8::exception&) {
+        return 0;
     }
-    // The least for two bytes lies past the C1 controls.
-    constexpr std::array<char32_t, 5> least = {0, 0, 0xA0, 0x800, 0x10000};
-    const bool valid = code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    const bool reorders_lines = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    return valid && !reorders_lines ? length : 0;
 }
 
 std::string printable(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "tools/cli/request.hpp"
+#include "io/encodings.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -54,20 +55,11 @@ void add_folder(const fs::path& folder, const fs::path& left_out, std::vector<Ba
         refuse_assets(folder, "it cannot be listed (" + trouble.message() + ")", "Check that you may read it.");
 }
 
-/// A path that names no file as it stands is read as Windows writes it: with backslashes, in quotes, or in Latin-1.
-std::string listed_file(const fs::path& folder, const std::string& written) {
-    std::string plain = written, recoded;
-    if (plain.size() > 2 && plain.starts_with('"') && plain.ends_with('"')) plain = plain.substr(1, plain.size() - 2);
-    std::ranges::replace(plain, '\\', '/');
-    for (const unsigned char letter : plain) {
-        if (letter >= 0x80) recoded += static_cast<char>(0xC0 | letter >> 6);
-        recoded += static_cast<char>(letter >= 0x80 ? letter & 0xBF : letter);
-    }
-    for (const std::string& name : {written, plain, recoded}) {
-        std::error_code unseen;
-        if (recoded == written || fs::exists(folder / name, unseen)) return (folder / name).lexically_normal();
-    }
-    return (folder / written).lexically_normal();
+/// As in Windows, a path may be in quotes, and a backslash separates folders.
+std::string listed_file(const fs::path& folder, std::string path) {
+    if (path.size() > 2 && path.starts_with('"') && path.ends_with('"')) path = path.substr(1, path.size() - 2);
+    std::ranges::replace(path, '\\', '/');
+    return (folder / path).lexically_normal();
 }
 
 /// Copying or printing a value that is nested very deeply would exhaust the stack.
@@ -79,7 +71,6 @@ bool is_shallow(const Json& value, int levels) {
 
 BatchAsset asset_in_json(const std::string& line, const fs::path& folder) {
     Json options = Json::parse(line, nullptr, false);
-    if (options.is_discarded()) options = Json::parse(cli::text_from_bytes(line), nullptr, false);  // Latin-1.
     if (!options.is_object() || !options["input"].is_string()) {
         refuse_assets("", "it is not a JSON object with an \"input\"",
                       R"(Write it as in {"input": "a.fbx", "plan": "biped"}.)");
@@ -131,6 +122,9 @@ void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAss
         line.erase(line.find_last_not_of(" \t\x1A") + 1).erase(0, line.find_first_not_of(" \t"));
         if (line.empty() || line[0] == '#') continue;
         try {
+            if (!is_utf8(line) && !fs::exists(listed_file(folder, line), unseen)) {
+                refuse_assets("", "it is not UTF-8 text", "Save the list as UTF-8.");
+            }
             assets.push_back(line[0] == '{' ? asset_in_json(line, folder) : BatchAsset{listed_file(folder, line)});
         } catch (const Error& error) {
             refuse_assets(list, "line " + std::to_string(number) + ": " + error.cause(), error.remedy());

@@ -1,6 +1,5 @@
 #include "tools/farm/farm_files.hpp"
 
-#include <iconv.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <memory>
 
 #include "tools/cli/request.hpp"
+#include "io/encodings.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -19,19 +19,6 @@ std::string hexadecimal(XXH128_hash_t hash) {
     std::snprintf(digits.data(), digits.size(), "%016llx%016llx", static_cast<unsigned long long>(hash.high64),
                   static_cast<unsigned long long>(hash.low64));
     return digits.data();
-}
-
-/// As it was, if it is not UTF-16 after all.
-std::string from_utf16(std::string wide) {
-    iconv_t converter = ::iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) return wide;
-    std::string text(wide.size() / 2 * 3, '\0');
-    char *from = wide.data(), *to = text.data();
-    std::size_t left = wide.size(), room = text.size();
-    ::iconv(converter, &from, &left, &to, &room);
-    ::iconv_close(converter);
-    text.resize(text.size() - room);
-    return left == 0 ? text : wide;
 }
 
 }  // namespace
@@ -52,9 +39,7 @@ std::optional<std::string> text_in(std::istream& stream, std::size_t most_bytes)
         if (text.size() + count > most_bytes) return std::nullopt;
         text.append(block.data(), count);
     }
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return from_utf16(std::move(text));
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
+    return std::string(without_byte_order_mark({.data = text}).data);
 }
 
 std::string hash_of(std::string_view bytes) {

@@ -1,7 +1,5 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(SQLite3 3.35 REQUIRED)
-find_path(SINEW_MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
-find_library(SINEW_MINIZIP_LIBRARY minizip REQUIRED)
 
 file(READ openapi.json openapi)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.json)
@@ -13,6 +11,6 @@ sinew_layer(sinew_server
             http_connection.cpp job_plan.cpp job_queue.cpp job_routes.cpp listener.cpp monitor.cpp routes.cpp
             serve_command.cpp server.cpp service_worker.cpp store.cpp uploads.cpp version_routes.cpp
     USES sinew_farm
-    PRIVATE Boost::headers SQLite::SQLite3 nlohmann_json::nlohmann_json ${SINEW_MINIZIP_LIBRARY})
-target_include_directories(sinew_server SYSTEM PRIVATE ${SINEW_MINIZIP_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    PRIVATE Boost::headers SQLite::SQLite3 nlohmann_json::nlohmann_json)
+target_include_directories(sinew_server SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set_source_files_properties(http_connection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -65,9 +65,6 @@ std::string status_phrase(int status);
 /// Fills in the path and the query. Throws `Problem`.
 void read_target(std::string_view target, Request& request);
 
-/// Escapes every byte but those that RFC 3986 leaves unreserved.
-std::string percent_encoded(std::string_view bytes);
-
 /// In ASCII only.
 std::string in_lower_case(std::string text);
 

@@ -2,6 +2,7 @@
 
 #include "tools/server/archives.hpp"
 #include "tools/server/routes.hpp"
+#include "io/encodings.hpp"
 
 namespace sinew::server {
 namespace {

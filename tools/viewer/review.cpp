@@ -7,24 +7,15 @@
 #include "tools/cli/terminal.hpp"
 #include "tools/server/http.hpp"
 #include "tools/viewer/page.hpp"
+#include "io/encodings.hpp"
 
 namespace sinew::viewer {
 namespace {
 
 std::string in_base64(const fs::path& file) {
-    constexpr const char* digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string bytes(fs::file_size(file), 0);
     std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-    const std::size_t padding = (3 - bytes.size() % 3) % 3;
-    bytes.append(padding, 0);
-    std::string text(bytes.size() / 3 * 4, 0);
-    char* digit = text.data();
-    const auto* byte = reinterpret_cast<const unsigned char*>(bytes.data());
-    for (const unsigned char* const end = byte + bytes.size(); byte != end; byte += 3) {
-        const int group = byte[0] << 16 | byte[1] << 8 | byte[2];
-        for (int shift = 18; shift >= 0; shift -= 6) *digit++ = digits[(group >> shift) & 63];
-    }
-    return text.replace(text.size() - padding, padding, padding, '=');
+    return to_base64(bytes);
 }
 
 /// The paths on this machine are nothing to a colleague.

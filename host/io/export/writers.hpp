@@ -5,14 +5,9 @@
 #include <vector>
 
 #include "io/asset.hpp"
-#include "io/bytes.hpp"
+#include "io/zip_archive.hpp"
 
 namespace sinew {
-
-struct NamedBytes {
-    std::string name;
-    Bytes content;
-};
 
 /// Binary FBX 7.4, in centimetres. Some engines take an end marker for a bone, so those can be left out.
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers);

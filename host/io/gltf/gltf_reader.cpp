@@ -77,8 +77,8 @@ std::optional<Bytes> load_uri(const std::string& uri, Resolver& resolver, Resolv
     }
     const std::size_t comma = uri.find(',');
     if (comma == std::string::npos) refuse_damaged("a data URI in it has no data");
-    const std::string_view text = uri, payload = text.substr(comma + 1);
-    auto data = text.substr(0, comma).ends_with(";base64") ? from_base64(payload) : percent_decoded(payload);
+    const bool base64 = uri.substr(0, comma).ends_with(";base64");
+    auto data = base64 ? from_base64(uri.substr(comma + 1)) : percent_decoded(uri.substr(comma + 1));
     if (!data) refuse_damaged("its embedded data is not valid base64");
     return bytes_of(std::move(*data));
 }
