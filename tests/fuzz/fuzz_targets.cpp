@@ -22,6 +22,8 @@
 #include "tools/server/archives.hpp"
 #include "tools/server/guard.hpp"
 #include "tools/server/job_plan.hpp"
+#include "io/import/helper/three_mf_reader.hpp"
+#include "io/zip_archive.hpp"
 
 namespace sinew::fuzz {
 namespace {
@@ -97,7 +99,14 @@ void try_foreign(const Trial& trial) {
     if (trial.input.starts_with("Kaydara") || trial.input.starts_with("ply")) name = "model";
     // Exactly as long as the input, so that the sanitizer sees a read past its end.
     const Bytes file = bytes_of(std::vector<char>(trial.input.begin(), trial.input.end()));
+    std::vector<std::string> warnings;
+    if (trial.input.starts_with("<model")) {
+        // A mutated archive seldom passes its checksums, so the XML of a 3MF file is also tried alone.
+        read_three_mf(encode_zip(std::array{NamedBytes{"3D/3dmodel.model", file}}, ZipLayout::aligned), warnings);
+        return;
+    }
     const std::string format = model_format(name, file);
+    if (format == "3mf") return static_cast<void>(read_three_mf(file, warnings));
     prepared(format, file);
 }
 

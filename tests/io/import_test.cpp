@@ -87,6 +87,27 @@ TEST_F(Import, ObjNumbersMayLackTheirLeadingZero) {
     expect_points(mesh.points, {{0.5F, 0.5F, 0.25F}, {1, -0.5F, 0}, {0.125F, 1, 0.5F}});
 }
 
+TEST_F(Import, ObjNamesKeepTheirSpaces) {
+    scratch.write("a b.mtl", "newmtl red skin\nKd 1 0 0\nnewmtl red cloth\nKd 0.5 0 0\n");
+    const Asset asset = read(scratch.write("a.obj",
+                                           "mtllib a b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no Left Arm\nusemtl red cloth\nf 1 2 3\n"
+                                           "o Left Leg \nf 1 2 3\ng Right Leg\nf 1 2 3\n"));
+    std::vector<std::string> names;
+    for (const Json& node : asset.document->json["nodes"]) names.push_back(node["name"]);
+    EXPECT_EQ(names, (std::vector<std::string>{"a", "Left Arm", "Left Leg", "Right Leg"}));
+    EXPECT_EQ(asset.document->json["materials"][0]["name"], "red cloth");
+    EXPECT_TRUE(context.warnings.empty());
+}
+
+TEST_F(Import, ANameThatIsNotUtf8IsReportedUnlessItsEncodingIsDeclared) {
+    const std::string dae = replaced(sample("tetrahedron.dae"), "id=\"shape\" name=\"shape\"", "id=\"shape\" name=\"\xE9t\xE9\"");
+    read(scratch.write("a.dae", replaced(dae, "utf-8", "ISO-8859-1")));
+    read(scratch.write("a.obj", "# \xA9 2020\n" + sample("tetrahedron.obj")));
+    EXPECT_TRUE(context.warnings.empty());
+    read(scratch.write("a.obj", replaced(sample("tetrahedron.obj"), "o body", "o \xE9t\xE9")));
+    EXPECT_NE(context.warnings.at(0).find("not UTF-8"), std::string::npos);
+}
+
 TEST_F(Import, VertexColoursBecomeLinear) {
     const Asset asset = read_sample("tetrahedron.ply");
     const Json& attributes = asset.document->json["meshes"][0]["primitives"][0]["attributes"];

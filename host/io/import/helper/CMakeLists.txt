@@ -6,11 +6,13 @@ find_library(SINEW_DRACO_LIBRARY draco REQUIRED)
 find_path(SINEW_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 find_library(SINEW_STB_LIBRARY stb REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml REQUIRED)
 
-# Our own checks of these formats, apart from the program so that they can be fuzzed.
+# Our own checks and readers of these formats, apart from the program so that they can be fuzzed.
 sinew_layer(sinew_preparation
-    SOURCES dae_mending.cpp fbx_records.cpp ply_check.cpp preparation.cpp
-    PRIVATE sinew_io ZLIB::ZLIB ${SINEW_ASSIMP_LIBRARY})
+    SOURCES dae_normalization.cpp fbx_records.cpp ply_check.cpp preparation.cpp
+            three_mf_package.cpp three_mf_properties.cpp three_mf_reader.cpp
+    PRIVATE sinew_io nlohmann_json::nlohmann_json pugixml::shared ${SINEW_ASSIMP_LIBRARY})
 target_include_directories(sinew_preparation SYSTEM PRIVATE ${SINEW_ASSIMP_INCLUDE_DIR})
 
 add_executable(sinew-import

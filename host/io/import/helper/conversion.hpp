@@ -3,6 +3,7 @@
 
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include "io/gltf/document.hpp"
 #include "io/gltf/node_matrix.hpp"
 #include "io/resolver.hpp"
+#include "io/import/helper/preparation.hpp"
 
 namespace sinew {
 
@@ -45,7 +47,9 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
 void convert_clips(Conversion& conversion);
 
 inline std::string text_of(const aiString& text) {
-    return as_utf8(text.C_Str());
+    std::string name = as_utf8(text.C_Str());
+    std::ranges::replace(name, escaped_space, ' ');
+    return name;
 }
 
 }  // namespace sinew

@@ -112,7 +112,7 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
     Json mesh = Json::object();
     if (richest.mName.length > 0) mesh["name"] = text_of(richest.mName);
     std::span targets(richest.mAnimMeshes, richest.mNumAnimMeshes);
-    // The repeats that `mended_dae` added.
+    // The repeats that `normalized_dae` added.
     while (conversion.format == "dae" && targets.size() > 1 && targets.back()->mName == targets.end()[-2]->mName) {
         targets = targets.first(targets.size() - 1);
     }

@@ -16,6 +16,7 @@
 #include "io/import/sandbox.hpp"
 #include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
+#include "io/import/helper/three_mf_reader.hpp"
 
 namespace sinew {
 namespace {
@@ -54,6 +55,7 @@ void confine(const Resolver& resolver, ImportLimits limits) {
 
 Document converted(const std::string& format, Resolver& resolver, ImportLimits limits,
                    std::vector<std::string>& warnings) {
+    if (format == "3mf") return read_three_mf(resolver.open(resolver.model()), warnings);
     if (format == "gltf") {
         Document document = parse_gltf(resolver.open(resolver.model()), resolver, warnings);
         decode_draco_meshes(document);
@@ -64,6 +66,9 @@ Document converted(const std::string& format, Resolver& resolver, ImportLimits l
     set_limits({limits.seconds * limit::conversion_factor, limits.bytes * limit::conversion_factor});
     Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
     convert_scene(conversion);
+    if (conversion.document.json.dump().find("\uFFFD") != std::string::npos) {
+        warnings.emplace_back("Some names are not UTF-8, so they have lost letters. Save the model with UTF-8 names.");
+    }
     return std::move(conversion.document);
 }
 

@@ -120,9 +120,4 @@ Pixels normals_from_heights(const Pixels& heights) {
     return image;
 }
 
-float linear_from_srgb(float value) {
-    if (!(value > 0)) return 0;
-    return value <= 0.04045F ? value / 12.92F : std::min(std::pow((value + 0.055F) / 1.055F, 2.4F), 1.0F);
-}
-
 }  // namespace sinew

@@ -1,7 +1,9 @@
 // Images, for the textures that glTF cannot take as they are.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -42,6 +44,9 @@ Pixels metallic_roughness(const Pixels& metallic, const Pixels& roughness);
 Pixels normals_from_heights(const Pixels& heights);
 
 /// Clamped to between 0 and 1.
-float linear_from_srgb(float value);
+inline float linear_from_srgb(float value) {
+    if (!(value > 0)) return 0;
+    return value <= 0.04045F ? value / 12.92F : std::min(std::pow((value + 0.055F) / 1.055F, 2.4F), 1.0F);
+}
 
 }  // namespace sinew

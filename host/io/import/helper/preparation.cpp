@@ -7,7 +7,7 @@
 
 #include <cstring>
 #include "io/encodings.hpp"
-#include "io/import/helper/dae_mending.hpp"
+#include "io/import/helper/dae_normalization.hpp"
 #include "io/import/helper/fbx_records.hpp"
 #include "io/import/helper/ply_check.hpp"
 #include "io/import/helper/text_lines.hpp"
@@ -29,7 +29,7 @@ void check_obj_vertex(std::string_view numbers, std::size_t line) {
         if (word.find_first_not_of("0123456789+-.,eE") == std::string_view::npos) continue;
         refuse_damaged(fmt::format("line {} has \"{}\" where a number belongs", line, as_utf8(word.substr(0, 40))));
     }
-    if (count != 3 && count != 4 && count != 6) {
+    if (count < 3 || count == 5 || count > 7) {
         refuse_damaged(fmt::format("the vertex on line {} has {} numbers", line, count));
     }
 }
@@ -44,39 +44,46 @@ void append_with_leading_zeros(std::string& text, std::string_view line) {
     text.append(line);
 }
 
-Bytes prepared_obj(const Bytes& file) {
-    const Bytes text = without_byte_order_mark(file);
-    std::string tidy;
-    tidy.reserve(text.data.size() + 1);
-    std::size_t vertices = 0, faces = 0;
-    for (TextLines lines(text.data); lines.next();) {
-        std::string_view line = lines.line(), rest = line;
+bool is_obj_geometry(std::string_view keyword) {
+    return keyword == "v" || keyword == "vt" || keyword == "vn" || keyword == "f";
+}
+
+void check_obj(std::string_view text) {
+    std::size_t vertices = 0, triangles = 0;
+    for (TextLines lines(text); lines.next();) {
+        std::string_view rest = lines.line().substr(0, lines.line().find('#'));
         const std::string_view keyword = take_word(rest);
-        if (line.starts_with('#')) continue;
-        if (keyword == "v" || keyword == "vt" || keyword == "vn" || keyword == "f") {
-            line = trimmed(line.substr(0, line.find('#')));
-            rest = line.substr(keyword.size());
-            if (lines.unfinished() && count_words(rest) < (keyword == "vt" ? 2U : 3U)) {
-                refuse_cut_short(fmt::format("the file ends in the middle of line {}", lines.number()));
-            }
+        if (is_obj_geometry(keyword) && lines.unfinished() && count_words(rest) < (keyword == "vt" ? 2U : 3U)) {
+            refuse_cut_short(fmt::format("the file ends in the middle of line {}", lines.number()));
         }
-        if (keyword == "v" && !line.ends_with('\\')) {
-            // Some scanners write an alpha after the colour.
-            if (count_words(rest) == 7) line = line.substr(0, line.find_last_of(" \t"));
-            check_obj_vertex(line.substr(1), lines.number());
-        }
+        if (keyword == "v" && !rest.ends_with('\\')) check_obj_vertex(rest, lines.number());
         if (keyword == "v") check_limit(++vertices, limit::vertices, "vertices");
-        if (keyword == "f")
-            check_limit(faces += std::max<std::size_t>(count_words(rest), 3) - 2, limit::triangles, "triangles");
-        if (keyword == "v" || keyword == "vt" || keyword == "vn") {
-            append_with_leading_zeros(tidy, line);
-        } else {
-            tidy.append(line);
-        }
-        tidy.push_back('\n');
+        if (keyword == "f") triangles += std::max<std::size_t>(count_words(rest), 3) - 2;
+        check_limit(triangles, limit::triangles, "triangles");
     }
     if (vertices == 0) refuse_model("it has no vertices, so it is not an OBJ model", "Check that this is the model.");
-    if (faces == 0) refuse_without_triangles();
+    if (triangles == 0) refuse_without_triangles();
+}
+
+Bytes prepared_obj(const Bytes& file) {
+    const Bytes text = without_byte_order_mark(file);
+    check_obj(text.data);
+    std::string tidy;
+    tidy.reserve(text.data.size() + 1);
+    for (TextLines lines(text.data); lines.next(); tidy.push_back('\n')) {
+        std::string_view line = lines.line(), rest = line;
+        const std::string_view keyword = take_word(rest);
+        if (is_obj_geometry(keyword)) {
+            line = trimmed(line.substr(0, line.find('#')));
+            // Some scanners write an alpha after the colour.
+            if (keyword == "v" && count_words(line) == 8) line = line.substr(0, line.find_last_of(" \t"));
+            append_with_leading_zeros(tidy, line);
+        } else if (keyword == "o") {
+            std::ranges::replace_copy_if(trimmed(rest), std::back_inserter(tidy += "o "), is_blank, escaped_space);
+        } else if (!line.starts_with('#')) {
+            tidy.append(line);
+        }
+    }
     return bytes_of(std::move(tidy));
 }
 
@@ -127,17 +134,7 @@ Bytes prepared_dae(const Bytes& file) {
     const Bytes text = without_byte_order_mark(file);
     if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
     if (text.data.rfind("</COLLADA") == std::string_view::npos) refuse_cut_short("the file ends inside its XML");
-    return bytes_of(mended_dae(text.data));
-}
-
-Bytes prepared_3mf(const Bytes& file) {
-    if (!file.data.starts_with("PK")) refuse_other_format("a 3MF");
-    constexpr std::size_t index_end_size = 22;  // Bytes in the record that closes a ZIP archive.
-    const std::size_t index_end = file.data.rfind("PK\5\6");
-    if (index_end == std::string_view::npos || index_end + index_end_size > file.data.size()) {
-        refuse_cut_short(fmt::format("the file ends at byte {}, before its archive's index", file.data.size()));
-    }
-    return file;
+    return bytes_of(normalized_dae(std::string(file.data)));
 }
 
 }  // namespace
@@ -148,7 +145,6 @@ Bytes prepared(std::string_view format, const Bytes& file) {
     if (format == "ply") return prepared_ply(file);
     if (format == "fbx") return prepared_fbx(file);
     if (format == "dae") return prepared_dae(file);
-    if (format == "3mf") return prepared_3mf(file);
     return bytes_of(tidy_lines(without_byte_order_mark(file).data));
 }
 

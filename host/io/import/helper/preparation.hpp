@@ -8,6 +8,9 @@
 
 namespace sinew {
 
+/// Stands for a space in an OBJ object's name, which Assimp would end there.
+inline constexpr char escaped_space = '\x1F';
+
 /// The file as Assimp should read it. `format` is a model's, or "mtl".
 Bytes prepared(std::string_view format, const Bytes& file);
 

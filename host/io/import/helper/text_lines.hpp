@@ -30,14 +30,6 @@ inline std::size_t count_words(std::string_view text) {
     return count;
 }
 
-/// An XML tag's attribute, without the # with which it may name an element. Empty if the tag has none.
-inline std::string_view named_by(std::string_view tag, const std::string& attribute) {
-    const std::size_t at = tag.find(' ' + attribute + '=');
-    if (at == std::string_view::npos) return {};
-    tag.remove_prefix(std::min(tag.find_first_not_of("\"'#", at + attribute.size() + 2), tag.size()));
-    return tag.substr(0, tag.find_first_of("\"'"));
-}
-
 /// Walks the lines that are not blank, trimmed, whether they end in LF, CRLF or CR.
 class TextLines {
 public:
