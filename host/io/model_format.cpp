@@ -20,10 +20,10 @@ constexpr Signature model_signatures[] = {
 };
 
 /// What arrives in a model's place when a download goes wrong, and what to do about it. In lower case.
-struct Impostor {
+struct OtherFileType {
     std::string_view start, what, remedy;
 };
-constexpr Impostor impostors[] = {
+constexpr OtherFileType other_file_types[] = {
     {"version https://git-lfs", "a Git LFS pointer", "Run `git lfs pull` to fetch the model."},
     {"<!doctype html", "a web page", "Download the file itself, and not the page that shows it."},
     {"<html", "a web page", "Download the file itself, and not the page that shows it."},
@@ -37,10 +37,10 @@ constexpr std::string_view formats_by_extension[] = {"fbx", "obj", "stl", "ply",
 }  // namespace
 
 std::string model_format(const std::filesystem::path& file, const Bytes& content) {
-    constexpr std::size_t glance = 4096;  // Bytes.
-    const Bytes head = without_byte_order_mark(content.slice(0, glance));
+    constexpr std::size_t head_size = 4096;  // Bytes.
+    const Bytes head = without_byte_order_mark(content.slice(0, head_size));
     const std::string_view start = head.data.substr(std::min(head.data.find_first_not_of(" \t\r\n"), head.data.size()));
-    if (start.empty() && content.data.size() <= glance)
+    if (start.empty() && content.data.size() <= head_size)
         refuse_model("the file is empty", "Download or export it again.");
     const std::string dotted = lower_case(file.extension().string());
     std::string extension = dotted.substr(dotted.empty() ? 0 : 1);
@@ -53,9 +53,9 @@ std::string model_format(const std::filesystem::path& file, const Bytes& content
     }
     if (start.starts_with('<') && start.find("<COLLADA") != std::string_view::npos) return "dae";
     const std::string lower = lower_case(std::string(start));
-    for (const Impostor& impostor : impostors) {
-        if (!lower.starts_with(impostor.start)) continue;
-        refuse_model(fmt::format("it is {}, not a model", impostor.what), std::string(impostor.remedy));
+    for (const OtherFileType& other : other_file_types) {
+        if (!lower.starts_with(other.start)) continue;
+        refuse_model(fmt::format("it is {}, not a model", other.what), std::string(other.remedy));
     }
     if (!image_media_type(content.data).empty()) refuse_model("it is an image, not a model", "Name the model's file.");
     if (std::ranges::count(formats_by_extension, extension) > 0) return extension;

@@ -8,8 +8,8 @@
 
 #include "io/encodings.hpp"
 #include "io/input_file.hpp"
-#include "sinew/error.hpp"
 #include "io/naming_file.hpp"
+#include "sinew/error.hpp"
 
 namespace sinew {
 
@@ -32,7 +32,9 @@ std::vector<std::string_view> words_of(std::string_view line) {
 }
 
 TextFile::TextFile(std::filesystem::path file)
-    : file_(std::move(file)), bytes_(naming_file(file_, [&] { return without_byte_order_mark(read_file(file_)); })), rest_(bytes_.data) {}
+    : file_(std::move(file)),
+      bytes_(naming_file(file_, [&] { return without_byte_order_mark(read_file(file_)); })),
+      rest_(bytes_.data) {}
 
 std::optional<std::string_view> TextFile::next_line() {
     while (!rest_.empty()) {

@@ -52,8 +52,9 @@ bool close_zip(ZipHandle& archive) {
 }  // namespace
 
 ZipReader::ZipReader(const Bytes& archive)
-    : archive_(open_zip({zip_source_buffer_create(archive.data.data(), archive.data.size(), 0, nullptr), zip_source_free},
-                        ZIP_RDONLY)) {}
+    : archive_(
+          open_zip({zip_source_buffer_create(archive.data.data(), archive.data.size(), 0, nullptr), zip_source_free},
+                   ZIP_RDONLY)) {}
 
 ZipReader::ZipReader(const std::filesystem::path& archive)
     : archive_(open_zip({zip_source_file_create(archive.c_str(), 0, 0, nullptr), zip_source_free}, ZIP_RDONLY)) {}
@@ -69,7 +70,8 @@ std::vector<ZipEntry> ZipReader::entries() const {
 }
 
 void ZipReader::read(std::size_t entry, const std::function<void(std::string_view)>& take) const {
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive_.get(), entry, 0), zip_fclose);
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive_.get(), entry, 0),
+                                                                  zip_fclose);
     if (!file) refuse_zip(zip_error_code_zip(zip_get_error(archive_.get())));
     std::array<char, 1 << 16> block;
     while (const zip_int64_t count = zip_fread(file.get(), block.data(), block.size())) {

@@ -4,9 +4,9 @@
 #include <array>
 #include <charconv>
 
+#include "io/zip_archive.hpp"
 #include "kernels/vec_math.hpp"
 #include "print/printing.hpp"
-#include "io/zip_archive.hpp"
 
 namespace sinew {
 namespace {
@@ -71,17 +71,15 @@ std::string three_mf_file(const Mesh& solids) {
 
     std::vector<NamedBytes> parts;
     const auto add = [&](const char* name, std::string text) { parts.push_back({name, bytes_of(std::move(text))}); };
-    add(
-        "[Content_Types].xml",
+    add("[Content_Types].xml",
         declaration +
             R"(<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">)"
             R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
             R"(<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/></Types>)");
-    add("_rels/.rels",
-                declaration +
-                    R"(<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">)"
-                    R"(<Relationship Target="/3D/3dmodel.model" Id="rel0" )"
-                    R"(Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)");
+    add("_rels/.rels", declaration +
+                           R"(<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">)"
+                           R"(<Relationship Target="/3D/3dmodel.model" Id="rel0" )"
+                           R"(Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)");
     add("3D/3dmodel.model", std::move(model));
     return std::string(encode_zip(parts, ZipLayout::deflated).data);
 }

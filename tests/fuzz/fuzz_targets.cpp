@@ -11,8 +11,10 @@
 #include "io/gltf/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/import/helper/preparation.hpp"
+#include "io/import/helper/three_mf_reader.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/model_format.hpp"
+#include "io/zip_archive.hpp"
 #include "quality/compare/rignet.hpp"
 #include "quality/compare/weight_tables.hpp"
 #include "sinew/rig.hpp"
@@ -22,8 +24,6 @@
 #include "tools/server/archives.hpp"
 #include "tools/server/guard.hpp"
 #include "tools/server/job_plan.hpp"
-#include "io/import/helper/three_mf_reader.hpp"
-#include "io/zip_archive.hpp"
 
 namespace sinew::fuzz {
 namespace {

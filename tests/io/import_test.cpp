@@ -89,9 +89,10 @@ TEST_F(Import, ObjNumbersMayLackTheirLeadingZero) {
 
 TEST_F(Import, ObjNamesKeepTheirSpaces) {
     scratch.write("a b.mtl", "newmtl red skin\nKd 1 0 0\nnewmtl red cloth\nKd 0.5 0 0\n");
-    const Asset asset = read(scratch.write("a.obj",
-                                           "mtllib a b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no Left Arm\nusemtl red cloth\nf 1 2 3\n"
-                                           "o Left Leg \nf 1 2 3\ng Right Leg\nf 1 2 3\n"));
+    const Asset asset =
+        read(scratch.write("a.obj",
+                           "mtllib a b.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no Left Arm\nusemtl red cloth\nf 1 2 3\n"
+                           "o Left Leg \nf 1 2 3\ng Right Leg\nf 1 2 3\n"));
     std::vector<std::string> names;
     for (const Json& node : asset.document->json["nodes"]) names.push_back(node["name"]);
     EXPECT_EQ(names, (std::vector<std::string>{"a", "Left Arm", "Left Leg", "Right Leg"}));
@@ -100,7 +101,8 @@ TEST_F(Import, ObjNamesKeepTheirSpaces) {
 }
 
 TEST_F(Import, ANameThatIsNotUtf8IsReportedUnlessItsEncodingIsDeclared) {
-    const std::string dae = replaced(sample("tetrahedron.dae"), "id=\"shape\" name=\"shape\"", "id=\"shape\" name=\"\xE9t\xE9\"");
+    const std::string dae =
+        replaced(sample("tetrahedron.dae"), "id=\"shape\" name=\"shape\"", "id=\"shape\" name=\"\xE9t\xE9\"");
     read(scratch.write("a.dae", replaced(dae, "utf-8", "ISO-8859-1")));
     read(scratch.write("a.obj", "# \xA9 2020\n" + sample("tetrahedron.obj")));
     EXPECT_TRUE(context.warnings.empty());

@@ -49,7 +49,8 @@ TEST_F(Limits, TheListsAndTheDepthOfJson) {
 }
 
 TEST_F(Limits, TheTrianglesAndTheDepthOfImportedFiles) {
-    expect_refused(scratch.write("a.dae", replaced(sample("tetrahedron.dae"), "<triangles count=\"4", "<triangles count=\"30000001")),
+    expect_refused(scratch.write("a.dae", replaced(sample("tetrahedron.dae"), "<triangles count=\"4",
+                                                   "<triangles count=\"30000001")),
                    "more than 30000000 triangles");
     expect_refused(dae_with(repeated("<node>", 2'001) + repeated("</node>", 2'001)), "more than 2000 levels");
 }

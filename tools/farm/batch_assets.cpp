@@ -5,8 +5,8 @@
 #include <fstream>
 #include <unordered_set>
 
-#include "tools/cli/request.hpp"
 #include "io/encodings.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

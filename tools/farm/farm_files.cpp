@@ -8,8 +8,8 @@
 #include <fstream>
 #include <memory>
 
-#include "tools/cli/request.hpp"
 #include "io/encodings.hpp"
+#include "tools/cli/request.hpp"
 
 namespace sinew::farm {
 namespace {

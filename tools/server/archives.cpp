@@ -38,7 +38,8 @@ fs::path place_of_entry(const ZipEntry& entry) {
 }
 
 /// Returns its size.
-std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::path& folder, const fs::path& place, std::uint64_t most_bytes) {
+std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::path& folder, const fs::path& place,
+                            std::uint64_t most_bytes) {
     std::error_code trouble;
     fs::create_directories((folder / place).parent_path(), trouble);
     std::FILE* const opened = trouble ? nullptr : std::fopen((folder / place).c_str(), "wbxe");
@@ -54,7 +55,8 @@ std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::p
         if (size > most_bytes) {
             refuse_archive("it unpacks to more than the limit", "Pack less, or raise the service's --max-upload.");
         }
-        if (std::fwrite(block.data(), block.size(), 1, opened) != 1) farm::refuse_write(place, farm::last_system_error());
+        if (std::fwrite(block.data(), block.size(), 1, opened) != 1)
+            farm::refuse_write(place, farm::last_system_error());
     });
     if (std::fflush(opened) != 0) farm::refuse_write(place, farm::last_system_error());
     return size;

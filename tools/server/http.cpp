@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "tools/server/documents.hpp"
 #include "io/encodings.hpp"
+#include "tools/server/documents.hpp"
 
 namespace sinew::server {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "io/encodings.hpp"
 #include "tools/server/archives.hpp"
 #include "tools/server/routes.hpp"
-#include "io/encodings.hpp"
 
 namespace sinew::server {
 namespace {

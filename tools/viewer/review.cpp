@@ -2,12 +2,12 @@
 
 #include <fstream>
 
+#include "io/encodings.hpp"
 #include "sinew/check.hpp"
 #include "sinew/test.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/server/http.hpp"
 #include "tools/viewer/page.hpp"
-#include "io/encodings.hpp"
 
 namespace sinew::viewer {
 namespace {

@@ -49,7 +49,7 @@ fs::path importer_program() {
 }
 
 /// Renumbers a new descriptor above those that the importer is given, so that giving one cannot close another.
-int lifted(int number) {
+int renumbered(int number) {
     const Descriptor low(number);
     const int high = ::fcntl(number, F_DUPFD_CLOEXEC, import_call::notes_descriptor + 1);
     if (high < 0) fail_importer(fmt::format("could not be started ({})", system_message()));
@@ -74,39 +74,40 @@ pid_t start_importer(std::vector<std::string> arguments, int model, int notes) {
     return process;
 }
 
-struct Ending {
+struct ImporterExit {
     std::string notes;
     int status = 0;
-    bool late = false;
+    bool timed_out = false;
 };
 
 /// Gathers the notes until the importer ends. Its own limit is on processor time; this one catches it waiting.
-Ending await_importer(pid_t process, int notes, ImportLimits limits) {
+ImporterExit await_importer(pid_t process, int notes, ImportLimits limits) {
     using Clock = std::chrono::steady_clock;
-    constexpr int patience = 10;  // Seconds of waiting for each second of work: the machine may be busy.
+    constexpr int wall_clock_factor = 10;  // Seconds of waiting for each second of work: the machine may be busy.
     constexpr std::size_t most_notes = std::size_t{64} << 20;
-    const auto deadline = Clock::now() + std::chrono::seconds(patience * limit::conversion_factor * limits.seconds);
-    Ending ending;
+    const auto deadline =
+        Clock::now() + std::chrono::seconds(wall_clock_factor * limit::conversion_factor * limits.seconds);
+    ImporterExit outcome;
     std::array<char, 4096> block{};
-    while (!(ending.late = Clock::now() > deadline || ending.notes.size() > most_notes)) {
+    while (!(outcome.timed_out = Clock::now() > deadline || outcome.notes.size() > most_notes)) {
         pollfd watched{.fd = notes, .events = POLLIN};
         if (::poll(&watched, 1, 1000) <= 0) continue;
         const ssize_t count = ::read(notes, block.data(), block.size());
         if (count == 0) break;
-        if (count > 0) ending.notes.append(block.data(), count);
+        if (count > 0) outcome.notes.append(block.data(), count);
     }
-    if (ending.late) ::kill(process, SIGKILL);
-    while (::waitpid(process, &ending.status, 0) < 0 && errno == EINTR) continue;
-    return ending;
+    if (outcome.timed_out) ::kill(process, SIGKILL);
+    while (::waitpid(process, &outcome.status, 0) < 0 && errno == EINTR) continue;
+    return outcome;
 }
 
-[[noreturn]] void explain_silence(const Ending& ending, ImportLimits limits) {
+[[noreturn]] void refuse_abnormal_exit(const ImporterExit& outcome, ImportLimits limits) {
     constexpr int not_loaded = 127;  // The dynamic loader's exit status.
-    if (ending.late || (WIFSIGNALED(ending.status) && WTERMSIG(ending.status) == SIGXCPU)) {
+    if (outcome.timed_out || (WIFSIGNALED(outcome.status) && WTERMSIG(outcome.status) == SIGXCPU)) {
         refuse_model(fmt::format("reading it took more than {} s, which is the limit for its size", limits.seconds),
                      "It is damaged or too complex. Simplify it, and export it again, as GLB if you can.");
     }
-    if (WIFEXITED(ending.status) && WEXITSTATUS(ending.status) == not_loaded) fail_importer("lacks a library");
+    if (WIFEXITED(outcome.status) && WEXITSTATUS(outcome.status) == not_loaded) fail_importer("lacks a library");
     refuse_model("the reader for its format failed on it",
                  "It is damaged or too complex. Simplify it, and export it again, as GLB if you can.");
 }
@@ -122,18 +123,19 @@ Imported import_model(const Resolver& resolver, std::string_view format, ImportL
     std::vector<std::string> arguments{importer_program(), std::string(format), std::to_string(limits.seconds),
                                        std::to_string(limits.bytes), resolver.model()};
     arguments.insert(arguments.end(), resolver.texture_folders().begin(), resolver.texture_folders().end());
-    const Descriptor model(lifted(::memfd_create(importer_name, MFD_CLOEXEC)));
+    const Descriptor model(renumbered(::memfd_create(importer_name, MFD_CLOEXEC)));
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_importer(fmt::format("could not be started ({})", system_message()));
     const Descriptor notes(ends[0]);
-    const pid_t process = start_importer(std::move(arguments), model.number(), Descriptor(lifted(ends[1])).number());
-    const Ending ending = await_importer(process, notes.number(), limits);
+    const pid_t process =
+        start_importer(std::move(arguments), model.number(), Descriptor(renumbered(ends[1])).number());
+    const ImporterExit outcome = await_importer(process, notes.number(), limits);
 
     Imported imported;
     std::string cause;
-    for (std::size_t at = 0, end = 0; (end = ending.notes.find('\0', at + 1)) != std::string::npos; at = end + 1) {
-        const std::string text = ending.notes.substr(at + 1, end - at - 1);
-        const char kind = ending.notes[at];
+    for (std::size_t at = 0, end = 0; (end = outcome.notes.find('\0', at + 1)) != std::string::npos; at = end + 1) {
+        const std::string text = outcome.notes.substr(at + 1, end - at - 1);
+        const char kind = outcome.notes[at];
         if (kind == import_call::warning) imported.warnings.push_back(text);
         if (kind == import_call::source) imported.sources.emplace_back(text);
         if (kind == import_call::cause) cause = text;
@@ -142,7 +144,7 @@ Imported import_model(const Resolver& resolver, std::string_view format, ImportL
         imported.glb = read_descriptor(model.number(), "", limit::data_bytes);
         return imported;
     }
-    explain_silence(ending, limits);
+    refuse_abnormal_exit(outcome, limits);
 }
 
 }  // namespace sinew

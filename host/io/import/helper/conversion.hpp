@@ -12,8 +12,8 @@
 #include "io/encodings.hpp"
 #include "io/gltf/document.hpp"
 #include "io/gltf/node_matrix.hpp"
-#include "io/resolver.hpp"
 #include "io/import/helper/preparation.hpp"
+#include "io/resolver.hpp"
 
 namespace sinew {
 

@@ -11,11 +11,11 @@ namespace {
 /// An image as a material uses it.
 struct TextureUse {
     std::string reference;  ///< Empty when there is none that can be used.
-    Json placing = Json::object();
+    Json mapping = Json::object();
 
     explicit operator bool() const { return !reference.empty(); }
     [[nodiscard]] Json of(int texture) const {
-        Json info = placing;
+        Json info = mapping;
         info["index"] = texture;
         return info;
     }
@@ -30,17 +30,17 @@ public:
     MaterialConverter(const aiMaterial& source, TextureStore& store, Json& document)
         : source_(source), store_(store), document_(document) {}
 
-    Json convert(bool painted) {
+    Json convert(bool vertex_colours) {
         material_["name"] = text_of(source_.GetName());
-        add_colour(painted);
+        add_colour(vertex_colours);
         add_metal_and_roughness();
         add_normals();
         add_emission();
-        if (const TextureUse shade = use({aiTextureType_AMBIENT_OCCLUSION, aiTextureType_LIGHTMAP})) {
-            material_["occlusionTexture"] = plain(shade);
+        if (const TextureUse occlusion = use({aiTextureType_AMBIENT_OCCLUSION, aiTextureType_LIGHTMAP})) {
+            material_["occlusionTexture"] = plain(occlusion);
         }
-        if (const TextureUse shine = use({aiTextureType_SPECULAR})) {
-            material_["extensions"][declared("KHR_materials_specular")]["specularColorTexture"] = plain(shine);
+        if (const TextureUse specular = use({aiTextureType_SPECULAR})) {
+            material_["extensions"][declared("KHR_materials_specular")]["specularColorTexture"] = plain(specular);
         }
         // These formats' own viewers show both sides, and single sheets rely on it.
         material_["doubleSided"] = true;
@@ -74,13 +74,14 @@ private:
             if (!store_.find(image.reference)) continue;
             int set = 0;
             source_.Get(AI_MATKEY_UVWSRC(type, 0), set);
-            if (set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS) image.placing["texCoord"] = set;
+            if (set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS) image.mapping["texCoord"] = set;
             aiUVTransform map;
             source_.Get(AI_MATKEY_UVTRANSFORM(type, 0), map);
-            const aiVector2D scale = map.mScaling, shift = map.mTranslation;
-            if ((scale != aiVector2D(1, 1) || shift != aiVector2D()) && std::isfinite((scale + shift).SquareLength())) {
-                image.placing["extensions"][declared("KHR_texture_transform")] = {
-                    {"scale", {scale.x, scale.y}}, {"offset", {shift.x, 1 - scale.y - shift.y}}};
+            const aiVector2D scale = map.mScaling, offset = map.mTranslation;
+            if ((scale != aiVector2D(1, 1) || offset != aiVector2D()) &&
+                std::isfinite((scale + offset).SquareLength())) {
+                image.mapping["extensions"][declared("KHR_texture_transform")] = {
+                    {"scale", {scale.x, scale.y}}, {"offset", {offset.x, 1 - scale.y - offset.y}}};
             }
             return image;
         }
@@ -88,11 +89,11 @@ private:
     }
 
     /// A texture or vertex colours stand in for the material's colour, whereas glTF would multiply them by it.
-    void add_colour(bool painted) {
+    void add_colour(bool vertex_colours) {
         const TextureUse colour = use({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
         const TextureUse mask = use({aiTextureType_OPACITY});
         aiColor4D tint(1, 1, 1, 1);
-        if (!colour && !painted) source_.Get(AI_MATKEY_COLOR_DIFFUSE, tint);
+        if (!colour && !vertex_colours) source_.Get(AI_MATKEY_COLOR_DIFFUSE, tint);
         // Exporters disagree on which end of the scale is opaque, and nobody means a surface to be invisible.
         float opacity = unit_range(number(AI_MATKEY_OPACITY, 1));
         if (opacity == 0 || mask) opacity = 1;
@@ -106,9 +107,9 @@ private:
         } else if (colour) {
             surface["baseColorTexture"] = plain(colour);
         }
-        const bool see_through =
+        const bool transparent =
             mask && (mask.reference != colour.reference || may_have_alpha(*store_.find(mask.reference)));
-        if (opacity < 1 || see_through) material_["alphaMode"] = "BLEND";
+        if (opacity < 1 || transparent) material_["alphaMode"] = "BLEND";
     }
 
     void add_metal_and_roughness() {
@@ -139,13 +140,14 @@ private:
     }
 
     void add_emission() {
-        aiColor3D glow;
-        source_.Get(AI_MATKEY_COLOR_EMISSIVE, glow);
+        aiColor3D emission;
+        source_.Get(AI_MATKEY_COLOR_EMISSIVE, emission);
         if (const TextureUse image = use({aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR})) {
             material_["emissiveTexture"] = plain(image);
-            glow = {1, 1, 1};
+            emission = {1, 1, 1};
         }
-        if (!glow.IsBlack()) material_["emissiveFactor"] = {unit_range(glow.r), unit_range(glow.g), unit_range(glow.b)};
+        if (!emission.IsBlack())
+            material_["emissiveFactor"] = {unit_range(emission.r), unit_range(emission.g), unit_range(emission.b)};
     }
 
     const aiMaterial& source_;
@@ -160,14 +162,14 @@ std::vector<int> convert_materials(Conversion& conversion) {
     const aiScene& scene = conversion.scene;
     Json& json = conversion.document.json;
     TextureStore store(conversion);
-    std::vector<int> places(scene.mNumMaterials, -1);
+    std::vector<int> indices(scene.mNumMaterials, -1);
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
         const unsigned index = mesh->mMaterialIndex;
-        if (index >= scene.mNumMaterials || places[index] >= 0) continue;
+        if (index >= scene.mNumMaterials || indices[index] >= 0) continue;
         Json material = MaterialConverter(*scene.mMaterials[index], store, json).convert(mesh->HasVertexColors(0));
-        places[index] = append(json, "materials", std::move(material));
+        indices[index] = append(json, "materials", std::move(material));
     }
-    return places;
+    return indices;
 }
 
 }  // namespace sinew

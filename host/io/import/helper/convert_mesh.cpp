@@ -23,14 +23,14 @@ Weights mesh_weights(const Conversion& conversion, const aiMesh& mesh, const Mes
         if (node == conversion.nodes.end()) continue;
         const auto joint =
             static_cast<std::uint16_t>(std::ranges::find(skin.joints, node->second) - skin.joints.begin());
-        for (const aiVertexWeight& share : std::span(bone->mWeights, bone->mWeights ? bone->mNumWeights : 0)) {
-            if (share.mVertexId >= mesh.mNumVertices || !std::isnormal(share.mWeight)) continue;
-            float* values = &weights.values[share.mVertexId * slots];
-            std::uint16_t* joints = &weights.joints[share.mVertexId * slots];
+        for (const aiVertexWeight& influence : std::span(bone->mWeights, bone->mWeights ? bone->mNumWeights : 0)) {
+            if (influence.mVertexId >= mesh.mNumVertices || !std::isnormal(influence.mWeight)) continue;
+            float* values = &weights.values[influence.mVertexId * slots];
+            std::uint16_t* joints = &weights.joints[influence.mVertexId * slots];
             std::size_t at = 0;  // The joint's own slot, or the weakest.
             while (at + 1 < slots && values[at] > 0 && joints[at] != joint) ++at;
-            if (!(share.mWeight > values[at])) continue;
-            for (values[at] = share.mWeight, joints[at] = joint; at > 0 && values[at] > values[at - 1]; --at) {
+            if (!(influence.mWeight > values[at])) continue;
+            for (values[at] = influence.mWeight, joints[at] = joint; at > 0 && values[at] > values[at - 1]; --at) {
                 std::swap(values[at], values[at - 1]);
                 std::swap(joints[at], joints[at - 1]);
             }
@@ -48,20 +48,20 @@ struct VertexColumn {
     std::size_t size;  ///< Bytes a vertex.
 };
 
-struct Merging {
-    std::vector<std::uint32_t> kept;    ///< The first vertex of each kind, in order.
-    std::vector<std::uint32_t> places;  ///< Where in `kept` each vertex's kind stands.
+struct VertexRemap {
+    std::vector<std::uint32_t> kept;   ///< The first vertex of each kind, in order.
+    std::vector<std::uint32_t> remap;  ///< Where in `kept` each vertex's kind stands.
 };
 
 /// Assimp gives each corner of each face a vertex of its own. Its step for joining them ignores skin weights.
-Merging merge_equal_vertices(const std::vector<VertexColumn>& columns, std::uint32_t count) {
+VertexRemap merge_equal_vertices(const std::vector<VertexColumn>& columns, std::uint32_t count) {
     constexpr std::uint32_t vacant = ~0U;
     const auto equal = [&](std::size_t a, std::size_t b) {
         return std::ranges::all_of(columns, [&](const VertexColumn& column) {
             return std::memcmp(column.data + a * column.size, column.data + b * column.size, column.size) == 0;
         });
     };
-    Merging merging{.places = std::vector<std::uint32_t>(count)};
+    VertexRemap merged{.remap = std::vector<std::uint32_t>(count)};
     std::vector<std::uint32_t> table(std::bit_ceil(std::size_t{count} * 3 / 2 + 1), vacant);
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
         std::size_t slot = 0;
@@ -71,12 +71,12 @@ Merging merge_equal_vertices(const std::vector<VertexColumn>& columns, std::uint
         while (table[slot &= table.size() - 1] != vacant && !equal(table[slot], vertex)) ++slot;
         if (table[slot] == vacant) {
             table[slot] = vertex;
-            merging.places[vertex] = merging.kept.size();
-            merging.kept.push_back(vertex);
+            merged.remap[vertex] = merged.kept.size();
+            merged.kept.push_back(vertex);
         }
-        merging.places[vertex] = merging.places[table[slot]];
+        merged.remap[vertex] = merged.remap[table[slot]];
     }
-    return merging;
+    return merged;
 }
 
 std::vector<VertexColumn> vertex_columns(const aiMesh& mesh, bool with_normals, const Weights& weights) {
@@ -183,13 +183,13 @@ Json convert_target(Document& document, const aiMesh& mesh, std::size_t index, b
 }
 
 /// Moves the triangles to the merged vertices, and returns whether any two are a quad. Assimp cuts a quad into two
-/// that begin at the same vertex, and no others in a row do. Merging must not make them so.
-bool renumber_polygons(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>& places, bool was_cut) {
+/// that begin at the same vertex, and no others in a row do. VertexRemap must not make them so.
+bool renumber_polygons(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>& remap, bool was_cut) {
     std::vector<bool> opens_quad(triangles.size());
     for (std::size_t k = 0; was_cut && k + 1 < triangles.size(); ++k) {
         if (triangles[k].a == triangles[k + 1].a && triangles[k].c == triangles[k + 1].b) opens_quad[k++] = true;
     }
-    for (Triangle& corners : triangles) corners = {places[corners.a], places[corners.b], places[corners.c]};
+    for (Triangle& corners : triangles) corners = {remap[corners.a], remap[corners.b], remap[corners.c]};
     if (std::ranges::count(opens_quad, true) == 0) return false;
     for (std::size_t k = 1; k < triangles.size(); ++k) {
         const Triangle own = triangles[k];
@@ -224,14 +224,14 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
     const bool with_normals = conversion.format != "stl" && mesh.mNormals &&
                               std::ranges::any_of(std::span(mesh.mNormals, mesh.mNumVertices), has_direction);
     const Weights weights = skin.joints.empty() ? Weights() : mesh_weights(conversion, mesh, skin);
-    const auto [kept, places] = merge_equal_vertices(vertex_columns(mesh, with_normals, weights), mesh.mNumVertices);
+    const auto [kept, remap] = merge_equal_vertices(vertex_columns(mesh, with_normals, weights), mesh.mNumVertices);
     const bool quads =
-        renumber_polygons(triangles, places, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
+        renumber_polygons(triangles, remap, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
 
     Document& document = conversion.document;
     Json primitive;
-    const Json look = material < 0 ? Json() : document.json["materials"][material];
-    primitive["attributes"] = convert_attributes(document, mesh, look, with_normals, kept);
+    const Json material_json = material < 0 ? Json() : document.json["materials"][material];
+    primitive["attributes"] = convert_attributes(document, mesh, material_json, with_normals, kept);
     primitive["indices"] = add_triangles(document, std::move(triangles), kept.size());
     if (material >= 0) primitive["material"] = material;
     if (quads) primitive["extras"]["sinew"]["quads"] = true;

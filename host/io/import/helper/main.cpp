@@ -12,11 +12,11 @@
 #include "io/import/helper/assimp_scene.hpp"
 #include "io/import/helper/conversion.hpp"
 #include "io/import/helper/draco_meshes.hpp"
+#include "io/import/helper/three_mf_reader.hpp"
 #include "io/import/importer.hpp"
 #include "io/import/sandbox.hpp"
 #include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
-#include "io/import/helper/three_mf_reader.hpp"
 
 namespace sinew {
 namespace {

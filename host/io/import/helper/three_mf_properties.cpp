@@ -32,7 +32,8 @@ int ThreeMfProperties::add_material(const std::string& name, const Rgba& colour,
 }
 
 int ThreeMfProperties::add_textured_material(pugi::xml_node texture) {
-    const std::string path = texture.attribute("path").value(), name = as_utf8(std::filesystem::path(path).stem().string());
+    const std::string path = texture.attribute("path").value(),
+                      name = as_utf8(std::filesystem::path(path).stem().string());
     const Bytes image = bytes_of(package_.content(path));
     const std::string type = image_media_type(image.data);
     const int material = add_material(name, {1, 1, 1, 1}, false);
