@@ -3,6 +3,7 @@
 #include "animation/generate/clip_table.hpp"
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/motion_stages.hpp"
+#include "commands/options/table.hpp"
 #include "io/gltf/machine_notes.hpp"
 #include "io/gltf/read_rig.hpp"
 
@@ -24,6 +25,7 @@ Report animate(const std::filesystem::path& rigged, const std::filesystem::path&
                const AnimateOptions& options) {
     Job job("animate", rigged, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         if (options.motion.clips.empty()) {
             job.context.refuse("no clip was named", "Add --clip NAME or --clip FILE. --list shows the names.");
         }

@@ -4,6 +4,7 @@
 
 #include "commands/company_rig.hpp"
 #include "commands/driven_stages.hpp"
+#include "commands/options/table.hpp"
 #include "commands/stages.hpp"
 #include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
@@ -70,8 +71,9 @@ Cast cast_for(Job& job, const Mesh& mesh, const Skeleton& skeleton, Plan plan) {
 Report bind(const std::filesystem::path& input, const std::filesystem::path& output, const BindOptions& options) {
     Job job("bind", input, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         job.will_deliver(options.delivery);
-        check_options(job, options.weights);
+        check_options(options.weights);
         job.will_read(options.skeleton);
         const bool given = !options.skeleton.empty();
         const bool repairs = !options.only.empty() || !options.locked_joints.empty() || !options.locked_parts.empty();

@@ -31,20 +31,9 @@ Hints hints_of(const Context& context, const BodyOptions& options, const BodyFra
 
 void check_options(const Job& job, const BodyOptions& options) {
     const Context& context = job.context;
-    std::vector<std::string> plans = plan_names();
-    plans.emplace_back("mechanical");
-    if (!options.plan.empty() && std::ranges::find(plans, options.plan) == plans.end()) {
-        std::string listed;
-        for (const std::string& plan : plans) listed += (listed.empty() ? "" : ", ") + plan;
-        context.refuse("there is no body plan \"" + options.plan + "\"", "Give one of " + listed + ".");
-    }
     const Hints hints = hints_of(context, options, {});
     if (hints.up && hints.forward && dot(*hints.up, *hints.forward) != 0) {
         context.refuse("up and forward lie on the same axis", "Give two different axes.");
-    }
-    if (options.fingers && (*options.fingers < 0 || *options.fingers > 5)) {
-        context.refuse("a hand cannot have " + std::to_string(*options.fingers) + " fingers",
-                       "Give a number from 0 to 5.");
     }
 }
 

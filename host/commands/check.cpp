@@ -5,6 +5,7 @@
 #include "commands/body_stages.hpp"
 #include "commands/control_stages.hpp"
 #include "commands/machine_stages.hpp"
+#include "commands/options/table.hpp"
 #include "io/json/json_text.hpp"
 #include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
@@ -15,6 +16,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
     Checkup checkup;
     Job job("check", input, {}, options.run, {.texture_folders = options.texture_folders});
     const Report report = job.run([&] {
+        options::validate(options);
         check_options(job, options.body);
         const Model model = job.read_input();
         const bool stated = options.body.plan == "mechanical";

@@ -6,6 +6,7 @@
 #include <set>
 #include <thread>
 
+#include "commands/options/table.hpp"
 #include "commands/stages.hpp"
 #include "commands/trials.hpp"
 #include "io/json/json_text.hpp"
@@ -51,10 +52,8 @@ Contender completed(Contender contender) {
     return contender;
 }
 
-CompareOptions checked(const Job& job, CompareOptions options) {
-    check_options(job, WeightOptions{.influences = options.influences});
-    check_pose_options(job.context, options.poses);
-    if (options.repeats < 1) job.context.refuse("the number of repeats is below 1", "Give at least 1.");
+CompareOptions checked(CompareOptions options) {
+    options::validate(options);
     if (options.contenders.empty()) {
         for (const BindingMethod& method : binding_methods()) options.contenders.push_back({.method = method.name});
     }
@@ -151,7 +150,7 @@ Comparison compare(const fs::path& folder, const fs::path& output, const Compare
                           .poses = given.poses};
     Job job("compare", folder, {}, given.run, {});
     job.run([&] {
-        const CompareOptions options = checked(job, given);
+        const CompareOptions options = checked(given);
         const auto claim_files = [&] {
             for (const char* name : comparison_files) job.will_write(output / name);
         };

@@ -127,11 +127,4 @@ void check_choice(const std::string& file, const std::string& what, const std::s
     throw Error(ErrorKind::bad_input, file, "there is no " + what + " \"" + word + "\"", suggestion(word, valid));
 }
 
-void check_names(const std::string& file, const std::string& names) {
-    if (names.empty() || is_skeleton_file(names)) return;
-    std::vector<std::string> known;
-    for (const Standard& standard : built_in_standards()) known.push_back(standard.name);
-    check_choice(file, "naming standard", names, known);
-}
-
 }  // namespace sinew

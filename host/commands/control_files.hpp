@@ -27,7 +27,4 @@ Standard read_standard(const std::filesystem::path& file);
 void check_choice(const std::string& file, const std::string& what, const std::string& word,
                   const std::vector<std::string>& valid);
 
-/// Refuses a value for `ControlOptions::names` that is neither a built-in standard nor a .json file's name.
-void check_names(const std::string& file, const std::string& names);
-
 }  // namespace sinew

@@ -89,9 +89,6 @@ Stance world_stance(const Body& body, const Anatomy& anatomy) {
 
 Director::Director(Job& job, const ControlOptions& options) : job_(job), options_(options) {
     const Context& context = job.context;
-    check_names(context.file, options.names);
-    if (!options.rest_pose.empty()) check_choice(context.file, "rest pose", options.rest_pose, {"t", "a"});
-    if (options.max_joints < 0) context.refuse("the limit on joints is negative", "Give 0 for no limit.");
     if (!options.names.empty() && !options.skeleton.empty()) {
         context.refuse("a skeleton to fit brings its own names", "Give --names or --skeleton, but not both.");
     }

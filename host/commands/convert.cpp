@@ -4,6 +4,7 @@
 
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/job.hpp"
+#include "commands/options/table.hpp"
 #include "io/export/vrm_extension.hpp"
 #include "io/gltf/rig_notes.hpp"
 
@@ -29,6 +30,7 @@ Model fit_to_rebind(Job& job, Model model) {
 Report convert(const std::filesystem::path& input, const std::filesystem::path& output, const ConvertOptions& options) {
     Job job("convert", input, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         job.will_deliver(options.delivery);
         const Model model = fit_to_rebind(job, job.read_input());
         if (job.delivery.is("film")) {

@@ -1,6 +1,7 @@
 #include "sinew/evaluate.hpp"
 
 #include "commands/job.hpp"
+#include "commands/options/table.hpp"
 #include "io/encodings.hpp"
 #include "io/json/json_text.hpp"
 #include "quality/compare/measures.hpp"
@@ -15,7 +16,7 @@ Evaluation evaluate(const std::filesystem::path& rig, const std::filesystem::pat
     Job job("eval", rig, {}, options.run, {});
     const auto measure = [&] {
         Context& context = job.context;
-        check_pose_options(context, options.poses);
+        options::validate(options);
         const RiggedModel ours = context.stage("read", [&] { return read_skinned_model(context); });
         context.file = artist.string();
         const RiggedModel theirs = context.stage("read", [&] { return read_skinned_model(context); });

@@ -174,16 +174,7 @@ private:
 
 }  // namespace
 
-void check_frame_rate(const Job& job, double frame_rate) {
-    if (frame_rate >= 1 && frame_rate <= 240) return;
-    job.context.refuse("the frame rate is out of range", "Give one from 1 to 240.");
-}
-
 void check_options(Job& job, const ClipOptions& options) {
-    check_frame_rate(job, options.frame_rate);
-    if (!(options.speed >= 0.05 && options.speed <= 20)) {
-        job.context.refuse("the speed is out of range", "Give one from 0.05 to 20.");
-    }
     job.will_read(options.map);
     for (const std::string& word : options.clips) {
         if (!names_a_file(word)) continue;

@@ -10,7 +10,6 @@ namespace sinew {
 
 /// Refuses options that no model could satisfy, and names the files that they read.
 void check_options(Job& job, const ClipOptions& options);
-void check_frame_rate(const Job& job, double frame_rate);
 
 /// The skinned model with the clips that were asked for.
 Asset with_motion(Job& job, const Model& model, const ClipOptions& options);

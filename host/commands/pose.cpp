@@ -5,6 +5,7 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/motion_files.hpp"
 #include "commands/motion_stages.hpp"
+#include "commands/options/table.hpp"
 #include "core/box.hpp"
 
 namespace sinew {
@@ -41,8 +42,8 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
             const std::filesystem::path& output, const PoseFileOptions& options) {
     Job job("pose", rigged, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         job.will_deliver(options.delivery);
-        check_frame_rate(job, options.frame_rate);
         job.will_read(pose_file);
         const Model model = job.read_input();
         const motion::BindPose standing = motion::in_bind_pose(model.asset);

@@ -43,10 +43,6 @@ void check_options(Job& job, const ProofOptions& options) {
                                "Give the value that warns, and then one at least as great that fails.");
         }
     }
-    for (const std::string& repair : options.repairs) {
-        if (std::ranges::count(repair_names(), repair) > 0) continue;
-        job.context.refuse("there is no repair \"" + repair + "\"", suggestion(repair, repair_names()));
-    }
     if (!options.preview.empty() && lower_case(options.preview.extension().string()) != ".png") {
         throw Error(ErrorKind::bad_input, options.preview.string(), "a preview is a PNG", "End its name in .png.");
     }

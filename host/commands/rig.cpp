@@ -4,6 +4,7 @@
 #include "commands/control_stages.hpp"
 #include "commands/machine_stages.hpp"
 #include "commands/motion_stages.hpp"
+#include "commands/options/table.hpp"
 #include "commands/proof_stages.hpp"
 #include "commands/stages.hpp"
 #include "io/gltf/rig_additions.hpp"
@@ -16,11 +17,12 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
     RigOptions options = asked;
     Job job("rig", input, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         job.will_deliver(options.delivery);
         const bool mechanical = wants_mechanism(job, options);
         if (!mechanical) budget_rig(job.context, job.delivery, options, job.report);
         check_options(job, options.body);
-        check_options(job, options.weights);
+        check_options(options.weights);
         check_options(job, options.proof);
         check_options(job, options.motion);
         job.will_write(options.save_skeleton);

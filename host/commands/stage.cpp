@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "commands/body_stages.hpp"
+#include "commands/options/table.hpp"
 #include "io/gltf/rig_notes.hpp"
 #include "io/io_limits.hpp"
 #include "io/json/skeleton_file.hpp"
@@ -123,6 +124,7 @@ VoxelBody voxelize(const TriangleMesh& mesh, int resolution, const RunOptions& r
 Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
     Fitted fitted;
     on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
+        options::validate(options);
         check_options(job, options.body);
         if (options.body.plan == "mechanical") {
             job.context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
@@ -156,7 +158,8 @@ std::vector<float> geodesics(const TriangleMesh& mesh, const Skeleton& skeleton,
 Weighed weigh(const TriangleMesh& mesh, const Skeleton& skeleton, const WeighOptions& options) {
     Weighed weighed;
     on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
-        check_options(job, options.weights);
+        options::validate(options);
+        check_options(options.weights);
         const Body body = body_for_skeleton(job, whole, skeleton);
         weighed = {sinew::weigh(job, whole, body, skeleton, options.weights), job.context.warnings};
     });

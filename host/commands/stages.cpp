@@ -46,11 +46,7 @@ std::vector<RigidPoints> rigid_points(const Job& job, const PartFinder& find_par
 
 }  // namespace
 
-void check_options(const Job& job, const WeightOptions& options) {
-    if (options.influences < 1 || options.influences > max_influences) {
-        job.context.refuse("a vertex cannot have " + std::to_string(options.influences) + " influences",
-                           "Give a number from 1 to " + std::to_string(max_influences) + ".");
-    }
+void check_options(const WeightOptions& options) {
     complete_settings(find_binding_method(options.method), options.parameters);
 }
 

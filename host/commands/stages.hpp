@@ -18,7 +18,7 @@ struct Body {
 };
 
 /// Refuses options that no model could satisfy.
-void check_options(const Job& job, const WeightOptions& options);
+void check_options(const WeightOptions& options);
 
 /// Refuses an asset that has a skin, which a new rig would discard.
 void refuse_skinned(Job& job, const Asset& asset);

@@ -1,6 +1,7 @@
 #include "sinew/test.hpp"
 
 #include "commands/machine_stages.hpp"
+#include "commands/options/table.hpp"
 #include "commands/proof_stages.hpp"
 
 namespace sinew {
@@ -9,7 +10,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
     Job job("test", input, options.output, options.run, options.files);
     job.report.plan.clear();
     return job.run([&] {
-        check_options(job, WeightOptions{.influences = options.influences});
+        options::validate(options);
         check_options(job, options.proof);
         const bool changes = !options.proof.repairs.empty() || options.proof.test_clip;
         if (changes && options.output.empty()) {

@@ -1,6 +1,7 @@
 #include "sinew/transfer.hpp"
 
 #include "commands/driven_stages.hpp"
+#include "commands/options/table.hpp"
 #include "commands/stages.hpp"
 #include "io/gltf/grafting.hpp"
 #include "io/gltf/rig_additions.hpp"
@@ -46,9 +47,9 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
     constexpr float few_matches = 0.25F;  // A long skirt has more.
     Job job("transfer", new_mesh, output, options.run, options.files);
     return job.run([&] {
+        options::validate(options);
         job.will_deliver(options.delivery);
         Context& context = job.context;
-        check_options(job, WeightOptions{.influences = options.influences});
         job.will_read(rigged);
         const Model model = job.read_input();
         const RigDonor donor = read_donor(job, rigged, options.clips);

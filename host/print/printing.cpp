@@ -56,11 +56,6 @@ namespace sinew {
 Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& options, bool articulated,
                       Report& report) {
     using namespace print;
-    const auto within = [](double value, double least, double most) { return value >= least && value <= most; };
-    if (!within(options.size, 1, 10'000) || !within(options.wall, 0.01, 100) || !within(options.clearance, 0.01, 5)) {
-        context.refuse("the size, wall or clearance of the print is out of range",
-                       "In millimetres, give a size from 1 to 10000, a wall up to 100 and a clearance up to 5.");
-    }
     const Blank blank = blank_of(context, asset, options, articulated);
     const auto wall = static_cast<float>(options.wall);
     report.print.emplace();

@@ -24,7 +24,7 @@ TEST_F(Usage, AMistakeIsNamed) {
     refuses({"rig", input, "-o", output, "--fast"}, {"--fast"});
     refuses({"rig", input, "-o", output, "--influences", "9"}, {"from 1 to 8"});
     refuses({"rig", input, "-o", output, "--threads", "2x"}, {"--threads", "2x"});
-    refuses({"rig", input, "-o", output, "--backend", "metal"}, {"auto|cpu|cuda"});
+    refuses({"rig", input, "-o", output, "--backend", "metal"}, {"auto, cpu, cuda"});
     refuses({"rig", input, "-o", output, "--method", "magic"}, {"magic", "auto"});
 }
 

@@ -278,7 +278,7 @@ TEST_F(Control, RefusesWithTheNearestValidWord) {
     rig_refuses({"--leave-out", "left_arm"}, {"arm_l"});
     rig_refuses({"--brief", file("brief", R"("fingers": 2, "fingers": 3)")}, {"file.json", "\"fingers\" twice"});
     rig_refuses({"--chain", "box:-1,0,-1,1,0.2,1", "--chain", "box:-1,0,-1,1,0.2,1"}, {"earlier chain"});
-    rig_refuses({"--rest-pose", "y"}, {"rest pose"});
+    rig_refuses({"--rest-pose", "y"}, {"--rest-pose"});
     rig_refuses({"--brief", file("brief", R"("max_joint": 20)")}, {"file.json", "\"max_joints\""});
     rig_refuses({"--brief", file("brief", R"("plan": "quadroped")")}, {"file.json", "\"quadruped\""});
     rig_refuses({"--brief", file("brief", R"("fingers": 2.5)")}, {"file.json", "whole number"});

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <future>
 
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/farm/machine_size.hpp"
 #include "tools/farm/worker_pool.hpp"
 
@@ -110,8 +110,7 @@ TEST(Request, IsRefusedWithItsReason) {
         {R"({"command": "rig", "input": "a", "output": "b.glb", "param": {"no_such": 1}})", "no_such"},
     };
     for (const auto& [request, reason] : cases) {
-        cli::Caller caller;
-        const std::string reply = cli::run_request(request, caller);
+        const std::string reply = tools::answer_request(request, {});
         EXPECT_NE(reply.find(reason), std::string::npos) << reply;
         EXPECT_NE(reply.find(R"("status":2)"), std::string::npos) << reply;
     }
@@ -119,8 +118,8 @@ TEST(Request, IsRefusedWithItsReason) {
 
 TEST(Request, CarriesAnyBytes) {
     const std::string name = "é\xFF\xEE\xBE\x80\xC3";
-    EXPECT_EQ(cli::text_from_bytes("é\xFF"), "é\uEFFF");
-    EXPECT_EQ(cli::bytes_from_text(cli::text_from_bytes(name)), name);
+    EXPECT_EQ(tools::text_from_bytes("é\xFF"), "é\uEFFF");
+    EXPECT_EQ(tools::bytes_from_text(tools::text_from_bytes(name)), name);
 }
 
 }  // namespace

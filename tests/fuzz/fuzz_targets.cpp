@@ -18,7 +18,7 @@
 #include "quality/compare/rignet.hpp"
 #include "quality/compare/weight_tables.hpp"
 #include "sinew/rig.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/farm/batch_assets.hpp"
 #include "tools/farm/journal.hpp"
 #include "tools/server/archives.hpp"
@@ -172,12 +172,12 @@ void try_json(const Trial& trial) {
 
 /// A batch's lists and journals, and jobs as JSON. None of them is run.
 void try_lists(const Trial& trial) {
-    require(cli::bytes_from_text(cli::text_from_bytes(trial.input)) == trial.input, "a name changed in JSON");
+    require(tools::bytes_from_text(tools::text_from_bytes(trial.input)) == trial.input, "a name changed in JSON");
     if (trial.has("sinew-journal")) {
         require(farm::Journal(trial.saved("journal.jsonl").parent_path(), "").find("").size() != 1, "half a record");
     } else if (trial.has("\"command\"")) {
         if (trial.has("brief")) pass_over();  // It would be opened, wherever it is.
-        cli::check_request(trial.input);
+        tools::check_request(trial.input);
     } else {
         for (const farm::BatchAsset& asset :
              farm::find_assets(trial.saved("list.txt"), trial.folder / "out", ".glb").assets) {

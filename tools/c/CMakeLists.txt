@@ -2,6 +2,6 @@
 add_library(sinew_c SHARED c_api.cpp)
 add_library(sinew::c ALIAS sinew_c)
 target_include_directories(sinew_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(sinew_c PRIVATE sinew_requests)
+target_link_libraries(sinew_c PRIVATE sinew_tools)
 target_link_options(sinew_c PRIVATE LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(sinew_c PROPERTIES EXPORT_NAME c SOVERSION 1)

@@ -2,14 +2,17 @@
 
 #include "sinew/sinew.h"
 #include "sinew/version.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew {
 namespace {
 
 /// A result, and what its texts point into.
 struct OwnedResult : SinewResult {
-    cli::Caller caller;
+    std::string document;
+    std::optional<Error> error;
+
+    SinewResult& view() { return *this; }
 };
 
 /// For when not even a result can be made.
@@ -18,35 +21,23 @@ constexpr SinewResult no_memory{
 
 SinewStatus c_status(ErrorKind kind) {
     if (kind == ErrorKind::backend) return SINEW_BACKEND;
-    return kind == ErrorKind::cancelled ? SINEW_CANCELLED : static_cast<SinewStatus>(cli::status_of(kind));
+    return kind == ErrorKind::cancelled ? SINEW_CANCELLED : static_cast<SinewStatus>(tools::status_of(kind));
 }
 
-void run_words(const char* command, const char* const* options, cli::Caller& caller) {
+void run_words(const char* command, const char* const* given, const options::Caller& caller, OwnedResult& result) try {
     std::vector<std::pair<std::string, std::string>> words;
-    for (; options != nullptr && options[0] != nullptr; options += 2) {
-        if (options[1] != nullptr) words.emplace_back(options[0], options[1]);
+    for (; given != nullptr && given[0] != nullptr; given += 2) {
+        if (given[1] != nullptr) words.emplace_back(given[0], given[1]);
     }
-    try {
-        const std::span<const cli::Command> commands = cli::library_commands();
-        cli::run_request(cli::request_from_words(command == nullptr ? "" : command, words, commands), caller, commands);
-    } catch (const Error& error) {
-        caller.error = error;
-    }
-}
-
-void fill_in(OwnedResult& result) {
-    const cli::Caller& caller = result.caller;
-    result.report = result.message = result.file = result.cause = result.remedy = "";
-    if (!caller.error) {
-        result.status = static_cast<SinewStatus>(caller.status);
-        if (caller.document != "null") result.report = caller.document.c_str();
-        return;
-    }
-    result.status = c_status(caller.error->kind());
-    result.message = caller.error->what();
-    result.file = caller.error->file().c_str();
-    result.cause = caller.error->cause().c_str();
-    result.remedy = caller.error->remedy().c_str();
+    constexpr tools::Scope scope = tools::Scope::all_commands;
+    const std::string request = tools::request_from_words(command == nullptr ? "" : command, words, scope);
+    const options::Result done = tools::run_request(request, caller, scope);
+    result.document = tools::json_of(done);
+    result.view() = {static_cast<SinewStatus>(tools::status_of(done)), result.document.c_str(), "", "", "", ""};
+} catch (const Error& error) {
+    const Error& kept = result.error.emplace(error);
+    result.view() = {c_status(kept.kind()), "", kept.what(), kept.file().c_str(), kept.cause().c_str(),
+                     kept.remedy().c_str()};
 }
 
 }  // namespace
@@ -56,17 +47,14 @@ const SinewResult* sinew_run(const char* command, const char* const* options, Si
                              void* user) noexcept {
     try {
         auto result = std::make_unique<sinew::OwnedResult>();
-        if (on_progress != nullptr) {
-            result->caller.on_progress = [on_progress, user](const sinew::Progress& progress) {
-                try {
-                    return on_progress(progress.stage.c_str(), progress.fraction, user) == 0;
-                } catch (...) {
-                    return false;  // A caller in C++ may throw, and that cancels.
-                }
-            };
-        }
-        sinew::run_words(command, options, result->caller);
-        sinew::fill_in(*result);
+        const auto tell = [on_progress, user](const sinew::Progress& progress) {
+            try {
+                return on_progress == nullptr || on_progress(progress.stage.c_str(), progress.fraction, user) == 0;
+            } catch (...) {
+                return false;  // A caller in C++ may throw, and that cancels.
+            }
+        };
+        sinew::run_words(command, options, {.on_progress = tell}, *result);
         return result.release();
     } catch (...) {
         return &sinew::no_memory;

@@ -1,17 +1,29 @@
 // The only file that includes CLI11.
+#include "tools/cli/command_line.hpp"
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
-#include "sinew/error.hpp"
-#include "sinew/version.hpp"
-#include "tools/cli/arguments.hpp"
+#include "tools/cli/progress_bar.hpp"
 
 namespace sinew::cli {
 namespace {
 
-void add_to(CLI::App& parser, const Option& option) {
-    if (option.count == Option::Count::flag) {
-        parser.add_flag_callback(option.name, [option] { option.take(""); }, option.help);
+Action library_command(const options::Command& command, Options& rows) {
+    const auto call = std::make_shared<options::Invocation>(command);
+    rows = call->options;
+    return [call] {
+        const options::Result result = call->run({.on_progress = ProgressBar().callback()});
+        const bool has_summary = std::holds_alternative<Report>(result) || std::holds_alternative<Comparison>(result);
+        if (has_summary || !call->json) print_result(result, call->output);
+        if (call->json) std::fputs(tools::json_of(result).c_str(), stdout);
+        return tools::status_of(result);
+    };
+}
+
+void add_to(CLI::App& parser, const options::Option& option) {
+    if (option.type == options::Type::flag) {
+        parser.add_flag_callback(option.name, [option] { option.take("true"); }, option.help);
         return;
     }
     const auto take_each = [option](const CLI::results_t& words) {
@@ -21,10 +33,10 @@ void add_to(CLI::App& parser, const Option& option) {
         }
         return true;
     };
-    CLI::Option* added = parser.add_option(option.name, CLI::callback_t(take_each), option.help);
-    added->type_name(option.kind)->required(option.required);
-    if (option.count == Option::Count::several) added->expected(1, -1)->allow_extra_args();
-    if (option.count != Option::Count::one) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    CLI::Option* added = parser.add_option(option.name, CLI::callback_t(take_each), option.description());
+    added->type_name(option.form)->required(option.has(options::required));
+    if (option.has(options::several_words)) added->expected(1, -1)->allow_extra_args();
+    if (option.repeats()) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 Action printing(const std::string& text, std::FILE* stream, Status status) {
@@ -36,23 +48,29 @@ Action printing(const std::string& text, std::FILE* stream, Status status) {
 
 }  // namespace
 
-Action parse(std::span<const Command> commands, int argc, const char* const* argv) {
+Action parse(int argc, const char* const* argv) {
     CLI::App app("A rigging engine: a skeleton and skin weights for any mesh.", "sinew");
     app.set_version_flag("--version", std::string("sinew ") + version());
     app.require_subcommand(1);
     app.footer("Run \"sinew SUBCOMMAND --help\" for its options.");
     app.get_formatter()->column_width(34);
 
-    // Only the command that was named declares its arguments, so start-up does not grow with the number of commands.
+    // Only the command that was named declares its options, so start-up does not grow with the number of commands.
     const std::string first = argc > 1 ? argv[1] : "";
     Action action;
-    for (const Command& command : commands) {
-        CLI::App& parser = *app.add_subcommand(command.name, command.summary)->footer("");
-        if (first != command.name) continue;
-        Arguments arguments;
-        action = command.declare(arguments);
-        for (const Option& option : arguments.options) add_to(parser, option);
+    const auto add_command = [&](const char* name, const char* summary,
+                                 const std::function<Action(Options&)>& declare) {
+        CLI::App& parser = *app.add_subcommand(name, summary)->footer("");
+        Options rows;
+        if (first == name) action = declare(rows);
+        for (const options::Option& option : rows) add_to(parser, option);
+    };
+    for (const options::Command& command : options::commands()) {
+        add_command(command.name, command.summary, [&](Options& rows) { return library_command(command, rows); });
     }
+    add_command("batch", "Rig or test a whole folder, on every core", batch_command);
+    add_command("serve", "Offer the commands over HTTP", serve_command);
+    add_command("view", "Review and fix a rig in the browser", view_command);
     if (argc < 2) return printing(app.help(), stderr, Status::bad_input);
 
     const std::string remedy = "Run \"sinew " + (action ? first + " " : "") + "--help\" to see what it takes.";
@@ -62,8 +80,6 @@ Action parse(std::span<const Command> commands, int argc, const char* const* arg
         return printing(app.help(), stdout, Status::done);
     } catch (const CLI::CallForVersion&) {
         return printing(app.version() + "\n", stdout, Status::done);
-    } catch (const Error& error) {
-        throw error.remedy().empty() ? Error(error.kind(), "", error.cause(), remedy) : error;
     } catch (const CLI::ParseError& error) {
         if (action) throw Error(ErrorKind::bad_input, "", error.what(), remedy);
     }

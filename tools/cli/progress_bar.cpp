@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -20,9 +22,24 @@ bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string(kind) != "dumb");
 }
 
+std::atomic<int> caught_signal = 0;
+
+void catch_interrupts() {
+    struct sigaction catching = {};
+    catching.sa_handler = [](int number) { caught_signal = number; };
+    catching.sa_flags = SA_RESETHAND | SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction before = {};
+        sigaction(number, nullptr, &before);
+        // nohup and background jobs start with some of these ignored, and must stay so.
+        if (before.sa_handler != SIG_IGN) sigaction(number, &catching, nullptr);
+    }
+}
+
 }  // namespace
 
 ProgressBar::ProgressBar() {
+    std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit on file size then fails, and is cleaned up.
     if (stderr_is_terminal()) painter_ = std::thread([this] { draw_until_done(); });
 }
 
@@ -36,9 +53,14 @@ ProgressBar::~ProgressBar() {
     painter_.join();
 }
 
-void ProgressBar::update(const Progress& progress) {
-    const std::scoped_lock lock(mutex_);
-    progress_ = progress;
+std::function<bool(const Progress&)> ProgressBar::callback() {
+    return [this](const Progress& progress) {
+        static std::once_flag first;
+        std::call_once(first, catch_interrupts);
+        const std::scoped_lock lock(mutex_);
+        progress_ = progress;
+        return caught_signal == 0;
+    };
 }
 
 void ProgressBar::draw_until_done() {
@@ -53,6 +75,10 @@ void ProgressBar::draw_until_done() {
         drawn = true;
     }
     if (drawn) std::fputs("\r\x1b[K", stderr);
+}
+
+void pass_on_interrupt() {
+    if (caught_signal != 0) std::raise(caught_signal);
 }
 
 }  // namespace sinew::cli

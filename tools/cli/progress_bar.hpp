@@ -14,7 +14,9 @@ public:
     ProgressBar();
     ~ProgressBar();
 
-    void update(const Progress& progress);
+    /// For `RunOptions::on_progress`. After its first call, an interrupt stops the job at the next stage and leaves no
+    /// file, and a second one stops it at once.
+    std::function<bool(const Progress&)> callback();
 
 private:
     void draw_until_done();
@@ -25,5 +27,8 @@ private:
     bool done_ = false;
     std::thread painter_;
 };
+
+/// If a signal cancelled the job, ends the process by that signal, as shells and schedulers expect.
+void pass_on_interrupt();
 
 }  // namespace sinew::cli

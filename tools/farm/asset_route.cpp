@@ -6,8 +6,7 @@
 
 #include "sinew/rig.hpp"
 #include "sinew/survey.hpp"
-#include "tools/cli/job_runner.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -44,23 +43,21 @@ Json result_for(const Json& task, const char* status, const std::string& reason)
     return result;
 }
 
-Json options_among(const std::vector<cli::Option>& wanted, const Json& options) {
+Json options_among(const options::Options& wanted, const Json& options) {
     Json taken = Json::object();
-    for (const cli::Option& option : wanted) {
+    for (const options::Option& option : wanted) {
         if (options.contains(option.key())) taken[option.key()] = options[option.key()];
     }
     return taken;
 }
 
 Json taken_by(const std::string& command, const Json& options) {
-    return options_among(cli::request_options(command), options);
+    return options_among(tools::request_options(command), options);
 }
 
 Json delivery_options(const Json& options) {
-    cli::Arguments arguments;
     DeliveryOptions unused;
-    cli::declare_options(arguments, unused);
-    return options_among(arguments.options, options);
+    return options_among(options::options_of(unused), options);
 }
 
 /// One asset's way through the jobs.
@@ -136,11 +133,11 @@ private:
         request["command"] = command;
         request[input_key] = text_of(input);
         if (!output.empty()) request["output"] = text_of(output);
-        cli::Caller caller{.many_jobs = true};
-        Json reply = Json::parse(cli::run_request(request.dump(), caller));
-        if (reply.contains("error")) throw error_in(reply);
-        sources.insert(sources.end(), caller.sources.begin(), caller.sources.end());
-        return std::move(reply["report"]);
+        const options::Result result = tools::run_request(request.dump(), {.many_jobs = true});
+        if (const auto* report = std::get_if<Report>(&result)) {
+            sources.insert(sources.end(), report->sources.begin(), report->sources.end());
+        }
+        return Json::parse(tools::json_of(result));
     }
 
     const Json &task_, &options_;
@@ -192,7 +189,7 @@ Json work_on(const Json& task, Route& route, const Survey& found) {
         }
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::nothing_to_rig) throw;
-        result = result_for(task, "skipped", "T" + cli::text_from_bytes(error.cause().substr(1)) + ".");
+        result = result_for(task, "skipped", "T" + tools::text_from_bytes(error.cause().substr(1)) + ".");
         result["plan"] = "none";
     }
     result["triangles"] = found.triangles;
@@ -292,7 +289,7 @@ std::string do_asset(const std::string& task_text, int slot, const ProgressCallb
     try {
         return answer_to(Json::parse(task_text), slot, on_progress).dump();
     } catch (const Error& error) {
-        return cli::error_reply(error);
+        return tools::error_reply(error);
     }
 }
 
@@ -318,7 +315,7 @@ Json failed_result(const Json& task, const Error& error) {
     std::string reason = (other_file ? fs::path(error.file()).filename().string() + ": " : "") + error.cause();
     if (!other_file && !reason.empty())
         reason[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(reason[0])));
-    return result_for(task, "error", cli::text_from_bytes(reason + ". " + error.remedy()));
+    return result_for(task, "error", tools::text_from_bytes(reason + ". " + error.remedy()));
 }
 
 }  // namespace sinew::farm

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "sinew/version.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/farm/asset_route.hpp"
 #include "tools/farm/dispatch.hpp"
 #include "tools/farm/remote_pool.hpp"
@@ -31,11 +31,13 @@ void check_shared_options(const BatchOptions& options) {
     const fs::path never_written =
         fs::temp_directory_path() / ("sinew-" + std::to_string(::getpid()) + "." + options.format);
     request["output"] = text_of(never_written);
-    cli::Caller caller{.on_progress = [](const Progress&) { return false; }};
-    const Error error = error_in(Json::parse(cli::run_request(request.dump(), caller)));
-    if (error.kind() == ErrorKind::cancelled) return;
-    throw Error(error.kind(), error.file() == never_written ? "--format " + options.format : error.file(),
-                error.cause(), error.remedy());
+    try {
+        tools::run_request(request.dump(), {.on_progress = [](const Progress&) { return false; }});
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::cancelled) return;
+        throw Error(error.kind(), error.file() == never_written ? "--format " + options.format : error.file(),
+                    error.cause(), error.remedy());
+    }
 }
 
 /// By a hash of the name, so that an asset keeps its shard as the library grows.

@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "io/encodings.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -22,6 +22,11 @@ constexpr std::size_t longest_list = std::size_t{1} << 30, longest_line = std::s
 std::string folded(std::string text) {
     for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
     return text;
+}
+
+const options::Options& rig_rows() {
+    static const options::Options rows = tools::request_options("rig");
+    return rows;
 }
 
 bool is_model_name(const fs::path& file) {
@@ -96,7 +101,7 @@ BatchAsset asset_in_json(const std::string& line, const fs::path& folder) {
     options["command"] = "rig";
     options["input"] = options["output"] = "model.glb";
     options.erase("brief");  // A fault in a brief costs only its asset.
-    cli::check_request(options.dump());
+    tools::check_request(options.dump());
     return asset;
 }
 
@@ -173,7 +178,7 @@ void add_brief(Json& options, const Json& brief) {
     Json briefs = options.value("brief", Json::array());
     constexpr std::size_t longest_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
     std::ifstream stream(path_in(brief));
-    const std::string text = cli::text_from_bytes(text_in(stream, longest_brief).value_or(""));
+    const std::string text = tools::text_from_bytes(text_in(stream, longest_brief).value_or(""));
     if (const Json stated = Json::parse(text, nullptr, false); stated.is_object()) {
         for (auto member = stated.begin(); member != stated.end(); ++member) options.erase(member.key());
     }
@@ -214,23 +219,24 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
 }
 
 bool is_batchs_own(const std::string& key) {
-    static constexpr std::array own{"command",       "input",   "output", "report",
-                                    "save_skeleton", "preview", "device", "threads"};
-    return std::ranges::count(own, key) > 0;
+    const auto row = std::ranges::find(rig_rows(), key, &options::Option::key);
+    if (row == rig_rows().end()) return key == "command";
+    return row->has(options::required) || row->path == options::Path::written ||
+           (row->has(options::host_setting) && key != "backend");
 }
 
 void anchor_paths(Json& options, const fs::path& folder) {
-    static const std::vector<cli::Option> known = cli::request_options("rig");
-    for (const cli::Option& option : known) {
-        const auto value = options.find(option.key());
+    using options::Path;
+    for (const options::Option& row : rig_rows()) {
+        const auto value = options.find(row.key());
         if (value == options.end() || value->is_null()) continue;
-        if (option.count == cli::Option::Count::repeated && value->is_string()) *value = Json::array({*value});
+        if (row.repeats() && value->is_string()) *value = Json::array({*value});
         for (Json& word : *value) {
-            if (!word.is_string()) continue;
+            if (!word.is_string() || row.path == Path::none) continue;
             const fs::path path = path_in(word);
             std::error_code unseen;
-            if (option.kind == "FILE" || option.kind == "DIR" || folded(path.extension()) == ".json" ||
-                (option.kind.ends_with("|FILE") && fs::exists(folder / path, unseen))) {
+            if (row.path == Path::file || row.path == Path::folder || folded(path.extension()) == ".json" ||
+                (row.path == Path::name_or_path && fs::exists(folder / path, unseen))) {
                 word = text_of((folder / path).lexically_normal());
             }
         }

@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "tools/cli/request.hpp"
-#include "tools/cli/terminal.hpp"
+#include "tools/common/request.hpp"
+#include "tools/common/text.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -33,7 +33,7 @@ b { background: var(--status); color: var(--ink, #fff); padding: 0 .4em; border-
 
 /// Valid UTF-8 on one line.
 std::string shown(const Json& value) {
-    return value.is_string() ? cli::printable(path_in(value).native()) : value.dump();
+    return value.is_string() ? tools::printable(path_in(value).native()) : value.dump();
 }
 
 std::string csv_cell(const Json& value) {
@@ -84,11 +84,11 @@ void write_card(std::ostream& page, Json result) {
     }
     page << "<p><b>" << html_of(result["status"]) << "</b>";
     const int failures = result.value("failures", 0), warnings = result.value("warnings", 0);
-    if (failures > 0) page << ' ' << cli::counted(failures, "failure") << (warnings > 0 ? "," : "");
-    if (warnings > 0) page << ' ' << cli::counted(warnings, "warning");
+    if (failures > 0) page << ' ' << tools::counted(failures, "failure") << (warnings > 0 ? "," : "");
+    if (warnings > 0) page << ' ' << tools::counted(warnings, "warning");
     if (result["output"] != "") {
         page << "</p><p>" << (result["route"] == "test" ? "kept · " : "") << html_of(result["plan"]) << ", "
-             << cli::counted(result.value("joints", 0), "joint") << " · <a href=\"" << link_to(result["output"])
+             << tools::counted(result.value("joints", 0), "joint") << " · <a href=\"" << link_to(result["output"])
              << "\">model</a> · <a href=\"" << link_to(result["report"]) << "\">report</a>";
     }
     page << "</p><p>" << html_of(result["reason"]) << "</p></article>\n";
@@ -101,7 +101,7 @@ Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const 
     const auto unrecorded = [&](const BatchAsset& asset) { return !journal.has(asset.output); };
     if (const auto first = std::ranges::find_if(assets, unrecorded); first != assets.end()) {
         throw Error(ErrorKind::bad_input, folder.string(),
-                    "it has no result for " + cli::counted(std::ranges::count_if(assets, unrecorded), "asset") +
+                    "it has no result for " + tools::counted(std::ranges::count_if(assets, unrecorded), "asset") +
                         ", such as " + first->name,
                     "Let every shard finish, or run the batch with no --shard to do the rest.");
     }
@@ -136,7 +136,7 @@ Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const 
     std::ranges::sort(ranks);
     ranks.resize(std::min(ranks.size(), most_cards));
     write_whole(tally.page, draft, [&](std::ostream& page) {
-        page << batch_page_head << "<p>" << cli::counted(assets.size(), "asset") << ", the worst first";
+        page << batch_page_head << "<p>" << tools::counted(assets.size(), "asset") << ", the worst first";
         for (std::size_t k = 0; k < asset_statuses.size(); ++k) {
             if (tally.counts[k] == 0) continue;
             page << " · <b class=\"" << asset_statuses[k] << "\">" << tally.counts[k] << ' ' << asset_statuses[k]

@@ -8,7 +8,7 @@
 #include <memory>
 #include <utility>
 
-#include "tools/cli/terminal.hpp"
+#include "tools/common/text.hpp"
 #include "tools/farm/machine_size.hpp"
 #include "tools/farm/remote_pool.hpp"
 
@@ -29,7 +29,7 @@ struct Pace {
     std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 
     [[nodiscard]] Progress progress() const {
-        Progress now{std::to_string(ended) + " of " + cli::counted(all, "asset"),
+        Progress now{std::to_string(ended) + " of " + tools::counted(all, "asset"),
                      static_cast<float>(ended) / static_cast<float>(all + 1)};
         if (worked == 0) return now;
         const auto ratio = [](std::size_t a, std::size_t b) { return static_cast<double>(a) / std::max<double>(b, 1); };

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "io/encodings.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -24,11 +24,11 @@ std::string hexadecimal(XXH128_hash_t hash) {
 }  // namespace
 
 std::string text_of(const fs::path& path) {
-    return cli::text_from_bytes(path.native());
+    return tools::text_from_bytes(path.native());
 }
 
 fs::path path_in(const Json& text) {
-    return cli::bytes_from_text(text.get_ref<const std::string&>());
+    return tools::bytes_from_text(text.get_ref<const std::string&>());
 }
 
 std::optional<std::string> text_in(std::istream& stream, std::size_t most_bytes) {
@@ -86,7 +86,7 @@ Error error_in(const Json& reply) {
     const Json& error = reply.at("error");
     const auto bytes = [&](const char* key) { return path_in(error.at(key)).string(); };
     const std::string kind = error.at("kind");
-    return {cli::error_kind_named(kind), bytes("file"), bytes("cause"), bytes("remedy")};
+    return {tools::error_kind_named(kind), bytes("file"), bytes("cause"), bytes("remedy")};
 }
 
 }  // namespace sinew::farm

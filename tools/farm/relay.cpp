@@ -8,7 +8,7 @@
 #include <random>
 
 #include "sinew/version.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/farm/dispatch.hpp"
 #include "tools/farm/machine_size.hpp"
 
@@ -38,7 +38,7 @@ void check_machine(const Json& settings, const Json& task) {
 
 }  // namespace
 
-cli::Status serve_relay(const std::string& settings_text) {
+tools::Status serve_relay(const std::string& settings_text) {
     const Json settings = Json::parse(settings_text);
     BatchOptions options{
         .threads = settings["workers"], .seconds = settings["seconds"], .megabytes = settings["megabytes"]};
@@ -72,7 +72,7 @@ cli::Status serve_relay(const std::string& settings_text) {
         try {
             check_machine(settings, task);
         } catch (const Error& error) {
-            on_end({Ending::no_worker, cli::error_reply(error)});
+            on_end({Ending::no_worker, tools::error_reply(error)});
             continue;
         }
         task["threads"] = 1;
@@ -82,7 +82,7 @@ cli::Status serve_relay(const std::string& settings_text) {
         }
         pool.submit({task.dump(), on_end, [read](const Progress& told) { *read = told.stage; }});
     }
-    return cli::Status::done;
+    return tools::Status::done;
 }
 
 }  // namespace sinew::farm

@@ -4,12 +4,12 @@
 
 #include <string>
 
-#include "tools/cli/arguments.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 
 /// Runs the tasks from stdin in a pool of workers, and answers on stdout, until stdin ends. `settings` is the batch's
 /// first line, with "workers" added.
-cli::Status serve_relay(const std::string& settings);
+tools::Status serve_relay(const std::string& settings);
 
 }  // namespace sinew::farm

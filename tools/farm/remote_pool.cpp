@@ -8,7 +8,7 @@
 #include <array>
 
 #include "sinew/version.hpp"
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 
@@ -68,7 +68,7 @@ void RemotePool::hear(const Json& message) {
     const PoolJob& job = entry.mapped();
     if (message.contains("lost")) {
         const Error error(ErrorKind::internal, "", message["lost"].get<std::string>(), "Run again with --retry.");
-        return job.on_end({Ending::crashed, cli::error_reply(error)});
+        return job.on_end({Ending::crashed, tools::error_reply(error)});
     }
     job.on_progress({message["read"].get<std::string>()});
     job.on_end(

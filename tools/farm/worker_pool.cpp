@@ -4,7 +4,7 @@
 #include <chrono>
 #include <sstream>
 
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -22,7 +22,7 @@ std::string figure(Number number) {
 }
 
 JobResult lost(Ending ending, ErrorKind kind, const std::string& cause, const std::string& remedy, double seconds) {
-    return {ending, cli::error_reply({kind, "", cause, remedy}), seconds};
+    return {ending, tools::error_reply({kind, "", cause, remedy}), seconds};
 }
 
 JobResult cancelled_after(double seconds) {

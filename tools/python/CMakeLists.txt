@@ -24,7 +24,7 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/sinew)
 Python_add_library(sinew_python_engine MODULE WITH_SOABI call.cpp module.cpp python_methods.cpp stage_calls.cpp values.cpp)
 target_include_directories(sinew_python_engine SYSTEM PRIVATE ${SINEW_PYBIND11_INCLUDE_DIR})
-target_link_libraries(sinew_python_engine PRIVATE sinew_requests)
+target_link_libraries(sinew_python_engine PRIVATE sinew_tools nlohmann_json::nlohmann_json)
 set_target_properties(sinew_python_engine PROPERTIES
     OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${package}
     INSTALL_RPATH "$ORIGIN/_lib" BUILD_WITH_INSTALL_RPATH ON)

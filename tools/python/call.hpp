@@ -4,7 +4,7 @@
 #include <exception>
 #include <functional>
 
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/python/values.hpp"
 
 namespace sinew::python {
@@ -24,7 +24,7 @@ public:
     static void interrupt();
 
     /// Its `on_progress` reaches Python.
-    cli::Caller caller;
+    options::Caller caller;
 
 private:
     bool tell(const Progress& progress);

@@ -34,9 +34,9 @@ void raise_in_python(std::exception_ptr thrown) {
 
 std::string run_from_python(const std::string& request, const py::object& progress) {
     Call call(progress);
-    call.run([&] { cli::run_request(request, call.caller, cli::library_commands()); });
-    if (call.caller.error) throw Error(*call.caller.error);
-    return call.caller.document;
+    std::string json;
+    call.run([&] { json = tools::json_of(tools::run_request(request, call.caller, tools::Scope::all_commands)); });
+    return json.empty() ? "null" : json;
 }
 
 py::list clips_for(const std::string& rigged) {
@@ -54,10 +54,7 @@ PYBIND11_MODULE(_engine, module) {
     module.attr("version") = version();
     module.def("run", python::run_from_python);
     module.def("list_clips", python::clips_for);
-    module.def("text_from_bytes", [](const std::string& bytes) { return cli::text_from_bytes(bytes); });
-    module.def("command_options", [](const std::string& command) {
-        return python::described(cli::request_options(command, cli::library_commands()));
-    });
+    module.def("text_from_bytes", [](const std::string& bytes) { return tools::text_from_bytes(bytes); });
     python::define_methods(module);
     python::define_stages(module);
 }

@@ -1,41 +1,61 @@
-// sinew/stage.hpp for Python. Options come as JSON, and are read by the command line's own declarations.
+// sinew/stage.hpp for Python. Options come as JSON, and are read by the option table.
+#include <nlohmann/json.hpp>
+
 #include "sinew/stage.hpp"
-#include "tools/cli/job_runner.hpp"
 #include "tools/python/call.hpp"
 
 namespace sinew::python {
 namespace {
 
-/// Every option that some stage takes.
-struct StageOptions {
+using options::options_of;
+
+/// The stages that take these as arguments have no public struct for them.
+struct PlainOptions {
     RunOptions run;
-    BodyOptions body;
-    WeightOptions weights;
-    bool force = false;
+};
+struct VoxelizeOptions : PlainOptions {
     int resolution = 0;
 };
 
-cli::Arguments stage_arguments(const std::string& name, StageOptions& options) {
-    constexpr int most_resolution = 100'000;  // The stage has its own, lower limit.
-    cli::Arguments arguments;
-    if (name == "voxelize") arguments.number("--resolution", options.resolution, 0, most_resolution, "");
-    if (name == "fit") cli::declare_options(arguments, options.body);
-    if (name == "fit") arguments.flag("--force", options.force, "");
-    if (name == "weigh") cli::declare_options(arguments, options.weights);
-    cli::declare_options(arguments, options.run);
-    std::erase_if(arguments.options, [](const cli::Option& option) { return option.key() == "plugin"; });
-    return arguments;
+options::Options options_of(PlainOptions& it) {
+    return options_of(it.run);
 }
 
-template <typename Work>
+options::Options options_of(VoxelizeOptions& it) {
+    // The stage has its own, lower limit.
+    return options::Options{options::number("--resolution", it.resolution, 0, 100'000, "")} + options_of(it.run);
+}
+
+template <typename Settings, typename Work>
 auto run_stage(const std::string& name, const std::string& json, const py::object& progress, const Work& work) {
-    StageOptions options;
-    cli::take_options(name, stage_arguments(name, options), json);
+    Settings settings;
+    tools::take_options(name, options_of(settings), nlohmann::json::parse(json));
     Call call(progress);
-    options.run.on_progress = call.caller.on_progress;
-    decltype(work(options)) result;
-    call.run([&] { result = work(options); });
+    settings.run.on_progress = call.caller.on_progress;
+    decltype(work(settings)) result;
+    call.run([&] { result = work(settings); });
     return result;
+}
+
+/// For each command and stage, and each of its keys: the type, and whether it is a path.
+py::dict option_tables() {
+    py::dict tables;
+    const auto add = [&](const char* name, const options::Options& rows) {
+        constexpr std::array types{"flag", "integer", "number", "text", "list", "pairs"};
+        tables[name] = py::dict();
+        for (const options::Option& row : rows) {
+            if (row.has(options::terminal_only)) continue;
+            tables[name][row.key().c_str()] =
+                py::make_tuple(types.at(static_cast<std::size_t>(row.type)), row.path != options::Path::none);
+        }
+    };
+    for (const options::Command& command : options::commands()) add(command.name, options::Invocation(command).options);
+    const auto add_stage = [&](const char* name, auto settings) { add(name, options_of(settings)); };
+    add_stage("read", PlainOptions{});
+    add_stage("voxelize", VoxelizeOptions{});
+    add_stage("fit", stage::FitOptions{});
+    add_stage("weigh", stage::WeighOptions{});
+    return tables;
 }
 
 stage::TriangleMesh mesh_in(const py::object& mesh) {
@@ -52,13 +72,10 @@ py::tuple fitted_of(const stage::Fitted& fitted) {
 void define_stages(py::module_& module) {
     using Text = const std::string&;
     using Object = const py::object&;
-    using Options = const StageOptions&;
-    module.def("stage_options", [](Text name) {
-        StageOptions unused;
-        return described(stage_arguments(name, unused).options);
-    });
+    module.def("option_tables", option_tables);
     module.def("read", [](Text file, Text json, Object progress) {
-        const auto mesh = run_stage("read", json, progress, [&](Options it) { return stage::read(file, it.run); });
+        const auto mesh =
+            run_stage<PlainOptions>("read", json, progress, [&](auto& it) { return stage::read(file, it.run); });
         return py::make_tuple(bytes_of(mesh.points), bytes_of(mesh.triangles));
     });
     module.def("read_skeleton", [](Text file) {
@@ -68,30 +85,31 @@ void define_stages(py::module_& module) {
     });
     module.def("weld", [](Object given, Text json, Object progress) {
         const auto mesh = mesh_in(given);
-        const auto welded = run_stage("weld", json, progress, [&](Options it) { return stage::weld(mesh, it.run); });
+        const auto welded =
+            run_stage<PlainOptions>("weld", json, progress, [&](auto& it) { return stage::weld(mesh, it.run); });
         return py::make_tuple(bytes_of(welded.mesh.points), bytes_of(welded.mesh.triangles), bytes_of(welded.index));
     });
     module.def("voxelize", [](Object given, Text json, Object progress) {
         const auto mesh = mesh_in(given);
-        return voxels_of(run_stage("voxelize", json, progress,
-                                   [&](Options it) { return stage::voxelize(mesh, it.resolution, it.run); }));
+        return voxels_of(run_stage<VoxelizeOptions>(
+            "voxelize", json, progress, [&](auto& it) { return stage::voxelize(mesh, it.resolution, it.run); }));
     });
     module.def("fit", [](Object given, Text json, Object progress) {
         const auto mesh = mesh_in(given);
-        return fitted_of(run_stage("fit", json, progress,
-                                   [&](Options it) { return stage::fit(mesh, {it.run, it.body, it.force}); }));
+        return fitted_of(
+            run_stage<stage::FitOptions>("fit", json, progress, [&](auto& it) { return stage::fit(mesh, it); }));
     });
     module.def("geodesics", [](Object given, Object joints, Text json, Object progress) {
         const auto mesh = mesh_in(given);
         const Skeleton skeleton = skeleton_in(joints);
-        return bytes_of(run_stage("geodesics", json, progress,
-                                  [&](Options it) { return stage::geodesics(mesh, skeleton, it.run); }));
+        return bytes_of(run_stage<PlainOptions>("geodesics", json, progress,
+                                                [&](auto& it) { return stage::geodesics(mesh, skeleton, it.run); }));
     });
     module.def("weigh", [](Object given, Object joints, Text json, Object progress) {
         const auto mesh = mesh_in(given);
         const Skeleton skeleton = skeleton_in(joints);
-        const auto weighed = run_stage("weigh", json, progress,
-                                       [&](Options it) { return stage::weigh(mesh, skeleton, {it.run, it.weights}); });
+        const auto weighed = run_stage<stage::WeighOptions>("weigh", json, progress,
+                                                            [&](auto& it) { return stage::weigh(mesh, skeleton, it); });
         return py::make_tuple(bytes_of(weighed.weights.joints), bytes_of(weighed.weights.values),
                               texts_of(weighed.warnings));
     });

@@ -1,7 +1,5 @@
 #include "tools/python/values.hpp"
 
-#include <array>
-
 namespace sinew::python {
 namespace {
 
@@ -59,16 +57,6 @@ py::list texts_of(const std::vector<std::string>& lines) {
     py::list texts;
     for (const std::string& line : lines) texts.append(lenient_text(line));
     return texts;
-}
-
-py::dict described(const std::vector<cli::Option>& options) {
-    constexpr std::array counts{"flag", "one", "many", "many"};
-    py::dict description;
-    for (const cli::Option& option : options) {
-        description[py::str(option.key())] =
-            py::make_tuple(counts.at(static_cast<std::size_t>(option.count)), option.kind, option.required);
-    }
-    return description;
 }
 
 }  // namespace sinew::python

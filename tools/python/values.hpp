@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "sinew/method.hpp"
-#include "tools/cli/arguments.hpp"
 
 namespace sinew::python {
 
@@ -44,8 +43,5 @@ Skeleton skeleton_in(const py::handle& joints);
 /// What is not UTF-8 in it is replaced.
 py::str lenient_text(const std::string& bytes);
 py::list texts_of(const std::vector<std::string>& lines);
-
-/// For each key: "flag", "one" or "many", the kind of its word, and whether it is required.
-py::dict described(const std::vector<cli::Option>& options);
 
 }  // namespace sinew::python

@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT generated/openapi_text.hpp @ONLY
 sinew_layer(sinew_server
     SOURCES about_routes.cpp archives.cpp data_folder.cpp database.cpp documents.cpp guard.cpp http.cpp
             http_connection.cpp job_plan.cpp job_queue.cpp job_routes.cpp listener.cpp monitor.cpp routes.cpp
-            serve_command.cpp server.cpp service_worker.cpp store.cpp uploads.cpp version_routes.cpp
+            server.cpp service_worker.cpp store.cpp uploads.cpp version_routes.cpp
     USES sinew_farm
     PRIVATE Boost::headers SQLite::SQLite3 nlohmann_json::nlohmann_json)
 target_include_directories(sinew_server SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -2,7 +2,7 @@
 #include "openapi_text.hpp"
 #include "sinew/choices.hpp"
 #include "sinew/version.hpp"
-#include "tools/cli/commands.hpp"
+#include "tools/common/request.hpp"
 #include "tools/server/archives.hpp"
 #include "tools/server/routes.hpp"
 
@@ -18,7 +18,8 @@ std::string openapi_document() {
     Json document = Json::parse(openapi_text);
     document["info"]["version"] = version();
     Json& schemas = document["components"]["schemas"];
-    for (const cli::Command& command : cli::job_commands()) {
+    for (const options::Command& command : options::commands()) {
+        if (!command.is_job) continue;
         std::string name = command.name + std::string("Request");
         name[0] = static_cast<char>(std::toupper(name[0]));
         schemas[name] = request_schema(command);
@@ -66,7 +67,9 @@ Response get_capabilities(const Call& call) {
     const Choices all = choices();
     Json document;
     document["engine"] = version();
-    for (const cli::Command& command : cli::job_commands()) document["commands"].push_back(command.name);
+    for (const options::Command& command : options::commands()) {
+        if (command.is_job) document["commands"].push_back(command.name);
+    }
     document["plans"] = all.plans;
     document["names"] = all.names;
     document["methods"] = all.methods;

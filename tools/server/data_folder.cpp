@@ -9,7 +9,7 @@
 #include <array>
 #include <thread>
 
-#include "tools/cli/terminal.hpp"
+#include "tools/common/text.hpp"
 
 namespace sinew::server {
 namespace {
@@ -76,7 +76,7 @@ bool is_version_id(std::string_view word) {
 bool is_plain_name(const std::string& name) {
     constexpr std::size_t longest = 200;  // Bytes. It leaves room for what writers add to a side file's name.
     return !name.empty() && name.size() <= longest && name != "." && name != ".." &&
-           name.find_first_of("/\\") == std::string::npos && cli::printable(name) == name;
+           name.find_first_of("/\\") == std::string::npos && tools::printable(name) == name;
 }
 
 void require_room(const fs::path& folder) {

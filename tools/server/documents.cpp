@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ctime>
 
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::server {
 
@@ -32,7 +32,7 @@ double in_thousandths(double number) {
 }
 
 Json problem_document(const Problem& problem) {
-    const std::string file = cli::text_from_bytes(problem.file), cause = problem.what();
+    const std::string file = tools::text_from_bytes(problem.file), cause = problem.what();
     std::string detail = (file.empty() ? "" : file + ": ") + cause + ". " + problem.remedy;
     if (file.empty()) detail[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(detail[0])));
     Json document;

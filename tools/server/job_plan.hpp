@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "tools/cli/arguments.hpp"
+#include "tools/common/request.hpp"
 #include "tools/server/store.hpp"
 
 namespace sinew::server {
@@ -27,6 +27,6 @@ Json request_in_query(const std::string& command, const std::multimap<std::strin
 std::string model_key(const std::string& command);
 
 /// The JSON Schema of a command's requests.
-Json request_schema(const cli::Command& command);
+Json request_schema(const options::Command& command);
 
 }  // namespace sinew::server

@@ -8,7 +8,6 @@
 #include <string>
 #include <string_view>
 
-#include "tools/cli/arguments.hpp"
 #include "tools/server/http.hpp"
 
 namespace sinew::server {
@@ -40,8 +39,5 @@ struct ServerOptions {
 
 /// Serves until SIGINT, SIGTERM or SIGHUP, then drains and returns. Throws `Error` if it cannot start.
 void serve(ServerOptions options);
-
-/// `sinew serve`, with this at "/".
-cli::Action serve_command(cli::Arguments& arguments, std::string_view page);
 
 }  // namespace sinew::server

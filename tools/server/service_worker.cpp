@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "tools/cli/request.hpp"
+#include "tools/common/request.hpp"
 #include "tools/server/archives.hpp"
 
 namespace sinew::server {
@@ -25,9 +25,8 @@ std::string run_confined(Json task, int slot, const farm::ProgressCallback& on_p
     if (const Json& devices = task["devices"]; !devices.empty()) {
         task["request"]["device"] = devices[slot % devices.size()];
     }
-    cli::Caller caller{.many_jobs = true, .on_progress = on_progress};
-    const std::string reply = cli::run_request(task["request"].dump(), caller);
-    return caller.error ? reply : std::to_string(static_cast<int>(caller.status)) + on_one_line(caller.document);
+    const auto result = tools::run_request(task["request"].dump(), {.many_jobs = true, .on_progress = on_progress});
+    return std::to_string(static_cast<int>(tools::status_of(result))) + on_one_line(tools::json_of(result));
 }
 
 std::string do_task(const std::string& text, int slot, const farm::ProgressCallback& on_progress) {
@@ -44,17 +43,17 @@ std::string do_task(const std::string& text, int slot, const farm::ProgressCallb
         unpack_archive(farm::path_in(task["archive"]), result, task["bytes"]);
         return "0";
     } catch (const Error& error) {
-        return cli::error_reply(error);
+        return tools::error_reply(error);
     }
 }
 
 }  // namespace
 
-cli::Status work_for_service(const std::string& slot) {
+tools::Status work_for_service(const std::string& slot) {
     farm::serve_pool([number = std::stoi(slot)](const std::string& task, const farm::ProgressCallback& on_progress) {
         return do_task(task, number, on_progress);
     });
-    return cli::Status::done;
+    return tools::Status::done;
 }
 
 }  // namespace sinew::server

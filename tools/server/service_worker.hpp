@@ -8,14 +8,14 @@
 
 #include <string>
 
-#include "tools/cli/arguments.hpp"
+#include "tools/common/request.hpp"
 
 namespace sinew::server {
 
 /// `sinew --worker service N` runs this.
 inline constexpr const char* service_trade = "service";
 
-cli::Status work_for_service(const std::string& slot);
+tools::Status work_for_service(const std::string& slot);
 
 inline bool is_error_reply(const std::string& reply) {
     return reply.starts_with('{');

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "sinew/survey.hpp"
-#include "tools/cli/terminal.hpp"
+#include "tools/common/text.hpp"
 #include "tools/farm/batch_summary.hpp"
 
 namespace sinew::viewer {
@@ -34,8 +34,8 @@ Exhibits::Exhibits(const fs::path& input, ConvertOptions options) : options_(std
         return;
     }
     // So that a file that cannot be read is refused here, and not in a browser.
-    cli::print_list("Warning ", survey(input, {options_.files.texture_folders, options_.run.threads}).warnings);
-    items_.push_back({.name = cli::printable(input.filename().native()), .model = input});
+    tools::print_list("Warning ", survey(input, {options_.files.texture_folders, options_.run.threads}).warnings);
+    items_.push_back({.name = tools::printable(input.filename().native()), .model = input});
 }
 
 void Exhibits::read_results(const fs::path& folder) {
@@ -53,7 +53,7 @@ void Exhibits::read_results(const fs::path& folder) {
         ++total_;
         try {
             const Json result = Json::parse(line);
-            const auto text = [&](const char* key) { return cli::printable(farm::path_in(result.at(key)).native()); };
+            const auto text = [&](const char* key) { return tools::printable(farm::path_in(result.at(key)).native()); };
             Item item{text("input"), text("status"), text("reason"), file_within(root, result.at("output")),
                       file_within(root, result.at("thumbnail"))};
             if (item.model.empty() && !text("output").empty()) {
@@ -82,7 +82,7 @@ Json Exhibits::listing() const {
         entry["name"] = item.name;
         entry["status"] = item.status;
         entry["reason"] = item.reason;
-        entry["file"] = cli::printable(item.model.filename().native());
+        entry["file"] = tools::printable(item.model.filename().native());
         if (!item.model.empty()) entry["model"] = address + "/model";
         if (!item.thumbnail.empty()) entry["thumbnail"] = address + "/thumbnail";
     }

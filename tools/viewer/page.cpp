@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "tools/viewer/view_command.hpp"
-
 extern "C" const char sinew_page_text[];
 
 namespace sinew::viewer {

@@ -11,6 +11,9 @@ namespace sinew::viewer {
 namespace fs = std::filesystem;
 using farm::Json;
 
+/// One HTML file that needs no network. It is empty if sinew was built without Node.
+std::string_view page();
+
 /// Throws `Error` if this build has no page.
 void require_page();
 

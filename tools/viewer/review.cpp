@@ -5,7 +5,7 @@
 #include "io/encodings.hpp"
 #include "sinew/check.hpp"
 #include "sinew/test.hpp"
-#include "tools/cli/terminal.hpp"
+#include "tools/common/text.hpp"
 #include "tools/server/http.hpp"
 #include "tools/viewer/page.hpp"
 
@@ -55,7 +55,7 @@ void write_review(const fs::path& model, const fs::path& output, const ConvertOp
         std::error_code absent;
         if (fs::equivalent(source, output, absent)) refuse_output(output, "it is an input", "Give another name.");
     }
-    cli::print_list("Warning ", read.warnings);
+    tools::print_list("Warning ", read.warnings);
 
     // A mechanism, or a skin that is too broken to pose, takes no test clip.
     const TestOptions with_clip{.run = options.run, .proof = {.test_clip = true}, .output = posed};
@@ -65,7 +65,7 @@ void write_review(const fs::path& model, const fs::path& output, const ConvertOp
 
     Json review;
     review["format"] = "sinew-review/1";
-    review["name"] = cli::printable(model.filename().native());
+    review["name"] = tools::printable(model.filename().native());
     review["check"] = unless_refused([&] { return check(plain, {.run = options.run}); });
     Json& side = review["sides"][0];
     side["label"] = "";

@@ -47,9 +47,6 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
         refuse("its extension names no format that sinew writes",
                "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
     }
-    if (options.height != 0 && !(options.height >= 1e-4 && options.height <= 1e5)) {
-        refuse("the height is not between 0.0001 and 100,000", "Give --height in metres, such as 1.8.");
-    }
     const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
     if (name.starts_with("print") && options.height != 0) {
         refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");

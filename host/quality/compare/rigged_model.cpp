@@ -109,10 +109,6 @@ std::vector<int> joints_named(std::span<const std::string> names, const Skeleton
     return joints;
 }
 
-void check_pose_options(const Context& context, const PoseOptions& options) {
-    if (options.count < 1) context.refuse("the number of poses is below 1", "Give at least 1.");
-}
-
 MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options) {
     float size = 0;
     for (const Vec3 point : model.mesh.points) size = std::max(size, length(point));

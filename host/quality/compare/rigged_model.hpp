@@ -42,7 +42,6 @@ struct MeasuredPoses {
     bool random = false;  ///< The model has no clip that bends its skeleton.
 };
 
-void check_pose_options(const Context& context, const PoseOptions& options);
 MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options);
 
 }  // namespace sinew

@@ -29,8 +29,9 @@ instrumented(import host/io/import *census.cpp dae_mending.cpp fbx_records.cpp p
 instrumented(tables host/evaluation csv_text.cpp rignet.cpp text_file.cpp weight_tables.cpp)
 instrumented(bvh host/retarget bvh_file.cpp)
 instrumented(roles host/standards role_parts.cpp)
-instrumented(documents host/jobs brief.cpp control_files.cpp json_text.cpp motion_files.cpp skeleton_file.cpp)
-instrumented(requests tools/cli arguments.cpp request.cpp)
+instrumented(documents host/jobs control_files.cpp json_text.cpp motion_files.cpp skeleton_file.cpp)
+instrumented(options host/commands/options *.cpp)
+instrumented(requests tools/common *.cpp)
 instrumented(service tools/server archives.cpp guard.cpp http.cpp job_plan.cpp)
 instrumented(lists tools/farm batch_assets.cpp farm_files.cpp journal.cpp)
 

@@ -5,8 +5,8 @@ from typing import Unpack
 from . import _engine
 from . import _options as typed
 from ._arrays import Mesh
-from ._options import File
 from ._request import Report, path_bytes, run
+from ._types import File
 
 
 def check(input: File | Mesh, **options: Unpack[typed.CheckOptions]) -> Report:
@@ -54,7 +54,7 @@ def transfer(rigged: File, input: File | Mesh, output: File, **options: Unpack[t
     return run("transfer", options, rigged=rigged, input=input, output=output)
 
 
-def evaluate(rigged: File, against: File, **options: Unpack[typed.MeasureOptions]) -> Report:
+def evaluate(rigged: File, against: File, **options: Unpack[typed.EvalOptions]) -> Report:
     """Measures a rig against an artist's."""
     return run("eval", options, rigged=rigged, against=against)
 

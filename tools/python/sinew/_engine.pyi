@@ -5,12 +5,11 @@ from numpy.typing import NDArray
 
 from ._arrays import Joint, Mesh
 from ._methods import Parameter
-from ._options import Progress
+from ._types import Progress
 
 _Joints = list[tuple[Any, ...]]
 _Voxels = tuple[float, bytearray, bytearray]
 _Fitted = tuple[_Joints, str, list[str]]
-_Described = dict[str, tuple[str, str, bool]]
 
 version: str
 
@@ -24,8 +23,7 @@ class Context:
 def run(request: str, progress: Progress | None, /) -> str: ...
 def list_clips(rigged: bytes, /) -> list[str]: ...
 def text_from_bytes(word: bytes, /) -> str: ...
-def command_options(command: str, /) -> _Described: ...
-def stage_options(name: str, /) -> _Described: ...
+def option_tables() -> dict[str, dict[str, tuple[str, bool]]]: ...
 def add_method(
     name: str,
     summary: str,

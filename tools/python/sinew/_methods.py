@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from . import _engine
 from ._arrays import Floats, Indices, Joint, Mesh, Skeleton, Voxels, floats_in, indices, mesh_in, numbers, voxels_in
-from ._options import File
 from ._request import path_bytes
+from ._types import File
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import numpy as np
 from . import _engine
 from ._arrays import MESH, SKELETON, Mesh, Skeleton, checked_joints
 from ._errors import BadInputError, Error
-from ._options import File, Progress
+from ._types import File, Progress
 
 Report = dict[str, Any]
 """The JSON that the command's --report or --json gives."""

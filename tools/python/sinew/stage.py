@@ -11,8 +11,8 @@ import numpy as np
 from . import _arrays, _engine
 from . import _options as typed
 from ._arrays import Floats, Indices, Joint, Mesh, Skeleton, Voxels, Weights
-from ._options import File
 from ._request import encode, path_bytes
+from ._types import File
 
 __all__ = ["fit", "geodesics", "read", "read_skeleton", "voxelize", "weigh", "weld"]
 
@@ -32,7 +32,7 @@ def _skeleton(joints: list[tuple[Any, ...]], plan: str, said: list[str]) -> Skel
     return Skeleton([Joint(*joint) for joint in joints], plan)
 
 
-def read(input: File, **options: Unpack[typed.RunOptions]) -> Mesh:
+def read(input: File, **options: Unpack[typed.ReadOptions]) -> Mesh:
     """What a model's scene shows at rest. Its points are in the order of the rows that `export_weights` writes."""
     return _arrays.mesh_in(*_engine.read(path_bytes(input), *encode(options)))
 
@@ -42,7 +42,7 @@ def read_skeleton(input: File) -> Skeleton:
     return _skeleton(*_engine.read_skeleton(path_bytes(input)))
 
 
-def weld(input: File | Mesh, **options: Unpack[typed.RunOptions]) -> tuple[Mesh, Indices]:
+def weld(input: File | Mesh, **options: Unpack[typed.ReadOptions]) -> tuple[Mesh, Indices]:
     """The mesh with coincident points merged, and for each point that was given, its place in that."""
     points, triangles, index = _engine.weld(_mesh(input), *encode(options))
     return _arrays.mesh_in(points, triangles), np.frombuffer(index, np.uint32)
@@ -58,7 +58,7 @@ def fit(input: File | Mesh, **options: Unpack[typed.FitOptions]) -> Skeleton:
     return _skeleton(*_engine.fit(_mesh(input), *encode(options)))
 
 
-def geodesics(input: File | Mesh, skeleton: File | Skeleton, **options: Unpack[typed.RunOptions]) -> Floats:
+def geodesics(input: File | Mesh, skeleton: File | Skeleton, **options: Unpack[typed.ReadOptions]) -> Floats:
     """Lengths through the solid from each bone, as points x joints. Infinite for a joint that takes no skin."""
     joints = _joints(skeleton)
     return _arrays.floats_in(_engine.geodesics(_mesh(input), joints, *encode(options)), len(joints))

@@ -1,5 +1,3 @@
-#include "tools/viewer/view_command.hpp"
-
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -10,17 +8,17 @@
 #include <memory>
 #include <thread>
 
-#include "tools/cli/job_runner.hpp"
-#include "tools/cli/terminal.hpp"
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/progress_bar.hpp"
 #include "tools/server/server.hpp"
 #include "tools/viewer/exhibits.hpp"
 #include "tools/viewer/review.hpp"
 
-namespace sinew::viewer {
+namespace sinew::cli {
 namespace {
 
 struct Viewing {
-    fs::path input, review;
+    std::filesystem::path input, review;
     ConvertOptions options;
     int port = 0;
     bool unopened = false;
@@ -53,8 +51,8 @@ void open_browser(std::string url) {
 }
 
 void serve_exhibits(const Viewing& viewing) {
-    const Exhibits exhibits(viewing.input, viewing.options);
-    const std::string html = page_with(exhibits.listing());
+    const viewer::Exhibits exhibits(viewing.input, viewing.options);
+    const std::string html = viewer::page_with(exhibits.listing());
     constexpr std::array backends{"auto", "cpu", "cuda"};
     server::ServerOptions options{.port = viewing.port};
     options.backend = backends.at(static_cast<std::size_t>(viewing.options.run.backend));
@@ -63,44 +61,46 @@ void serve_exhibits(const Viewing& viewing) {
     options.page = html;
     options.extra_routes = [&](const server::Request& request) { return exhibits.answer(request); };
     options.on_listening = [&](const std::string& url) {
-        cli::print_line("Viewing ", viewing.input.string() + " at " + url + "/ until Ctrl-C");
+        print_line("Viewing ", viewing.input.string() + " at " + url + "/ until Ctrl-C");
         if (!viewing.unopened) open_browser(url + "/");
     };
     server::serve(options);
 }
 
 void save_review(Viewing& viewing) {
-    if (std::error_code unseen; fs::is_directory(viewing.input, unseen)) {
+    if (std::error_code unseen; std::filesystem::is_directory(viewing.input, unseen)) {
         throw Error(ErrorKind::bad_input, viewing.input.string(), "it is a folder, and a review holds one model",
                     "Name a model in it, or send the batch's index.html with its folder.");
     }
-    cli::with_progress(viewing.options.run, [&] { write_review(viewing.input, viewing.review, viewing.options); });
-    cli::print_line("Wrote   ", viewing.review.string());
+    ProgressBar bar;
+    viewing.options.run.on_progress = bar.callback();
+    viewer::write_review(viewing.input, viewing.review, viewing.options);
 }
 
 }  // namespace
 
-cli::Action view_command(cli::Arguments& arguments) {
-    constexpr int last_port = 65'535;
+Action view_command(Options& rows) {
+    using namespace options;
     const auto viewing = std::make_shared<Viewing>();
-    arguments.required_file("input", viewing->input, "A model, with or without a rig, or a batch's output folder");
-    arguments.file("-o,--output", viewing->review, "Write one self-contained .html page to send, and serve nothing");
-    arguments.number("--port", viewing->port, 0, last_port, "The port on loopback (default: 0, any that is free)");
-    arguments.flag("--no-open", viewing->unopened, "Print the address, and start no browser");
-    arguments.folders("--textures", viewing->options.files.texture_folders,
-                      "Also look for textures here; may be repeated");
-    cli::declare_options(arguments, viewing->options.run);
-    // The service's workers share out the GPUs themselves.
-    std::erase_if(arguments.options, [](const cli::Option& option) { return option.key() == "device"; });
+    rows = {
+        path("input", Path::file, viewing->input, "A model, or a batch's output folder").with(required),
+        path("-o,--output", Path::written, viewing->review, "Write one self-contained .html page, and serve nothing"),
+        number("--port", viewing->port, 0, 65'535, "The port on loopback; 0 takes any that is free"),
+        flag("--no-open", viewing->unopened, "Print the address, and start no browser"),
+        textures(viewing->options.files.texture_folders),
+        backend(viewing->options.run.backend),
+        threads(viewing->options.run.threads),
+    };
     return [viewing] {
-        require_page();
+        viewer::require_page();
         if (viewing->review.empty()) {
             serve_exhibits(*viewing);
         } else {
             save_review(*viewing);
+            print_line("Wrote   ", viewing->review.string());
         }
-        return cli::Status::done;
+        return Status::done;
     };
 }
 
-}  // namespace sinew::viewer
+}  // namespace sinew::cli
