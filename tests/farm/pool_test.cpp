@@ -110,7 +110,12 @@ TEST(Request, IsRefusedWithItsReason) {
         {R"({"command": "rig", "input": "a", "output": "b.glb", "param": {"no_such": 1}})", "no_such"},
     };
     for (const auto& [request, reason] : cases) {
-        const std::string reply = tools::answer_request(request, {});
+        std::string reply;
+        try {
+            tools::run_request(request, {});
+        } catch (const Error& error) {
+            reply = tools::error_reply(error);
+        }
         EXPECT_NE(reply.find(reason), std::string::npos) << reply;
         EXPECT_NE(reply.find(R"("status":2)"), std::string::npos) << reply;
     }

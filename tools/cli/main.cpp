@@ -9,13 +9,12 @@
 namespace sinew::cli {
 namespace {
 
-/// The life of a pool's worker. `trade` is "jobs" for JSON requests, or "assets" for a batch.
+/// The life of a pool's worker.
 Status work_for_pool(const std::string& trade, const std::string& slot) {
     if (trade == server::service_trade) return server::work_for_service(slot);
     if (trade == "relay") return farm::serve_relay(slot);
     farm::serve_pool([&](const std::string& request, const farm::ProgressCallback& on_progress) {
-        if (trade == "assets") return farm::do_asset(request, std::stoi(slot), on_progress);
-        return tools::answer_request(request, {.many_jobs = true, .on_progress = on_progress});
+        return farm::do_asset(request, std::stoi(slot), on_progress);
     });
     return Status::done;
 }

@@ -79,14 +79,6 @@ options::Result run_request(std::string_view request, const options::Caller& cal
     throw Error(ErrorKind::internal, "", error.what(), "This is a fault in sinew; please report it.");
 }
 
-std::string answer_request(std::string_view request, const options::Caller& caller) try {
-    const options::Result result = run_request(request, caller);
-    const int status = static_cast<int>(status_of(result));
-    return R"({"status":)" + std::to_string(status) + R"(,"report":)" + json_of(result) + "}";
-} catch (const Error& error) {
-    return error_reply(error);
-}
-
 void check_request(std::string_view request) {
     invocation_of(request, Scope::jobs);
 }

@@ -29,9 +29,6 @@ enum class Scope { jobs, all_commands };
 /// strangers must confine their paths. Throws nothing but `Error`.
 options::Result run_request(std::string_view request, const options::Caller& caller, Scope scope = Scope::jobs);
 
-/// Runs a job, and replies {"status": N, "report": {...}}, or with an `error_reply`.
-std::string answer_request(std::string_view request, const options::Caller& caller);
-
 /// Throws the `Error` that a job's options would meet, and runs nothing.
 void check_request(std::string_view request);
 

@@ -13,7 +13,7 @@
 
 namespace sinew::farm {
 
-/// `sinew --worker jobs` serves JSON requests, as request.hpp describes them.
+/// `sinew --worker TRADE N` is the Nth worker of a pool.
 inline constexpr const char* worker_flag = "--worker";
 
 using ProgressCallback = std::function<bool(const Progress&)>;

@@ -18,7 +18,7 @@ namespace sinew::farm {
 
 struct PoolOptions {
     /// A program that calls `serve_pool`. Each worker's number, from 0, is added as a last word.
-    std::vector<std::string> command = {"/proc/self/exe", worker_flag, "jobs"};
+    std::vector<std::string> command;
     int workers = 1;
     double seconds = 0;  ///< For one job, by the wall clock. 0 sets no limit.
     /// Resident in all workers together; 0 sets no limit. When they pass it, a job that has more than its share is

@@ -1,32 +1,20 @@
 // sinew._engine, which only the package itself calls. sinew/_engine.pyi has its types.
-#include "sinew/animate.hpp"
-#include "sinew/version.hpp"
+#include <array>
+
 #include "tools/python/call.hpp"
 
 namespace sinew::python {
 namespace {
 
-const char* exception_name(ErrorKind kind) {
-    switch (kind) {
-        case ErrorKind::bad_input:
-            return "BadInputError";
-        case ErrorKind::nothing_to_rig:
-            return "NothingToRigError";
-        case ErrorKind::backend:
-            return "BackendError";
-        case ErrorKind::cancelled:
-            return "CancelledError";
-        case ErrorKind::internal:
-            break;
-    }
-    return "InternalError";
-}
+/// In the order of `ErrorKind`.
+constexpr std::array exception_names{"InternalError", "BadInputError", "NothingToRigError", "BackendError", "CancelledError"};
 
 void raise_in_python(std::exception_ptr thrown) {
     try {
         if (thrown) std::rethrow_exception(thrown);
     } catch (const Error& error) {
-        const py::object type = py::module_::import("sinew._errors").attr(exception_name(error.kind()));
+        const char* const name = exception_names.at(static_cast<std::size_t>(error.kind()));
+        const py::object type = py::module_::import("sinew._errors").attr(name);
         const py::object file = py::module_::import("os").attr("fsdecode")(py::bytes(error.file()));
         PyErr_SetObject(type.ptr(), type(file, lenient_text(error.cause()), lenient_text(error.remedy())).ptr());
     }

@@ -13,10 +13,28 @@ constexpr std::string_view plain_page =
     "<!doctype html><meta charset=utf-8><title>sinew</title>"
     "<p>This is sinew's service. It was built without its page; <a href=openapi.json>openapi.json</a> has the API.";
 
-/// The schemas of requests come from the commands' own options.
+/// openapi.json leaves out the failures that every route shares, and their common body.
+void add_common_failures(Json& document) {
+    for (Json& failure : document["components"]["responses"]) {
+        failure["content"]["application/problem+json"]["schema"]["$ref"] = "#/components/schemas/Problem";
+    }
+    for (Json& path : document["paths"]) {
+        for (Json& operation : path) {
+            Json& responses = operation["responses"];
+            responses["403"]["$ref"] = "#/components/responses/Forbidden";
+            responses["default"]["$ref"] = "#/components/responses/Fault";
+            if (operation.contains("security")) continue;  // It needs no token.
+            responses["400"]["$ref"] = "#/components/responses/BadRequest";
+            responses["401"]["$ref"] = "#/components/responses/Unauthorized";
+        }
+    }
+}
+
+/// The schemas of requests come from the option table.
 std::string openapi_document() {
     Json document = Json::parse(openapi_text);
     document["info"]["version"] = version();
+    add_common_failures(document);
     Json& schemas = document["components"]["schemas"];
     for (const options::Command& command : options::commands()) {
         if (!command.is_job) continue;
