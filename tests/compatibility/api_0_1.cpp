@@ -34,9 +34,9 @@ sinew::Error refusal(const Call& call) {
 }
 
 sinew::RunOptions running() {
-    return {.backend = sinew::BackendChoice::cpu,
-            .many_jobs = false,
-            .on_progress = [](const sinew::Progress& at) { return !at.stage.empty(); }};
+    return {.backend = sinew::BackendChoice::cpu, .many_jobs = false, .on_progress = [](const sinew::Progress& at) {
+                return !at.stage.empty();
+            }};
 }
 
 void look() {
@@ -50,21 +50,21 @@ void look() {
 }
 
 void rig_a_creature(const fs::path& samples) {
-    sinew::RigOptions options{
-        .run = running(),
-        .delivery = sinew::DeliveryOptions{.profile = "game", .height = 1.8, .ground = true},
-        .body = {.plan = "biped", .up = "+y", .forward = "+z", .fingers = 0},
-        .control = {.names = "unity",
-                    .skeleton = {},
-                    .landmarks = {},
-                    .max_joints = 30,
-                    .leave_out = {"fingers"},
-                    .chains = {},
-                    .rest_pose = "",
-                    .separate = false}};
+    sinew::RigOptions options{.run = running(),
+                              .delivery = sinew::DeliveryOptions{.profile = "game", .height = 1.8, .ground = true},
+                              .body = {.plan = "biped", .up = "+y", .forward = "+z", .fingers = 0},
+                              .control = {.names = "unity",
+                                          .skeleton = {},
+                                          .landmarks = {},
+                                          .max_joints = 30,
+                                          .leave_out = {"fingers"},
+                                          .chains = {},
+                                          .rest_pose = "",
+                                          .separate = false}};
     options.weights.influences = 3;
     const sinew::Report report = sinew::rig("body.glb", "rigged.glb", options);
-    EXPECT(has(sinew::to_json(report), "\"influences\": 3") && report.skeleton.joints.size() <= 30 && report.seconds > 0);
+    EXPECT(has(sinew::to_json(report), "\"influences\": 3") && report.skeleton.joints.size() <= 30 &&
+           report.seconds > 0);
     sinew::apply_brief(samples / "brief-1.json", options);
     EXPECT(options.control.names == "unreal");
 }

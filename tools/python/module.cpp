@@ -7,7 +7,8 @@ namespace sinew::python {
 namespace {
 
 /// In the order of `ErrorKind`.
-constexpr std::array exception_names{"InternalError", "BadInputError", "NothingToRigError", "BackendError", "CancelledError"};
+constexpr std::array exception_names{"InternalError", "BadInputError", "NothingToRigError", "BackendError",
+                                     "CancelledError"};
 
 void raise_in_python(std::exception_ptr thrown) {
     try {

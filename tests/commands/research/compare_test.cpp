@@ -74,7 +74,7 @@ TEST_F(Compare, MistakesAndCancellingWriteNothing) {
              {{other}, "holds no rigged model"},
              {{scratch / "missing"}, "cannot be listed"},
              {{rigs, "--method", "best"}, "no weighting method \"best\""},
-             {{rigs, "--method", "auto:depth"}, "does not give a parameter a number"},
+             {{rigs, "--method", "auto:depth"}, "lacks a number"},
              {{rigs, "--method", "auto:nonsense=1"}, "no parameter \"nonsense\""},
              {{rigs, "--method", "auto", "--method", "auto"}, "twice"},
              {{rigs, "--weights", scratch / "missing"}, "no folder"},
