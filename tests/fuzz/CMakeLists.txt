@@ -3,7 +3,7 @@
 # libfuzzer.cpp is here to be compiled and linted. The linker drops it.
 add_executable(fuzz_replay fuzz_targets.cpp libfuzzer.cpp replay.cpp)
 target_link_libraries(fuzz_replay PRIVATE
-    sinew_test_support sinew_commands sinew_preparation sinew_server nlohmann_json::nlohmann_json)
+    sinew_test_support sinew_commands sinew_fbx sinew_preparation sinew_server nlohmann_json::nlohmann_json)
 target_compile_options(fuzz_replay PRIVATE -O0 -ffunction-sections)
 target_link_options(fuzz_replay PRIVATE LINKER:--gc-sections)
 set_target_properties(fuzz_replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

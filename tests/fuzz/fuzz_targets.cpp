@@ -10,6 +10,7 @@
 #include "io/gltf/read_rig.hpp"
 #include "io/gltf/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
+#include "io/import/helper/fbx/takes.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/import/helper/three_mf_reader.hpp"
 #include "io/json/skeleton_file.hpp"
@@ -92,6 +93,17 @@ void try_gltf(const Trial& trial) {
     sample_clips(context, asset);
 }
 
+void try_fbx(const Bytes& bytes) {
+    const fbx::File file(bytes);
+    const fbx::NodeTree tree = fbx::node_tree(file);
+    fbx::meshes_for_assimp(file, tree);
+    for (const fbx::Object& object : file.all) {
+        if (object.kind != "AnimationStack") continue;
+        const fbx::Take take(file, tree, object);
+        for (int node = 1; node < std::ssize(tree.nodes); ++node) std::ignore = take.pose(node, take.end / 2);
+    }
+}
+
 /// What checks and tidies OBJ, MTL, STL, PLY, FBX, DAE and 3MF before Assimp sees them.
 void try_foreign(const Trial& trial) {
     const char* name = trial.has("\nf ") ? "model.obj" : "model.stl";
@@ -107,6 +119,7 @@ void try_foreign(const Trial& trial) {
     }
     const std::string format = model_format(name, file);
     if (format == "3mf") return static_cast<void>(read_three_mf(file, warnings));
+    if (format == "fbx") return try_fbx(file);
     prepared(format, file);
 }
 

@@ -22,9 +22,9 @@ class ResolvedFiles : public Assimp::IOSystem {
 public:
     static constexpr std::string_view stem = "sinew-model.";
 
-    ResolvedFiles(const std::string& format, Resolver& resolver, std::vector<std::string>& warnings)
+    ResolvedFiles(const std::string& format, Bytes model, Resolver& resolver, std::vector<std::string>& warnings)
         : resolver_(resolver), warnings_(warnings), takes_materials_(format == "obj") {
-        files_[std::string(stem) + format] = prepared(format, resolver.open(resolver.model()));
+        files_[std::string(stem) + format] = std::move(model);
     }
 
     bool Exists(const char* name) const override { return files_.contains(name) || find_materials(name); }
@@ -65,9 +65,6 @@ private:
     constexpr std::size_t longest = 200;  // Bytes. Some messages quote the file at length.
     std::string reason(trimmed(std::string_view(importer.GetErrorString()).substr(0, longest)));
     if (reason.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
-    if (reason.find("old format version") != std::string::npos) {
-        refuse_model("it is in a version of FBX from before 2011", "Export it again as a newer FBX, or as GLB.");
-    }
     std::ranges::replace_if(reason, [](unsigned char letter) { return letter < ' '; }, ' ');
     while (reason.ends_with('.')) reason.pop_back();
     refuse_damaged(reason.empty() ? "it cannot be read" : fmt::format("it cannot be read ({})", as_utf8(reason)));
@@ -90,11 +87,10 @@ void check_faces(const aiScene& scene) {
 
 }  // namespace
 
-std::unique_ptr<const aiScene> read_assimp_scene(const std::string& format, Resolver& resolver,
+std::unique_ptr<const aiScene> read_assimp_scene(const std::string& format, Bytes model, Resolver& resolver,
                                                  std::vector<std::string>& warnings) {
     Assimp::Importer importer;
-    importer.SetIOHandler(new ResolvedFiles(format, resolver, warnings));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    importer.SetIOHandler(new ResolvedFiles(format, std::move(model), resolver, warnings));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const aiScene* scene = importer.ReadFile(std::string(ResolvedFiles::stem) + format, 0);

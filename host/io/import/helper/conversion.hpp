@@ -23,8 +23,7 @@ struct Conversion {
     Resolver& resolver;
     std::vector<std::string>& warnings;
     Document document;
-    std::map<std::string, int> nodes;     ///< The first node of each name, as Assimp spells it.
-    std::map<int, NodePose> saved_poses;  ///< Of the joints that were moved to their bind pose, as the file had them.
+    std::map<std::string, int> nodes;  ///< The first node of each name, as Assimp spells it.
 };
 
 /// Fills the document.

@@ -43,16 +43,8 @@ public:
         append(clip_, "channels", {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
     }
 
-    /// A joint that the clip leaves alone holds the pose that it was saved in.
-    void finish(const std::map<int, NodePose>& saved_poses) {
-        if (animated_.empty()) return;
-        const aiVectorKey first(start_, {});
-        for (const auto& [node, pose] : saved_poses) {
-            add(node, "translation", std::span(&first, 1), [&](const auto&) { return pose.translation; });
-            add(node, "rotation", std::span(&first, 1), [&](const auto&) { return pose.rotation; });
-            add(node, "scale", std::span(&first, 1), [&](const auto&) { return pose.scale; });
-        }
-        append(document_.json, "animations", std::move(clip_));
+    void finish() {
+        if (!animated_.empty()) append(document_.json, "animations", std::move(clip_));
     }
 
 private:
@@ -75,9 +67,7 @@ void add_node_track(ClipBuilder& clip, int node, const aiNodeAnim& track) {
 }
 
 void add_morph_track(const Conversion& conversion, ClipBuilder& clip, const aiMeshMorphAnim& track) {
-    const std::string name = track.mName.C_Str();  // From FBX, the node's name, a star and a number.
-    auto found = conversion.nodes.find(name);
-    if (found == conversion.nodes.end()) found = conversion.nodes.find(name.substr(0, name.rfind('*')));
+    const auto found = conversion.nodes.find(track.mName.C_Str());
     if (found == conversion.nodes.end()) return;
     const Json& json = conversion.document.json;
     const int mesh = index_member(json["nodes"][found->second], "mesh");
@@ -104,7 +94,7 @@ void convert_clips(Conversion& conversion) {
         for (const aiMeshMorphAnim* track : std::span(source->mMorphMeshChannels, source->mNumMorphMeshChannels)) {
             add_morph_track(conversion, clip, *track);
         }
-        clip.finish(conversion.saved_poses);
+        clip.finish();
     }
 }
 

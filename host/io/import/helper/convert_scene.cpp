@@ -1,11 +1,8 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/skin_data.hpp"
 #include "io/import/helper/conversion.hpp"
-#include "io/import/helper/fbx_records.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
 
@@ -21,36 +18,14 @@ NodeMatrix node_matrix(const aiMatrix4x4& source) {
     return matrix;
 }
 
-/// From the axes and unit that an FBX file declares, to glTF's: metres, +Y up and +Z forward.
-NodeMatrix fbx_convention(const aiScene& scene) {
-    if (!scene.mMetaData) return {};
-    const aiMetadata& settings = *scene.mMetaData;
-    double centimetres = 1;
-    if (float narrow = 1; !settings.Get("UnitScaleFactor", centimetres) && settings.Get("UnitScaleFactor", narrow)) {
-        centimetres = narrow;
-    }
-    NodeMatrix matrix;
-    matrix.columns = {};
-    int row = 0;
-    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        std::int32_t axis = row, sign = 1;
-        settings.Get(name, axis);
-        settings.Get(name + "Sign", sign);
-        matrix.columns[std::clamp(axis, 0, 2)][row++] = (sign < 0 ? -0.01 : 0.01) * centimetres;
-    }
-    return is_invertible(matrix) ? matrix : NodeMatrix{};
-}
-
 /// Returns Assimp's nodes in the document's order.
 std::vector<const aiNode*> convert_nodes(Conversion& conversion) {
     std::vector<const aiNode*> nodes{conversion.scene.mRootNode};
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const aiNode& source = *nodes[index];
         const bool root = index == 0;
-        Json node{{"name", root ? as_utf8(conversion.resolver.model().stem().string())
-                                : without_bone_mark(text_of(source.mName))}};
-        set_pose(node, pose_of(root && conversion.format == "fbx" ? fbx_convention(conversion.scene)
-                                                                  : node_matrix(source.mTransformation)));
+        Json node{{"name", root ? as_utf8(conversion.resolver.model().stem().string()) : text_of(source.mName)}};
+        set_pose(node, pose_of(node_matrix(source.mTransformation)));
         for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
             append(node, "children", nodes.size());
             nodes.push_back(child);
@@ -80,30 +55,6 @@ MeshSkin skin_of(const Conversion& conversion, std::span<const unsigned> meshes)
     return skin;
 }
 
-/// An FBX file's joints stand wherever the timeline was when it was saved. Its rest pose is the bind pose.
-void return_to_bind_pose(Conversion& conversion, const std::vector<const aiNode*>& nodes) {
-    Json& json = conversion.document.json;
-    const Hierarchy saved = hierarchy_of(json);
-    std::map<int, NodeMatrix> bound;
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        const MeshSkin skin = skin_of(conversion, {nodes[index]->mMeshes, nodes[index]->mNumMeshes});
-        for (std::size_t k = 0; k < skin.joints.size(); ++k) {
-            if (is_invertible(skin.unbind[k]))
-                bound.emplace(skin.joints[k], saved.world[index] * inverse(skin.unbind[k]));
-        }
-    }
-    std::vector<NodeMatrix> world = saved.world;
-    for (const int node : saved.order) {
-        if (saved.parent[node] < 0) continue;
-        const NodeMatrix &above = world[saved.parent[node]], local = node_matrix(nodes[node]->mTransformation);
-        world[node] = above * local;
-        if (!bound.contains(node) || !is_invertible(above)) continue;
-        world[node] = bound[node];
-        set_pose(json["nodes"][node], pose_of(inverse(above) * world[node]));
-        conversion.saved_poses[node] = pose_of(local);
-    }
-}
-
 /// Assimp has a mesh for each material of an object, and glTF one mesh with a primitive for each. -1 if it is empty.
 int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>& materials, const MeshSkin& skin) {
     const std::span indices(node.mMeshes, node.mNumMeshes);
@@ -116,12 +67,7 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
     while (conversion.format == "dae" && targets.size() > 1 && targets.back()->mName == targets.end()[-2]->mName) {
         targets = targets.first(targets.size() - 1);
     }
-    for (const aiAnimMesh* target : targets) {
-        std::string name = text_of(target->mName);
-        // An FBX shape is named twice, as "channel.shape".
-        const std::string half = name.substr(0, name.size() / 2);
-        append(mesh["extras"], "targetNames", name == fmt::format("{0}.{0}", half) ? half : name);
-    }
+    for (const aiAnimMesh* target : targets) append(mesh["extras"], "targetNames", text_of(target->mName));
     for (const unsigned index : indices) {
         const int material = part(index).mMaterialIndex < materials.size() ? materials[part(index).mMaterialIndex] : -1;
         Json primitive = convert_mesh(conversion, part(index), material, skin, targets.size());
@@ -154,7 +100,6 @@ void convert_scene(Conversion& conversion) {
         add_skin(conversion.document, skin.joints, skin.unbind);
         skins.push_back(skin);
     }
-    if (conversion.format == "fbx") return_to_bind_pose(conversion, nodes);
     convert_clips(conversion);
 }
 

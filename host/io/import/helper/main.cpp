@@ -10,8 +10,9 @@
 #include "io/descriptor.hpp"
 #include "io/gltf/gltf_file.hpp"
 #include "io/import/helper/assimp_scene.hpp"
-#include "io/import/helper/conversion.hpp"
 #include "io/import/helper/draco_meshes.hpp"
+#include "io/import/helper/fbx/convert.hpp"
+#include "io/import/helper/preparation.hpp"
 #include "io/import/helper/three_mf_reader.hpp"
 #include "io/import/importer.hpp"
 #include "io/import/sandbox.hpp"
@@ -61,11 +62,15 @@ Document converted(const std::string& format, Resolver& resolver, ImportLimits l
         decode_draco_meshes(document);
         return document;
     }
+    Bytes model = resolver.open(resolver.model());
+    std::optional<fbx::File> file;
+    const fbx::NodeTree tree = format == "fbx" ? fbx::node_tree(file.emplace(model)) : fbx::NodeTree();
+    model = file ? fbx::meshes_for_assimp(*file, tree) : prepared(format, model);
     // The document borrows embedded images from the scene, which therefore lasts as long as the process.
-    static const aiScene* const scene = read_assimp_scene(format, resolver, warnings).release();
+    static const aiScene* const scene = read_assimp_scene(format, std::move(model), resolver, warnings).release();
     set_limits({limits.seconds * limit::conversion_factor, limits.bytes * limit::conversion_factor});
     Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
-    convert_scene(conversion);
+    file ? fbx::convert_scene(conversion, *file, tree) : convert_scene(conversion);
     if (conversion.document.json.dump().find("\uFFFD") != std::string::npos) {
         warnings.emplace_back("Some names are not UTF-8, so they have lost letters. Save the model with UTF-8 names.");
     }

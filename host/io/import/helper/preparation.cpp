@@ -8,7 +8,6 @@
 #include <cstring>
 #include "io/encodings.hpp"
 #include "io/import/helper/dae_normalization.hpp"
-#include "io/import/helper/fbx_records.hpp"
 #include "io/import/helper/ply_check.hpp"
 #include "io/import/helper/text_lines.hpp"
 #include "io/io_limits.hpp"
@@ -115,21 +114,6 @@ Bytes prepared_stl(const Bytes& file) {
     return file.slice(0, whole);
 }
 
-Bytes prepared_fbx(const Bytes& file) {
-    if (is_binary_fbx(file.data)) {
-        check_binary_fbx(file.data);
-        return with_bones_told_apart(file, true);
-    }
-    const Bytes text = without_byte_order_mark(file);
-    if (text.data.find("FBXHeaderExtension") == std::string_view::npos) refuse_other_format("an FBX");
-    int depth = 0;
-    for (TextLines lines(text.data); lines.next();) {
-        if (!lines.line().starts_with(';')) depth += lines.line().ends_with('{') - lines.line().starts_with('}');
-    }
-    if (depth > 0 && !trimmed(text.data).ends_with("\n}")) refuse_cut_short("the file ends inside a record");
-    return with_bones_told_apart(bytes_of(tidy_lines(text.data)), false);
-}
-
 Bytes prepared_dae(const Bytes& file) {
     const Bytes text = without_byte_order_mark(file);
     if (text.data.find("<COLLADA") == std::string_view::npos) refuse_other_format("a COLLADA");
@@ -143,7 +127,6 @@ Bytes prepared(std::string_view format, const Bytes& file) {
     if (format == "obj") return prepared_obj(file);
     if (format == "stl") return prepared_stl(file);
     if (format == "ply") return prepared_ply(file);
-    if (format == "fbx") return prepared_fbx(file);
     if (format == "dae") return prepared_dae(file);
     return bytes_of(tidy_lines(without_byte_order_mark(file).data));
 }
