@@ -11,10 +11,13 @@
 namespace sinew {
 namespace {
 
-/// A joint's name may hold anything, even bytes that are no text.
-std::string attribute_text(std::string name) {
-    std::ranges::replace_if(name, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '&' || c == '<'; }, '_');
-    return name;
+std::string xml_text(const std::string& text) {
+    std::string escaped;
+    for (const unsigned char c : text) {
+        if (c == '&' || c == '<' || c == '>') escaped += fmt::format("&#{};", c);
+        else escaped += c < ' ' ? ' ' : static_cast<char>(c);
+    }
+    return escaped;
 }
 
 /// As in `<vertex x="1" y="2" z="3"/>`, given each name with what comes before its value.
@@ -41,33 +44,19 @@ std::string stl_file(const Mesh& solids) {
     return bytes;
 }
 
-std::string three_mf_file(const Mesh& solids) {
+std::string three_mf_file(const Mesh& solids, const std::string& copyright) {
     const std::string declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
     std::string model = declaration +
                         R"(<model unit="millimeter" xml:lang="en-US" )"
-                        R"(xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>)";
-    std::string components;
-    int id = 0;
-    for (const Piece& piece : solids.pieces) {
-        model += fmt::format(R"(<object id="{}" type="model" name="{}"><mesh><vertices>)", ++id,
-                             attribute_text(piece.node_name));
-        for (std::uint32_t k = piece.first_point; k < piece.first_point + piece.point_count; ++k) {
-            const Vec3 p = solids.points[k];
-            put_element<float>(model, {R"(<vertex x=")", R"(" y=")", R"(" z=")"}, {p.x, p.y, p.z});
-        }
-        model += "</vertices><triangles>";
-        for (std::uint32_t k = piece.first_triangle; k < piece.first_triangle + piece.triangle_count; ++k) {
-            const Triangle& t = solids.triangles[k];
-            put_element<std::uint32_t>(model, {R"(<triangle v1=")", R"(" v2=")", R"(" v3=")"},
-                                       {t.a - piece.first_point, t.b - piece.first_point, t.c - piece.first_point});
-        }
-        model += "</triangles></mesh></object>\n";
-        components += fmt::format(R"(<component objectid="{}"/>)", id);
+                        R"(xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">)";
+    if (!copyright.empty()) model += R"(<metadata name="Copyright">)" + xml_text(copyright) + "</metadata>";
+    model += R"(<resources><object id="1" type="model" name="figure"><mesh><vertices>)";
+    for (const Vec3 p : solids.points) put_element<float>(model, {R"(<vertex x=")", R"(" y=")", R"(" z=")"}, {p.x, p.y, p.z});
+    model += "</vertices><triangles>";
+    for (const Triangle& t : solids.triangles) {
+        put_element<std::uint32_t>(model, {R"(<triangle v1=")", R"(" v2=")", R"(" v3=")"}, {t.a, t.b, t.c});
     }
-    if (id > 1)
-        model += fmt::format(R"(<object id="{}" type="model" name="figure"><components>{}</components></object>)", ++id,
-                             components);
-    model += fmt::format(R"(</resources><build><item objectid="{}"/></build></model>)", id);
+    model += R"(</triangles></mesh></object></resources><build><item objectid="1"/></build></model>)";
 
     std::vector<NamedBytes> parts;
     const auto add = [&](const char* name, std::string text) { parts.push_back({name, bytes_of(std::move(text))}); };

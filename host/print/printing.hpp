@@ -14,7 +14,7 @@ Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& 
 /// Binary STL.
 std::string stl_file(const Mesh& solids);
 
-/// An object for each solid, and one that holds them in place, so that a slicer does not lay them out apart.
-std::string three_mf_file(const Mesh& solids);
+/// All the solids are shells of one mesh. PrusaSlicer would lay separate objects out apart, even as components of one.
+std::string three_mf_file(const Mesh& solids, const std::string& copyright);
 
 }  // namespace sinew

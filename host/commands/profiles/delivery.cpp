@@ -89,7 +89,7 @@ std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Del
             ready = delivery.profile->finish(context, ready, delivery, report);
         }
         report_mechanism(context, ready, report);
-        return delivery.format->encode(context, ready, delivery);
+        return delivery.format->encode(context, ready, delivery, report.dropped);
     });
 }
 

@@ -23,8 +23,8 @@ struct EncodedFile {
 
 struct OutputFormat {
     std::string_view extension;  ///< In lower case, with its dot.
-    /// The output, and then any files that go beside it.
-    std::vector<EncodedFile> (*encode)(Context&, const Asset&, const Delivery&);
+    /// The output, and then any files that go beside it. What the format has no place for is added to `dropped`.
+    std::vector<EncodedFile> (*encode)(Context&, const Asset&, const Delivery&, std::vector<std::string>& dropped);
     std::string_view profile;  ///< The one that applies when none is named; mostly empty.
 };
 

@@ -6,13 +6,15 @@
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/machine_notes.hpp"
 #include "print/printing.hpp"
+#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
 
 /// A node for each piece, with nothing but its triangles.
-Asset asset_of_solids(const Mesh& solids) {
+Asset asset_of_solids(const Mesh& solids, const std::string& copyright) {
     Document document;
+    document.json["asset"]["copyright"] = copyright;
     Json scene;
     for (const Piece& piece : solids.pieces) {
         const float* first = &solids.points[piece.first_point].x;
@@ -82,7 +84,7 @@ Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery&
 
 Asset finish_for_print(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
     return asset_of_solids(
-        printable_solids(context, asset, delivery.options.print, delivery.is("print-articulated"), report));
+        printable_solids(context, asset, delivery.options.print, delivery.is("print-articulated"), report), copyright_of(asset.document->json));
 }
 
 void report_mechanism(Context& context, const Asset& asset, Report& report) {
@@ -93,26 +95,27 @@ void report_mechanism(Context& context, const Asset& asset, Report& report) {
     report.articulations = machine.motions;
 }
 
-std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery) {
+std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
     const Machine machine = stored_machine(context, asset, flatten(context, asset));
     std::vector<std::pair<std::string, std::string>> objects;
     objects.reserve(machine.skeleton.joints.size());
     for (const Joint& joint : machine.skeleton.joints) objects.emplace_back(joint.name, obj_word(joint.name));
     const std::filesystem::path& output = delivery.output;
     std::vector<EncodedFile> files;
-    for (const auto& [name, content] : encode_obj(context, asset, objects, obj_file_prefix(output))) {
+    for (const auto& [name, content] : encode_obj(context, asset, objects, obj_file_prefix(output), dropped)) {
         files.push_back({name.empty() ? output : output.parent_path() / name, {content}});
     }
     files.push_back({std::filesystem::path(output).replace_extension(".pivots.json"), {bytes_of(pivot_file(machine))}});
     return files;
 }
 
-std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery) {
+std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+    if (!copyright_of(asset.document->json).empty()) dropped.emplace_back("the copyright notice");
     return {{delivery.output, {bytes_of(stl_file(flatten(context, asset)))}}};
 }
 
-std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery) {
-    return {{delivery.output, {bytes_of(three_mf_file(flatten(context, asset)))}}};
+std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& /*dropped*/) {
+    return {{delivery.output, {bytes_of(three_mf_file(flatten(context, asset), copyright_of(asset.document->json)))}}};
 }
 
 }  // namespace sinew

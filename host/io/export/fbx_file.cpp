@@ -56,7 +56,7 @@ void append_record(const FbxRecord& record, std::string& file) {
     file.replace(start, 4, fbx_word(file.size()));
 }
 
-void add_file_header(FbxRecord& top) {
+void add_file_header(FbxRecord& top, const std::string& copyright) {
     FbxRecord& header = top.add("FBXHeaderExtension");
     header.add("FBXHeaderVersion", {1003});
     header.add("FBXVersion", {fbx_version});
@@ -73,6 +73,15 @@ void add_file_header(FbxRecord& top) {
         stamp.add(name, {value});
     }
     header.add("Creator", {"sinew"});
+    if (!copyright.empty()) {
+        FbxRecord& info = header.add("SceneInfo", {std::string("GlobalInfo\0\1SceneInfo"sv), "UserData"});
+        info.add("Type", {"UserData"});
+        info.add("Version", {100});
+        FbxRecord& metadata = info.add("MetaData");
+        metadata.add("Version", {100});
+        for (const char* key : {"Title", "Subject", "Author", "Keywords", "Revision"}) metadata.add(key, {""});
+        metadata.add("Comment", {copyright});
+    }
     top.add("FileId", {Bytes{.data = fbx_identifier}});
     top.add("CreationTime", {fbx_time});
     top.add("Creator", {"sinew"});
@@ -122,7 +131,7 @@ void FbxFile::connect(Id child, Id parent, const char* property) {
 
 Bytes FbxFile::encode() && {
     FbxRecord top;
-    add_file_header(top);
+    add_file_header(top, copyright);
     top.children.push_back(std::move(settings));
     FbxRecord& documents = top.add("Documents");
     documents.add("Count", {1});

@@ -63,7 +63,7 @@ public:
     [[nodiscard]] Bytes encode() &&;
 
     FbxRecord settings{"GlobalSettings"}, takes{"Takes"};
-    std::string active_clip;
+    std::string active_clip, copyright;
 
 private:
     FbxRecord objects_{"Objects"}, connections_{"Connections"};

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "io/export/fbx_parts.hpp"
+#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -55,21 +56,23 @@ void fill_phong(FbxRecord& record, const FlatMaterial& material) {
     number("SpecularFactor", 0.25);
     number("Shininess", std::pow(10 * (1 - material.roughness), 2));
     number("ShininessExponent", std::pow(10 * (1 - material.roughness), 2));
-    number("ReflectionFactor", material.metallic_roughness_map.image < 0 ? material.metallic : 0);
+    number("ReflectionFactor", material.metallic);
+    number("BumpFactor", material.normal_scale);
     properties.property("NormalMap", "Vector3D", "Vector", "", {0.0, 0.0, 0.0});
 }
 
 }  // namespace
 
-void add_fbx_materials(Context& context, FbxScene& fbx) {
+void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped) {
     std::vector<FbxFile::Id> videos(fbx.scene.images.size());
-    bool packed_maps = false;
+    
     for (const FlatMaterial& material : fbx.scene.materials) {
         const FbxFile::Object object = fbx.file.object("Material", material.name, "Material", "");
         fill_phong(object.record, material);
         const auto attach = [&](const FlatTexture& map, const char* property) {
             if (map.image < 0) return;
-            const FlatImage& image = fbx.scene.images[map.image];
+            if (std::ranges::count(map.wrap, FlatTexture::mirror) > 0) note_dropped(dropped, "the mirroring of textures");
+const FlatImage& image = fbx.scene.images[map.image];
             if (videos[map.image] == 0) videos[map.image] = add_fbx_video(fbx.file, image);
             const FbxFile::Id texture = add_fbx_texture(fbx.file, map, image.name);
             fbx.file.connect(videos[map.image], texture);
@@ -79,12 +82,11 @@ void add_fbx_materials(Context& context, FbxScene& fbx) {
         if (!material.opaque) attach(material.colour_map, "TransparencyFactor");
         attach(material.normal_map, "NormalMap");
         attach(material.glow_map, "EmissiveColor");
-        packed_maps = packed_maps || material.metallic_roughness_map.image >= 0 || material.occlusion_map.image >= 0;
+        attach(material.roughness_map, "ShininessExponent");
+        attach(material.metallic_map, "ReflectionFactor");
+        attach(material.occlusion_map, "AmbientColor");
+        if (material.cutoff > 0) note_dropped(dropped, "the alpha cutoffs of materials");
         fbx.materials.push_back(object.id);
-    }
-    if (packed_maps) {
-        context.warnings.emplace_back(
-            "FBX has no place for its metallic-roughness and occlusion maps. GLB and USD keep them.");
     }
 }
 

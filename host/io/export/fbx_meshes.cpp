@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "io/export/fbx_parts.hpp"
 
@@ -16,8 +15,7 @@ std::vector<double> as_doubles(const std::vector<Vec3>& vectors) {
 std::vector<double> srgb_colours(const std::vector<float>& linear) {
     std::vector<double> colours(linear.begin(), linear.end());
     for (std::size_t k = 0; k < colours.size(); ++k) {
-        double& value = colours[k];
-        if (k % 4 < 3) value = value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+        if (k % 4 < 3) colours[k] = srgb_from_linear(colours[k]);
     }
     return colours;
 }
@@ -86,7 +84,7 @@ void fill_geometry(FbxRecord& geometry, const FlatMesh& mesh) {
     layers.finish();
 }
 
-/// Every joint gets a cluster, with weights or without: readers take a skin's joints from its clusters.
+/// Readers take a skeleton's joints from the clusters, so the first skin has one for every joint, with weights or not.
 void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
     const std::vector<FlatNode>& nodes = fbx.scene.nodes;
     std::vector<std::vector<std::int32_t>> points(nodes.size());
@@ -96,12 +94,13 @@ void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
         points[mesh.joints[at]].push_back(static_cast<std::int32_t>(at / mesh.slots));
         weights[mesh.joints[at]].push_back(mesh.weights[at]);
     }
+    const bool first = &mesh == &*std::ranges::find_if(fbx.scene.meshes, &FlatMesh::slots);
     const FbxFile::Object skin = fbx.file.object("Deformer", mesh.name, "Deformer", "Skin");
     skin.record.add("Version", {101});
     skin.record.add("Link_DeformAcuracy", {50.0});
     fbx.file.connect(skin.id, geometry);
     for (std::size_t k = 0; k < nodes.size(); ++k) {
-        if (!nodes[k].joint) continue;
+        if (!nodes[k].joint || (points[k].empty() && !first)) continue;
         const auto [id, cluster] = fbx.file.object("Deformer", nodes[k].name, "SubDeformer", "Cluster");
         cluster.add("Version", {100});
         cluster.add("UserData", {"", ""});

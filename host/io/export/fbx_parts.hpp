@@ -19,7 +19,7 @@ inline std::string fbx_uv_name(std::size_t set) {
     return "UVMap" + (set == 0 ? "" : std::to_string(set + 1));
 }
 
-void add_fbx_materials(Context& context, FbxScene& fbx);
+void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped);
 void add_fbx_mesh(FbxScene& fbx, const FlatMesh& mesh);
 
 /// Also sets the frame rate and the time span.

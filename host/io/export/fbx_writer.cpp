@@ -100,16 +100,18 @@ void add_bind_pose(FbxScene& fbx) {
 
 }  // namespace
 
-Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers) {
+Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped) {
     constexpr double centimetres = 100;
-    FlatScene scene = flat_scene(context, asset, centimetres);
+    FlatScene scene = flat_scene(context, asset, centimetres, dropped);
+    split_packed_maps(scene, dropped);
     unhook_sliding_bones(scene);
     FbxScene fbx{scene};
+    fbx.file.copyright = scene.copyright;
     FbxRecord& settings = add_fbx_settings(fbx.file);
     for (const FlatNode& node : scene.nodes) {
         fbx.nodes.push_back(node.end_marker && !end_markers ? FbxFile::root : add_fbx_node(fbx, node));
     }
-    add_fbx_materials(context, fbx);
+    add_fbx_materials(fbx, dropped);
     for (const FlatMesh& mesh : scene.meshes) add_fbx_mesh(fbx, mesh);
     add_bind_pose(fbx);
     add_fbx_clips(fbx, settings);

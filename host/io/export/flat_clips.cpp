@@ -3,6 +3,7 @@
 
 #include "io/export/flattening.hpp"
 #include "io/refusal.hpp"
+#include "io/export/step_keys.hpp"
 
 namespace sinew {
 namespace {
@@ -57,12 +58,13 @@ FlatClip sampled_clip(Flattening& flattening, const Clip& clip, const std::vecto
 
 void flatten_clips(Flattening& flattening, const std::vector<Clip>& clips) {
     constexpr std::size_t most_poses = 20'000'000;  // Of one node at one time: 1.6 GB.
+    constexpr float step_frames = 0.03F;  // How long a jump takes. Readers merge keys that are 0.01 frames apart.
     const int rate = flattening.flat.frame_rate = frame_rate_of(clips);
     UniqueNames names;
     std::size_t poses = 0;
     for (const Clip& clip : clips) {
         if (clip.channels.empty()) continue;
-        const std::vector<float> times = frame_times(clip, rate);
+        const std::vector<float> times = with_step_holds(frame_times(clip, rate), clip, step_frames / static_cast<float>(rate));
         check_limit(poses += times.size() * flattening.flat.nodes.size(), most_poses, "poses of nodes in its clips");
         FlatClip& flat = flattening.flat.clips.emplace_back(sampled_clip(flattening, clip, times));
         flat.name = names.claim(name_or(clip.name, "clip"));

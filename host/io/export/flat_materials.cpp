@@ -2,6 +2,10 @@
 
 #include "io/encodings.hpp"
 #include "io/export/flattening.hpp"
+#include "io/export/losses.hpp"
+#include "io/import/importer.hpp"
+#include <map>
+#include <fmt/core.h>
 
 namespace sinew {
 namespace {
@@ -41,27 +45,36 @@ std::size_t uv_set_of(const Json& slot) {
     return size_member(extension_of(slot, "KHR_texture_transform"), "texCoord", size_member(slot, "texCoord"));
 }
 
+/// The scene's image for the document's, as PNG or JPEG; -1 if it is missing or cannot be decoded.
+int use_image(Flattening& flattening, const Json& index) {
+    constexpr std::size_t longest = 48;  // Characters: room is left for the model's own name.
+    const Document& document = flattening.scene.document;
+    const Json& image = item_at(document.json, "images", index);
+    const int view = index_member(image, "bufferView");
+    if (view < 0) return -1;
+    int& flat = flattening.flat_image[index.get<int>()];
+    if (flat >= 0) return flat;
+    const std::string type = image_media_type(document.views[view].data);
+    const bool jpeg = type == "image/jpeg";
+    const Bytes content = jpeg || type == "image/png" ? document.views[view] : as_png(document.views[view]);
+    if (content.data.empty()) return -1;
+    const std::string name = name_or(text_member(image, "name"), "image");
+    // Lower case, for the file systems that ignore it.
+    const std::string stem =
+        flattening.image_names.claim(lower_case(identifier_for(name.substr(0, std::min(name.rfind('.'), longest)))));
+    flattening.flat.images.push_back({stem + (jpeg ? ".jpg" : ".png"), content});
+    return flat = static_cast<int>(flattening.flat.images.size()) - 1;
+}
+
 FlatTexture use_texture(Flattening& flattening, const Json& slot, const std::string& material) {
     if (slot.is_null()) return {};
     const Document& document = flattening.scene.document;
     const Json& texture = item_at(document.json, "textures", member(slot, "index"));
-    const Json& image = item_at(document.json, "images", member(texture, "source"));
-    const int view = index_member(image, "bufferView");
-    const std::string type = view < 0 ? "" : image_media_type(document.views[view].data);
-    if (type != "image/png" && type != "image/jpeg") {
-        flattening.context.warnings.push_back("A texture of \"" + material +
-                                              "\" is missing or is neither PNG nor JPEG, and is left out.");
-        return {};
-    }
-    int& flat = flattening.flat_image[index_member(texture, "source")];
+    int flat = use_image(flattening, member(texture, "source"));
+    if (flat < 0) flat = use_image(flattening, member(extension_of(texture, "EXT_texture_webp"), "source"));
     if (flat < 0) {
-        constexpr std::size_t longest = 48;  // Characters: room is left for the model's own name.
-        const std::string name = name_or(text_member(image, "name"), "image");
-        flat = static_cast<int>(flattening.flat.images.size());
-        // Lower case, for the file systems that ignore it.
-        const std::string stem = flattening.image_names.claim(
-            lower_case(identifier_for(name.substr(0, std::min(name.rfind('.'), longest)))));
-        flattening.flat.images.push_back({stem + (type == "image/png" ? ".png" : ".jpg"), document.views[view]});
+        note_dropped(flattening.dropped, "a texture of \"" + material + "\" that is missing or is not PNG, JPEG or WebP");
+        return {};
     }
     const Json& sampler = item_at(document.json, "samplers", member(texture, "sampler"));
     return {flat,
@@ -81,6 +94,10 @@ int use_material(Flattening& flattening, int material) {
     flat.colour =
         numbers_or(old.is_null() ? member(pbr, "baseColorFactor") : member(old, "diffuseFactor"), flat.colour);
     flat.glow = numbers_or(member(source, "emissiveFactor"), flat.glow);
+    const Json& strength = member(extension_of(source, "KHR_materials_emissive_strength"), "emissiveStrength");
+    for (float& part : flat.glow) part *= number_or(strength, 1);
+    flat.normal_scale = number_or(member(member(source, "normalTexture"), "scale"), 1);
+    flat.occlusion_strength = number_or(member(member(source, "occlusionTexture"), "strength"), 1);
     const bool plain = material < 0 || !old.is_null() || !extension_of(source, "KHR_materials_unlit").is_null();
     flat.metallic = plain ? 0 : number_or(member(pbr, "metallicFactor"), 1);
     flat.roughness = old.is_null() ? number_or(member(pbr, "roughnessFactor"), 1)
@@ -92,10 +109,45 @@ int use_material(Flattening& flattening, int material) {
     flat.two_sided = member(source, "doubleSided") == Json(true);
     const std::array maps{&flat.colour_map, &flat.normal_map, &flat.metallic_roughness_map, &flat.occlusion_map,
                           &flat.glow_map};
-    for (std::size_t k = 0; k < maps.size(); ++k)
-        *maps[k] = use_texture(flattening, *texture_slots(source)[k], flat.name);
+    std::map<std::size_t, Json> transforms;  // The first for each UV set, which is the one that is baked.
+    for (std::size_t k = 0; k < maps.size(); ++k) {
+        const Json &slot = *texture_slots(source)[k], &transform = extension_of(slot, "KHR_texture_transform");
+        *maps[k] = use_texture(flattening, slot, flat.name);
+        if (!slot.is_null() && transforms.try_emplace(uv_set_of(slot), transform).first->second != transform)
+            note_dropped(flattening.dropped, "the texture transforms of \"" + flat.name + "\" after its first");
+    }
     flattening.flat.materials.push_back(std::move(flat));
     return index = static_cast<int>(flattening.flat.materials.size()) - 1;
+}
+
+void split_packed_maps(FlatScene& scene, std::vector<std::string>& dropped) {
+    std::map<std::tuple<int, int, float>, int> made;
+    const auto split = [&](FlatTexture map, const std::string& use, ImageChannel channel) {
+        if (map.image < 0) return map;
+        const auto [entry, fresh] = made.try_emplace({map.image, channel.index, channel.scale}, -1);
+        if (fresh) {
+            const FlatImage packed = scene.images[map.image];
+            if (const Bytes grey = as_png(packed.content, channel); grey.data.empty()) {
+                note_dropped(dropped, "the damaged image " + packed.name);
+            } else {
+                entry->second = static_cast<int>(scene.images.size());
+                // No other image has a hyphen in its name.
+                scene.images.push_back({fmt::format("{}-{}.png", use, entry->second), grey});
+            }
+        }
+        map.image = entry->second;
+        return map;
+    };
+    for (FlatMaterial& material : scene.materials) {
+        const float strength = material.occlusion_strength;
+        material.occlusion_map = split(material.occlusion_map, "occlusion", {0, strength, 1 - strength});
+        material.roughness_map = split(material.metallic_roughness_map, "roughness", {1, material.roughness});
+        material.metallic_map = split(material.metallic_roughness_map, "metallic", {2, material.metallic});
+    }
+}
+
+double srgb_from_linear(double value) {
+    return value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
 }
 
 void bake_texture_transform(const Json& json, int material, std::size_t set, std::vector<float>& coordinates) {

@@ -7,6 +7,7 @@
 #include "io/export/flattening.hpp"
 #include "io/gltf/accessors.hpp"
 #include "kernels/vec_math.hpp"
+#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -192,9 +193,7 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
     for (const int index : placement.primitives) {
         const Json &primitive = scene.primitive(placement, index), &attributes = member(primitive, "attributes");
         if (triangle_count(document, primitive) == 0) {
-            const std::string warning = "Its points and lines are left out.";
-            if (std::ranges::count(flattening.context.warnings, warning) == 0)
-                flattening.context.warnings.push_back(warning);
+            note_dropped(flattening.dropped, "the points and lines");
             continue;
         }
         const std::size_t count = vertex_count(document, primitive);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/export/flattening.hpp"
+#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -44,6 +45,16 @@ bool is_skinned(const Scene& scene, const Placement& placement) {
     return placement.skin >= 0 && std::ranges::any_of(placement.primitives, [&](int index) {
                return has_skin_data(scene.primitive(placement, index));
            });
+}
+
+std::vector<std::pair<std::string, std::string>> properties_of(const Json& node) {
+    std::vector<std::pair<std::string, std::string>> properties;
+    if (const Json& extras = member(node, "extras"); extras.is_object()) {
+        for (const auto& [key, value] : extras.get_ref<const Json::object_t&>()) {
+            properties.emplace_back(name_or(key, "_"), value.is_string() ? value.get<std::string>() : value.dump());
+        }
+    }
+    return properties;
 }
 
 void add_flat_nodes(Flattening& flattening, double unit, const std::optional<BindPose>& pose, UniqueNames& names) {
@@ -89,12 +100,7 @@ void add_flat_nodes(Flattening& flattening, double unit, const std::optional<Bin
             node.bind = scaling_by(unit) * pose->joints[index].value_or(NodeMatrix{}) *
                         scaling_by(1 / (flattening.above[index] * flattening.own[index]));
         }
-        if (const Json& extras = member(source, "extras"); extras.is_object()) {
-            for (const auto& [key, value] : extras.get_ref<const Json::object_t&>()) {
-                node.properties.emplace_back(name_or(key, "_"),
-                                             value.is_string() ? value.get<std::string>() : value.dump());
-            }
-        }
+        node.properties = properties_of(source);
         flattening.flat_node[index] = static_cast<int>(nodes.size());
         nodes.push_back(std::move(node));
     }
@@ -127,6 +133,7 @@ void add_flat_mesh(Flattening& flattening, const Placement& placement, double un
     if (mesh.node < 0 || nodes[mesh.node].bone || nodes[mesh.node].mesh >= 0) {
         const NodeMatrix bind = mesh.node < 0 ? NodeMatrix{} : nodes[mesh.node].bind;
         nodes.push_back({.name = names.claim(name), .parent = mesh.node, .bind = bind});
+        if (skinned) nodes.back().properties = properties_of(source);
         mesh.node = static_cast<int>(nodes.size()) - 1;
     }
     nodes[mesh.node].mesh = static_cast<int>(flattening.flat.meshes.size());
@@ -143,9 +150,9 @@ NodePose Flattening::unscaled(int node, NodePose pose) const {
     return pose;
 }
 
-FlatScene flat_scene(Context& context, const Asset& asset, double unit) {
+FlatScene flat_scene(Context& context, const Asset& asset, double unit, std::vector<std::string>& dropped) {
     const Json& json = asset.document->json;
-    Flattening flattening{context, Scene(*asset.document)};
+    Flattening flattening{context, Scene(*asset.document), dropped, {.copyright = copyright_of(json)}};
     flattening.flat_material.assign(list(json, "materials").size() + 1, -1);
     flattening.flat_image.assign(list(json, "images").size(), -1);
     const std::optional<BindPose> pose = shared_bind_pose(flattening.scene);
@@ -153,9 +160,7 @@ FlatScene flat_scene(Context& context, const Asset& asset, double unit) {
         context.warnings.emplace_back(
             "Its skins were bound in different poses, so they are bound again as they stand.");
     }
-    if (json.contains("cameras") || member(json, "extensions").contains("KHR_lights_punctual")) {
-        context.warnings.emplace_back("Its cameras and lights are written as empty nodes.");
-    }
+    note_gltf_only_features(json, dropped);
     UniqueNames names;
     add_flat_nodes(flattening, unit, pose, names);
     for (const Placement& placement : flattening.scene.placements)

@@ -68,7 +68,7 @@ struct FlatTexture {
     std::size_t uv_set = 0;
     std::array<std::size_t, 2> wrap{repeat, repeat};
 
-    static constexpr std::size_t repeat = 10497, clamp = 33071;  ///< glTF's codes. Any other mirrors.
+    static constexpr std::size_t repeat = 10497, clamp = 33071, mirror = 33648;  ///< glTF's codes.
 };
 
 /// glTF's metallic-roughness model.
@@ -76,10 +76,11 @@ struct FlatMaterial {
     std::string name;
     std::array<float, 4> colour{1, 1, 1, 1};
     std::array<float, 3> glow{};
-    float metallic = 0, roughness = 1;
+    float metallic = 0, roughness = 1, normal_scale = 1, occlusion_strength = 1;
     bool opaque = true, two_sided = false;
     float cutoff = 0;  ///< Above 0 if alpha is a mask.
     FlatTexture colour_map, normal_map, metallic_roughness_map, occlusion_map, glow_map;
+    FlatTexture metallic_map, roughness_map;  ///< See `split_packed_maps`.
 };
 
 struct FlatClip {
@@ -96,9 +97,18 @@ struct FlatScene {
     std::vector<FlatImage> images;
     std::vector<FlatClip> clips;
     int frame_rate = 30;
+    std::string copyright;
 };
 
-/// The default scene, with `unit` of its lengths to each of the asset's. What it cannot hold becomes a warning.
-FlatScene flat_scene(Context& context, const Asset& asset, double unit);
+/// The default scene, with `unit` of its lengths to each of the asset's. What it cannot hold is added to `dropped`.
+FlatScene flat_scene(Context& context, const Asset& asset, double unit, std::vector<std::string>& dropped);
+
+/// For formats that read no single channel of an image: metalness, roughness and occlusion each get a grey image, with
+/// their factors applied.
+void split_packed_maps(FlatScene& scene, std::vector<std::string>& dropped);
+
+
+
+double srgb_from_linear(double value);
 
 }  // namespace sinew

@@ -11,6 +11,7 @@ namespace sinew {
 struct Flattening {
     Context& context;
     const Scene scene;
+    std::vector<std::string>& dropped;
     FlatScene flat;
 
     // For each node of the document.

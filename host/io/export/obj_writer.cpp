@@ -5,6 +5,9 @@
 #include "io/export/flat_scene.hpp"
 #include "io/export/writers.hpp"
 #include "kernels/vec_math.hpp"
+#include "io/export/losses.hpp"
+#include "io/export/unique_names.hpp"
+#include <map>
 
 namespace sinew {
 namespace {
@@ -14,18 +17,32 @@ struct ObjCounts {
     std::size_t points = 0, uvs = 0, normals = 0;
 };
 
-void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world, ObjCounts& before) {
-    const auto put = [&](const char* kind, Vec3 v) { obj += fmt::format("{} {} {} {}\n", kind, v.x, v.y, v.z); };
+void put_obj_points(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world) {
+    std::vector<std::size_t> vertex_of(mesh.points.size());
+    for (std::size_t k = 0; k < mesh.corner_points.size(); ++k) vertex_of[mesh.corner_points[k]] = mesh.corner_vertices[k];
+    for (std::size_t k = 0; k < mesh.points.size(); ++k) {
+        const Vec3 point = world.point(mesh.points[k]);
+        obj += fmt::format("v {} {} {}", point.x, point.y, point.z);
+        for (std::size_t part = 0; mesh.tinted && part < 3; ++part)
+            obj += fmt::format(" {:.4f}", srgb_from_linear(mesh.colours[4 * vertex_of[k] + part]));
+        obj += '\n';
+    }
+}
+
+void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world, const std::vector<std::string>& materials, ObjCounts& before) {
     const std::size_t uvs = mesh.uv_sets.empty() ? 0 : mesh.uv_sets[0].size() / 2;
     const NodeMatrix turn = normal_matrix(world);
-    for (const Vec3 point : mesh.points) put("v", world.point(point));
-    for (const Vec3 normal : mesh.normals) put("vn", normalized(turn.vector(normal)));
+    put_obj_points(obj, mesh, world);
+    for (const Vec3 stored : mesh.normals) {
+        const Vec3 normal = normalized(turn.vector(stored));
+        obj += fmt::format("vn {} {} {}\n", normal.x, normal.y, normal.z);
+    }
     for (std::size_t k = 0; k < uvs; ++k)
         obj += fmt::format("vt {} {}\n", mesh.uv_sets[0][2 * k], mesh.uv_sets[0][2 * k + 1]);
     std::size_t corner = 0;
     for (std::size_t face = 0; face < mesh.face_sizes.size(); ++face) {
         if (face == 0 || mesh.face_slots[face] != mesh.face_slots[face - 1]) {
-            obj += fmt::format("usemtl material_{}\n", mesh.materials[mesh.face_slots[face]] + 1);
+            obj += "usemtl " + materials[mesh.materials[mesh.face_slots[face]]] + '\n';
         }
         obj += 'f';
         for (int k = 0; k < mesh.face_sizes[face]; ++k, ++corner) {
@@ -39,12 +56,61 @@ void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& worl
     before = {before.points + mesh.points.size(), before.uvs + uvs, before.normals + mesh.normals.size()};
 }
 
+/// The images that the materials use, and then the MTL file, with the common extension for PBR.
+std::vector<NamedBytes> mtl_files(const FlatScene& scene, const std::vector<std::string>& names, const std::string& prefix) {
+    std::map<std::string, Bytes> images;
+    std::string mtl;
+    for (std::size_t k = 0; k < names.size(); ++k) {
+        const FlatMaterial& material = scene.materials[k];
+        const auto [r, g, b, alpha] = material.colour;
+        mtl += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nKe {} {} {}\nPr {}\nPm {}\n", names[k], r, g, b, alpha,
+                           material.glow[0], material.glow[1], material.glow[2], material.roughness, material.metallic);
+        const auto put = [&](const std::string& keyword, const FlatTexture& map) {
+            if (map.image < 0) return;
+            const FlatImage& image = scene.images[map.image];
+            mtl += fmt::format("{} {}{}\n", keyword, prefix, image.name);
+            images[prefix + image.name] = image.content;
+        };
+        put("map_Kd", material.colour_map);
+        if (!material.opaque) put("map_d", material.colour_map);
+        put(fmt::format("map_Bump -bm {}", material.normal_scale), material.normal_map);
+        put("map_Ke", material.glow_map);
+        put("map_Pr", material.roughness_map);
+        put("map_Pm", material.metallic_map);
+        put("map_Ka", material.occlusion_map);
+    }
+    std::vector<NamedBytes> files;
+    files.reserve(images.size() + 1);
+    for (const auto& [name, content] : images) files.push_back({name, content});
+    files.push_back({prefix + "mtl", bytes_of(std::move(mtl))});
+    return files;
+}
+
+void note_obj_losses(const FlatScene& scene, std::vector<std::string>& dropped) {
+    if (!scene.clips.empty()) dropped.emplace_back("the clips");
+    for (const FlatMesh& mesh : scene.meshes) {
+        if (!mesh.shapes.empty()) note_dropped(dropped, "the morph targets");
+        if (mesh.uv_sets.size() > 1) note_dropped(dropped, "the UV sets after the first");
+    }
+    for (const FlatMaterial& material : scene.materials) {
+        if (material.cutoff > 0) note_dropped(dropped, "the alpha cutoffs of materials");
+    }
+}
+
 }  // namespace
 
 std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
                                    const std::vector<std::pair<std::string, std::string>>& objects,
-                                   const std::string& prefix) {
-    const FlatScene scene = flat_scene(context, asset, 1);
+                                   const std::string& prefix, std::vector<std::string>& dropped) {
+    FlatScene scene = flat_scene(context, asset, 1, dropped);
+    split_packed_maps(scene, dropped);
+    note_obj_losses(scene, dropped);
+    UniqueNames unique;
+    std::vector<std::string> materials;
+    for (FlatMaterial& material : scene.materials) {
+        std::ranges::replace_if(material.name, [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
+        materials.push_back(unique.claim(material.name));
+    }
     std::vector<NodeMatrix> world;
     std::vector<std::size_t> object_of;
     for (const FlatNode& node : scene.nodes) {
@@ -53,30 +119,20 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
         const std::size_t inherited = node.parent < 0 ? 0 : object_of[node.parent];
         object_of.push_back(named == objects.end() || node.mesh >= 0 ? inherited : named - objects.begin());
     }
-    std::string obj = "mtllib " + prefix + "mtl\n", materials;
+    std::string obj = "mtllib " + prefix + "mtl\n";
+    // A backslash at the end of a line would join the next one to it.
+    if (!scene.copyright.empty()) obj.insert(0, "# Copyright: " + name_or(scene.copyright, "") + " \n\n");
     ObjCounts counts;
     for (std::size_t object = 0; object < objects.size(); ++object) {
         std::string heading = "o " + objects[object].second + '\n';
         for (const FlatMesh& mesh : scene.meshes) {
             if (object_of[mesh.node] != object) continue;
             obj += std::exchange(heading, "");
-            put_obj_mesh(obj, mesh, world[mesh.node], counts);
+            put_obj_mesh(obj, mesh, world[mesh.node], materials, counts);
         }
     }
-    std::vector<NamedBytes> files{{"", bytes_of(std::move(obj))}};
-    std::vector<bool> written(scene.images.size());
-    int number = 0;
-    for (const FlatMaterial& material : scene.materials) {
-        const auto [r, g, b, alpha] = material.colour;
-        materials +=
-            fmt::format("newmtl material_{}\nKd {} {} {}\nd {}\n", ++number, r, g, b, material.opaque ? 1 : alpha);
-        const int image = material.colour_map.image;
-        if (image < 0) continue;
-        materials += fmt::format("map_Kd {}{}\n", prefix, scene.images[image].name);
-        if (!written[image]) files.push_back({prefix + scene.images[image].name, scene.images[image].content});
-        written[image] = true;
-    }
-    files.push_back({prefix + "mtl", bytes_of(std::move(materials))});
+    std::vector<NamedBytes> files = mtl_files(scene, materials, prefix);
+    files.insert(files.begin(), {"", bytes_of(std::move(obj))});
     return files;
 }
 

@@ -21,7 +21,8 @@ public:
         texture("Colour", material.colour_map, true, material.colour);
         texture("Normal", material.normal_map, false, {2, 2, 2, 1}, Four{-1, -1, -1, 0});
         texture("Finish", material.metallic_roughness_map, false, {1, material.roughness, material.metallic, 1});
-        texture("Occlusion", material.occlusion_map, false, {1, 1, 1, 1});
+        const float strength = material.occlusion_strength;
+        texture("Occlusion", material.occlusion_map, false, {strength, 1, 1, 1}, {1 - strength, 0, 0, 0});
         texture("Glow", material.glow_map, true, {red, green, blue, 1});
         for (const std::size_t set : uv_sets_) reader(usd_uv_name(set), "float2", usd_uv_name(set));
         tinted = tinted && material.colour_map.image < 0;

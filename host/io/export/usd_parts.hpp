@@ -13,7 +13,7 @@ class UsdTimeline {
 public:
     explicit UsdTimeline(const FlatScene& scene);
 
-    /// The layer's time settings, and each clip's range.
+    /// The layer's time settings, and its custom data: the copyright and each clip's range.
     void write_metadata(UsdText& usd) const;
 
     /// An attribute with its value at rest and through every clip. `value` is given null for the rest.

@@ -20,17 +20,19 @@ UsdTimeline::UsdTimeline(const FlatScene& scene) : scene_(scene) {
 }
 
 void UsdTimeline::write_metadata(UsdText& usd) const {
-    if (starts_.empty()) return;
-    usd.line("timeCodesPerSecond = " + usd_value(scene_.frame_rate));
-    usd.line("framesPerSecond = " + usd_value(scene_.frame_rate));
-    usd.line("startTimeCode = 0");
-    usd.line("endTimeCode = " + usd_value(end_));
+    if (!starts_.empty()) {
+        usd.line("timeCodesPerSecond = " + usd_value(scene_.frame_rate));
+        usd.line("framesPerSecond = " + usd_value(scene_.frame_rate));
+        usd.line("startTimeCode = 0");
+        usd.line("endTimeCode = " + usd_value(end_));
+    }
+    if (starts_.empty() && scene_.copyright.empty()) return;
     usd.open("customLayerData = {");
+    if (!scene_.copyright.empty()) usd.line("string copyright = " + usd_value(scene_.copyright));
     usd.open("dictionary clips = {");
     for (std::size_t k = 0; k < starts_.size(); ++k) {
         const double end = starts_[k] + frames_in(scene_.clips[k].times.back(), scene_.frame_rate);
-        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) +
-                 ')');
+        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) + ')');
     }
     usd.close();
     usd.close();

@@ -4,6 +4,7 @@
 #include "io/export/unique_names.hpp"
 #include "io/export/usd_parts.hpp"
 #include "io/export/writers.hpp"
+#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -65,6 +66,24 @@ public:
         write_prims();
         usd_.close();
         return std::move(usd_.text);
+    }
+
+void note_losses(std::vector<std::string>& dropped) const {
+        for (int k = 0; k < std::ssize(scene_.nodes); ++k) {
+            const FlatNode& node = scene_.nodes[k];
+            const auto users = [](const auto& property) { return property.first != "sinew"; };
+            if ((carrier(k) >= 0 || (node.mesh >= 0 && scene_.meshes[node.mesh].slots > 0)) && std::ranges::any_of(node.properties, users))
+                note_dropped(dropped, "the extras of joints and skinned nodes");
+        }
+        // USD's validators allow an 8-bit normal map only one scale.
+        for (const FlatMaterial& material : scene_.materials) {
+            if (material.normal_scale != 1) note_dropped(dropped, "the strength of normal maps");
+        }
+        for (const FlatMesh& mesh : scene_.meshes) {
+            for (std::size_t at = 3; mesh.tinted && at < mesh.colours.size(); at += 4) {
+                if (mesh.colours[at] < 1) note_dropped(dropped, "the alpha of vertex colours");
+            }
+        }
     }
 
 private:
@@ -237,9 +256,11 @@ private:
 
 }  // namespace
 
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix) {
-    const FlatScene scene = flat_scene(context, asset, 1);
-    std::vector<NamedBytes> files{{"", bytes_of(UsdLayer(scene).write(prefix))}};
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, std::vector<std::string>& dropped) {
+    const FlatScene scene = flat_scene(context, asset, 1, dropped);
+    UsdLayer layer(scene);
+    layer.note_losses(dropped);
+    std::vector<NamedBytes> files{{"", bytes_of(std::move(layer).write(prefix))}};
     for (const FlatImage& image : scene.images) files.push_back({prefix + image.name, image.content});
     return files;
 }

@@ -1,4 +1,5 @@
-// The formats that are written from a `FlatScene`. docs/export.md says what each holds.
+// The formats that are written from a `FlatScene`. docs/export.md says what each holds. Each adds to
+// `dropped` what it has no place for.
 #pragma once
 
 #include <string>
@@ -10,17 +11,17 @@
 namespace sinew {
 
 /// Binary FBX 7.4, in centimetres. Some engines take an end marker for a bone, so those can be left out.
-Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers);
+Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped);
 
 /// A USD layer in text, with no name, and then the images that it expects beside it. Their names start with `prefix`.
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix);
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, std::vector<std::string>& dropped);
 
 /// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each of
 /// `objects` is a node's name, and that of the object which holds the meshes under it.
 std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
                                    const std::vector<std::pair<std::string, std::string>>& objects,
-                                   const std::string& prefix);
+                                   const std::string& prefix, std::vector<std::string>& dropped);
 
-std::vector<Bytes> encode_usdz(Context& context, const Asset& asset);
+std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, std::vector<std::string>& dropped);
 
 }  // namespace sinew

@@ -119,11 +119,13 @@ ImportLimits import_limits(std::size_t file_size) {
             .bytes = std::max(limit::import_bytes, limit::import_bytes_per_byte * file_size)};
 }
 
-Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits) {
-    std::vector<std::string> arguments{importer_program(), std::string(format), std::to_string(limits.seconds),
-                                       std::to_string(limits.bytes), resolver.model()};
-    arguments.insert(arguments.end(), resolver.texture_folders().begin(), resolver.texture_folders().end());
+namespace {
+
+/// `input` is what the program finds in its first file.
+Imported run_importer(std::string_view format, ImportLimits limits, std::vector<std::string> arguments, std::string_view input) {
+    arguments.insert(arguments.begin(), {importer_program(), std::string(format), std::to_string(limits.seconds), std::to_string(limits.bytes)});
     const Descriptor model(renumbered(::memfd_create(importer_name, MFD_CLOEXEC)));
+    if (!write_all(model.number(), input)) throw std::bad_alloc();
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_importer(fmt::format("could not be started ({})", system_message()));
     const Descriptor notes(ends[0]);
@@ -145,6 +147,25 @@ Imported import_model(const Resolver& resolver, std::string_view format, ImportL
         return imported;
     }
     refuse_abnormal_exit(outcome, limits);
+}
+
+}  // namespace
+
+Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits) {
+    std::vector<std::string> arguments{resolver.model()};
+    arguments.insert(arguments.end(), resolver.texture_folders().begin(), resolver.texture_folders().end());
+    return run_importer(format, limits, std::move(arguments), "");
+}
+
+Bytes as_png(const Bytes& image, ImageChannel channel) {
+    // The cost follows the pixels, of which a small file may have many. These allow 8,192 on a side.
+    constexpr ImportLimits limits{.seconds = 60, .bytes = std::size_t{2} << 30};
+    try {
+        return run_importer("image", limits, {std::to_string(channel.index), fmt::format("{}", channel.scale), fmt::format("{}", channel.bias)}, image.data).glb;
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::internal) throw;
+        return {};
+    }
 }
 
 }  // namespace sinew

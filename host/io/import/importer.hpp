@@ -11,6 +11,7 @@ namespace sinew {
 
 /// How the program is called: `sinew-import FORMAT SECONDS BYTES MODEL [TEXTURE_FOLDER...]`, with two files open.
 /// It writes the GLB to the first. To the second it writes notes: each a letter, a text and a zero byte.
+/// `sinew-import image SECONDS BYTES CHANNEL SCALE BIAS` replaces an image in the first file by a PNG.
 namespace import_call {
 inline constexpr int model_descriptor = 3, notes_descriptor = 4;
 inline constexpr char warning = 'w', source = 's', cause = 'c', remedy = 'r', done = 'd';
@@ -31,5 +32,14 @@ struct Imported {
 
 /// `format` is the format's usual extension, such as "fbx".
 Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits);
+
+/// One channel of an image, as `scale` times its value from 0 to 1, plus `bias`.
+struct ImageChannel {
+    int index = -1;  ///< 0 for red, up to 3 for alpha. -1 is the whole image, as it is.
+    float scale = 1, bias = 0;
+};
+
+/// The image as a PNG, or one channel of it as a grey one. Empty if it cannot be decoded.
+Bytes as_png(const Bytes& image, ImageChannel channel = {});
 
 }  // namespace sinew

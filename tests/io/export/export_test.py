@@ -1,11 +1,13 @@
 """Every format and profile, before an independent reader. Run as: export_test.py [CLASS]"""
 
 import json
+import re
 import subprocess
 import tempfile
 import unittest
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import models
 import numpy as np
@@ -18,6 +20,7 @@ ARM = [*REST, ("spin", 0.1), ("spin", 0.4), ("spin", 0.9), ("hop", 0.3), ("hop",
 CHEST = [*REST, ("open", 0.5), ("open", 1)]
 WIGGLE = [*REST, ("wiggle", 0.5), ("wiggle", 1)]
 OPERATE = [*REST, ("operate", 1), ("operate", 1.5), ("operate", 2.5)]
+NOTICE = "© 2031 A & B <CC BY>"
 WIZARD, FOX = (PROJECT / "datasets/samples" / name for name in ("wizard.glb", "fox.glb"))
 
 
@@ -136,6 +139,95 @@ class LongUsd(Bench):
 
     def test_openusd_poses_a_package(self):
         self.reads_every_model(OPENUSD, ".usdz")
+
+
+class LongSlicer(Bench):
+    @classmethod
+    def setUpClass(cls):
+        subprocess.run([PROJECT / "tools/setup", "slicer"], check=True)
+    def test_prusaslicer_keeps_an_articulated_print_in_one_piece(self):
+        file = self.make("rig", WIZARD, "doll.3mf", "--profile", "print-articulated", "--size", "120")
+        self.assertGreater(self.report["print"]["solids"], 3)
+        options = ("--export-gcode", "--gcode-label-objects", "--skirts", "0", "--fill-density", "0%", "--layer-height", "0.3")
+        command = ["prusa-slicer", "--datadir", self.folder, *options, "-o", self.folder / "doll.gcode", file]
+        subprocess.run(command, check=True, capture_output=True)
+        gcode = (self.folder / "doll.gcode").read_text()
+        self.assertEqual(len(set(re.findall(r"^; printing object (.*)", gcode, re.MULTILINE))), 1)
+        path = np.array(re.findall(r"^G1 X(\S+) Y(\S+) E", gcode, re.MULTILINE), float)
+        top = max(map(float, re.findall(r"^;Z:(\S+)", gcode, re.MULTILINE)))
+        np.testing.assert_allclose([*np.ptp(path, axis=0), top], self.report["print"]["size"], atol=2)
+
+
+class Losses(Bench):
+    """What a format can hold is written, and the rest is in `dropped`."""
+
+    def generated(self):
+        """The chest as a generator delivers it: in WebP, with a packed map, a notice, and a coat that only glTF has."""
+        model = Model(self.chest)
+        model.json["asset"]["copyright"] = NOTICE
+        model.json["images"] = [{"name": "skin", "mimeType": "image/webp", "bufferView": model.add_view(models.WEBP)}]
+        model.json["textures"] = [{"extensions": {"EXT_texture_webp": {"source": 0}}}]
+        model.json["materials"][1]["pbrMetallicRoughness"] |= {"metallicRoughnessTexture": {"index": 0}, "metallicFactor": 0.5}
+        model.json["materials"][0]["extensions"] = {"KHR_materials_clearcoat": {"clearcoatFactor": 1}}
+        model.json["extensionsUsed"] = ["EXT_texture_webp", "KHR_materials_clearcoat"]
+        model.json["extensionsRequired"] = ["EXT_texture_webp"]
+        return model.save(self.folder / "generated.glb")
+
+    def test_webp_textures_and_the_copyright_reach_every_format(self):
+        source, coat = self.generated(), "the glTF extension KHR_materials_clearcoat"
+        colour, roughness, metalness = (200, 100, 50), (100,) * 3, (25,) * 3
+        fbx = self.make("convert", source, "out.fbx").read_bytes()
+        self.assertEqual(self.report["dropped"], [coat])
+        self.assertEqual(models.first_pixels(fbx), {colour, roughness, metalness})
+        self.assertIn(NOTICE.encode(), fbx)
+        usdz = self.make("convert", source, "out.usdz").read_bytes()
+        self.assertEqual((self.report["dropped"], models.first_pixels(usdz)), ([coat], {colour}))
+        self.assertIn(f'string copyright = "{NOTICE}"'.encode(), usdz)
+        obj = self.make("rig", source, "out.obj").read_text()
+        self.assertLessEqual({coat, "the morph targets", "the UV sets after the first"}, set(self.report["dropped"]))
+        maps = dict(re.findall(r"^(map_\w+) (\S+)$", (self.folder / "out.mtl").read_text(), re.MULTILINE))
+        for key, pixel in (("map_Kd", colour), ("map_Pr", roughness), ("map_Pm", metalness)):
+            self.assertEqual(models.first_pixels((self.folder / maps[key]).read_bytes()), {pixel})
+        self.assertIn(NOTICE, obj)
+        with zipfile.ZipFile(self.make("convert", source, "out.3mf", "--size", "20")) as package:
+            self.assertEqual(ElementTree.fromstring(package.read("3D/3dmodel.model"))[0].text, NOTICE)
+
+    def test_an_image_that_cannot_be_decoded_is_reported(self):
+        model = Model(self.generated())
+        model.json["images"][0]["bufferView"] = model.add_view(models.WEBP[:24])
+        self.make("convert", model.save(self.folder / "cut.glb"), "out.fbx")
+        self.assertTrue(any('texture of "mapped"' in line for line in self.report["dropped"]))
+
+    def test_an_fbx_part_lists_only_the_joints_that_move_it(self):
+        model = Model(self.arm)
+        model.json["nodes"] += [{"name": f"part{k}", "mesh": 0, "skin": 0} for k in range(9)]
+        model.json["scenes"][0]["nodes"] += range(8, 17)
+        fbx = self.make("convert", model.save(self.folder / "parts.glb"), "parts.fbx")
+        self.assertEqual(fbx.read_bytes().count(b"TransformLink"), 4 + 9 * 3)
+
+    def test_steps_stay_steps(self):
+        model = Model(self.arm)
+        del model.json["nodes"][4]["rotation"]
+        held = (3, "rotation", [turn((0, 0, 1), angle) for angle in (0, 60, -40)])
+        for name, channels in (("held", [held]), ("mixed", [held, (2, "translation", [[1, 2, 3], [5, 2, 3], [1, 9, 3]])])):
+            model.add_clip(name, [0, 0.31, 0.7], *channels)
+            model.json["animations"][-1]["samplers"][0]["interpolation"] = "STEP"
+        source = model.save(self.folder / "steps.glb")
+        samples = [*REST, *((name, time) for name in ("held", "mixed") for time in (0.32, 0.69, 0.71))]
+        game = Model(self.make("convert", source, "game.glb", "--profile", "game"))
+        self.agrees(source, samples, [game.points(*sample) for sample in samples])
+        self.assertEqual({sampler["interpolation"] for sampler in game.json["animations"][2]["samplers"]}, {"STEP"})
+        (answer,) = ask(BLENDER, [(self.make("convert", source, "steps.fbx"), samples)])
+        self.agrees(source, samples, answer["poses"])
+
+    def test_motion_under_an_uneven_scale_is_kept_or_refused(self):
+        model = Model(self.arm)
+        model.json["nodes"][7]["scale"] = [1.3, 1, 0.8]
+        source = model.save(self.folder / "squashed.glb")
+        outcome = run_sinew("convert", source, "-o", self.folder / "game.glb", "--profile", "game")
+        self.assertEqual((outcome.returncode, "uneven scale" in outcome.stderr), (2, True), outcome.stderr)
+        web = Model(self.make("convert", self.make("convert", source, "web.glb", "--profile", "web"), "plain.glb"))
+        self.agrees(source, ARM, [web.points(*sample) for sample in ARM], QUANTIZED)
 
 
 class Profiles(Bench):

@@ -7,6 +7,8 @@ import numpy as np
 from gltf_model import Model, matrix_of, turn
 
 SIXTHS = np.linspace(0, 1, 7)
+# Four by two pixels of (200, 100, 50), without loss.
+WEBP = bytes.fromhex("524946461e000000574542505650384c110000002f034000000750b22257a6ff8188e87f0000")
 ODD_NAME = 'a "lid" / 2 @é'
 
 
@@ -18,6 +20,11 @@ def png(width, height):
     return (
         b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes((width + 1) * height))) + chunk(b"IEND", b"")
     )
+
+
+def first_pixels(content):
+    """Of each 8-bit RGB PNG that lies in `content`. No filter changes the first pixel."""
+    return {tuple(zlib.decompressobj().decompress(part)[1:4]) for part in content.split(b"IDAT")[1:]}
 
 
 def tube(model, bottom, material, skinned=False):

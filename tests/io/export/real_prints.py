@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 from readers import run_sinew
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 from scipy.spatial.transform import Rotation
 
@@ -21,13 +23,19 @@ LIB3MF = Path(__file__).parents[2] / "peers" / "lib3mf_read.py"
 NEIGHBOURS = np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)])
 
 
-class Solid:
-    def __init__(self, xml):
-        def numbers(tag, kind):
-            return np.array(xml.split(tag)[1].split(b'"')[1::2], kind).reshape(-1, 3)
+def solids_in(xml):
+    """The shells of the one mesh, in their order."""
+    points, triangles = (
+        np.array(xml.split(tag)[1].split(b'"')[1::2], kind).reshape(-1, 3) for tag, kind in ((b"vertices>", float), (b"triangles>", int))
+    )
+    edges = (triangles.ravel(), np.roll(triangles, 1, 1).ravel())
+    count, shells = connected_components(coo_matrix((np.ones(triangles.size), edges)), directed=False)
+    return [Solid(points[shells == k], points[triangles[shells[triangles[:, 0]] == k]]) for k in range(count)]
 
-        self.points = numbers(b"vertices>", float)
-        self.corners = self.points[numbers(b"triangles>", int)]
+
+class Solid:
+    def __init__(self, points, corners):
+        self.points, self.corners = points, corners
         self.tree = cKDTree(self.corners.mean(1), balanced_tree=False)
 
     def near(self, points, reach):
@@ -108,9 +116,9 @@ def check(file, profile, scratch):
     report = json.loads(notes.read_text())["print"]
     read = subprocess.run([sys.executable, LIB3MF, output], capture_output=True, text=True, check=False).stdout.strip()
     with zipfile.ZipFile(output) as package:
-        solids = [Solid(xml) for xml in package.read("3D/3dmodel.model").split(b"<mesh>")[1:]]
+        solids = solids_in(package.read("3D/3dmodel.model"))
     area, thin = np.sum([solid.thin_area(2) for solid in solids], axis=0)
-    passed = read == f"mm, 0 warnings, {report['solids']} of {report['solids']} solid"
+    passed = read == "mm, 0 warnings, 1 of 1 solid" and len(solids) == report["solids"]
     passed &= abs(thin / area - report["thin"]) < 0.02
     line = f"{read}; thin {thin / area:.1%} (reported {report['thin']:.1%})"
     if len(solids) > 1:

@@ -5,6 +5,7 @@ find_path(SINEW_DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
 find_library(SINEW_DRACO_LIBRARY draco REQUIRED)
 find_path(SINEW_STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 find_library(SINEW_STB_LIBRARY stb REQUIRED)
+find_library(SINEW_WEBP_LIBRARY webp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(pugixml REQUIRED)
 
@@ -29,6 +30,6 @@ target_include_directories(sinew-import SYSTEM PRIVATE
     ${SINEW_ASSIMP_INCLUDE_DIR} ${SINEW_DRACO_INCLUDE_DIR} ${SINEW_STB_INCLUDE_DIR})
 target_link_libraries(sinew-import PRIVATE
     sinew_fbx sinew_preparation sinew_io nlohmann_json::nlohmann_json
-    ${SINEW_ASSIMP_LIBRARY} ${SINEW_DRACO_LIBRARY} ${SINEW_STB_LIBRARY})
+    ${SINEW_ASSIMP_LIBRARY} ${SINEW_DRACO_LIBRARY} ${SINEW_STB_LIBRARY} ${SINEW_WEBP_LIBRARY})
 set_target_properties(sinew-import PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 sinew_helper(sinew-import)

@@ -18,6 +18,7 @@
 #include "io/import/sandbox.hpp"
 #include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
+#include "io/import/helper/pixels.hpp"
 
 namespace sinew {
 namespace {
@@ -46,11 +47,11 @@ void set_limits(ImportLimits limits) {
 #endif
 }
 
-void confine(const Resolver& resolver, ImportLimits limits) {
+void confine(const std::vector<std::filesystem::path>& folders, ImportLimits limits) {
     constexpr rlimit no_core_dump{};
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::setrlimit(RLIMIT_CORE, &no_core_dump);
-    enter_sandbox(resolver.folders(Resolver::Kind::image));
+    enter_sandbox(folders);
     set_limits(limits);
 }
 
@@ -87,14 +88,30 @@ void convert(const std::string& format, Resolver& resolver, ImportLimits limits)
     send_note(import_call::done, "");
 }
 
+int convert_image(ImageChannel channel) {
+    constexpr int file = import_call::model_descriptor;
+    std::string content(::lseek(file, 0, SEEK_END), '\0');
+    if (::pread(file, content.data(), content.size(), 0) != std::ssize(content)) return 1;
+    std::optional<Pixels> image = decode_image(bytes_of(std::move(content)));
+    if (!image || ::ftruncate(file, 0) != 0 || ::lseek(file, 0, SEEK_SET) != 0) return 2;
+    if (channel.index >= 0) keep_channel(*image, channel.index, channel.scale, channel.bias);
+    if (!write_all(file, encode_png(*image).data)) return 1;
+    send_note(import_call::done, "");
+    return 0;
+}
+
 int run(const std::vector<std::string>& arguments) {
     if (arguments.size() < 4 || ::fcntl(import_call::notes_descriptor, F_GETFD) < 0) {
         write_all(STDERR_FILENO, "sinew-import is a part of sinew, and is not run by hand. Try `sinew --help`.\n");
         return 2;
     }
     const ImportLimits limits{.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])};
+    if (arguments[0] == "image") {
+confine({}, limits);
+return convert_image({std::stoi(arguments[3]), std::stof(arguments.at(4)), std::stof(arguments.at(5))});
+}
     Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
-    confine(resolver, limits);
+    confine(resolver.folders(Resolver::Kind::image), limits);
     try {
         naming_file("", [&] {
             try {

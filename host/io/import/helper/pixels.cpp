@@ -2,6 +2,7 @@
 
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,11 +18,16 @@ namespace {
 struct ImageHeader {
     const stbi_uc* data = nullptr;
     int size = 0, width = 0, height = 0, channels = 0;
+    bool webp = false;
 };
 
 std::optional<ImageHeader> image_header(const Bytes& file) {
     ImageHeader header{reinterpret_cast<const stbi_uc*>(file.data.data()),
                        static_cast<int>(std::min<std::size_t>(file.data.size(), std::numeric_limits<int>::max()))};
+    if (WebPBitstreamFeatures features; WebPGetFeatures(header.data, header.size, &features) == VP8_STATUS_OK) {
+        if (std::max(features.width, features.height) > limit::image_side) return {};
+        return ImageHeader{header.data, header.size, features.width, features.height, features.has_alpha != 0 ? 4 : 3, true};
+    }
     if (!stbi_info_from_memory(header.data, header.size, &header.width, &header.height, &header.channels)) return {};
     header.height = std::abs(header.height);  // Negative in a BMP that is stored from the top down.
     if (std::min(header.width, header.height) < 1 || std::max(header.width, header.height) > limit::image_side)
@@ -48,7 +54,12 @@ Pixels mixed(const Pixels& a, const Pixels& b, const Mix& mix) {
 std::optional<Pixels> decode_image(const Bytes& file) {
     std::optional<ImageHeader> header = image_header(file);
     if (!header) return {};
-    Pixels image;
+    Pixels image{header->width, header->height};
+    if (header->webp) {
+        image.values.resize(std::size_t(image.width) * image.height);
+        const auto* rows = WebPDecodeRGBAInto(header->data, header->size, image.values[0].data(), image.values.size() * sizeof(Pixel), image.width * static_cast<int>(sizeof(Pixel)));
+        return rows == nullptr ? std::nullopt : std::optional(std::move(image));
+    }
     const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(
         stbi_load_from_memory(header->data, header->size, &image.width, &image.height, &header->channels,
                               sizeof(Pixel)),
@@ -95,6 +106,13 @@ bool is_grey(const Pixels& image) {
 Pixels with_opacity(const Pixels& colour, const Pixels& mask) {
     const int channel = has_alpha(mask) ? 3 : 1;
     return mixed(colour, mask, [&](const Pixel& a, const Pixel& b) { return Pixel{a[0], a[1], a[2], b[channel]}; });
+}
+
+void keep_channel(Pixels& image, int channel, float scale, float bias) {
+    for (Pixel& pixel : image.values) {
+        const auto grey = static_cast<std::uint8_t>(std::lround(std::clamp(scale * pixel.at(channel) + 255 * bias, 0.0F, 255.0F)));
+        pixel = {grey, grey, grey, 255};
+    }
 }
 
 Pixels metallic_roughness(const Pixels& metallic, const Pixels& roughness) {

@@ -25,7 +25,7 @@ struct Pixels {
     }
 };
 
-/// PNG, JPEG, TGA, BMP, PSD, GIF, HDR or PNM. Nothing if it is none of these, damaged, or past the size limit.
+/// PNG, JPEG, WebP, TGA, BMP, PSD, GIF, HDR or PNM. Nothing if it is none of these, damaged, or past the size limit.
 std::optional<Pixels> decode_image(const Bytes& file);
 Bytes encode_png(const Pixels& image);
 
@@ -36,6 +36,9 @@ bool is_grey(const Pixels& image);
 
 /// `mask` is its alpha if it has any, or else its brightness.
 Pixels with_opacity(const Pixels& colour, const Pixels& mask);
+
+/// Makes the image grey and opaque: `scale` times one channel, from 0 to 1, plus `bias`.
+void keep_channel(Pixels& image, int channel, float scale, float bias);
 
 /// Two grey images in the channels that glTF reads.
 Pixels metallic_roughness(const Pixels& metallic, const Pixels& roughness);
