@@ -9,6 +9,7 @@
 #include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "io/vrm/rebinding.hpp"
 #include "skinning/overrides.hpp"
 #include "surface/part_selection.hpp"
 
@@ -105,7 +106,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
                 std::vector<std::string>& dropped = job.report.dropped;
                 const Asset bare = without_correctives(context, model.asset, dropped);
                 notes.correctives.clear();  // Their morph targets belong to the other mesh.
-                return with_notes(context, with_rig(context, bare, model.mesh, skeleton, weights, dropped), notes);
+                Skeleton& whole = job.report.skeleton = skeleton;
+                keep_vrm_joints(context, bare, model.mesh, whole, weights);
+                return with_notes(context, with_rig(context, bare, model.mesh, whole, weights, dropped), notes);
             });
         };
         Asset bound = skinned();

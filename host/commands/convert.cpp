@@ -5,8 +5,8 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
-#include "io/export/vrm_extension.hpp"
 #include "io/gltf/rig_notes.hpp"
+#include "io/vrm/humanoid.hpp"
 
 namespace sinew {
 
@@ -16,7 +16,8 @@ namespace {
 /// knees' creases for good, so such a model is first put back where it was bound. Its clips play as before.
 Model fit_to_rebind(Job& job, Model model) {
     // An avatar rests in its T pose already.
-    if (!job.delivery.is("game") && (!job.delivery.is("avatar") || vrm_version(model.asset) >= 0)) return model;
+    if (!job.delivery.is("game") && (!job.delivery.is("avatar") || vrm_version(model.asset.document->json) >= 0))
+        return model;
     const motion::BindPose standing = motion::in_bind_pose(model.asset);
     if (standing.bound.empty()) return model;
 

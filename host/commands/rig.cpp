@@ -10,6 +10,7 @@
 #include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "io/vrm/rebinding.hpp"
 
 namespace sinew {
 
@@ -48,6 +49,8 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (!options.save_skeleton.empty()) {
             job.write_last(options.save_skeleton, skeleton_json({notes.plan, skeleton}));
         }
+        if (options.control.max_joints == 0) keep_vrm_joints(job.context, model.asset, model.mesh, skeleton, weights);
+        job.report.skeleton = skeleton;
         const Asset rigged = job.context.stage("write", [&] {
             const Asset skinned = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
             return with_notes(job.context, skinned, notes);

@@ -14,8 +14,10 @@ namespace {
 std::string xml_text(const std::string& text) {
     std::string escaped;
     for (const unsigned char c : text) {
-        if (c == '&' || c == '<' || c == '>') escaped += fmt::format("&#{};", c);
-        else escaped += c < ' ' ? ' ' : static_cast<char>(c);
+        if (c == '&' || c == '<' || c == '>')
+            escaped += fmt::format("&#{};", c);
+        else
+            escaped += c < ' ' ? ' ' : static_cast<char>(c);
     }
     return escaped;
 }
@@ -46,12 +48,12 @@ std::string stl_file(const Mesh& solids) {
 
 std::string three_mf_file(const Mesh& solids, const std::string& copyright) {
     const std::string declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-    std::string model = declaration +
-                        R"(<model unit="millimeter" xml:lang="en-US" )"
-                        R"(xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">)";
+    std::string model = declaration + R"(<model unit="millimeter" xml:lang="en-US" )"
+                                      R"(xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">)";
     if (!copyright.empty()) model += R"(<metadata name="Copyright">)" + xml_text(copyright) + "</metadata>";
     model += R"(<resources><object id="1" type="model" name="figure"><mesh><vertices>)";
-    for (const Vec3 p : solids.points) put_element<float>(model, {R"(<vertex x=")", R"(" y=")", R"(" z=")"}, {p.x, p.y, p.z});
+    for (const Vec3 p : solids.points)
+        put_element<float>(model, {R"(<vertex x=")", R"(" y=")", R"(" z=")"}, {p.x, p.y, p.z});
     model += "</vertices><triangles>";
     for (const Triangle& t : solids.triangles) {
         put_element<std::uint32_t>(model, {R"(<triangle v1=")", R"(" v2=")", R"(" v3=")"}, {t.a, t.b, t.c});

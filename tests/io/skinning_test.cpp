@@ -153,22 +153,22 @@ TEST_F(Skinning, ReplacingAgainLeavesNothingBehind) {
     EXPECT_NEAR(content_of(outputs[2]).size(), content_of(outputs[0]).size(), 8);
 }
 
-TEST_F(Skinning, ReplacingTakesTheBonesOutOfVrmAndKeepsTheRest) {
+TEST_F(Skinning, ASkeletonThatIsNoHumanoidEndsAnAvatarButKeepsItsLicence) {
     Document document = skinned_tetrahedron();
     document.json.merge_patch(Json::parse(R"({
         "extensionsUsed": ["VRM", "VRMC_vrm", "VRMC_springBone", "VRMC_node_constraint"], "extensions": {
         "VRM": {"meta": {"title": "t"}, "humanoid": {"humanBones": [{"node": 2}]}, "firstPerson": {"firstPersonBone": 3},
                 "secondaryAnimation": {"boneGroups": [{"bones": [3]}]}},
-        "VRMC_vrm": {"meta": {"name": "t"}, "humanoid": {"humanBones": {"hips": {"node": 2}}},
+        "VRMC_vrm": {"meta": {"authors": ["a"]}, "humanoid": {"humanBones": {"hips": {"node": 2}}},
                      "expressions": {"preset": {"happy": {"morphTargetBinds": [{"node": 5}]}}}},
         "VRMC_springBone": {"springs": [{"joints": [{"node": 3}]}]}}})"));
     document.json["nodes"].push_back(Json::parse(
         R"({"name": "face", "extensions": {"VRMC_node_constraint": {"constraint": {"aim": {"source": 3}}}}})"));
     const Asset asset = rigged(read(save(document)));
-    EXPECT_EQ(asset.document->json["extensions"], Json::parse(R"({"VRM": {"meta": {"title": "t"}, "firstPerson": {}},
-        "VRMC_vrm": {"meta": {"name": "t"}, "expressions": {"preset": {"happy": {"morphTargetBinds": [{"node": 1}]}}}}})"));
+    EXPECT_EQ(asset.document->json["asset"]["copyright"], "a");
     EXPECT_EQ(asset.document->json["nodes"][1], Json({{"name", "face"}}));
-    EXPECT_EQ(asset.document->json["extensionsUsed"], Json::array({"VRM", "VRMC_vrm"}));
+    EXPECT_EQ(asset.document->json["extensionsUsed"], Json::array({"VRMC_springBone"}));
+    EXPECT_EQ(std::ranges::count(dropped, "1 VRM spring joint"), 1);
     EXPECT_EQ(std::ranges::count(dropped, "1 VRM node constraint"), 1);
 }
 

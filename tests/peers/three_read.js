@@ -24,6 +24,26 @@ function shownPoints(scene) {
   return points;
 }
 
+/** What makes a model an avatar, with places in the world. */
+function avatarFacts({ scene, meta, lookAt, expressionManager, springBoneManager, materials }) {
+  scene.updateMatrixWorld(true);
+  const place = (node, offset = new Vector3()) => node.localToWorld(offset.clone()).toArray();
+  const toon = materials.find(({ isMToonMaterial }) => isMToonMaterial);
+  return {
+    meta,
+    eye: lookAt && [lookAt.getLookAtWorldPosition(new Vector3()).toArray(), lookAt.applier.rangeMapVerticalUp.outputScale],
+    binds: Object.fromEntries(expressionManager?.expressions.map((face) => [face.expressionName, face.binds.length]) ?? []),
+    springs: [...(springBoneManager?.joints ?? [])].map(({ bone, settings, colliderGroups }) => ({
+      name: bone.name,
+      place: place(bone),
+      stiffness: settings.stiffness,
+      gravity: settings.gravityDir.toArray(),
+      colliders: colliderGroups.flatMap(({ colliders }) => colliders.map((one) => [...place(one, one.shape.offset), one.shape.radius])),
+    })),
+    toon: toon && [toon.shadingShiftFactor, toon.shadingToonyFactor, toon.outlineWidthFactor, ...toon.shadeColorFactor.toArray()],
+  };
+}
+
 function facts({ scene, userData: { vrm } }) {
   const answer = { materials: {}, places: {}, title: vrm?.meta.name, version: vrm?.meta.metaVersion };
   scene.traverse(({ material }) => {
@@ -32,7 +52,7 @@ function facts({ scene, userData: { vrm } }) {
   for (const [name, { node }] of Object.entries(vrm?.humanoid.rawHumanBones ?? {})) {
     answer.places[name] = node.getWorldPosition(new Vector3()).toArray();
   }
-  return answer;
+  return { ...answer, avatar: vrm && avatarFacts(vrm) };
 }
 
 for (const { model, samples, answer } of JSON.parse(await readFile(process.argv[2]))) {

@@ -160,8 +160,7 @@ TEST_F(Printing, Lib3mfOpensAnArticulatedFigure) {
     const int solids = std::stoi(text.substr(text.find("\"solids\":") + 9));
     EXPECT_GE(solids, 8);
     const Outcome read = run_program({"/usr/bin/python3", in_source("tests/peers/lib3mf_read.py"), output});
-    EXPECT_EQ(read.out, "mm, 0 warnings, 1 of 1 solid\n")
-        << read.err;
+    EXPECT_EQ(read.out, "mm, 0 warnings, 1 of 1 solid\n") << read.err;
 }
 
 /// The two ends of the first joint's bend in a report.

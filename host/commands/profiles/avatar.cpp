@@ -4,7 +4,10 @@
 #include "commands/profiles/placing.hpp"
 #include "commands/profiles/rebuilding.hpp"
 #include "commands/profiles/skinned_profiles.hpp"
-#include "io/export/vrm_extension.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "io/vrm/avatar.hpp"
+#include "io/vrm/humanoid.hpp"
+#include "io/vrm/upgrade.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 #include "skeleton/overrides/rest_pose.hpp"
@@ -47,22 +50,42 @@ Asset in_t_pose(Context& context, OpenRig skinned, const Stance& stance, Report&
     const RestPoseChange change = change_rest_pose(skinned.mesh, skinned.rig.skeleton, skinned.weights, stance, 0);
     skinned.asset = with_geometry(context, skinned.asset, skinned.mesh, change.edits);
     skinned.mesh = flatten(context, skinned.asset);
-    return rebuilt(context, skinned, change.skeleton, report);
+    return rebuilt(context, skinned, change.skeleton, report, true);
+}
+
+/// An avatar from another tool is taken at its word. One that sinew has rigged is an avatar once it is in the T pose.
+bool is_finished_avatar(Context& context, const Asset& asset) {
+    const Json& json = asset.document->json;
+    if (vrm_version(json) < 0) return false;
+    if (!stored_notes(context, asset).up) return true;
+    const Skeleton skeleton = stored_skeleton(context, asset).value_or(Skeleton{});
+    const int shoulder = find_joint(skeleton, BodyPart::upper_arm, left_side),
+              hand = find_joint(skeleton, BodyPart::hand, left_side);
+    if (vrm_version(json) == 0 || shoulder < 0 || hand < 0) return false;
+    return distance(normalized(skeleton.joints[hand].position - skeleton.joints[shoulder].position), {1, 0, 0}) < 1e-3F;
+}
+
+Asset with_stated_terms(const Asset& asset, const DeliveryOptions& options, Report& report) {
+    if (!options.author.empty()) report.changes.push_back("Its author is " + options.author + '.');
+    if (!options.license.empty()) report.changes.push_back("Its licence is " + options.license + '.');
+    return with_vrm_terms(asset, options.author, options.license);
 }
 
 }  // namespace
 
 Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    // An avatar keeps its springs and constraints, which new bones would lose. VRM 0 is converted only on request.
-    const int version = vrm_version(asset);
+    const int version = vrm_version(asset.document->json);
     const DeliveryOptions& options = delivery.options;
-    if (version == 1) return with_vrm_terms(asset, options, report);
-    if (version == 0 && options.profile.empty()) {
-        if (options.author.empty() && options.license.empty()) return asset;
-        context.refuse("it is VRM 0, and --author and --license are written as VRM 1.0",
-                       "Add --profile avatar to convert it, which loses its springs.");
+    if (is_finished_avatar(context, asset)) {
+        if (version == 1) return with_stated_terms(asset, options, report);
+        if (options.profile.empty() && options.author.empty() && options.license.empty()) return asset;
     }
-    OpenRig skinned = open_rig(context, asset, report);
+    Document document = *asset.document;
+    if (version == 0) {
+        upgrade_vrm(document.json, report.dropped);
+        report.changes.emplace_back("It went from VRM 0 to VRM 1.0.");
+    }
+    OpenRig skinned = open_rig(context, {std::make_shared<const Document>(std::move(document))}, report);
     refuse_unless_humanoid(context, skinned.rig);
     cut_to_four(skinned, report);
     const Stance stance = squared_stance(skinned.rig.up, skinned.rig.forward);
@@ -76,11 +99,10 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
         dot(std::ranges::min(mesh.points, {}, [&](Vec3 point) { return dot(point, stance.up); }), stance.up);
     report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
     const Asset standing = placed(context, posed, {.turn = turn, .shift = {-hips.x, -floor, -hips.z}}, report);
-    if (options.license.empty()) {
+    if (options.license.empty() && version < 0) {
         report.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
     }
-    return with_vrm_terms(with_vrm_extension(context, standing, delivery.output.stem().string(), report), options,
-                          report);
+    return with_stated_terms(with_vrm_extension(context, standing, delivery.output.stem().string()), options, report);
 }
 
 }  // namespace sinew

@@ -5,8 +5,8 @@
 #include "commands/profiles/placing.hpp"
 #include "commands/profiles/rigid_profiles.hpp"
 #include "io/encodings.hpp"
-#include "io/export/vrm_extension.hpp"
 #include "io/naming_file.hpp"
+#include "io/vrm/avatar.hpp"
 #include "sinew/rig.hpp"
 
 namespace sinew {

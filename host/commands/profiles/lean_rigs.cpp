@@ -87,6 +87,14 @@ bool has_scaled_nodes(const Json& json) {
     });
 }
 
+bool has_uneven_scales(const Json& json) {
+    return std::ranges::any_of(list(json, "nodes"), [](const Json& node) {
+        const auto [x, y, z] = stored_pose(node).scale;
+        return node.contains("children") &&
+               std::abs(std::abs(x) - std::abs(y)) + std::abs(std::abs(x) - std::abs(z)) > 1e-3 * std::abs(x);
+    });
+}
+
 }  // namespace
 
 Asset finish_for_game(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
@@ -107,7 +115,9 @@ Asset finish_for_web(Context& context, const Asset& asset, const Delivery& deliv
     if (list(asset.document->json, "skins").empty()) return asset;
     OpenRig skinned = open_rig(context, asset, report);
     const bool cut = cut_to_four(skinned, report);
-    const Skeleton skeleton = without_idle_joints(skinned, delivery, report);
+    // A new skeleton has scales of 1, which may not be able to play the clips.
+    const Skeleton skeleton =
+        has_uneven_scales(asset.document->json) ? skinned.rig.skeleton : without_idle_joints(skinned, delivery, report);
     if (report.command != "rig" && std::ssize(skeleton.joints) > light_skeleton) {
         context.warnings.push_back(
             fmt::format("It needs {} joints. \"sinew rig --replace --profile web\" would give it at most {}.",

@@ -10,15 +10,18 @@
 namespace sinew {
 namespace {
 
-std::vector<EncodedFile> as_glb(Context& /*context*/, const Asset& asset, const Delivery& delivery, std::vector<std::string>& /*dropped*/) {
+std::vector<EncodedFile> as_glb(Context& /*context*/, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& /*dropped*/) {
     return {{delivery.output, delivery.is("web") ? encode_packed_glb(asset) : encode_glb(*asset.document)}};
 }
 
-std::vector<EncodedFile> as_gltf(Context& /*context*/, const Asset& asset, const Delivery& delivery, std::vector<std::string>& /*dropped*/) {
+std::vector<EncodedFile> as_gltf(Context& /*context*/, const Asset& asset, const Delivery& delivery,
+                                 std::vector<std::string>& /*dropped*/) {
     return {{delivery.output, encode_gltf(*asset.document)}};
 }
 
-std::vector<EncodedFile> as_fbx(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+std::vector<EncodedFile> as_fbx(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped) {
     return {{delivery.output, {encode_fbx(context, asset, !delivery.is("game"), dropped)}}};
 }
 
@@ -29,7 +32,8 @@ std::string usd_safe(std::string name) {
     return name_or(as_utf8(name), "model");
 }
 
-std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped) {
     const std::filesystem::path& output = delivery.output;
     std::vector<EncodedFile> files;
     for (const auto& [name, content] : encode_usd(context, asset, usd_safe(output.stem().string()) + '.', dropped)) {
@@ -38,7 +42,8 @@ std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Deli
     return files;
 }
 
-std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery,
+                                 std::vector<std::string>& dropped) {
     return {{delivery.output, encode_usdz(context, asset, dropped)}};
 }
 

@@ -11,23 +11,22 @@
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/rig_notes.hpp"
 #include "io/gltf/skin_data.hpp"
+#include "io/vrm/rebinding.hpp"
 #include "rig/role.hpp"
 #include "rig/t_pose.hpp"
 
 namespace sinew {
 namespace {
 
-/// Every length that a VRM extension holds.
-constexpr std::string_view vrm_lengths[] = {
-    "VRMC_vrm/lookAt/offsetFromHeadBone/*",
-    "VRMC_springBone/colliders/*/shape/*/radius",
-    "VRMC_springBone/colliders/*/shape/*/offset/*",
-    "VRMC_springBone/colliders/*/shape/*/tail/*",
-    "VRMC_springBone/springs/*/joints/*/hitRadius",
-    "VRM/firstPerson/firstPersonBoneOffset/*",
-    "VRM/secondaryAnimation/boneGroups/*/hitRadius",
-    "VRM/secondaryAnimation/colliderGroups/*/colliders/*/radius",
-    "VRM/secondaryAnimation/colliderGroups/*/colliders/*/offset/*",
+/// The lengths that a document holds outside its nodes, its accessors and VRM's extensions.
+constexpr std::string_view other_lengths[] = {
+    "cameras/*/*/xmag",
+    "cameras/*/*/ymag",
+    "cameras/*/*/zfar",
+    "cameras/*/*/znear",
+    "extensions/KHR_lights_punctual/lights/*/range",
+    "materials/*/extensions/KHR_materials_volume/attenuationDistance",
+    "materials/*/extensions/KHR_materials_volume/thicknessFactor",
 };
 
 /// With `cubic`, only the middle one of each three vectors is a point. The others are tangents.
@@ -108,8 +107,9 @@ Document placed_document(const Document& source, const Placing& placing) {
         map_inverse_binds(document, static_cast<int>(skin), size, inverse(whole));
     }
     visit(json, "animations/*", [&](Json& animation) { move_keys(document, animation, tree, whole, size, turn); });
-    for (const std::string_view path : vrm_lengths) {
-        visit(json, "extensions/" + std::string(path), [&](Json& length) {
+    transform_vrm(json, scale, turn);
+    for (const std::string_view path : other_lengths) {
+        visit(json, path, [&](Json& length) {
             if (length.is_number()) length = length.get<double>() * placing.scale;
         });
     }

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+#include "core/box.hpp"
 #include "core/rotation.hpp"
 #include "core/weight_rows.hpp"
+#include "io/export/step_keys.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/gltf/clips.hpp"
 #include "io/gltf/document.hpp"
+#include "io/gltf/hierarchy.hpp"
 #include "io/gltf/read_rig.hpp"
+#include "io/gltf/skin_data.hpp"
 
 namespace sinew {
 namespace {
@@ -21,10 +26,56 @@ Asset with_named_clips(const Asset& asset) {
     return {std::make_shared<const Document>(std::move(document))};
 }
 
+/// The asset with its joints resting as in `skeleton`, which has the same ones, and its one skin bound there. The mesh
+/// stays as it is, and whatever hangs on a joint goes with it.
+Asset with_rest_joints(const Asset& asset, const Skeleton& skeleton) {
+    Document document = *asset.document;
+    Json& json = document.json;
+    Hierarchy tree = hierarchy_of(json);
+    const std::vector<int> nodes = skin_joints(json, tree);
+    std::vector<NodeMatrix> inverse_binds;
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+        const auto [x, y, z] = skeleton.joints[k].position;
+        const Quat rotation = skeleton.joints[k].orientation;
+        const NodeMatrix& world = tree.world[nodes[k]] =
+            matrix_of(NodePose{{x, y, z}, {rotation.x, rotation.y, rotation.z, rotation.w}});
+        set_pose(json["nodes"][nodes[k]], pose_of(inverse(tree.world[tree.parent[nodes[k]]]) * world));
+        inverse_binds.push_back(inverse(world));
+    }
+    const int skin = add_skin(document, nodes, inverse_binds);
+    json["skins"][0]["inverseBindMatrices"] = json["skins"][skin]["inverseBindMatrices"];
+    json["skins"].erase(skin);
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
+/// Nodes cannot hold shear, which a bone gets from rotating under an uneven scale. So a clip that moves the skin by
+/// more than this share of the model's size from where it should be is refused.
+void refuse_drift(Context& context, const Mesh& mesh, const Weights& weights, const std::string& clip,
+                  std::size_t joints, std::span<const Affine> wanted, std::span<const Affine> played) {
+    constexpr float most_drift = 0.005F;
+    constexpr std::size_t samples = 500;
+    Box box;
+    for (const Vec3 point : mesh.points) box.add(point);
+    float drift = 0;
+    for (std::size_t first = 0; first < wanted.size(); first += joints) {
+        for (std::size_t point = 0; point < mesh.points.size(); point += mesh.points.size() / samples + 1) {
+            const std::size_t joint = first + weights.joints[point * weights.influences];
+            drift = std::max(drift, distance(map_point(wanted[joint], mesh.points[point]),
+                                             map_point(played[joint], mesh.points[point])));
+        }
+    }
+    if (drift <= most_drift * box.longest_side()) return;
+    context.refuse(fmt::format("its bones rotate under an uneven scale, and with scales of 1 the clip \"{}\" would "
+                               "move the skin by {:.1f}% of its size",
+                               clip, 100 * drift / box.longest_side()),
+                   "Apply the armature's scale in the tool that made it, or write it as .glb with no profile.");
+}
+
 /// `sources` has the old joint for each of `skeleton`, or -1.
 Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fresh, const Skeleton& skeleton,
-                      const std::vector<int>& sources) {
+                      const Weights& weights, const std::vector<int>& sources) {
     constexpr int frame_rate = 30;
+    constexpr float jump_seconds = 1e-5F;
     std::vector<Affine> to_old_rest(sources.size());
     for (std::size_t k = 0; k < sources.size(); ++k) {
         if (sources[k] < 0) continue;
@@ -36,7 +87,9 @@ Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fre
     for (const Clip& old : read_clips(context, skinned.asset)) {
         const auto is_morph = [](const Channel& channel) { return channel.property == Animated::morph_weights; };
         if (std::ranges::all_of(old.channels, is_morph)) continue;
-        const std::vector<float> times = frame_times(old, frame_rate);
+        const bool stepped = moves_only_in_steps(old);
+        std::vector<float> times = frame_times(old, frame_rate);
+        if (!stepped) times = with_step_holds(std::move(times), old, jump_seconds);
         const std::vector<Affine> before = sample_clip(context, skinned.asset, old, times);
         std::vector<Affine> poses(times.size() * sources.size());
         for (std::size_t at = 0; at < poses.size(); ++at) {
@@ -44,6 +97,10 @@ Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fre
             if (sources[k] >= 0) poses[at] = before[key * skinned.rig.size() + sources[k]] * to_old_rest[k];
         }
         Clip& clip = clips.emplace_back(clip_from_poses(context, fresh, old.name, times, poses));
+        refuse_drift(context, skinned.mesh, weights, old.name, sources.size(), poses,
+                     sample_clip(context, fresh, clip, times));
+        for (Channel& channel : clip.channels)
+            channel.interpolation = stepped ? Interpolation::step : Interpolation::linear;
         if (const auto rest = std::ranges::find(remains, old.name, &Clip::name); rest != remains.end()) {
             clip.channels.insert(clip.channels.end(), rest->channels.begin(), rest->channels.end());
         }
@@ -99,7 +156,7 @@ OpenRig open_rig(Context& context, const Asset& asset, Report& report) {
     return skinned;
 }
 
-Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report) {
+Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report, bool reposed) {
     const Rig& rig = skinned.rig;
     std::vector<int> sources(skeleton.joints.size(), -1), places(rig.size(), -1);
     for (int k = 0; k < std::ssize(sources); ++k) {
@@ -112,7 +169,8 @@ Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton
 
     // The skin and the clips come back, so only what else went is news.
     std::vector<std::string> dropped;
-    const Asset bound = with_rig(context, skinned.asset, skinned.mesh, skeleton, weights, dropped);
+    const Asset bound = with_rig(context, reposed ? with_rest_joints(skinned.asset, skeleton) : skinned.asset,
+                                 skinned.mesh, skeleton, weights, dropped);
     std::ranges::copy_if(dropped, std::back_inserter(report.dropped),
                          [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
     if (moves_a_mesh_itself(skinned.asset.document->json))
@@ -120,7 +178,7 @@ Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton
     report.skeleton = skeleton;
     const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_rules(rig.drives, places),
                          renumbered_rules(rig.correctives, places)};
-    const Asset moving = with_old_motion(context, skinned, bound, skeleton, sources);
+    const Asset moving = with_old_motion(context, skinned, bound, skeleton, weights, sources);
     return with_notes(context, with_old_extras(context, skinned.asset, moving, sources), notes);
 }
 

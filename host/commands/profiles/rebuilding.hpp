@@ -19,8 +19,9 @@ struct OpenRig {
 OpenRig open_rig(Context& context, const Asset& asset, Report& report);
 
 /// The rig on `skeleton`, with unit scales. A joint with the name of an old one takes its weights, its rules and its
-/// motion in every clip, wherever it now rests. Each joint that has weight must be among them.
-Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report);
+/// motion in every clip, wherever it now rests. Each joint that has weight must be among them. With `reposed`,
+/// `skeleton` is that of a rig that was rebuilt already, in another rest pose.
+Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report, bool reposed = false);
 
 /// Cuts the rig's weights to four a vertex, and returns whether any vertex had more.
 bool cut_to_four(OpenRig& skinned, Report& report);

@@ -2,11 +2,11 @@
 
 #include <cctype>
 
+#include "io/export/losses.hpp"
 #include "io/export/writers.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/machine_notes.hpp"
 #include "print/printing.hpp"
-#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -84,7 +84,8 @@ Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery&
 
 Asset finish_for_print(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
     return asset_of_solids(
-        printable_solids(context, asset, delivery.options.print, delivery.is("print-articulated"), report), copyright_of(asset.document->json));
+        printable_solids(context, asset, delivery.options.print, delivery.is("print-articulated"), report),
+        copyright_of(asset.document->json));
 }
 
 void report_mechanism(Context& context, const Asset& asset, Report& report) {
@@ -95,7 +96,8 @@ void report_mechanism(Context& context, const Asset& asset, Report& report) {
     report.articulations = machine.motions;
 }
 
-std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped) {
     const Machine machine = stored_machine(context, asset, flatten(context, asset));
     std::vector<std::pair<std::string, std::string>> objects;
     objects.reserve(machine.skeleton.joints.size());
@@ -109,12 +111,14 @@ std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Deli
     return files;
 }
 
-std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped) {
+std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped) {
     if (!copyright_of(asset.document->json).empty()) dropped.emplace_back("the copyright notice");
     return {{delivery.output, {bytes_of(stl_file(flatten(context, asset)))}}};
 }
 
-std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& /*dropped*/) {
+std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& /*dropped*/) {
     return {{delivery.output, {bytes_of(three_mf_file(flatten(context, asset), copyright_of(asset.document->json)))}}};
 }
 

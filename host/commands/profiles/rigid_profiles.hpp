@@ -12,8 +12,11 @@ Asset finish_for_print(Context& context, const Asset& asset, const Delivery& del
 void report_mechanism(Context& context, const Asset& asset, Report& report);
 
 /// With its materials, their images and the pivot file beside it.
-std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped);
-std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped);
-std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery, std::vector<std::string>& dropped);
+std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped);
+std::vector<EncodedFile> as_stl(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped);
+std::vector<EncodedFile> as_3mf(Context& context, const Asset& asset, const Delivery& delivery,
+                                std::vector<std::string>& dropped);
 
 }  // namespace sinew

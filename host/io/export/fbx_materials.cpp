@@ -65,14 +65,15 @@ void fill_phong(FbxRecord& record, const FlatMaterial& material) {
 
 void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped) {
     std::vector<FbxFile::Id> videos(fbx.scene.images.size());
-    
+
     for (const FlatMaterial& material : fbx.scene.materials) {
         const FbxFile::Object object = fbx.file.object("Material", material.name, "Material", "");
         fill_phong(object.record, material);
         const auto attach = [&](const FlatTexture& map, const char* property) {
             if (map.image < 0) return;
-            if (std::ranges::count(map.wrap, FlatTexture::mirror) > 0) note_dropped(dropped, "the mirroring of textures");
-const FlatImage& image = fbx.scene.images[map.image];
+            if (std::ranges::count(map.wrap, FlatTexture::mirror) > 0)
+                note_dropped(dropped, "the mirroring of textures");
+            const FlatImage& image = fbx.scene.images[map.image];
             if (videos[map.image] == 0) videos[map.image] = add_fbx_video(fbx.file, image);
             const FbxFile::Id texture = add_fbx_texture(fbx.file, map, image.name);
             fbx.file.connect(videos[map.image], texture);

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "io/export/flattening.hpp"
-#include "io/refusal.hpp"
 #include "io/export/step_keys.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 namespace {
@@ -64,7 +64,8 @@ void flatten_clips(Flattening& flattening, const std::vector<Clip>& clips) {
     std::size_t poses = 0;
     for (const Clip& clip : clips) {
         if (clip.channels.empty()) continue;
-        const std::vector<float> times = with_step_holds(frame_times(clip, rate), clip, step_frames / static_cast<float>(rate));
+        const std::vector<float> times =
+            with_step_holds(frame_times(clip, rate), clip, step_frames / static_cast<float>(rate));
         check_limit(poses += times.size() * flattening.flat.nodes.size(), most_poses, "poses of nodes in its clips");
         FlatClip& flat = flattening.flat.clips.emplace_back(sampled_clip(flattening, clip, times));
         flat.name = names.claim(name_or(clip.name, "clip"));

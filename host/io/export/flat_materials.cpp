@@ -1,28 +1,21 @@
 #include <cmath>
 
+#include <fmt/core.h>
+#include <map>
 #include "io/encodings.hpp"
 #include "io/export/flattening.hpp"
 #include "io/export/losses.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/import/importer.hpp"
-#include <map>
-#include <fmt/core.h>
 
 namespace sinew {
 namespace {
-
-const Json& extension_of(const Json& holder, std::string_view name) {
-    return member(member(holder, "extensions"), name);
-}
 
 /// Null if `index` is no index into the array. Those inside materials have not been validated.
 const Json& item_at(const Json& json, std::string_view array, const Json& index) {
     const Json& items = list(json, array);
     return index.is_number_integer() && index >= 0 && index < items.size() ? items[index.get<std::size_t>()]
                                                                            : member(items, "");
-}
-
-float number_or(const Json& value, float otherwise) {
-    return value.is_number() ? value.get<float>() : otherwise;
 }
 
 template <std::size_t size>
@@ -73,7 +66,8 @@ FlatTexture use_texture(Flattening& flattening, const Json& slot, const std::str
     int flat = use_image(flattening, member(texture, "source"));
     if (flat < 0) flat = use_image(flattening, member(extension_of(texture, "EXT_texture_webp"), "source"));
     if (flat < 0) {
-        note_dropped(flattening.dropped, "a texture of \"" + material + "\" that is missing or is not PNG, JPEG or WebP");
+        note_dropped(flattening.dropped,
+                     "a texture of \"" + material + "\" that is missing or is not PNG, JPEG or WebP");
         return {};
     }
     const Json& sampler = item_at(document.json, "samplers", member(texture, "sampler"));

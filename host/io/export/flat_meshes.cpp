@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "io/export/flattening.hpp"
+#include "io/export/losses.hpp"
 #include "io/gltf/accessors.hpp"
 #include "kernels/vec_math.hpp"
-#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {

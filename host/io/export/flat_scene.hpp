@@ -107,8 +107,6 @@ FlatScene flat_scene(Context& context, const Asset& asset, double unit, std::vec
 /// their factors applied.
 void split_packed_maps(FlatScene& scene, std::vector<std::string>& dropped);
 
-
-
 double srgb_from_linear(double value);
 
 }  // namespace sinew

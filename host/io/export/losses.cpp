@@ -9,8 +9,9 @@ namespace {
 
 /// Beginnings of the names of extensions whose content is written, or is reported in other words.
 constexpr std::string_view handled_extensions[] = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_", "EXT_texture_", "FB_ngon_encoding", "KHR_animation_pointer", "KHR_draco_",
-    "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_mesh_quantization", "KHR_texture_", "MSFT_texture_",
+    "EXT_mesh_gpu_instancing", "EXT_meshopt_", "EXT_texture_",        "FB_ngon_encoding",
+    "KHR_animation_pointer",   "KHR_draco_",   "KHR_lights_punctual", "KHR_materials_emissive_strength",
+    "KHR_mesh_quantization",   "KHR_texture_", "MSFT_texture_",
 };
 
 void note_primitive(const Json& primitive, std::vector<std::string>& dropped) {
@@ -40,7 +41,8 @@ void note_dropped(std::vector<std::string>& dropped, const std::string& what) {
 void note_gltf_only_features(const Json& json, std::vector<std::string>& dropped) {
     if (list(json, "scenes").size() > 1) dropped.emplace_back("every scene except the default one");
     if (json.contains("cameras")) dropped.emplace_back("the cameras, whose nodes stay");
-    if (member(json, "extensions").contains("KHR_lights_punctual")) dropped.emplace_back("the lights, whose nodes stay");
+    if (member(json, "extensions").contains("KHR_lights_punctual"))
+        dropped.emplace_back("the lights, whose nodes stay");
     for (const Json& name : list(json, "extensionsUsed")) {
         const auto handles = [&](std::string_view start) { return name.get<std::string>().starts_with(start); };
         if (name.is_string() && std::ranges::none_of(handled_extensions, handles))
@@ -67,7 +69,8 @@ std::string copyright_of(const Json& json) {
     for (const char* extension : {"VRM", "VRMC_vrm"}) {
         const Json& meta = member(member(member(json, "extensions"), extension), "meta");
         for (const Json& author : list(meta, "authors")) add(author);
-        for (const char* key : {"author", "copyrightInformation", "licenseName", "otherLicenseUrl"}) add(member(meta, key));
+        for (const char* key : {"author", "copyrightInformation", "licenseName", "otherLicenseUrl"})
+            add(member(meta, key));
     }
     return notice;
 }

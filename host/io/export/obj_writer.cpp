@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include <map>
 #include "io/export/flat_scene.hpp"
-#include "io/export/writers.hpp"
-#include "kernels/vec_math.hpp"
 #include "io/export/losses.hpp"
 #include "io/export/unique_names.hpp"
-#include <map>
+#include "io/export/writers.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 namespace {
@@ -19,7 +19,8 @@ struct ObjCounts {
 
 void put_obj_points(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world) {
     std::vector<std::size_t> vertex_of(mesh.points.size());
-    for (std::size_t k = 0; k < mesh.corner_points.size(); ++k) vertex_of[mesh.corner_points[k]] = mesh.corner_vertices[k];
+    for (std::size_t k = 0; k < mesh.corner_points.size(); ++k)
+        vertex_of[mesh.corner_points[k]] = mesh.corner_vertices[k];
     for (std::size_t k = 0; k < mesh.points.size(); ++k) {
         const Vec3 point = world.point(mesh.points[k]);
         obj += fmt::format("v {} {} {}", point.x, point.y, point.z);
@@ -29,7 +30,8 @@ void put_obj_points(std::string& obj, const FlatMesh& mesh, const NodeMatrix& wo
     }
 }
 
-void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world, const std::vector<std::string>& materials, ObjCounts& before) {
+void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world,
+                  const std::vector<std::string>& materials, ObjCounts& before) {
     const std::size_t uvs = mesh.uv_sets.empty() ? 0 : mesh.uv_sets[0].size() / 2;
     const NodeMatrix turn = normal_matrix(world);
     put_obj_points(obj, mesh, world);
@@ -57,7 +59,8 @@ void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& worl
 }
 
 /// The images that the materials use, and then the MTL file, with the common extension for PBR.
-std::vector<NamedBytes> mtl_files(const FlatScene& scene, const std::vector<std::string>& names, const std::string& prefix) {
+std::vector<NamedBytes> mtl_files(const FlatScene& scene, const std::vector<std::string>& names,
+                                  const std::string& prefix) {
     std::map<std::string, Bytes> images;
     std::string mtl;
     for (std::size_t k = 0; k < names.size(); ++k) {

@@ -28,7 +28,9 @@ bool moves_only_in_steps(const Clip& clip) {
     bool jumps = false;
     for (const Channel& channel : clip.channels) {
         const auto second = channel.values.begin() + static_cast<std::ptrdiff_t>(channel.width());
-        if (channel.property == Animated::morph_weights || std::equal(second, channel.values.end(), channel.values.begin())) continue;
+        if (channel.property == Animated::morph_weights ||
+            std::equal(second, channel.values.end(), channel.values.begin()))
+            continue;
         if (channel.interpolation != Interpolation::step) return false;
         jumps = true;
     }

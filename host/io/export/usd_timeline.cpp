@@ -32,7 +32,8 @@ void UsdTimeline::write_metadata(UsdText& usd) const {
     usd.open("dictionary clips = {");
     for (std::size_t k = 0; k < starts_.size(); ++k) {
         const double end = starts_[k] + frames_in(scene_.clips[k].times.back(), scene_.frame_rate);
-        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) + ')');
+        usd.line("double2 " + usd_value(scene_.clips[k].name) + " = (" + usd_value(starts_[k]) + ", " + usd_value(end) +
+                 ')');
     }
     usd.close();
     usd.close();

@@ -1,10 +1,10 @@
 // One layer: /Model holds the materials, one skeleton with its animation, the meshes on it, and the rigid hierarchy.
 #include <cmath>
 
+#include "io/export/losses.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/export/usd_parts.hpp"
 #include "io/export/writers.hpp"
-#include "io/export/losses.hpp"
 
 namespace sinew {
 namespace {
@@ -68,11 +68,12 @@ public:
         return std::move(usd_.text);
     }
 
-void note_losses(std::vector<std::string>& dropped) const {
+    void note_losses(std::vector<std::string>& dropped) const {
         for (int k = 0; k < std::ssize(scene_.nodes); ++k) {
             const FlatNode& node = scene_.nodes[k];
             const auto users = [](const auto& property) { return property.first != "sinew"; };
-            if ((carrier(k) >= 0 || (node.mesh >= 0 && scene_.meshes[node.mesh].slots > 0)) && std::ranges::any_of(node.properties, users))
+            if ((carrier(k) >= 0 || (node.mesh >= 0 && scene_.meshes[node.mesh].slots > 0)) &&
+                std::ranges::any_of(node.properties, users))
                 note_dropped(dropped, "the extras of joints and skinned nodes");
         }
         // USD's validators allow an 8-bit normal map only one scale.
@@ -256,7 +257,8 @@ private:
 
 }  // namespace
 
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, std::vector<std::string>& dropped) {
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
+                                   std::vector<std::string>& dropped) {
     const FlatScene scene = flat_scene(context, asset, 1, dropped);
     UsdLayer layer(scene);
     layer.note_losses(dropped);

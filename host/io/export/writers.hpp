@@ -14,7 +14,8 @@ namespace sinew {
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped);
 
 /// A USD layer in text, with no name, and then the images that it expects beside it. Their names start with `prefix`.
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, std::vector<std::string>& dropped);
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
+                                   std::vector<std::string>& dropped);
 
 /// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each of
 /// `objects` is a node's name, and that of the object which holds the meshes under it.

@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include <utility>
 #include "io/asset.hpp"
 #include "io/gltf/clip_channels.hpp"
 #include "io/gltf/old_rig.hpp"
@@ -10,6 +11,7 @@
 #include "io/gltf/skin_data.hpp"
 #include "io/gltf/skinned_meshes.hpp"
 #include "io/naming_file.hpp"
+#include "io/vrm/rebinding.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
@@ -76,10 +78,32 @@ int nearest_bone(const Skeleton& skeleton, Vec3 point) {
     return nearest;
 }
 
+/// For each old bone, the new node with its name and position; or for an end marker, its parent's new one. Else -1.
+std::vector<int> successors_of(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
+                               const std::vector<int>& joint_nodes) {
+    std::vector<int> successors(bones.size(), -1), markers(joint_nodes.size(), -1), joints = successors;
+    for (int k = 0, next = joint_nodes.back() + 1; k < std::ssize(markers); ++k) {
+        if (skeleton.joints[k].tip) markers[k] = next++;
+    }
+    for (const int node : scene.hierarchy.order) {
+        if (!bones[node]) continue;
+        const int parent = scene.hierarchy.parent[node];
+        joints[node] =
+            same_joint(skeleton, node_name(scene.document.json, node), scene.hierarchy.world[node].point({}));
+        if (joints[node] >= 0) {
+            successors[node] = joint_nodes[joints[node]];
+        } else if (parent >= 0 && joints[parent] >= 0 && is_tip_marker(scene.node(node))) {
+            successors[node] = markers[joints[parent]];
+        }
+    }
+    return successors;
+}
+
 /// Skinned meshes go to the scene's root, since glTF ignores their transforms. Whatever else hung on an old bone goes
-/// to the nearest new one. Returns the nodes whose animation can no longer mean what it did.
+/// to its successor, or else to the nearest new one. Returns the nodes whose animation can no longer mean what it did.
 std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
-                            const std::vector<int>& joint_nodes, Arrangement& tree, Json& json) {
+                            const std::vector<int>& joint_nodes, const std::vector<int>& successors, Arrangement& tree,
+                            Json& json) {
     const Hierarchy& before = scene.hierarchy;
     std::vector<bool> frozen = bones, shown(bones.size()), in_scene(bones.size());
     for (const Placement& placement : scene.placements) shown[placement.node] = true;
@@ -95,7 +119,10 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
             frozen[node] = true;
         } else if (parent >= 0 && (bones[parent] || tree.world[parent] != before.world[parent])) {
             const NodeMatrix& place = before.world[node];
-            if (bones[parent]) {
+            if (successors[parent] >= 0) {
+                const NodeMatrix& old = before.world[std::exchange(parent, successors[parent])];
+                if (nearly_equal(tree.world[parent], old, length(old.point({})))) continue;
+            } else if (bones[parent]) {
                 parent = in_scene[node] ? joint_nodes[nearest_bone(skeleton, place.point({}))] : at_scene_root;
             }
             set_pose(json["nodes"][node], pose_of(parent < 0 ? place : inverse(tree.world[parent]) * place));
@@ -125,7 +152,7 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     Document document = scene.document;
     Json& json = document.json;
     std::vector<bool> bones = old_bones(scene);
-    remove_old_skins(scene, bones, json, dropped);
+    remove_old_skins(scene, json, dropped);
 
     Arrangement tree{scene.hierarchy.parent, scene.hierarchy.world};
     const int armature = tree.add(json, {{"name", "Armature"}}, at_scene_root, {});
@@ -136,7 +163,9 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     json["skins"][skin]["name"] = "Armature";
     json["skins"][skin]["extras"]["sinew"]["format"] = rig_notes_format;
 
-    std::vector<bool> frozen = rearrange(scene, bones, skeleton, joint_nodes, tree, json);
+    const std::vector<int> successors = successors_of(scene, bones, skeleton, joint_nodes);
+    std::vector<bool> frozen = rearrange(scene, bones, skeleton, joint_nodes, successors, tree, json);
+    if (!scene.joints.empty()) rebind_vrm(scene, {skeleton, joint_nodes, bones, successors, tree.world}, json, dropped);
     const std::vector<bool> unseen = unseen_nodes(scene, tree, frozen);
     std::ranges::move(remove_motion(json, frozen, unseen), std::back_inserter(dropped));
     std::vector<int> slots(joint_nodes.size());

@@ -30,6 +30,15 @@ constexpr std::string_view transparent_extensions[] = {
     "VRM",
 };
 
+/// VRM 0 writes -1 for no node, so these are not among the references that are validated.
+constexpr std::string_view vrm0_node_indices[] = {
+    "extensions/VRM/firstPerson/firstPersonBone",
+    "extensions/VRM/humanoid/humanBones/*/node",
+    "extensions/VRM/secondaryAnimation/boneGroups/*/bones/*",
+    "extensions/VRM/secondaryAnimation/boneGroups/*/center",
+    "extensions/VRM/secondaryAnimation/colliderGroups/*/node",
+};
+
 std::vector<bool> unused_items(Json& json, std::string_view array) {
     std::vector<bool> unused(list(json, array).size(), true);
     visit_references(json, array, [&](const Json& index) { unused[index.get<int>()] = false; });
@@ -91,6 +100,11 @@ void remove_nodes(Json& json, const std::vector<bool>& unwanted) {
         return;
     }
     const std::vector<int> places = close_gaps(json, "nodes", unwanted);
+    for (const std::string_view path : vrm0_node_indices) {
+        visit(json, path, [&](Json& node) {
+            if (node.is_number_integer() && node >= 0 && node < places.size()) node = places[node.get<int>()];
+        });
+    }
     visit(json, "animations/*/channels/*", [&](Json& channel) {
         const auto node = static_cast<std::size_t>(channel_node(channel));
         if (node < places.size() && !channel["target"].contains("node")) set_channel_node(channel, places[node]);

@@ -122,8 +122,10 @@ ImportLimits import_limits(std::size_t file_size) {
 namespace {
 
 /// `input` is what the program finds in its first file.
-Imported run_importer(std::string_view format, ImportLimits limits, std::vector<std::string> arguments, std::string_view input) {
-    arguments.insert(arguments.begin(), {importer_program(), std::string(format), std::to_string(limits.seconds), std::to_string(limits.bytes)});
+Imported run_importer(std::string_view format, ImportLimits limits, std::vector<std::string> arguments,
+                      std::string_view input) {
+    arguments.insert(arguments.begin(), {importer_program(), std::string(format), std::to_string(limits.seconds),
+                                         std::to_string(limits.bytes)});
     const Descriptor model(renumbered(::memfd_create(importer_name, MFD_CLOEXEC)));
     if (!write_all(model.number(), input)) throw std::bad_alloc();
     std::array<int, 2> ends{};
@@ -161,7 +163,11 @@ Bytes as_png(const Bytes& image, ImageChannel channel) {
     // The cost follows the pixels, of which a small file may have many. These allow 8,192 on a side.
     constexpr ImportLimits limits{.seconds = 60, .bytes = std::size_t{2} << 30};
     try {
-        return run_importer("image", limits, {std::to_string(channel.index), fmt::format("{}", channel.scale), fmt::format("{}", channel.bias)}, image.data).glb;
+        return run_importer(
+                   "image", limits,
+                   {std::to_string(channel.index), fmt::format("{}", channel.scale), fmt::format("{}", channel.bias)},
+                   image.data)
+            .glb;
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::internal) throw;
         return {};

@@ -14,11 +14,11 @@
 #include "io/import/helper/fbx/convert.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/import/helper/three_mf_reader.hpp"
+#include "io/import/helper/pixels.hpp"
 #include "io/import/importer.hpp"
 #include "io/import/sandbox.hpp"
 #include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
-#include "io/import/helper/pixels.hpp"
 
 namespace sinew {
 namespace {
@@ -107,9 +107,9 @@ int run(const std::vector<std::string>& arguments) {
     }
     const ImportLimits limits{.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])};
     if (arguments[0] == "image") {
-confine({}, limits);
-return convert_image({std::stoi(arguments[3]), std::stof(arguments.at(4)), std::stof(arguments.at(5))});
-}
+        confine({}, limits);
+        return convert_image({std::stoi(arguments[3]), std::stof(arguments.at(4)), std::stof(arguments.at(5))});
+    }
     Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
     confine(resolver.folders(Resolver::Kind::image), limits);
     try {

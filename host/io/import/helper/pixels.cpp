@@ -26,7 +26,8 @@ std::optional<ImageHeader> image_header(const Bytes& file) {
                        static_cast<int>(std::min<std::size_t>(file.data.size(), std::numeric_limits<int>::max()))};
     if (WebPBitstreamFeatures features; WebPGetFeatures(header.data, header.size, &features) == VP8_STATUS_OK) {
         if (std::max(features.width, features.height) > limit::image_side) return {};
-        return ImageHeader{header.data, header.size, features.width, features.height, features.has_alpha != 0 ? 4 : 3, true};
+        return ImageHeader{header.data, header.size, features.width, features.height, features.has_alpha != 0 ? 4 : 3,
+                           true};
     }
     if (!stbi_info_from_memory(header.data, header.size, &header.width, &header.height, &header.channels)) return {};
     header.height = std::abs(header.height);  // Negative in a BMP that is stored from the top down.
@@ -57,7 +58,9 @@ std::optional<Pixels> decode_image(const Bytes& file) {
     Pixels image{header->width, header->height};
     if (header->webp) {
         image.values.resize(std::size_t(image.width) * image.height);
-        const auto* rows = WebPDecodeRGBAInto(header->data, header->size, image.values[0].data(), image.values.size() * sizeof(Pixel), image.width * static_cast<int>(sizeof(Pixel)));
+        const auto* rows =
+            WebPDecodeRGBAInto(header->data, header->size, image.values[0].data(), image.values.size() * sizeof(Pixel),
+                               image.width * static_cast<int>(sizeof(Pixel)));
         return rows == nullptr ? std::nullopt : std::optional(std::move(image));
     }
     const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(
@@ -110,7 +113,8 @@ Pixels with_opacity(const Pixels& colour, const Pixels& mask) {
 
 void keep_channel(Pixels& image, int channel, float scale, float bias) {
     for (Pixel& pixel : image.values) {
-        const auto grey = static_cast<std::uint8_t>(std::lround(std::clamp(scale * pixel.at(channel) + 255 * bias, 0.0F, 255.0F)));
+        const auto grey =
+            static_cast<std::uint8_t>(std::lround(std::clamp(scale * pixel.at(channel) + 255 * bias, 0.0F, 255.0F)));
         pixel = {grey, grey, grey, 255};
     }
 }
