@@ -114,7 +114,7 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         Asset bound = skinned();
         if (helped) {
             const std::vector<bool> rigid = rigid_vertices(context, model.mesh, body.surface, options.weights);
-            bound = weigh_helpers(job, bound, flatten(context, bound), rigid, options.weights.influences);
+            bound = weigh_helpers(job, bound, flatten(context, bound), rigid, options.weights.most_influences());
         }
         if (repairs) {
             if (helped) weights = stored_weights(context, bound, model.mesh);

@@ -140,7 +140,7 @@ Weights weigh(Job& job, const Mesh& mesh, const Body& body, const Skeleton& skel
 Weights weigh(Job& job, const PartFinder& find_part, const Body& body, const Skeleton& skeleton,
               const WeightOptions& options) {
     job.report.skeleton = skeleton;
-    job.report.influences = options.influences;
+    job.report.influences = options.most_influences();
     job.report.method = options.method;
     return job.context.stage("weights", [&] {
         const std::vector<RigidPoints> rigid = rigid_points(job, find_part, skeleton, options.rigid);
@@ -148,7 +148,7 @@ Weights weigh(Job& job, const PartFinder& find_part, const Body& body, const Ske
             if (job.on_coarse_weights) job.on_coarse_weights(coarse, body.surface.frame);
         };
         Weights weights = bind_surface(job.context, body.surface, body.volume, body.surface.frame.to_body(skeleton),
-                                       options.influences, options.method, options.parameters, refine);
+                                       options.most_influences(), options.method, options.parameters, refine);
         make_rigid(body.surface, rigid, weights);
         return on_mesh_points(weights, body.surface.welded);
     });

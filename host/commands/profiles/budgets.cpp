@@ -9,15 +9,15 @@
 namespace sinew {
 
 void budget_for_game(const Context& context, RigOptions& options, Report& report) {
-    if (options.weights.influences > 4) {
+    if (options.weights.most_influences() > 4) {
         context.refuse(fmt::format("the {} profile allows 4 joints a vertex, and {} were asked for", report.profile,
-                                   options.weights.influences),
+                                   options.weights.most_influences()),
                        "Lower --influences, or use the film profile.");
     }
 }
 
 void budget_for_film(const Context& /*context*/, RigOptions& options, Report& report) {
-    if (options.weights.influences == WeightOptions{}.influences) {
+    if (!options.weights.influences) {
         options.weights.influences = max_influences;
         report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
     }

@@ -285,6 +285,10 @@ class Profiles(Bench):
         for mark in ("JOINTS_1", '"drive"', '"control"'):
             self.assertIn(mark, json.dumps(film.json))
 
+    def test_a_stated_option_beats_the_profile(self):
+        film = Model(self.make("rig", WIZARD, "film.glb", "--profile", "film", "--influences", "4", "--repair", "twist"))
+        self.assertEqual((self.report["influences"], "JOINTS_1" in json.dumps(film.json)), (4, False))
+
     def test_twist_joints_leave_a_rigid_part_on_its_joint(self):
         self.make("rig", WIZARD, "plain.glb")
         place = {joint["role"]: np.array(joint["position"]) for joint in self.report["joints"]}
