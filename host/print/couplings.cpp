@@ -88,9 +88,10 @@ float CouplingShape::insert(Vec3 point) const {
         {std::min(out - form_.core, stem), std::abs(dot(at, form_.axis)) - form_.width, form_.neck + form_.play - out});
 }
 
-void fit_couplings(Block& flesh, int solid, std::span<const Coupling> couplings, std::span<const int> parents) {
-    const float cell_size = flesh.grid.spacing;
-    // All the flesh is cut back first, so that no coupling cuts another's parts.
+void fit_couplings(DistanceGrid& material, int solid, std::span<const Coupling> couplings,
+                   std::span<const int> parents) {
+    const float cell_size = material.grid.spacing;
+    // All the material is cut back first, so that no coupling cuts another's parts.
     for (const bool adding : {false, true}) {
         for (int k = 0; k < std::ssize(couplings); ++k) {
             const Coupling& coupling = couplings[k];
@@ -107,10 +108,10 @@ void fit_couplings(Block& flesh, int solid, std::span<const Coupling> couplings,
                 value = std::min(value, shape.housing(at));
                 return value > 2 * cell_size ? value : std::max(value, -shape.cavity(at));
             };
-            for_cells_in(flesh.grid, coupling.zone(2 * cell_size), [&](std::uint32_t cell, Cell place) {
-                float& value = flesh.values[cell];
-                if (adding) value = add(value, cell_centre(flesh.grid, place));
-                if (!adding && value < 2 * cell_size) value = cut(value, cell_centre(flesh.grid, place));
+            for_cells_in(material.grid, coupling.zone(2 * cell_size), [&](std::uint32_t cell, Cell place) {
+                float& value = material.values[cell];
+                if (adding) value = add(value, cell_centre(material.grid, place));
+                if (!adding && value < 2 * cell_size) value = cut(value, cell_centre(material.grid, place));
             });
         }
     }

@@ -1,7 +1,7 @@
 // The ball joints and pinned hinges of an articulated print. Lengths are in millimetres, and angles in radians.
 #pragma once
 
-#include "print/distance_block.hpp"
+#include "print/distance_grid.hpp"
 
 namespace sinew::print {
 
@@ -17,13 +17,13 @@ struct Coupling {
     Fitting fitting = Fitting::ball;
     bool at_trunk = false;      ///< It is the first in a leg, an arm, a wing or a fin.
     Vec3 centre, along, axis;   ///< `along` points into the joint's own solid, and `axis` is across it.
-    Vec3 normal;                ///< Of the cut through the flesh: `along`, unless the limb is bent already.
+    Vec3 normal;                ///< Of the cut through the material: `along`, unless the limb is bent already.
     float radius = 0;           ///< Of the outside of the socket, fork or cheeks.
     float core = 0, neck = 0;   ///< Radii: of the ball, ring or barrel, and of the stem and the pin.
     float play = 0;             ///< The clearance, and what the grid may take from it.
     float swing = 0;            ///< How far a ball leans in every direction.
     float least = 0, most = 0;  ///< How far it bends about `axis`.
-    float reach = 0;            ///< How far from the centre the flesh is cut back to make way.
+    float reach = 0;            ///< How far from the centre the material is cut back to make way.
     float width = 0;            ///< Half the length of the ring or barrel.
     float cheek = 0;            ///< The thickness of a spool's cheeks.
     float shaft = 0;            ///< Where on the axis a spool's pin ends, if it must go on to find the parent.
@@ -56,7 +56,7 @@ public:
     [[nodiscard]] float cavity(Vec3 point) const;
     /// What the joint's own solid gains.
     [[nodiscard]] float insert(Vec3 point) const;
-    /// What is cut from a limb's flesh, on the parent's side or the joint's own.
+    /// What is cut from a limb's material, on the parent's side or the joint's own.
     [[nodiscard]] float relief(Vec3 point, bool of_parent) const;
 
 private:
@@ -65,20 +65,21 @@ private:
 
     Coupling form_;
     Cone mouth_, slot_;       ///< Where the middle of the stem may go.
-    Cone taper_, own_mitre_;  ///< What the joint's own flesh keeps. The parent's keeps the mirror image.
+    Cone taper_, own_mitre_;  ///< What the joint's own material keeps. The parent's keeps the mirror image.
 };
 
-/// Makes way for the couplings in the flesh of one solid, and adds its parts of them. Solid k + 1 begins at coupling k,
-/// and hangs on `parents[k]`.
-void fit_couplings(Block& flesh, int solid, std::span<const Coupling> couplings, std::span<const int> parents);
+/// Makes way for the couplings in the material of one solid, and adds its parts of them. Solid k + 1 begins at coupling
+/// k, and hangs on `parents[k]`.
+void fit_couplings(DistanceGrid& material, int solid, std::span<const Coupling> couplings,
+                   std::span<const int> parents);
 
 /// Solid 0 is the trunk or the base, and solid k + 1 begins at coupling k.
 struct Segments {
     std::vector<Coupling> couplings;
     std::vector<int> parents;  ///< For each coupling, the solid that holds it.
-    std::vector<Hull> hulls;
-    float lost = 0;             ///< The volume of what the cuts left loose, and is not in the hulls.
-    std::vector<int> severing;  ///< The joints whose cuts left more than crumbs loose.
+    std::vector<SolidMesh> meshes;
+    float lost = 0;             ///< The volume of what the cuts left loose, and is not in the meshes.
+    std::vector<int> severing;  ///< The joints whose cuts left more than a negligible volume loose.
 };
 
 }  // namespace sinew::print

@@ -14,13 +14,13 @@ bool begins_limb(const Rig& rig, int joint) {
 /// A place for a coupling, with how far the body reaches from it in the plane of the cut.
 struct Site {
     Coupling coupling;
-    float narrow = 0, middling = 0, widest = 0;
+    float narrowest = 0, median = 0, widest = 0;
     Vec3 middle;
 };
 
 class LimbPlanner {
 public:
-    LimbPlanner(const Rig& rig, const Block& body, const PrintOptions& options)
+    LimbPlanner(const Rig& rig, const DistanceGrid& body, const PrintOptions& options)
         : rig_(rig),
           body_(body),
           cell_(body.grid.spacing),
@@ -36,14 +36,14 @@ public:
         for (const Fitting fitting : {Fitting::ball, Fitting::hinge}) {
             if (fitting == Fitting::ball && role.is(BodyPart::forearm, BodyPart::shin) && !leaves_trunk(joint))
                 continue;
-            // A joint may stand proud of a thin limb, as a doll's does.
-            const float flesh = fitting == Fitting::ball && !is_chief(rig_, joint) ? 0.85F : 0.5F;
+            // A joint may protrude from a thin limb, as a doll's does.
+            const float material = fitting == Fitting::ball && !is_primary(rig_, joint) ? 0.85F : 0.5F;
             for (Site site : sites) {
                 site.coupling.fitting = fitting;
                 resize(site.coupling, 0);
                 const Coupling& coupling = site.coupling;
-                if (site.middling < flesh * coupling.radius || room_about(coupling) < 0) continue;
-                if (!has_flesh_beyond(coupling) || !is_worth_a_cut(site)) continue;
+                if (site.median < material * coupling.radius || room_about(coupling) < 0) continue;
+                if (!has_material_beyond(coupling) || !is_worth_a_cut(site)) continue;
                 placed_.push_back(site);
                 return;
             }
@@ -60,11 +60,11 @@ public:
             // A ball a fifth larger than the least leans half as far again, which is worth a bulge.
             const bool ball = coupling.fitting == Fitting::ball;
             const float wanted =
-                std::max(std::min(site->narrow * (ball ? 0.75F : 1), largest_), ball ? 1.2F * coupling.radius : 0);
+                std::max(std::min(site->narrowest * (ball ? 0.75F : 1), largest_), ball ? 1.2F * coupling.radius : 0);
             resize(coupling, std::min(wanted, coupling.radius + room_about(coupling) / 2));
-            if (!has_flesh_beyond(coupling)) coupling = site->coupling;
+            if (!has_material_beyond(coupling)) coupling = site->coupling;
             // A cut that goes right through leaves clean faces. One that cannot is kept small.
-            const float girth = site->widest < 2.5F * site->middling ? site->widest : 1.3F * site->middling;
+            const float girth = site->widest < 2.5F * site->median ? site->widest : 1.3F * site->median;
             set_range(coupling);
             coupling.reach = std::max((coupling.at_trunk ? 1.1F : 1.3F) * girth / std::cos(coupling.most / 2),
                                       coupling.radius + 2 * play_) +
@@ -80,18 +80,19 @@ private:
         return contains(body_.grid, cell) && body_.values[cell_index(body_.grid, cell)] < 0;
     }
 
-    /// A joint must not leave a mere slice of the body, nor a lesser one hang a stout part on a small pin.
+    /// A joint must not leave a mere slice of the body, nor a secondary one hang a thick part on a small pin.
     [[nodiscard]] bool is_worth_a_cut(const Site& site) const {
         const Coupling& coupling = site.coupling;
-        const bool chief = is_chief(rig_, coupling.joint);
-        if (!chief && site.widest > 2.2F * site.narrow + cell_) return false;  // It would go through a limb as well.
-        if (!chief && coupling.fitting == Fitting::hinge && site.middling > 1.5F * coupling.radius) return false;
+        const bool primary = is_primary(rig_, coupling.joint);
+        if (!primary && site.widest > 2.2F * site.narrowest + cell_)
+            return false;  // It would go through a limb as well.
+        if (!primary && coupling.fitting == Fitting::hinge && site.median > 1.5F * coupling.radius) return false;
         return std::ranges::none_of(placed_, [&](const Site& other) {
             if (!in_line(coupling, other.coupling) || coupling.at_trunk) return false;
             const Vec3 apart = other.coupling.centre - coupling.centre;
-            const float girth = std::max(site.middling, other.middling);
+            const float girth = std::max(site.median, other.median);
             if (!other.coupling.at_trunk || !rig_.carries(coupling.joint, other.coupling.joint)) {
-                return length(apart) < (chief ? 1.8F : 2.8F) * girth;
+                return length(apart) < (primary ? 1.8F : 2.8F) * girth;
             }
             // A cut across the trunk must miss the socket of a limb.
             return std::abs(dot(apart, coupling.normal)) < other.coupling.radius + coupling.radius &&
@@ -112,32 +113,32 @@ private:
         return rig_.carries(a.joint, b.joint) || rig_.carries(b.joint, a.joint);
     }
 
-    /// The stem must end in flesh, and there must be more of it than the stem.
-    [[nodiscard]] bool has_flesh_beyond(const Coupling& coupling) const {
+    /// The stem must end in material, and there must be more of it than the stem.
+    [[nodiscard]] bool has_material_beyond(const Coupling& coupling) const {
         return in_body(coupling.centre + coupling.along * (coupling.stem_length() + coupling.neck));
     }
 
-    [[nodiscard]] Site site_at(int joint, float slid) const {
-        const JointAxes& lever = rig_.axes[joint];
-        const Vec3 bone = slid < 0 ? rig_.axes[lever.carrier].along : lever.along;
+    [[nodiscard]] Site site_at(int joint, float offset) const {
+        const JointAxes& axes = rig_.axes[joint];
+        const Vec3 bone = offset < 0 ? rig_.axes[axes.carrier].along : axes.along;
         Coupling coupling{.joint = joint,
                           .at_trunk = leaves_trunk(joint),
-                          .centre = rig_.position(joint) + bone * slid,
-                          .along = lever.along,
-                          .axis = lever.hinge,
-                          .normal = lever.along};
-        if (slid < 0) {
+                          .centre = rig_.position(joint) + bone * offset,
+                          .along = axes.along,
+                          .axis = axes.hinge,
+                          .normal = axes.along};
+        if (offset < 0) {
             coupling.along = coupling.normal = bone;
-            coupling.axis = rig_.axes[lever.carrier].hinge;
+            coupling.axis = rig_.axes[axes.carrier].hinge;
         } else if (coupling.at_trunk) {
             // A limb that is held out must come down, and one that hangs must swing forward.
-            const Vec3 toward = std::abs(lever.along.z) < 0.8F && std::abs(lever.along.x) > 0.5F &&
-                                        !rig_.role(joint).is(BodyPart::thigh)
-                                    ? Vec3{0, 0, -1}
-                                    : Vec3{0, -1, 0};
-            if (const Vec3 axis = cross(lever.along, toward); length(axis) > 0.5F) coupling.axis = normalized(axis);
-        } else if (rig_.axes[lever.carrier].next == joint) {
-            const Vec3 sum = lever.along + rig_.axes[lever.carrier].along;
+            const Vec3 toward =
+                std::abs(axes.along.z) < 0.8F && std::abs(axes.along.x) > 0.5F && !rig_.role(joint).is(BodyPart::thigh)
+                    ? Vec3{0, 0, -1}
+                    : Vec3{0, -1, 0};
+            if (const Vec3 axis = cross(axes.along, toward); length(axis) > 0.5F) coupling.axis = normalized(axis);
+        } else if (rig_.axes[axes.carrier].next == joint) {
+            const Vec3 sum = axes.along + rig_.axes[axes.carrier].along;
             const Vec3 in_plane = sum - coupling.axis * dot(sum, coupling.axis);
             if (length(in_plane) > 0.8F) coupling.normal = normalized(in_plane);
         }
@@ -162,21 +163,21 @@ private:
     /// Places along the bone, the best first. A hip or a shoulder lies deep in the trunk, where nothing could swing, so
     /// its coupling goes out to where the limb comes free. A head's goes down to the neck, so as to spare the face.
     [[nodiscard]] std::vector<Site> sites_for(int joint) const {
-        const JointAxes& lever = rig_.axes[joint];
+        const JointAxes& axes = rig_.axes[joint];
         const bool root = leaves_trunk(joint), head = rig_.role(joint).is(BodyPart::head);
         const auto bone_length = [&](int of) { return distance(rig_.axes[of].end, rig_.position(of)); };
-        const float neck = bone_length(lever.carrier) * (rig_.role(lever.carrier).is(BodyPart::neck) ? 1 : 0.3F);
+        const float neck = bone_length(axes.carrier) * (rig_.role(axes.carrier).is(BodyPart::neck) ? 1 : 0.3F);
         const float step = 0.075F * (head ? -neck : bone_length(joint));
-        const float further_on = root && lever.next >= 0 ? site_at(lever.next, bone_length(lever.next) / 2).widest : 0;
+        const float further_on = root && axes.next >= 0 ? site_at(axes.next, bone_length(axes.next) / 2).widest : 0;
         std::vector<std::pair<float, std::size_t>> costs;
         std::vector<Site> found, sites;
         for (int k = 0; k < (root || head ? 12 : 6); ++k) {
-            const float slid = step * static_cast<float>(k);
-            const Site site = site_at(joint, slid);
+            const float offset = step * static_cast<float>(k);
+            const Site site = site_at(joint, offset);
             // It is free where the cut is round, or not much wider than the limb is further on.
-            if (root && site.widest > 1.8F * std::max(site.narrow, std::min(further_on, 1.5F * site.middling)) + cell_)
+            if (root && site.widest > 1.8F * std::max(site.narrowest, std::min(further_on, 1.5F * site.median)) + cell_)
                 continue;
-            costs.emplace_back(root || head ? site.widest + 0.3F * std::abs(slid) : slid, found.size());
+            costs.emplace_back(root || head ? site.widest + 0.3F * std::abs(offset) : offset, found.size());
             found.push_back(site);
         }
         std::ranges::sort(costs);
@@ -207,7 +208,7 @@ private:
         for (const Site& site : placed_) {
             const Coupling& other = site.coupling;
             if (other.joint == coupling.joint) continue;
-            // In one limb, a stem must find flesh between the two housings. Side by side, they may share a wall.
+            // In one limb, a stem must find material between the two housings. Side by side, they may share a wall.
             const float between =
                 in_line(coupling, other) ? 2 * play_ + 2 * std::max(other.neck, coupling.neck) : -wall_ / 2;
             room = std::min(room, distance(other.centre, coupling.centre) - other.radius - coupling.radius - between);
@@ -218,7 +219,7 @@ private:
     void set_range(Coupling& coupling) const {
         const Role role = rig_.role(coupling.joint);
         const bool upright = rig_.plan == Plan::biped, trunk = role.is(BodyPart::spine);
-        float most = trunk ? 15 : 30, least = -most;  // Degrees. Each one costs flesh.
+        float most = trunk ? 15 : 30, least = -most;  // Degrees. Each one costs material.
         if (coupling.at_trunk) {
             most = upright ? 80 : 40;
         } else if (role.is(BodyPart::forearm, BodyPart::shin)) {
@@ -241,28 +242,28 @@ private:
     }
 
     const Rig& rig_;
-    const Block& body_;
+    const DistanceGrid& body_;
     float cell_, wall_, play_, largest_;
     std::vector<Site> placed_;
 };
 
 }  // namespace
 
-bool is_chief(const Rig& rig, int joint) {
+bool is_primary(const Rig& rig, int joint) {
     const int carrier = rig.axes[joint].carrier;
     return begins_limb(rig, joint) || (carrier >= 0 && begins_limb(rig, carrier) && rig.axes[carrier].next == joint) ||
            rig.role(joint).is(BodyPart::forearm, BodyPart::shin, BodyPart::head);
 }
 
-std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const PrintOptions& options,
+std::vector<Coupling> limb_couplings(const Rig& rig, const DistanceGrid& body, const PrintOptions& options,
                                      const std::vector<bool>& fused) {
     LimbPlanner planner(rig, body, options);
-    // The chief joints come first, and the rest take what room is left.
-    for (const bool chief : {true, false}) {
+    // The primary joints come first, and the rest take what room is left.
+    for (const bool primary : {true, false}) {
         for (const int joint : rig.order) {
             const Role role = rig.role(joint);
-            const JointAxes& lever = rig.axes[joint];
-            if (fused[joint] || lever.carrier < 0 || lever.driven || role.empty() || chief != is_chief(rig, joint) ||
+            const JointAxes& axes = rig.axes[joint];
+            if (fused[joint] || axes.carrier < 0 || axes.driven || role.empty() || primary != is_primary(rig, joint) ||
                 role.is(BodyPart::hips, BodyPart::pelvis, BodyPart::clavicle, BodyPart::belly, BodyPart::ribs,
                         BodyPart::eye, BodyPart::ear, BodyPart::jaw, BodyPart::feather)) {
                 continue;

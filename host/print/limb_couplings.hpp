@@ -8,11 +8,11 @@
 namespace sinew::print {
 
 /// Whether it is a shoulder, hip, elbow, knee or head, or their like in another limb: one that a figure is posed by.
-bool is_chief(const Rig& rig, int joint);
+bool is_primary(const Rig& rig, int joint);
 
 /// Couplings for the joints that are thick enough for one and far enough apart, parents first. The rig and `body`
 /// are in the printer's space. `fused` marks joints that must get none.
-std::vector<Coupling> limb_couplings(const Rig& rig, const Block& body, const PrintOptions& options,
+std::vector<Coupling> limb_couplings(const Rig& rig, const DistanceGrid& body, const PrintOptions& options,
                                      const std::vector<bool>& fused);
 
 }  // namespace sinew::print

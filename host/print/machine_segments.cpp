@@ -1,6 +1,6 @@
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
-#include "print/islands.hpp"
+#include "print/components.hpp"
 #include "print/segments.hpp"
 
 namespace sinew::print {
@@ -9,7 +9,7 @@ namespace {
 /// A part's distances, carried out from its surface through all of its grid.
 class Field {
 public:
-    explicit Field(Block source) : block(std::move(source)) {
+    explicit Field(DistanceGrid source) : block(std::move(source)) {
         const Grid& grid = block.grid;
         std::vector<float>& values = block.values;
         for (float& value : values) value = value < 1.49F * grid.spacing ? value : beyond_all;
@@ -41,7 +41,7 @@ public:
         return outside > 0 ? std::sqrt(value * value + outside) : value;
     }
 
-    Block block;
+    DistanceGrid block;
 
 private:
     void relax_row(float* row, int way) const {
@@ -65,7 +65,7 @@ private:
 };
 
 /// Cuts from `block` all that comes within the play of `mover` as it turns from `least` to `most`.
-void make_way(Block& block, const Field& mover, const Coupling& coupling, float least, float most) {
+void make_way(DistanceGrid& block, const Field& mover, const Coupling& coupling, float least, float most) {
     const float cell_size = block.grid.spacing, near = coupling.play + cell_size;
     parallel_each(block.values.size(), 1 << 14, [&](std::size_t cell) {
         float& value = block.values[cell];
@@ -86,10 +86,10 @@ void make_way(Block& block, const Field& mover, const Coupling& coupling, float 
 
 class Assembler {
 public:
-    Assembler(const Blank& blank, const PrintOptions& options)
-        : blank_(blank),
-          machine_(*blank.machine),
-          cell_(blank.grid.spacing),
+    Assembler(const PrintModel& model, const PrintOptions& options)
+        : blank_(model),
+          machine_(*model.machine),
+          cell_(model.grid.spacing),
           wall_(std::max(static_cast<float>(options.wall), 1.5F * cell_)),
           play_(static_cast<float>(options.clearance) + 0.35F * cell_),
           stoutest_(0.016F * static_cast<float>(options.size)) {}
@@ -118,15 +118,15 @@ public:
         for (std::size_t k = 0; k < couplings.size(); ++k)
             seat(couplings[k], fields_[k + 1], fields_[segments_.parents[k]]);
         for (int solid = 0; solid < std::ssize(fields_); ++solid) {
-            Block block = fields_[solid].block;
+            DistanceGrid block = fields_[solid].block;
             for (int k = solid; k < std::ssize(couplings); ++k) {
                 const bool holds = segments_.parents[k] == solid;
                 make_way(block, fields_[k + 1], couplings[k], holds ? couplings[k].least : 0,
                          holds ? couplings[k].most : 0);
             }
             fit_couplings(block, solid, couplings, segments_.parents);
-            segments_.lost += make_whole(block, strut_radius(1.5F * wall_, block.grid)).lost;
-            segments_.hulls.push_back(hull_of(block));
+            segments_.lost += make_single_solid(block, strut_radius(1.5F * wall_, block.grid)).lost;
+            segments_.meshes.push_back(extract_surface(block));
         }
         return std::move(segments_);
     }
@@ -171,11 +171,11 @@ private:
             }
             const float border = std::max(stoutest_, 1.2F * wall_) * 2.2F + 2 * play_ + 4 * cell_;
             box = {box_about(box.low, border).low, box_about(box.high, border).high};
-            const Hull& part = parts_[solid];
+            const SolidMesh& part = parts_[solid];
             std::vector<int> nearest;
-            Block block =
-                filled_block(backend, part, {part.points, part.triangles}, part_of(blank_.grid, box), nearest);
-            segments_.lost += make_whole(block, strut_radius(wall_, block.grid)).lost;
+            DistanceGrid block =
+                signed_distances(backend, part, {part.points, part.triangles}, part_of(blank_.grid, box), nearest);
+            segments_.lost += make_single_solid(block, strut_radius(wall_, block.grid)).lost;
             fields_.emplace_back(std::move(block));
         }
     }
@@ -216,19 +216,19 @@ private:
         }
     }
 
-    const Blank& blank_;
+    const PrintModel& blank_;
     const Machine& machine_;
     float cell_, wall_, play_, stoutest_;
     Segments segments_;
-    std::vector<Hull> parts_;
+    std::vector<SolidMesh> parts_;
     std::vector<Field> fields_;
 };
 
 }  // namespace
 
-Segments cut_machine(Backend& backend, const Blank& blank, const PrintOptions& options,
+Segments cut_machine(Backend& backend, const PrintModel& model, const PrintOptions& options,
                      const std::vector<bool>& fused) {
-    Assembler assembler(blank, options);
+    Assembler assembler(model, options);
     assembler.share_out(fused);
     return assembler.assemble(backend);
 }

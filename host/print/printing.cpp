@@ -4,21 +4,21 @@
 
 #include <map>
 
-#include "print/articulating.hpp"
-#include "print/gauging.hpp"
-#include "print/islands.hpp"
+#include "print/articulation.hpp"
+#include "print/components.hpp"
+#include "print/measurement.hpp"
 
 namespace sinew::print {
 namespace {
 
 /// Also fills in the size and the volume. Returns the lowest corner.
-Vec3 check_walls(Context& context, std::span<const Gauged> solids, float wall, PrintMeasures& measures) {
+Vec3 check_walls(Context& context, std::span<const IndexedSolid> solids, float wall, PrintMeasures& measures) {
     constexpr float samples = 20'000;
     // Sharp edges alone come to less: a share of all the surface, or square walls in one place, as on a whisker.
     constexpr float worth_a_warning = 0.01F, worth_one_alone = 30;
     Box box;
     float area = 0;
-    for (const Gauged& solid : solids) {
+    for (const IndexedSolid& solid : solids) {
         box.add(solid.box);
         area += solid.area;
         measures.volume += solid.volume;
@@ -26,8 +26,8 @@ Vec3 check_walls(Context& context, std::span<const Gauged> solids, float wall, P
     measures.size = box.size();
     measures.solids = static_cast<int>(solids.size());
     std::map<std::array<int, 3>, std::vector<Vec3>> regions;
-    for (const Gauged& solid : solids) {
-        for (const Vec3 place : thin_places(solid, wall, area / samples)) {
+    for (const IndexedSolid& solid : solids) {
+        for (const Vec3 place : thin_points(solid, wall, area / samples)) {
             const Vec3 at = (place - box.low) * (8 / box.longest_side());
             regions[{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)}].push_back(place -
                                                                                                         box.low);
@@ -56,29 +56,29 @@ namespace sinew {
 Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& options, bool articulated,
                       Report& report) {
     using namespace print;
-    const Blank blank = blank_of(context, asset, options, articulated);
+    const PrintModel model = prepare_print(context, asset, options, articulated);
     const auto wall = static_cast<float>(options.wall);
     report.print.emplace();
     report.changes.push_back(
-        fmt::format("It was remade as a solid in cells of {:.2f} mm, with no rig or materials.", blank.grid.spacing));
+        fmt::format("It was remade as a solid in cells of {:.2f} mm, with no rig or materials.", model.grid.spacing));
     Figure figure;
-    if (articulated && blank.machine) {
-        figure = jointed_machine(context, blank, options, report);
+    if (articulated && model.machine) {
+        figure = jointed_machine(context, model, options, report);
     } else {
         std::vector<int> nearest;
-        Block body =
-            filled_block(*context.backend, blank.mesh, {blank.mesh.points, blank.mesh.triangles}, blank.grid, nearest);
-        const Mending mending = make_whole(body, strut_radius(wall, blank.grid));
-        if (mending.struts > 0)
-            report.changes.push_back(fmt::format("Floating parts joined by struts: {}.", mending.struts));
-        if (mending.specks > 0) report.changes.push_back(fmt::format("Loose specks left out: {}.", mending.specks));
+        DistanceGrid body = signed_distances(*context.backend, model.mesh, {model.mesh.points, model.mesh.triangles},
+                                             model.grid, nearest);
+        const SolidRepair repair = make_single_solid(body, strut_radius(wall, model.grid));
+        if (repair.struts > 0)
+            report.changes.push_back(fmt::format("Floating parts joined by struts: {}.", repair.struts));
+        if (repair.specks > 0) report.changes.push_back(fmt::format("Loose specks left out: {}.", repair.specks));
         if (articulated) {
-            figure = jointed_creature(context, blank, body, nearest, options, report);
+            figure = jointed_creature(context, model, body, nearest, options, report);
         } else {
-            figure.solids.emplace_back(hull_of(body));
+            figure.solids.emplace_back(extract_surface(body));
         }
     }
-    if (figure.solids[0].hull.triangles.empty())
+    if (figure.solids[0].mesh.triangles.empty())
         context.refuse("it is too thin to make a solid", "Give its surfaces a thickness.");
     const Vec3 corner = check_walls(context, figure.solids, wall, *report.print);
     for (PrintedJoint& joint : report.print->joints) joint.pivot = joint.pivot - corner;
@@ -86,16 +86,16 @@ Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& 
     report.articulations.clear();
     Mesh solids;
     for (std::size_t k = 0; k < figure.solids.size(); ++k) {
-        const Hull& hull = figure.solids[k].hull;
+        const SolidMesh& mesh = figure.solids[k].mesh;
         const auto count = [](const auto& items) { return static_cast<std::uint32_t>(items.size()); };
         const std::uint32_t first = count(solids.points);
         solids.pieces.push_back({.node_name = figure.names[k],
                                  .first_point = first,
-                                 .point_count = count(hull.points),
+                                 .point_count = count(mesh.points),
                                  .first_triangle = count(solids.triangles),
-                                 .triangle_count = count(hull.triangles)});
-        for (const Vec3 point : hull.points) solids.points.push_back(point - corner);
-        for (const Triangle& t : hull.triangles) solids.triangles.push_back({t.a + first, t.b + first, t.c + first});
+                                 .triangle_count = count(mesh.triangles)});
+        for (const Vec3 point : mesh.points) solids.points.push_back(point - corner);
+        for (const Triangle& t : mesh.triangles) solids.triangles.push_back({t.a + first, t.b + first, t.c + first});
     }
     return solids;
 }

@@ -1,6 +1,6 @@
 #include "print/segments.hpp"
 
-#include "print/islands.hpp"
+#include "print/components.hpp"
 
 #include "kernels/parallel.hpp"
 #include "print/limb_couplings.hpp"
@@ -9,7 +9,7 @@ namespace sinew::print {
 namespace {
 
 /// Gives each solid cell that has no owner that of the nearest one that has.
-void spread_owners(const Block& body, std::vector<int>& owners) {
+void spread_owners(const DistanceGrid& body, std::vector<int>& owners) {
     const std::array<int, 14> links = linked_cells(body.grid);
     std::vector<std::uint32_t> reached;
     for (std::uint32_t cell = 0; cell < owners.size(); ++cell) {
@@ -26,11 +26,12 @@ void spread_owners(const Block& body, std::vector<int>& owners) {
 }
 
 /// Decides which solid each cell of the body goes to: by the skin's weights, but by a plane at each coupling.
-class Sharing {
+class CellOwnership {
 public:
-    Sharing(const Blank& blank, Segments& segments) : blank_(blank), segments_(segments), solid_of_(blank.rig.size()) {
-        for (const int joint : blank.rig.order) {
-            const int carrier = blank.rig.axes[joint].carrier;
+    CellOwnership(const PrintModel& model, Segments& segments)
+        : blank_(model), segments_(segments), solid_of_(model.rig.size()) {
+        for (const int joint : model.rig.order) {
+            const int carrier = model.rig.axes[joint].carrier;
             solid_of_[joint] = carrier < 0 ? 0 : solid_of_[carrier];
             if (std::ranges::count(segments.couplings, joint, &Coupling::joint) == 0) continue;
             segments.parents.push_back(solid_of_[joint]);
@@ -39,12 +40,12 @@ public:
     }
 
     /// -1 for air.
-    [[nodiscard]] std::vector<int> owners(const Block& body, std::span<const int> nearest) const {
+    [[nodiscard]] std::vector<int> owners(const DistanceGrid& body, std::span<const int> nearest) const {
         std::vector<int> owners(nearest.size(), -1);
-        std::vector<float> shares(segments_.couplings.size() + 1);
+        std::vector<float> solid_weights(segments_.couplings.size() + 1);
         for (std::uint32_t cell = 0; cell < owners.size(); ++cell) {
             if (nearest[cell] < 0 || body.values[cell] >= 0) continue;
-            owners[cell] = owner_at(body.centre(cell), blank_.mesh.triangles[nearest[cell]], shares);
+            owners[cell] = owner_at(body.centre(cell), blank_.mesh.triangles[nearest[cell]], solid_weights);
         }
         spread_owners(body, owners);
         for (int k = 0; k < std::ssize(segments_.couplings); ++k) {
@@ -57,43 +58,44 @@ public:
             });
         }
         // A patch that lies apart from the rest of its solid goes to whatever it is attached to.
-        std::vector<bool> seen(shares.size());
-        for (const Island& island : islands_of(body.grid, owners)) {
-            if (seen[island.kind]) island.for_cells([&](std::uint32_t cell) { owners[cell] = -1; });
-            seen[island.kind] = true;
+        std::vector<bool> seen(solid_weights.size());
+        for (const Component& component : connected_components(body.grid, owners)) {
+            if (seen[component.kind]) component.for_cells([&](std::uint32_t cell) { owners[cell] = -1; });
+            seen[component.kind] = true;
         }
         spread_owners(body, owners);
         return owners;
     }
 
 private:
-    int owner_at(Vec3 point, const Triangle& t, std::vector<float>& shares) const {
+    int owner_at(Vec3 point, const Triangle& t, std::vector<float>& solid_weights) const {
         const std::vector<Vec3>& points = blank_.mesh.points;
         const Weights& weights = blank_.weights;
         const Vec3 parts = nearest_shares(point, points[t.a], points[t.b], points[t.c]);
-        std::ranges::fill(shares, 0.0F);
+        std::ranges::fill(solid_weights, 0.0F);
         for (const auto& [corner, part] : {std::pair(t.a, parts.x), {t.b, parts.y}, {t.c, parts.z}}) {
             const std::size_t slot = std::size_t{corner} * weights.influences;
             for (int k = 0; k < weights.influences; ++k) {
-                shares[solid_of_[weights.joints[slot + k]]] += part * weights.values[slot + k];
+                solid_weights[solid_of_[weights.joints[slot + k]]] += part * weights.values[slot + k];
             }
         }
-        const int solid = static_cast<int>(std::ranges::max_element(shares) - shares.begin());
+        const int solid = static_cast<int>(std::ranges::max_element(solid_weights) - solid_weights.begin());
         if (solid == 0 || !segments_.couplings[solid - 1].at_trunk) return solid;
         // A limb's weights reach far up the flank, which it must not take along.
         const Coupling& coupling = segments_.couplings[solid - 1];
         return dot(point - coupling.centre, coupling.normal) > 0 ? solid : segments_.parents[solid - 1];
     }
 
-    const Blank& blank_;
+    const PrintModel& blank_;
     const Segments& segments_;
     std::vector<int> solid_of_;  ///< For each joint.
 };
 
-/// The body's distances where `solid` owns it, over `box`, less a margin wherever another's flesh is near.
-Block skin_bounds_of(const Block& body, std::span<const int> owners, int solid, const Box& box, float play) {
+/// The body's distances where `solid` owns it, over `box`, less a margin wherever another's material is near.
+DistanceGrid distances_of_solid(const DistanceGrid& body, std::span<const int> owners, int solid, const Box& box,
+                                float play) {
     const Grid& whole = body.grid;
-    Block block{part_of(whole, box)};
+    DistanceGrid block{part_of(whole, box)};
     block.values.assign(cell_count(block.grid), 3 * whole.spacing);
     const Cell low = cell_holding(whole, cell_centre(block.grid, {}));
     const int margin = static_cast<int>(std::ceil(play / whole.spacing / 2 + 0.3F));
@@ -118,23 +120,24 @@ Block skin_bounds_of(const Block& body, std::span<const int> owners, int solid, 
     return block;
 }
 
-/// The joint whose cut goes deepest into the box. A lesser one is blamed before a chief one.
-int culprit_of(const Rig& rig, std::span<const Coupling> couplings, const Box& loose) {
-    const auto innocence = [&](const Coupling& coupling) {
+/// The joint whose cut goes deepest into the box. A secondary joint is chosen before a primary one.
+int severing_joint(const Rig& rig, std::span<const Coupling> couplings, const Box& loose) {
+    const auto cost = [&](const Coupling& coupling) {
         const float away =
             distance(coupling.centre, highest(loose.low, lowest(loose.high, coupling.centre))) / coupling.reach;
-        return away + (away < 1.1F && !is_chief(rig, coupling.joint) ? 0.0F : 1.1F);
+        return away + (away < 1.1F && !is_primary(rig, coupling.joint) ? 0.0F : 1.1F);
     };
-    return std::ranges::min(couplings, {}, innocence).joint;
+    return std::ranges::min(couplings, {}, cost).joint;
 }
 
 }  // namespace
 
-Segments cut_limbs(const Blank& blank, const Block& body, std::span<const int> nearest, std::vector<Coupling> planned) {
+Segments cut_limbs(const PrintModel& model, const DistanceGrid& body, std::span<const int> nearest,
+                   std::vector<Coupling> planned) {
     Segments segments{.couplings = std::move(planned)};
     const std::vector<Coupling>& couplings = segments.couplings;
     if (couplings.empty()) return segments;
-    const std::vector<int> owners = Sharing(blank, segments).owners(body, nearest);
+    const std::vector<int> owners = CellOwnership(model, segments).owners(body, nearest);
     const float cell_size = body.grid.spacing, border = 3 * cell_size + couplings[0].play;
     std::vector<Box> boxes(couplings.size() + 1);
     for (std::uint32_t cell = 0; cell < owners.size(); ++cell) {
@@ -145,19 +148,19 @@ Segments cut_limbs(const Blank& blank, const Block& body, std::span<const int> n
         boxes[k + 1].add(fitting);
         boxes[segments.parents[k]].add(fitting);
     }
-    segments.hulls.resize(boxes.size());
-    std::vector<Mending> mendings(boxes.size());
+    segments.meshes.resize(boxes.size());
+    std::vector<SolidRepair> repairs(boxes.size());
     parallel_each(boxes.size(), 1, [&](std::size_t solid) {
-        Block block = skin_bounds_of(body, owners, static_cast<int>(solid), boxes[solid], couplings[0].play);
+        DistanceGrid block = distances_of_solid(body, owners, static_cast<int>(solid), boxes[solid], couplings[0].play);
         fit_couplings(block, static_cast<int>(solid), couplings, segments.parents);
-        mendings[solid] = make_whole(block, 0);
-        segments.hulls[solid] = hull_of(block);
+        repairs[solid] = make_single_solid(block, 0);
+        segments.meshes[solid] = extract_surface(block);
     });
     const auto filled = static_cast<float>(std::ranges::count_if(owners, [](int owner) { return owner >= 0; }));
-    const float crumbs = 0.004F * filled * cell_size * cell_size * cell_size;
-    for (const Mending& mending : mendings) {
-        segments.lost += mending.lost;
-        if (mending.lost > crumbs) segments.severing.push_back(culprit_of(blank.rig, couplings, mending.largest));
+    const float negligible = 0.004F * filled * cell_size * cell_size * cell_size;
+    for (const SolidRepair& repair : repairs) {
+        segments.lost += repair.lost;
+        if (repair.lost > negligible) segments.severing.push_back(severing_joint(model.rig, couplings, repair.largest));
     }
     return segments;
 }

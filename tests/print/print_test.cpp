@@ -5,8 +5,8 @@
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
 #include "datasets/mechanisms.hpp"
-#include "print/gauging.hpp"
-#include "print/islands.hpp"
+#include "print/measurement.hpp"
+#include "print/components.hpp"
 #include "surface/welding.hpp"
 #include "tests/support/programs.hpp"
 #include "tests/support/scratch.hpp"
@@ -16,16 +16,16 @@ namespace {
 
 /// The surface of a distance function, in a cube of 16 mm about the origin.
 template <typename Distance>
-print::Hull hull_from(const Distance& distance_at, float strut = 0) {
-    print::Block block{{{-8, -8, -8}, 0.4F, 40, 40, 40}};
+print::SolidMesh mesh_from(const Distance& distance_at, float strut = 0) {
+    print::DistanceGrid block{{{-8, -8, -8}, 0.4F, 40, 40, 40}};
     for (std::uint32_t cell = 0; cell < cell_count(block.grid); ++cell)
         block.values.push_back(distance_at(block.centre(cell)));
-    print::make_whole(block, strut);
-    return print::hull_of(block);
+    print::make_single_solid(block, strut);
+    return print::extract_surface(block);
 }
 
 /// Vertices less edges plus faces, which is 2 for one solid with no hole. Each edge must be used once each way.
-int euler_number(const print::Hull& hull) {
+int euler_number(const print::SolidMesh& hull) {
     std::vector<std::uint64_t> forth, back;
     for (const Triangle& t : hull.triangles) {
         for (const auto& [a, b] : {std::pair(t.a, t.b), {t.b, t.c}, {t.c, t.a}}) {
@@ -41,22 +41,22 @@ int euler_number(const print::Hull& hull) {
 }
 
 TEST(Print, ABallHasItsVolumeAndACavityIsFilled) {
-    const print::Hull ball = hull_from([](Vec3 p) { return std::max(length(p) - 6, 3 - length(p)); });
+    const print::SolidMesh ball = mesh_from([](Vec3 p) { return std::max(length(p) - 6, 3 - length(p)); });
     EXPECT_EQ(euler_number(ball), 2);
-    EXPECT_NEAR(print::Gauged(ball).volume, 4 * pi * 72, 10);
+    EXPECT_NEAR(print::IndexedSolid(ball).volume, 4 * pi * 72, 10);
 }
 
 TEST(Print, AFloatingPartGetsAStrut) {
-    const print::Hull pair = hull_from([](Vec3 p) { return length({std::abs(p.x) - 4, p.y, p.z}) - 2; }, 0.6F);
+    const print::SolidMesh pair = mesh_from([](Vec3 p) { return length({std::abs(p.x) - 4, p.y, p.z}) - 2; }, 0.6F);
     EXPECT_EQ(euler_number(pair), 2);
-    EXPECT_NEAR(print::Gauged(pair).box.size().x, 12, 0.2F);
+    EXPECT_NEAR(print::IndexedSolid(pair).box.size().x, 12, 0.2F);
 }
 
 TEST(Print, OnlyAThinWallIsThin) {
-    const print::Hull plate = hull_from([](Vec3 p) { return std::max(std::abs(p.z) - 0.5F, length(p) - 6); });
-    const print::Gauged solid(plate);
-    EXPECT_LT(print::thin_places(solid, 0.8F, solid.area / 500).size(), 10U);
-    EXPECT_GT(print::thin_places(solid, 1.2F, solid.area / 500).size(), 400U);
+    const print::SolidMesh plate = mesh_from([](Vec3 p) { return std::max(std::abs(p.z) - 0.5F, length(p) - 6); });
+    const print::IndexedSolid solid(plate);
+    EXPECT_LT(print::thin_points(solid, 0.8F, solid.area / 500).size(), 10U);
+    EXPECT_GT(print::thin_points(solid, 1.2F, solid.area / 500).size(), 400U);
 }
 
 print::Coupling upright_ball() {
@@ -73,21 +73,21 @@ print::Coupling upright_ball() {
 }
 
 /// The parent's half of a coupling, and then the joint's own, less whatever `notch` is negative in.
-print::Gauged housing_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
+print::IndexedSolid housing_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
     const print::CouplingShape shape(joint);
-    return print::Gauged(hull_from([&](Vec3 p) { return std::max({shape.housing(p), -shape.cavity(p), -notch(p)}); }));
+    return print::IndexedSolid(mesh_from([&](Vec3 p) { return std::max({shape.housing(p), -shape.cavity(p), -notch(p)}); }));
 }
-print::Gauged insert_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
+print::IndexedSolid insert_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
     const print::CouplingShape shape(joint);
-    return print::Gauged(hull_from([&](Vec3 p) { return std::max({shape.insert(p), p.z - 7, -notch(p)}); }));
+    return print::IndexedSolid(mesh_from([&](Vec3 p) { return std::max({shape.insert(p), p.z - 7, -notch(p)}); }));
 }
 
-TEST(Print, GaugesTellAGoodSocketFromAWideOne) {
+TEST(Print, MeasurementTellsAGoodSocketFromAWideOne) {
     print::Coupling joint = upright_ball();
-    const print::Gauged ball = insert_of(joint), good = housing_of(joint);
+    const print::IndexedSolid ball = insert_of(joint), good = housing_of(joint);
     EXPECT_NEAR(print::gap_between(ball, good, 2), 0.5F, 0.05F);
     EXPECT_TRUE(print::is_captive(joint, ball, good));
-    const PrintedJoint swung = print::swing_of(joint, ball, good, 0.5F, 0.2F);
+    const PrintedJoint swung = print::measure_range(joint, ball, good, 0.5F, 0.2F);
     EXPECT_EQ(swung.range, 25);
     EXPECT_EQ(swung.bend, (std::array{-30.0F, 80.0F}));
     EXPECT_NEAR(swung.gap, joint.stop(), 0.08F);
@@ -95,7 +95,7 @@ TEST(Print, GaugesTellAGoodSocketFromAWideOne) {
     joint.swing = radians(60);
     joint.least = radians(-90);
     EXPECT_FALSE(print::is_captive(joint, ball, housing_of(joint)));
-    const PrintedJoint forced = print::swing_of(joint, ball, good, 0.5F, 0.2F);
+    const PrintedJoint forced = print::measure_range(joint, ball, good, 0.5F, 0.2F);
     EXPECT_EQ(forced.range, 25) << "the stem meets the lip";
     EXPECT_EQ(forced.bend[0], -30);
 }
@@ -110,9 +110,9 @@ TEST(Print, AHingeNeedsItsPinAndAWholeRing) {
     joint.fitting = print::Fitting::hinge;
     joint.width = 1;
     joint.swing = 0;
-    const print::Gauged ring = insert_of(joint), fork = housing_of(joint);
+    const print::IndexedSolid ring = insert_of(joint), fork = housing_of(joint);
     EXPECT_TRUE(print::is_captive(joint, ring, fork));
-    EXPECT_EQ(print::swing_of(joint, ring, fork, 0.5F, 0.2F).bend, (std::array{-30.0F, 80.0F}));
+    EXPECT_EQ(print::measure_range(joint, ring, fork, 0.5F, 0.2F).bend, (std::array{-30.0F, 80.0F}));
     EXPECT_FALSE(print::is_captive(joint, ring, housing_of(joint, [](Vec3 p) { return length(p) - 1.4F; })));
     EXPECT_FALSE(
         print::is_captive(joint, insert_of(joint, [](Vec3 p) { return distance(p, {0, 2.3F, 0}) - 1.6F; }), fork));
@@ -136,11 +136,11 @@ TEST_F(Printing, APosedStlIsOneClosedSolidOfTheSizeAskedFor) {
         for (std::size_t k = 0; k < corners.size(); k += 3)
             std::memcpy(static_cast<void*>(&corners[k]), &stl[96 + k / 3 * 50], 36);
         std::vector<std::uint32_t> welded;
-        print::Hull hull{merge_points(corners, welded)};
+        print::SolidMesh hull{merge_points(corners, welded)};
         for (std::size_t k = 0; k < welded.size(); k += 3)
             hull.triangles.push_back({welded[k], welded[k + 1], welded[k + 2]});
         EXPECT_LE(euler_number(hull), 2);
-        return print::Gauged(hull).box;
+        return print::IndexedSolid(hull).box;
     };
     const Box box = box_of("arms_overhead");
     EXPECT_NEAR(box.size().z, 40, 0.3F);

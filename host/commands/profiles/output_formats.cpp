@@ -3,7 +3,7 @@
 #include "commands/profiles/rigid_profiles.hpp"
 #include "io/encodings.hpp"
 #include "io/export/unique_names.hpp"
-#include "io/export/web_packing.hpp"
+#include "io/export/meshopt_writer.hpp"
 #include "io/export/writers.hpp"
 #include "io/gltf/gltf_file.hpp"
 

@@ -9,27 +9,28 @@
 namespace sinew {
 namespace {
 
-using WideQuat = std::array<double, 4>;
+using DoubleQuat = std::array<double, 4>;
 constexpr double degrees_a_radian = 180 / std::numbers::pi;
 
 /// The unit quaternion halfway along the short arc.
-WideQuat halfway(const WideQuat& a, const WideQuat& b) {
+DoubleQuat halfway(const DoubleQuat& a, const DoubleQuat& b) {
     const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0),
                  size = std::sqrt(2 + 2 * std::abs(cosine));
-    WideQuat middle{};
+    DoubleQuat middle{};
     for (int k = 0; k < 4; ++k) middle[k] = (a[k] + std::copysign(1.0, cosine) * b[k]) / size;
     return middle;
 }
 
 /// Adds the keys that follow the last one, which has the rotation `from`, up to `to` at `time`.
-void append_arc(const WideQuat& from, const WideQuat& to, double time, int splits, std::vector<EulerKey>& keys) {
-    constexpr double most_stray = 0.25;  // Degrees.
+void append_arc(const DoubleQuat& from, const DoubleQuat& to, double time, int splits, std::vector<EulerKey>& keys) {
+    constexpr double most_deviation = 0.25;  // Degrees.
     const EulerKey last = keys.back();
-    const WideQuat middle = halfway(from, to);
+    const DoubleQuat middle = halfway(from, to);
     const EulerAngles between = euler_angles(middle, last.angles), end = euler_angles(to, between);
-    bool strays = false;
-    for (int k = 0; k < 3; ++k) strays = strays || std::abs((last.angles[k] + end[k]) / 2 - between[k]) > most_stray;
-    if (!strays || splits == 0) return keys.push_back({time, end});
+    bool deviates = false;
+    for (int k = 0; k < 3; ++k)
+        deviates = deviates || std::abs((last.angles[k] + end[k]) / 2 - between[k]) > most_deviation;
+    if (!deviates || splits == 0) return keys.push_back({time, end});
     append_arc(from, middle, (last.time + time) / 2, splits - 1, keys);
     append_arc(middle, to, time, splits - 1, keys);
 }
@@ -37,7 +38,7 @@ void append_arc(const WideQuat& from, const WideQuat& to, double time, int split
 }  // namespace
 
 EulerAngles euler_angles(const std::array<double, 4>& rotation, const EulerAngles& near) {
-    constexpr double locked = 1e-6;  // The cosine of Y below which X and Z turn about one axis.
+    constexpr double locked = 1e-6;  // The cosine of Y below which X and Z rotate about one axis.
     const auto [x, y, z, origin] = matrix_of(NodePose{.rotation = rotation}).columns;
     const double cosine = std::hypot(x[0], x[1]);
     const double about_z = cosine < locked ? near[2] / degrees_a_radian : std::atan2(x[1], x[0]);
@@ -47,7 +48,7 @@ EulerAngles euler_angles(const std::array<double, 4>& rotation, const EulerAngle
     EulerAngles first{about_x * degrees_a_radian, std::atan2(-x[2], cosine) * degrees_a_radian,
                       about_z * degrees_a_radian};
     EulerAngles second{first[0] + 180, 180 - first[1], first[2] + 180};
-    const auto draw_near = [&](EulerAngles& angles) {
+    const auto unwrap = [&](EulerAngles& angles) {
         double gap = 0;
         for (int k = 0; k < 3; ++k) {
             angles[k] = near[k] + std::remainder(angles[k] - near[k], 360);
@@ -55,7 +56,7 @@ EulerAngles euler_angles(const std::array<double, 4>& rotation, const EulerAngle
         }
         return gap;
     };
-    return draw_near(first) <= draw_near(second) ? first : second;
+    return unwrap(first) <= unwrap(second) ? first : second;
 }
 
 std::vector<EulerKey> euler_keys(const std::array<double, 4>& rest, const std::vector<double>& times,
@@ -63,12 +64,12 @@ std::vector<EulerKey> euler_keys(const std::array<double, 4>& rest, const std::v
     constexpr int most_splits = 5;
     const NodeMatrix from_rest = inverse(matrix_of(NodePose{.rotation = rest}));
     std::vector<EulerKey> keys;
-    WideQuat last{};
+    DoubleQuat last{};
     for (std::size_t k = 0; k < times.size(); ++k) {
-        const WideQuat turn = pose_of(from_rest * matrix_of(NodePose{.rotation = rotations[k]})).rotation;
-        if (k == 0) keys.push_back({times[0], euler_angles(turn, {})});
-        if (k > 0) append_arc(last, turn, times[k], most_splits, keys);
-        last = turn;
+        const DoubleQuat relative = pose_of(from_rest * matrix_of(NodePose{.rotation = rotations[k]})).rotation;
+        if (k == 0) keys.push_back({times[0], euler_angles(relative, {})});
+        if (k > 0) append_arc(last, relative, times[k], most_splits, keys);
+        last = relative;
     }
     return keys;
 }

@@ -17,8 +17,8 @@ struct EulerKey {
     EulerAngles angles{};
 };
 
-/// Keys for the turn from `rest` to each of `rotations`, which never flip. Where a straight line between two keys'
-/// angles would stray from the arc between their rotations, as it does near gimbal lock, there are more keys.
+/// Keys for the rotation from `rest` to each of `rotations`, which never flip. Where a straight line between two keys'
+/// angles would deviate from the arc between their rotations, as it does near gimbal lock, there are more keys.
 std::vector<EulerKey> euler_keys(const std::array<double, 4>& rest, const std::vector<double>& times,
                                  const std::vector<std::array<double, 4>>& rotations);
 

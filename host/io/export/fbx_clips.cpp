@@ -18,7 +18,7 @@ struct FbxCurve {
     std::vector<std::int64_t> times;
     std::vector<float> values;
 
-    /// Of three keys in a row with one value, the middle one says nothing.
+    /// Of three keys in a row with one value, the middle one is redundant.
     void key(double time, double value) {
         const auto narrow = static_cast<float>(value);
         if (values.size() >= 2 && values.back() == narrow && values[values.size() - 2] == narrow) {
@@ -51,28 +51,28 @@ void add_curves(FbxFile& file, FbxFile::Id layer, FbxFile::Id target, const char
     }
 }
 
-void add_node_curves(FbxScene& fbx, FbxFile::Id layer, const FlatClip& clip, std::size_t node) {
+void add_node_curves(FbxScene& fbx, FbxFile::Id layer, const SampledClip& clip, std::size_t node) {
     const NodePose& rest = fbx.scene.nodes[node].rest;
-    std::vector<FbxCurve> moves{{"d|X"}, {"d|Y"}, {"d|Z"}}, turns = moves, scales = moves;
+    std::vector<FbxCurve> translations{{"d|X"}, {"d|Y"}, {"d|Z"}}, angles = translations, scales = translations;
     std::vector<std::array<double, 4>> rotations;
     for (std::size_t k = 0; k < clip.times.size(); ++k) {
         const NodePose& pose = clip.poses[node].empty() ? rest : clip.poses[node][k];
         rotations.push_back(pose.rotation);
         for (int axis = 0; axis < 3; ++axis) {
-            moves[axis].key(clip.times[k], pose.translation[axis]);
+            translations[axis].key(clip.times[k], pose.translation[axis]);
             scales[axis].key(clip.times[k], pose.scale[axis]);
         }
     }
     for (const EulerKey& key : euler_keys(rest.rotation, clip.times, rotations)) {
-        for (int axis = 0; axis < 3; ++axis) turns[axis].key(key.time, key.angles[axis]);
+        for (int axis = 0; axis < 3; ++axis) angles[axis].key(key.time, key.angles[axis]);
     }
-    add_curves(fbx.file, layer, fbx.nodes[node], "T", "Lcl Translation", moves);
-    add_curves(fbx.file, layer, fbx.nodes[node], "R", "Lcl Rotation", turns);
+    add_curves(fbx.file, layer, fbx.nodes[node], "T", "Lcl Translation", translations);
+    add_curves(fbx.file, layer, fbx.nodes[node], "R", "Lcl Rotation", angles);
     add_curves(fbx.file, layer, fbx.nodes[node], "S", "Lcl Scaling", scales);
 }
 
-void add_shape_curves(FbxScene& fbx, FbxFile::Id layer, const FlatClip& clip, std::size_t mesh) {
-    const std::vector<FlatShape>& shapes = fbx.scene.meshes[mesh].shapes;
+void add_shape_curves(FbxScene& fbx, FbxFile::Id layer, const SampledClip& clip, std::size_t mesh) {
+    const std::vector<ExportShape>& shapes = fbx.scene.meshes[mesh].shapes;
     const std::vector<float>& weights = clip.shapes[mesh];
     for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
         FbxCurve curve{"d|DeformPercent"};
@@ -84,8 +84,8 @@ void add_shape_curves(FbxScene& fbx, FbxFile::Id layer, const FlatClip& clip, st
     }
 }
 
-void add_stack(FbxScene& fbx, const FlatClip& clip) {
-    const FlatScene& scene = fbx.scene;
+void add_stack(FbxScene& fbx, const SampledClip& clip) {
+    const ExportScene& scene = fbx.scene;
     const std::int64_t start = 0, stop = fbx_ticks(clip.times.back());
     const FbxFile::Object stack = fbx.file.object("AnimationStack", clip.name, "AnimStack", "");
     FbxRecord &span = stack.record.add("Properties70"), &take = fbx.file.takes.add("Take", {clip.name});
@@ -101,7 +101,7 @@ void add_stack(FbxScene& fbx, const FlatClip& clip) {
         if (scene.nodes[node].animated && fbx.nodes[node] != FbxFile::root) add_node_curves(fbx, layer, clip, node);
     }
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
-        const auto moves_it = [&](const FlatClip& any) { return !any.shapes[mesh].empty(); };
+        const auto moves_it = [&](const SampledClip& any) { return !any.shapes[mesh].empty(); };
         if (std::ranges::any_of(scene.clips, moves_it)) add_shape_curves(fbx, layer, clip, mesh);
     }
 }
@@ -110,14 +110,14 @@ void add_stack(FbxScene& fbx, const FlatClip& clip) {
 
 void add_fbx_clips(FbxScene& fbx, FbxRecord& settings) {
     const std::map<int, std::int32_t> time_modes{{24, 11}, {25, 10}, {30, 6}, {60, 3}};
-    const std::vector<FlatClip>& clips = fbx.scene.clips;
+    const std::vector<SampledClip>& clips = fbx.scene.clips;
     settings.property("TimeMode", "enum", "", "", {time_modes.at(fbx.scene.frame_rate)});
     settings.property("CustomFrameRate", "double", "Number", "", {static_cast<double>(fbx.scene.frame_rate)});
     settings.property("TimeSpanStart", "KTime", "Time", "", {fbx_ticks(0)});
     settings.property("TimeSpanStop", "KTime", "Time", "", {fbx_ticks(clips.empty() ? 1 : clips[0].times.back())});
     if (!clips.empty()) fbx.file.active_clip = clips[0].name;
     fbx.file.takes.add("Current", {fbx.file.active_clip});
-    for (const FlatClip& clip : clips) add_stack(fbx, clip);
+    for (const SampledClip& clip : clips) add_stack(fbx, clip);
 }
 
 }  // namespace sinew

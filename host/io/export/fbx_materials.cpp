@@ -7,7 +7,7 @@
 namespace sinew {
 namespace {
 
-FbxFile::Id add_fbx_video(FbxFile& file, const FlatImage& image) {
+FbxFile::Id add_fbx_video(FbxFile& file, const ExportImage& image) {
     const auto [id, video] = file.object("Video", image.name, "Video", "Clip");
     video.add("Type", {"Clip"});
     video.add("Properties70").property("Path", "KString", "XRefUrl", "", {image.name});
@@ -18,15 +18,15 @@ FbxFile::Id add_fbx_video(FbxFile& file, const FlatImage& image) {
     return id;
 }
 
-FbxFile::Id add_fbx_texture(FbxFile& file, const FlatTexture& map, const std::string& image) {
+FbxFile::Id add_fbx_texture(FbxFile& file, const ExportTexture& map, const std::string& image) {
     const auto [id, texture] = file.object("Texture", image, "Texture", "");
     texture.add("Type", {"TextureVideoClip"});
     texture.add("Version", {202});
     texture.add("TextureName", {image + '\0' + '\1' + "Texture"});
     FbxRecord& properties = texture.add("Properties70");
     properties.property("UVSet", "KString", "", "", {fbx_uv_name(map.uv_set)});
-    properties.property("WrapModeU", "enum", "", "", {map.wrap[0] == FlatTexture::clamp ? 1 : 0});
-    properties.property("WrapModeV", "enum", "", "", {map.wrap[1] == FlatTexture::clamp ? 1 : 0});
+    properties.property("WrapModeU", "enum", "", "", {map.wrap[0] == ExportTexture::clamp ? 1 : 0});
+    properties.property("WrapModeV", "enum", "", "", {map.wrap[1] == ExportTexture::clamp ? 1 : 0});
     properties.property("UseMaterial", "bool", "", "", {1});
     texture.add("Media", {image + '\0' + '\1' + "Video"});
     texture.add("FileName", {image});
@@ -34,7 +34,7 @@ FbxFile::Id add_fbx_texture(FbxFile& file, const FlatTexture& map, const std::st
     return id;
 }
 
-void fill_phong(FbxRecord& record, const FlatMaterial& material) {
+void fill_phong(FbxRecord& record, const ExportMaterial& material) {
     record.add("Version", {102});
     record.add("ShadingModel", {"phong"});
     record.add("MultiLayer", {0});
@@ -46,7 +46,7 @@ void fill_phong(FbxRecord& record, const FlatMaterial& material) {
     const auto [red, green, blue, alpha] = material.colour;
     colour("DiffuseColor", red, green, blue);
     number("DiffuseFactor", 1);
-    colour("EmissiveColor", material.glow[0], material.glow[1], material.glow[2]);
+    colour("EmissiveColor", material.emissive[0], material.emissive[1], material.emissive[2]);
     number("EmissiveFactor", 1);
     colour("AmbientColor", 0, 0, 0);
     colour("TransparentColor", 1, 1, 1);
@@ -66,14 +66,14 @@ void fill_phong(FbxRecord& record, const FlatMaterial& material) {
 void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped) {
     std::vector<FbxFile::Id> videos(fbx.scene.images.size());
 
-    for (const FlatMaterial& material : fbx.scene.materials) {
+    for (const ExportMaterial& material : fbx.scene.materials) {
         const FbxFile::Object object = fbx.file.object("Material", material.name, "Material", "");
         fill_phong(object.record, material);
-        const auto attach = [&](const FlatTexture& map, const char* property) {
+        const auto attach = [&](const ExportTexture& map, const char* property) {
             if (map.image < 0) return;
-            if (std::ranges::count(map.wrap, FlatTexture::mirror) > 0)
+            if (std::ranges::count(map.wrap, ExportTexture::mirror) > 0)
                 note_dropped(dropped, "the mirroring of textures");
-            const FlatImage& image = fbx.scene.images[map.image];
+            const ExportImage& image = fbx.scene.images[map.image];
             if (videos[map.image] == 0) videos[map.image] = add_fbx_video(fbx.file, image);
             const FbxFile::Id texture = add_fbx_texture(fbx.file, map, image.name);
             fbx.file.connect(videos[map.image], texture);
@@ -82,7 +82,7 @@ void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped) {
         attach(material.colour_map, "DiffuseColor");
         if (!material.opaque) attach(material.colour_map, "TransparencyFactor");
         attach(material.normal_map, "NormalMap");
-        attach(material.glow_map, "EmissiveColor");
+        attach(material.emissive_map, "EmissiveColor");
         attach(material.roughness_map, "ShininessExponent");
         attach(material.metallic_map, "ReflectionFactor");
         attach(material.occlusion_map, "AmbientColor");

@@ -54,7 +54,7 @@ private:
     std::vector<std::vector<const char*>> types_;
 };
 
-void fill_geometry(FbxRecord& geometry, const FlatMesh& mesh) {
+void fill_geometry(FbxRecord& geometry, const ExportMesh& mesh) {
     std::vector<std::int32_t> corners = mesh.corner_points;
     std::size_t end = 0;
     for (const std::int32_t size : mesh.face_sizes) corners[(end += size) - 1] ^= -1;  // Marks a face's last corner.
@@ -85,8 +85,8 @@ void fill_geometry(FbxRecord& geometry, const FlatMesh& mesh) {
 }
 
 /// Readers take a skeleton's joints from the clusters, so the first skin has one for every joint, with weights or not.
-void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
-    const std::vector<FlatNode>& nodes = fbx.scene.nodes;
+void add_fbx_skin(FbxScene& fbx, const ExportMesh& mesh, FbxFile::Id geometry) {
+    const std::vector<ExportNode>& nodes = fbx.scene.nodes;
     std::vector<std::vector<std::int32_t>> points(nodes.size());
     std::vector<std::vector<double>> weights(nodes.size());
     for (std::size_t at = 0; at < mesh.weights.size(); ++at) {
@@ -94,7 +94,7 @@ void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
         points[mesh.joints[at]].push_back(static_cast<std::int32_t>(at / mesh.slots));
         weights[mesh.joints[at]].push_back(mesh.weights[at]);
     }
-    const bool first = &mesh == &*std::ranges::find_if(fbx.scene.meshes, &FlatMesh::slots);
+    const bool first = &mesh == &*std::ranges::find_if(fbx.scene.meshes, &ExportMesh::slots);
     const FbxFile::Object skin = fbx.file.object("Deformer", mesh.name, "Deformer", "Skin");
     skin.record.add("Version", {101});
     skin.record.add("Link_DeformAcuracy", {50.0});
@@ -120,13 +120,13 @@ void add_fbx_skin(FbxScene& fbx, const FlatMesh& mesh, FbxFile::Id geometry) {
 }
 
 /// Returns each shape's channel.
-std::vector<FbxFile::Id> add_fbx_shapes(FbxFile& file, const FlatMesh& mesh, FbxFile::Id geometry) {
+std::vector<FbxFile::Id> add_fbx_shapes(FbxFile& file, const ExportMesh& mesh, FbxFile::Id geometry) {
     if (mesh.shapes.empty()) return {};
     const FbxFile::Object deformer = file.object("Deformer", mesh.name, "Deformer", "BlendShape");
     deformer.record.add("Version", {100});
     file.connect(deformer.id, geometry);
     std::vector<FbxFile::Id> channels;
-    for (const FlatShape& shape : mesh.shapes) {
+    for (const ExportShape& shape : mesh.shapes) {
         const auto [id, channel] = file.object("Deformer", shape.name, "SubDeformer", "BlendShapeChannel");
         channel.add("Version", {100});
         channel.add("Properties70").property("DeformPercent", "Number", "", "A", {100.0 * shape.weight});
@@ -146,7 +146,7 @@ std::vector<FbxFile::Id> add_fbx_shapes(FbxFile& file, const FlatMesh& mesh, Fbx
 
 }  // namespace
 
-void add_fbx_mesh(FbxScene& fbx, const FlatMesh& mesh) {
+void add_fbx_mesh(FbxScene& fbx, const ExportMesh& mesh) {
     const auto [id, geometry] = fbx.file.object("Geometry", mesh.name, "Geometry", "Mesh");
     fill_geometry(geometry, mesh);
     fbx.file.connect(id, fbx.nodes[mesh.node]);

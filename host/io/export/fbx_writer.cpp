@@ -23,7 +23,7 @@ FbxRecord& add_fbx_settings(FbxFile& file) {
     return settings;
 }
 
-FbxFile::Id add_fbx_node(FbxScene& fbx, const FlatNode& node) {
+FbxFile::Id add_fbx_node(FbxScene& fbx, const ExportNode& node) {
     constexpr int scale_with_parent = 1;  // "RSrs": plain products of matrices, as in glTF.
     const char* kind = node.bone ? "LimbNode" : (node.mesh >= 0 ? "Mesh" : "Null");
     const auto [id, model] = fbx.file.object("Model", node.name, "Model", kind);
@@ -57,18 +57,23 @@ FbxFile::Id add_fbx_node(FbxScene& fbx, const FlatNode& node) {
 }
 
 /// Blender connects a bone that lies exactly on its parent's Y axis, and then ignores its translation keys. So a bone
-/// that slides is bound a hair to the side.
-void unhook_sliding_bones(FlatScene& scene) {
-    constexpr float hair = 4e-6F;  // Of its distance from the origin. Blender's tolerance is 1e-6.
+/// with translation keys is bound slightly off that axis.
+void offset_translating_bones(ExportScene& scene) {
+    constexpr float epsilon = 4e-6F;  // Of its distance from the origin. Blender's tolerance is 1e-6.
     for (std::size_t k = 0; k < scene.nodes.size(); ++k) {
-        FlatNode& node = scene.nodes[k];
+        ExportNode& node = scene.nodes[k];
         if (!node.bone || node.parent < 0 || !scene.nodes[node.parent].bone) continue;
         const NodeMatrix& above = scene.nodes[node.parent].bind;
         const Vec3 head = node.bind.point({}), offset = inverse(above).point(head);
-        const float step = hair * std::max(length(head), length(offset));
-        const auto slid = [&](const NodePose& pose) { return distance(matrix_of(pose).point({}), offset) > 4 * step; };
-        const auto slides = [&](const FlatClip& clip) { return std::ranges::any_of(clip.poses[k], slid); };
-        if (std::hypot(offset.x, offset.z) > step || (!slid(node.rest) && std::ranges::none_of(scene.clips, slides)))
+        const float step = epsilon * std::max(length(head), length(offset));
+        const auto is_translated = [&](const NodePose& pose) {
+            return distance(matrix_of(pose).point({}), offset) > 4 * step;
+        };
+        const auto translates = [&](const SampledClip& clip) {
+            return std::ranges::any_of(clip.poses[k], is_translated);
+        };
+        if (std::hypot(offset.x, offset.z) > step ||
+            (!is_translated(node.rest) && std::ranges::none_of(scene.clips, translates)))
             continue;
         for (int axis = 0; axis < 3; ++axis)
             node.bind.columns[3][axis] += std::copysign(step, offset.x) * above.columns[0][axis];
@@ -77,9 +82,9 @@ void unhook_sliding_bones(FlatScene& scene) {
 
 /// It lists every skinned mesh, every bone, and all that is above a bone.
 void add_bind_pose(FbxScene& fbx) {
-    const std::vector<FlatNode>& nodes = fbx.scene.nodes;
+    const std::vector<ExportNode>& nodes = fbx.scene.nodes;
     std::vector<bool> listed(nodes.size());
-    for (const FlatMesh& mesh : fbx.scene.meshes) listed[mesh.node] = mesh.slots > 0;
+    for (const ExportMesh& mesh : fbx.scene.meshes) listed[mesh.node] = mesh.slots > 0;
     for (std::size_t k = nodes.size(); k-- > 0;) {
         if (nodes[k].bone && fbx.nodes[k] != FbxFile::root) listed[k] = true;
         if (listed[k] && nodes[k].parent >= 0) listed[nodes[k].parent] = true;
@@ -102,17 +107,17 @@ void add_bind_pose(FbxScene& fbx) {
 
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped) {
     constexpr double centimetres = 100;
-    FlatScene scene = flat_scene(context, asset, centimetres, dropped);
+    ExportScene scene = export_scene(context, asset, centimetres, dropped);
     split_packed_maps(scene, dropped);
-    unhook_sliding_bones(scene);
+    offset_translating_bones(scene);
     FbxScene fbx{scene};
     fbx.file.copyright = scene.copyright;
     FbxRecord& settings = add_fbx_settings(fbx.file);
-    for (const FlatNode& node : scene.nodes) {
+    for (const ExportNode& node : scene.nodes) {
         fbx.nodes.push_back(node.end_marker && !end_markers ? FbxFile::root : add_fbx_node(fbx, node));
     }
     add_fbx_materials(fbx, dropped);
-    for (const FlatMesh& mesh : scene.meshes) add_fbx_mesh(fbx, mesh);
+    for (const ExportMesh& mesh : scene.meshes) add_fbx_mesh(fbx, mesh);
     add_bind_pose(fbx);
     add_fbx_clips(fbx, settings);
     return std::move(fbx.file).encode();

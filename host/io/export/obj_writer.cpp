@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <map>
-#include "io/export/flat_scene.hpp"
+#include "io/export/export_scene.hpp"
 #include "io/export/losses.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
@@ -17,26 +17,26 @@ struct ObjCounts {
     std::size_t points = 0, uvs = 0, normals = 0;
 };
 
-void put_obj_points(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world) {
+void put_obj_points(std::string& obj, const ExportMesh& mesh, const NodeMatrix& world) {
     std::vector<std::size_t> vertex_of(mesh.points.size());
     for (std::size_t k = 0; k < mesh.corner_points.size(); ++k)
         vertex_of[mesh.corner_points[k]] = mesh.corner_vertices[k];
     for (std::size_t k = 0; k < mesh.points.size(); ++k) {
         const Vec3 point = world.point(mesh.points[k]);
         obj += fmt::format("v {} {} {}", point.x, point.y, point.z);
-        for (std::size_t part = 0; mesh.tinted && part < 3; ++part)
+        for (std::size_t part = 0; mesh.shows_colours && part < 3; ++part)
             obj += fmt::format(" {:.4f}", srgb_from_linear(mesh.colours[4 * vertex_of[k] + part]));
         obj += '\n';
     }
 }
 
-void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& world,
+void put_obj_mesh(std::string& obj, const ExportMesh& mesh, const NodeMatrix& world,
                   const std::vector<std::string>& materials, ObjCounts& before) {
     const std::size_t uvs = mesh.uv_sets.empty() ? 0 : mesh.uv_sets[0].size() / 2;
-    const NodeMatrix turn = normal_matrix(world);
+    const NodeMatrix normal_map = normal_matrix(world);
     put_obj_points(obj, mesh, world);
     for (const Vec3 stored : mesh.normals) {
-        const Vec3 normal = normalized(turn.vector(stored));
+        const Vec3 normal = normalized(normal_map.vector(stored));
         obj += fmt::format("vn {} {} {}\n", normal.x, normal.y, normal.z);
     }
     for (std::size_t k = 0; k < uvs; ++k)
@@ -59,25 +59,26 @@ void put_obj_mesh(std::string& obj, const FlatMesh& mesh, const NodeMatrix& worl
 }
 
 /// The images that the materials use, and then the MTL file, with the common extension for PBR.
-std::vector<NamedBytes> mtl_files(const FlatScene& scene, const std::vector<std::string>& names,
+std::vector<NamedBytes> mtl_files(const ExportScene& scene, const std::vector<std::string>& names,
                                   const std::string& prefix) {
     std::map<std::string, Bytes> images;
     std::string mtl;
     for (std::size_t k = 0; k < names.size(); ++k) {
-        const FlatMaterial& material = scene.materials[k];
+        const ExportMaterial& material = scene.materials[k];
         const auto [r, g, b, alpha] = material.colour;
         mtl += fmt::format("newmtl {}\nKd {} {} {}\nd {}\nKe {} {} {}\nPr {}\nPm {}\n", names[k], r, g, b, alpha,
-                           material.glow[0], material.glow[1], material.glow[2], material.roughness, material.metallic);
-        const auto put = [&](const std::string& keyword, const FlatTexture& map) {
+                           material.emissive[0], material.emissive[1], material.emissive[2], material.roughness,
+                           material.metallic);
+        const auto put = [&](const std::string& keyword, const ExportTexture& map) {
             if (map.image < 0) return;
-            const FlatImage& image = scene.images[map.image];
+            const ExportImage& image = scene.images[map.image];
             mtl += fmt::format("{} {}{}\n", keyword, prefix, image.name);
             images[prefix + image.name] = image.content;
         };
         put("map_Kd", material.colour_map);
         if (!material.opaque) put("map_d", material.colour_map);
         put(fmt::format("map_Bump -bm {}", material.normal_scale), material.normal_map);
-        put("map_Ke", material.glow_map);
+        put("map_Ke", material.emissive_map);
         put("map_Pr", material.roughness_map);
         put("map_Pm", material.metallic_map);
         put("map_Ka", material.occlusion_map);
@@ -89,13 +90,13 @@ std::vector<NamedBytes> mtl_files(const FlatScene& scene, const std::vector<std:
     return files;
 }
 
-void note_obj_losses(const FlatScene& scene, std::vector<std::string>& dropped) {
+void note_obj_losses(const ExportScene& scene, std::vector<std::string>& dropped) {
     if (!scene.clips.empty()) dropped.emplace_back("the clips");
-    for (const FlatMesh& mesh : scene.meshes) {
+    for (const ExportMesh& mesh : scene.meshes) {
         if (!mesh.shapes.empty()) note_dropped(dropped, "the morph targets");
         if (mesh.uv_sets.size() > 1) note_dropped(dropped, "the UV sets after the first");
     }
-    for (const FlatMaterial& material : scene.materials) {
+    for (const ExportMaterial& material : scene.materials) {
         if (material.cutoff > 0) note_dropped(dropped, "the alpha cutoffs of materials");
     }
 }
@@ -105,18 +106,18 @@ void note_obj_losses(const FlatScene& scene, std::vector<std::string>& dropped) 
 std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
                                    const std::vector<std::pair<std::string, std::string>>& objects,
                                    const std::string& prefix, std::vector<std::string>& dropped) {
-    FlatScene scene = flat_scene(context, asset, 1, dropped);
+    ExportScene scene = export_scene(context, asset, 1, dropped);
     split_packed_maps(scene, dropped);
     note_obj_losses(scene, dropped);
     UniqueNames unique;
     std::vector<std::string> materials;
-    for (FlatMaterial& material : scene.materials) {
+    for (ExportMaterial& material : scene.materials) {
         std::ranges::replace_if(material.name, [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
         materials.push_back(unique.claim(material.name));
     }
     std::vector<NodeMatrix> world;
     std::vector<std::size_t> object_of;
-    for (const FlatNode& node : scene.nodes) {
+    for (const ExportNode& node : scene.nodes) {
         world.push_back((node.parent < 0 ? NodeMatrix{} : world[node.parent]) * matrix_of(node.rest));
         const auto named = std::ranges::find(objects, node.name, [](const auto& object) { return object.first; });
         const std::size_t inherited = node.parent < 0 ? 0 : object_of[node.parent];
@@ -128,7 +129,7 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
     ObjCounts counts;
     for (std::size_t object = 0; object < objects.size(); ++object) {
         std::string heading = "o " + objects[object].second + '\n';
-        for (const FlatMesh& mesh : scene.meshes) {
+        for (const ExportMesh& mesh : scene.meshes) {
             if (object_of[mesh.node] != object) continue;
             obj += std::exchange(heading, "");
             put_obj_mesh(obj, mesh, world[mesh.node], materials, counts);

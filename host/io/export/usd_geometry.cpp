@@ -7,7 +7,7 @@ namespace sinew {
 namespace {
 
 /// A value for each vertex. Where each vertex is a point, it needs no indices.
-void write_primvar(UsdText& usd, const FlatMesh& mesh, const char* type, const std::string& name, std::size_t count,
+void write_primvar(UsdText& usd, const ExportMesh& mesh, const char* type, const std::string& name, std::size_t count,
                    const std::string& values) {
     const bool direct = count == mesh.points.size() && mesh.corner_vertices == mesh.corner_points;
     usd.line(type + ("[] primvars:" + name) + " = " + values + " (interpolation = \"" +
@@ -15,7 +15,7 @@ void write_primvar(UsdText& usd, const FlatMesh& mesh, const char* type, const s
     if (!direct) usd.line("int[] primvars:" + name + ":indices = " + usd_list(mesh.corner_vertices));
 }
 
-void write_subsets(UsdText& usd, const FlatMesh& mesh, const std::vector<std::string>& materials) {
+void write_subsets(UsdText& usd, const ExportMesh& mesh, const std::vector<std::string>& materials) {
     usd.line(R"(uniform token subsetFamily:materialBind:familyType = "partition")");
     std::vector<std::vector<int>> faces(mesh.materials.size());
     for (int face = 0; face < std::ssize(mesh.face_slots); ++face) faces[mesh.face_slots[face]].push_back(face);
@@ -31,7 +31,7 @@ void write_subsets(UsdText& usd, const FlatMesh& mesh, const std::vector<std::st
 
 }  // namespace
 
-void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& mesh,
+void write_usd_geometry(UsdText& usd, const ExportScene& scene, const ExportMesh& mesh,
                         const std::vector<std::string>& materials) {
     Box box;
     for (const Vec3 point : mesh.points) box.add(point);
@@ -53,8 +53,8 @@ void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& me
     };
     for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set)
         tuples("texCoord2f", usd_uv_name(set), mesh.uv_sets[set], 2, 2);
-    if (mesh.tinted) tuples("color3f", "displayColor", mesh.colours, 4, 3);
-    if (!mesh.tinted && !mesh.colours.empty()) tuples("color4f", "color", mesh.colours, 4, 4);
+    if (mesh.shows_colours) tuples("color3f", "displayColor", mesh.colours, 4, 3);
+    if (!mesh.shows_colours && !mesh.colours.empty()) tuples("color4f", "color", mesh.colours, 4, 4);
     usd.line("rel material:binding = <" + materials[mesh.materials[0]] + '>');
     if (mesh.materials.size() > 1) write_subsets(usd, mesh, materials);
 }

@@ -10,29 +10,29 @@ namespace {
 
 class UsdMaterial {
 public:
-    UsdMaterial(UsdText& usd, const FlatScene& scene, const std::string& prefix, std::string path)
+    UsdMaterial(UsdText& usd, const ExportScene& scene, const std::string& prefix, std::string path)
         : usd_(usd), scene_(scene), prefix_(prefix), path_(std::move(path)) {}
 
-    /// `tinted` takes the colour from the vertices, where there is no texture.
-    void write(const FlatMaterial& material, bool tinted) {
+    /// `shows_colours` takes the colour from the vertices, where there is no texture.
+    void write(const ExportMaterial& material, bool shows_colours) {
         using Four = std::array<float, 4>;
-        const auto [red, green, blue] = material.glow;
+        const auto [red, green, blue] = material.emissive;
         usd_.line("token outputs:surface.connect = " + output("Surface", "surface"));
         texture("Colour", material.colour_map, true, material.colour);
         texture("Normal", material.normal_map, false, {2, 2, 2, 1}, Four{-1, -1, -1, 0});
         texture("Finish", material.metallic_roughness_map, false, {1, material.roughness, material.metallic, 1});
         const float strength = material.occlusion_strength;
         texture("Occlusion", material.occlusion_map, false, {strength, 1, 1, 1}, {1 - strength, 0, 0, 0});
-        texture("Glow", material.glow_map, true, {red, green, blue, 1});
+        texture("Glow", material.emissive_map, true, {red, green, blue, 1});
         for (const std::size_t set : uv_sets_) reader(usd_uv_name(set), "float2", usd_uv_name(set));
-        tinted = tinted && material.colour_map.image < 0;
-        if (tinted) reader("Tint", "float3", "displayColor");
+        shows_colours = shows_colours && material.colour_map.image < 0;
+        if (shows_colours) reader("Tint", "float3", "displayColor");
 
         shader("Surface", "UsdPreviewSurface");
-        if (tinted) usd_.line("color3f inputs:diffuseColor.connect = " + output("Tint", "result"));
+        if (shows_colours) usd_.line("color3f inputs:diffuseColor.connect = " + output("Tint", "result"));
         input("color3f inputs:diffuseColor", usd_tuple(std::span(material.colour).first(3)), material.colour_map,
               "Colour", "rgb");
-        input("color3f inputs:emissiveColor", usd_tuple(material.glow), material.glow_map, "Glow", "rgb");
+        input("color3f inputs:emissiveColor", usd_tuple(material.emissive), material.emissive_map, "Glow", "rgb");
         input("normal3f inputs:normal", "(0, 0, 1)", material.normal_map, "Normal", "rgb");
         input("float inputs:roughness", usd_value(material.roughness), material.metallic_roughness_map, "Finish", "g");
         input("float inputs:metallic", usd_value(material.metallic), material.metallic_roughness_map, "Finish", "b");
@@ -54,7 +54,7 @@ private:
         usd_.line("uniform token info:id = " + usd_value(kind));
     }
 
-    void input(const std::string& name, const std::string& value, const FlatTexture& map, const char* node,
+    void input(const std::string& name, const std::string& value, const ExportTexture& map, const char* node,
                const char* channel) {
         usd_.line(name + " = " + value);
         if (map.image >= 0) usd_.line(name + ".connect = " + output(node, channel));
@@ -67,11 +67,11 @@ private:
         usd_.close();
     }
 
-    void texture(const char* name, const FlatTexture& map, bool srgb, const std::array<float, 4>& scale,
+    void texture(const char* name, const ExportTexture& map, bool srgb, const std::array<float, 4>& scale,
                  const std::array<float, 4>& bias = {}) {
         if (map.image < 0) return;
         const auto wrap = [](std::size_t code) -> std::string {
-            return code == FlatTexture::repeat ? "repeat" : (code == FlatTexture::clamp ? "clamp" : "mirror");
+            return code == ExportTexture::repeat ? "repeat" : (code == ExportTexture::clamp ? "clamp" : "mirror");
         };
         uv_sets_.insert(map.uv_set);
         shader(name, "UsdUVTexture");
@@ -88,7 +88,7 @@ private:
     }
 
     UsdText& usd_;
-    const FlatScene& scene_;
+    const ExportScene& scene_;
     const std::string& prefix_;
     std::string path_;
     std::set<std::size_t> uv_sets_;
@@ -96,19 +96,20 @@ private:
 
 }  // namespace
 
-std::vector<std::string> write_usd_materials(UsdText& usd, const FlatScene& scene, const std::string& prefix) {
-    std::vector<bool> tinted(scene.materials.size());
-    for (const FlatMesh& mesh : scene.meshes) {
-        for (const int material : mesh.materials) tinted[material] = tinted[material] || mesh.tinted;
+std::vector<std::string> write_usd_materials(UsdText& usd, const ExportScene& scene, const std::string& prefix) {
+    std::vector<bool> shows_colours(scene.materials.size());
+    for (const ExportMesh& mesh : scene.meshes) {
+        for (const int material : mesh.materials)
+            shows_colours[material] = shows_colours[material] || mesh.shows_colours;
     }
     std::vector<std::string> paths;
     UniqueNames names;
     usd.define("Scope", "Materials");
-    for (const FlatMaterial& material : scene.materials) {
+    for (const ExportMaterial& material : scene.materials) {
         const std::string name = names.claim(identifier_for(material.name));
         paths.push_back("/Model/Materials/" + name);
         usd.define("Material", name);
-        UsdMaterial(usd, scene, prefix, paths.back()).write(material, tinted[paths.size() - 1]);
+        UsdMaterial(usd, scene, prefix, paths.back()).write(material, shows_colours[paths.size() - 1]);
         usd.close();
     }
     usd.close();

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "io/export/flat_scene.hpp"
+#include "io/export/export_scene.hpp"
 #include "io/export/usd_text.hpp"
 
 namespace sinew {
@@ -11,17 +11,17 @@ namespace sinew {
 /// USD has one timeline, so the clips follow one another on it, each from a whole frame.
 class UsdTimeline {
 public:
-    explicit UsdTimeline(const FlatScene& scene);
+    explicit UsdTimeline(const ExportScene& scene);
 
     /// The layer's time settings, and its custom data: the copyright and each clip's range.
     void write_metadata(UsdText& usd) const;
 
     /// An attribute with its value at rest and through every clip. `value` is given null for the rest.
     void write(UsdText& usd, const std::string& attribute,
-               const std::function<std::string(const FlatClip*, std::size_t)>& value) const;
+               const std::function<std::string(const SampledClip*, std::size_t)>& value) const;
 
 private:
-    const FlatScene& scene_;
+    const ExportScene& scene_;
     std::vector<double> starts_;  ///< In frames.
     double end_ = 0;
 };
@@ -31,10 +31,10 @@ inline std::string usd_uv_name(std::size_t set) {
 }
 
 /// Writes the scope /Model/Materials, and returns the path of each material. An image is at `prefix` and its name.
-std::vector<std::string> write_usd_materials(UsdText& usd, const FlatScene& scene, const std::string& prefix);
+std::vector<std::string> write_usd_materials(UsdText& usd, const ExportScene& scene, const std::string& prefix);
 
-/// The inside of a Mesh prim, but for its skin and blend shapes. `materials` are their paths.
-void write_usd_geometry(UsdText& usd, const FlatScene& scene, const FlatMesh& mesh,
+/// The inside of a Mesh prim, except for its skin and blend shapes. `materials` are their paths.
+void write_usd_geometry(UsdText& usd, const ExportScene& scene, const ExportMesh& mesh,
                         const std::vector<std::string>& materials);
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-// The spelling of USD's text format.
+// The syntax of USD's text format.
 #pragma once
 
 #include <span>
@@ -36,7 +36,7 @@ std::string usd_value(const std::string& text);
 std::string usd_triple(const std::array<double, 3>& numbers);
 std::string usd_quaternion(const std::array<double, 4>& rotation);
 
-/// `count` items, each spelled by `item(index)`.
+/// `count` items, each formatted by `item(index)`.
 template <typename Item>
 std::string usd_list(std::size_t count, const Item& item) {
     std::string text = "[";

@@ -12,8 +12,8 @@ double frames_in(double seconds, int rate) {
 
 }  // namespace
 
-UsdTimeline::UsdTimeline(const FlatScene& scene) : scene_(scene) {
-    for (const FlatClip& clip : scene.clips) {
+UsdTimeline::UsdTimeline(const ExportScene& scene) : scene_(scene) {
+    for (const SampledClip& clip : scene.clips) {
         starts_.push_back(starts_.empty() ? 0 : std::ceil(end_) + 1);
         end_ = starts_.back() + frames_in(clip.times.back(), scene.frame_rate);
     }
@@ -40,15 +40,15 @@ void UsdTimeline::write_metadata(UsdText& usd) const {
 }
 
 void UsdTimeline::write(UsdText& usd, const std::string& attribute,
-                        const std::function<std::string(const FlatClip*, std::size_t)>& value) const {
+                        const std::function<std::string(const SampledClip*, std::size_t)>& value) const {
     const std::string rest = value(nullptr, 0);
     usd.line(attribute + " = " + rest);
     std::vector<std::pair<double, std::string>> samples;
     for (std::size_t index = 0; index < starts_.size(); ++index) {
-        const FlatClip& clip = scene_.clips[index];
+        const SampledClip& clip = scene_.clips[index];
         for (std::size_t k = 0; k < clip.times.size(); ++k) {
             std::string now = value(&clip, k);
-            // Of three samples in a row with one value, the middle one says nothing.
+            // Of three samples in a row with one value, the middle one is redundant.
             const std::size_t count = samples.size();
             if (count >= 2 && samples[count - 1].second == now && samples[count - 2].second == now) samples.pop_back();
             samples.emplace_back(starts_[index] + frames_in(clip.times[k], scene_.frame_rate), std::move(now));

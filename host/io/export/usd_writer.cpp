@@ -11,7 +11,7 @@ namespace {
 
 /// The nodes that the skeleton must hold. No prim can hang on a joint, so whatever does is either a joint itself or
 /// a mesh that is skinned to one. Above the joints, it holds the nodes that make a difference.
-std::vector<bool> skeleton_members(const std::vector<FlatNode>& nodes) {
+std::vector<bool> skeleton_members(const std::vector<ExportNode>& nodes) {
     std::vector<bool> members(nodes.size()), above_joint(nodes.size()), is_parent(nodes.size());
     for (std::size_t k = nodes.size(); k-- > 0;) {
         if (nodes[k].parent < 0) continue;
@@ -19,11 +19,11 @@ std::vector<bool> skeleton_members(const std::vector<FlatNode>& nodes) {
         if (nodes[k].joint || above_joint[k]) above_joint[nodes[k].parent] = true;
     }
     for (std::size_t k = 0; k < nodes.size(); ++k) {
-        const FlatNode& node = nodes[k];
-        const bool hangs = node.parent >= 0 && members[node.parent];
+        const ExportNode& node = nodes[k];
+        const bool under_member = node.parent >= 0 && members[node.parent];
         const bool matters = node.animated || matrix_of(node.rest) != NodeMatrix{};
-        const bool only_shows = node.end_marker || (node.mesh >= 0 && !is_parent[k] && !node.animated);
-        members[k] = node.joint || (above_joint[k] && matters) || (hangs && !only_shows);
+        const bool mesh_only = node.end_marker || (node.mesh >= 0 && !is_parent[k] && !node.animated);
+        members[k] = node.joint || (above_joint[k] && matters) || (under_member && !mesh_only);
     }
     return members;
 }
@@ -37,7 +37,7 @@ double as_half(double value) {
 
 class UsdLayer {
 public:
-    explicit UsdLayer(const FlatScene& scene) : scene_(scene), timeline_(scene), joint_of_(scene.nodes.size(), -1) {
+    explicit UsdLayer(const ExportScene& scene) : scene_(scene), timeline_(scene), joint_of_(scene.nodes.size(), -1) {
         const std::vector<bool> members = skeleton_members(scene.nodes);
         for (int k = 0; k < std::ssize(members); ++k) {
             if (!members[k]) continue;
@@ -45,9 +45,9 @@ public:
             joints_.push_back(k);
         }
         UniqueNames names;
-        for (const FlatMesh& mesh : scene.meshes) {
+        for (const ExportMesh& mesh : scene.meshes) {
             std::vector<std::string>& own = shape_names_.emplace_back();
-            for (const FlatShape& shape : mesh.shapes)
+            for (const ExportShape& shape : mesh.shapes)
                 all_shapes_.push_back(own.emplace_back(names.claim(identifier_for(shape.name))));
         }
     }
@@ -70,31 +70,31 @@ public:
 
     void note_losses(std::vector<std::string>& dropped) const {
         for (int k = 0; k < std::ssize(scene_.nodes); ++k) {
-            const FlatNode& node = scene_.nodes[k];
+            const ExportNode& node = scene_.nodes[k];
             const auto users = [](const auto& property) { return property.first != "sinew"; };
-            if ((carrier(k) >= 0 || (node.mesh >= 0 && scene_.meshes[node.mesh].slots > 0)) &&
+            if ((parent_joint(k) >= 0 || (node.mesh >= 0 && scene_.meshes[node.mesh].slots > 0)) &&
                 std::ranges::any_of(node.properties, users))
                 note_dropped(dropped, "the extras of joints and skinned nodes");
         }
         // USD's validators allow an 8-bit normal map only one scale.
-        for (const FlatMaterial& material : scene_.materials) {
+        for (const ExportMaterial& material : scene_.materials) {
             if (material.normal_scale != 1) note_dropped(dropped, "the strength of normal maps");
         }
-        for (const FlatMesh& mesh : scene_.meshes) {
-            for (std::size_t at = 3; mesh.tinted && at < mesh.colours.size(); at += 4) {
+        for (const ExportMesh& mesh : scene_.meshes) {
+            for (std::size_t at = 3; mesh.shows_colours && at < mesh.colours.size(); at += 4) {
                 if (mesh.colours[at] < 1) note_dropped(dropped, "the alpha of vertex colours");
             }
         }
     }
 
 private:
-    [[nodiscard]] const NodePose& pose(int node, const FlatClip* clip, std::size_t key) const {
+    [[nodiscard]] const NodePose& pose(int node, const SampledClip* clip, std::size_t key) const {
         return clip == nullptr || clip->poses[node].empty() ? scene_.nodes[node].rest : clip->poses[node][key];
     }
 
-    /// The skeleton's pose, with scales that UsdSkel's 16 bits can hold. Each joint's place and scale make up for what
-    /// its parent's lost, so that the loss does not grow along a limb.
-    [[nodiscard]] std::vector<NodePose> joint_poses(const FlatClip* clip, std::size_t key) const {
+    /// The skeleton's pose, with scales that UsdSkel's 16 bits can hold. Each joint's translation and scale make up for
+    /// what its parent's lost, so that the loss does not grow along a limb.
+    [[nodiscard]] std::vector<NodePose> joint_poses(const SampledClip* clip, std::size_t key) const {
         std::vector<NodePose> poses(std::max<std::size_t>(joints_.size(), 1));
         std::vector<NodeMatrix> lost(joints_.size());  // From a joint's true frame to its frame as written.
         for (std::size_t k = 0; k < joints_.size(); ++k) {
@@ -114,7 +114,7 @@ private:
     }
 
     /// The joint that a mesh's node is, or hangs on; or -1.
-    [[nodiscard]] int carrier(int node) const {
+    [[nodiscard]] int parent_joint(int node) const {
         const int parent = scene_.nodes[node].parent;
         return joint_of_[node] >= 0 || parent < 0 ? joint_of_[node] : joint_of_[parent];
     }
@@ -124,7 +124,7 @@ private:
         std::vector<NodeMatrix> binds, rests;
         UniqueNames unique;
         for (const int index : joints_) {
-            const FlatNode& node = scene_.nodes[index];
+            const ExportNode& node = scene_.nodes[index];
             const int parent = node.parent < 0 ? -1 : joint_of_[node.parent];
             paths.push_back((parent < 0 ? "" : paths[parent] + '/') + unique.claim(identifier_for(node.name)));
             names.push_back(node.name);
@@ -147,10 +147,10 @@ private:
     void write_animation(const std::vector<std::string>& paths) {
         usd_.line("rel skel:animationSource = </Model/Skeleton/Animation>");
         usd_.define("SkelAnimation", "Animation");
-        const auto each_joint = [&](const char* attribute, std::string (*spell)(const NodePose&)) {
-            timeline_.write(usd_, attribute, [&](const FlatClip* clip, std::size_t key) {
+        const auto each_joint = [&](const char* attribute, std::string (*format_pose)(const NodePose&)) {
+            timeline_.write(usd_, attribute, [&](const SampledClip* clip, std::size_t key) {
                 const std::vector<NodePose> poses = joint_poses(clip, key);
-                return usd_list(poses.size(), [&](std::size_t k) { return spell(poses[k]); });
+                return usd_list(poses.size(), [&](std::size_t k) { return format_pose(poses[k]); });
             });
         };
         usd_.line("uniform token[] joints = " + usd_list(paths));
@@ -159,10 +159,10 @@ private:
         each_joint("half3[] scales", [](const NodePose& own) { return usd_triple(own.scale); });
         if (!all_shapes_.empty()) {
             usd_.line("uniform token[] blendShapes = " + usd_list(all_shapes_));
-            timeline_.write(usd_, "float[] blendShapeWeights", [&](const FlatClip* clip, std::size_t key) {
+            timeline_.write(usd_, "float[] blendShapeWeights", [&](const SampledClip* clip, std::size_t key) {
                 std::vector<float> weights;
                 for (std::size_t mesh = 0; mesh < scene_.meshes.size(); ++mesh) {
-                    const std::vector<FlatShape>& shapes = scene_.meshes[mesh].shapes;
+                    const std::vector<ExportShape>& shapes = scene_.meshes[mesh].shapes;
                     const bool rests = clip == nullptr || clip->shapes[mesh].empty();
                     for (std::size_t k = 0; k < shapes.size(); ++k) {
                         weights.push_back(rests ? shapes[k].weight : clip->shapes[mesh][key * shapes.size() + k]);
@@ -175,15 +175,15 @@ private:
     }
 
     void write_prims() {
-        const std::vector<FlatNode>& nodes = scene_.nodes;
+        const std::vector<ExportNode>& nodes = scene_.nodes;
         UniqueNames names;
         for (const char* taken : {"Materials", "Skeleton"}) names.claim(taken);
         children_.resize(nodes.size() + 1);
         for (int k = 0; k < std::ssize(nodes); ++k) {
             const int mesh = nodes[k].mesh;
-            if (mesh >= 0 && (scene_.meshes[mesh].slots > 0 || carrier(k) >= 0)) {
+            if (mesh >= 0 && (scene_.meshes[mesh].slots > 0 || parent_joint(k) >= 0)) {
                 write_mesh(mesh, names.claim(identifier_for(nodes[k].name)));
-            } else if (carrier(k) < 0) {
+            } else if (parent_joint(k) < 0) {
                 children_[nodes[k].parent + 1].push_back(k);
             }
         }
@@ -192,11 +192,12 @@ private:
 
     void write_children(int parent, UniqueNames& names) {
         for (const int index : children_[parent + 1]) {
-            const FlatNode& node = scene_.nodes[index];
+            const ExportNode& node = scene_.nodes[index];
             usd_.define("Xform", names.claim(identifier_for(node.name)));
-            const auto step = [&](const char* attribute, std::string (*spell)(const NodePose&)) {
-                timeline_.write(usd_, attribute,
-                                [&](const FlatClip* clip, std::size_t key) { return spell(pose(index, clip, key)); });
+            const auto step = [&](const char* attribute, std::string (*format_pose)(const NodePose&)) {
+                timeline_.write(usd_, attribute, [&](const SampledClip* clip, std::size_t key) {
+                    return format_pose(pose(index, clip, key));
+                });
             };
             step("float3 xformOp:translate", [](const NodePose& own) { return usd_triple(own.translation); });
             step("quatf xformOp:orient", [](const NodePose& own) { return usd_quaternion(own.rotation); });
@@ -213,19 +214,19 @@ private:
     }
 
     void write_mesh(int index, const std::string& name) {
-        const FlatMesh& mesh = scene_.meshes[index];
-        const bool bound = mesh.slots > 0 || carrier(mesh.node) >= 0 || !mesh.shapes.empty();
+        const ExportMesh& mesh = scene_.meshes[index];
+        const bool bound = mesh.slots > 0 || parent_joint(mesh.node) >= 0 || !mesh.shapes.empty();
         usd_.define("Mesh", name, bound ? R"("MaterialBindingAPI", "SkelBindingAPI")" : R"("MaterialBindingAPI")");
         write_usd_geometry(usd_, scene_, mesh, materials_);
         if (bound) write_binding(mesh, shape_names_[index]);
         usd_.close();
     }
 
-    void write_binding(const FlatMesh& mesh, const std::vector<std::string>& shapes) {
+    void write_binding(const ExportMesh& mesh, const std::vector<std::string>& shapes) {
         usd_.line("rel skel:skeleton = </Model/Skeleton>");
         const bool skinned = mesh.slots > 0;
-        if (skinned || carrier(mesh.node) >= 0) {
-            std::vector<int> joints(1, carrier(mesh.node));
+        if (skinned || parent_joint(mesh.node) >= 0) {
+            std::vector<int> joints(1, parent_joint(mesh.node));
             if (skinned) joints.clear();
             for (const int node : mesh.joints) joints.push_back(joint_of_[node]);
             const std::string layout = " (elementSize = " + std::to_string(skinned ? mesh.slots : 1) +
@@ -246,7 +247,7 @@ private:
         }
     }
 
-    const FlatScene& scene_;
+    const ExportScene& scene_;
     UsdTimeline timeline_;
     UsdText usd_;
     std::vector<int> joints_, joint_of_;      ///< The node of each of the skeleton's joints, and the reverse.
@@ -259,11 +260,11 @@ private:
 
 std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
                                    std::vector<std::string>& dropped) {
-    const FlatScene scene = flat_scene(context, asset, 1, dropped);
+    const ExportScene scene = export_scene(context, asset, 1, dropped);
     UsdLayer layer(scene);
     layer.note_losses(dropped);
     std::vector<NamedBytes> files{{"", bytes_of(std::move(layer).write(prefix))}};
-    for (const FlatImage& image : scene.images) files.push_back({prefix + image.name, image.content});
+    for (const ExportImage& image : scene.images) files.push_back({prefix + image.name, image.content});
     return files;
 }
 

@@ -1,4 +1,4 @@
-// The formats that are written from a `FlatScene`. docs/export.md says what each holds. Each adds to
+// The formats that are written from a `ExportScene`. docs/export.md says what each holds. Each adds to
 // `dropped` what it has no place for.
 #pragma once
 

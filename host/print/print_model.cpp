@@ -1,4 +1,4 @@
-#include "print/blank.hpp"
+#include "print/print_model.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@ namespace sinew::print {
 namespace {
 
 /// The skinned model's joints in the pose that `wanted` names.
-std::vector<Affine> pose_called(Context& context, const Asset& asset, const Rig& rig, const std::string& wanted) {
+std::vector<Affine> named_pose(Context& context, const Asset& asset, const Rig& rig, const std::string& wanted) {
     const std::size_t sign = wanted.rfind('@');
     float time = 0;
     const char* end = wanted.data() + wanted.size();
@@ -49,40 +49,40 @@ void shift_ranges(Machine& machine, std::span<const Affine> pose) {
 }
 
 /// Each joint by its own map.
-void move_joints(Blank& blank, std::span<const Affine> maps) {
-    Skeleton& skeleton = blank.machine ? blank.machine->skeleton : blank.rig.skeleton;
+void move_joints(PrintModel& model, std::span<const Affine> maps) {
+    Skeleton& skeleton = model.machine ? model.machine->skeleton : model.rig.skeleton;
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
         const auto turned = [&](Vec3 way) { return normalized(map_vector(maps[k], way)); };
         skeleton.joints[k].position = map_point(maps[k], skeleton.joints[k].position);
-        if (blank.machine) {
-            blank.machine->motions[k].axis = turned(blank.machine->motions[k].axis);
+        if (model.machine) {
+            model.machine->motions[k].axis = turned(model.machine->motions[k].axis);
             continue;
         }
-        JointAxes& lever = blank.rig.axes[k];
-        lever.end = map_point(maps[k], lever.end);
-        lever.along = turned(lever.along);
-        lever.hinge = turned(lever.hinge);
+        JointAxes& axes = model.rig.axes[k];
+        axes.end = map_point(maps[k], axes.end);
+        axes.along = turned(axes.along);
+        axes.hinge = turned(axes.hinge);
     }
 }
 
 }  // namespace
 
-Blank blank_of(Context& context, const Asset& given, const PrintOptions& options, bool articulated) {
+PrintModel prepare_print(Context& context, const Asset& given, const PrintOptions& options, bool articulated) {
     const Asset asset = is_mechanism(given) ? with_lent_skin(given) : given;
     const Mesh mesh = flatten(context, asset);
-    Blank blank{{mesh.points, mesh.triangles}};
-    if (articulated && is_mechanism(asset)) blank.machine = stored_machine(context, asset, mesh);
+    PrintModel model{{mesh.points, mesh.triangles}};
+    if (articulated && is_mechanism(asset)) model.machine = stored_machine(context, asset, mesh);
     if (articulated || !options.pose.empty()) {
-        blank.rig = read_rig(context, asset, mesh);
-        blank.weights = stored_weights(context, asset, mesh);
+        model.rig = read_rig(context, asset, mesh);
+        model.weights = stored_weights(context, asset, mesh);
     }
     if (!options.pose.empty()) {
-        const std::vector<Affine> pose = pose_called(context, asset, blank.rig, options.pose);
+        const std::vector<Affine> pose = named_pose(context, asset, model.rig, options.pose);
         const auto staged = context.backend->stage(mesh.points, mesh.triangles);
-        blank.mesh.points =
-            context.backend->skin(*staged, blank.weights, pose, static_cast<std::uint32_t>(pose.size()));
-        if (blank.machine) shift_ranges(*blank.machine, pose);
-        move_joints(blank, pose);
+        model.mesh.points =
+            context.backend->skin(*staged, model.weights, pose, static_cast<std::uint32_t>(pose.size()));
+        if (model.machine) shift_ranges(*model.machine, pose);
+        move_joints(model, pose);
     }
     // It stands on the bed, and faces the printer's front, which is -Y.
     const RigNotes notes = stored_notes(context, asset);
@@ -90,7 +90,7 @@ Blank blank_of(Context& context, const Asset& given, const PrintOptions& options
     const Quat turn = inverse(rotation_to_axes(cross(up, forward), -forward, up));
     Box box;
     for (const Triangle& t : mesh.triangles) {
-        for (const std::uint32_t point : {t.a, t.b, t.c}) box.add(rotate(turn, blank.mesh.points[point]));
+        for (const std::uint32_t point : {t.a, t.b, t.c}) box.add(rotate(turn, model.mesh.points[point]));
     }
     if (!std::isnormal(box.longest_side())) context.refuse("it has no size", "Export the model again.");
     // Half a millimetre suits a nozzle. A small print gets finer cells, and a large one coarser.
@@ -98,13 +98,13 @@ Blank blank_of(Context& context, const Asset& given, const PrintOptions& options
     const float cell = std::clamp(0.5F, size / 320, size / 128), scale = (size - cell) / box.longest_side();
     Affine place = placement(turn, -box.low);
     for (Vec3* column : {&place.x, &place.y, &place.z, &place.origin}) *column = *column * scale;
-    for (Vec3& point : blank.mesh.points) point = (rotate(turn, point) - box.low) * scale;
-    move_joints(blank, std::vector(blank.rig.size(), place));
+    for (Vec3& point : model.mesh.points) point = (rotate(turn, point) - box.low) * scale;
+    move_joints(model, std::vector(model.rig.size(), place));
     const float margin = articulated ? 12.3F : 4.3F;  // Cells. No whole number, so that flat faces lie between centres.
     const Vec3 cells = box.size() * (scale / cell) + Vec3{2, 2, 2} * (margin + 0.5F);
-    blank.grid = {Vec3{-1, -1, -1} * (margin * cell), cell, static_cast<int>(cells.x), static_cast<int>(cells.y),
+    model.grid = {Vec3{-1, -1, -1} * (margin * cell), cell, static_cast<int>(cells.x), static_cast<int>(cells.y),
                   static_cast<int>(cells.z)};
-    return blank;
+    return model;
 }
 
 }  // namespace sinew::print

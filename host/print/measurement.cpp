@@ -1,4 +1,4 @@
-#include "print/gauging.hpp"
+#include "print/measurement.hpp"
 
 #include "core/rotation.hpp"
 #include "surface/surface_samples.hpp"
@@ -6,61 +6,63 @@
 namespace sinew::print {
 namespace {
 
-std::vector<Huddle> huddles_of(const Hull& hull) {
-    if (hull.triangles.empty()) return {};
+std::vector<VertexCluster> cluster_vertices(const SolidMesh& mesh) {
+    if (mesh.triangles.empty()) return {};
     Box box;
     float edges = 0;
-    for (const Vec3 point : hull.points) box.add(point);
-    for (const Triangle& t : hull.triangles) edges += distance(hull.points[t.a], hull.points[t.b]);
-    const float side = 4 * edges / static_cast<float>(hull.triangles.size());
+    for (const Vec3 point : mesh.points) box.add(point);
+    for (const Triangle& t : mesh.triangles) edges += distance(mesh.points[t.a], mesh.points[t.b]);
+    const float side = 4 * edges / static_cast<float>(mesh.triangles.size());
     const Vec3 cells = box.size() / side + Vec3{2, 2, 2};
     const Grid grid{box.low, side, static_cast<int>(cells.x), static_cast<int>(cells.y), static_cast<int>(cells.z)};
-    std::vector<int> huddle_of(cell_count(grid), -1);
-    std::vector<Huddle> huddles;
-    for (const Vec3 point : hull.points) {
-        int& index = huddle_of[cell_index(grid, cell_holding(grid, point))];
+    std::vector<int> cluster_of(cell_count(grid), -1);
+    std::vector<VertexCluster> clusters;
+    for (const Vec3 point : mesh.points) {
+        int& index = cluster_of[cell_index(grid, cell_holding(grid, point))];
         if (index < 0) {
-            index = static_cast<int>(huddles.size());
-            huddles.emplace_back();
+            index = static_cast<int>(clusters.size());
+            clusters.emplace_back();
         }
-        huddles[index].points.push_back(point);
+        clusters[index].points.push_back(point);
     }
-    for (Huddle& huddle : huddles) {
+    for (VertexCluster& cluster : clusters) {
         Box own;
-        for (const Vec3 point : huddle.points) own.add(point);
-        huddle.centre = own.centre();
-        for (const Vec3 point : huddle.points) huddle.radius = std::max(huddle.radius, distance(point, huddle.centre));
+        for (const Vec3 point : cluster.points) own.add(point);
+        cluster.centre = own.centre();
+        for (const Vec3 point : cluster.points)
+            cluster.radius = std::max(cluster.radius, distance(point, cluster.centre));
     }
-    return huddles;
+    return clusters;
 }
 
 /// No more than `reach`.
-float distance_within(const Gauged& solid, Vec3 point, float reach) {
+float distance_within(const IndexedSolid& solid, Vec3 point, float reach) {
     const std::optional<ClosestPoint> near = solid.tree.nearest(point, reach);
     return near ? distance(point, near->position) : reach;
 }
 
-float least_gap_to(const Gauged& solid, const Affine& map, const Gauged& other, float gap) {
-    for (const Huddle& huddle : solid.huddles) {
-        if (!other.tree.nearest(map_point(map, huddle.centre), huddle.radius + gap)) continue;
-        for (const Vec3 point : huddle.points) gap = distance_within(other, map_point(map, point), gap);
+float least_gap_to(const IndexedSolid& solid, const Affine& map, const IndexedSolid& other, float gap) {
+    for (const VertexCluster& cluster : solid.clusters) {
+        if (!other.tree.nearest(map_point(map, cluster.centre), cluster.radius + gap)) continue;
+        for (const Vec3 point : cluster.points) gap = distance_within(other, map_point(map, point), gap);
     }
     return gap;
 }
 
 /// Turns a solid against its parent, and keeps the least gap that it has allowed.
-class Swinger {
+class RangeSweep {
 public:
-    Swinger(const Coupling& coupling, const Gauged& own, const Gauged& parent, float rest_gap, float least_gap)
+    RangeSweep(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent, float rest_gap,
+               float least_gap)
         : gap(rest_gap),
           centre_(coupling.centre),
           own_(own),
           parent_(parent),
           least_gap_(least_gap),
-          hollow_(distance_within(parent, centre_, coupling.radius)) {
-        for (const Huddle& huddle : own.huddles) {
-            const float arm = distance(huddle.centre, centre_);
-            spare_.push_back(distance_within(parent, huddle.centre, arm / 2 + huddle.radius + gap) - huddle.radius);
+          pivot_gap_(distance_within(parent, centre_, coupling.radius)) {
+        for (const VertexCluster& cluster : own.clusters) {
+            const float arm = distance(cluster.centre, centre_);
+            spare_.push_back(distance_within(parent, cluster.centre, arm / 2 + cluster.radius + gap) - cluster.radius);
         }
     }
 
@@ -98,18 +100,18 @@ private:
     float step_to(Vec3 axis, float angle, float stride, float least, std::vector<float>& spare) const {
         const Affine map = turn_by(axis, angle);
         for (std::size_t k = 0; k < spare.size() && least >= least_gap_; ++k) {
-            const Huddle& huddle = own_.huddles[k];
-            const float moved = stride * length(cross(huddle.centre - centre_, axis));
+            const VertexCluster& cluster = own_.clusters[k];
+            const float moved = stride * length(cross(cluster.centre - centre_, axis));
             spare[k] -= moved;
             if (spare[k] >= least) continue;
-            const float reach = huddle.radius + least + 4 * moved;
-            spare[k] = distance_within(parent_, map_point(map, huddle.centre), reach) - huddle.radius;
+            const float reach = cluster.radius + least + 4 * moved;
+            spare[k] = distance_within(parent_, map_point(map, cluster.centre), reach) - cluster.radius;
             if (spare[k] >= least) continue;
             // On the way, every third vertex will do: a cell has about five.
-            for (std::size_t index = 0; index < huddle.points.size(); index += 3) {
-                const Vec3 point = huddle.points[index];
+            for (std::size_t index = 0; index < cluster.points.size(); index += 3) {
+                const Vec3 point = cluster.points[index];
                 // However a point turns, it stays about this far from a parent that keeps clear of the pivot.
-                if (hollow_ - distance(point, centre_) >= 0.9F * least) continue;
+                if (pivot_gap_ - distance(point, centre_) >= 0.9F * least) continue;
                 least = distance_within(parent_, map_point(map, point), least);
             }
         }
@@ -117,22 +119,22 @@ private:
     }
 
     Vec3 centre_;
-    const Gauged &own_, &parent_;
-    float least_gap_, hollow_;
+    const IndexedSolid &own_, &parent_;
+    float least_gap_, pivot_gap_;
     std::vector<float> spare_;
 };
 
 /// For a point that is well clear of any sharp edge.
-bool is_within(const Gauged& solid, Vec3 point) {
+bool is_within(const IndexedSolid& solid, Vec3 point) {
     const std::optional<ClosestPoint> near = solid.tree.nearest(point, solid.box.longest_side());
     if (!near) return false;
-    const Triangle& t = solid.hull.triangles[near->triangle];
-    const std::vector<Vec3>& points = solid.hull.points;
+    const Triangle& t = solid.mesh.triangles[near->triangle];
+    const std::vector<Vec3>& points = solid.mesh.points;
     return dot(cross(points[t.b] - points[t.a], points[t.c] - points[t.a]), point - near->position) < 0;
 }
 
 /// The largest sphere that the ball holds must run into the parent, on a straight pull in any direction.
-bool holds_ball(const Coupling& coupling, const Gauged& own, const Gauged& parent) {
+bool holds_ball(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent) {
     constexpr int pulls = 400;
     constexpr float golden_angle = 2.39996F;
     const float ball = distance_within(own, coupling.centre, coupling.core), lip = 0.4F * coupling.play;
@@ -153,7 +155,7 @@ bool holds_ball(const Coupling& coupling, const Gauged& own, const Gauged& paren
 }
 
 /// The ring must be unbroken, the pin must go through it, and a cheek must stop it at each end.
-bool holds_ring(const Coupling& coupling, const Gauged& own, const Gauged& parent) {
+bool holds_ring(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent) {
     constexpr int sides = 24;
     const Vec3 centre = coupling.centre, end = coupling.axis * (coupling.width + 1.5F * coupling.play);
     if (!is_within(parent, centre) || parent.tree.blocks(centre - end, centre + end)) return false;
@@ -174,53 +176,54 @@ bool holds_ring(const Coupling& coupling, const Gauged& own, const Gauged& paren
 
 }  // namespace
 
-Gauged::Gauged(Hull source) : hull(std::move(source)), tree(hull.points, hull.triangles), huddles(huddles_of(hull)) {
-    for (const Vec3 point : hull.points) box.add(point);
+IndexedSolid::IndexedSolid(SolidMesh source)
+    : mesh(std::move(source)), tree(mesh.points, mesh.triangles), clusters(cluster_vertices(mesh)) {
+    for (const Vec3 point : mesh.points) box.add(point);
     double twice_area = 0, six_volumes = 0;
-    for (const Triangle& t : hull.triangles) {
-        const Vec3 normal = cross(hull.points[t.b] - hull.points[t.a], hull.points[t.c] - hull.points[t.a]);
+    for (const Triangle& t : mesh.triangles) {
+        const Vec3 normal = cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a]);
         twice_area += length(normal);
-        six_volumes += dot(hull.points[t.a], normal);
+        six_volumes += dot(mesh.points[t.a], normal);
     }
     area = static_cast<float>(twice_area / 2);
     volume = static_cast<float>(six_volumes / 6);
 }
 
-std::vector<Vec3> thin_places(const Gauged& solid, float wall, float area_each) {
+std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_each) {
     std::vector<Vec3> places;
     const auto count = static_cast<std::size_t>(solid.area / area_each);
-    for (const auto& [point, normal] : sample_surface(solid.hull.points, solid.hull.triangles, solid.area, count)) {
+    for (const auto& [point, normal] : sample_surface(solid.mesh.points, solid.mesh.triangles, solid.area, count)) {
         if (solid.tree.blocks(point - normal * (0.02F * wall), point - normal * wall)) places.push_back(point);
     }
     return places;
 }
 
-float gap_between(const Gauged& a, const Gauged& b, float reach) {
+float gap_between(const IndexedSolid& a, const IndexedSolid& b, float reach) {
     const Vec3 apart = highest(a.box.low, b.box.low) - lowest(a.box.high, b.box.high);
     if (std::max({apart.x, apart.y, apart.z}) > reach) return reach;
     return least_gap_to(b, {}, a, least_gap_to(a, {}, b, reach));
 }
 
-PrintedJoint swing_of(const Coupling& coupling, const Gauged& own, const Gauged& parent, float rest_gap,
-                      float least_gap) {
+PrintedJoint measure_range(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent,
+                           float rest_gap, float least_gap) {
     const auto degrees = [](float angle) { return std::abs(std::round(angle * 1800 / pi) / 10); };
     const bool ball = coupling.fitting == Fitting::ball;
-    Swinger swinger(coupling, own, parent, rest_gap, least_gap);
-    const float most = swinger.swing(coupling.axis, std::max(coupling.most, coupling.swing));
-    const float least = swinger.swing(-coupling.axis, std::max(-coupling.least, coupling.swing));
+    RangeSweep sweep(coupling, own, parent, rest_gap, least_gap);
+    const float most = sweep.swing(coupling.axis, std::max(coupling.most, coupling.swing));
+    const float least = sweep.swing(-coupling.axis, std::max(-coupling.least, coupling.swing));
     float range = std::min({most, least, ball ? coupling.swing : pi});
     for (const float eighths : {1.0F, 2.0F, 3.0F, 5.0F, 6.0F, 7.0F}) {
-        if (ball) range = swinger.swing(rotate(rotation_about(coupling.along, eighths * pi / 4), coupling.axis), range);
+        if (ball) range = sweep.swing(rotate(rotation_about(coupling.along, eighths * pi / 4), coupling.axis), range);
     }
     return {.type = ball ? "ball" : "hinge",
             .range = degrees(range),
-            .gap = swinger.gap,
+            .gap = sweep.gap,
             .pivot = coupling.centre,
             .axis = coupling.axis,
             .bend = {0 - degrees(least), degrees(most)}};
 }
 
-bool is_captive(const Coupling& coupling, const Gauged& own, const Gauged& parent) {
+bool is_captive(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent) {
     return coupling.fitting == Fitting::ball ? holds_ball(coupling, own, parent) : holds_ring(coupling, own, parent);
 }
 

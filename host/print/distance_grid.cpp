@@ -1,4 +1,4 @@
-#include "print/distance_block.hpp"
+#include "print/distance_grid.hpp"
 
 #include <unordered_map>
 #include <utility>
@@ -13,9 +13,9 @@ int corner_offset(const Grid& grid, int k) {
     return (k & 1) + grid.nx * ((k >> 1 & 1) + grid.ny * (k >> 2));
 }
 
-/// The voxels are solid wherever little of the sky can be seen, which mends holes, but also silts up a box or a
+/// The voxels are solid wherever little of the sky can be seen, which mends holes, but also fills a box or a
 /// keyhole. This clears what lies open to the air and in front of its nearest triangle, if the winding can be trusted.
-void clear_silt(Block& block, const Hull& mesh, const Bvh& tree, std::vector<std::uint32_t>& cells) {
+void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std::vector<std::uint32_t>& cells) {
     const auto normal_of = [&](const Triangle& t) {
         return cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a]);
     };
@@ -48,7 +48,7 @@ void clear_silt(Block& block, const Hull& mesh, const Bvh& tree, std::vector<std
 /// Marching tetrahedra (Doi and Koide, 1991). Unlike cubes, they have no ambiguous case, so the surface is manifold.
 class Marcher {
 public:
-    explicit Marcher(const Block& block) : block_(block) {}
+    explicit Marcher(const DistanceGrid& block) : block_(block) {}
 
     /// The corners are in right-handed order.
     void add(std::array<std::uint32_t, 4> corners) {
@@ -61,7 +61,7 @@ public:
         }
         const auto [a, b, c, d] = corners;
         const auto face = [&](std::uint32_t p, std::uint32_t q, std::uint32_t r) {
-            hull.triangles.push_back(flipped ? Triangle{p, r, q} : Triangle{p, q, r});
+            mesh.triangles.push_back(flipped ? Triangle{p, r, q} : Triangle{p, q, r});
         };
         if (inside == 1) {
             const std::array at{vertex(a, b), vertex(a, c), vertex(a, d)};
@@ -76,20 +76,20 @@ public:
         }
     }
 
-    Hull hull;
+    SolidMesh mesh;
 
 private:
     std::uint32_t vertex(std::uint32_t in, std::uint32_t out) {
         constexpr float apart = 0.02F;  // Of an edge, so that no two vertices round to one in a file.
-        const auto [at, added] = made_.try_emplace(std::uint64_t{in} << 32 | out, hull.points.size());
+        const auto [at, added] = made_.try_emplace(std::uint64_t{in} << 32 | out, mesh.points.size());
         if (added) {
             const float t = block_.values[in] / (block_.values[in] - block_.values[out]);
-            hull.points.push_back(lerp(block_.centre(in), block_.centre(out), std::clamp(t, apart, 1 - apart)));
+            mesh.points.push_back(lerp(block_.centre(in), block_.centre(out), std::clamp(t, apart, 1 - apart)));
         }
         return at->second;
     }
 
-    const Block& block_;
+    const DistanceGrid& block_;
     std::unordered_map<std::uint64_t, std::uint32_t> made_;
 };
 
@@ -109,11 +109,12 @@ Grid part_of(const Grid& whole, const Box& box) {
     return {corner, whole.spacing, high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1};
 }
 
-Block filled_block(Backend& backend, const Hull& mesh, const Bvh& tree, const Grid& grid, std::vector<int>& nearest) {
+DistanceGrid signed_distances(Backend& backend, const SolidMesh& mesh, const Bvh& tree, const Grid& grid,
+                              std::vector<int>& nearest) {
     const float cell_size = grid.spacing, far = 1.5F * cell_size;
     const auto staged = backend.stage(mesh.points, mesh.triangles);
     std::vector<std::uint32_t> cells = backend.cells(*backend.voxelize(*staged, grid, {}));
-    Block block{grid, std::vector(cell_count(grid), far)};
+    DistanceGrid block{grid, std::vector(cell_count(grid), far)};
     for (const std::uint32_t cell : cells) block.values[cell] = -far;
     clear_silt(block, mesh, tree, cells);
     // Each cell at the surface, with the nearest empty cell that it is linked to, or itself if it is empty.
@@ -147,7 +148,7 @@ Block filled_block(Backend& backend, const Hull& mesh, const Bvh& tree, const Gr
     return block;
 }
 
-Hull hull_of(const Block& block) {
+SolidMesh extract_surface(const DistanceGrid& block) {
     // Kuhn's six tetrahedra about the cube's diagonal, by their two other corners.
     constexpr std::pair<int, int> middles[] = {{1, 3}, {3, 2}, {2, 6}, {6, 4}, {4, 5}, {5, 1}};
     std::array<std::uint32_t, 8> at{};
@@ -162,7 +163,7 @@ Hull hull_of(const Block& block) {
         if (inside == 0 || inside == 8) continue;
         for (const auto& [b, c] : middles) marcher.add({cell, cell + at[b], cell + at[c], cell + at[7]});
     }
-    return std::move(marcher.hull);
+    return std::move(marcher.mesh);
 }
 
 }  // namespace sinew::print

@@ -11,14 +11,14 @@
 namespace sinew::print {
 
 /// Closed, manifold, and wound outward.
-struct Hull {
+struct SolidMesh {
     std::vector<Vec3> points;
     std::vector<Triangle> triangles;
 };
 
 /// A value at the centre of each cell: negative inside. It is a distance only near the surface, and is positive in the
 /// outermost layer.
-struct Block {
+struct DistanceGrid {
     Grid grid;
     std::vector<float> values;
 
@@ -50,8 +50,9 @@ Grid part_of(const Grid& whole, const Box& box);
 
 /// The mesh filled and grown by half a cell, which gives a sheet a thickness. It need not be closed or evenly wound.
 /// `nearest` gets the nearest triangle of each cell at the surface, and -1 elsewhere.
-Block filled_block(Backend& backend, const Hull& mesh, const Bvh& tree, const Grid& grid, std::vector<int>& nearest);
+DistanceGrid signed_distances(Backend& backend, const SolidMesh& mesh, const Bvh& tree, const Grid& grid,
+                              std::vector<int>& nearest);
 
-Hull hull_of(const Block& block);
+SolidMesh extract_surface(const DistanceGrid& block);
 
 }  // namespace sinew::print

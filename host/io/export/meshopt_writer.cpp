@@ -1,4 +1,4 @@
-#include "io/export/web_packing.hpp"
+#include "io/export/meshopt_writer.hpp"
 
 #include <meshoptimizer.h>
 

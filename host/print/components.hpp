@@ -1,12 +1,12 @@
 // The connected parts of a grid, and making one solid of them.
 #pragma once
 
-#include "print/distance_block.hpp"
+#include "print/distance_grid.hpp"
 
 namespace sinew::print {
 
 /// Linked cells of one kind.
-struct Island {
+struct Component {
     int kind = 0;
     std::size_t size = 0;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> runs;  ///< The first cell of each, and the one past its last.
@@ -20,16 +20,17 @@ struct Island {
 };
 
 /// The largest first. Cells of a negative kind are in none.
-std::vector<Island> islands_of(const Grid& grid, std::span<const int> kinds);
+std::vector<Component> connected_components(const Grid& grid, std::span<const int> kinds);
 
-struct Mending {
+struct SolidRepair {
     int struts = 0, specks = 0;
     float lost = 0;  ///< The volume of the specks.
     Box largest;     ///< Of the largest of them.
 };
 
-/// Leaves one solid with no cavity. Islands get struts of this radius, except for specks; with radius 0 all go.
-Mending make_whole(Block& block, float radius);
+/// Leaves one solid with no cavity. Separate components get struts of this radius, except for specks; with radius 0 all
+/// go.
+SolidRepair make_single_solid(DistanceGrid& block, float radius);
 
 inline float strut_radius(float wall, const Grid& grid) {
     return std::clamp(wall, grid.spacing, 3 * grid.spacing);

@@ -1,9 +1,9 @@
-#include "print/islands.hpp"
+#include "print/components.hpp"
 
 namespace sinew::print {
 namespace {
 
-/// Cells of one kind along a row, in a forest whose trees are islands.
+/// Cells of one kind along a row, in a forest whose trees are components.
 struct Run {
     std::uint32_t first, past, above;
     int kind;
@@ -30,7 +30,7 @@ void link_runs(const Grid& grid, std::vector<Run>& runs) {
 }
 
 template <typename KindOf>
-std::vector<Island> islands_by(const Grid& grid, const KindOf& kind_of) {
+std::vector<Component> components_by(const Grid& grid, const KindOf& kind_of) {
     std::vector<Run> runs;
     // A run goes off one face of the grid and comes in at the other, where all is air too.
     for (std::uint32_t cell = 0, count = cell_count(grid); cell < count;) {
@@ -40,27 +40,27 @@ std::vector<Island> islands_by(const Grid& grid, const KindOf& kind_of) {
         if (kind >= 0) runs.push_back({first, cell, static_cast<std::uint32_t>(runs.size()), kind});
     }
     link_runs(grid, runs);
-    std::vector<Island> islands;
-    std::vector<std::size_t> island_of(runs.size());
+    std::vector<Component> components;
+    std::vector<std::size_t> component_of(runs.size());
     for (std::uint32_t run = 0; run < runs.size(); ++run) {
         const std::uint32_t root = root_of(runs, run);
         if (root == run) {
-            island_of[run] = islands.size();
-            islands.push_back({runs[run].kind});
+            component_of[run] = components.size();
+            components.push_back({runs[run].kind});
         }
-        Island& island = islands[island_of[root]];
-        island.runs.emplace_back(runs[run].first, runs[run].past);
-        island.size += runs[run].past - runs[run].first;
+        Component& component = components[component_of[root]];
+        component.runs.emplace_back(runs[run].first, runs[run].past);
+        component.size += runs[run].past - runs[run].first;
     }
-    std::ranges::sort(islands, [](const Island& a, const Island& b) {
+    std::ranges::sort(components, [](const Component& a, const Component& b) {
         return a.size != b.size ? a.size > b.size : a.runs[0] < b.runs[0];
     });
-    return islands;
+    return components;
 }
 
-Vec3 nearest_cell(const Block& block, const Island& island, Vec3 point) {
+Vec3 nearest_cell(const DistanceGrid& block, const Component& component, Vec3 point) {
     std::pair<float, Vec3> best{Box::far, point};
-    for (const auto& [first, past] : island.runs) {
+    for (const auto& [first, past] : component.runs) {
         Vec3 at = block.centre(first);
         at.x = std::clamp(point.x, at.x, at.x + static_cast<float>(past - first - 1) * block.grid.spacing);
         if (squared_length(at - point) < best.first) best = {squared_length(at - point), at};
@@ -68,12 +68,12 @@ Vec3 nearest_cell(const Block& block, const Island& island, Vec3 point) {
     return best.second;
 }
 
-void add_strut(Block& block, const Island& island, const Island& mainland, float radius) {
+void add_strut(DistanceGrid& block, const Component& component, const Component& largest, float radius) {
     // Each end in turn moves to the cell that is nearest to the other.
-    Vec3 from = block.centre(island.runs[island.runs.size() / 2].first), to;
+    Vec3 from = block.centre(component.runs[component.runs.size() / 2].first), to;
     for (int round = 0; round < 2; ++round) {
-        to = nearest_cell(block, mainland, from);
-        from = nearest_cell(block, island, to);
+        to = nearest_cell(block, largest, from);
+        from = nearest_cell(block, component, to);
     }
     Box box = box_about(from, radius + block.grid.spacing);
     box.add(box_about(to, radius + block.grid.spacing));
@@ -85,36 +85,37 @@ void add_strut(Block& block, const Island& island, const Island& mainland, float
 
 }  // namespace
 
-std::vector<Island> islands_of(const Grid& grid, std::span<const int> kinds) {
-    return islands_by(grid, [&](std::uint32_t cell) { return kinds[cell]; });
+std::vector<Component> connected_components(const Grid& grid, std::span<const int> kinds) {
+    return components_by(grid, [&](std::uint32_t cell) { return kinds[cell]; });
 }
 
-Mending make_whole(Block& block, float radius) {
+SolidRepair make_single_solid(DistanceGrid& block, float radius) {
     constexpr std::size_t speck = 30, most_struts = 100;  // Cells, and struts.
     const float cell_size = block.grid.spacing;
-    const auto islands = [&](bool solid) {
-        return islands_by(block.grid, [&](std::uint32_t cell) { return (block.values[cell] < 0) == solid ? 0 : -1; });
+    const auto components = [&](bool solid) {
+        return components_by(block.grid,
+                             [&](std::uint32_t cell) { return (block.values[cell] < 0) == solid ? 0 : -1; });
     };
-    Mending mending;
-    std::vector<Island> solids = islands(true);
+    SolidRepair repair;
+    std::vector<Component> solids = components(true);
     for (std::size_t k = 1; k < std::min(solids.size(), most_struts) && radius > 0; ++k) {
         if (solids[k].size <= speck) break;
         add_strut(block, solids[k], solids[0], radius);
         solids[0].runs.insert(solids[0].runs.end(), solids[k].runs.begin(), solids[k].runs.end());
-        ++mending.struts;
+        ++repair.struts;
     }
-    if (mending.struts > 0) solids = islands(true);
-    for (std::size_t k = 1; k < solids.size(); ++k, ++mending.specks) {
+    if (repair.struts > 0) solids = components(true);
+    for (std::size_t k = 1; k < solids.size(); ++k, ++repair.specks) {
         solids[k].for_cells([&](std::uint32_t cell) {
             block.values[cell] = cell_size;
-            if (k == 1) mending.largest.add(block.centre(cell));
+            if (k == 1) repair.largest.add(block.centre(cell));
         });
-        mending.lost += static_cast<float>(solids[k].size) * cell_size * cell_size * cell_size;
+        repair.lost += static_cast<float>(solids[k].size) * cell_size * cell_size * cell_size;
     }
-    for (const Island& air : islands(false)) {
+    for (const Component& air : components(false)) {
         if (air.runs[0].first != 0) air.for_cells([&](std::uint32_t cell) { block.values[cell] = -cell_size; });
     }
-    return mending;
+    return repair;
 }
 
 }  // namespace sinew::print

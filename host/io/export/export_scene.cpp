@@ -1,10 +1,10 @@
-#include "io/export/flat_scene.hpp"
+#include "io/export/export_scene.hpp"
 
 #include <cmath>
 #include <optional>
 
-#include "io/export/flattening.hpp"
 #include "io/export/losses.hpp"
+#include "io/export/scene_builder.hpp"
 
 namespace sinew {
 namespace {
@@ -57,8 +57,8 @@ std::vector<std::pair<std::string, std::string>> properties_of(const Json& node)
     return properties;
 }
 
-void add_flat_nodes(Flattening& flattening, double unit, const std::optional<BindPose>& pose, UniqueNames& names) {
-    const Scene& scene = flattening.scene;
+void add_export_nodes(SceneBuilder& builder, double unit, const std::optional<BindPose>& pose, UniqueNames& names) {
+    const Scene& scene = builder.scene;
     const Hierarchy& tree = scene.hierarchy;
     const std::vector<int> holders = nearest_marked(tree, scene.joints);
     const std::size_t count = tree.parent.size();
@@ -75,46 +75,46 @@ void add_flat_nodes(Flattening& flattening, double unit, const std::optional<Bin
             shown[placement.node] = false;
     }
 
-    flattening.flat_node.assign(count, -1);
-    flattening.above.assign(count, unit);
-    flattening.own.assign(count, 1);
-    std::vector<FlatNode>& nodes = flattening.flat.nodes;
+    builder.node_indices.assign(count, -1);
+    builder.above.assign(count, unit);
+    builder.own.assign(count, 1);
+    std::vector<ExportNode>& nodes = builder.exported.nodes;
     for (const int index : tree.order) {
         const Json& source = scene.node(index);
         const NodePose stored = stored_pose(source);
         const int parent = tree.parent[index];
-        if (parent >= 0) flattening.above[index] = flattening.above[parent] * flattening.own[parent];
+        if (parent >= 0) builder.above[index] = builder.above[parent] * builder.own[parent];
         const double size = std::cbrt(std::abs(stored.scale[0] * stored.scale[1] * stored.scale[2]));
-        if (std::isnormal(size)) flattening.own[index] = size;
+        if (std::isnormal(size)) builder.own[index] = size;
         if (!shown[index] && !leads_to_joint[index]) continue;
 
-        FlatNode node{.name = name_or(text_member(source, "name"), "node" + std::to_string(index)),
-                      .parent = parent < 0 ? -1 : flattening.flat_node[parent],
-                      .rest = flattening.unscaled(index, stored),
-                      .joint = joint[index]};
+        ExportNode node{.name = name_or(text_member(source, "name"), "node" + std::to_string(index)),
+                        .parent = parent < 0 ? -1 : builder.node_indices[parent],
+                        .rest = builder.unscaled(index, stored),
+                        .joint = joint[index]};
         node.end_marker = !leads_to_joint[index] && parent >= 0 && joint[parent] && is_tip_marker(source) &&
                           !source.contains("children");
         node.bone = node.end_marker || (holders[index] >= 0 && leads_to_joint[index]);
         node.bind = (node.parent < 0 ? NodeMatrix{} : nodes[node.parent].bind) * matrix_of(node.rest);
         if (pose && pose->joints[index]) {
             node.bind = scaling_by(unit) * pose->joints[index].value_or(NodeMatrix{}) *
-                        scaling_by(1 / (flattening.above[index] * flattening.own[index]));
+                        scaling_by(1 / (builder.above[index] * builder.own[index]));
         }
         node.properties = properties_of(source);
-        flattening.flat_node[index] = static_cast<int>(nodes.size());
+        builder.node_indices[index] = static_cast<int>(nodes.size());
         nodes.push_back(std::move(node));
     }
     // Clips find joints by name, so joints choose first.
     for (const bool joints : {true, false}) {
-        for (FlatNode& node : nodes) {
+        for (ExportNode& node : nodes) {
             if (node.joint == joints) node.name = names.claim(node.name);
         }
     }
 }
 
-void add_flat_mesh(Flattening& flattening, const Placement& placement, double unit, const std::optional<BindPose>& pose,
-                   UniqueNames& names) {
-    const Scene& scene = flattening.scene;
+void add_export_mesh(SceneBuilder& builder, const Placement& placement, double unit,
+                     const std::optional<BindPose>& pose, UniqueNames& names) {
+    const Scene& scene = builder.scene;
     const Json& source = scene.node(placement.node);
     const bool skinned = is_skinned(scene, placement);
     const NodeMatrix& world = scene.hierarchy.world[placement.node];
@@ -122,51 +122,50 @@ void add_flat_mesh(Flattening& flattening, const Placement& placement, double un
     if (!skinned || pose) moved.skin = -1;
     if (!skinned) moved.matrix = placement.matrix == world ? NodeMatrix{} : inverse(world) * placement.matrix;
     if (skinned && pose) moved.matrix = pose->skins[placement.skin];
-    const double size = skinned ? unit : flattening.above[placement.node] * flattening.own[placement.node];
-    FlatMesh mesh = flat_mesh(flattening, moved, skinned ? placement.skin : -1, scaling_by(size));
+    const double size = skinned ? unit : builder.above[placement.node] * builder.own[placement.node];
+    ExportMesh mesh = export_mesh(builder, moved, skinned ? placement.skin : -1, scaling_by(size));
     if (mesh.face_sizes.empty()) return;
 
-    std::vector<FlatNode>& nodes = flattening.flat.nodes;
+    std::vector<ExportNode>& nodes = builder.exported.nodes;
     const std::string name = name_or(text_member(source, "name"), name_or(mesh.name, "Mesh"));
     mesh.name = name_or(mesh.name, name);
-    mesh.node = skinned ? -1 : flattening.flat_node[placement.node];
+    mesh.node = skinned ? -1 : builder.node_indices[placement.node];
     if (mesh.node < 0 || nodes[mesh.node].bone || nodes[mesh.node].mesh >= 0) {
         const NodeMatrix bind = mesh.node < 0 ? NodeMatrix{} : nodes[mesh.node].bind;
         nodes.push_back({.name = names.claim(name), .parent = mesh.node, .bind = bind});
         if (skinned) nodes.back().properties = properties_of(source);
         mesh.node = static_cast<int>(nodes.size()) - 1;
     }
-    nodes[mesh.node].mesh = static_cast<int>(flattening.flat.meshes.size());
-    flattening.flat.meshes.push_back(std::move(mesh));
-    flattening.mesh_source.push_back(placement.node);
+    nodes[mesh.node].mesh = static_cast<int>(builder.exported.meshes.size());
+    builder.exported.meshes.push_back(std::move(mesh));
+    builder.mesh_source.push_back(placement.node);
 }
 
 }  // namespace
 
-NodePose Flattening::unscaled(int node, NodePose pose) const {
+NodePose SceneBuilder::unscaled(int node, NodePose pose) const {
     constexpr double rounding = 2e-6;  // What exporters leave in a scale that is meant to be 1.
     for (double& part : pose.translation) part *= above[node];
     for (double& part : pose.scale) part = std::abs(part / own[node] - 1) < rounding ? 1 : part / own[node];
     return pose;
 }
 
-FlatScene flat_scene(Context& context, const Asset& asset, double unit, std::vector<std::string>& dropped) {
+ExportScene export_scene(Context& context, const Asset& asset, double unit, std::vector<std::string>& dropped) {
     const Json& json = asset.document->json;
-    Flattening flattening{context, Scene(*asset.document), dropped, {.copyright = copyright_of(json)}};
-    flattening.flat_material.assign(list(json, "materials").size() + 1, -1);
-    flattening.flat_image.assign(list(json, "images").size(), -1);
-    const std::optional<BindPose> pose = shared_bind_pose(flattening.scene);
+    SceneBuilder builder{context, Scene(*asset.document), dropped, {.copyright = copyright_of(json)}};
+    builder.material_indices.assign(list(json, "materials").size() + 1, -1);
+    builder.image_indices.assign(list(json, "images").size(), -1);
+    const std::optional<BindPose> pose = shared_bind_pose(builder.scene);
     if (!pose) {
         context.warnings.emplace_back(
             "Its skins were bound in different poses, so they are bound again as they stand.");
     }
     note_gltf_only_features(json, dropped);
     UniqueNames names;
-    add_flat_nodes(flattening, unit, pose, names);
-    for (const Placement& placement : flattening.scene.placements)
-        add_flat_mesh(flattening, placement, unit, pose, names);
-    flatten_clips(flattening, read_clips(context, asset));
-    return std::move(flattening.flat);
+    add_export_nodes(builder, unit, pose, names);
+    for (const Placement& placement : builder.scene.placements) add_export_mesh(builder, placement, unit, pose, names);
+    add_sampled_clips(builder, read_clips(context, asset));
+    return std::move(builder.exported);
 }
 
 }  // namespace sinew

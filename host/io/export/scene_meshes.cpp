@@ -4,8 +4,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "io/export/flattening.hpp"
 #include "io/export/losses.hpp"
+#include "io/export/scene_builder.hpp"
 #include "io/gltf/accessors.hpp"
 #include "kernels/vec_math.hpp"
 
@@ -13,7 +13,7 @@ namespace sinew {
 namespace {
 
 /// What decides whether two vertices are one point, for each vertex.
-struct LooseVertices {
+struct UnweldedVertices {
     std::vector<Vec3> positions;
     std::vector<std::vector<Vec3>> offsets;  ///< For each morph target.
     std::vector<std::int32_t> joints;
@@ -45,29 +45,29 @@ void append_vectors(const Document& document, const Json& holder, const char* na
     }
 }
 
-void append_influences(const Flattening& flattening, const Influences& stored, int skin, std::size_t count,
-                       std::size_t slots, LooseVertices& loose) {
+void append_influences(const SceneBuilder& builder, const Influences& stored, int skin, std::size_t count,
+                       std::size_t slots, UnweldedVertices& unwelded) {
     std::vector<std::int32_t> nodes;
-    for (const Json& node : list(list(flattening.scene.document.json, "skins")[skin], "joints")) {
-        nodes.push_back(flattening.flat_node[node.get<int>()]);
+    for (const Json& node : list(list(builder.scene.document.json, "skins")[skin], "joints")) {
+        nodes.push_back(builder.node_indices[node.get<int>()]);
     }
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
-        const std::size_t row = loose.weights.size();
-        loose.joints.resize(row + slots, nodes[0]);
-        loose.weights.resize(row + slots);
-        if (stored.slots == 0) loose.weights[row] = 1;
+        const std::size_t row = unwelded.weights.size();
+        unwelded.joints.resize(row + slots, nodes[0]);
+        unwelded.weights.resize(row + slots);
+        if (stored.slots == 0) unwelded.weights[row] = 1;
         for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
             if (stored.weights[at] == 0) continue;
             std::size_t slot = row;
-            while (loose.weights[slot] > 0 && loose.joints[slot] != nodes[stored.joints[at]]) ++slot;
-            loose.joints[slot] = nodes[stored.joints[at]];
-            loose.weights[slot] += stored.weights[at];
+            while (unwelded.weights[slot] > 0 && unwelded.joints[slot] != nodes[stored.joints[at]]) ++slot;
+            unwelded.joints[slot] = nodes[stored.joints[at]];
+            unwelded.weights[slot] += stored.weights[at];
         }
     }
 }
 
 /// A primitive that keeps its source's polygons has a quad as two triangles in a row that begin at the same vertex.
-void append_faces(const std::vector<Triangle>& triangles, bool has_quads, std::int32_t slot, FlatMesh& mesh) {
+void append_faces(const std::vector<Triangle>& triangles, bool has_quads, std::int32_t slot, ExportMesh& mesh) {
     for (std::size_t k = 0; k < triangles.size(); ++k) {
         const Triangle own = triangles[k];
         std::array corners{own.a, own.b, own.c, own.c};
@@ -86,30 +86,30 @@ void append_faces(const std::vector<Triangle>& triangles, bool has_quads, std::i
 }
 
 /// For each vertex, the first that is at the same place, and moves alike.
-std::vector<std::int32_t> first_twins(const LooseVertices& loose, std::size_t slots) {
+std::vector<std::int32_t> first_duplicates(const UnweldedVertices& unwelded, std::size_t slots) {
     std::unordered_map<std::string, std::int32_t> first;
-    std::vector<std::int32_t> twins(loose.positions.size());
+    std::vector<std::int32_t> duplicates(unwelded.positions.size());
     std::string key;
     const auto add = [&](const auto* values, std::size_t count) {
         key.append(reinterpret_cast<const char*>(values), count * sizeof *values);
     };
-    for (std::size_t vertex = 0; vertex < twins.size(); ++vertex) {
+    for (std::size_t vertex = 0; vertex < duplicates.size(); ++vertex) {
         key.clear();
-        add(&loose.positions[vertex], 1);
-        for (const std::vector<Vec3>& offsets : loose.offsets) add(&offsets[vertex], 1);
-        add(loose.joints.data() + vertex * slots, slots);
-        add(loose.weights.data() + vertex * slots, slots);
-        twins[vertex] = first.try_emplace(key, static_cast<std::int32_t>(vertex)).first->second;
+        add(&unwelded.positions[vertex], 1);
+        for (const std::vector<Vec3>& offsets : unwelded.offsets) add(&offsets[vertex], 1);
+        add(unwelded.joints.data() + vertex * slots, slots);
+        add(unwelded.weights.data() + vertex * slots, slots);
+        duplicates[vertex] = first.try_emplace(key, static_cast<std::int32_t>(vertex)).first->second;
     }
-    return twins;
+    return duplicates;
 }
 
 /// Fills `corner_points`, and returns a vertex for each point. Importers delete a face that repeats a point or
 /// another face's points, as the back of a leaf would, so such a face gets points of its own.
-std::vector<std::int32_t> share_points(const std::vector<std::int32_t>& twins, FlatMesh& mesh) {
-    std::vector<std::int32_t> sources, point_of(twins.size(), -1);
-    for (const std::int32_t vertex : mesh.corner_vertices) point_of[twins[vertex]] = 0;
-    for (std::int32_t vertex = 0; vertex < std::ssize(twins); ++vertex) {
+std::vector<std::int32_t> share_points(const std::vector<std::int32_t>& duplicates, ExportMesh& mesh) {
+    std::vector<std::int32_t> sources, point_of(duplicates.size(), -1);
+    for (const std::int32_t vertex : mesh.corner_vertices) point_of[duplicates[vertex]] = 0;
+    for (std::int32_t vertex = 0; vertex < std::ssize(duplicates); ++vertex) {
         if (point_of[vertex] < 0) continue;
         point_of[vertex] = static_cast<std::int32_t>(sources.size());
         sources.push_back(vertex);
@@ -118,33 +118,34 @@ std::vector<std::int32_t> share_points(const std::vector<std::int32_t>& twins, F
     for (const std::int32_t size : mesh.face_sizes) {
         const auto corners = std::span(mesh.corner_vertices).subspan(mesh.corner_points.size(), size);
         std::array face{-1, -1, -1, -1};
-        std::ranges::transform(corners, face.begin(), [&](std::int32_t vertex) { return twins[vertex]; });
+        std::ranges::transform(corners, face.begin(), [&](std::int32_t vertex) { return duplicates[vertex]; });
         std::ranges::sort(face);
-        const bool sound = std::ranges::adjacent_find(face) == face.end() && faces.insert(face).second;
+        const bool distinct = std::ranges::adjacent_find(face) == face.end() && faces.insert(face).second;
         for (const std::int32_t vertex : corners) {
-            mesh.corner_points.push_back(sound ? point_of[twins[vertex]] : static_cast<std::int32_t>(sources.size()));
-            if (!sound) sources.push_back(vertex);
+            mesh.corner_points.push_back(distinct ? point_of[duplicates[vertex]]
+                                                  : static_cast<std::int32_t>(sources.size()));
+            if (!distinct) sources.push_back(vertex);
         }
     }
     return sources;
 }
 
-void make_points(const LooseVertices& loose, FlatMesh& mesh) {
+void make_points(const UnweldedVertices& unwelded, ExportMesh& mesh) {
     const std::size_t slots = mesh.slots;
-    for (const std::size_t vertex : share_points(first_twins(loose, slots), mesh)) {
+    for (const std::size_t vertex : share_points(first_duplicates(unwelded, slots), mesh)) {
         for (std::size_t target = 0; target < mesh.shapes.size(); ++target) {
-            if (loose.offsets[target][vertex] == Vec3{} && !mesh.points.empty()) continue;
+            if (unwelded.offsets[target][vertex] == Vec3{} && !mesh.points.empty()) continue;
             mesh.shapes[target].points.push_back(static_cast<std::int32_t>(mesh.points.size()));
-            mesh.shapes[target].offsets.push_back(loose.offsets[target][vertex]);
+            mesh.shapes[target].offsets.push_back(unwelded.offsets[target][vertex]);
         }
-        mesh.points.push_back(loose.positions[vertex]);
-        std::copy_n(loose.joints.data() + vertex * slots, slots, std::back_inserter(mesh.joints));
-        std::copy_n(loose.weights.data() + vertex * slots, slots, std::back_inserter(mesh.weights));
+        mesh.points.push_back(unwelded.positions[vertex]);
+        std::copy_n(unwelded.joints.data() + vertex * slots, slots, std::back_inserter(mesh.joints));
+        std::copy_n(unwelded.weights.data() + vertex * slots, slots, std::back_inserter(mesh.weights));
     }
 }
 
-std::vector<FlatShape> named_shapes(const Json& node, const Json& mesh, const Json& primitive) {
-    std::vector<FlatShape> shapes(list(primitive, "targets").size());
+std::vector<ExportShape> named_shapes(const Json& node, const Json& mesh, const Json& primitive) {
+    std::vector<ExportShape> shapes(list(primitive, "targets").size());
     const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : primitive;
     const Json &names = list(member(holder, "extras"), "targetNames"),
                &weights = list(node.contains("weights") ? node : mesh, "weights");
@@ -157,7 +158,8 @@ std::vector<FlatShape> named_shapes(const Json& node, const Json& mesh, const Js
     return shapes;
 }
 
-void append_paint(const Document& document, const Json& primitive, bool coloured, std::size_t count, FlatMesh& mesh) {
+void append_uvs_and_colours(const Document& document, const Json& primitive, bool coloured, std::size_t count,
+                            ExportMesh& mesh) {
     const Json& attributes = member(primitive, "attributes");
     for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) {
         const int accessor = index_member(attributes, "TEXCOORD_" + std::to_string(set));
@@ -167,15 +169,15 @@ void append_paint(const Document& document, const Json& primitive, bool coloured
         mesh.uv_sets[set].insert(mesh.uv_sets[set].end(), values.begin(), values.end());
     }
     if (!coloured) return;
-    const int accessor = index_member(attributes, mesh.tinted ? "COLOR_0" : "_COLOR");
+    const int accessor = index_member(attributes, mesh.shows_colours ? "COLOR_0" : "_COLOR");
     const std::vector<float> values = attribute_values(document, accessor, count, 4, 1);
     mesh.colours.insert(mesh.colours.end(), values.begin(), values.end());
 }
 
 }  // namespace
 
-FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin, const NodeMatrix& after) {
-    const Scene& scene = flattening.scene;
+ExportMesh export_mesh(SceneBuilder& builder, const Placement& placement, int skin, const NodeMatrix& after) {
+    const Scene& scene = builder.scene;
     const Document& document = scene.document;
     const Json& source = list(document.json, "meshes")[placement.mesh];
     const auto primitives_with = [&](const std::string& name) {
@@ -183,36 +185,37 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
             return member(scene.primitive(placement, index), "attributes").contains(name);
         });
     };
-    FlatMesh mesh{.name = text_member(source, "name"), .tinted = primitives_with("COLOR_0") > 0};
-    const bool coloured = mesh.tinted || primitives_with("_COLOR") > 0, has_normals = primitives_with("NORMAL") > 0;
+    ExportMesh mesh{.name = text_member(source, "name"), .shows_colours = primitives_with("COLOR_0") > 0};
+    const bool coloured = mesh.shows_colours || primitives_with("_COLOR") > 0,
+               has_normals = primitives_with("NORMAL") > 0;
     while (primitives_with("TEXCOORD_" + std::to_string(mesh.uv_sets.size())) > 0) mesh.uv_sets.emplace_back();
     while (skin >= 0 && primitives_with("WEIGHTS_" + std::to_string(mesh.slots / 4)) > 0) mesh.slots += 4;
     mesh.shapes = named_shapes(scene.node(placement.node), source, scene.primitive(placement, placement.primitives[0]));
 
-    LooseVertices loose{.offsets = std::vector<std::vector<Vec3>>(mesh.shapes.size())};
+    UnweldedVertices unwelded{.offsets = std::vector<std::vector<Vec3>>(mesh.shapes.size())};
     for (const int index : placement.primitives) {
         const Json &primitive = scene.primitive(placement, index), &attributes = member(primitive, "attributes");
         if (triangle_count(document, primitive) == 0) {
-            note_dropped(flattening.dropped, "the points and lines");
+            note_dropped(builder.dropped, "the points and lines");
             continue;
         }
         const std::size_t count = vertex_count(document, primitive);
         const VertexMaps maps = scene.maps(placement, index);
         std::vector<Triangle> triangles;
-        append_triangles(document, primitive, loose.positions.size(), maps.mirrors(), triangles);
-        const int material = use_material(flattening, index_member(primitive, "material"));
+        append_triangles(document, primitive, unwelded.positions.size(), maps.mirrors(), triangles);
+        const int material = use_material(builder, index_member(primitive, "material"));
         const auto slot = std::ranges::find(mesh.materials, material) - mesh.materials.begin();
         if (slot == std::ssize(mesh.materials)) mesh.materials.push_back(material);
         const bool has_quads = member(member(member(primitive, "extras"), "sinew"), "quads") == Json(true) ||
                                member(primitive, "extensions").contains("FB_ngon_encoding");
         append_faces(triangles, has_quads, static_cast<std::int32_t>(slot), mesh);
 
-        append_vectors(document, attributes, "POSITION", count, loose.positions,
+        append_vectors(document, attributes, "POSITION", count, unwelded.positions,
                        [&](std::size_t k, Vec3 point) { return after.point(maps.at(k).point(point)); });
         const Json& targets = list(primitive, "targets");
         for (std::size_t target = 0; target < mesh.shapes.size(); ++target) {
             append_vectors(document, target < targets.size() ? targets[target] : Json(), "POSITION", count,
-                           loose.offsets[target],
+                           unwelded.offsets[target],
                            [&](std::size_t k, Vec3 offset) { return after.vector(maps.at(k).vector(offset)); });
         }
         if (has_normals) {
@@ -222,15 +225,15 @@ FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin,
         }
         if (has_normals && !attributes.contains("NORMAL")) {
             for (const auto [a, b, c] : triangles) {
-                const std::vector<Vec3>& at = loose.positions;
+                const std::vector<Vec3>& at = unwelded.positions;
                 mesh.normals[a] = mesh.normals[b] = mesh.normals[c] = normalized(cross(at[b] - at[a], at[c] - at[a]));
             }
         }
-        append_paint(document, primitive, coloured, count, mesh);
+        append_uvs_and_colours(document, primitive, coloured, count, mesh);
         if (skin >= 0)
-            append_influences(flattening, influences_of(document, primitive, skin), skin, count, mesh.slots, loose);
+            append_influences(builder, influences_of(document, primitive, skin), skin, count, mesh.slots, unwelded);
     }
-    make_points(loose, mesh);
+    make_points(unwelded, mesh);
     return mesh;
 }
 

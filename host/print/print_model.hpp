@@ -1,16 +1,16 @@
-// A model posed, stood on the bed and scaled to millimetres, before it is made solid.
+// A model posed, placed on the bed and scaled to millimetres, before it is made solid.
 #pragma once
 
 #include "io/gltf/machine_notes.hpp"
-#include "print/distance_block.hpp"
+#include "print/distance_grid.hpp"
 #include "rig/rig.hpp"
 #include "sinew/print.hpp"
 
 namespace sinew::print {
 
 /// All is in the printer's space.
-struct Blank {
-    Hull mesh;  ///< Not yet closed.
+struct PrintModel {
+    SolidMesh mesh;  ///< Not yet closed.
     Grid grid;
     /// An articulated print has a rig and its weights, or else a machine, whose ranges start from the pose.
     Rig rig;
@@ -18,6 +18,6 @@ struct Blank {
     std::optional<Machine> machine;
 };
 
-Blank blank_of(Context& context, const Asset& given, const PrintOptions& options, bool articulated);
+PrintModel prepare_print(Context& context, const Asset& given, const PrintOptions& options, bool articulated);
 
 }  // namespace sinew::print

@@ -6,35 +6,35 @@
 
 namespace sinew::print {
 
-/// Vertices that lie close together, so that one look can rule them all out.
-struct Huddle {
+/// Vertices that lie close together, so that one query can rule them all out.
+struct VertexCluster {
     Vec3 centre;
     float radius = 0;
     std::vector<Vec3> points;
 };
 
-/// A hull, ready to be measured.
-struct Gauged {
-    explicit Gauged(Hull source);
+/// A solid, ready to be measured.
+struct IndexedSolid {
+    explicit IndexedSolid(SolidMesh source);
 
-    Hull hull;
+    SolidMesh mesh;
     Bvh tree;
-    std::vector<Huddle> huddles;
+    std::vector<VertexCluster> clusters;
     Box box;
     float area = 0, volume = 0;
 };
 
 /// Points spread over the surface, each standing for `area_each`, at which the solid is less than `wall` thick.
-std::vector<Vec3> thin_places(const Gauged& solid, float wall, float area_each);
+std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_each);
 
 /// The least distance from a vertex of either to the other, or `reach` if that is less.
-float gap_between(const Gauged& a, const Gauged& b, float reach);
+float gap_between(const IndexedSolid& a, const IndexedSolid& b, float reach);
 
 /// How far the coupling swings before the gap between its solids falls below `least_gap`, and the gap up to there.
-PrintedJoint swing_of(const Coupling& coupling, const Gauged& own, const Gauged& parent, float rest_gap,
-                      float least_gap);
+PrintedJoint measure_range(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent,
+                           float rest_gap, float least_gap);
 
 /// Whether the parent holds the ball or the ring, whichever way it is pulled.
-bool is_captive(const Coupling& coupling, const Gauged& own, const Gauged& parent);
+bool is_captive(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent);
 
 }  // namespace sinew::print

@@ -1,26 +1,27 @@
-// What the parts of `flat_scene` share.
+// What the parts of `export_scene` share.
 #pragma once
 
-#include "io/export/flat_scene.hpp"
+#include "io/export/export_scene.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/gltf/clips.hpp"
 #include "io/gltf/placements.hpp"
 
 namespace sinew {
 
-struct Flattening {
+struct SceneBuilder {
     Context& context;
     const Scene scene;
     std::vector<std::string>& dropped;
-    FlatScene flat;
+    ExportScene exported;
 
     // For each node of the document.
-    std::vector<int> flat_node;      ///< -1 if it was left out.
+    std::vector<int> node_indices;   ///< -1 if it was left out.
     std::vector<double> above, own;  ///< The uniform scale of its parent's space, and its own on top of that.
 
-    std::vector<int> mesh_source;    ///< For each flat mesh, the document's node.
-    std::vector<int> flat_material;  ///< For each of the document's materials and then for none; -1 until it is used.
-    std::vector<int> flat_image;
+    std::vector<int> mesh_source;  ///< For each exported mesh, the document's node.
+    std::vector<int>
+        material_indices;  ///< For each of the document's materials and then for none; -1 until it is used.
+    std::vector<int> image_indices;
     UniqueNames material_names, image_names;
 
     /// A pose of the document's node, without uniform scale.
@@ -28,15 +29,15 @@ struct Flattening {
 };
 
 /// `placement` tells where the stored vertices go: by its matrix, or if it has a skin, by that. `skin` gives weights.
-FlatMesh flat_mesh(Flattening& flattening, const Placement& placement, int skin, const NodeMatrix& after);
+ExportMesh export_mesh(SceneBuilder& builder, const Placement& placement, int skin, const NodeMatrix& after);
 
-/// The flat material for the document's, which may be -1.
-int use_material(Flattening& flattening, int material);
+/// The exported material for the document's, which may be -1.
+int use_material(SceneBuilder& builder, int material);
 
 /// Applies the material's KHR_texture_transform to one set of glTF's coordinates. FBX and USD readers disagree about
 /// such transforms, and none can mistake the coordinates.
 void bake_texture_transform(const Json& json, int material, std::size_t set, std::vector<float>& coordinates);
 
-void flatten_clips(Flattening& flattening, const std::vector<Clip>& clips);
+void add_sampled_clips(SceneBuilder& builder, const std::vector<Clip>& clips);
 
 }  // namespace sinew
