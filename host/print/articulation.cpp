@@ -81,8 +81,9 @@ void warn_of_solid_joints(Context& context, const PrintModel& model, const Segme
     }
 }
 
-Figure jointed(Context& context, const PrintModel& model, const PrintOptions& options, Report& report,
-               const std::function<Segments(const std::vector<bool>&)>& cut) {
+std::vector<IndexedSolid> jointed(Context& context, const PrintModel& model, const PrintOptions& options,
+                                  PrintMeasures& measures,
+                                  const std::function<Segments(const std::vector<bool>&)>& cut) {
     const auto clearance = static_cast<float>(options.clearance);
     std::vector<bool> fused(model.rig.size());
     std::vector<const char*> faults(fused.size());
@@ -98,8 +99,8 @@ Figure jointed(Context& context, const PrintModel& model, const PrintOptions& op
             fused[joint] = true;
         }
         if (!segments.severing.empty()) continue;
-        Figure figure{indexed_solids(std::move(segments.meshes))};
-        const std::vector<JointCheck> checks = check_joints(segments, figure.solids, clearance);
+        std::vector<IndexedSolid> solids = indexed_solids(std::move(segments.meshes));
+        const std::vector<JointCheck> checks = check_joints(segments, solids, clearance);
         for (std::size_t k = 0; k < checks.size(); ++k) {
             if (checks[k].fault == nullptr) continue;
             // Of two that are too near, the secondary one is fused.
@@ -113,39 +114,37 @@ Figure jointed(Context& context, const PrintModel& model, const PrintOptions& op
         }
         if (std::ranges::any_of(checks, [](const JointCheck& check) { return check.fault != nullptr; })) continue;
 
-        PrintMeasures& measures = *report.print;
         measures.gap = std::ranges::min(checks, {}, &JointCheck::gap).gap;
-        float volume = figure.solids[0].volume;
+        float volume = solids[0].volume;
         for (std::size_t k = 0; k < checks.size(); ++k) {
             const int index = segments.couplings[k].joint;
             PrintedJoint& joint = measures.joints.emplace_back(checks[k].joint);
-            figure.names.push_back(joint.name = model.rig.skeleton.joints[index].name);
+            joint.name = model.rig.skeleton.joints[index].name;
             if (model.machine) joint.type = model.machine->motions[index].type;
-            volume += figure.solids[k + 1].volume;
+            volume += solids[k + 1].volume;
         }
         warn_of_solid_joints(context, model, segments, faults);
         if (segments.lost > 0.005F * volume) {
             context.warnings.push_back(
                 fmt::format("The cuts left {:.0f} cubic mm loose, which was left out.", segments.lost));
         }
-        report.changes.push_back(
-            fmt::format("It was cut into {} solids, at least {:.2f} mm apart, at the joints that have room.",
-                        figure.solids.size(), measures.gap));
-        return figure;
+        return solids;
     }
 }
 
 }  // namespace
 
-Figure jointed_creature(Context& context, const PrintModel& model, const DistanceGrid& body,
-                        std::span<const int> nearest, const PrintOptions& options, Report& report) {
-    return jointed(context, model, options, report, [&](const std::vector<bool>& fused) {
+std::vector<IndexedSolid> jointed_creature(Context& context, const PrintModel& model, const DistanceGrid& body,
+                                           std::span<const int> nearest, const PrintOptions& options,
+                                           PrintMeasures& measures) {
+    return jointed(context, model, options, measures, [&](const std::vector<bool>& fused) {
         return cut_limbs(model, body, nearest, limb_couplings(model.rig, body, options, fused));
     });
 }
 
-Figure jointed_machine(Context& context, const PrintModel& model, const PrintOptions& options, Report& report) {
-    return jointed(context, model, options, report, [&](const std::vector<bool>& fused) {
+std::vector<IndexedSolid> jointed_machine(Context& context, const PrintModel& model, const PrintOptions& options,
+                                          PrintMeasures& measures) {
+    return jointed(context, model, options, measures, [&](const std::vector<bool>& fused) {
         return cut_machine(*context.backend, model, options, fused);
     });
 }

@@ -53,51 +53,46 @@ Vec3 check_walls(Context& context, std::span<const IndexedSolid> solids, float w
 
 namespace sinew {
 
-Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& options, bool articulated,
-                      Report& report) {
+Print make_print(Context& context, const Asset& asset, const PrintOptions& options, bool articulated) {
     using namespace print;
     const PrintModel model = prepare_print(context, asset, options, articulated);
     const auto wall = static_cast<float>(options.wall);
-    report.print.emplace();
-    report.changes.push_back(
+    Print result;
+    result.changes.push_back(
         fmt::format("It was remade as a solid in cells of {:.2f} mm, with no rig or materials.", model.grid.spacing));
-    Figure figure;
+    std::vector<IndexedSolid> solids;
     if (articulated && model.machine) {
-        figure = jointed_machine(context, model, options, report);
+        solids = jointed_machine(context, model, options, result.measures);
     } else {
         std::vector<int> nearest;
         DistanceGrid body = signed_distances(*context.backend, model.mesh, {model.mesh.points, model.mesh.triangles},
                                              model.grid, nearest);
         const SolidRepair repair = make_single_solid(body, strut_radius(wall, model.grid));
         if (repair.struts > 0)
-            report.changes.push_back(fmt::format("Floating parts joined by struts: {}.", repair.struts));
-        if (repair.specks > 0) report.changes.push_back(fmt::format("Loose specks left out: {}.", repair.specks));
+            result.changes.push_back(fmt::format("Floating parts joined by struts: {}.", repair.struts));
+        if (repair.specks > 0) result.changes.push_back(fmt::format("Loose specks left out: {}.", repair.specks));
         if (articulated) {
-            figure = jointed_creature(context, model, body, nearest, options, report);
+            solids = jointed_creature(context, model, body, nearest, options, result.measures);
         } else {
-            figure.solids.emplace_back(extract_surface(body));
+            solids.emplace_back(extract_surface(body));
         }
     }
-    if (figure.solids[0].mesh.triangles.empty())
+    if (solids[0].mesh.triangles.empty())
         context.refuse("it is too thin to make a solid", "Give its surfaces a thickness.");
-    const Vec3 corner = check_walls(context, figure.solids, wall, *report.print);
-    for (PrintedJoint& joint : report.print->joints) joint.pivot = joint.pivot - corner;
-    report.skeleton = {};
-    report.articulations.clear();
-    Mesh solids;
-    for (std::size_t k = 0; k < figure.solids.size(); ++k) {
-        const SolidMesh& mesh = figure.solids[k].mesh;
-        const auto count = [](const auto& items) { return static_cast<std::uint32_t>(items.size()); };
-        const std::uint32_t first = count(solids.points);
-        solids.pieces.push_back({.node_name = figure.names[k],
-                                 .first_point = first,
-                                 .point_count = count(mesh.points),
-                                 .first_triangle = count(solids.triangles),
-                                 .triangle_count = count(mesh.triangles)});
-        for (const Vec3 point : mesh.points) solids.points.push_back(point - corner);
-        for (const Triangle& t : mesh.triangles) solids.triangles.push_back({t.a + first, t.b + first, t.c + first});
+    if (articulated) {
+        result.changes.push_back(
+            fmt::format("It was cut into {} solids, at least {:.2f} mm apart, at the joints that have room.",
+                        solids.size(), result.measures.gap));
     }
-    return solids;
+    const Vec3 corner = check_walls(context, solids, wall, result.measures);
+    for (PrintedJoint& joint : result.measures.joints) joint.pivot = joint.pivot - corner;
+    for (const IndexedSolid& solid : solids) {
+        const auto first = static_cast<std::uint32_t>(result.solids.points.size());
+        for (const Vec3 point : solid.mesh.points) result.solids.points.push_back(point - corner);
+        for (const Triangle& t : solid.mesh.triangles)
+            result.solids.triangles.push_back({t.a + first, t.b + first, t.c + first});
+    }
+    return result;
 }
 
 }  // namespace sinew

@@ -3,13 +3,17 @@
 
 #include "io/asset.hpp"
 #include "sinew/print.hpp"
-#include "sinew/report.hpp"
 
 namespace sinew {
 
-/// A piece for each solid. The measures go in `report.print`, and thin walls and tight gaps become warnings.
-Mesh printable_solids(Context& context, const Asset& asset, const PrintOptions& options, bool articulated,
-                      Report& report);
+struct Print {
+    Mesh solids;  ///< Closed shells, one after another.
+    PrintMeasures measures;
+    std::vector<std::string> changes;  ///< What was done to the model, in sentences.
+};
+
+/// Thin walls and joints that were left solid become warnings.
+Print make_print(Context& context, const Asset& asset, const PrintOptions& options, bool articulated);
 
 /// Binary STL.
 std::string stl_file(const Mesh& solids);

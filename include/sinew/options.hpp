@@ -67,7 +67,7 @@ struct ProofOptions {
 };
 
 struct WeightOptions {
-    std::string method = "auto";               ///< How the weights are made.
+    std::string method = "auto";    ///< How the weights are made.
     std::optional<int> influences;  ///< The most joints on a vertex, from 1 to 8. Unset, the profile's or else 4.
     std::map<std::string, double> parameters;  ///< The method's own, by name. Those left out keep their defaults.
     std::vector<RigidPart> rigid;              ///< Of two that overlap, the later wins.

@@ -5,8 +5,8 @@
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
 #include "datasets/mechanisms.hpp"
-#include "print/measurement.hpp"
 #include "print/components.hpp"
+#include "print/measurement.hpp"
 #include "surface/welding.hpp"
 #include "tests/support/programs.hpp"
 #include "tests/support/scratch.hpp"
@@ -75,7 +75,8 @@ print::Coupling upright_ball() {
 /// The parent's half of a coupling, and then the joint's own, less whatever `notch` is negative in.
 print::IndexedSolid housing_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
     const print::CouplingShape shape(joint);
-    return print::IndexedSolid(mesh_from([&](Vec3 p) { return std::max({shape.housing(p), -shape.cavity(p), -notch(p)}); }));
+    return print::IndexedSolid(
+        mesh_from([&](Vec3 p) { return std::max({shape.housing(p), -shape.cavity(p), -notch(p)}); }));
 }
 print::IndexedSolid insert_of(const print::Coupling& joint, float (*notch)(Vec3) = [](Vec3) { return 9.0F; }) {
     const print::CouplingShape shape(joint);

@@ -78,7 +78,9 @@ Options weight_options(WeightOptions& it) {
     return {
         text("--method", "NAME", it.method, "auto, heat, biharmonic, geodesic, envelope, or a plugin's").with(in_brief),
         plugin(),
-        number("--influences", it.influences, 1, max_influences, "The most joints that move one vertex: 4, or 8 for film").with(in_brief),
+        number("--influences", it.influences, 1, max_influences,
+               "The most joints that move one vertex: 4, or 8 for film")
+            .with(in_brief),
         each("--param", "NAME=VALUE", adding(it.parameters), "Set a parameter of the method").with(in_brief),
         each("--rigid", "PART[=JOINT]", adding(it.rigid), "Bind a part rigidly, to this joint or its nearest")
             .with(in_brief),

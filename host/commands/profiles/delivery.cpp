@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
-#include "commands/profiles/placing.hpp"
-#include "commands/profiles/rigid_profiles.hpp"
+#include <fmt/core.h>
+#include "core/box.hpp"
 #include "io/encodings.hpp"
+#include "io/export/model_transform.hpp"
+#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/rig_notes.hpp"
 #include "io/naming_file.hpp"
 #include "io/vrm/avatar.hpp"
+#include "rig/role.hpp"
+#include "rig/t_pose.hpp"
 #include "sinew/rig.hpp"
 
 namespace sinew {
@@ -33,6 +38,49 @@ std::string either_row(std::span<const Row> table, std::string_view Row::* key) 
     std::vector<std::string_view> words(table.size());
     std::ranges::transform(table, words.begin(), key);
     return either_of(words);
+}
+
+/// Carries out `height` and `ground`.
+Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOptions& options, Report& report) {
+    if (options.height == 0 && !options.ground) return asset;
+    const RigNotes notes = stored_notes(context, asset);
+    const Stance stance = squared_stance(notes.up.value_or(Vec3{0, 1, 0}), notes.forward.value_or(Vec3{0, 0, 1}));
+    const Quat upright = rotation_between(stance.up, {0, 1, 0});
+    const Mesh mesh = flatten(context, asset);
+    Box box;
+    for (const auto [a, b, c] : mesh.triangles) {
+        for (const std::uint32_t corner : {a, b, c}) box.add(rotate(upright, mesh.points[corner]));
+    }
+    Similarity similarity;
+    if (options.height > 0) {
+        const float height = box.high.y - box.low.y;
+        if (!(height > 1e-5F * box.longest_side()))
+            context.refuse("it is flat, so it has no height to set", "Leave out --height.");
+        similarity.scale = static_cast<float>(options.height / height);
+        report.changes.push_back(fmt::format("Its height went from {:.4g} m to {:.4g} m.", height, options.height));
+    }
+    if (options.ground) {
+        Vec3 middle = (box.low + box.high) / 2;
+        // A sword or a tail should not push a biped off its own feet.
+        const int hips = notes.plan == Plan::biped ? find_joint(report.skeleton, BodyPart::hips) : -1;
+        if (hips >= 0) middle = rotate(upright, report.skeleton.joints[hips].position);
+        similarity.rotation = upright;
+        similarity.translation = Vec3{middle.x, box.low.y, middle.z} * -similarity.scale;
+        report.changes.emplace_back(stance.up == Vec3{0, 1, 0}
+                                        ? "It was stood on the origin."
+                                        : "It was turned to have +Y up, and stood on the origin.");
+    }
+    report.skeleton = transformed(report.skeleton, similarity);
+    return transformed(context, asset, similarity);
+}
+
+/// If the asset is a mechanism, puts its joints in the report as they are written.
+void report_mechanism(Context& context, const Asset& asset, Report& report) {
+    if (!is_mechanism(asset)) return;
+    const Machine machine = stored_machine(context, asset, flatten(context, asset));
+    report.plan = "mechanical";
+    report.skeleton = machine.skeleton;
+    report.articulations = machine.motions;
 }
 
 }  // namespace
@@ -75,10 +123,11 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
 }
 
 void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
-    if (delivery.profile == nullptr || delivery.profile->budget == nullptr || options.body.plan == "mechanical") return;
+    if (delivery.profile == nullptr || delivery.profile->defaults == nullptr || options.body.plan == "mechanical")
+        return;
     delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
     report.profile = delivery.profile->name;
-    delivery.profile->budget(context, options, report);
+    delivery.profile->defaults(context, options, report);
 }
 
 std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
@@ -86,10 +135,10 @@ std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Del
         Asset ready = sized_and_grounded(context, asset, delivery.options, report);
         if (delivery.profile != nullptr) {
             report.profile = delivery.profile->name;
-            ready = delivery.profile->finish(context, ready, delivery, report);
+            if (delivery.profile->finish != nullptr) ready = delivery.profile->finish(context, ready, delivery, report);
         }
         report_mechanism(context, ready, report);
-        return delivery.format->encode(context, ready, delivery, report.dropped);
+        return delivery.format->encode(context, ready, delivery, report);
     });
 }
 

@@ -23,8 +23,8 @@ struct EncodedFile {
 
 struct OutputFormat {
     std::string_view extension;  ///< In lower case, with its dot.
-    /// The output, and then any files that go beside it. What the format has no place for is added to `dropped`.
-    std::vector<EncodedFile> (*encode)(Context&, const Asset&, const Delivery&, std::vector<std::string>& dropped);
+    /// The output, and then any files that go beside it. What the format has no place for goes in `report.dropped`.
+    std::vector<EncodedFile> (*encode)(Context&, const Asset&, const Delivery&, Report& report);
     std::string_view profile;  ///< The one that applies when none is named; mostly empty.
 };
 
@@ -32,10 +32,10 @@ struct Profile {
     std::string_view name;
     std::vector<std::string_view> extensions;  ///< Of the formats that can carry it.
     /// Makes any asset fit the profile, or refuses it. Each change is a sentence in `report.changes`, and
-    /// `report.skeleton` is kept true.
+    /// `report.skeleton` is kept true. May be null.
     Asset (*finish)(Context&, const Asset&, const Delivery&, Report& report);
-    /// Changes what `rig` will make, or refuses options that contradict the profile. May be null.
-    void (*budget)(const Context&, RigOptions& options, Report& report);
+    /// Supplies the options of `rig` that the user did not state, and refuses those that contradict it. May be null.
+    void (*defaults)(const Context&, RigOptions& options, Report& report);
 };
 
 std::span<const OutputFormat> output_formats();

@@ -1,28 +1,30 @@
 // The table of the formats that sinew writes.
+#include <cctype>
 #include "commands/profiles/delivery.hpp"
-#include "commands/profiles/rigid_profiles.hpp"
 #include "io/encodings.hpp"
-#include "io/export/unique_names.hpp"
+#include "io/export/losses.hpp"
 #include "io/export/meshopt_writer.hpp"
+#include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
 #include "io/gltf/gltf_file.hpp"
+#include "io/gltf/machine_notes.hpp"
+#include "print/printing.hpp"
 
 namespace sinew {
 namespace {
 
 std::vector<EncodedFile> as_glb(Context& /*context*/, const Asset& asset, const Delivery& delivery,
-                                std::vector<std::string>& /*dropped*/) {
+                                Report& /*report*/) {
     return {{delivery.output, delivery.is("web") ? encode_packed_glb(asset) : encode_glb(*asset.document)}};
 }
 
 std::vector<EncodedFile> as_gltf(Context& /*context*/, const Asset& asset, const Delivery& delivery,
-                                 std::vector<std::string>& /*dropped*/) {
+                                 Report& /*report*/) {
     return {{delivery.output, encode_gltf(*asset.document)}};
 }
 
-std::vector<EncodedFile> as_fbx(Context& context, const Asset& asset, const Delivery& delivery,
-                                std::vector<std::string>& dropped) {
-    return {{delivery.output, {encode_fbx(context, asset, !delivery.is("game"), dropped)}}};
+std::vector<EncodedFile> as_fbx(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    return {{delivery.output, {encode_fbx(context, asset, !delivery.is("game"), report.dropped)}}};
 }
 
 /// Without the characters that mean something in a USD asset path.
@@ -32,28 +34,67 @@ std::string usd_safe(std::string name) {
     return name_or(as_utf8(name), "model");
 }
 
-std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery,
-                                std::vector<std::string>& dropped) {
-    const std::filesystem::path& output = delivery.output;
+/// The file with no name is the output, and the others go beside it.
+std::vector<EncodedFile> beside(const std::filesystem::path& output, const std::vector<NamedBytes>& named) {
     std::vector<EncodedFile> files;
-    for (const auto& [name, content] : encode_usd(context, asset, usd_safe(output.stem().string()) + '.', dropped)) {
+    files.reserve(named.size());
+    for (const auto& [name, content] : named)
         files.push_back({name.empty() ? output : output.parent_path() / name, {content}});
-    }
     return files;
 }
 
-std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery,
-                                 std::vector<std::string>& dropped) {
-    return {{delivery.output, encode_usdz(context, asset, dropped)}};
+std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    const std::string prefix = usd_safe(delivery.output.stem().string()) + '.';
+    return beside(delivery.output, encode_usd(context, asset, prefix, report.dropped));
+}
+
+std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    return {{delivery.output, encode_usdz(context, asset, report.dropped)}};
+}
+
+/// Letters beyond ASCII stay, or two models with names in another script would share their materials.
+std::string obj_file_prefix(const std::filesystem::path& output) {
+    std::string stem = output.stem().string();
+    std::ranges::replace_if(stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-'; }, '_');
+    return stem + '.';
+}
+
+std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    const Machine machine = stored_machine(context, asset, flatten(context, asset));
+    std::filesystem::path output = delivery.output;
+    std::vector<EncodedFile> files =
+        beside(output, encode_obj(context, asset, machine, obj_file_prefix(output), report.dropped));
+    files.push_back({output.replace_extension(".pivots.json"), {bytes_of(encode_pivots(machine))}});
+    return files;
+}
+
+std::vector<EncodedFile> as_print(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    const Print print = make_print(context, asset, delivery.options.print, delivery.is("print-articulated"));
+    report.print = print.measures;
+    report.changes.insert(report.changes.end(), print.changes.begin(), print.changes.end());
+    report.skeleton = {};
+    report.articulations.clear();
+    const std::string copyright = copyright_of(asset.document->json);
+    if (delivery.format->extension == ".3mf")
+        return {{delivery.output, {bytes_of(three_mf_file(print.solids, copyright))}}};
+    if (!copyright.empty()) report.dropped.emplace_back("the copyright notice");
+    return {{delivery.output, {bytes_of(stl_file(print.solids))}}};
 }
 
 }  // namespace
 
 std::span<const OutputFormat> output_formats() {
     static const std::vector<OutputFormat> formats = {
-        {".glb", as_glb},          {".gltf", as_gltf},        {".vrm", as_glb, "avatar"}, {".fbx", as_fbx},
-        {".usd", as_usd},          {".usda", as_usd},         {".usdz", as_usdz},         {".obj", as_obj, "mechanism"},
-        {".stl", as_stl, "print"}, {".3mf", as_3mf, "print"},
+        {".glb", as_glb},
+        {".gltf", as_gltf},
+        {".vrm", as_glb, "avatar"},
+        {".fbx", as_fbx},
+        {".usd", as_usd},
+        {".usda", as_usd},
+        {".usdz", as_usdz},
+        {".obj", as_obj, "mechanism"},
+        {".stl", as_print, "print"},
+        {".3mf", as_print, "print"},
     };
     return formats;
 }

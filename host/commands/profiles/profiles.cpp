@@ -1,26 +1,182 @@
-// The table of export profiles.
+// The export profiles: the defaults that each gives `rig`, and how it finishes any model. See `Profile`.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
 #include "commands/profiles/delivery.hpp"
-#include "commands/profiles/rigid_profiles.hpp"
-#include "commands/profiles/skinned_profiles.hpp"
+#include "core/weight_rows.hpp"
+#include "io/export/game_skeleton.hpp"
+#include "io/export/model_transform.hpp"
+#include "io/gltf/machine_notes.hpp"
+#include "io/vrm/avatar.hpp"
+#include "io/vrm/humanoid.hpp"
+#include "io/vrm/upgrade.hpp"
+#include "rig/role.hpp"
+#include "sinew/rig.hpp"
+#include "skeleton/overrides/rest_pose.hpp"
 
 namespace sinew {
 namespace {
 
-Asset unchanged(Context& /*context*/, const Asset& asset, const Delivery& /*delivery*/, Report& /*report*/) {
-    return asset;
+/// As many joints as a phone's browser skins with ease, and enough for every body plan without its fingers.
+constexpr int light_skeleton = 48;
+
+void defaults_for_game(const Context& context, RigOptions& options, Report& report) {
+    if (options.weights.most_influences() > 4) {
+        context.refuse(fmt::format("the {} profile allows 4 joints a vertex, and {} were asked for", report.profile,
+                                   options.weights.most_influences()),
+                       "Lower --influences, or use the film profile.");
+    }
+}
+
+void defaults_for_film(const Context& /*context*/, RigOptions& options, Report& report) {
+    if (!options.weights.influences) {
+        options.weights.influences = max_influences;
+        report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
+    }
+    if (options.proof.repairs.empty()) {
+        options.proof.repairs = {"twist", "helpers", "correctives"};
+        report.changes.emplace_back("It gets twist joints, helper joints and correctives.");
+    }
+    if (!std::exchange(options.controls, true)) report.changes.emplace_back("It gets IK targets and poles.");
+}
+
+void defaults_for_web(const Context& context, RigOptions& options, Report& report) {
+    defaults_for_game(context, options, report);
+    if (options.control.max_joints > 0 || !options.control.skeleton.empty()) return;
+    options.control.max_joints = light_skeleton;
+    report.changes.push_back(fmt::format("The skeleton is held to {} joints.", light_skeleton));
+}
+
+void defaults_for_avatar(const Context& context, RigOptions& options, Report& report) {
+    defaults_for_game(context, options, report);
+    if (options.control.rest_pose == "a") context.refuse("an avatar rests in the T pose", "Leave out --rest-pose.");
+    if (!options.control.names.empty() || !options.control.skeleton.empty()) return;
+    options.control.names = "vrm";
+    report.changes.emplace_back("Its bones have VRM's names.");
+}
+
+/// A rig with at most four influences a vertex.
+struct RealTimeRig : OpenRig {
+    bool was_cut = false;
+};
+
+RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) {
+    constexpr int influences = 4;
+    if (list(asset.document->json, "skins").empty()) {
+        context.refuse("it has no skin, and the " + report.profile + " profile is for skinned models",
+                       "Use \"sinew rig\" to give it one, or choose another profile or format.");
+    }
+    RealTimeRig skinned{open_rig(context, asset)};
+    if (report.plan == "other") report.plan = name_of(skinned.rig.plan);
+    report.influences = std::min(report.influences, influences);
+    skinned.was_cut = skinned.weights.influences > influences;
+    if (!skinned.was_cut) return skinned;
+    skinned.weights = cut_rows(rows_of(skinned.weights), influences);
+    report.changes.emplace_back("Each vertex keeps its four strongest joints.");
+    return skinned;
+}
+
+Skeleton used_joints(const OpenRig& skinned, const Delivery& delivery, Report& report) {
+    if (delivery.skeleton_was_asked_for) return skinned.rig.skeleton;
+    Skeleton skeleton = without_unused_joints(skinned);
+    if (const std::size_t count = skinned.rig.size() - skeleton.joints.size(); count > 0) {
+        report.changes.push_back(
+            fmt::format("{} {} no skin went.", count, count == 1 ? "bone that moves" : "bones that move"));
+    }
+    return skeleton;
+}
+
+Asset finish_for_game(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    const RealTimeRig skinned = real_time_rig(context, asset, report);
+    Skeleton skeleton = used_joints(skinned, delivery, report);
+    const bool pruned = skeleton.joints.size() != skinned.rig.size(), rooted = add_root(skinned, skeleton);
+    const bool scaled = has_scaled_nodes(asset);
+    if (rooted) report.changes.push_back("It gained the root bone \"" + skeleton.joints[0].name + "\", on the floor.");
+    if (scaled) report.changes.emplace_back("The scales of its bones and meshes were applied, and are now 1.");
+    if (pruned || rooted || scaled) return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
+    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.weights) : asset;
+}
+
+Asset finish_for_web(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    if (delivery.format->extension == ".glb")
+        report.changes.emplace_back("Its data is quantized, and compressed with meshopt.");
+    if (list(asset.document->json, "skins").empty()) return asset;
+    const RealTimeRig skinned = real_time_rig(context, asset, report);
+    // A new skeleton has scales of 1, which may not be able to play the clips.
+    const Skeleton skeleton = has_uneven_scales(asset) ? skinned.rig.skeleton : used_joints(skinned, delivery, report);
+    if (report.command != "rig" && std::ssize(skeleton.joints) > light_skeleton) {
+        context.warnings.push_back(
+            fmt::format("It needs {} joints. \"sinew rig --replace --profile web\" would give it at most {}.",
+                        skeleton.joints.size(), light_skeleton));
+    }
+    if (skeleton.joints.size() != skinned.rig.size())
+        return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
+    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.weights) : asset;
+}
+
+/// The biped in the T pose, facing +Z, on the origin.
+Asset in_avatar_pose(Context& context, const Asset& asset, Report& report) {
+    const RealTimeRig given = real_time_rig(context, asset, report);
+    refuse_unless_humanoid(context, given.rig);
+    const Stance stance = squared_stance(given.rig.up, given.rig.forward);
+    OpenRig ordered = open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), report.dropped));
+    const RestPoseChange change = change_rest_pose(ordered.mesh, ordered.rig.skeleton, ordered.weights, stance, 0);
+    ordered.asset = with_geometry(context, ordered.asset, ordered.mesh, change.edits);
+    ordered.mesh = flatten(context, ordered.asset);
+    const Asset posed = with_skeleton(context, ordered, change.skeleton, report.dropped, true);
+
+    const Quat rotation = inverse(stance.turn());
+    const Vec3 hips = rotate(rotation, change.skeleton.joints[find_joint(change.skeleton, BodyPart::hips)].position);
+    const Vec3 lowest_point =
+        std::ranges::min(flatten(context, posed).points, {}, [&](Vec3 point) { return dot(point, stance.up); });
+    const Similarity to_origin{.rotation = rotation, .translation = {-hips.x, -dot(lowest_point, stance.up), -hips.z}};
+    report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
+    report.skeleton = transformed(change.skeleton, to_origin);
+    return transformed(context, posed, to_origin);
+}
+
+Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+    const DeliveryOptions& options = delivery.options;
+    const int version = vrm_version(asset.document->json);
+    const bool finished = is_finished_avatar(context, asset);
+    if (finished && options.profile.empty() && options.author.empty() && options.license.empty()) return asset;
+    Asset avatar = asset;
+    if (version == 0) {
+        avatar = upgraded_vrm(asset, report.dropped);
+        report.changes.emplace_back("It went from VRM 0 to VRM 1.0.");
+    }
+    if (version == 0 || !finished) {
+        avatar = with_vrm_extension(context, in_avatar_pose(context, avatar, report), delivery.output.stem().string());
+    }
+    if (version < 0 && options.license.empty()) {
+        report.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
+    }
+    if (!options.author.empty()) report.changes.push_back("Its author is " + options.author + '.');
+    if (!options.license.empty()) report.changes.push_back("Its licence is " + options.license + '.');
+    return with_vrm_terms(avatar, options.author, options.license);
+}
+
+Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery& /*delivery*/, Report& report) {
+    const Mesh mesh = flatten(context, asset);
+    const Machine machine = stored_machine(context, asset, mesh);
+    report.changes.emplace_back("Each part is a rigid mesh under its joint, and there is no skin.");
+    // The notes are written again, since the model may have been resized.
+    return with_rigid_parts(context, with_motions(asset, mesh, machine), mesh, machine);
 }
 
 }  // namespace
 
 std::span<const Profile> export_profiles() {
     static const std::vector<Profile> profiles = {
-        {"game", {".glb", ".gltf", ".fbx"}, finish_for_game, budget_for_game},
-        {"film", {".fbx", ".usd", ".usda", ".usdz", ".glb", ".gltf"}, unchanged, budget_for_film},
-        {"web", {".glb", ".usdz"}, finish_for_web, budget_for_web},
-        {"avatar", {".vrm"}, finish_for_avatar, budget_for_avatar},
+        {"game", {".glb", ".gltf", ".fbx"}, finish_for_game, defaults_for_game},
+        {"film", {".fbx", ".usd", ".usda", ".usdz", ".glb", ".gltf"}, nullptr, defaults_for_film},
+        {"web", {".glb", ".usdz"}, finish_for_web, defaults_for_web},
+        {"avatar", {".vrm"}, finish_for_avatar, defaults_for_avatar},
         {"mechanism", {".glb", ".gltf", ".fbx", ".usd", ".usda", ".usdz", ".obj"}, finish_for_mechanism},
-        {"print", {".stl", ".3mf"}, finish_for_print},
-        {"print-articulated", {".3mf", ".stl"}, finish_for_print},
+        {"print", {".stl", ".3mf"}},
+        {"print-articulated", {".3mf", ".stl"}},
     };
     return profiles;
 }

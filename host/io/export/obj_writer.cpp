@@ -2,15 +2,24 @@
 
 #include <algorithm>
 
+#include <cctype>
 #include <map>
 #include "io/export/export_scene.hpp"
 #include "io/export/losses.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
+#include "io/gltf/document.hpp"
+#include "io/gltf/machine_notes.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
 namespace {
+
+/// OBJ ends a name at a space, and has no way to escape one.
+std::string obj_word(std::string name) {
+    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    return name;
+}
 
 /// How many of each kind of line came before.
 struct ObjCounts {
@@ -103,8 +112,7 @@ void note_obj_losses(const ExportScene& scene, std::vector<std::string>& dropped
 
 }  // namespace
 
-std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
-                                   const std::vector<std::pair<std::string, std::string>>& objects,
+std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset, const Machine& machine,
                                    const std::string& prefix, std::vector<std::string>& dropped) {
     ExportScene scene = export_scene(context, asset, 1, dropped);
     split_packed_maps(scene, dropped);
@@ -115,11 +123,12 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
         std::ranges::replace_if(material.name, [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
         materials.push_back(unique.claim(material.name));
     }
+    const std::vector<Joint>& objects = machine.skeleton.joints;
     std::vector<NodeMatrix> world;
     std::vector<std::size_t> object_of;
     for (const ExportNode& node : scene.nodes) {
         world.push_back((node.parent < 0 ? NodeMatrix{} : world[node.parent]) * matrix_of(node.rest));
-        const auto named = std::ranges::find(objects, node.name, [](const auto& object) { return object.first; });
+        const auto named = std::ranges::find(objects, node.name, &Joint::name);
         const std::size_t inherited = node.parent < 0 ? 0 : object_of[node.parent];
         object_of.push_back(named == objects.end() || node.mesh >= 0 ? inherited : named - objects.begin());
     }
@@ -128,7 +137,7 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
     if (!scene.copyright.empty()) obj.insert(0, "# Copyright: " + name_or(scene.copyright, "") + " \n\n");
     ObjCounts counts;
     for (std::size_t object = 0; object < objects.size(); ++object) {
-        std::string heading = "o " + objects[object].second + '\n';
+        std::string heading = "o " + obj_word(objects[object].name) + '\n';
         for (const ExportMesh& mesh : scene.meshes) {
             if (object_of[mesh.node] != object) continue;
             obj += std::exchange(heading, "");
@@ -138,6 +147,30 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
     std::vector<NamedBytes> files = mtl_files(scene, materials, prefix);
     files.insert(files.begin(), {"", bytes_of(std::move(obj))});
     return files;
+}
+
+std::string encode_pivots(const Machine& machine) {
+    const auto triple = [](Vec3 v) { return Json::array({v.x, v.y, v.z}); };
+    const auto name = [&](int joint) { return machine.skeleton.joints[joint].name; };
+    Json file;
+    file["format"] = "sinew-pivots/1";
+    for (int k = 0; k < std::ssize(machine.motions); ++k) {
+        const Articulation& motion = machine.motions[k];
+        const Joint& joint = machine.skeleton.joints[k];
+        Json item;
+        item["name"] = joint.name;
+        item["object"] = obj_word(joint.name);
+        item["type"] = motion.type;
+        item["pivot"] = triple(joint.position);
+        if (joint.parent >= 0) item["parent"] = name(joint.parent);
+        if (motion.type != "fixed") item["axis"] = triple(motion.axis);
+        if (motion.type != "fixed" && motion.type != "wheel") item["range"] = Json::array({motion.least, motion.most});
+        if (motion.driver >= 0) item["driver"] = name(motion.driver);
+        if (motion.driver >= 0) item["ratio"] = motion.ratio;
+        if (motion.target >= 0) item["target"] = name(motion.target);
+        append(file, "joints", std::move(item));
+    }
+    return file.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace sinew

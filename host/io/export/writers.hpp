@@ -17,11 +17,13 @@ Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::ve
 std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
                                    std::vector<std::string>& dropped);
 
-/// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each of
-/// `objects` is a node's name, and that of the object which holds the meshes under it.
-std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset,
-                                   const std::vector<std::pair<std::string, std::string>>& objects,
+/// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each joint
+/// of the mechanism is an object.
+std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset, const Machine& machine,
                                    const std::string& prefix, std::vector<std::string>& dropped);
+
+/// The file "sinew-pivots/1", which says how the objects of an OBJ move.
+std::string encode_pivots(const Machine& machine);
 
 std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, std::vector<std::string>& dropped);
 

@@ -2,10 +2,53 @@
 
 #include "io/gltf/clips.hpp"
 #include "io/gltf/lenient_json.hpp"
+#include "io/gltf/rig_notes.hpp"
 #include "io/vrm/humanoid.hpp"
+#include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 
 namespace sinew {
+
+bool is_finished_avatar(Context& context, const Asset& asset) {
+    const Json& json = asset.document->json;
+    if (vrm_version(json) < 0) return false;
+    if (!stored_notes(context, asset).up) return true;
+    const Skeleton skeleton = stored_skeleton(context, asset).value_or(Skeleton{});
+    const int shoulder = find_joint(skeleton, BodyPart::upper_arm, left_side),
+              hand = find_joint(skeleton, BodyPart::hand, left_side);
+    if (vrm_version(json) == 0 || shoulder < 0 || hand < 0) return false;
+    return distance(normalized(skeleton.joints[hand].position - skeleton.joints[shoulder].position), {1, 0, 0}) < 1e-3F;
+}
+
+void refuse_unless_humanoid(const Context& context, const Rig& rig) {
+    if (rig.plan != Plan::biped) {
+        context.refuse("an avatar must be a biped, and its plan is " + name_of(rig.plan),
+                       "Write it as .glb, or rig it with --plan biped.");
+    }
+    for (const StandardBone& bone : vrm_bones()) {
+        if (!bone.required || joint_with_role(rig.skeleton, bone.role) >= 0) continue;
+        context.refuse("VRM requires the bone \"" + bone.name + "\", which its skeleton lacks",
+                       "Give it a new skeleton with \"sinew rig --replace\".");
+    }
+}
+
+Skeleton in_humanoid_order(const Rig& rig) {
+    Skeleton skeleton = rig.skeleton;
+    const auto hangs_from = [&](int joint, int above) {
+        while (joint >= 0 && joint != above) joint = skeleton.joints[joint].parent;
+        return joint >= 0;
+    };
+    const std::vector<StandardBone>& bones = vrm_bones();
+    for (const StandardBone& bone : bones) {
+        const int joint = joint_with_role(rig.skeleton, bone.role);
+        int above = -1;
+        for (int k = bone.parent; k >= 0 && above < 0; k = bones[k].parent)
+            above = joint_with_role(rig.skeleton, bones[k].role);
+        if (joint >= 0 && above >= 0 && !hangs_from(joint, above) && !hangs_from(above, joint))
+            skeleton.joints[joint].parent = above;
+    }
+    return in_tree_order(skeleton.joints);
+}
 
 Asset with_vrm_extension(Context& context, const Asset& asset, const std::string& title) {
     Document document = *asset.document;

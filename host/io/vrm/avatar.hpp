@@ -2,8 +2,18 @@
 #pragma once
 
 #include "io/asset.hpp"
+#include "rig/rig.hpp"
 
 namespace sinew {
+
+/// An avatar from another tool is taken at its word. One that sinew has rigged is an avatar once it is in the T pose.
+bool is_finished_avatar(Context& context, const Asset& asset);
+
+/// Refuses a rig that is no biped, or lacks a bone that VRM requires.
+void refuse_unless_humanoid(const Context& context, const Rig& rig);
+
+/// VRM wants each of its bones below the one before it. Rigs that were made for IK hang some on the root.
+Skeleton in_humanoid_order(const Rig& rig);
 
 /// The asset with all that VRM 1.0 requires. Its joints have every required role, and it stands as VRM wants. What its
 /// extension says already stays.

@@ -5,10 +5,10 @@
 
 #include "io/export/losses.hpp"
 #include "io/gltf/hierarchy.hpp"
+#include "io/gltf/old_rig.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/vrm_vector.hpp"
 #include "kernels/vec_math.hpp"
-#include "io/gltf/old_rig.hpp"
 
 namespace sinew {
 namespace {
@@ -229,7 +229,9 @@ void upgrade_springs(Json& json, const Json& old) {
 
 }  // namespace
 
-void upgrade_vrm(Json& json, std::vector<std::string>& dropped) {
+Asset upgraded_vrm(const Asset& asset, std::vector<std::string>& dropped) {
+    Document document = *asset.document;
+    Json& json = document.json;
     const Json old = extension_of(json, "VRM");
     const std::vector<int> humanoid = humanoid_nodes(json);
     Json vrm{{"meta", upgraded_meta(json, member(old, "meta"))}};
@@ -241,6 +243,7 @@ void upgrade_vrm(Json& json, std::vector<std::string>& dropped) {
     set_humanoid_nodes(json, 1, humanoid);
     remove_extension(json, "VRM");
     undeclare_extension(json, "VRM");
+    return {std::make_shared<const Document>(std::move(document))};
 }
 
 }  // namespace sinew

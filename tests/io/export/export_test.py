@@ -145,10 +145,20 @@ class LongSlicer(Bench):
     @classmethod
     def setUpClass(cls):
         subprocess.run([PROJECT / "tools/setup", "slicer"], check=True)
+
     def test_prusaslicer_keeps_an_articulated_print_in_one_piece(self):
         file = self.make("rig", WIZARD, "doll.3mf", "--profile", "print-articulated", "--size", "120")
         self.assertGreater(self.report["print"]["solids"], 3)
-        options = ("--export-gcode", "--gcode-label-objects", "--skirts", "0", "--fill-density", "0%", "--layer-height", "0.3")
+        options = (
+            "--export-gcode",
+            "--gcode-label-objects",
+            "--skirts",
+            "0",
+            "--fill-density",
+            "0%",
+            "--layer-height",
+            "0.3",
+        )
         command = ["prusa-slicer", "--datadir", self.folder, *options, "-o", self.folder / "doll.gcode", file]
         subprocess.run(command, check=True, capture_output=True)
         gcode = (self.folder / "doll.gcode").read_text()
@@ -167,7 +177,10 @@ class Losses(Bench):
         model.json["asset"]["copyright"] = NOTICE
         model.json["images"] = [{"name": "skin", "mimeType": "image/webp", "bufferView": model.add_view(models.WEBP)}]
         model.json["textures"] = [{"extensions": {"EXT_texture_webp": {"source": 0}}}]
-        model.json["materials"][1]["pbrMetallicRoughness"] |= {"metallicRoughnessTexture": {"index": 0}, "metallicFactor": 0.5}
+        model.json["materials"][1]["pbrMetallicRoughness"] |= {
+            "metallicRoughnessTexture": {"index": 0},
+            "metallicFactor": 0.5,
+        }
         model.json["materials"][0]["extensions"] = {"KHR_materials_clearcoat": {"clearcoatFactor": 1}}
         model.json["extensionsUsed"] = ["EXT_texture_webp", "KHR_materials_clearcoat"]
         model.json["extensionsRequired"] = ["EXT_texture_webp"]
@@ -209,7 +222,10 @@ class Losses(Bench):
         model = Model(self.arm)
         del model.json["nodes"][4]["rotation"]
         held = (3, "rotation", [turn((0, 0, 1), angle) for angle in (0, 60, -40)])
-        for name, channels in (("held", [held]), ("mixed", [held, (2, "translation", [[1, 2, 3], [5, 2, 3], [1, 9, 3]])])):
+        for name, channels in (
+            ("held", [held]),
+            ("mixed", [held, (2, "translation", [[1, 2, 3], [5, 2, 3], [1, 9, 3]])]),
+        ):
             model.add_clip(name, [0, 0.31, 0.7], *channels)
             model.json["animations"][-1]["samplers"][0]["interpolation"] = "STEP"
         source = model.save(self.folder / "steps.glb")
@@ -286,7 +302,9 @@ class Profiles(Bench):
             self.assertIn(mark, json.dumps(film.json))
 
     def test_a_stated_option_beats_the_profile(self):
-        film = Model(self.make("rig", WIZARD, "film.glb", "--profile", "film", "--influences", "4", "--repair", "twist"))
+        film = Model(
+            self.make("rig", WIZARD, "film.glb", "--profile", "film", "--influences", "4", "--repair", "twist")
+        )
         self.assertEqual((self.report["influences"], "JOINTS_1" in json.dumps(film.json)), (4, False))
 
     def test_twist_joints_leave_a_rigid_part_on_its_joint(self):

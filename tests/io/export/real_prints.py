@@ -26,7 +26,8 @@ NEIGHBOURS = np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)])
 def solids_in(xml):
     """The shells of the one mesh, in their order."""
     points, triangles = (
-        np.array(xml.split(tag)[1].split(b'"')[1::2], kind).reshape(-1, 3) for tag, kind in ((b"vertices>", float), (b"triangles>", int))
+        np.array(xml.split(tag)[1].split(b'"')[1::2], kind).reshape(-1, 3)
+        for tag, kind in ((b"vertices>", float), (b"triangles>", int))
     )
     edges = (triangles.ravel(), np.roll(triangles, 1, 1).ravel())
     count, shells = connected_components(coo_matrix((np.ones(triangles.size), edges)), directed=False)

@@ -17,7 +17,9 @@ def with_hair(file):
     nodes, skin = model.json["nodes"], model.json["skins"][0]
     for item in (*nodes, skin):
         item.pop("extras", None)
-    bones = {name: bone["node"] for name, bone in model.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].items()}
+    bones = {
+        name: bone["node"] for name, bone in model.json["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"].items()
+    }
     height, first = model.points()[:, 1].max(), len(nodes)
     nodes[bones["head"]]["children"].append(first)
     nodes.append({"name": HAIR[0], "translation": [0, 0.1 * height, 0], "children": [first + 1]})
@@ -49,15 +51,35 @@ def version_0(file, output):
     model.json["extensionsUsed"] = ["VRM"]
     model.json["extensions"] = {
         "VRM": {
-            "meta": {"title": "Merlin", "author": "A", "texture": 0, "allowedUserName": "Everyone", "licenseName": "CC_BY_ND", "violentUssageName": "Allow"},
-            "humanoid": {"humanBones": [{"bone": name, "node": node} for name, node in bones.items() if "Thumb" not in name]},
-            "firstPerson": {"firstPersonBone": bones["head"], "firstPersonBoneOffset": offset, "lookAtVerticalUp": {"yRange": 7}},
+            "meta": {
+                "title": "Merlin",
+                "author": "A",
+                "texture": 0,
+                "allowedUserName": "Everyone",
+                "licenseName": "CC_BY_ND",
+                "violentUssageName": "Allow",
+            },
+            "humanoid": {
+                "humanBones": [{"bone": name, "node": node} for name, node in bones.items() if "Thumb" not in name]
+            },
+            "firstPerson": {
+                "firstPersonBone": bones["head"],
+                "firstPersonBoneOffset": offset,
+                "lookAtVerticalUp": {"yRange": 7},
+            },
             "blendShapeMaster": {"blendShapeGroups": [{"name": "Joy", "presetName": "joy", "materialValues": [blush]}]},
             "secondaryAnimation": {
                 "boneGroups": [spring | {"gravityDir": {"x": 1, "y": 0, "z": 0}}],
                 "colliderGroups": [{"node": bones["leftLowerArm"], "colliders": [{"offset": offset, "radius": 0.1}]}],
             },
-            "materialProperties": [{"name": material, "shader": "VRM/MToon", "floatProperties": toon, "vectorProperties": {"_ShadeColor": [0.5, 0.6, 0.7, 1]}}],
+            "materialProperties": [
+                {
+                    "name": material,
+                    "shader": "VRM/MToon",
+                    "floatProperties": toon,
+                    "vectorProperties": {"_ShadeColor": [0.5, 0.6, 0.7, 1]},
+                }
+            ],
         }
     }
     return model.save(output)
@@ -65,7 +87,9 @@ def version_0(file, output):
 
 def hair_weight(file):
     model = Model(file)
-    hair = [k for k, node in enumerate(model.json["skins"][0]["joints"]) if model.json["nodes"][node]["name"] == HAIR[0]]
+    hair = [
+        k for k, node in enumerate(model.json["skins"][0]["joints"]) if model.json["nodes"][node]["name"] == HAIR[0]
+    ]
     parts = [part["attributes"] for mesh in model.json["meshes"] for part in mesh["primitives"]]
     return sum(model.read(part["WEIGHTS_0"])[model.read(part["JOINTS_0"]) == hair].sum() for part in parts)
 
@@ -88,7 +112,9 @@ class Vrm(Bench):
             for first, second in (*places, (before["eye"][0], after["eye"][0])):
                 np.testing.assert_allclose(matrix[:3] @ [*first, 1], second, atol=tolerance)
             np.testing.assert_allclose(matrix[:3, :3] @ old["gravity"] / scale, new["gravity"], atol=1e-5)
-            np.testing.assert_allclose([new["stiffness"], new["colliders"][0][3]], [2.5, scale * old["colliders"][0][3]], 1e-5)
+            np.testing.assert_allclose(
+                [new["stiffness"], new["colliders"][0][3]], [2.5, scale * old["colliders"][0][3]], 1e-5
+            )
         np.testing.assert_allclose(np.array(before["toon"]) * (1, 1, scale, 1, 1, 1), after["toon"], rtol=0.03)
         self.assertEqual((after["binds"], after["eye"][1]), (before["binds"], 7))
 
@@ -103,12 +129,21 @@ class Vrm(Bench):
         about_turn, still = matrix_of(rotation=turn((0, 1, 0), 180)), np.eye(4)
         self.same_avatar(old, new, about_turn, 1e-3)
         # As .vrm, the arms of the new skeleton are levelled, and its hips go above the origin.
-        for before, after, matrix, tolerance in zip((old, old, new, new), again, (still, about_turn, still, still), (1e-4, 0.1) * 2, strict=True):
+        for before, after, matrix, tolerance in zip(
+            (old, old, new, new), again, (still, about_turn, still, still), (1e-4, 0.1) * 2, strict=True
+        ):
             self.same_avatar(before, after, matrix, tolerance)
         for file in files[1:]:
             self.assertAlmostEqual(hair_weight(file) / hair_weight(self.old), 1, 3)
         meta = Model(files[3]).json["extensions"]["VRMC_vrm"]["meta"]
-        keys = ("thumbnailImage", "avatarPermission", "allowRedistribution", "modification", "allowExcessivelyViolentUsage", "commercialUsage")
+        keys = (
+            "thumbnailImage",
+            "avatarPermission",
+            "allowRedistribution",
+            "modification",
+            "allowExcessivelyViolentUsage",
+            "commercialUsage",
+        )
         self.assertEqual([meta[key] for key in keys], [0, "everyone", True, "prohibited", True, "personalNonProfit"])
         self.is_valid_gltf(*files[1:])
 

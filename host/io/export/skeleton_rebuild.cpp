@@ -1,11 +1,10 @@
-#include "commands/profiles/rebuilding.hpp"
+#include "io/export/skeleton_rebuild.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 #include "core/box.hpp"
 #include "core/rotation.hpp"
-#include "core/weight_rows.hpp"
 #include "io/export/step_keys.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/gltf/clips.hpp"
@@ -123,11 +122,11 @@ Asset with_old_extras(Context& context, const Asset& old, const Asset& fresh, co
     return {std::make_shared<const Document>(std::move(document))};
 }
 
-template <typename Rule>
-std::vector<Rule> renumbered_rules(std::vector<Rule> rules, const std::vector<int>& places) {
-    for (Rule& rule : rules) rule.joint = places[rule.joint];
-    std::erase_if(rules, [](const Rule& rule) { return rule.joint < 0; });
-    return rules;
+template <typename Driver>
+std::vector<Driver> renumbered_drivers(std::vector<Driver> drivers, const std::vector<int>& new_indices) {
+    for (Driver& driver : drivers) driver.joint = new_indices[driver.joint];
+    std::erase_if(drivers, [](const Driver& driver) { return driver.joint < 0; });
+    return drivers;
 }
 
 bool moves_a_mesh_itself(const Json& json) {
@@ -142,53 +141,38 @@ bool moves_a_mesh_itself(const Json& json) {
 
 }  // namespace
 
-OpenRig open_rig(Context& context, const Asset& asset, Report& report) {
-    if (list(asset.document->json, "skins").empty()) {
-        context.refuse("it has no skin, and the " + report.profile + " profile is for skinned models",
-                       "Use \"sinew rig\" to give it one, or choose another profile or format.");
-    }
+OpenRig open_rig(Context& context, const Asset& asset) {
     OpenRig skinned{with_named_clips(asset), flatten(context, asset)};
     skinned.rig = read_rig(context, asset, skinned.mesh);
-    if (report.plan == "other") report.plan = name_of(skinned.rig.plan);
     skinned.weights = stored_weights(context, asset, skinned.mesh);
     UniqueNames names;
     for (Joint& joint : skinned.rig.skeleton.joints) joint.name = names.claim(joint.name);
     return skinned;
 }
 
-Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report, bool reposed) {
+Asset with_skeleton(Context& context, const OpenRig& skinned, const Skeleton& skeleton,
+                    std::vector<std::string>& dropped, bool reposed) {
     const Rig& rig = skinned.rig;
-    std::vector<int> sources(skeleton.joints.size(), -1), places(rig.size(), -1);
+    std::vector<int> sources(skeleton.joints.size(), -1), new_indices(rig.size(), -1);
     for (int k = 0; k < std::ssize(sources); ++k) {
         const auto old = std::ranges::find(rig.skeleton.joints, skeleton.joints[k].name, &Joint::name);
         if (old != rig.skeleton.joints.end())
-            places[sources[k] = static_cast<int>(old - rig.skeleton.joints.begin())] = k;
+            new_indices[sources[k] = static_cast<int>(old - rig.skeleton.joints.begin())] = k;
     }
     Weights weights = skinned.weights;
-    for (std::uint16_t& joint : weights.joints) joint = static_cast<std::uint16_t>(std::max(places[joint], 0));
+    for (std::uint16_t& joint : weights.joints) joint = static_cast<std::uint16_t>(std::max(new_indices[joint], 0));
 
-    // The skin and the clips come back, so only what else went is news.
-    std::vector<std::string> dropped;
+    // The skin and the clips come back, so only other losses are reported.
+    std::vector<std::string> removed;
     const Asset bound = with_rig(context, reposed ? with_rest_joints(skinned.asset, skeleton) : skinned.asset,
-                                 skinned.mesh, skeleton, weights, dropped);
-    std::ranges::copy_if(dropped, std::back_inserter(report.dropped),
+                                 skinned.mesh, skeleton, weights, removed);
+    std::ranges::copy_if(removed, std::back_inserter(dropped),
                          [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
-    if (moves_a_mesh_itself(skinned.asset.document->json))
-        report.dropped.emplace_back("the keys on meshes that had no skin");
-    report.skeleton = skeleton;
-    const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_rules(rig.drives, places),
-                         renumbered_rules(rig.correctives, places)};
+    if (moves_a_mesh_itself(skinned.asset.document->json)) dropped.emplace_back("the keys on meshes that had no skin");
+    const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_drivers(rig.drives, new_indices),
+                         renumbered_drivers(rig.correctives, new_indices)};
     const Asset moving = with_old_motion(context, skinned, bound, skeleton, weights, sources);
     return with_notes(context, with_old_extras(context, skinned.asset, moving, sources), notes);
-}
-
-bool cut_to_four(OpenRig& skinned, Report& report) {
-    constexpr int four = 4;
-    report.influences = std::min(report.influences, four);
-    if (skinned.weights.influences <= four) return false;
-    skinned.weights = cut_rows(rows_of(skinned.weights), four);
-    report.changes.emplace_back("Each vertex keeps its four strongest joints.");
-    return true;
 }
 
 }  // namespace sinew

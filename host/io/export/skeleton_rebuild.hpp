@@ -3,7 +3,6 @@
 
 #include "io/asset.hpp"
 #include "rig/rig.hpp"
-#include "sinew/report.hpp"
 
 namespace sinew {
 
@@ -15,15 +14,12 @@ struct OpenRig {
     Weights weights;
 };
 
-/// Refuses an asset that has no skin, in the name of `report.profile`. Reports the plan that it finds.
-OpenRig open_rig(Context& context, const Asset& asset, Report& report);
+OpenRig open_rig(Context& context, const Asset& asset);
 
 /// The rig on `skeleton`, with unit scales. A joint with the name of an old one takes its weights, its rules and its
 /// motion in every clip, wherever it now rests. Each joint that has weight must be among them. With `reposed`,
 /// `skeleton` is that of a rig that was rebuilt already, in another rest pose.
-Asset rebuilt(Context& context, const OpenRig& skinned, const Skeleton& skeleton, Report& report, bool reposed = false);
-
-/// Cuts the rig's weights to four a vertex, and returns whether any vertex had more.
-bool cut_to_four(OpenRig& skinned, Report& report);
+Asset with_skeleton(Context& context, const OpenRig& skinned, const Skeleton& skeleton,
+                    std::vector<std::string>& dropped, bool reposed = false);
 
 }  // namespace sinew

@@ -1,10 +1,8 @@
-#include "commands/profiles/placing.hpp"
-
-#include <fmt/core.h>
+#include "io/export/model_transform.hpp"
 
 #include <set>
 
-#include "core/box.hpp"
+#include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/baking.hpp"
 #include "io/gltf/clip_channels.hpp"
@@ -12,8 +10,6 @@
 #include "io/gltf/rig_notes.hpp"
 #include "io/gltf/skin_data.hpp"
 #include "io/vrm/rebinding.hpp"
-#include "rig/role.hpp"
-#include "rig/t_pose.hpp"
 
 namespace sinew {
 namespace {
@@ -30,7 +26,7 @@ constexpr std::string_view other_lengths[] = {
 };
 
 /// With `cubic`, only the middle one of each three vectors is a point. The others are tangents.
-int moved_vectors(Document& document, int accessor, const NodeMatrix& map, bool cubic) {
+int transformed_vectors(Document& document, int accessor, const NodeMatrix& map, bool cubic) {
     std::vector<float> values = read_floats(document, accessor);
     for (std::size_t at = 0; at + 3 <= values.size(); at += 3) {
         const Vec3 old{values[at], values[at + 1], values[at + 2]};
@@ -40,18 +36,18 @@ int moved_vectors(Document& document, int accessor, const NodeMatrix& map, bool 
     return add_accessor(document, bytes_of(std::move(values)), Component::f32, 3, ViewTarget::none);
 }
 
-int turned_rotations(Document& document, int accessor, Quat turn) {
+int rotated_quaternions(Document& document, int accessor, Quat rotation) {
     std::vector<float> values = read_floats(document, accessor);
     for (std::size_t at = 0; at + 4 <= values.size(); at += 4) {
-        const Quat turned = turn * Quat{values[at], values[at + 1], values[at + 2], values[at + 3]};
-        std::ranges::copy(std::array{turned.x, turned.y, turned.z, turned.w}, &values[at]);
+        const Quat rotated = rotation * Quat{values[at], values[at + 1], values[at + 2], values[at + 3]};
+        std::ranges::copy(std::array{rotated.x, rotated.y, rotated.z, rotated.w}, &values[at]);
     }
     return add_accessor(document, bytes_of(std::move(values)), Component::f32, 4, ViewTarget::none);
 }
 
 /// A sampler may serve several channels, so each gets its own.
-void move_keys(Document& document, Json& animation, const Hierarchy& tree, const NodeMatrix& whole,
-               const NodeMatrix& size, Quat turn) {
+void transform_keys(Document& document, Json& animation, const Hierarchy& tree, const NodeMatrix& whole,
+                    const NodeMatrix& size, Quat rotation) {
     Json samplers = Json::array();
     for (Json& channel : animation["channels"]) {
         Json sampler = list(animation, "samplers").at(index_member(channel, "sampler"));
@@ -62,8 +58,8 @@ void move_keys(Document& document, Json& animation, const Hierarchy& tree, const
         if (node >= 0 && node < std::ssize(tree.parent) && moves_node(channel)) {
             const bool top = tree.parent[node] < 0, cubic = text_member(sampler, "interpolation") == "CUBICSPLINE";
             if (path.ends_with("translation"))
-                sampler["output"] = moved_vectors(document, output, top ? whole : size, cubic);
-            if (path.ends_with("rotation") && top) sampler["output"] = turned_rotations(document, output, turn);
+                sampler["output"] = transformed_vectors(document, output, top ? whole : size, cubic);
+            if (path.ends_with("rotation") && top) sampler["output"] = rotated_quaternions(document, output, rotation);
         }
         channel["sampler"] = samplers.size();
         samplers.push_back(std::move(sampler));
@@ -72,10 +68,12 @@ void move_keys(Document& document, Json& animation, const Hierarchy& tree, const
 }
 
 /// Each node's world matrix becomes whole × world ÷ size. A skinned mesh takes `whole`, and any other `size`.
-Document placed_document(const Document& source, const Placing& placing) {
-    const auto [scale, turn, shift] = placing;
+Document transformed_document(const Document& source, const Similarity& similarity) {
+    const auto [scale, rotation, translation] = similarity;
     const NodeMatrix size = matrix_of(NodePose{.scale = {scale, scale, scale}});
-    const NodeMatrix whole = matrix_of(NodePose{{shift.x, shift.y, shift.z}, {turn.x, turn.y, turn.z, turn.w}}) * size;
+    const NodeMatrix whole = matrix_of(NodePose{{translation.x, translation.y, translation.z},
+                                                {rotation.x, rotation.y, rotation.z, rotation.w}}) *
+                             size;
     const Hierarchy tree = hierarchy_of(source.json);
     Document document = source;
     Json& json = document.json;
@@ -92,7 +90,7 @@ Document placed_document(const Document& source, const Placing& placing) {
         if (top) pose.rotation = pose_of(frame).rotation;
         set_pose(node, pose);
         visit(node, "extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION",
-              [&](Json& accessor) { accessor = moved_vectors(document, accessor.get<int>(), size, false); });
+              [&](Json& accessor) { accessor = transformed_vectors(document, accessor.get<int>(), size, false); });
     }
     for (int mesh = 0; mesh < std::ssize(list(json, "meshes")); ++mesh) {
         for (int index = 0; index < std::ssize(list(json["meshes"][mesh], "primitives")); ++index) {
@@ -106,11 +104,12 @@ Document placed_document(const Document& source, const Placing& placing) {
     for (std::size_t skin = 0; skin < list(json, "skins").size(); ++skin) {
         map_inverse_binds(document, static_cast<int>(skin), size, inverse(whole));
     }
-    visit(json, "animations/*", [&](Json& animation) { move_keys(document, animation, tree, whole, size, turn); });
-    transform_vrm(json, scale, turn);
+    visit(json, "animations/*",
+          [&](Json& animation) { transform_keys(document, animation, tree, whole, size, rotation); });
+    transform_vrm(json, scale, rotation);
     for (const std::string_view path : other_lengths) {
         visit(json, path, [&](Json& length) {
-            if (length.is_number()) length = length.get<double>() * placing.scale;
+            if (length.is_number()) length = length.get<double>() * similarity.scale;
         });
     }
     remove_unused_data(document);
@@ -119,51 +118,25 @@ Document placed_document(const Document& source, const Placing& placing) {
 
 }  // namespace
 
-Asset placed(Context& context, const Asset& asset, const Placing& placing, Report& report) {
-    const auto move = [&](Vec3 point) { return rotate(placing.turn, point * placing.scale) + placing.shift; };
-    for (Joint& joint : report.skeleton.joints) {
-        joint.position = move(joint.position);
-        joint.orientation = placing.turn * joint.orientation;
-        if (joint.tip) joint.tip = move(*joint.tip);
-    }
-    Asset moved{std::make_shared<const Document>(placed_document(*asset.document, placing))};
+Asset transformed(Context& context, const Asset& asset, const Similarity& similarity) {
+    Asset moved{std::make_shared<const Document>(transformed_document(*asset.document, similarity))};
     RigNotes notes = stored_notes(context, asset);
     if (!notes.up || !notes.forward) return moved;
-    notes.up = rotate(placing.turn, *notes.up);
-    notes.forward = rotate(placing.turn, *notes.forward);
+    notes.up = rotate(similarity.rotation, *notes.up);
+    notes.forward = rotate(similarity.rotation, *notes.forward);
     return with_notes(context, moved, notes);
 }
 
-Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOptions& options, Report& report) {
-    if (options.height == 0 && !options.ground) return asset;
-    const RigNotes notes = stored_notes(context, asset);
-    const Stance stance = squared_stance(notes.up.value_or(Vec3{0, 1, 0}), notes.forward.value_or(Vec3{0, 0, 1}));
-    const Quat upright = rotation_between(stance.up, {0, 1, 0});
-    const Mesh mesh = flatten(context, asset);
-    Box box;
-    for (const auto [a, b, c] : mesh.triangles) {
-        for (const std::uint32_t corner : {a, b, c}) box.add(rotate(upright, mesh.points[corner]));
+Skeleton transformed(Skeleton skeleton, const Similarity& similarity) {
+    const auto map = [&](Vec3 point) {
+        return rotate(similarity.rotation, point * similarity.scale) + similarity.translation;
+    };
+    for (Joint& joint : skeleton.joints) {
+        joint.position = map(joint.position);
+        joint.orientation = similarity.rotation * joint.orientation;
+        if (joint.tip) joint.tip = map(*joint.tip);
     }
-    Placing placing;
-    if (options.height > 0) {
-        const float height = box.high.y - box.low.y;
-        if (!(height > 1e-5F * box.longest_side()))
-            context.refuse("it is flat, so it has no height to set", "Leave out --height.");
-        placing.scale = static_cast<float>(options.height / height);
-        report.changes.push_back(fmt::format("Its height went from {:.4g} m to {:.4g} m.", height, options.height));
-    }
-    if (options.ground) {
-        Vec3 middle = (box.low + box.high) / 2;
-        // A sword or a tail should not push a biped off its own feet.
-        const int hips = notes.plan == Plan::biped ? find_joint(report.skeleton, BodyPart::hips) : -1;
-        if (hips >= 0) middle = rotate(upright, report.skeleton.joints[hips].position);
-        placing.turn = upright;
-        placing.shift = Vec3{middle.x, box.low.y, middle.z} * -placing.scale;
-        report.changes.emplace_back(stance.up == Vec3{0, 1, 0}
-                                        ? "It was stood on the origin."
-                                        : "It was turned to have +Y up, and stood on the origin.");
-    }
-    return placed(context, asset, placing, report);
+    return skeleton;
 }
 
 }  // namespace sinew
