@@ -10,6 +10,8 @@
 
 namespace sinew {
 
+struct Machine;
+
 /// Binary FBX 7.4, in centimetres. Some engines take an end marker for a bone, so those can be left out.
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped);
 
