@@ -52,7 +52,7 @@ std::vector<float> solution_slopes(const Sample& sample, const Tuning& tuning, s
     std::vector<std::size_t> used;
     for (std::size_t node = 0; node < graph.size(); ++node) {
         const ShellOwner owner = owners[graph.shells[node]];
-        const float rigid = ramp(owner.margin, -rigid_band, rigid_band);
+        const float rigid = smoothstep(owner.margin, -rigid_band, rigid_band);
         used.assign(1, owner.bone);
         for (std::size_t bone = 0; bone < count; ++bone) {
             const std::size_t at = node * count + bone;

@@ -24,8 +24,8 @@ std::vector<Affine> random_poses(const Skeleton& skeleton) {
     for (std::size_t index = 0; index < poses.size(); ++index) {
         const Joint& joint = skeleton.joints[index % count];
         const Vec3 turn = Vec3{roll(), roll(), roll()} * radians(20);
-        poses[index] =
-            placement(rotation_about(normalized(turn), length(turn)), joint.position) * placement({}, -joint.position);
+        poses[index] = rigid_transform(rotation_about(normalized(turn), length(turn)), joint.position) *
+                       rigid_transform({}, -joint.position);
         if (joint.parent >= 0) poses[index] = poses[index - index % count + joint.parent] * poses[index];
     }
     return poses;
@@ -79,7 +79,7 @@ Sample load_sample(Backend& backend, const std::filesystem::path& file) {
         clips.empty() ? random_poses(in_world)
                       : sample_clip(context, asset, clips[0], even_times(clips[0], poses_per_sample));
     const float unit = surface.frame.length;
-    const Affine to_world = placement(surface.frame.orientation, surface.frame.origin) *
+    const Affine to_world = rigid_transform(surface.frame.orientation, surface.frame.origin) *
                             Affine{{unit, 0, 0}, {0, unit, 0}, {0, 0, unit}, {}};
     for (std::size_t pose = 0; pose < poses_per_sample; ++pose) {
         for (const Bone& bone : bones) {

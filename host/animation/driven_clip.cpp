@@ -111,7 +111,7 @@ Clip driven_keys(Context& context, const Asset& asset, const Rig& rig, const Cli
             const int parent = rig.axes[drive.joint].carrier, next = rig.axes[parent].next;
             const Quat turn = driven_turn(rig, drive, pose.turns[parent], next < 0 ? Quat{} : pose.turns[next]);
             const Vec3 pivot = rig.position(drive.joint);
-            frame[drive.joint] = frame[parent] * placement(turn, pivot - rotate(turn, pivot));
+            frame[drive.joint] = frame[parent] * rotation_about_point(turn, pivot);
         }
     }
     if (!rig.drives.empty()) {

@@ -43,7 +43,7 @@ WeightRows timed_binding(Context& context, const RiggedModel& artist, const Cont
             bind_surface(context, surface, voxelize(context, surface), surface.frame.to_body(artist.skeleton),
                          options.influences, contender.method, contender.parameters);
         best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-        const WeightRows welded = rows_of(weights);
+        const WeightRows welded = unpack_rows(weights);
         rows.clear();
         for (const std::uint32_t point : surface.welded) rows.push_back(welded.at(point));
     }

@@ -11,14 +11,14 @@
 
 namespace sinew {
 
-/// What the stages of one asset share.
+/// State shared by the stages that process one asset.
 struct Context {
     std::string file;                   ///< The input, as the user named it.
     Backend* backend = nullptr;         ///< Null until the mesh is read, since the choice depends on its size.
     std::vector<std::string> warnings;  ///< Whole sentences, for the report and the terminal.
     std::vector<std::pair<std::string, double>> stage_seconds;
 
-    /// Told each stage's name as it begins. Returning false cancels the work.
+    /// Called with each stage's name as it begins. Returning false cancels the job.
     std::function<bool(const std::string&)> on_stage;
 
     /// Runs `work` as the named stage, and returns its result. A stage that runs twice has its times added.

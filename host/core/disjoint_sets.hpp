@@ -17,7 +17,7 @@ public:
         return member;
     }
 
-    /// Whether the two were apart.
+    /// Returns whether they were in different sets.
     bool join(std::uint32_t a, std::uint32_t b) {
         a = root(a);
         b = root(b);

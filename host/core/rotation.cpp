@@ -40,7 +40,7 @@ Quat rotation_between(Vec3 from, Vec3 to) {
 }
 
 Quat rotation_to_axes(Vec3 x, Vec3 y, Vec3 z) {
-    // Each form divides by one component; the one with the largest is the accurate one.
+    // Shepperd's method: solve for the largest component, which is the well-conditioned one.
     const float trace = x.x + y.y + z.z;
     if (trace > 0) return unit({y.z - z.y, z.x - x.z, x.y - y.x, 1 + trace});
     if (x.x >= y.y && x.x >= z.z) return unit({1 + 2 * x.x - trace, x.y + y.x, x.z + z.x, y.z - z.y});
@@ -64,7 +64,7 @@ Affine inverse(const Affine& m) {
         {r.x, s.x, t.x}, {r.y, s.y, t.y}, {r.z, s.z, t.z}, -Vec3{dot(r, m.origin), dot(s, m.origin), dot(t, m.origin)}};
 }
 
-Affine placement(Quat orientation, Vec3 position) {
+Affine rigid_transform(Quat orientation, Vec3 position) {
     return {rotate(orientation, {1, 0, 0}), rotate(orientation, {0, 1, 0}), rotate(orientation, {0, 0, 1}), position};
 }
 

@@ -4,8 +4,8 @@
 
 namespace sinew {
 
-/// 0 up to `low`, 1 from `high`, and a smooth step between them.
-inline float ramp(float value, float low, float high) {
+/// 0 up to `low`, 1 from `high`, and a cubic Hermite curve between them.
+inline float smoothstep(float value, float low, float high) {
     const float t = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
     return t * t * (3 - 2 * t);
 }

@@ -5,32 +5,32 @@
 
 namespace sinew {
 
-void add_share(ShareRow& row, std::uint32_t joint, float weight) {
+void add_weight(ShareRow& row, std::uint32_t joint, float weight) {
     if (weight == 0) return;
-    auto place = std::ranges::lower_bound(row, joint, {}, &JointShare::joint);
+    auto place = std::ranges::lower_bound(row, joint, {}, &JointWeight::joint);
     if (place == row.end() || place->joint != joint) place = row.insert(place, {joint, 0});
     place->weight += weight;
 }
 
-WeightRows rows_of(const Weights& weights) {
+WeightRows unpack_rows(const Weights& weights) {
     WeightRows rows(weights.values.size() / weights.influences);
     for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
-        add_share(rows[slot / weights.influences], weights.joints[slot], weights.values[slot]);
+        add_weight(rows[slot / weights.influences], weights.joints[slot], weights.values[slot]);
     }
     return rows;
 }
 
-ShareRow mixed_row(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares) {
+ShareRow interpolate_rows(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares) {
     constexpr float rounding = 1e-4F;  // A corner with a smaller share would only leave specks of weight.
     ShareRow row;
     for (const auto& [corner, share] :
          {std::pair(triangle.a, shares.x), std::pair(triangle.b, shares.y), std::pair(triangle.c, shares.z)}) {
         if (share < rounding) continue;
-        for (const auto& [joint, weight] : rows[corner]) add_share(row, joint, share * weight);
+        for (const auto& [joint, weight] : rows[corner]) add_weight(row, joint, share * weight);
     }
     float sum = 0;
-    for (const JointShare& share : row) sum += share.weight;
-    for (JointShare& share : row) share.weight /= sum;
+    for (const JointWeight& share : row) sum += share.weight;
+    for (JointWeight& share : row) share.weight /= sum;
     return row;
 }
 
@@ -46,18 +46,18 @@ float row_distance(const ShareRow& a, const ShareRow& b) {
     return sum;
 }
 
-Weights cut_rows(std::span<const ShareRow> rows, int influences) {
+Weights pack_rows(std::span<const ShareRow> rows, int influences) {
     Weights weights{influences, std::vector<std::uint16_t>(rows.size() * influences),
                     std::vector<float>(rows.size() * influences)};
     const auto slots = static_cast<std::size_t>(influences);
     ShareRow row;
     for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
         row = rows[vertex];
-        std::ranges::sort(row, {}, [](JointShare share) { return std::pair(-share.weight, share.joint); });
+        std::ranges::sort(row, {}, [](JointWeight share) { return std::pair(-share.weight, share.joint); });
         const float bar = row.size() > slots ? row[slots].weight : 0;
         row.resize(std::min(row.size(), slots));
         float sum = 0;
-        for (JointShare& share : row) {
+        for (JointWeight& share : row) {
             const float ratio = bar / share.weight, squared = ratio * ratio;
             sum += share.weight *= 1 - squared * squared * squared * squared;
         }

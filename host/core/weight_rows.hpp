@@ -10,28 +10,28 @@
 
 namespace sinew {
 
-struct JointShare {
+struct JointWeight {
     std::uint32_t joint = 0;
     float weight = 0;
 };
 
 /// One vertex's weights: each above zero, by ascending joint.
-using ShareRow = std::vector<JointShare>;
+using ShareRow = std::vector<JointWeight>;
 using WeightRows = std::vector<ShareRow>;
 
 /// Adds to the joint's weight. A weight of zero is left out.
-void add_share(ShareRow& row, std::uint32_t joint, float weight);
+void add_weight(ShareRow& row, std::uint32_t joint, float weight);
 
-WeightRows rows_of(const Weights& weights);
+WeightRows unpack_rows(const Weights& weights);
 
 /// The weights at the point of a triangle that has these shares of its corners.
-ShareRow mixed_row(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares);
+ShareRow interpolate_rows(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares);
 
 /// The sum of the differences, from 0 to 2.
 float row_distance(const ShareRow& a, const ShareRow& b);
 
 /// Keeps the strongest joints of each row, which has at least one. A weight fades out as it nears the strongest that
 /// is left out, so there is no step. Unlike `Backend::strongest`, this leaves the rest of an artist's weights alone.
-Weights cut_rows(std::span<const ShareRow> rows, int influences);
+Weights pack_rows(std::span<const ShareRow> rows, int influences);
 
 }  // namespace sinew

@@ -66,7 +66,7 @@ std::vector<Affine> machine_motions(const Machine& machine, std::span<const Join
             const Vec3 goal = map_point(inverse(above), map_point(placed[motion.target], end));
             const bool turns = aims && !(goal == end) && !(goal == pivot) && !(end == pivot);
             const Quat turn = turns ? rotation_between(normalized(end - pivot), normalized(goal - pivot)) : Quat{};
-            maps[k] = above * placement(turn, pivot - rotate(turn, pivot));
+            maps[k] = above * rotation_about_point(turn, pivot);
         }
     }
     return maps;

@@ -146,7 +146,7 @@ bool maps_onto_itself(const Lump& lump, const Affine& map, float reach) {
 
 Affine turn_about(Vec3 pivot, Vec3 axis, float angle) {
     const Quat turn = rotation_about(axis, angle);
-    return placement(turn, pivot - rotate(turn, pivot));
+    return rotation_about_point(turn, pivot);
 }
 
 float distance_from_line(Vec3 point, Vec3 pivot, Vec3 axis) {

@@ -93,7 +93,7 @@ public:
 private:
     [[nodiscard]] Affine turn_by(Vec3 axis, float angle) const {
         const Quat turn = rotation_about(axis, angle);
-        return placement(turn, centre_ - rotate(turn, centre_));
+        return rotation_about_point(turn, centre_);
     }
 
     /// `spare` is no more than each huddle's distance from the parent. It is looked up again only when it runs out.

@@ -33,7 +33,7 @@ std::vector<Affine> joint_motions(const Rig& rig, const Pose& pose) {
         // A joint that does not turn gets its carrier's very numbers, so that skin on both is seen to be rigid.
         const bool still = turn.x == 0 && turn.y == 0 && turn.z == 0;
         const Vec3 pivot = rig.position(joint);
-        motions[joint] = still ? above : above * placement(turn, pivot - rotate(turn, pivot));
+        motions[joint] = still ? above : above * rotation_about_point(turn, pivot);
     }
     return motions;
 }

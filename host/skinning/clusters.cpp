@@ -107,7 +107,7 @@ Clusters cluster_points(const Surface& surface, std::span<const Bone> bones, std
         for (std::size_t done = 0, past = 1; done < past; ++done) {
             // On a dense mesh the flood mostly waits for memory, so each of its three reads is begun a few points
             // ahead.
-            if (done + 12 < past) onward.prefetch_place(front[done + 12]);
+            if (done + 12 < past) onward.prefetch_offset(front[done + 12]);
             if (done + 8 < past) onward.prefetch_items(front[done + 8]);
             if (done + 4 < past) {
                 for (const std::uint32_t point : onward[front[done + 4]]) __builtin_prefetch(&claims[point]);

@@ -81,7 +81,7 @@ public:
     /// Starts the reads for two later calls of `nearest`.
     void prefetch(Vec3 soon, Vec3 later) const {
         slots_.prefetch_items(slot_of(lookup_step(soon.x), lookup_step(soon.y), lookup_step(soon.z)));
-        slots_.prefetch_place(slot_of(lookup_step(later.x), lookup_step(later.y), lookup_step(later.z)));
+        slots_.prefetch_offset(slot_of(lookup_step(later.x), lookup_step(later.y), lookup_step(later.z)));
     }
 
 private:

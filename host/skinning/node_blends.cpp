@@ -25,7 +25,7 @@ Blend searched_blend(const SkinGraph& graph, std::span<const std::uint32_t> tria
     for (const std::uint32_t index : triangles.first(std::min(triangles.size(), most_searched))) {
         const Triangle& triangle = graph.triangles[index];
         const Vec3 a = graph.positions[triangle.a], b = graph.positions[triangle.b], c = graph.positions[triangle.c];
-        const Vec3 shares = nearest_shares(point, a, b, c);
+        const Vec3 shares = closest_barycentric(point, a, b, c);
         const float gap = squared_length(a * shares.x + b * shares.y + c * shares.z - point);
         if (gap >= least) continue;
         least = gap;

@@ -100,7 +100,7 @@ struct Nearness {
     float gap = fade_length;   ///< Along edges, up to `fade_length`.
     std::uint32_t source = 0;  ///< The part's nearest point.
 
-    [[nodiscard]] float share() const { return 1 - ramp(gap, 0, fade_length); }
+    [[nodiscard]] float share() const { return 1 - smoothstep(gap, 0, fade_length); }
 };
 
 std::vector<Nearness> nearness_to(const Surface& surface, const Fans& fans, std::span<const std::uint32_t> part) {
@@ -156,7 +156,7 @@ Mixture renewed(Mixture old_rest, Mixture fresh_rest, std::span<const std::uint1
     old_rest.take(only);
     Mixture row = fresh_rest.take(only);
     const float room = fresh_rest.sum();
-    const float kept = std::min(old_rest.sum(), room) * (1 - ramp(row.sum(), 0, fully_repaired));
+    const float kept = std::min(old_rest.sum(), room) * (1 - smoothstep(row.sum(), 0, fully_repaired));
     row.add_scaled(old_rest, kept);
     row.add_scaled(fresh_rest, room - kept);
     return row;

@@ -92,7 +92,7 @@ TEST_F(InCompany, EachFigureGetsItsOwnSkeletonAndSkin) {
     const StoredRig rig = rigged(mesh);
     EXPECT_EQ(last.plan, "quadruped");
     EXPECT_LT(worst_miss(lead, rig.skeleton), 1e-4F);
-    EXPECT_LT(worst_miss(second, rig.skeleton, placement({}, aside), "figure2_"), 0.01F);
+    EXPECT_LT(worst_miss(second, rig.skeleton, rigid_transform({}, aside), "figure2_"), 0.01F);
     expect_apart(rig);
     EXPECT_TRUE(check_finds("other_figure"));
     check_valid_gltf({output});

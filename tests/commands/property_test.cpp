@@ -28,7 +28,7 @@ protected:
         constexpr std::array damages{"none", "holes", "flipped", "doubled", "soup", "specks", "noise"};
         Mesh mesh = make_creature({plan, seed, 4'000, {{"damage", damages[dice() % damages.size()]}}}).mesh;
         const float scale = std::pow(10.0F, 4 * any());
-        const Affine move = placement(rotation_about({0, 1, 0}, pi * any()), Vec3{any(), any(), any()} * 30);
+        const Affine move = rigid_transform(rotation_about({0, 1, 0}, pi * any()), Vec3{any(), any(), any()} * 30);
         for (Vec3& point : mesh.points) point = map_point(move, point) * scale;
 
         RigOptions options{.run = {.threads = 1}, .force = true};

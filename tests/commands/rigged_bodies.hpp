@@ -45,7 +45,7 @@ inline float share_of(const StoredRig& rig, std::size_t point, const std::string
 }
 
 /// The farthest that a joint of `wanted`, once moved, lies from its namesake in `found`.
-inline float worst_miss(const Skeleton& wanted, const Skeleton& found, const Affine& move = placement({}, {}),
+inline float worst_miss(const Skeleton& wanted, const Skeleton& found, const Affine& move = rigid_transform({}, {}),
                         const std::string& prefix = "") {
     float worst = 0;
     for (const Joint& joint : wanted.joints) {

@@ -1,5 +1,5 @@
-#include "tests/surface/blocks.hpp"
 #include "core/disjoint_sets.hpp"
+#include "tests/surface/blocks.hpp"
 
 namespace sinew::test {
 namespace {
@@ -27,14 +27,14 @@ TEST(Rotation, IsRecoveredFromItsAxesAtEveryAngle) {
     for (const Vec3 axis : {Vec3{1, 0.2F, 0.1F}, Vec3{0.2F, 1, -0.1F}, Vec3{-0.1F, 0.2F, 1}}) {
         for (const float degrees : {0.0F, 40.0F, 150.0F, 180.0F}) {
             const Quat turn = rotation_about(normalized(axis), radians(degrees));
-            const Affine axes = placement(turn, {});
+            const Affine axes = rigid_transform(turn, {});
             EXPECT_TRUE(is_near(rotate(rotation_to_axes(axes.x, axes.y, axes.z), point), rotate(turn, point)));
         }
     }
 }
 
 TEST(Rotation, AnAffineMapComposesAndInverts) {
-    const Affine shear{{2, 0, 0}, {1, 1, 0}, {0, 0, -4}, {1, 2, 3}}, move = placement({}, {1, 0, 0});
+    const Affine shear{{2, 0, 0}, {1, 1, 0}, {0, 0, -4}, {1, 2, 3}}, move = rigid_transform({}, {1, 0, 0});
     EXPECT_TRUE(is_near(map_point(shear * move, {0, 1, 1}), {4, 3, -1}));
     EXPECT_TRUE(is_near(map_point(inverse(shear), {4, 3, -1}), {1, 1, 1}));
 }

@@ -102,7 +102,7 @@ TEST_F(Clips, AFullTurnNeverJumps) {
     std::vector<Affine> poses;
     for (int k = 0; k <= 8; ++k) {
         times.push_back(static_cast<float>(k));
-        poses.insert(poses.end(), 2, placement(rotation_about({0, 1, 0}, times.back() * pi / 4), {}));
+        poses.insert(poses.end(), 2, rigid_transform(rotation_about({0, 1, 0}, times.back() * pi / 4), {}));
     }
     const std::vector<float> turns = clip_from_poses(context, arm, "spin", times, poses).channels.at(0).values;
     for (int k = 0; k <= 8; ++k) EXPECT_NEAR(turns.at(4 * k + 3), std::cos(k * pi / 8), 1e-5);

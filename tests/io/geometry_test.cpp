@@ -59,7 +59,7 @@ TEST_F(GeometryEdit, BlendsEveryAttributeUnderAMirroredNode) {
 TEST_F(GeometryEdit, AMoveTakesNormalsTangentsAndMorphsAlong) {
     const Asset asset = read(save(dressed(R"({"nodes": [{"mesh": 0, "translation": [5, 0, 0]}]})")));
     PieceEdit edit{.moves = std::vector<Affine>(4)};
-    edit.moves[1] = placement(rotation_about({0, 0, 1}, pi / 2), {});
+    edit.moves[1] = rigid_transform(rotation_about({0, 0, 1}, pi / 2), {});
     const Asset edited = written(with_geometry(context, asset, flatten(context, asset), {&edit, 1}));
     expect_points(flatten(context, edited).points, {{5, 0, 0}, {0, 6, 0}, {5, 2, 0}, {5, 0, 3}});
     expect_points({value_of(edited, "/attributes/NORMAL", 1), value_of(edited, "/attributes/TANGENT", 1),

@@ -36,7 +36,7 @@ void expect_joints(const datasets::Mechanism& made, const Affine& map) {
 
 TEST(Finding, SeededMechanismsGetTheirJointsAndNoOthers) {
     const Affine elsewhere =
-        placement(rotation_about({0, 1, 0}, 0.4F), {30, 5, -70}) * Affine{{40, 0, 0}, {0, 40, 0}, {0, 0, 40}};
+        rigid_transform(rotation_about({0, 1, 0}, 0.4F), {30, 5, -70}) * Affine{{40, 0, 0}, {0, 40, 0}, {0, 0, 40}};
     for (const std::string kind : datasets::mechanism_kinds) {
         for (std::uint32_t seed = 0; seed < 3; ++seed) {
             SCOPED_TRACE(kind + ' ' + std::to_string(seed));

@@ -17,9 +17,9 @@ void stiffen(Scenery& scene, const Points& part, std::optional<std::uint16_t> jo
     Points vertex_of(scene.surface.points.size());
     for (std::uint32_t vertex = 0; vertex < scene.mesh.points.size(); ++vertex)
         vertex_of[scene.surface.welded[vertex]] = vertex;
-    Weights weights = rows_of(scene.weights, vertex_of);
+    Weights weights = unpack_rows(scene.weights, vertex_of);
     make_rigid(scene.surface, std::array{RigidPoints{on_surface(scene, part), joint}}, weights);
-    scene.weights = rows_of(weights, scene.surface.welded);
+    scene.weights = unpack_rows(weights, scene.surface.welded);
     check_rig(scene.mesh.points, scene.skeleton, scene.weights);
 }
 
@@ -63,13 +63,13 @@ TEST(Rigid, GivesEachShellOfAPartToItsOwnJoint) {
                  lower = arm.sleeve({0.4F, 0, 0}, {0.7F, 0, 0}, 0.1F);
     arm.bind("auto", {{"rigid-shells", 0}});
     const Points skin = arm.where([](Vec3 p) { return std::hypot(p.y, p.z) < 0.085F; });
-    const Weights before = rows_of(arm.weights, skin);
+    const Weights before = unpack_rows(arm.weights, skin);
     Points both = upper;
     both.insert(both.end(), lower.begin(), lower.end());
     stiffen(arm, both, {});
     EXPECT_EQ(arm.least(upper, 0), 1);
     EXPECT_EQ(arm.least(lower, 1), 1);
-    EXPECT_EQ(rows_of(arm.weights, skin).values, before.values);
+    EXPECT_EQ(unpack_rows(arm.weights, skin).values, before.values);
 }
 
 TEST(Rigid, FadesARegionIntoTheSkinAroundIt) {

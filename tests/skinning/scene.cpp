@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tests/support/check_rig.hpp"
 #include "core/rotation.hpp"
+#include "tests/support/check_rig.hpp"
 
 namespace sinew::test {
 
@@ -80,9 +80,9 @@ void Scenery::bind(const std::string& method, const SettingValues& settings, int
     Context context{"scenery", backend.get()};
     surface = weld(context, mesh);
     const Volume volume = voxelize(context, surface);
-    weights =
-        rows_of(bind_surface(context, surface, volume, surface.frame.to_body(skeleton), influences, method, settings),
-                surface.welded);
+    weights = unpack_rows(
+        bind_surface(context, surface, volume, surface.frame.to_body(skeleton), influences, method, settings),
+        surface.welded);
     check_rig(mesh.points, skeleton, weights, influences);
 }
 
@@ -140,7 +140,7 @@ Scenery two_bone_arm(int rings) {
     return arm;
 }
 
-Weights rows_of(const Weights& weights, const Points& rows) {
+Weights unpack_rows(const Weights& weights, const Points& rows) {
     Weights picked{weights.influences};
     for (const std::uint32_t row : rows) {
         for (int slot = 0; slot < weights.influences; ++slot) {

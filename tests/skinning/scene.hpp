@@ -53,6 +53,6 @@ struct Scenery {
 /// A capsule from x = 0 to 1 and of radius 0.08, with the joints "upper" (0) and, in the middle, "lower" (1).
 Scenery two_bone_arm(int rings = 100);
 
-Weights rows_of(const Weights& weights, const Points& rows);
+Weights unpack_rows(const Weights& weights, const Points& rows);
 
 }  // namespace sinew::test

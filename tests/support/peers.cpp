@@ -24,7 +24,7 @@ Quat turn_of(std::size_t joint) {
 std::vector<Vec3> posed_points(const StoredRig& rig) {
     std::vector<Affine> pose;
     for (const Joint& joint : rig.skeleton.joints) {
-        const Affine own = placement(turn_of(pose.size()), joint.position) * placement({}, -joint.position);
+        const Affine own = rigid_transform(turn_of(pose.size()), joint.position) * rigid_transform({}, -joint.position);
         pose.push_back(joint.parent < 0 ? own : pose[joint.parent] * own);
     }
     const auto backend = make_cpu_backend();

@@ -127,7 +127,7 @@ TEST(Weld, RefusesWhatHasNoAreaAndSaysWhy) {
 TEST(Symmetry, FindsTheMirrorAtAnyTurnAndScale) {
     for (const float degrees : {0.0F, 37.0F, 90.0F, 200.0F}) {
         for (const float scale : {1e-3F, 1e3F}) {
-            const Affine place = placement(rotation_about(normalized({1, 2, 3}), radians(degrees)), {3, -1, 2});
+            const Affine place = rigid_transform(rotation_about(normalized({1, 2, 3}), radians(degrees)), {3, -1, 2});
             Mesh mesh = block_figure();
             for (Vec3& point : mesh.points) point = map_point(place, point) * scale;
             const Surface surface = welded(mesh);

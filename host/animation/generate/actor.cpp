@@ -187,7 +187,7 @@ Actor make_actor(Rig rig, const SkinView& skin) {
     const Vec3 origin{box.centre().x, box.low.y, box.centre().z};
     const Affine scaling{{size, 0, 0}, {0, size, 0}, {0, 0, size}, origin};
     const Affine shrinking{{1 / size, 0, 0}, {0, 1 / size, 0}, {0, 0, 1 / size}, origin / -size};
-    const Affine to_stage = shrinking * placement(back, {});
+    const Affine to_stage = shrinking * rigid_transform(back, {});
 
     for (Joint& joint : rig.skeleton.joints) {
         joint.position = map_point(to_stage, joint.position);
@@ -202,7 +202,7 @@ Actor make_actor(Rig rig, const SkinView& skin) {
     rig.up = {0, 1, 0};
     rig.forward = {0, 0, 1};
 
-    Actor actor{.rig = std::move(rig), .to_world = placement(facing, {}) * scaling};
+    Actor actor{.rig = std::move(rig), .to_world = rigid_transform(facing, {}) * scaling};
     actor.hips = actor.rig.find(BodyPart::hips) < 0 ? actor.rig.order.front() : actor.rig.find(BodyPart::hips);
     actor.skin = has_skin ? sampled_skin(skin, used, to_stage) : skin_of_joints(actor.rig);
     find_legs(actor);

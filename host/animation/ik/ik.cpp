@@ -47,7 +47,7 @@ float angle_of(Quat turn) {
 }
 
 Affine pivoted(Quat turn, Vec3 pivot) {
-    return placement(turn, pivot - rotate(turn, pivot));
+    return rotation_about_point(turn, pivot);
 }
 
 Vec3 posed_point(const Rig& rig, const Pose& pose, int joint, Vec3 point) {

@@ -73,7 +73,7 @@ RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) 
     report.influences = std::min(report.influences, influences);
     skinned.was_cut = skinned.weights.influences > influences;
     if (!skinned.was_cut) return skinned;
-    skinned.weights = cut_rows(rows_of(skinned.weights), influences);
+    skinned.weights = pack_rows(unpack_rows(skinned.weights), influences);
     report.changes.emplace_back("Each vertex keeps its four strongest joints.");
     return skinned;
 }

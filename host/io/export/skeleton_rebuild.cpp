@@ -79,7 +79,8 @@ Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fre
     for (std::size_t k = 0; k < sources.size(); ++k) {
         if (sources[k] < 0) continue;
         const Joint &old = skinned.rig.skeleton.joints[sources[k]], &now = skeleton.joints[k];
-        to_old_rest[k] = placement(old.orientation, old.position) * inverse(placement(now.orientation, now.position));
+        to_old_rest[k] =
+            rigid_transform(old.orientation, old.position) * inverse(rigid_transform(now.orientation, now.position));
     }
     const std::vector<Clip> remains = read_clips(context, fresh);
     std::vector<Clip> clips;

@@ -81,21 +81,21 @@ void keep_vrm_joints(Context& context, const Asset& asset, const Mesh& mesh, Ske
     if (!json.contains("skins") || (vrm_version(json) < 0 && extension_of(json, "VRMC_springBone").is_null())) return;
     const Scene scene = naming_file(context.file, [&] { return Scene(*asset.document); });
     const std::vector<int> added = append_kept_joints(scene, skeleton);
-    const WeightRows old = rows_of(stored_weights(context, asset, mesh));
-    WeightRows rows = rows_of(weights);
+    const WeightRows old = unpack_rows(stored_weights(context, asset, mesh));
+    WeightRows rows = unpack_rows(weights);
     for (std::size_t point = 0; point < rows.size(); ++point) {
         ShareRow row;
         float left = 1;
         for (const auto [joint, weight] : old[point]) {
             if (added[scene.joints[joint]] < 0) continue;
-            add_share(row, added[scene.joints[joint]], weight);
+            add_weight(row, added[scene.joints[joint]], weight);
             left -= weight;
         }
         constexpr float rounding = 1e-5F;
-        for (const auto [joint, weight] : rows[point]) add_share(row, joint, left > rounding ? weight * left : 0);
+        for (const auto [joint, weight] : rows[point]) add_weight(row, joint, left > rounding ? weight * left : 0);
         rows[point] = std::move(row);
     }
-    weights = cut_rows(rows, weights.influences);
+    weights = pack_rows(rows, weights.influences);
 }
 
 }  // namespace sinew

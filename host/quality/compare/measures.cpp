@@ -120,7 +120,7 @@ WeightRows weights_at_points(Context& context, std::span<const Vec3> points, con
     std::vector<float> gaps(points.size());
     parallel_each(points.size(), measured_a_task, [&](std::size_t point) {
         const ClosestPoint foot = tree.nearest(points[point], Box::far).value();
-        rows[point] = mixed_row(rig.weights, rig.mesh.triangles[foot.triangle], foot.shares);
+        rows[point] = interpolate_rows(rig.weights, rig.mesh.triangles[foot.triangle], foot.barycentric);
         gaps[point] = distance(points[point], foot.position);
     });
     if (std::accumulate(gaps.begin(), gaps.end(), 0.0) > another_shape * static_cast<double>(gaps.size())) {
@@ -152,13 +152,13 @@ std::vector<double> vertex_shares(std::size_t count, std::span<const Triangle> t
 
 void measure_rows(const WeightRows& theirs, const WeightRows& ours, std::span<const double> shares,
                   Measures& measures) {
-    const auto counts = [](JointShare share) { return share.weight > influence; };
+    const auto counts = [](JointWeight share) { return share.weight > influence; };
     double l1 = 0, vertex_l1 = 0, precision = 0, recall = 0, vertices = 0;
     for (std::size_t vertex = 0; vertex < ours.size(); ++vertex) {
         const ShareRow &wanted = theirs[vertex], &found = ours[vertex];
         if (wanted.empty() || found.empty()) continue;
-        const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointShare share) {
-            const auto same = std::ranges::find(wanted, share.joint, &JointShare::joint);
+        const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointWeight share) {
+            const auto same = std::ranges::find(wanted, share.joint, &JointWeight::joint);
             return counts(share) && same != wanted.end() && counts(*same);
         }));
         const double gap = row_distance(wanted, found);
@@ -241,7 +241,7 @@ std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel&
     for (ShareRow& row : rows) {
         ShareRow renumbered;
         for (const auto& [joint, weight] : row) {
-            if (partners[joint] >= 0) add_share(renumbered, partners[joint], weight);
+            if (partners[joint] >= 0) add_weight(renumbered, partners[joint], weight);
         }
         row = std::move(renumbered);
     }

@@ -28,7 +28,7 @@ std::vector<Affine> seeded_poses(const Skeleton& skeleton, std::size_t count) {
         for (const Joint& joint : skeleton.joints) {
             const Vec3 turn{draw(), draw(), draw()};
             const Quat rotation = rotation_about(normalized(turn), length(turn));
-            const Affine local = placement(rotation, joint.position - rotate(rotation, joint.position));
+            const Affine local = rotation_about_point(rotation, joint.position);
             poses.push_back(joint.parent < 0 ? local : poses[first + joint.parent] * local);
         }
     }
@@ -62,7 +62,7 @@ std::optional<RiggedModel> read_rigged_model(Context& context) {
     std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
     if (!skeleton) return std::nullopt;
     RiggedModel model{flatten(context, asset), std::move(*skeleton), {}, asset, source_files(asset)};
-    model.weights = rows_of(stored_weights(context, asset, model.mesh));
+    model.weights = unpack_rows(stored_weights(context, asset, model.mesh));
     return model;
 }
 
@@ -80,13 +80,13 @@ void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightR
     };
     for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
         double sum = 0;
-        for (const JointShare& share : rows[vertex]) {
+        for (const JointWeight& share : rows[vertex]) {
             if (!std::isfinite(share.weight)) refuse(vertex, "a weight that is NaN or infinite");
             if (share.weight < -solver_noise) refuse(vertex, "a negative weight");
             sum += std::max(share.weight, 0.0F);
         }
-        std::erase_if(rows[vertex], [](JointShare share) { return share.weight <= 0; });
-        for (JointShare& share : rows[vertex]) share.weight = static_cast<float>(share.weight / sum);
+        std::erase_if(rows[vertex], [](JointWeight share) { return share.weight <= 0; });
+        for (JointWeight& share : rows[vertex]) share.weight = static_cast<float>(share.weight / sum);
     }
     for (const auto& [a, b, c] : mesh.triangles) {
         for (const std::uint32_t corner : {a, b, c}) {

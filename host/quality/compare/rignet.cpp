@@ -169,7 +169,7 @@ RiggedModel read_rignet_model(const std::filesystem::path& file, Mesh mesh) {
             text.refuse("is cut short", "Write: skin VERTEX JOINT WEIGHT JOINT WEIGHT and so on.");
         ShareRow& row = model.weights[text.vertex(words[1], model.weights.size())];
         for (std::size_t k = 2; k < words.size(); k += 2) {
-            add_share(row, places[joints.find(text, words[k])], text.number(words[k + 1]));
+            add_weight(row, places[joints.find(text, words[k])], text.number(words[k + 1]));
         }
     });
     normalise_rows(file, model.mesh, model.weights);

@@ -119,8 +119,8 @@ WeightRows read_npy_weights(const std::filesystem::path& file, const RiggedModel
     for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
         for (std::uint32_t joint = 0; joint < joints; ++joint) {
             const std::size_t offset = size * (by_columns ? joint * vertices + vertex : vertex * joints + joint);
-            add_share(rows[vertex], joint,
-                      doubles ? static_cast<float>(number_at<double>(data, offset)) : number_at<float>(data, offset));
+            add_weight(rows[vertex], joint,
+                       doubles ? static_cast<float>(number_at<double>(data, offset)) : number_at<float>(data, offset));
         }
     }
     normalise_rows(file, model.mesh, rows);
@@ -158,7 +158,7 @@ WeightRows read_csv_weights(const std::filesystem::path& file, const RiggedModel
         if (!rows[vertex].empty()) text.refuse(fmt::format("gives vertex {} again", vertex), "Give each one row.");
         for (std::size_t k = 0; k < cells.size(); ++k) {
             if (joints[k] >= 0 && !cells[k].empty())
-                add_share(rows[vertex], joints[k], text.number(with_point(cells[k])));
+                add_weight(rows[vertex], joints[k], text.number(with_point(cells[k])));
         }
     }
     normalise_rows(file, model.mesh, rows);

@@ -21,7 +21,7 @@ std::string axis_in_words(Vec3 axis) {
 Box own_box(const Dossier& dossier) {
     const Surface& surface = dossier.surface;
     const Quat to_own = inverse(dossier.stance.turn());
-    const Affine map = placement(to_own * surface.frame.orientation, {});
+    const Affine map = rigid_transform(to_own * surface.frame.orientation, {});
     Box box;
     for (std::size_t k = 0; k < surface.points.size(); ++k) {
         if (!surface.shells[surface.shell_of[k]].stray) box.add(map_vector(map, surface.points[k]));

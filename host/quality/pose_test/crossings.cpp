@@ -6,22 +6,9 @@
 namespace sinew {
 namespace {
 
-constexpr std::uint32_t leaf_triangles = 4;
-
-/// A heap of triangles in one place would take the square of their number, so the search stops at this many pairs of
-/// boxes for each triangle. A sound mesh needs about ten.
+/// Many coincident triangles would take quadratic time, so the search stops at this many node pairs per triangle. A
+/// clean mesh needs about ten.
 constexpr std::size_t most_pairs_a_triangle = 200;
-
-struct Bounded {
-    Box box;
-    int body = -1;
-};
-
-bool may_meet(const Bounded& a, const Bounded& b) {
-    return (a.body < 0 || a.body != b.body) && a.box.low.x <= b.box.high.x && b.box.low.x <= a.box.high.x &&
-           a.box.low.y <= b.box.high.y && b.box.low.y <= a.box.high.y && a.box.low.z <= b.box.high.z &&
-           b.box.low.z <= a.box.high.z;
-}
 
 /// Whether an edge of `edges` goes through the inside of `face`.
 bool pierces(std::span<const Vec3> points, Triangle edges, Triangle face) {
@@ -50,87 +37,23 @@ bool triangles_cut(std::span<const Vec3> points, Triangle s, Triangle t) {
 
 }  // namespace
 
-CrossingFinder::CrossingFinder(const Subject& subject) : subject_(subject), order_(subject.triangles.size()) {
-    std::iota(order_.begin(), order_.end(), 0U);
-    std::vector<Vec3> centres;
-    centres.reserve(order_.size());
-    for (const Triangle& t : subject.triangles) {
-        centres.push_back(subject.points[t.a] + subject.points[t.b] + subject.points[t.c]);
-    }
-    grow(0, order_.size(), centres);
+CrossingFinder::CrossingFinder(const Subject& subject) : subject_(subject), bvh_(subject.points, subject.triangles) {
     at_rest_ = crossings(subject.points, std::vector(subject.points.size(), -1));
 }
 
-std::uint32_t CrossingFinder::grow(std::uint32_t begin, std::uint32_t end, std::span<const Vec3> centres) {
-    const auto index = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.push_back({begin, end});
-    if (end - begin <= leaf_triangles) return index;
-    Box box;
-    for (std::uint32_t k = begin; k < end; ++k) box.add(centres[order_[k]]);
-    const float longest = box.longest_side();
-    const auto axis = box.size().x == longest ? &Vec3::x : (box.size().y == longest ? &Vec3::y : &Vec3::z);
-    const std::uint32_t middle = (begin + end) / 2;
-    std::nth_element(order_.begin() + begin, order_.begin() + middle, order_.begin() + end,
-                     [&](std::uint32_t a, std::uint32_t b) {
-                         return std::pair(centres[a].*axis, a) < std::pair(centres[b].*axis, b);
-                     });
-    grow(begin, middle, centres);
-    const std::uint32_t second = grow(middle, end, centres);
-    nodes_[index].second = second;
-    return index;
-}
-
 std::vector<bool> CrossingFinder::crossings(std::span<const Vec3> points, std::span<const int> bodies) const {
-    std::vector<Bounded> faces(order_.size()), bounds(nodes_.size());
-    for (std::size_t k = 0; k < order_.size(); ++k) {
-        const Triangle& t = subject_.triangles[order_[k]];
-        for (const std::uint32_t corner : {t.a, t.b, t.c}) faces[k].box.add(points[corner]);
-        if (bodies[t.a] == bodies[t.b] && bodies[t.a] == bodies[t.c]) faces[k].body = bodies[t.a];
+    const std::span<const Triangle> triangles = subject_.triangles;
+    std::vector<std::uint32_t> groups(triangles.size(), Bvh::no_group);
+    for (std::size_t k = 0; k < triangles.size(); ++k) {
+        const auto [a, b, c] = triangles[k];
+        if (bodies[a] >= 0 && bodies[a] == bodies[b] && bodies[a] == bodies[c]) groups[k] = bodies[a];
     }
-    for (std::size_t index = nodes_.size(); index-- > 0;) {
-        const Node& node = nodes_[index];
-        Bounded& whole = bounds[index];
-        const auto take = [&](const Bounded& part) {
-            whole.body = whole.box.empty() || whole.body == part.body ? part.body : -1;
-            whole.box.add(part.box);
-        };
-        if (node.second == 0) {
-            std::for_each(faces.begin() + node.begin, faces.begin() + node.end, take);
-        } else {
-            take(bounds[index + 1]);
-            take(bounds[node.second]);
-        }
-    }
-    std::vector<bool> cut(order_.size());
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pending{{0, 0}};
-    const auto look_at = [&](std::uint32_t a, std::uint32_t b) {
-        if (may_meet(bounds[a], bounds[b])) pending.emplace_back(a, b);
-    };
-    for (std::size_t left = most_pairs_a_triangle * order_.size(); left > 0 && !pending.empty(); --left) {
-        const auto [a, b] = pending.back();
-        pending.pop_back();
-        const Node &one = nodes_[a], &other = nodes_[b];
-        if (one.second == 0 && other.second == 0) {
-            for (std::uint32_t s = one.begin; s < one.end; ++s) {
-                for (std::uint32_t t = a == b ? s + 1 : other.begin; t < other.end; ++t) {
-                    if (may_meet(faces[s], faces[t]) &&
-                        triangles_cut(points, subject_.triangles[order_[s]], subject_.triangles[order_[t]])) {
-                        cut[order_[s]] = cut[order_[t]] = true;
-                    }
-                }
-            }
-        } else if (a == b) {
-            look_at(a + 1, a + 1);
-            look_at(one.second, one.second);
-            look_at(a + 1, one.second);
-        } else if (one.end - one.begin > other.end - other.begin) {
-            look_at(a + 1, b);
-            look_at(one.second, b);
-        } else {
-            look_at(a, b + 1);
-            look_at(a, other.second);
-        }
-    }
+    Bvh posed = bvh_;
+    posed.refit(points, triangles, groups);
+    std::vector<bool> cut(triangles.size());
+    posed.for_each_overlap(most_pairs_a_triangle * triangles.size(), [&](std::uint32_t s, std::uint32_t t) {
+        if (triangles_cut(points, triangles[s], triangles[t])) cut[s] = cut[t] = true;
+    });
     return cut;
 }
 

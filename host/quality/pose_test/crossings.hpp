@@ -1,6 +1,7 @@
 // Where a posed skin cuts itself.
 #pragma once
 
+#include "core/bvh.hpp"
 #include "quality/pose_test/subject.hpp"
 
 namespace sinew {
@@ -15,19 +16,12 @@ public:
                                                            std::span<const Affine> motions) const;
 
 private:
-    /// A branch's first child follows it. A leaf has no `second`.
-    struct Node {
-        std::uint32_t begin = 0, end = 0, second = 0;
-    };
-    std::uint32_t grow(std::uint32_t begin, std::uint32_t end, std::span<const Vec3> centres);
-
     /// Marks the triangles that cut another. `bodies` labels each point that moves rigidly, and is -1 for the rest:
     /// two triangles of one body cannot newly meet.
     [[nodiscard]] std::vector<bool> crossings(std::span<const Vec3> points, std::span<const int> bodies) const;
 
     const Subject& subject_;
-    std::vector<std::uint32_t> order_;
-    std::vector<Node> nodes_;
+    Bvh bvh_;
     std::vector<bool> at_rest_;
 };
 

@@ -164,7 +164,7 @@ Affine blended_move(std::span<const RigidMove> moves, const Weights& weights, st
     const float squared = squared_length(real) + real_w * real_w, size = std::sqrt(squared);
     const Quat turn{real.x / size, real.y / size, real.z / size, real_w / size};
     const Vec3 shift = (dual * real_w - real * dual_w + cross(real, dual)) / squared;
-    return placement(turn, shift + (position - rotate(turn, position)));
+    return rigid_transform(turn, shift + (position - rotate(turn, position)));
 }
 
 }  // namespace

@@ -138,7 +138,7 @@ void solve_weights(Backend& backend, const SkinEvidence& evidence, const Tuning&
     normalise_rows(coarse.values, count, tuning.floor);
     for (std::size_t node = 0; node < graph.size(); ++node) {
         const ShellOwner owner = owners[graph.shells[node]];
-        const float rigid = ramp(owner.margin, -rigid_band, rigid_band);
+        const float rigid = smoothstep(owner.margin, -rigid_band, rigid_band);
         if (rigid == 0) continue;
         const std::span<float> row(&coarse.values[node * count], count);
         for (float& value : row) value *= 1 - rigid;

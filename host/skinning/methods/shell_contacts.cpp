@@ -29,7 +29,8 @@ std::optional<Contact> contact_at(const SkinGraph& graph, const Bvh& tree, const
     const auto hit = tree.nearest(point, widest_gap * candidates.radii[node], graph.shells[node]);
     if (!hit) return {};
     const Triangle& triangle = graph.triangles[hit->triangle];
-    const Blend anchor{{triangle.a, triangle.b, triangle.c}, {hit->shares.x, hit->shares.y, hit->shares.z}};
+    const Blend anchor{{triangle.a, triangle.b, triangle.c},
+                       {hit->barycentric.x, hit->barycentric.y, hit->barycentric.z}};
     Vec3 normal;
     float radius = 0, agreed = 0;
     for (int corner = 0; corner < 3; ++corner) {

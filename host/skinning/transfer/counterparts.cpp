@@ -61,7 +61,7 @@ void prefer_counterparts(const Surface& old_surface, std::span<const Vec3> old_p
         for (const std::uint32_t point : strays[shell]) {
             const auto foot =
                 tree.nearest(points[point], distance(points[point], feet[point].position) + decimation_drift);
-            if (foot) feet[point] = {faces[shell][foot->triangle], foot->shares, foot->position};
+            if (foot) feet[point] = {faces[shell][foot->triangle], foot->barycentric, foot->position};
         }
     }
 }

@@ -84,9 +84,9 @@ void inpaint(Backend& backend, std::span<const Vec3> points, std::span<const Tri
     }
     const std::vector<std::uint32_t> joints = close_up_columns(system.right_sides);
 
-    WeightRows solved = rows_of(backend.strongest(*backend.solve(system), blends, max_influences));
+    WeightRows solved = unpack_rows(backend.strongest(*backend.solve(system), blends, max_influences));
     for (std::size_t k = 0; k < unknowns.size(); ++k) {
-        for (JointShare& share : solved[k]) share.joint = joints[share.joint];
+        for (JointWeight& share : solved[k]) share.joint = joints[share.joint];
         rows[unknowns[k]] = std::move(solved[k]);
     }
 }

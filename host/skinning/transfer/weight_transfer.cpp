@@ -33,7 +33,7 @@ struct Donor {
 
     [[nodiscard]] ClosestPoint nearest(Vec3 point) const { return tree.nearest(point, Box::far).value(); }
     [[nodiscard]] ShareRow row_at(const ClosestPoint& foot) const {
-        return mixed_row(rows, triangles[foot.triangle], foot.shares);
+        return interpolate_rows(rows, triangles[foot.triangle], foot.barycentric);
     }
 };
 
@@ -87,9 +87,9 @@ std::vector<Offer> find_offers(const Donor& donor, const PreparedMesh& from, con
     parallel_each(points.size(), points_a_task, [&](std::size_t point) {
         const ClosestPoint& foot = feet[point];
         const Triangle face = donor.triangles[foot.triangle];
-        const Vec3 smooth =
-            normalized(old_normals[welded[face.a]] * foot.shares.x + old_normals[welded[face.b]] * foot.shares.y +
-                       old_normals[welded[face.c]] * foot.shares.z);
+        const Vec3 smooth = normalized(old_normals[welded[face.a]] * foot.barycentric.x +
+                                       old_normals[welded[face.b]] * foot.barycentric.y +
+                                       old_normals[welded[face.c]] * foot.barycentric.z);
         // The old surface may be meant as facets or as a curve, so the normal that agrees better counts.
         const Vec3 flat = normalized(face_normal(donor.points, face));
         const float as_curve = dot(normals[point], smooth);
@@ -148,7 +148,7 @@ void settle_loose(Backend& backend, const std::vector<Vec3>& points, const Surfa
     parallel_each(points.size(), points_a_task, [&](std::size_t point) {
         if (!loose[point]) return;
         const std::optional<ClosestPoint> foot = tree.nearest(points[point], offers[point].gap);
-        if (foot) rows[point] = mixed_row(rows, settled[foot->triangle], foot->shares);
+        if (foot) rows[point] = interpolate_rows(rows, settled[foot->triangle], foot->barycentric);
         pulls[point] = pull_across(foot ? distance(points[point], foot->position) : offers[point].gap);
     });
     inpaint(backend, points, surface.triangles, pulls, rows);
@@ -190,9 +190,9 @@ void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, con
         const Triangle face = donor.triangles[foot->triangle];
         if (!torn[face.a] && !torn[face.b] && !torn[face.c]) return;
         const Vec3 a = donor.points[face.a], b = donor.points[face.b], c = donor.points[face.c];
-        const Vec3 shares = nearest_shares(points[point], a, b, c);
+        const Vec3 shares = closest_barycentric(points[point], a, b, c);
         if (distance(points[point], a * shares.x + b * shares.y + c * shares.z) > same_surface / 10) return;
-        ShareRow own = mixed_row(donor.rows, face, shares);
+        ShareRow own = interpolate_rows(donor.rows, face, shares);
         if (row_distance(own, rows[point]) > other_part) rows[point] = std::move(own);
     });
 }
@@ -206,7 +206,7 @@ void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, con
 TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
                                     const PreparedMesh& to, int influences) {
     const Surface& surface = to.surface;
-    const Donor donor{points_in(from.surface.frame, from.mesh), from.mesh.triangles, rows_of(weights)};
+    const Donor donor{points_in(from.surface.frame, from.mesh), from.mesh.triangles, unpack_rows(weights)};
     const std::vector<Vec3> mesh_points = points_in(from.surface.frame, to.mesh);
     const std::vector<Vec3> points = welded_points(mesh_points, surface);
     if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < too_far; })) refuse_misplaced(context);
@@ -231,7 +231,7 @@ TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, 
         on_old_mesh.push_back(offers[point].gap < same_surface);
     }
     part_touching_shells(donor, torn_points(donor, from.surface), to.mesh, mesh_points, on_old_mesh, mesh_rows);
-    return {cut_rows(mesh_rows, influences), 1 - unmatched / static_cast<float>(points.size())};
+    return {pack_rows(mesh_rows, influences), 1 - unmatched / static_cast<float>(points.size())};
 }
 
 }  // namespace sinew
