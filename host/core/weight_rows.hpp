@@ -1,4 +1,4 @@
-// Weights with no limit on the joints of a vertex, as other tools make them and as mixing leaves them.
+// Editable per-vertex weights with any number of influences, and their conversion to and from packed `Weights`.
 #pragma once
 
 #include <cstdint>
@@ -15,23 +15,46 @@ struct JointWeight {
     float weight = 0;
 };
 
-/// One vertex's weights: each above zero, by ascending joint.
-using ShareRow = std::vector<JointWeight>;
-using WeightRows = std::vector<ShareRow>;
+/// One vertex's weights, by ascending joint.
+using WeightRow = std::vector<JointWeight>;
+using WeightRows = std::vector<WeightRow>;
 
-/// Adds to the joint's weight. A weight of zero is left out.
-void add_weight(ShareRow& row, std::uint32_t joint, float weight);
+/// Adds to the joint's weight. A weight of zero makes no entry.
+void add_weight(WeightRow& row, std::uint32_t joint, float weight);
 
+/// Adds `factor` times `other`, or times the weights of `vertex`.
+void add_row(WeightRow& row, const WeightRow& other, float factor = 1);
+void add_row(WeightRow& row, const Weights& weights, std::size_t vertex, float factor = 1);
+
+float total_weight(const WeightRow& row);
+
+/// Scales the weights so that they sum to `total`. A row with no weight is unchanged.
+void normalise_row(WeightRow& row, float total = 1);
+
+/// The normalised weights at a point of a triangle.
+WeightRow interpolate_rows(std::span<const WeightRow> rows, Triangle triangle, Vec3 barycentric);
+
+/// The L1 distance, from 0 to 2.
+float row_distance(const WeightRow& a, const WeightRow& b);
+
+/// Keeps the `count` largest weights, without normalising. A weight fades to zero as it approaches the largest one that
+/// is dropped, so the result is continuous across the mesh, and weights well above that one keep their proportions.
+void limit_influences(WeightRow& row, std::size_t count);
+
+Weights zero_weights(std::size_t vertices, int influences);
+
+WeightRow unpack_row(const Weights& weights, std::size_t vertex);
 WeightRows unpack_rows(const Weights& weights);
 
-/// The weights at the point of a triangle that has these shares of its corners.
-ShareRow interpolate_rows(std::span<const ShareRow> rows, Triangle triangle, Vec3 shares);
+/// Writes the row exactly, largest weight first. It must fit in `weights.influences` slots.
+void write_row(WeightRow row, Weights& weights, std::size_t vertex);
 
-/// The sum of the differences, from 0 to 2.
-float row_distance(const ShareRow& a, const ShareRow& b);
+/// Limits the row to `weights.influences`, normalises it and writes it. A row with no weight leaves the vertex
+/// unchanged.
+void pack_row(WeightRow row, Weights& weights, std::size_t vertex);
+Weights pack_rows(std::span<const WeightRow> rows, int influences);
 
-/// Keeps the strongest joints of each row, which has at least one. A weight fades out as it nears the strongest that
-/// is left out, so there is no step. Unlike `Backend::strongest`, this leaves the rest of an artist's weights alone.
-Weights pack_rows(std::span<const ShareRow> rows, int influences);
+/// The rows of `vertices`, in that order.
+Weights gather_rows(const Weights& weights, std::span<const std::uint32_t> vertices);
 
 }  // namespace sinew

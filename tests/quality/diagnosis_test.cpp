@@ -17,9 +17,9 @@ Subject tube(float blend) {
         const float y = 0.01F * ring - 0.5F, angle = 2 * pi * (point % around) / around;
         subject.points.push_back({0.05F * std::sin(angle), y, 0.05F * std::cos(angle)});
         WeightRow row;
-        row.add(1, std::clamp(0.5F + y / (2 * blend), 0.0F, 1.0F));
-        row.add(0, std::clamp(0.5F - y / (2 * blend), 0.0F, 1.0F));
-        row.store(subject.weights, point);
+        add_weight(row, 1, std::clamp(0.5F + y / (2 * blend), 0.0F, 1.0F));
+        add_weight(row, 0, std::clamp(0.5F - y / (2 * blend), 0.0F, 1.0F));
+        pack_row(row, subject.weights, point);
         if (ring + 1 == rings) continue;
         subject.triangles.insert(subject.triangles.end(),
                                  {{point, next, next + around}, {point, next + around, point + around}});

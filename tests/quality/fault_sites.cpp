@@ -23,14 +23,14 @@ Planting blend_widely(Site& site, float before, float after) {
         const float grip = (site.along(point) + before) / (before + after), old = subject.grip(site.joint, point);
         const float away = distance(subject.points[point], site.pivot());
         if (!in_line || grip <= 0 || grip >= 1 || away > std::hypot(site.along(point), 2 * site.radius)) continue;
-        WeightRow row(subject.weights, point);
-        for (auto& entry : row.entries) {
+        WeightRow row = unpack_row(subject.weights, point);
+        for (auto& entry : row) {
             entry.weight *= subject.carries(site.joint, entry.joint)
                                 ? std::min(1.0F, grip / old)
                                 : std::min(1.0F, (1 - grip) / std::max(1 - old, 1e-6F));
         }
-        row.add(grip > old ? site.joint : site.carrier, std::abs(grip - old));
-        row.store(weights, point);
+        add_weight(row, grip > old ? site.joint : site.carrier, std::abs(grip - old));
+        pack_row(row, weights, point);
         inside += std::abs(grip - old) > 0.15F ? 1 : 0;
     }
     return inside < 12 ? Planting() : site.weighted(weights);
@@ -78,9 +78,9 @@ Planting give_away(Site& site, float area, float share) {
     Weights weights = subject.weights;
     for (std::size_t k = 0; k < order.size() && (area > 0 || k == 0); ++k) {
         WeightRow row;
-        row.mix(subject.weights, order[k], 1 - share);
-        row.add(thief, share);
-        row.store(weights, order[k]);
+        add_row(row, subject.weights, order[k], 1 - share);
+        add_weight(row, thief, share);
+        pack_row(row, weights, order[k]);
         area -= subject.areas[order[k]];
     }
     site.joint = thief;
@@ -130,7 +130,7 @@ Planting plant_too_few_loops(Site& site) {
             edit.moves.push_back({.origin = places[targets[site.specimen.welded[point]]] - mesh.points[point]});
         }
     }
-    return with_geometry(site.context, site.weighted(picked_rows(subject.weights, targets)), mesh, edits);
+    return with_geometry(site.context, site.weighted(gather_rows(subject.weights, targets)), mesh, edits);
 }
 
 /// Spans a sheet from the far half of this limb bone to the nearest of another limb.
@@ -186,7 +186,7 @@ Planting plant_rigid_bind(Site& site) {
     const Specimen& specimen = site.specimen;
     std::vector<std::string> dropped;
     return with_rig(site.context, specimen.asset, specimen.mesh, *stored_skeleton(site.context, specimen.asset),
-                    picked_rows(weights, specimen.welded), dropped);
+                    gather_rows(weights, specimen.welded), dropped);
 }
 
 /// Splits off the triangles past the joint, and gives their rim wholly to it.
@@ -215,8 +215,8 @@ Planting plant_open_seam(Site& site) {
         Weights weights = stored_weights(site.context, split, mesh);
         for (std::size_t k = piece.point_count; k < edit.vertices.size(); ++k) {
             WeightRow row;
-            row.add(site.joint, 1);
-            row.store(weights, piece.first_point + k);
+            add_weight(row, site.joint, 1);
+            pack_row(row, weights, piece.first_point + k);
         }
         return with_weights(site.context, split, mesh, weights);
     }

@@ -51,15 +51,17 @@ struct Site {
     /// Gives the joint `share` of what it and its carrier have of the point.
     void divide(Weights& weights, std::size_t point, float share) const {
         const float both = subject.weight(joint, point) + subject.weight(carrier, point);
-        WeightRow row(subject.weights, point);
-        std::erase_if(row.entries, [&](auto entry) { return entry.joint == joint || entry.joint == carrier; });
-        row.add(joint, both * std::clamp(share, 0.0F, 1.0F));
-        row.add(carrier, both * (1 - std::clamp(share, 0.0F, 1.0F)));
-        row.store(weights, point);
+        WeightRow row = unpack_row(subject.weights, point);
+        std::erase_if(row, [&](auto entry) {
+            return std::cmp_equal(entry.joint, joint) || std::cmp_equal(entry.joint, carrier);
+        });
+        add_weight(row, joint, both * std::clamp(share, 0.0F, 1.0F));
+        add_weight(row, carrier, both * (1 - std::clamp(share, 0.0F, 1.0F)));
+        pack_row(row, weights, point);
     }
 
     [[nodiscard]] Asset weighted(const Weights& welded) const {
-        return with_weights(context, specimen.asset, specimen.mesh, picked_rows(welded, specimen.welded));
+        return with_weights(context, specimen.asset, specimen.mesh, gather_rows(welded, specimen.welded));
     }
 
     /// A point on the joint's own bone that it mostly holds; or -1.

@@ -34,7 +34,7 @@ std::vector<NodePose> instances_of(const Document& document, const Json& node) {
     return poses;
 }
 
-void normalise_row(std::uint32_t* joints, float* weights, std::size_t slots, std::size_t joint_count) {
+void normalise_slots(std::uint32_t* joints, float* weights, std::size_t slots, std::size_t joint_count) {
     float sum = 0;
     for (std::size_t k = 0; k < slots; ++k) {
         if (!(weights[k] > 0 && std::isfinite(weights[k]))) weights[k] = 0;
@@ -143,7 +143,7 @@ Influences influences_of(const Document& document, const Json& primitive, int sk
     }
     const std::size_t joint_count = list(list(document.json, "skins")[skin], "joints").size();
     for (std::size_t at = 0; at < count * slots; at += slots) {
-        normalise_row(&result.joints[at], &result.weights[at], slots, joint_count);
+        normalise_slots(&result.joints[at], &result.weights[at], slots, joint_count);
     }
     return result;
 }

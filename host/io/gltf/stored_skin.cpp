@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/weight_rows.hpp"
 #include "io/asset.hpp"
 #include "io/gltf/placements.hpp"
 #include "io/naming_file.hpp"
@@ -38,28 +39,6 @@ Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int inde
     return joint;
 }
 
-struct Share {
-    float weight;
-    int joint;
-};
-
-/// Fills one vertex's slots from shares that may name a joint twice, in any order.
-void fill_row(std::vector<Share>& shares, Weights& weights, std::size_t vertex) {
-    for (std::size_t k = 0; k < shares.size(); ++k) {
-        Share& first = *std::ranges::find(shares, shares[k].joint, &Share::joint);
-        if (&first != &shares[k]) first.weight += std::exchange(shares[k].weight, 0.0F);
-    }
-    std::ranges::sort(shares,
-                      [](Share a, Share b) { return std::tie(b.weight, a.joint) < std::tie(a.weight, b.joint); });
-    const std::size_t slots = weights.influences, kept = std::min(shares.size(), slots);
-    float sum = 0;
-    for (std::size_t k = 0; k < kept; ++k) sum += shares[k].weight;
-    for (std::size_t k = 0; k < kept && shares[k].weight > 0; ++k) {
-        weights.joints[vertex * slots + k] = shares[k].joint;
-        weights.values[vertex * slots + k] = shares[k].weight / sum;
-    }
-}
-
 void add_stored_rows(const Scene& scene, const Placement& placement, const Piece& piece,
                      const std::vector<int>& holders, Weights& weights) {
     const Influences stored =
@@ -70,14 +49,14 @@ void add_stored_rows(const Scene& scene, const Placement& placement, const Piece
             joints.push_back(holders[node.get<int>()]);
         }
     }
-    std::vector<Share> shares;
     for (std::size_t vertex = 0; vertex < piece.point_count; ++vertex) {
-        shares.clear();
+        WeightRow row;
+        row.reserve(stored.slots);
         for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
-            if (stored.weights[at] > 0) shares.push_back({stored.weights[at], joints[stored.joints[at]]});
+            if (stored.weights[at] > 0) add_weight(row, joints[stored.joints[at]], stored.weights[at]);
         }
-        if (shares.empty()) shares.push_back({1, std::max(holders[placement.node], 0)});
-        fill_row(shares, weights, piece.first_point + vertex);
+        if (row.empty()) add_weight(row, std::max(holders[placement.node], 0), 1);
+        pack_row(std::move(row), weights, piece.first_point + vertex);
     }
 }
 

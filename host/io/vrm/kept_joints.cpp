@@ -84,7 +84,7 @@ void keep_vrm_joints(Context& context, const Asset& asset, const Mesh& mesh, Ske
     const WeightRows old = unpack_rows(stored_weights(context, asset, mesh));
     WeightRows rows = unpack_rows(weights);
     for (std::size_t point = 0; point < rows.size(); ++point) {
-        ShareRow row;
+        WeightRow row;
         float left = 1;
         for (const auto [joint, weight] : old[point]) {
             if (added[scene.joints[joint]] < 0) continue;

@@ -46,7 +46,7 @@ private:
 
 std::vector<bool> skin_movers(const RiggedModel& model) {
     std::vector<bool> used(model.skeleton.joints.size());
-    for (const ShareRow& row : model.weights) {
+    for (const WeightRow& row : model.weights) {
         for (const auto& [joint, weight] : row) used[joint] = used[joint] || weight > moves_skin;
     }
     return used;
@@ -155,7 +155,7 @@ void measure_rows(const WeightRows& theirs, const WeightRows& ours, std::span<co
     const auto counts = [](JointWeight share) { return share.weight > influence; };
     double l1 = 0, vertex_l1 = 0, precision = 0, recall = 0, vertices = 0;
     for (std::size_t vertex = 0; vertex < ours.size(); ++vertex) {
-        const ShareRow &wanted = theirs[vertex], &found = ours[vertex];
+        const WeightRow &wanted = theirs[vertex], &found = ours[vertex];
         if (wanted.empty() || found.empty()) continue;
         const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointWeight share) {
             const auto same = std::ranges::find(wanted, share.joint, &JointWeight::joint);
@@ -175,7 +175,7 @@ void measure_rows(const WeightRows& theirs, const WeightRows& ours, std::span<co
 }
 
 /// Other tools' weights may have any number of influences, which `Backend::skin` does not take.
-Vec3 skinned_point(Vec3 point, const ShareRow& row, std::span<const Affine> pose) {
+Vec3 skinned_point(Vec3 point, const WeightRow& row, std::span<const Affine> pose) {
     Vec3 sum;
     for (const auto& [joint, weight] : row) sum += map_point(pose[joint], point) * weight;
     return sum;
@@ -238,8 +238,8 @@ std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel&
         return std::nullopt;
     }
     WeightRows rows = weights_at_points(context, space.of(artist.mesh.points), rig, space);
-    for (ShareRow& row : rows) {
-        ShareRow renumbered;
+    for (WeightRow& row : rows) {
+        WeightRow renumbered;
         for (const auto& [joint, weight] : row) {
             if (partners[joint] >= 0) add_weight(renumbered, partners[joint], weight);
         }

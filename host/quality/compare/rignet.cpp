@@ -167,7 +167,7 @@ RiggedModel read_rignet_model(const std::filesystem::path& file, Mesh mesh) {
     each_line_of_kind(whole, "skin", [&](const TextFile& text, const Words& words) {
         if (words.size() % 2 != 0)
             text.refuse("is cut short", "Write: skin VERTEX JOINT WEIGHT JOINT WEIGHT and so on.");
-        ShareRow& row = model.weights[text.vertex(words[1], model.weights.size())];
+        WeightRow& row = model.weights[text.vertex(words[1], model.weights.size())];
         for (std::size_t k = 2; k < words.size(); k += 2) {
             add_weight(row, places[joints.find(text, words[k])], text.number(words[k + 1]));
         }

@@ -81,7 +81,7 @@ Subject full_subject(const Surface& surface, const Volume& volume, const Rig& ri
     std::vector<std::uint32_t> firsts(surface.points.size());
     for (std::size_t point = surface.welded.size(); point-- > 0;) firsts[surface.welded[point]] = point;
     Subject subject{to_body(surface.frame, rig), surface.frame,    surface.points,
-                    surface.triangles,           surface.shell_of, picked_rows(weights, firsts)};
+                    surface.triangles,           surface.shell_of, gather_rows(weights, firsts)};
     const std::vector<std::int8_t> signs = outward_signs(surface, volume);
     for (std::size_t k = 0; k < signs.size(); ++k) {
         if (signs[k] < 0) std::swap(subject.triangles[k].b, subject.triangles[k].c);
@@ -90,56 +90,11 @@ Subject full_subject(const Surface& surface, const Volume& volume, const Rig& ri
     return subject;
 }
 
-Weights picked_rows(const Weights& weights, std::span<const std::uint32_t> picks) {
-    const std::size_t width = weights.influences;
-    Weights rows{weights.influences, std::vector<std::uint16_t>(picks.size() * width),
-                 std::vector<float>(picks.size() * width)};
-    for (std::size_t k = 0; k < picks.size(); ++k) {
-        for (std::size_t slot = 0; slot < width; ++slot) {
-            rows.joints[k * width + slot] = weights.joints[picks[k] * width + slot];
-            rows.values[k * width + slot] = weights.values[picks[k] * width + slot];
-        }
-    }
-    return rows;
-}
-
 bool same_row(const Weights& a, const Weights& b, std::size_t point) {
     for (std::size_t slot = point * a.influences, end = slot + a.influences; slot < end; ++slot) {
         if (a.values[slot] != b.values[slot] || a.joints[slot] != b.joints[slot]) return false;
     }
     return true;
-}
-
-void WeightRow::add(int joint, float weight) {
-    if (!(weight > 0)) return;
-    const auto found = std::ranges::find(entries, joint, &Entry::joint);
-    if (found == entries.end()) {
-        entries.push_back({joint, weight});
-    } else {
-        found->weight += weight;
-    }
-}
-
-void WeightRow::mix(const Weights& weights, std::size_t point, float share) {
-    for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
-        add(weights.joints[slot], weights.values[slot] * share);
-    }
-}
-
-void WeightRow::store(Weights& weights, std::size_t point) {
-    constexpr float negligible = 1e-6F;
-    const std::size_t width = weights.influences;
-    std::erase_if(entries, [](Entry entry) { return !(entry.weight > negligible); });
-    std::ranges::sort(entries,
-                      [](Entry a, Entry b) { return std::tie(b.weight, a.joint) < std::tie(a.weight, b.joint); });
-    if (entries.empty()) return;
-    entries.resize(width, {0, 0});
-    float sum = 0;
-    for (const Entry& entry : entries) sum += entry.weight;
-    for (std::size_t k = 0; k < width; ++k) {
-        weights.joints[point * width + k] = static_cast<std::uint16_t>(entries[k].joint);
-        weights.values[point * width + k] = entries[k].weight / sum;
-    }
 }
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/csr.hpp"
+#include "core/weight_rows.hpp"
 #include "rig/rig.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"
@@ -62,29 +63,7 @@ Rig to_body(const BodyFrame& frame, Rig rig);
 /// Where points in one place disagree, the first has its way.
 Subject full_subject(const Surface& surface, const Volume& volume, const Rig& rig, const Weights& weights);
 
-/// The rows of `weights` that `picks` names.
-Weights picked_rows(const Weights& weights, std::span<const std::uint32_t> picks);
-
 /// Whether two sets of weights, of one width, have the very same row for the point.
 bool same_row(const Weights& a, const Weights& b, std::size_t point);
-
-/// A point's weights, free to be edited.
-class WeightRow {
-public:
-    WeightRow() = default;
-    WeightRow(const Weights& weights, std::size_t point) { mix(weights, point, 1); }
-
-    void add(int joint, float weight);
-    void mix(const Weights& weights, std::size_t point, float share);
-
-    /// Keeps the strongest, and makes them sum to 1. A row with no weight leaves the point as it was.
-    void store(Weights& weights, std::size_t point);
-
-    struct Entry {
-        int joint;
-        float weight;
-    };
-    std::vector<Entry> entries;
-};
 
 }  // namespace sinew

@@ -121,7 +121,7 @@ JointZone make_zone(const Subject& subject, int joint, std::span<const std::uint
         zone.points.push_back(subject.points[point]);
         zone.grips.push_back(subject.grip(joint, point));
     }
-    zone.weights = picked_rows(subject.weights, zone.members);
+    zone.weights = gather_rows(subject.weights, zone.members);
     zone.fold = fold_of(subject, zone);
     return zone;
 }

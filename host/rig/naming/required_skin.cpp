@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/slot_row.hpp"
+#include "core/weight_rows.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/naming/standard.hpp"
 #include "rig/role.hpp"
@@ -23,17 +23,12 @@ std::vector<float> strongest_weights(const Weights& weights, std::size_t joints)
 
 /// The joint takes its own slot in the row, or else the weakest.
 void give_share(Weights& weights, std::size_t point, int joint) {
-    SlotRow row;
-    const std::size_t first = point * weights.influences;
-    float kept = 0;
-    for (std::size_t slot = first; slot < first + weights.influences; ++slot) {
-        if (weights.joints[slot] == joint || std::ssize(row) + 1 == weights.influences) continue;
-        row.emplace_back(weights.values[slot], weights.joints[slot]);
-        kept += weights.values[slot];
-    }
-    for (auto& [weight, other] : row) weight *= kept > 0 ? (1 - given_weight) / kept : 0;
-    row.emplace_back(kept > 0 ? given_weight : 1, joint);
-    store_row(row, first, weights);
+    WeightRow row = unpack_row(weights, point);
+    std::erase_if(row, [&](JointWeight entry) { return std::cmp_equal(entry.joint, joint); });
+    limit_influences(row, weights.influences - 1);
+    normalise_row(row, 1 - given_weight);
+    add_weight(row, joint, given_weight);
+    pack_row(std::move(row), weights, point);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/bvh.hpp"
-#include "core/slot_row.hpp"
+#include "core/weight_rows.hpp"
 #include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
@@ -163,21 +163,17 @@ void bind_part_chain(const PartChain& chain, const Skeleton& skeleton, const Sur
     for (std::size_t k = 0; k < chain.points.size(); ++k) share_of[chain.points[k]] = chain.shares[k];
 
     const auto count = static_cast<float>(links.size());
-    SlotRow row;
     for (std::size_t point = 0; point < surface.welded.size(); ++point) {
         // In bones. Each joint has all the skin at the middle of its own.
         const float along = share_of[surface.welded[point]] * count;
         if (along == 0) continue;
-        const std::size_t first = point * weights.influences;
-        row.clear();
-        for (std::size_t slot = first; slot < first + weights.influences && along < 0.5F; ++slot) {
-            row.emplace_back(weights.values[slot] * (1 - 2 * along), weights.joints[slot]);
-        }
+        WeightRow row;
+        if (along < 0.5F) add_row(row, weights, point, 1 - 2 * along);
         const float place = std::clamp(along - 0.5F, 0.0F, count - 1), onward = place - std::floor(place);
         const auto link = static_cast<std::size_t>(place);
-        row.emplace_back(std::min(2 * along, 1.0F) * (1 - onward), links[link]);
-        if (onward > 0) row.emplace_back(onward, links[link + 1]);
-        store_row(row, first, weights);
+        add_weight(row, links[link], std::min(2 * along, 1.0F) * (1 - onward));
+        if (onward > 0) add_weight(row, links[link + 1], onward);
+        pack_row(std::move(row), weights, point);
     }
 }
 

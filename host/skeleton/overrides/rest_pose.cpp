@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/slot_row.hpp"
+#include "core/weight_rows.hpp"
 #include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
@@ -128,18 +128,15 @@ void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<co
     const float taken = most_taken * std::min(dot(rotate(moves[shoulder].turn, bone) - bone, stance.up), 1.0F);
     if (taken <= 0) return;
     const std::vector<bool> arm = joints_below(skeleton, shoulder);
-    SlotRow row(weights.influences);
-    for (std::size_t first = 0; first < weights.values.size(); first += row.size()) {
+    for (std::size_t point = 0; point < weights.values.size() / weights.influences; ++point) {
+        WeightRow row = unpack_row(weights, point);
         float on_arm = 0, off_arm = 0;
-        for (std::size_t k = 0; k < row.size(); ++k) {
-            row[k] = {weights.values[first + k], weights.joints[first + k]};
-            (arm[row[k].second] ? on_arm : off_arm) += row[k].first;
-        }
+        for (const auto& [joint, weight] : row) (arm[joint] ? on_arm : off_arm) += weight;
         if (on_arm == 0 || off_arm == 0) continue;
         const float rise = std::clamp((on_arm - taken) / (1 - taken), 0.0F, 1.0F);
         const float kept = rise + (rise * rise * (3 - 2 * rise) - rise) * taken / most_taken;
-        for (auto& [weight, joint] : row) weight *= arm[joint] ? kept / on_arm : (1 - kept) / off_arm;
-        store_row(row, first, weights);
+        for (auto& [joint, weight] : row) weight *= arm[joint] ? kept / on_arm : (1 - kept) / off_arm;
+        pack_row(std::move(row), weights, point);
     }
 }
 

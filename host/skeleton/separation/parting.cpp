@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/disjoint_sets.hpp"
-#include "core/slot_row.hpp"
+#include "core/weight_rows.hpp"
 #include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 
@@ -69,19 +69,16 @@ void keep_limb_apart(const Surface& surface, const Skeleton& skeleton, const Lim
         sides = sides_beyond(surface, along, held, start);
     }
 
-    SlotRow slots;
     for (std::size_t row = 0; row < surface.welded.size() && !sides.empty(); ++row) {
         const std::uint32_t point = surface.welded[row];
         const bool belongs = sides[point] > 0;
         if (sides[point] == 0 || held[point] == (belongs ? 1 : 0)) continue;
         const float kept = std::clamp(1 - (along[point] - start) / (step * own.first_bone), 0.0F, 1.0F);
-        slots.clear();
-        for (std::size_t slot = row * width; slot < (row + 1) * width; ++slot) {
-            const float weight = weights.values[slot] * (on_limb[weights.joints[slot]] == belongs ? 1 : kept);
-            if (weight > 0) slots.emplace_back(weight, weights.joints[slot]);
-        }
-        if (slots.empty()) slots.emplace_back(1, nearest_rod(lines, limb, belongs, surface.points[point]).joint);
-        store_row(slots, row * width, weights);
+        WeightRow entries = unpack_row(weights, row);
+        for (auto& [joint, weight] : entries) weight *= on_limb[joint] == belongs ? 1 : kept;
+        if (total_weight(entries) == 0)
+            add_weight(entries, nearest_rod(lines, limb, belongs, surface.points[point]).joint, 1);
+        pack_row(std::move(entries), weights, row);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/weight_rows.hpp"
 #include "rig/role.hpp"
 #include "skinning/control_bones.hpp"
 
@@ -58,14 +59,9 @@ void hold_eyeballs(const Surface& surface, std::span<const Eyeball> eyeballs, We
     if (eyeballs.empty()) return;
     std::vector<int> holders(surface.shells.size(), -1);
     for (const Eyeball eyeball : eyeballs) holders[eyeball.shell] = eyeball.joint;
-    const std::size_t width = weights.influences;
     for (std::size_t point = 0; point < surface.points.size(); ++point) {
         const int holder = holders[surface.shell_of[point]];
-        if (holder < 0) continue;
-        std::fill_n(&weights.joints[point * width], width, 0);
-        std::fill_n(&weights.values[point * width], width, 0.0F);
-        weights.joints[point * width] = static_cast<std::uint16_t>(holder);
-        weights.values[point * width] = 1;
+        if (holder >= 0) write_row({{static_cast<std::uint32_t>(holder), 1}}, weights, point);
     }
 }
 

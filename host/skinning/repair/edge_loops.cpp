@@ -30,15 +30,15 @@ struct LoopVertex {
 LoopVertex mixed_vertex(const LoopVertex& a, const LoopVertex& b, float share) {
     LoopVertex made{lerp(a.position, b.position, share)};
     for (const auto& [vertex, part] : {std::pair(&a, 1 - share), std::pair(&b, share)}) {
-        for (const auto entry : vertex->weights.entries) made.weights.add(entry.joint, entry.weight * part);
-        for (const auto entry : vertex->sources.entries) made.sources.add(entry.joint, entry.weight * part);
+        add_row(made.weights, vertex->weights, part);
+        add_row(made.sources, vertex->sources, part);
     }
     return made;
 }
 
 float limb_weight(const Subject& subject, int joint, const WeightRow& row) {
     float sum = 0;
-    for (const auto entry : row.entries) {
+    for (const auto entry : row) {
         const int held = subject.helped(entry.joint);
         if (subject.carries(joint, held) || held == subject.rig.axes[joint].carrier) sum += entry.weight;
     }
@@ -101,13 +101,13 @@ void narrow_blend(const Subject& subject, const LoopCut& middle, LoopVertex& ver
         return;
     }
     float both = 0;
-    for (auto& entry : vertex.weights.entries) {
-        if (entry.joint == joint || entry.joint == carrier) both += std::exchange(entry.weight, 0.0F);
+    for (auto& [held, weight] : vertex.weights) {
+        if (std::cmp_equal(held, joint) || std::cmp_equal(held, carrier)) both += std::exchange(weight, 0.0F);
     }
     const float along = dot(place - middle.origin, middle.normal) / (loop_spacing * middle.radius);
     const float share = std::clamp(0.5F + 0.5F * along, 0.0F, 1.0F);
-    vertex.weights.add(joint, both * share);
-    vertex.weights.add(carrier, both * (1 - share));
+    add_weight(vertex.weights, joint, both * share);
+    add_weight(vertex.weights, carrier, both * (1 - share));
 }
 
 }  // namespace
@@ -144,8 +144,8 @@ Asset with_edge_loops(Context& context, const Specimen& specimen, const Examinat
         const Piece& piece = specimen.mesh.pieces[index];
         std::vector<LoopVertex> vertices;
         for (std::uint32_t point = piece.first_point; point < piece.first_point + piece.point_count; ++point) {
-            vertices.push_back({subject.points[specimen.welded[point]], WeightRow(specimen.weights, point)});
-            vertices.back().sources.add(static_cast<int>(point - piece.first_point), 1);
+            vertices.push_back({subject.points[specimen.welded[point]], unpack_row(specimen.weights, point)});
+            add_weight(vertices.back().sources, static_cast<int>(point - piece.first_point), 1);
         }
         PieceEdit edit{index};
         for (const Triangle& t :
@@ -161,9 +161,9 @@ Asset with_edge_loops(Context& context, const Specimen& specimen, const Examinat
             for (const LoopCut& middle : middles) narrow_blend(subject, middle, vertex);
             rows.push_back(std::move(vertex.weights));
             NewVertex& made = edit.vertices.emplace_back();
-            for (std::size_t k = 0; k < std::min<std::size_t>(vertex.sources.entries.size(), 3); ++k) {
-                made.from[k] = vertex.sources.entries[k].joint;
-                made.shares[k] = vertex.sources.entries[k].weight;
+            for (std::size_t k = 0; k < std::min<std::size_t>(vertex.sources.size(), 3); ++k) {
+                made.from[k] = vertex.sources[k].joint;
+                made.shares[k] = vertex.sources[k].weight;
             }
         }
         if (vertices.size() > piece.point_count) edits.push_back(std::move(edit));
@@ -173,10 +173,7 @@ Asset with_edge_loops(Context& context, const Specimen& specimen, const Examinat
         return specimen.asset;
     }
     const Asset looped = with_geometry(context, specimen.asset, specimen.mesh, edits);
-    const std::size_t slots = rows.size() * influences;
-    Weights weights{influences, std::vector<std::uint16_t>(slots), std::vector<float>(slots)};
-    for (std::size_t point = 0; point < rows.size(); ++point) rows[point].store(weights, point);
-    return with_weights(context, looped, flatten(context, looped), weights);
+    return with_weights(context, looped, flatten(context, looped), pack_rows(rows, influences));
 }
 
 }  // namespace sinew

@@ -85,8 +85,8 @@ struct HelperPlan {
 };
 
 float take_weight(WeightRow& row, int joint, float share = 1) {
-    const auto found = std::ranges::find(row.entries, joint, &WeightRow::Entry::joint);
-    if (found == row.entries.end()) return 0;
+    const auto found = std::ranges::find(row, static_cast<std::uint32_t>(joint), &JointWeight::joint);
+    if (found == row.end()) return 0;
     const float taken = found->weight * share;
     found->weight -= taken;
     return taken;
@@ -109,7 +109,7 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vec
     const JointAxes& lever = subject.rig.axes[bone];
     for (std::size_t point = 0; point < subject.points.size(); ++point) {
         if (rigid[point] || subject.weight(bone, point) == 0) continue;
-        WeightRow row(plan.weights, point);
+        WeightRow row = unpack_row(plan.weights, point);
         const float along = segment_parameter(subject.points[point], subject.rig.position(bone), lever.end);
         float weight = take_weight(row, bone);
         // A hand that reaches far up the forearm would wring it still.
@@ -117,9 +117,9 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vec
             weight += take_weight(row, lever.next, std::clamp((0.85F - along) / 0.25F, 0.0F, 1.0F));
         const float place = std::clamp((along - first) / (last - first), 0.0F, 1.0F) * (stations - 1);
         const int below = std::min(static_cast<int>(place), stations - 2);
-        row.add(joints[below], weight * (static_cast<float>(below + 1) - place));
-        row.add(joints[below + 1], weight * (place - static_cast<float>(below)));
-        row.store(plan.weights, point);
+        add_weight(row, joints[below], weight * (static_cast<float>(below + 1) - place));
+        add_weight(row, joints[below + 1], weight * (place - static_cast<float>(below)));
+        pack_row(row, plan.weights, point);
     }
 }
 
@@ -136,13 +136,13 @@ bool add_half_angle(HelperPlan& plan, int joint) {
         if (grip < 1e-3F || grip > 1 - 1e-3F) continue;
         if (helper < 0)
             helper = plan.add(joint, "_half", 0, {.swing = 0.5F, .twist = plan.has(joint, false) ? 0 : 0.5F});
-        WeightRow row(plan.weights, point);
+        WeightRow row = unpack_row(plan.weights, point);
         float on = 0, off = 0;
-        for (const auto entry : row.entries) (follows(entry.joint) ? on : off) += entry.weight;
+        for (const auto entry : row) (follows(entry.joint) ? on : off) += entry.weight;
         const float taken = std::min(on, off);
-        for (auto& entry : row.entries) entry.weight *= 1 - taken / (follows(entry.joint) ? on : off);
-        row.add(helper, 2 * taken);
-        row.store(plan.weights, point);
+        for (auto& entry : row) entry.weight *= 1 - taken / (follows(entry.joint) ? on : off);
+        add_weight(row, helper, 2 * taken);
+        pack_row(row, plan.weights, point);
     }
     return helper >= 0;
 }

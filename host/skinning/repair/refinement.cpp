@@ -16,11 +16,11 @@ void smooth_weights(Subject& subject, std::span<const std::uint32_t> points, int
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t k = 0; k < points.size(); ++k) {
             const std::span<const std::uint32_t> around = subject.neighbours[points[k]];
-            rows[k].entries.clear();
-            rows[k].mix(subject.weights, points[k], static_cast<float>(around.size()));
-            for (const std::uint32_t other : around) rows[k].mix(subject.weights, other, 1);
+            rows[k].clear();
+            add_row(rows[k], subject.weights, points[k], static_cast<float>(around.size()));
+            for (const std::uint32_t other : around) add_row(rows[k], subject.weights, other, 1);
         }
-        for (std::size_t k = 0; k < points.size(); ++k) rows[k].store(subject.weights, points[k]);
+        for (std::size_t k = 0; k < points.size(); ++k) pack_row(rows[k], subject.weights, points[k]);
     }
 }
 
@@ -28,8 +28,8 @@ void smooth_weights(Subject& subject, std::span<const std::uint32_t> points, int
 void remove_far_joint(Subject& subject, const ReachSurvey& reach, int joint, std::span<const std::uint32_t> points) {
     constexpr float enough = 0.3F;
     const auto without = [&](std::uint32_t point) {
-        WeightRow row(subject.weights, point);
-        std::erase_if(row.entries, [&](auto entry) { return subject.helped(entry.joint) == joint; });
+        WeightRow row = unpack_row(subject.weights, point);
+        std::erase_if(row, [&](auto entry) { return subject.helped(entry.joint) == joint; });
         return row;
     };
     std::vector<bool> blank(subject.points.size());
@@ -37,28 +37,24 @@ void remove_far_joint(Subject& subject, const ReachSurvey& reach, int joint, std
     for (const std::uint32_t point : points) {
         blank[point] = subject.weight(joint, point) > 1 - enough;
         if (blank[point]) waiting.push_back(point);
-        if (!blank[point]) without(point).store(subject.weights, point);
+        if (!blank[point]) pack_row(without(point), subject.weights, point);
     }
     for (bool progress = true; progress;) {
         std::vector<std::uint32_t> filled;
         for (const std::uint32_t point : waiting) {
             WeightRow row;
             for (const std::uint32_t other : subject.neighbours[point]) {
-                if (blank[other]) continue;
-                for (const auto entry : without(other).entries) row.add(entry.joint, entry.weight);
+                if (!blank[other]) add_row(row, without(other));
             }
-            if (row.entries.empty()) continue;
-            row.store(subject.weights, point);
+            if (row.empty()) continue;
+            pack_row(row, subject.weights, point);
             filled.push_back(point);
         }
         for (const std::uint32_t point : filled) blank[point] = false;
         progress = std::erase_if(waiting, [&](std::uint32_t point) { return !blank[point]; }) > 0;
     }
-    for (const std::uint32_t point : waiting) {
-        WeightRow row;
-        row.add(reach.homes[point], 1);
-        row.store(subject.weights, point);
-    }
+    for (const std::uint32_t point : waiting)
+        write_row({{static_cast<std::uint32_t>(reach.homes[point]), 1}}, subject.weights, point);
     if (points.size() > 1) smooth_weights(subject, points, 1);
 }
 
@@ -151,12 +147,12 @@ float measure_of(const Examination& examination, const Complaint& complaint) {
 }  // namespace
 
 void set_grip(Subject& subject, int joint, std::size_t point, float grip) {
-    WeightRow row(subject.weights, point);
+    WeightRow row = unpack_row(subject.weights, point);
     float on = 0, off = 0;
-    for (const auto entry : row.entries) (subject.carries(joint, entry.joint) ? on : off) += entry.weight;
+    for (const auto entry : row) (subject.carries(joint, entry.joint) ? on : off) += entry.weight;
     if (on == 0 || off == 0) return;
-    for (auto& entry : row.entries) entry.weight *= subject.carries(joint, entry.joint) ? grip / on : (1 - grip) / off;
-    row.store(subject.weights, point);
+    for (auto& entry : row) entry.weight *= subject.carries(joint, entry.joint) ? grip / on : (1 - grip) / off;
+    pack_row(row, subject.weights, point);
 }
 
 std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, const Thresholds& thresholds,

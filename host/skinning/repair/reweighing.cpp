@@ -9,12 +9,11 @@
 namespace sinew {
 
 Weights mesh_weights(const Specimen& specimen, const Weights& edited, int influences) {
-    const std::size_t count = specimen.welded.size(), width = influences;
-    Weights weights{influences, std::vector<std::uint16_t>(count * width), std::vector<float>(count * width)};
-    for (std::size_t point = 0; point < count; ++point) {
+    Weights weights = zero_weights(specimen.welded.size(), influences);
+    for (std::size_t point = 0; point < specimen.welded.size(); ++point) {
         const std::uint32_t place = specimen.welded[point];
         const bool kept = same_row(edited, specimen.subject.weights, place);
-        (kept ? WeightRow(specimen.weights, point) : WeightRow(edited, place)).store(weights, point);
+        pack_row(kept ? unpack_row(specimen.weights, point) : unpack_row(edited, place), weights, point);
     }
     return weights;
 }
@@ -34,10 +33,10 @@ Asset with_refined_weights(Context& context, const Specimen& specimen, int influ
         seams[specimen.welded[gap.point]];
     for (std::size_t point = 0; point < specimen.welded.size(); ++point) {
         const auto seam = seams.find(specimen.welded[point]);
-        if (seam != seams.end()) seam->second.mix(specimen.weights, point, 1);
+        if (seam != seams.end()) add_row(seam->second, specimen.weights, point, 1);
     }
     Subject subject = specimen.subject;
-    for (auto& [place, row] : seams) row.store(subject.weights, place);
+    for (auto& [place, row] : seams) pack_row(row, subject.weights, place);
 
     Examination examination = examine(*context.backend, subject, TestDepth::sweeps);
     std::vector<Complaint> complaints = judge(subject, examination, thresholds);
@@ -47,7 +46,7 @@ Asset with_refined_weights(Context& context, const Specimen& specimen, int influ
     Weights weights = mesh_weights(specimen, subject.weights, influences);
     for (std::size_t point = 0; point < specimen.welded.size(); ++point) {
         const std::uint32_t place = specimen.welded[point];
-        if (seams.contains(place)) WeightRow(subject.weights, place).store(weights, point);
+        if (seams.contains(place)) pack_row(unpack_row(subject.weights, place), weights, point);
     }
     Asset asset = with_weights(context, specimen.asset, specimen.mesh, weights);
 

@@ -32,7 +32,7 @@ struct Donor {
     Bvh tree{points, triangles};
 
     [[nodiscard]] ClosestPoint nearest(Vec3 point) const { return tree.nearest(point, Box::far).value(); }
-    [[nodiscard]] ShareRow row_at(const ClosestPoint& foot) const {
+    [[nodiscard]] WeightRow row_at(const ClosestPoint& foot) const {
         return interpolate_rows(rows, triangles[foot.triangle], foot.barycentric);
     }
 };
@@ -192,7 +192,7 @@ void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, con
         const Vec3 a = donor.points[face.a], b = donor.points[face.b], c = donor.points[face.c];
         const Vec3 shares = closest_barycentric(points[point], a, b, c);
         if (distance(points[point], a * shares.x + b * shares.y + c * shares.z) > same_surface / 10) return;
-        ShareRow own = interpolate_rows(donor.rows, face, shares);
+        WeightRow own = interpolate_rows(donor.rows, face, shares);
         if (row_distance(own, rows[point]) > other_part) rows[point] = std::move(own);
     });
 }

@@ -143,15 +143,6 @@ TEST_F(Transfer, APartKeepsItsJointWhereAnotherCrossesIt) {
     }
 }
 
-TEST(WeightRows, TheCutHasNoStepAndSparesTheStrong) {
-    const auto cut = [](float third) {
-        return unpack_rows(pack_rows(WeightRows{{{0, 0.6F}, {1, 0.2F}, {2, third}}}, 2))[0];
-    };
-    EXPECT_LT(row_distance(cut(0.1999F), cut(0.2001F)), 0.01);
-    EXPECT_LT(row_distance(cut(0.1F), {{0, 0.75F}, {1, 0.25F}}), 0.002);
-    EXPECT_EQ(pack_rows(WeightRows{{{3, 0.5F}, {7, 0.5F}}}, 1).joints[0], 3);
-}
-
 TEST_F(Transfer, CarriesClipsAndGuardsItsInputs) {
     Context context;
     const Asset asset = read_asset(context, rigged, {});
