@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include "core/rotation.hpp"
-#include "surface/bases.hpp"
-#include "surface/groups.hpp"
+#include "surface/pedestals.hpp"
+#include "surface/shell_groups.hpp"
 
 namespace sinew {
 namespace {
@@ -50,7 +50,7 @@ bool is_prop(const std::vector<Group>& groups, std::size_t index, const Group& f
         return &other != &group && std::abs(other.area - group.area) < 0.1F * group.area &&
                distance(image, group.box.centre()) < least_gap * figure.box.longest_side();
     };
-    return group.on_floor && gap_between(group.box, figure.box) > least_gap * figure.box.longest_side() &&
+    return group.on_floor && box_distance(group.box, figure.box) > least_gap * figure.box.longest_side() &&
            std::ranges::none_of(groups, is_twin);
 }
 
@@ -67,7 +67,7 @@ std::vector<Owner> group_owners(const std::vector<Group>& groups, const std::vec
     std::vector<Owner> owners;
     for (std::size_t k = 0; k < groups.size() && !figures.empty(); ++k) {
         const auto nearest = std::ranges::min_element(figures, {}, [&](std::size_t figure) {
-            return figure == k ? -1 : gap_between(groups[k].box, groups[figure].box);
+            return figure == k ? -1 : box_distance(groups[k].box, groups[figure].box);
         });
         const bool prop = *nearest != k && is_prop(groups, k, groups[*nearest]);
         owners.push_back(prop ? scenery_owner : static_cast<Owner>(nearest - figures.begin()));

@@ -8,7 +8,7 @@
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
 #include "mechanism/part_names.hpp"
-#include "surface/welding.hpp"
+#include "surface/merge_by_distance.hpp"
 
 namespace sinew::machine {
 namespace {

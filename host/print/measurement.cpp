@@ -198,7 +198,7 @@ std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_
     return places;
 }
 
-float gap_between(const IndexedSolid& a, const IndexedSolid& b, float reach) {
+float box_distance(const IndexedSolid& a, const IndexedSolid& b, float reach) {
     const Vec3 apart = highest(a.box.low, b.box.low) - lowest(a.box.high, b.box.high);
     if (std::max({apart.x, apart.y, apart.z}) > reach) return reach;
     return least_gap_to(b, {}, a, least_gap_to(a, {}, b, reach));

@@ -6,7 +6,7 @@
 
 #include "core/bvh.hpp"
 #include "kernels/parallel.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 namespace {
@@ -111,7 +111,7 @@ std::vector<Blend> node_blends(const SkinGraph& graph, std::span<const Vec3> poi
     for (std::uint32_t node = 0; node < graph.size(); ++node)
         blends[graph.points[node]] = {{node, node, node}, {1, 0, 0}};
     if (graph.size() == points.size()) return blends;
-    const Fans fans = make_fans(graph.size(), graph.triangles);
+    const VertexTriangles fans = vertex_triangles(graph.size(), graph.triangles);
     const Csr<std::uint32_t> members(graph.size(), [&](const auto& add) {
         for (std::uint32_t point = 0; point < points.size(); ++point) add(node_of[point], point);
     });

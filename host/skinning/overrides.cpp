@@ -7,7 +7,7 @@
 
 #include "core/smoothstep.hpp"
 #include "core/weight_rows.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 namespace {
@@ -34,7 +34,8 @@ struct Nearness {
     [[nodiscard]] float share() const { return 1 - smoothstep(gap, 0, fade_length); }
 };
 
-std::vector<Nearness> nearness_to(const Surface& surface, const Fans& fans, std::span<const std::uint32_t> part) {
+std::vector<Nearness> nearness_to(const Surface& surface, const VertexTriangles& fans,
+                                  std::span<const std::uint32_t> part) {
     std::vector<Nearness> near(surface.points.size());
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
@@ -60,8 +61,8 @@ std::vector<Nearness> nearness_to(const Surface& surface, const Fans& fans, std:
 }
 
 /// For each shell that the part touches, the joint with most weight on that area.
-std::map<std::uint32_t, std::uint16_t> holders_of(const Surface& surface, const Fans& fans, const RigidPoints& part,
-                                                  const Weights& weights) {
+std::map<std::uint32_t, std::uint16_t> holders_of(const Surface& surface, const VertexTriangles& fans,
+                                                  const RigidPoints& part, const Weights& weights) {
     std::map<std::uint32_t, WeightRow> sums;
     for (const std::uint32_t point : part.points) {
         float area = 1e-12F;
@@ -96,7 +97,7 @@ WeightRow renewed(WeightRow old_rest, WeightRow fresh_rest, std::span<const std:
 
 void make_rigid(const Surface& surface, std::span<const RigidPoints> parts, Weights& weights) {
     if (parts.empty()) return;
-    const Fans fans = make_fans(surface.points.size(), surface.triangles);
+    const VertexTriangles fans = vertex_triangles(surface.points.size(), surface.triangles);
     std::vector<bool> settled(surface.points.size());
     for (const RigidPoints& part : parts) {
         const auto holders = holders_of(surface, fans, part, weights);
@@ -117,7 +118,7 @@ Weights repair_weights(const Surface& surface, const Weights& old, const Weights
     Weights result = zero_weights(count, std::max(old.influences, fresh.influences));
     const auto selected = [&](JointWeight entry) { return std::ranges::count(repair.only, entry.joint) > 0; };
     const std::vector<Nearness> locks =
-        nearness_to(surface, make_fans(surface.points.size(), surface.triangles), repair.locked_points);
+        nearness_to(surface, vertex_triangles(surface.points.size(), surface.triangles), repair.locked_points);
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
         WeightRow before = unpack_row(old, vertex);
         const WeightRow target = unpack_row(fresh, vertex);

@@ -10,7 +10,7 @@
 #include "kernels/parallel.hpp"
 #include "skinning/clusters.hpp"
 #include "skinning/node_blends.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 namespace {

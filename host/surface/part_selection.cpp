@@ -12,20 +12,20 @@ namespace sinew {
 namespace {
 
 /// An error message lists at most this many of the model's names.
-constexpr std::size_t most_names_listed = 12;
+constexpr std::size_t max_names_listed = 12;
 
-/// The finite numbers of a list with commas, or none if anything else is in it.
-std::vector<float> listed_numbers(const std::string& text) {
+/// Parses comma-separated finite numbers. Empty if the text holds anything else.
+std::vector<float> parse_numbers(const std::string& text) {
     std::vector<float> numbers;
     const char* const end = text.data() + text.size();
     for (const char* at = text.data();; ++at) {
         float number = 0;
         while (at != end && *at == ' ') ++at;
-        const auto [past, fault] = std::from_chars(at, end, number);
-        if (fault != std::errc{} || !std::isfinite(number) || (past != end && *past != ',')) return {};
+        const auto [parsed, error] = std::from_chars(at, end, number);
+        if (error != std::errc{} || !std::isfinite(number) || (parsed != end && *parsed != ',')) return {};
         numbers.push_back(number);
-        if (past == end) return numbers;
-        at = past;
+        if (parsed == end) return numbers;
+        at = parsed;
     }
 }
 
@@ -38,8 +38,8 @@ std::vector<std::string> names_of_piece(const Piece& piece, const std::string& k
     return names;
 }
 
-void mark_named(const Context& context, const Mesh& mesh, const Surface& surface, const std::string& kind,
-                const std::string& pattern, std::vector<bool>& chosen) {
+void select_by_name(const Context& context, const Mesh& mesh, const Surface& surface, const std::string& kind,
+                    const std::string& pattern, std::vector<bool>& selected) {
     std::set<std::string> known;
     bool found = false;
     for (const Piece& piece : mesh.pieces) {
@@ -48,21 +48,20 @@ void mark_named(const Context& context, const Mesh& mesh, const Surface& surface
         if (std::ranges::none_of(names, [&](const std::string& name) { return matches_pattern(pattern, name); }))
             continue;
         found = true;
-        // Primitives may share one array of vertices, so a piece is what its triangles use.
-        for (std::uint32_t k = 0; k < piece.triangle_count; ++k) {
-            const Triangle& triangle = mesh.triangles[piece.first_triangle + k];
+        // Primitives may share one vertex array, so select only the vertices that the piece's triangles use.
+        for (const Triangle& triangle : mesh.triangles_of(piece)) {
             for (const std::uint32_t corner : {triangle.a, triangle.b, triangle.c})
-                chosen[surface.welded[corner]] = true;
+                selected[surface.welded[corner]] = true;
         }
         if (piece.triangle_count > 0) continue;
-        for (std::uint32_t k = 0; k < piece.point_count; ++k) chosen[surface.welded[piece.first_point + k]] = true;
+        for (std::uint32_t k = 0; k < piece.point_count; ++k) selected[surface.welded[piece.first_point + k]] = true;
     }
     if (found) return;
 
     known.erase("");
     std::vector<std::string> listed(known.begin(), known.end());
-    if (listed.size() > most_names_listed) {
-        listed.resize(most_names_listed);
+    if (listed.size() > max_names_listed) {
+        listed.resize(max_names_listed);
         listed.emplace_back("and more");
     }
     context.refuse(fmt::format("no {} is named \"{}\"", kind.empty() ? "node, mesh or material" : kind, pattern),
@@ -70,12 +69,12 @@ void mark_named(const Context& context, const Mesh& mesh, const Surface& surface
                                   : fmt::format("The names are: {}.", fmt::join(listed, ", ")));
 }
 
-std::uint32_t chosen_shell(const Context& context, const Surface& surface, const std::string& text) {
-    const std::vector<float> numbers = listed_numbers(text);
+std::uint32_t select_shell(const Context& context, const Surface& surface, const std::string& text) {
+    const std::vector<float> numbers = parse_numbers(text);
     if (numbers.size() == 3) {
-        const Vec3 place = surface.frame.to_body(Vec3{numbers[0], numbers[1], numbers[2]});
+        const Vec3 position = surface.frame.to_body(Vec3{numbers[0], numbers[1], numbers[2]});
         const auto nearest =
-            std::ranges::min_element(surface.points, {}, [place](Vec3 p) { return distance(p, place); });
+            std::ranges::min_element(surface.points, {}, [position](Vec3 p) { return distance(p, position); });
         return surface.shell_of[nearest - surface.points.begin()];
     }
     const std::size_t count = surface.shells.size();
@@ -90,9 +89,9 @@ std::uint32_t chosen_shell(const Context& context, const Surface& surface, const
     return order[static_cast<std::size_t>(numbers[0]) - 1];
 }
 
-void mark_region(const Context& context, const Mesh& mesh, const Surface& surface, const std::string& kind,
-                 const std::string& text, std::vector<bool>& chosen) {
-    const std::vector<float> numbers = listed_numbers(text);
+void select_region(const Context& context, const Mesh& mesh, const Surface& surface, const std::string& kind,
+                   const std::string& text, std::vector<bool>& selected) {
+    const std::vector<float> numbers = parse_numbers(text);
     const bool box = kind == "box";
     if (numbers.size() != (box ? 6U : 4U)) {
         context.refuse(fmt::format("the part \"{}:{}\" is malformed", kind, text),
@@ -102,9 +101,9 @@ void mark_region(const Context& context, const Mesh& mesh, const Surface& surfac
     const Vec3 second = box ? Vec3{numbers[3], numbers[4], numbers[5]} : first;
     for (std::size_t index = 0; index < mesh.points.size(); ++index) {
         const Vec3 point = mesh.points[index];
-        const bool inside = box ? point == highest(lowest(first, second), lowest(point, highest(first, second)))
+        const bool inside = box ? Box{lowest(first, second), highest(first, second)}.contains(point)
                                 : distance(point, first) <= numbers[3];
-        if (inside) chosen[surface.welded[index]] = true;
+        if (inside) selected[surface.welded[index]] = true;
     }
 }
 
@@ -136,21 +135,22 @@ std::vector<std::uint32_t> select_part(const Context& context, const Mesh& mesh,
     const std::string kind = colon == std::string::npos ? "" : selector.substr(0, colon);
     const std::string rest = selector.substr(colon + 1);
 
-    std::vector<bool> chosen(surface.points.size());
+    std::vector<bool> selected(surface.points.size());
     if (kind == "shell") {
-        const std::uint32_t shell = chosen_shell(context, surface, rest);
-        for (std::size_t point = 0; point < chosen.size(); ++point) chosen[point] = surface.shell_of[point] == shell;
+        const std::uint32_t shell = select_shell(context, surface, rest);
+        for (std::size_t point = 0; point < selected.size(); ++point)
+            selected[point] = surface.shell_of[point] == shell;
     } else if (kind == "box" || kind == "sphere") {
-        mark_region(context, mesh, surface, kind, rest, chosen);
+        select_region(context, mesh, surface, kind, rest, selected);
     } else if (kind == "node" || kind == "mesh" || kind == "material") {
-        mark_named(context, mesh, surface, kind, rest, chosen);
+        select_by_name(context, mesh, surface, kind, rest, selected);
     } else {
-        mark_named(context, mesh, surface, "", selector, chosen);  // A name may have a colon of its own.
+        select_by_name(context, mesh, surface, "", selector, selected);  // A name may contain a colon.
     }
 
     std::vector<std::uint32_t> points;
-    for (std::uint32_t point = 0; point < chosen.size(); ++point) {
-        if (chosen[point]) points.push_back(point);
+    for (std::uint32_t point = 0; point < selected.size(); ++point) {
+        if (selected[point]) points.push_back(point);
     }
     if (points.empty()) {
         context.refuse(fmt::format("the part \"{}\" holds no vertex", selector),

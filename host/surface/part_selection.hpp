@@ -1,4 +1,4 @@
-// The one way in which a user names a part of a model.
+// Part selectors: how a user names a part of a model.
 #pragma once
 
 #include <cstdint>

@@ -8,13 +8,13 @@
 #include "core/rotation.hpp"
 #include "kernels/corner_prefetch.hpp"
 #include "kernels/parallel.hpp"
+#include "surface/merge_by_distance.hpp"
 #include "surface/symmetry.hpp"
-#include "surface/welding.hpp"
 
 namespace sinew {
 namespace {
 
-constexpr std::size_t points_per_move = 16384;
+constexpr std::size_t points_per_task = 16384;
 
 /// Calls `visit(shell, points)` for each run of consecutive points of one shell.
 template <typename Visit>
@@ -30,8 +30,7 @@ void measure_shells(Surface& surface) {
     for (Shell& shell : surface.shells) shell = {.area = shell.area, .stray = shell.stray};
     surface.box = {};
     each_shell_run(surface, [&](std::uint32_t index, std::span<const Vec3> points) {
-        Box box;
-        for (const Vec3 point : points) box.add(point);
+        const Box box = bounding_box(points);
         Shell& shell = surface.shells[index];
         shell.box.add(box);
         shell.point_count += static_cast<std::uint32_t>(points.size());
@@ -42,11 +41,11 @@ void measure_shells(Surface& surface) {
 /// Makes `origin` the origin, and `unit` the unit of length.
 void rescale(Surface& surface, Vec3 origin, float unit) {
     const auto scaled = [=](Vec3 point) {
-        // A speck may lie absurdly far off. Squares of its distance must still fit a float.
+        // Clamp distant outliers, so that squared distances fit in a float.
         constexpr Vec3 limit{1e6F, 1e6F, 1e6F};
         return highest(lowest((point - origin) / unit, limit), -limit);
     };
-    parallel_each(surface.points.size(), points_per_move,
+    parallel_each(surface.points.size(), points_per_task,
                   [&](std::size_t k) { surface.points[k] = scaled(surface.points[k]); });
     surface.box = {scaled(surface.box.low), scaled(surface.box.high)};
     for (Shell& shell : surface.shells) shell.box = {scaled(shell.box.low), scaled(shell.box.high)};
@@ -61,7 +60,7 @@ void set_areas(Surface& surface, const std::vector<double>& areas, double unit) 
     }
 }
 
-/// In doubles, which hold the square of any float.
+/// In double precision, which holds the square of any float.
 double exact_area(Vec3 a, Vec3 b, Vec3 c) {
     const double ux = double{b.x} - a.x, uy = double{b.y} - a.y, uz = double{b.z} - a.z;
     const double vx = double{c.x} - a.x, vy = double{c.y} - a.y, vz = double{c.z} - a.z;
@@ -96,26 +95,26 @@ std::vector<double> label_shells(Surface& surface) {
     return areas;
 }
 
-/// Marks specks, and scraps far from the body, as stray. Returns the box of the rest.
+/// Marks tiny shells, and small ones far from the body, as stray. Returns the box of the rest.
 Box mark_strays(Surface& surface, const std::vector<double>& areas, double total) {
-    constexpr double bulk_share = 0.98;     // Of the area. The largest shells that make it up are never stray.
-    constexpr float speck_size = 0.015F;    // In body lengths: about two voxels.
-    constexpr float scrap_distance = 0.3F;  // In body lengths.
+    constexpr double main_area_fraction = 0.98;  // Of the area. The largest shells that make it up are never stray.
+    constexpr float min_shell_size = 0.015F;     // In body lengths: about two voxels.
+    constexpr float max_shell_distance = 0.3F;   // In body lengths.
     std::vector<std::uint32_t> order(areas.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t shell) { return areas[shell]; });
-    Box bulk;
+    Box main_box;
     std::size_t rank = 0;
-    for (double sum = 0; sum < bulk_share * total; ++rank) {
+    for (double sum = 0; sum < main_area_fraction * total; ++rank) {
         sum += areas[order[rank]];
-        bulk.add(surface.shells[order[rank]].box);
+        main_box.add(surface.shells[order[rank]].box);
     }
-    Box body = bulk;
+    Box body = main_box;
     for (; rank < order.size(); ++rank) {
         Shell& shell = surface.shells[order[rank]];
-        const Box gap{{}, highest(shell.box.low - bulk.high, bulk.low - shell.box.high)};
-        shell.stray = areas[order[rank]] == 0 || shell.box.longest_side() < speck_size * bulk.longest_side() ||
-                      gap.longest_side() > scrap_distance * bulk.longest_side();
+        const Box gap{{}, shell.box.gap_to(main_box)};
+        shell.stray = areas[order[rank]] == 0 || shell.box.longest_side() < min_shell_size * main_box.longest_side() ||
+                      gap.longest_side() > max_shell_distance * main_box.longest_side();
         if (!shell.stray) body.add(shell.box);
     }
     surface.body_triangles = static_cast<std::uint32_t>(surface.triangles.size());
@@ -126,8 +125,8 @@ Box mark_strays(Surface& surface, const std::vector<double>& areas, double total
     return body;
 }
 
-/// The body's axes: x is the mirror's normal, and y and z follow the file's own axes within the mirror. Their order
-/// and signs come from the shape alone, so that a model turned by quarter turns gets the same voxels.
+/// The axes of body space: x is the mirror plane's normal, and y and z are the file's axes projected into that plane.
+/// Their order and signs depend only on the shape, so a model rotated by multiples of 90° gets the same voxels.
 Affine body_axes(const Surface& surface, const MirrorPlane& mirror) {
     const Vec3 normal = mirror.normal;
     const Vec3 upright = std::abs(normal.y) < 0.7F ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
@@ -177,7 +176,7 @@ Surface weld(Context& context, const Mesh& mesh) {
     const MirrorPlane mirror =
         find_mirror_plane(surface.points, std::span(surface.triangles).first(surface.body_triangles), surface.area);
     const Affine axes = body_axes(surface, mirror), to_axes = inverse(axes);
-    parallel_each(surface.points.size(), points_per_move,
+    parallel_each(surface.points.size(), points_per_task,
                   [&](std::size_t k) { surface.points[k] = map_vector(to_axes, surface.points[k]); });
     measure_shells(surface);
     const Vec3 centre{mirror.offset * dot(mirror.normal, axes.x), surface.box.centre().y, surface.box.centre().z};

@@ -1,4 +1,4 @@
-// The working copy of a mesh.
+// The welded, normalised copy of a mesh on which all stages work.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +11,11 @@
 
 namespace sinew {
 
-/// Between the world and the body's own space, in which the longest side of the body's box is 1, the box is centred
-/// near the origin, and the best mirror plane is x = 0. Which way y and z point in the creature is not known here.
+/// The transform between world space and body space, in which the body's box has a longest side of 1 and is centred
+/// near the origin, and the best mirror plane is x = 0. It does not say which of y and z is up or forward.
 struct BodyFrame {
     Vec3 origin;       ///< In the world.
-    Quat orientation;  ///< Turns the body's axes to the world's.
+    Quat orientation;  ///< Rotates body axes to world axes.
     float length = 1;  ///< World units in one body length.
 
     [[nodiscard]] Vec3 to_world(Vec3 point) const;
@@ -24,29 +24,29 @@ struct BodyFrame {
     [[nodiscard]] Skeleton to_body(Skeleton skeleton) const;
 };
 
-/// A connected piece of the surface.
+/// A connected component of the surface.
 struct Shell {
     float area = 0;
     Box box;
     std::uint32_t point_count = 0;
-    bool stray = false;  ///< Debris: it is skinned, but has no say in the frame, the volume or the skeleton.
+    bool stray = false;  ///< Debris: it is skinned, but does not affect the frame, the volume or the skeleton.
 };
 
-/// A mesh welded, cleaned and moved to its body's space.
+/// A mesh welded, cleaned and transformed to body space.
 struct Surface {
     BodyFrame frame;
-    Box box;             ///< Of all but the stray shells.
+    Box box;             ///< Excluding stray shells.
     float area = 0;      ///< Likewise.
-    float symmetry = 0;  ///< The share of the area whose mirror image in x = 0 lies on the surface, from 0 to 1.
+    float symmetry = 0;  ///< The fraction of the area whose mirror image in x = 0 lies on the surface, from 0 to 1.
 
     std::vector<Vec3> points;  ///< One for each group of coincident points. Some may be in no triangle.
-    /// None is doubled or has a corner twice. Their winding is as it came, and not to be trusted.
+    /// No duplicate or degenerate triangles. The winding is the input's, and may be inconsistent.
     std::vector<Triangle> triangles;
     std::uint32_t body_triangles = 0;  ///< The triangles of stray shells come after this many.
 
     std::vector<Shell> shells;
     std::vector<std::uint32_t> shell_of;  ///< For each of `points`.
-    std::vector<std::uint32_t> welded;    ///< For each point of the mesh, its place in `points`.
+    std::vector<std::uint32_t> welded;    ///< For each point of the mesh, its index in `points`.
     std::size_t left_out = 0;             ///< Triangles of the mesh that `weld_part` did not take.
 };
 
@@ -57,8 +57,8 @@ inline bool is_symmetric(const Surface& surface) {
 
 Surface weld(Context& context, const Mesh& mesh);
 
-/// Of the triangles that have a chosen corner, or of all if `chosen` is empty. One stray point stands for all the
-/// mesh's other points.
+/// Welds the triangles that have a chosen corner, or all if `chosen` is empty. The mesh's other points all map to one
+/// stray point.
 Surface weld_part(Context& context, const Mesh& mesh, const std::vector<bool>& chosen);
 
 }  // namespace sinew

@@ -17,18 +17,18 @@ std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::spa
     std::vector<SurfaceSample> samples;
     samples.reserve(count + 1);
     const double density = static_cast<double>(count) / area;
-    double owed = 0.5, jitter = 0.5, u = 0.5, v = 0.5;
-    std::minstd_rand dice;  // The same samples on every run.
+    double accumulated = 0.5, jitter = 0.5, u = 0.5, v = 0.5;
+    std::minstd_rand random;  // The same samples on every run.
     for (const Triangle& t : triangles) {
         prefetch_corners(points.data(), triangles, t);
         const Vec3 corner = points[t.a], first = points[t.b] - corner, second = points[t.c] - corner;
         const Vec3 normal = cross(first, second);
         const float twice_area = length(normal);
-        for (owed += density * twice_area / 2; owed >= 1;) {
-            // Uneven strides, or a subdivided mesh, whose triangles repeat in a pattern, would be sampled in clumps.
+        for (accumulated += density * twice_area / 2; accumulated >= 1;) {
+            // Jitter the stride, or the regular pattern of a subdivided mesh would alias into clumps.
             const double before = jitter;
-            jitter = static_cast<double>(dice()) / std::minstd_rand::max();
-            owed -= 1 + jitter - before;
+            jitter = static_cast<double>(random()) / std::minstd_rand::max();
+            accumulated -= 1 + jitter - before;
             u += u + step_u < 1 ? step_u : step_u - 1;
             v += v + step_v < 1 ? step_v : step_v - 1;
             const auto s = static_cast<float>(u + v > 1 ? 1 - u : u), r = static_cast<float>(u + v > 1 ? 1 - v : v);
@@ -38,7 +38,7 @@ std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::spa
     return samples;
 }
 
-SampleGrid::SampleGrid(std::span<const SurfaceSample> samples, float reach) : cell_size_(2 * reach) {
+SampleGrid::SampleGrid(std::span<const SurfaceSample> samples, float radius) : cell_size_(2 * radius) {
     Box box;
     for (const SurfaceSample& sample : samples) box.add(sample.point);
     if (box.empty()) box.add(Vec3{});
@@ -51,11 +51,9 @@ SampleGrid::SampleGrid(std::span<const SurfaceSample> samples, float reach) : ce
         const Vec3 at = (point - origin_) / cell_size_;
         return static_cast<int>(at.x) + nx_ * (static_cast<int>(at.y) + ny_ * static_cast<int>(at.z));
     };
-    starts_.assign(nx_ * ny_ * nz_ + 2, 0);
-    for (const SurfaceSample& sample : samples) ++starts_[cell_of(sample.point) + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    samples_.resize(samples.size());
-    for (const SurfaceSample& sample : samples) samples_[starts_[cell_of(sample.point) + 1]++] = sample;
+    cells_ = Csr<SurfaceSample>(static_cast<std::size_t>(nx_) * ny_ * nz_, [&](const auto& add) {
+        for (const SurfaceSample& sample : samples) add(cell_of(sample.point), sample);
+    });
 }
 
 const SurfaceSample* SampleGrid::nearest(Vec3 point) const {
@@ -65,12 +63,13 @@ const SurfaceSample* SampleGrid::nearest(Vec3 point) const {
     if (!within) return nullptr;
     const int corner = static_cast<int>(at.x) + nx_ * (static_cast<int>(at.y) + ny_ * static_cast<int>(at.z));
     const SurfaceSample* best = nullptr;
-    float least = cell_size_ * cell_size_;
+    float min_gap = cell_size_ * cell_size_;
     for (const int row : {corner, corner + nx_, corner + nx_ * ny_, corner + nx_ * ny_ + nx_}) {
-        for (std::uint32_t k = starts_[row]; k < starts_[row + 2]; ++k) {
-            const float gap = squared_length(samples_[k].point - point);
-            best = gap < least ? &samples_[k] : best;
-            least = std::min(gap, least);
+        // Two cells that are adjacent along x are contiguous.
+        for (const SurfaceSample& sample : std::span(cells_[row].data(), cells_[row].size() + cells_[row + 1].size())) {
+            const float gap = squared_length(sample.point - point);
+            best = gap < min_gap ? &sample : best;
+            min_gap = std::min(gap, min_gap);
         }
     }
     return best;

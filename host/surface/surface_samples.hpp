@@ -1,10 +1,11 @@
-// Points spread evenly over a surface, which stand for its shape however it is cut into triangles.
+// Uniform surface samples, which describe a shape independently of its tessellation.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "core/csr.hpp"
 #include "sinew/geometry.hpp"
 
 namespace sinew {
@@ -14,24 +15,23 @@ struct SurfaceSample {
     Vec3 normal;  ///< A unit vector, of either sign.
 };
 
-/// About `count` samples, each standing for the same area, in the order of the triangles.
+/// About `count` samples of equal area, in triangle order.
 std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::span<const Triangle> triangles, float area,
                                           std::size_t count);
 
-/// Finds the sample nearest to a point, if there is one close by.
+/// A uniform grid for nearest-sample queries within a fixed radius.
 class SampleGrid {
 public:
-    SampleGrid(std::span<const SurfaceSample> samples, float reach);
+    SampleGrid(std::span<const SurfaceSample> samples, float radius);
 
-    /// Every sample within `reach` is considered. Null when none is near.
+    /// Every sample within `radius` is considered. Null when none is near.
     [[nodiscard]] const SurfaceSample* nearest(Vec3 point) const;
 
 private:
     Vec3 origin_;
     float cell_size_;
     int nx_, ny_, nz_;
-    std::vector<std::uint32_t> starts_;
-    std::vector<SurfaceSample> samples_;
+    Csr<SurfaceSample> cells_;
 };
 
 }  // namespace sinew

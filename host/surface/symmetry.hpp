@@ -10,7 +10,7 @@ namespace sinew {
 struct MirrorPlane {
     Vec3 normal{1, 0, 0};
     float offset = 0;
-    float symmetry = 0;  ///< The share of the area whose image lies on the surface.
+    float symmetry = 0;  ///< The fraction of the area whose reflection lies on the surface.
     Vec3 centroid;       ///< Of the surface.
 };
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "surface/bridges.hpp"
+#include "surface/voxel_bridges.hpp"
 
 namespace sinew {
 namespace {
 
 /// A grid about the surface's box, with an odd number of cells on each side, so that its middle is a cell's centre.
 Grid grid_around(const Surface& surface, int resolution) {
-    // Not a whole number of cells to the unit, or the flat ends of a box would lie on the walls between cells.
+    // A fractional cell count keeps the flat ends of a box off the cell boundaries.
     const float spacing = 1 / (static_cast<float>(resolution) + 0.37F);
     const Vec3 reach = highest(surface.box.high, -surface.box.low);
     const auto cells = [&](float half) {
@@ -22,22 +22,22 @@ Grid grid_around(const Surface& surface, int resolution) {
     return grid;
 }
 
-/// The finest of a few resolutions that keeps the work in bounds, judged from a rough solid. The steps are wide, so
-/// that small changes to a model seldom change its grid.
+/// The finest resolution within the voxel budget, estimated from a coarse voxelization. The choices are far apart, so
+/// that small edits to a model seldom change its grid.
 int choose_resolution(Backend& backend, const StagedMesh& mesh, const Surface& surface) {
-    constexpr int rough_resolution = 40;
+    constexpr int coarse_resolution = 40;
     constexpr float voxel_budget = 70000, budget_resolution = 160;  // A slender person.
     constexpr std::uint32_t cell_budget = 3'500'000;
-    const auto rough = backend.voxelize(mesh, grid_around(surface, rough_resolution), {});
-    const std::vector<std::uint32_t> depths = backend.squared_depths(*rough);
+    const auto coarse = backend.voxelize(mesh, grid_around(surface, coarse_resolution), {});
+    const std::vector<std::uint32_t> depths = backend.squared_depths(*coarse);
     // About three quarters of the outer layer lies outside the body, and grows with its area and not its volume.
-    const float skin = 0.75F * static_cast<float>(std::ranges::count(depths, 1U));
-    const float core = static_cast<float>(depths.size()) - skin;
+    const float boundary = 0.75F * static_cast<float>(std::ranges::count(depths, 1U));
+    const float interior = static_cast<float>(depths.size()) - boundary;
     for (const int resolution : {224, 192, 160, 128, 112, 96, 80}) {
-        const float scale = static_cast<float>(resolution) / rough_resolution;
-        // Stout bodies may spend more, or the gap between a chibi's legs would close.
+        const float scale = static_cast<float>(resolution) / coarse_resolution;
+        // Bulky bodies get a larger budget, or the gap between short legs would close.
         const float allowed = voxel_budget * std::pow(budget_resolution / static_cast<float>(resolution), 1.5F);
-        if ((core * scale + skin) * scale * scale <= allowed &&
+        if ((interior * scale + boundary) * scale * scale <= allowed &&
             cell_count(grid_around(surface, resolution)) <= cell_budget) {
             return resolution;
         }
@@ -50,10 +50,10 @@ int choose_resolution(Backend& backend, const StagedMesh& mesh, const Surface& s
 std::uint32_t Volume::nearest_voxel(Vec3 point) const {
     std::uint32_t best = voxel_holding(point);
     if (best != no_voxel) return best;
-    float least = Box::far;
+    float min_gap = Box::far;
     const auto consider = [&](std::uint32_t voxel, Vec3 at) {
-        if (const float gap = squared_length(at - point); gap < least) {
-            least = gap;
+        if (const float gap = squared_length(at - point); gap < min_gap) {
+            min_gap = gap;
             best = voxel;
         }
     };
@@ -70,7 +70,7 @@ std::uint32_t Volume::nearest_voxel(Vec3 point) const {
     };
     for (int reach = 1; reach <= 4 && best == no_voxel; reach *= 2) search_around(cell_holding(grid, point), reach);
     if (best != no_voxel) return best;
-    // Far away, a sample of the voxels finds the right region, and a descent finds the voxel.
+    // For a distant point, start from the nearest of a subsample and descend greedily.
     constexpr std::uint32_t sample_count = 2000;
     const auto count = static_cast<std::uint32_t>(cells.size());
     for (std::uint32_t voxel = 0; voxel < count; voxel += count / sample_count + 1) consider(voxel, centre(voxel));
@@ -82,17 +82,8 @@ std::uint32_t Volume::nearest_voxel(Vec3 point) const {
 }
 
 float Volume::depth_at(Vec3 point) const {
-    const Vec3 corner_point = point - Vec3{0.5F, 0.5F, 0.5F} * grid.spacing;
-    const Cell corner = cell_holding(grid, corner_point);
-    if (!contains(grid, corner) || !contains(grid, {corner.x + 1, corner.y + 1, corner.z + 1})) return 0;
-    const Vec3 t = (point - cell_centre(grid, corner)) / grid.spacing;
     float sum = 0;
-    for (int k = 0; k < 8; ++k) {
-        const int x = k & 1, y = (k >> 1) & 1, z = k >> 2;
-        const std::uint32_t voxel = voxel_of[cell_index(grid, {corner.x + x, corner.y + y, corner.z + z})];
-        if (voxel == no_voxel) continue;
-        sum += depth(voxel) * (x != 0 ? t.x : 1 - t.x) * (y != 0 ? t.y : 1 - t.y) * (z != 0 ? t.z : 1 - t.z);
-    }
+    for_each_corner(point, [&](std::uint32_t voxel, float x, float y, float z) { sum += depth(voxel) * x * y * z; });
     return sum;
 }
 

@@ -14,21 +14,21 @@ Surface weld_part(Context& context, const Mesh& mesh, const std::vector<bool>& c
         used[t.a] = used[t.b] = used[t.c] = true;
         part.triangles.push_back(t);
     }
-    std::vector<std::uint32_t> places(mesh.points.size(), outside);
-    for (std::size_t point = 0; point < places.size(); ++point) {
+    std::vector<std::uint32_t> indices(mesh.points.size(), outside);
+    for (std::size_t point = 0; point < indices.size(); ++point) {
         if (!used[point]) continue;
-        places[point] = static_cast<std::uint32_t>(part.points.size());
+        indices[point] = static_cast<std::uint32_t>(part.points.size());
         part.points.push_back(mesh.points[point]);
     }
-    for (Triangle& t : part.triangles) t = {places[t.a], places[t.b], places[t.c]};
+    for (Triangle& t : part.triangles) t = {indices[t.a], indices[t.b], indices[t.c]};
 
     Surface surface = weld(context, part);
-    const auto stand_in = static_cast<std::uint32_t>(surface.points.size());
-    for (std::uint32_t& place : places) place = place == outside ? stand_in : surface.welded[place];
-    surface.welded = std::move(places);
+    const auto placeholder = static_cast<std::uint32_t>(surface.points.size());
+    for (std::uint32_t& index : indices) index = index == outside ? placeholder : surface.welded[index];
+    surface.welded = std::move(indices);
     surface.left_out = mesh.triangles.size() - part.triangles.size();
     if (part.points.size() == mesh.points.size()) return surface;
-    // Well away from the body, so that nothing takes it for a part of it.
+    // Far enough from the body that no stage treats it as part of it.
     const Vec3 away{0, 0, 4};
     surface.points.push_back(away);
     surface.shell_of.push_back(static_cast<std::uint32_t>(surface.shells.size()));

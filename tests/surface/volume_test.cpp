@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "surface/bridges.hpp"
+#include "surface/voxel_bridges.hpp"
 #include "tests/surface/blocks.hpp"
 
 namespace sinew::test {

@@ -6,7 +6,7 @@
 
 #include "core/rotation.hpp"
 #include "rig/roles/skin_bounds.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 namespace {

@@ -38,7 +38,7 @@ void remove_islands(const FacedSkin& skin, std::span<const std::uint32_t> doubtf
 }  // namespace
 
 FacedSkin faced_skin(const Surface& surface, const Volume& volume) {
-    FacedSkin skin{surface, make_fans(surface.points.size(), surface.triangles)};
+    FacedSkin skin{surface, vertex_triangles(surface.points.size(), surface.triangles)};
     skin.signs = outward_signs(surface, volume);
     skin.normals.resize(surface.points.size());
     for (std::size_t k = 0; k < surface.triangles.size(); ++k) {

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "skeleton/separation/limb_lines.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 
 /// A surface that knows which way it faces.
 struct FacedSkin {
     const Surface& surface;
-    Fans fans;
+    VertexTriangles fans;
     std::vector<std::int8_t> signs;
     std::vector<Vec3> normals;
 

@@ -8,7 +8,7 @@
 #include "kernels/parallel.hpp"
 #include "skinning/transfer/counterparts.hpp"
 #include "skinning/transfer/inpainting.hpp"
-#include "surface/orientation.hpp"
+#include "surface/winding.hpp"
 
 namespace sinew {
 namespace {

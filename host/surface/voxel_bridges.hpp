@@ -8,8 +8,8 @@
 
 namespace sinew {
 
-/// The cells of thin rods that join the separate parts of a solid into one, each across the narrowest gap that it
-/// can. `cells` is ascending. Empty if the solid is in one piece.
+/// The cells of one-voxel-wide bridges that connect a solid's components across their narrowest gaps, as a minimum
+/// spanning tree. `cells` is ascending. Empty if the solid is connected.
 std::vector<std::uint32_t> bridge_cells(const Grid& grid, std::span<const std::uint32_t> cells);
 
 }  // namespace sinew

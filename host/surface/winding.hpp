@@ -1,4 +1,4 @@
-// Which way a surface faces, whatever its winding.
+// Outward orientation of a surface whose winding may be inconsistent.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +11,9 @@
 
 namespace sinew {
 
-/// The triangles at each point.
-using Fans = Csr<std::uint32_t>;
-Fans make_fans(std::size_t point_count, std::span<const Triangle> triangles);
+/// The triangles incident to each point.
+using VertexTriangles = Csr<std::uint32_t>;
+VertexTriangles vertex_triangles(std::size_t point_count, std::span<const Triangle> triangles);
 
 /// For each triangle, 1 if it is wound anticlockwise as seen from outside, and -1 if not.
 std::vector<std::int8_t> outward_signs(const Surface& surface, const Volume& volume);

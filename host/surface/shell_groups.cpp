@@ -1,4 +1,4 @@
-#include "surface/groups.hpp"
+#include "surface/shell_groups.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,8 +9,8 @@
 namespace sinew {
 namespace {
 
-/// For each shell, a number that it shares with those that it touches.
-std::vector<std::uint32_t> touching_sets(const Surface& surface, const Volume& volume, std::uint32_t& count) {
+/// Labels the shells by the connected component of the voxels, ignoring bridges.
+std::vector<std::uint32_t> connected_shell_labels(const Surface& surface, const Volume& volume, std::uint32_t& count) {
     const auto voxels = static_cast<std::uint32_t>(volume.cells.size());
     std::vector<bool> bridge(voxels);
     for (const std::uint32_t cell : volume.bridges) {
@@ -42,27 +42,28 @@ float lowest_along(const Box& box, Vec3 up) {
         up, {up.x > 0 ? box.low.x : box.high.x, up.y > 0 ? box.low.y : box.high.y, up.z > 0 ? box.low.z : box.high.z});
 }
 
-/// Whether `box` reaches the floor of `other`, with its middle neither over nor under it.
+/// Whether `box` reaches the floor of `other`, with its centre outside the footprint of `other`.
 bool stands_beside(const Box& box, const Box& other, Vec3 up) {
-    constexpr float floor_slack = 0.1F;  // Of the other's height.
+    constexpr float floor_tolerance = 0.1F;  // Of the other's height.
     const float floor = lowest_along(other, up), height = -lowest_along(other, -up) - floor;
     const Vec3 level = box.centre() + up * dot(other.centre() - box.centre(), up);
-    return std::abs(lowest_along(box, up) - floor) < floor_slack * height && gap_between({level, level}, other) > 0;
+    return std::abs(lowest_along(box, up) - floor) < floor_tolerance * height &&
+           box_distance({level, level}, other) > 0;
 }
 
 }  // namespace
 
-float gap_between(const Box& a, const Box& b) {
-    return length(highest(highest(a.low - b.high, b.low - a.high), Vec3{}));
+float box_distance(const Box& a, const Box& b) {
+    return length(a.gap_to(b));
 }
 
 Grouping find_groups(const Surface& surface, const Volume& volume, std::span<const Vec3> ups) {
-    // Shares of the largest group's area: of a pet on the floor, and of a fellow in the air or the water.
-    constexpr float least_beside = 0.03F, least_aloft = 0.4F;
-    constexpr std::size_t most_groups = 16;
+    // Fractions of the largest group's area: for a pet on the floor, and for a second figure that flies or swims.
+    constexpr float min_area_on_floor = 0.03F, min_area_off_floor = 0.4F;
+    constexpr std::size_t max_groups = 16;
     if (volume.bridges.empty()) return {};
     std::uint32_t count = 0;
-    const std::vector<std::uint32_t> set_of = touching_sets(surface, volume, count);
+    const std::vector<std::uint32_t> set_of = connected_shell_labels(surface, volume, count);
     std::vector<Group> sets(count);
     for (std::size_t shell = 0; shell < set_of.size(); ++shell) {
         if (surface.shells[shell].stray) continue;
@@ -74,17 +75,17 @@ Grouping find_groups(const Surface& surface, const Volume& volume, std::span<con
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t set) { return sets[set].area; });
 
     Grouping found;
-    std::vector<std::uint32_t> group_of_set(count, most_groups);
+    std::vector<std::uint32_t> group_of_set(count, max_groups);
     const Group largest = sets[order[0]];
     for (const std::uint32_t index : order) {
         Group& set = sets[index];
-        if (set.area < least_beside * largest.area) break;
+        if (set.area < min_area_on_floor * largest.area) break;
         set.on_floor = found.groups.empty() || std::ranges::any_of(ups, [&](Vec3 up) {
                            return stands_beside(set.box, largest.box, rotate(inverse(surface.frame.orientation), up));
                        });
-        if (!set.on_floor && (set.area < least_aloft * largest.area || gap_between(set.box, largest.box) == 0))
+        if (!set.on_floor && (set.area < min_area_off_floor * largest.area || box_distance(set.box, largest.box) == 0))
             continue;
-        if (found.groups.size() == most_groups) return {};  // A heap, and no cast of characters.
+        if (found.groups.size() == max_groups) return {};  // Loose fragments, not figures.
         group_of_set[index] = static_cast<std::uint32_t>(found.groups.size());
         found.groups.push_back(set);
     }
@@ -92,11 +93,11 @@ Grouping find_groups(const Surface& surface, const Volume& volume, std::span<con
     for (std::size_t shell = 0; shell < set_of.size(); ++shell) {
         std::uint32_t& group = group_of_set[set_of[shell]];
         const Box& box = surface.shells[shell].box;
-        const auto remoteness = [&](const Group& other) {
-            return std::pair(gap_between(box, other.box), distance(box.centre(), other.box.centre()));
+        const auto distance_key = [&](const Group& other) {
+            return std::pair(box_distance(box, other.box), distance(box.centre(), other.box.centre()));
         };
-        if (group == most_groups) {
-            group = static_cast<std::uint32_t>(std::ranges::min_element(found.groups, {}, remoteness) -
+        if (group == max_groups) {
+            group = static_cast<std::uint32_t>(std::ranges::min_element(found.groups, {}, distance_key) -
                                                found.groups.begin());
         }
         found.group_of.push_back(group);

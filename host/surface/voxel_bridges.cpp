@@ -1,4 +1,4 @@
-#include "surface/bridges.hpp"
+#include "surface/voxel_bridges.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -9,12 +9,12 @@
 namespace sinew {
 namespace {
 
-/// Solid cells side by side along x, from `first` to `last`.
+/// A run of solid cells along x, from `first` to `last` inclusive.
 struct Run {
     std::uint32_t first, last;
 };
 
-/// A connected part of the solid, in cell coordinates.
+/// A connected component of the solid, in cell coordinates.
 struct Island {
     std::vector<std::pair<Vec3, float>> runs;  ///< Each run's first cell, and the x of its last.
     Box box;
@@ -28,11 +28,11 @@ std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t
     }
     DisjointSets sets(runs.size());
     const int layer = grid.nx * grid.ny;
-    for (const std::uint32_t ahead : {grid.nx, layer - grid.nx, layer, layer + grid.nx}) {
+    for (const std::uint32_t row_offset : {grid.nx, layer - grid.nx, layer, layer + grid.nx}) {
         std::uint32_t other = 0;
         for (std::uint32_t k = 0; k < runs.size(); ++k) {
-            while (other < runs.size() && runs[other].last + 1 < runs[k].first + ahead) ++other;
-            for (std::uint32_t j = other; j < runs.size() && runs[j].first <= runs[k].last + ahead + 1; ++j)
+            while (other < runs.size() && runs[other].last + 1 < runs[k].first + row_offset) ++other;
+            for (std::uint32_t j = other; j < runs.size() && runs[j].first <= runs[k].last + row_offset + 1; ++j)
                 sets.join(k, j);
         }
     }
@@ -52,10 +52,11 @@ std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t
 
 Vec3 nearest_in_island(const Island& island, Vec3 point) {
     Vec3 best;
-    float least = Box::far;
+    float min_gap = Box::far;
     for (const auto& [first, last] : island.runs) {
-        const Vec3 near{std::clamp(std::round(point.x), first.x, last), first.y, first.z};
-        if (const float gap = squared_length(near - point); gap < least) std::tie(least, best) = std::pair(gap, near);
+        const Vec3 closest{std::clamp(std::round(point.x), first.x, last), first.y, first.z};
+        if (const float gap = squared_length(closest - point); gap < min_gap)
+            std::tie(min_gap, best) = std::pair(gap, closest);
     }
     return best;
 }
@@ -66,7 +67,7 @@ struct Bridge {
     Vec3 from, to;
 };
 
-/// Alternating nearest points, from the middle of the smaller island: the gap that faces its bulk.
+/// Alternating closest-point queries, starting at the centre of the smaller island.
 Bridge shortest_bridge(const std::vector<Island>& islands, std::uint32_t a, std::uint32_t b) {
     if (islands[a].runs.size() > islands[b].runs.size()) std::swap(a, b);
     Vec3 from = islands[a].box.centre(), to;
@@ -77,9 +78,10 @@ Bridge shortest_bridge(const std::vector<Island>& islands, std::uint32_t a, std:
     return {distance(from, to), a, b, from, to};
 }
 
-/// Bridges from each island to the few whose boxes are nearest, and to the largest, which makes them span all.
+/// Candidate edges from each island to its nearest few by box distance, and to the largest so that the graph is
+/// connected.
 std::vector<Bridge> candidate_bridges(const std::vector<Island>& islands) {
-    // Beyond this many islands the model is a cloud, and each is only tried against those close to it in the list.
+    // Bounds the work on a cloud of fragments: only islands this close in the list are compared.
     constexpr std::uint32_t window = 256;
     constexpr std::size_t neighbours = 5;
     const auto count = static_cast<std::uint32_t>(islands.size());
@@ -91,8 +93,7 @@ std::vector<Bridge> candidate_bridges(const std::vector<Island>& islands) {
         if (a == largest) continue;
         std::vector<std::pair<float, std::uint32_t>> others;
         for (std::uint32_t b = a - std::min(a, window); b < std::min(count, a + window); ++b) {
-            const Box &own = islands[a].box, &other = islands[b].box;
-            const Vec3 gap = highest({}, highest(own.low - other.high, other.low - own.high));
+            const Vec3 gap = islands[a].box.gap_to(islands[b].box);
             if (b != a && b != largest) others.emplace_back(squared_length(gap), b);
         }
         const std::size_t tried = std::min(neighbours, others.size());
