@@ -43,15 +43,15 @@ Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Threshold
     const auto name = [&](int joint) { return machine.skeleton.joints[joint].name; };
     Diagnosis diagnosis{.full = true};
     for (int joint = 0; joint < std::ssize(machine.motions); ++joint) {
-        machine::Mishap hit, gap;
+        machine::Violation hit, gap;
         const bool slides = machine.motions[joint].type == "slider" || machine.motions[joint].type == "piston";
         for (const JointSetting end : clearance.extremes(joint)) {
             if (end.value == 0) continue;
             diagnosis.poses.push_back({.pose = fmt::format("{} at {:.3g}", name(joint), end.value)});
-            hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &machine::Mishap::amount);
-            gap = std::ranges::max(gap, clearance.parting(joint, end), {}, &machine::Mishap::amount);
+            hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &machine::Violation::amount);
+            gap = std::ranges::max(gap, clearance.separation(joint, end), {}, &machine::Violation::amount);
         }
-        const auto note = [&](const char* symptom, const machine::Mishap& mishap, const std::string& what) {
+        const auto note = [&](const char* symptom, const machine::Violation& mishap, const std::string& what) {
             std::optional<RigFinding> finding = judged(thresholds, symptom, mishap.amount);
             if (!finding) return;
             finding->joint = name(joint);

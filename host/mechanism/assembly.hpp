@@ -1,19 +1,19 @@
 // From shells to a tree of parts.
 #pragma once
 
-#include "mechanism/workshop.hpp"
+#include "mechanism/shell_set.hpp"
 
 namespace sinew::machine {
 
 struct Assembly {
-    std::vector<Component> parts;  ///< Wheels, loose blades and pistons have their roles, and the rest have none yet.
+    std::vector<MachinePart> parts;  ///< Only wheels, loose rotors and pistons have roles at this stage.
     int root = 0;
-    bool rolls = false;  ///< It stands on wheels.
+    bool has_wheels = false;
 };
 
-Assembly assemble(const Workshop& workshop, std::span<const SceneObject> objects);
+Assembly assemble(const ShellSet& model, std::span<const SceneObject> objects);
 
-/// Whether `part` is `holder` or is below it in the tree.
-bool hangs_from(const Assembly& assembly, const Component& part, const Component& holder);
+/// Whether `part` is `ancestor` or one of its descendants.
+bool is_descendant(const Assembly& assembly, const MachinePart& part, const MachinePart& ancestor);
 
 }  // namespace sinew::machine

@@ -3,69 +3,71 @@
 namespace sinew::machine {
 namespace {
 
-std::vector<bool> shells_in(const Workshop& workshop, const Component& part) {
-    std::vector<bool> within(workshop.shells.size());
+std::vector<bool> shells_in(const ShellSet& model, const MachinePart& part) {
+    std::vector<bool> within(model.shells.size());
     for (const int shell : part.shells) within[shell] = true;
     return within;
 }
 
-std::vector<Spot> spots_within(const Workshop& workshop, const Component& a, const Component& b, float gap) {
-    std::vector<Spot> spots;
+std::vector<AreaSample> samples_within(const ShellSet& model, const MachinePart& a, const MachinePart& b, float gap) {
+    std::vector<AreaSample> samples;
     for (const auto& [from, to] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-        const std::vector<bool> wanted = shells_in(workshop, *to);
+        const std::vector<bool> wanted = shells_in(model, *to);
         for (const int shell : from->shells) {
-            for (const Touch& touch : workshop.shells[shell].touches) {
-                if (wanted[touch.shell] && touch.gap <= gap) spots.push_back(workshop.shells[shell].spots[touch.spot]);
+            for (const ShellContact& contact_point : model.shells[shell].contacts) {
+                if (wanted[contact_point.shell] && contact_point.gap <= gap)
+                    samples.push_back(model.shells[shell].samples[contact_point.sample]);
             }
         }
     }
-    return spots;
+    return samples;
 }
 
 }  // namespace
 
-std::pair<Spot, float> closest_spot(const Lump& a, const Lump& b) {
-    std::pair<Spot, float> best{{a.centre, upward, 1}, 2};
-    for (std::size_t k = 0; k < a.spots.size(); k += 1 + a.spots.size() / 200) {
-        const std::optional<ClosestPoint> near = b.tree.nearest(a.spots[k].point, best.second);
-        if (near) best = {a.spots[k], distance(near->position, a.spots[k].point)};
+std::pair<AreaSample, float> closest_sample(const RigidShape& a, const RigidShape& b) {
+    std::pair<AreaSample, float> best{{a.centre, y_axis, 1}, 2};
+    for (std::size_t k = 0; k < a.samples.size(); k += 1 + a.samples.size() / 200) {
+        const std::optional<ClosestPoint> closest = b.bvh.nearest(a.samples[k].point, best.second);
+        if (closest) best = {a.samples[k], distance(closest->position, a.samples[k].point)};
     }
     return best;
 }
 
-std::vector<std::map<int, float>> contact_areas(const Workshop& workshop, std::span<const Component> parts) {
-    std::vector<int> owner(workshop.shells.size(), -1);
+std::vector<std::map<int, float>> contact_areas(const ShellSet& model, std::span<const MachinePart> parts) {
+    std::vector<int> owner(model.shells.size(), -1);
     for (std::size_t k = 0; k < parts.size(); ++k) {
         for (const int shell : parts[k].shells) owner[shell] = static_cast<int>(k);
     }
     std::vector<std::map<int, float>> areas(parts.size());
     for (std::size_t k = 0; k < owner.size(); ++k) {
-        for (const Touch& touch : workshop.shells[k].touches) {
-            const int a = owner[k], b = owner[touch.shell];
+        for (const ShellContact& contact_point : model.shells[k].contacts) {
+            const int a = owner[k], b = owner[contact_point.shell];
             if (a == b || a < 0 || b < 0) continue;
-            areas[a][b] += workshop.shells[k].spots[touch.spot].area;
-            areas[b][a] += workshop.shells[k].spots[touch.spot].area;
+            areas[a][b] += model.shells[k].samples[contact_point.sample].area;
+            areas[b][a] += model.shells[k].samples[contact_point.sample].area;
         }
     }
     return areas;
 }
 
-std::vector<Spot> contact_between(const Workshop& workshop, const Component& a, const Component& b) {
-    std::vector<Spot> spots = spots_within(workshop, a, b, touching);
-    if (spots.empty()) spots.push_back(closest_spot(a.lump, b.lump).first);
-    return spots;
+std::vector<AreaSample> contact_between(const ShellSet& model, const MachinePart& a, const MachinePart& b) {
+    std::vector<AreaSample> samples = samples_within(model, a, b, contact_distance);
+    if (samples.empty()) samples.push_back(closest_sample(a.shape, b.shape).first);
+    return samples;
 }
 
-Spread grip_between(const Workshop& workshop, const Component& a, const Component& b) {
-    const std::vector<Spot> spots = spots_within(workshop, a, b, gripping);
-    return spread_of(spots.size() < 4 ? contact_between(workshop, a, b) : spots);
+PrincipalAxes tight_contact(const ShellSet& model, const MachinePart& a, const MachinePart& b) {
+    const std::vector<AreaSample> samples = samples_within(model, a, b, tight_distance);
+    return principal_axes(samples.size() < 4 ? contact_between(model, a, b) : samples);
 }
 
-std::vector<int> shells_touching(const Workshop& workshop, const Component& a, const Component& b) {
-    const std::vector<bool> wanted = shells_in(workshop, b);
+std::vector<int> shells_touching(const ShellSet& model, const MachinePart& a, const MachinePart& b) {
+    const std::vector<bool> wanted = shells_in(model, b);
     std::vector<int> shells;
     std::ranges::copy_if(a.shells, std::back_inserter(shells), [&](int shell) {
-        return std::ranges::any_of(workshop.shells[shell].touches, [&](const Touch& at) { return wanted[at.shell]; });
+        return std::ranges::any_of(model.shells[shell].contacts,
+                                   [&](const ShellContact& at) { return wanted[at.shell]; });
     });
     return shells;
 }

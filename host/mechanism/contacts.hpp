@@ -1,25 +1,25 @@
-// Where parts touch.
+// Contact regions between parts.
 #pragma once
 
 #include <map>
 
-#include "mechanism/workshop.hpp"
+#include "mechanism/shell_set.hpp"
 
 namespace sinew::machine {
 
-/// The spot of `a` that is nearest to `b`, and how far it is.
-std::pair<Spot, float> closest_spot(const Lump& a, const Lump& b);
+/// The sample of `a` that is closest to `b`, and its distance.
+std::pair<AreaSample, float> closest_sample(const RigidShape& a, const RigidShape& b);
 
-/// For each part, the area over which it touches each other.
-std::vector<std::map<int, float>> contact_areas(const Workshop& workshop, std::span<const Component> parts);
+/// For each part, its contact area with each part that it touches.
+std::vector<std::map<int, float>> contact_areas(const ShellSet& model, std::span<const MachinePart> parts);
 
-/// The spots of either part that touch the other. If they do not touch, the one spot that comes nearest.
-std::vector<Spot> contact_between(const Workshop& workshop, const Component& a, const Component& b);
+/// The samples of either part that touch the other, or the closest sample if none does.
+std::vector<AreaSample> contact_between(const ShellSet& model, const MachinePart& a, const MachinePart& b);
 
-/// The spread of the closest of those spots.
-Spread grip_between(const Workshop& workshop, const Component& a, const Component& b);
+/// The principal axes of the contact samples within `tight_distance`, or of all if those are too few.
+PrincipalAxes tight_contact(const ShellSet& model, const MachinePart& a, const MachinePart& b);
 
 /// The shells of `a` that touch `b`.
-std::vector<int> shells_touching(const Workshop& workshop, const Component& a, const Component& b);
+std::vector<int> shells_touching(const ShellSet& model, const MachinePart& a, const MachinePart& b);
 
 }  // namespace sinew::machine

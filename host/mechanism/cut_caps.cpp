@@ -1,4 +1,4 @@
-// Ear clipping, with each hole first joined to its outline by a slit.
+// Ear clipping, after each hole is connected to its outline by a bridge edge.
 #include "mechanism/cut_caps.hpp"
 
 #include <algorithm>
@@ -19,21 +19,21 @@ struct CapPoint {
 using CapLoop = std::vector<CapPoint>;
 
 /// Twice the triangle's area, which is positive if it runs anticlockwise.
-double leftness(const CapPoint& a, const CapPoint& b, const CapPoint& c) {
+double orientation(const CapPoint& a, const CapPoint& b, const CapPoint& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
 double loop_area(const CapLoop& loop) {
     double area = 0;
-    for (std::size_t k = 2; k < loop.size(); ++k) area += leftness(loop[0], loop[k - 1], loop[k]) / 2;
+    for (std::size_t k = 2; k < loop.size(); ++k) area += orientation(loop[0], loop[k - 1], loop[k]) / 2;
     return area;
 }
 
-bool surrounds(const CapLoop& loop, const CapPoint& point) {
+bool contains_point(const CapLoop& loop, const CapPoint& point) {
     bool inside = false;
     for (std::size_t k = 0; k < loop.size(); ++k) {
         const CapPoint &a = loop[k], &b = loop[(k + 1) % loop.size()];
-        if ((a.y > point.y) != (b.y > point.y) && (leftness(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
+        if ((a.y > point.y) != (b.y > point.y) && (orientation(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
     }
     return inside;
 }
@@ -60,18 +60,19 @@ std::vector<CapLoop> closed_loops(std::span<const Vec3> points,
     return loops;
 }
 
-/// Joins the hole's first point to the nearest point of the outline that it can see.
-void slit_to(CapLoop& outline, const CapLoop& hole) {
+/// Connects the hole's first point to the nearest visible point of the outline.
+void bridge_hole(CapLoop& outline, const CapLoop& hole) {
     const CapPoint from = hole[0];
     const std::size_t count = outline.size();
-    const auto is_seen = [&](std::size_t at) {
+    const auto is_visible = [&](std::size_t at) {
         const CapPoint &before = outline[(at + count - 1) % count], &to = outline[at],
                        &after = outline[(at + 1) % count];
-        const bool first = leftness(before, to, from) > 0, second = leftness(to, after, from) > 0;
-        if (leftness(before, to, after) > 0 ? !(first && second) : !(first || second)) return false;
+        const bool first = orientation(before, to, from) > 0, second = orientation(to, after, from) > 0;
+        if (orientation(before, to, after) > 0 ? !(first && second) : !(first || second)) return false;
         for (std::size_t k = 0; k < count; ++k) {
             const CapPoint &a = outline[k], &b = outline[(k + 1) % count];
-            if (leftness(from, to, a) * leftness(from, to, b) < 0 && leftness(a, b, from) * leftness(a, b, to) < 0) {
+            if (orientation(from, to, a) * orientation(from, to, b) < 0 &&
+                orientation(a, b, from) * orientation(a, b, to) < 0) {
                 return false;
             }
         }
@@ -83,24 +84,24 @@ void slit_to(CapLoop& outline, const CapLoop& hole) {
         if (outline[k].x >= from.x) order.emplace_back(std::hypot(outline[k].x - from.x, outline[k].y - from.y), k);
     }
     std::ranges::sort(order);
-    const auto seen = std::ranges::find_if(order, [&](const auto& entry) { return is_seen(entry.second); });
-    if (seen == order.end()) return;
+    const auto visible = std::ranges::find_if(order, [&](const auto& entry) { return is_visible(entry.second); });
+    if (visible == order.end()) return;
     CapLoop detour = hole;
-    detour.insert(detour.end(), {from, outline[seen->second]});
-    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(seen->second) + 1, detour.begin(), detour.end());
+    detour.insert(detour.end(), {from, outline[visible->second]});
+    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(visible->second) + 1, detour.begin(), detour.end());
 }
 
 /// `loop` runs anticlockwise. One that crosses itself is filled as far as it has ears.
 void clip_ears(CapLoop loop, bool reversed, std::vector<Triangle>& triangles) {
-    // Points along a side are in line but for rounding, and must make no sliver or slip past an ear's edge.
-    const double slight = 1e-7 * loop_area(loop);
+    // Nearly collinear points must neither form a sliver nor escape the containment test.
+    const double epsilon = 1e-7 * loop_area(loop);
     for (std::size_t at = 0, misses = 0; loop.size() > 2 && misses < loop.size(); at = (at + 1) % loop.size()) {
         const CapPoint a = loop[(at + loop.size() - 1) % loop.size()], b = loop[at], c = loop[(at + 1) % loop.size()];
-        const auto intrudes = [&](const CapPoint& p) {
-            return leftness(c, a, p) >= -slight && leftness(a, b, p) >= 0 && leftness(b, c, p) >= 0 && !p.is_at(a) &&
-                   !p.is_at(b) && !p.is_at(c);
+        const auto is_inside_ear = [&](const CapPoint& p) {
+            return orientation(c, a, p) >= -epsilon && orientation(a, b, p) >= 0 && orientation(b, c, p) >= 0 &&
+                   !p.is_at(a) && !p.is_at(b) && !p.is_at(c);
         };
-        if (leftness(a, b, c) <= slight || std::ranges::any_of(loop, intrudes)) {
+        if (orientation(a, b, c) <= epsilon || std::ranges::any_of(loop, is_inside_ear)) {
             ++misses;
             continue;
         }
@@ -130,7 +131,7 @@ std::vector<Triangle> cap_loops(std::span<const Vec3> points,
         CapLoop& loop = loops[entry.second];
         const auto around = std::find_if(outlines.rbegin(), outlines.rend(), [&](std::size_t k) {
             return reversed[k] != reversed[entry.second] &&
-                   std::ranges::all_of(loop, [&](const CapPoint& point) { return surrounds(loops[k], point); });
+                   std::ranges::all_of(loop, [&](const CapPoint& point) { return contains_point(loops[k], point); });
         });
         if (around == outlines.rend()) {
             outlines.push_back(entry.second);
@@ -143,7 +144,7 @@ std::vector<Triangle> cap_loops(std::span<const Vec3> points,
     std::vector<Triangle> triangles;
     for (const std::size_t k : outlines) {
         std::ranges::stable_sort(holes[k], {}, [](const CapLoop& hole) { return -hole[0].x; });
-        for (const CapLoop& hole : holes[k]) slit_to(loops[k], hole);
+        for (const CapLoop& hole : holes[k]) bridge_hole(loops[k], hole);
         clip_ears(loops[k], reversed[k], triangles);
     }
     return triangles;

@@ -1,4 +1,4 @@
-// The faces that close a cut.
+// Cap faces that close a planar cut.
 #pragma once
 
 #include <span>
@@ -9,8 +9,8 @@
 
 namespace sinew::machine {
 
-/// Triangles that fill the closed loops among `edges`, which join `points` in a plane, and that leave a loop within
-/// another open if it runs the other way. They are wound as the outer loops run. Points that coincide count as one.
+/// Triangulates the closed loops among `edges`, whose `points` are coplanar. A loop inside another with the opposite
+/// winding is a hole. Triangles follow the winding of the outer loops. Coincident points count as one.
 std::vector<Triangle> cap_loops(std::span<const Vec3> points,
                                 std::span<const std::pair<std::uint32_t, std::uint32_t>> edges, Vec3 normal);
 

@@ -6,7 +6,7 @@
 
 #include "core/rotation.hpp"
 #include "mechanism/clearance.hpp"
-#include "mechanism/joint_guess.hpp"
+#include "mechanism/joint_fitting.hpp"
 #include "mechanism/wheels.hpp"
 
 namespace sinew::machine {
@@ -16,7 +16,7 @@ bool is_length(const Articulation& motion) {
     return motion.type == "slider" || motion.type == "piston";
 }
 
-/// From the root outward.
+/// Breadth-first from the root.
 std::vector<int> tree_order(const Assembly& assembly) {
     std::vector<int> order{assembly.root};
     for (std::size_t next = 0; next < order.size(); ++next) {
@@ -27,57 +27,59 @@ std::vector<int> tree_order(const Assembly& assembly) {
     return order;
 }
 
-/// The parts that have roles, as joints in the world. `joints` gets the joint that carries each part.
-Machine machine_of(const Workshop& workshop, const Assembly& assembly, std::vector<int>& joints) {
-    const std::vector<Component>& parts = assembly.parts;
+/// Makes a world-space joint for each part that has a role. `joints` receives the joint that moves each part.
+Machine build_machine(const ShellSet& model, const Assembly& assembly, std::vector<int>& joints) {
+    const std::vector<MachinePart>& parts = assembly.parts;
     Machine machine;
     joints.assign(parts.size(), 0);
-    const Vec3 foot{0, workshop.box.low.y, 0};
-    machine.skeleton.joints.push_back({.role = "base", .position = workshop.frame.to_world(foot)});
+    const Vec3 origin{0, model.box.low.y, 0};
+    machine.skeleton.joints.push_back({.role = "base", .position = model.frame.to_world(origin)});
     machine.motions.emplace_back();
     for (const int k : tree_order(assembly)) {
         if (k == assembly.root) continue;
         joints[k] = joints[parts[k].parent];
         if (parts[k].role.empty()) continue;
         machine.skeleton.joints.push_back(
-            {.role = parts[k].role, .parent = joints[k], .position = workshop.frame.to_world(parts[k].pivot)});
+            {.role = parts[k].role, .parent = joints[k], .position = model.frame.to_world(parts[k].pivot)});
         joints[k] = static_cast<int>(machine.motions.size());
         machine.motions.push_back(parts[k].motion);
     }
     for (Articulation& motion : machine.motions) {
-        motion.axis = rotate(workshop.frame.orientation, motion.axis);
-        motion.least *= is_length(motion) ? workshop.frame.length : 1;
-        motion.most *= is_length(motion) ? workshop.frame.length : 1;
+        motion.axis = rotate(model.frame.orientation, motion.axis);
+        motion.least *= is_length(motion) ? model.frame.length : 1;
+        motion.most *= is_length(motion) ? model.frame.length : 1;
         for (int* other : {&motion.driver, &motion.target}) *other = *other < 0 ? -1 : joints[*other];
     }
-    std::vector<int> carrier(workshop.shells.size());
+    std::vector<int> joint_of_shell(model.shells.size());
     for (std::size_t k = 0; k < parts.size(); ++k) {
-        for (const int shell : parts[k].shells) carrier[shell] = joints[k];
+        for (const int shell : parts[k].shells) joint_of_shell[shell] = joints[k];
     }
-    for (const int shell : workshop.shell_of) machine.joint_of.push_back(static_cast<std::uint16_t>(carrier[shell]));
+    for (const int shell : model.shell_of)
+        machine.joint_of.push_back(static_cast<std::uint16_t>(joint_of_shell[shell]));
     return machine;
 }
 
-/// Pistons whose ends do not move against each other are only struts.
+/// A piston whose ends do not move relative to each other is a fixed strut.
 void drop_struts(Assembly& assembly) {
-    const auto mover = [&](int k) {
+    const auto moving_ancestor = [&](int k) {
         while (k != assembly.root && assembly.parts[k].role.empty()) k = assembly.parts[k].parent;
         return k;
     };
-    for (Component& part : assembly.parts) {
+    for (MachinePart& part : assembly.parts) {
         if (part.motion.target < 0) continue;
-        if (mover(part.parent) == mover(assembly.parts[part.motion.target].parent)) part.role.clear();
+        if (moving_ancestor(part.parent) == moving_ancestor(assembly.parts[part.motion.target].parent))
+            part.role.clear();
     }
 }
 
-/// Arms on one axis that the file keeps together, such as twin guns or the sides of a loader, are one.
-void yoke_arms(const Workshop& workshop, std::vector<Component>& parts) {
+/// Merges coaxial arms of the same object, such as twin guns or the two sides of a loader.
+void merge_coaxial_arms(const ShellSet& model, std::vector<MachinePart>& parts) {
     for (std::size_t first = 0; first < parts.size(); ++first) {
-        const Component& arm = parts[first];
-        for (Component& other : std::span(parts).subspan(first + 1)) {
+        const MachinePart& arm = parts[first];
+        for (MachinePart& other : std::span(parts).subspan(first + 1)) {
             if (arm.role != "arm" || other.role != "arm" || arm.parent != other.parent ||
-                !are_kin(workshop, arm, other) || std::abs(dot(arm.motion.axis, other.motion.axis)) < 0.99F ||
-                distance_from_line(other.pivot, arm.pivot, arm.motion.axis) > 3 * touching) {
+                !in_same_group(model, arm, other) || std::abs(dot(arm.motion.axis, other.motion.axis)) < 0.99F ||
+                distance_from_line(other.pivot, arm.pivot, arm.motion.axis) > 3 * contact_distance) {
                 continue;
             }
             other.role.clear();
@@ -86,18 +88,19 @@ void yoke_arms(const Workshop& workshop, std::vector<Component>& parts) {
     }
 }
 
-/// A doubtful joint that is jammed was never meant to move.
-void drop_jammed(const Workshop& workshop, const Mesh& mesh, Assembly& assembly) {
+/// Removes low-confidence joints that have no room to move.
+void drop_jammed(const ShellSet& model, const Mesh& mesh, Assembly& assembly) {
     std::vector<int> joints;
-    const Machine machine = machine_of(workshop, assembly, joints);
+    const Machine machine = build_machine(model, assembly, joints);
     const Clearance clearance(mesh, machine);
     for (std::size_t k = 0; k < joints.size(); ++k) {
-        Component& part = assembly.parts[k];
-        if (part.role.empty() || part.sure || part.stated >= 0) continue;
+        MachinePart& part = assembly.parts[k];
+        if (part.role.empty() || part.confident || part.stated >= 0) continue;
         const Articulation& wanted = machine.motions[joints[k]];
         if (wanted.type == "wheel") {
-            // A wing is a plank held at its middle too, but would sweep through the fuselage.
-            if (clearance.collision(joints[k], {180}, 3 * grazing).amount > 3 * grazing) part.role.clear();
+            // A wing also looks like two blades, but would sweep through the fuselage.
+            if (clearance.collision(joints[k], {180}, 3 * collision_tolerance).amount > 3 * collision_tolerance)
+                part.role.clear();
             continue;
         }
         const auto [least, most] = clearance.free_range(joints[k]);
@@ -105,20 +108,21 @@ void drop_jammed(const Workshop& workshop, const Mesh& mesh, Assembly& assembly)
     }
 }
 
-/// A role that several joints share gains a side, an end or a number. The user's names win.
+/// Names parts by role, with a side, end or number where several share one. Stated names take precedence.
 std::vector<std::string> part_names(const Assembly& assembly, std::span<const StatedJoint> stated) {
     std::vector<std::string> names(assembly.parts.size());
     std::map<std::string, int> uses{{"base", 1}};
     for (const StatedJoint& joint : stated) uses[joint.name] = joint.part.empty() ? 0 : 1;
     for (const int index : tree_order(assembly)) {
-        const Component& part = assembly.parts[index];
+        const MachinePart& part = assembly.parts[index];
         std::string name = part.role;
         if (part.stated < 0 && (name == "wheel" || name == "steer")) {
-            const bool sideways = std::ranges::any_of(assembly.parts, [](const Component& other) {
+            const bool sideways = std::ranges::any_of(assembly.parts, [](const MachinePart& other) {
                 return other.role == "wheel" && std::abs(other.motion.axis.z) > 0.7F;
             });
-            const float ahead = sideways ? part.pivot.x : part.pivot.z, left = sideways ? -part.pivot.z : part.pivot.x;
-            if (name == "wheel") name += ahead > 0 ? "_front" : "_rear";
+            const float forward = sideways ? part.pivot.x : part.pivot.z,
+                        left = sideways ? -part.pivot.z : part.pivot.x;
+            if (name == "wheel") name += forward > 0 ? "_front" : "_rear";
             if (std::abs(left) > 0.03F) name += left > 0 ? "_l" : "_r";
         }
         const std::string stem = name;
@@ -131,11 +135,11 @@ std::vector<std::string> part_names(const Assembly& assembly, std::span<const St
     return names;
 }
 
-/// Applies what the user states to the parts.
-class Corrector {
+/// Applies the stated joints to the detected parts.
+class JointOverrides {
 public:
-    Corrector(const Context& context, const Workshop& workshop, Assembly& assembly, std::vector<std::string> names)
-        : context_(context), workshop_(workshop), assembly_(assembly), names_(std::move(names)) {}
+    JointOverrides(const Context& context, const ShellSet& model, Assembly& assembly, std::vector<std::string> names)
+        : context_(context), model_(model), assembly_(assembly), names_(std::move(names)) {}
 
     [[nodiscard]] int named(const std::string& name) const {
         const auto found = std::ranges::find(names_, name);
@@ -148,19 +152,19 @@ public:
     void apply(const StatedJoint& joint) {
         const int index = named(joint.name);
         if (index == assembly_.root) refuse(joint, "is the base, which the rest stands on", "State a smaller part.");
-        Component& part = assembly_.parts[index];
-        if (!joint.parent.empty()) hang(joint, index, named(joint.parent));
+        MachinePart& part = assembly_.parts[index];
+        if (!joint.parent.empty()) reparent(joint, index, named(joint.parent));
         const bool retyped = !joint.type.empty() && joint.type != part.motion.type;
         if (retyped || (!joint.part.empty() && !joint.parent.empty())) {
             const std::string role = std::exchange(part.role, "");
             part.motion = {joint.type.empty() ? "hinge" : joint.type, part.motion.axis};
             part.stated = std::max(part.stated, 0);
-            if (!part.shells.empty()) guess_joint(workshop_, assembly_, index, joint.type);
+            if (!part.shells.empty()) fit_joint(model_, assembly_, index, joint.type);
             if (part.role.empty()) part.role = role.empty() ? joint.type : role;
         }
-        if (joint.pivot) part.pivot = workshop_.frame.to_body(*joint.pivot);
-        if (joint.axis) part.motion.axis = rotate(inverse(workshop_.frame.orientation), normalized(*joint.axis));
-        // What was right for the guessed axis, such as opening one way only, says nothing about this one.
+        if (joint.pivot) part.pivot = model_.frame.to_body(*joint.pivot);
+        if (joint.axis) part.motion.axis = rotate(inverse(model_.frame.orientation), normalized(*joint.axis));
+        // The detected range, which may be one-sided, does not apply to a new axis.
         if (joint.axis && part.motion.type == "hinge")
             std::tie(part.motion.least, part.motion.most) = std::pair(-120, 120);
         if (!joint.driver.empty())
@@ -170,17 +174,17 @@ public:
     }
 
 private:
-    /// If the new parent was only guessed to hang from this part, the guess gives way.
-    void hang(const StatedJoint& joint, int index, int parent) {
-        std::vector<Component>& parts = assembly_.parts;
-        if (hangs_from(assembly_, parts[parent], parts[index])) {
+    /// If the new parent is a descendant of this part, the cycle is broken at a detected (not stated) link.
+    void reparent(const StatedJoint& joint, int index, int parent) {
+        std::vector<MachinePart>& parts = assembly_.parts;
+        if (is_descendant(assembly_, parts[parent], parts[index])) {
             int guessed = -1;
-            for (int k = parent; k != index; k = parts[k].parent) guessed = hung_.contains(k) ? guessed : k;
+            for (int k = parent; k != index; k = parts[k].parent) guessed = reparented_.contains(k) ? guessed : k;
             if (guessed < 0) refuse(joint, "would hang from itself", "State the parents from the base outward.");
             parts[guessed].parent = parts[index].parent;
         }
         parts[index].parent = parent;
-        hung_.insert(index);
+        reparented_.insert(index);
     }
 
     [[noreturn]] void refuse(const StatedJoint& joint, const std::string& cause, const std::string& remedy) const {
@@ -188,13 +192,13 @@ private:
     }
 
     const Context& context_;
-    const Workshop& workshop_;
+    const ShellSet& model_;
     Assembly& assembly_;
     std::vector<std::string> names_;
-    std::set<int> hung_;  ///< The parts whose parents were stated.
+    std::set<int> reparented_;  ///< The parts whose parents were stated.
 };
 
-/// X is the axis, and Y points as nearly as it can at the part.
+/// Local X is the joint's axis, and local Y points toward the part.
 void orient_joints(const Mesh& mesh, Machine& machine) {
     std::vector<Box> boxes(machine.motions.size());
     for (std::size_t k = 0; k < mesh.points.size(); ++k) boxes[machine.joint_of[k]].add(mesh.points[k]);
@@ -204,10 +208,10 @@ void orient_joints(const Mesh& mesh, Machine& machine) {
         if (motion.type == "piston") {
             motion.axis = normalized(machine.skeleton.joints[motion.target].position - joint.position);
         }
-        if (length(motion.axis) < 0.5F) motion.axis = along_x;
+        if (length(motion.axis) < 0.5F) motion.axis = x_axis;
         const Vec3 x = motion.axis, out = boxes[k].empty() ? Vec3{} : boxes[k].centre() - joint.position;
-        const bool reaches = !boxes[k].empty() && length(cross(x, out)) > 0.1F * boxes[k].longest_side();
-        const Vec3 wanted = reaches ? out : (std::abs(x.y) < 0.9F ? upward : along_z);
+        const bool off_axis = !boxes[k].empty() && length(cross(x, out)) > 0.1F * boxes[k].longest_side();
+        const Vec3 wanted = off_axis ? out : (std::abs(x.y) < 0.9F ? y_axis : z_axis);
         const Vec3 z = normalized(cross(x, wanted));
         joint.orientation = rotation_to_axes(x, cross(z, x), z);
         joint.deforms = !boxes[k].empty();
@@ -222,32 +226,32 @@ namespace sinew {
 Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneObject> objects,
                      const MachineHints& hints) {
     using namespace machine;
-    const Workshop workshop = take_apart(mesh, objects, hints.stated, hints);
-    if (workshop.shells.empty()) context.refuse("its triangles have no area", "Export the model again.");
-    Assembly assembly = assemble(workshop, objects);
+    const ShellSet model = split_shells(mesh, objects, hints.stated, hints);
+    if (model.shells.empty()) context.refuse("its triangles have no area", "Export the model again.");
+    Assembly assembly = assemble(model, objects);
     for (const int k : tree_order(assembly)) {
-        if (k != assembly.root && assembly.parts[k].role.empty()) guess_joint(workshop, assembly, k, "");
+        if (k != assembly.root && assembly.parts[k].role.empty()) fit_joint(model, assembly, k, "");
     }
-    yoke_arms(workshop, assembly.parts);
+    merge_coaxial_arms(model, assembly.parts);
     drop_struts(assembly);
-    drop_jammed(workshop, mesh, assembly);
+    drop_jammed(model, mesh, assembly);
     drop_struts(assembly);
-    add_steering(workshop, assembly.parts);
+    add_steering(model, assembly.parts);
     mesh_gears(assembly.parts);
 
     const std::vector<std::string> names = part_names(assembly, hints.joints);
-    Corrector corrector(context, workshop, assembly, names);
-    for (const StatedJoint& joint : hints.joints) corrector.apply(joint);
+    JointOverrides overrides(context, model, assembly, names);
+    for (const StatedJoint& joint : hints.joints) overrides.apply(joint);
     std::vector<int> joints;
-    Machine found = machine_of(workshop, assembly, joints);
+    Machine found = build_machine(model, assembly, joints);
     for (std::size_t k = 0; k < names.size(); ++k) {
         if (!names[k].empty()) found.skeleton.joints[joints[k]].name = names[k];
     }
-    std::vector<bool> settled(found.motions.size());
+    std::vector<bool> stated_range(found.motions.size());
     for (const StatedJoint& joint : hints.joints) {
         if (!joint.range) continue;
-        const int index = joints[corrector.named(joint.name)];
-        settled[index] = true;
+        const int index = joints[overrides.named(joint.name)];
+        stated_range[index] = true;
         found.motions[index].least = (*joint.range)[0];
         found.motions[index].most = (*joint.range)[1];
     }
@@ -255,7 +259,7 @@ Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneOb
         context.refuse(fault, "Correct the joints in the brief.");
     }
     orient_joints(mesh, found);
-    narrow_ranges(mesh, found, settled);
+    limit_ranges(mesh, found, stated_range);
     return found;
 }
 

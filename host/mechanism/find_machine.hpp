@@ -14,13 +14,13 @@ struct MachineHints {
     std::span<const int> stated;          ///< From `mark_stated_parts`; empty if no joint states a part.
 };
 
-/// Finds the moving parts, their tree, their joints and their ranges. `objects` has an item for each piece. If nothing
-/// moves, the machine has only its root. Refuses stated joints that contradict the model or each other.
+/// Finds the moving parts, their hierarchy, joints and ranges. `objects` has one entry per piece. If nothing moves, the
+/// machine has only its root. Refuses stated joints that contradict the model or each other.
 Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneObject> objects,
                      const MachineHints& hints = {});
 
-/// Makes the cuts that the joints ask for, and parts the vertices that two parts share, in `asset` and `mesh`. Returns,
-/// for each point, the joint whose part it is in, or -1.
+/// Makes the stated cuts and splits vertices shared by two parts, in `asset` and `mesh`. Returns the stated joint of
+/// each point, or -1.
 std::vector<int> mark_stated_parts(Context& context, Asset& asset, Mesh& mesh, std::span<const StatedJoint> joints);
 
 }  // namespace sinew

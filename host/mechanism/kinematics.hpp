@@ -1,24 +1,24 @@
-// Putting a mechanism in a pose.
+// Forward kinematics of a mechanism.
 #pragma once
 
 #include "io/gltf/machine_notes.hpp"
 
 namespace sinew {
 
-/// Where one joint stands.
+/// One joint's coordinates.
 struct JointSetting {
     float value = 0;    ///< In the units of its range.
-    float heading = 0;  ///< Which way a ball leans, in degrees about its axis.
+    float heading = 0;  ///< The direction in which a ball joint tilts, in degrees about its axis.
 };
 
-/// For each joint, the map from the world at rest to the posed world. Pistons and driven joints follow their rules,
-/// whatever their own settings.
+/// For each joint, its skinning matrix in world space. Pistons and driven joints follow their constraints, and ignore
+/// their own settings.
 std::vector<Affine> machine_motions(const Machine& machine, std::span<const JointSetting> settings);
 
-/// The joint that drives this one through any others, which is itself if none does, and the ratio between them.
-std::pair<int, float> prime_mover(const Machine& machine, int joint);
+/// The joint at the start of this one's chain of drivers (itself if it has none), and the combined ratio.
+std::pair<int, float> root_driver(const Machine& machine, int joint);
 
-/// A loop in which the wheels turn and each other joint, one after another, goes to both ends of its range.
+/// A looping clip in which the wheels spin and each other joint in turn visits both ends of its range.
 struct Operation {
     std::vector<float> times;   ///< Seconds.
     std::vector<Affine> poses;  ///< times × joints

@@ -1,11 +1,11 @@
-// What artists' names for objects say about them.
+// Hints from object names.
 #pragma once
 
 #include <string>
 
 namespace sinew::machine {
 
-/// What "Boom.003" shares with "Boom". Empty for a name that a modelling tool made up, such as "Cube.001".
+/// The name without Blender's numeric suffix: "Boom" for "Boom.003". Empty for a default name, such as "Cube.001".
 std::string family_name(const std::string& name);
 
 /// "wheel", "rotor", "lid", "door", "turret", "arm" or "drawer", by the last word that suggests one; else empty.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "mechanism/workshop.hpp"
+#include "mechanism/shell_set.hpp"
 
 namespace sinew::machine {
 
-/// Pairs of slender shells of which one runs into the other: each barrel, and then its rod. Their pivots are their
-/// far ends, and their targets count from the first.
-std::vector<Component> piston_halves(const Workshop& workshop, const std::vector<bool>& taken);
+/// Pairs of coaxial slender shells, one inside the other: each barrel, followed by its rod. Pivots are at the outer
+/// ends, and targets are indices into the result.
+std::vector<MachinePart> piston_halves(const ShellSet& model, const std::vector<bool>& assigned);
 
 }  // namespace sinew::machine

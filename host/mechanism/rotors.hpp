@@ -1,23 +1,23 @@
 #pragma once
 
-#include "mechanism/workshop.hpp"
+#include "mechanism/shell_set.hpp"
 
 namespace sinew::machine {
 
-/// The axis about which the lump is a set of blades: flat, mostly air, and the same after part of a turn.
-/// `fewest` is 2 or 3.
-std::optional<Vec3> blade_axis(const Lump& lump, int fewest);
+/// The axis about which the shape is a set of blades: flat, mostly empty and rotationally symmetric. `min_blades` is 2
+/// or 3.
+std::optional<Vec3> blade_axis(const RigidShape& shape, int min_blades);
 
-/// Whether a contact is near the middle of a lump that would spin about `axis`.
-bool is_at_hub(const Lump& lump, Vec3 axis, const Spread& grip);
+/// Whether a contact is near the hub of a shape that spins about `axis`.
+bool is_at_hub(const RigidShape& shape, Vec3 axis, const PrincipalAxes& tight);
 
-/// Gives their joints to the parts that are hands: thin and slender, and reaching out from the centre of a dial.
-void find_hands(const Workshop& workshop, std::span<Component> parts);
+/// Detects clock hands: thin, slender parts that extend from the centre of a dial.
+void find_hands(const ShellSet& model, std::span<MachinePart> parts);
 
 /// Whether these shells are the blades of one rotor: slender, and pointing away from a hub that they nearly reach.
-bool are_blades(const Workshop& workshop, std::span<const int> shells);
+bool are_blades(const ShellSet& model, std::span<const int> shells);
 
-/// In a merged mesh: equal shells that stand evenly round an axis, each set with its hub.
-std::vector<Component> loose_blades(const Workshop& workshop, std::vector<bool> taken);
+/// In a merged mesh: sets of equal shells spaced evenly around an axis, each with its hub.
+std::vector<MachinePart> loose_blades(const ShellSet& model, std::vector<bool> assigned);
 
 }  // namespace sinew::machine

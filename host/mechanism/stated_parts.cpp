@@ -1,4 +1,4 @@
-// The parts that the user names, cut free of the rest.
+// Selection and cutting of the parts that the user states.
 #include <map>
 #include <utility>
 
@@ -18,7 +18,8 @@ std::vector<bool> selected_triangles(Context& context, const Mesh& mesh, const s
     for (const Triangle& t : mesh.triangles) {
         triangles.push_back(chosen[surface.welded[t.a]] && chosen[surface.welded[t.b]] && chosen[surface.welded[t.c]]);
     }
-    // A box's top has the corners of its lid. If the part is whole pieces, it takes no such face from another.
+    // A box's top face shares its corners with the lid. If the selection is exactly some whole pieces, ignore such
+    // faces of other pieces.
     std::vector<bool> covered(chosen.size()), whole(triangles.size());
     for (const Piece& piece : mesh.pieces) {
         const auto points = std::span(surface.welded).subspan(piece.first_point, piece.point_count);
@@ -36,8 +37,8 @@ PieceEdit unchanged_vertices(const Mesh& mesh, std::size_t piece) {
     return edit;
 }
 
-/// Closes both sides of a cut. `rim` holds the edges in the plane of the side that is cut free, and `behind` the owner
-/// of the other side at each of their vertices. A cap is flat, and has the colour of one place on its rim.
+/// Caps both sides of a cut. `rim` holds the in-plane edges of the selected side, and `behind` the owner of the other
+/// side at each rim vertex. A cap is flat-shaded, and takes its attributes from one rim vertex.
 void cap_cut(const Mesh& mesh, std::span<const std::pair<std::uint32_t, std::uint32_t>> rim,
              const std::map<std::uint32_t, int>& behind, Vec3 normal, int joint, PieceEdit& edit,
              std::vector<int>& owners) {
@@ -48,12 +49,12 @@ void cap_cut(const Mesh& mesh, std::span<const std::pair<std::uint32_t, std::uin
         points.push_back(old[vertex.from[0]] * vertex.shares[0] + old[vertex.from[1]] * vertex.shares[1]);
     }
     const std::vector<Triangle> cap = machine::cap_loops(points, rim, normal);
-    for (const bool freed : {false, true}) {
+    for (const bool cut_side : {false, true}) {
         std::map<std::uint32_t, std::uint32_t> copies;
         for (Triangle t : cap) {
-            owners.push_back(freed ? joint : behind.at(t.a));
-            if (freed) std::swap(t.a, t.c);
-            const float facing = dot(cross(points[t.b] - points[t.a], points[t.c] - points[t.a]), normal);
+            owners.push_back(cut_side ? joint : behind.at(t.a));
+            if (cut_side) std::swap(t.a, t.c);
+            const float facing = dot(area_normal(points, t), normal);
             for (std::uint32_t* corner : {&t.a, &t.b, &t.c}) {
                 const auto [at, added] = copies.try_emplace(*corner, static_cast<std::uint32_t>(edit.vertices.size()));
                 NewVertex copy = edit.vertices[*corner];
@@ -76,7 +77,7 @@ PieceEdit cut_piece(const Mesh& mesh, std::size_t index, const std::vector<bool>
     const auto height = [&](std::uint32_t k) {
         const Vec3 point = mesh.points[piece.first_point + k];
         const float above = dot(point - plane.point, normal);
-        // A cut along a loop of edges misses it by rounding.
+        // Snap to the plane, since a cut along an edge loop misses it by rounding error.
         return std::abs(above) < 1e-6F * length(point) ? 0 : above;
     };
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> crossings;
@@ -93,24 +94,24 @@ PieceEdit cut_piece(const Mesh& mesh, std::size_t index, const std::vector<bool>
     for (std::uint32_t k = piece.first_triangle; k < piece.first_triangle + piece.triangle_count; ++k) {
         const Triangle& t = mesh.triangles[k];
         const std::array corners{t.a - piece.first_point, t.b - piece.first_point, t.c - piece.first_point};
-        std::array<std::vector<std::uint32_t>, 2> sides;  // Behind the plane, and before it.
-        bool rises = false;
+        std::array<std::vector<std::uint32_t>, 2> sides;  // Behind the plane, and in front of it.
+        bool above_plane = false;
         for (int side = 0; side < 3; ++side) {
             const std::uint32_t a = corners[side], b = corners[(side + 1) % 3];
             const float from = selected[k] ? height(a) : -1, to = selected[k] ? height(b) : -1;
-            rises = rises || from > 0;
+            above_plane = above_plane || from > 0;
             if (from <= 0) sides[0].push_back(a);
             if (from >= 0) sides[1].push_back(a);
             if ((from >= 0 || to <= 0) && (from <= 0 || to >= 0)) continue;
             for (std::vector<std::uint32_t>& polygon : sides) polygon.push_back(crossing(a, b));
         }
-        for (std::size_t side = 0; rises && side < sides[1].size(); ++side) {
+        for (std::size_t side = 0; above_plane && side < sides[1].size(); ++side) {
             const std::uint32_t a = sides[1][side], b = sides[1][(side + 1) % sides[1].size()];
             if (!is_in_plane(a) || !is_in_plane(b)) continue;
             rim.emplace_back(a, b);
             behind[b] = before[k];
         }
-        for (int side = 0; side < (rises ? 2 : 1); ++side) {
+        for (int side = 0; side < (above_plane ? 2 : 1); ++side) {
             for (std::size_t last = 2; last < sides[side].size(); ++last) {
                 edit.triangles.push_back({sides[side][0], sides[side][last - 1], sides[side][last]});
                 owners.push_back(side == 1 ? joint : before[k]);
@@ -122,7 +123,8 @@ PieceEdit cut_piece(const Mesh& mesh, std::size_t index, const std::vector<bool>
 }
 
 /// Gives each owner its own copy of every vertex that it shares. `marks` gains the owner of each new vertex.
-PieceEdit part_vertices(const Mesh& mesh, std::size_t index, std::span<const int> owners, std::vector<int>& marks) {
+PieceEdit split_shared_vertices(const Mesh& mesh, std::size_t index, std::span<const int> owners,
+                                std::vector<int>& marks) {
     constexpr int unclaimed = -2;
     const Piece& piece = mesh.pieces[index];
     PieceEdit edit = unchanged_vertices(mesh, index);
@@ -177,7 +179,7 @@ std::vector<int> mark_stated_parts(Context& context, Asset& asset, Mesh& mesh, s
         context.refuse("no whole triangle is left for the joint \"" + joints[joint].name + "\"",
                        "Widen its part, move its cut, or list it after the joints whose parts overlap it.");
     }
-    edit_pieces([&](std::size_t k) { return part_vertices(mesh, k, owners, marks); });
+    edit_pieces([&](std::size_t k) { return split_shared_vertices(mesh, k, owners, marks); });
     return marks;
 }
 

@@ -6,73 +6,74 @@
 namespace sinew::machine {
 namespace {
 
-constexpr float round_enough = 0.84F;  // A hexagon passes, and a square does not.
-constexpr float lifted = 0.05F;        // A wheel this far from the ground still stands on it.
+constexpr float min_wheel_roundness = 0.84F;  // A hexagon passes, and a square does not.
+constexpr float ground_tolerance = 0.05F;     // A wheel this far above the ground still counts as on it.
 
-/// The normal that the most area shares, of a sample.
-Vec3 flattest_face(const Lump& shell) {
-    const std::size_t step = 1 + shell.spots.size() / 64;
-    Vec3 best = upward;
-    int most = 0;
-    for (std::size_t k = 0; k < shell.spots.size(); k += step) {
+/// The most common normal, from a subsample.
+Vec3 flattest_face(const RigidShape& shell) {
+    const std::size_t step = 1 + shell.samples.size() / 64;
+    Vec3 best = y_axis;
+    int best_count = 0;
+    for (std::size_t k = 0; k < shell.samples.size(); k += step) {
         int count = 0;
-        for (std::size_t other = 0; other < shell.spots.size(); other += step) {
-            count += std::abs(dot(shell.spots[k].normal, shell.spots[other].normal)) > 0.995F ? 1 : 0;
+        for (std::size_t other = 0; other < shell.samples.size(); other += step) {
+            count += std::abs(dot(shell.samples[k].normal, shell.samples[other].normal)) > 0.995F ? 1 : 0;
         }
-        if (count > most) std::tie(most, best) = std::pair(count, shell.spots[k].normal);
+        if (count > best_count) std::tie(best_count, best) = std::pair(count, shell.samples[k].normal);
     }
     return best;
 }
 
-/// The shell as a wheel, low in the model, if it could be one.
-std::optional<Disc> standing_disc(const Workshop& workshop, const Casting& shell, bool alone) {
-    constexpr float least_radius = 0.02F;
+/// The shell's disc, if it is round and low enough to be a wheel.
+std::optional<Disc> wheel_candidate(const ShellSet& model, const RigidShell& shell, bool alone) {
+    constexpr float min_radius = 0.02F;
     const bool low =
-        shell.box.low.y < workshop.box.low.y + lifted || shell.centre.y < std::max(0.0F, workshop.box.low.y + 0.2F);
-    if (shell.stated >= 0 || !low || shell.area > 0.4F * workshop.area || shell.box.size().y < 2 * least_radius) {
+        shell.box.low.y < model.box.low.y + ground_tolerance || shell.centre.y < std::max(0.0F, model.box.low.y + 0.2F);
+    if (shell.stated >= 0 || !low || shell.area > 0.4F * model.area || shell.box.size().y < 2 * min_radius) {
         return {};
     }
-    // What the file keeps `alone` may be rougher, though a square still fails.
-    const float least_roundness = alone && shell.widths[2] < 0.7F * shell.widths[1] ? 0.78F : round_enough;
+    // A shell that is `alone` in its object may be less round, though a square still fails.
+    const float min_roundness = alone && shell.widths[2] < 0.7F * shell.widths[1] ? 0.78F : min_wheel_roundness;
     std::optional<Disc> best;
-    for (const Vec3 axis : {along_x, along_z, squared_up(shell.axes[2])}) {
+    for (const Vec3 axis : {x_axis, z_axis, snap_to_axis(shell.axes[2])}) {
         if (std::abs(axis.y) > 0.2F) continue;
-        const Disc disc = disc_of(shell.corners, axis);
-        // A ball is round every way, and is no wheel.
+        const Disc disc = bounding_disc(shell.corners, axis);
+        // A sphere is round along every axis, and is not a wheel.
         if (best && std::min(best->roundness, disc.roundness) > 0.91F && std::abs(dot(axis, best->axis)) < 0.5F)
             return {};
-        if (disc.roundness > (best ? best->roundness + 0.02F : least_roundness)) best = disc;
+        if (disc.roundness > (best ? best->roundness + 0.02F : min_roundness)) best = disc;
     }
     // A wheel that is steered or cambered looks round from nearby directions too, but is narrowest along its axle.
-    for (const Vec3 axis : {squared_up(shell.axes[0]), squared_up(shell.axes[2]), squared_up(flattest_face(shell))}) {
+    for (const Vec3 axis :
+         {snap_to_axis(shell.axes[0]), snap_to_axis(shell.axes[2]), snap_to_axis(flattest_face(shell))}) {
         if (std::abs(axis.y) > 0.3F || (best && std::abs(dot(axis, best->axis)) < 0.8F)) continue;
-        const Disc disc = disc_of(shell.corners, axis);
-        if (disc.roundness > least_roundness && disc.width < (best ? 0.93F * best->width : 1.8F * disc.radius))
+        const Disc disc = bounding_disc(shell.corners, axis);
+        if (disc.roundness > min_roundness && disc.width < (best ? 0.93F * best->width : 1.8F * disc.radius))
             best = disc;
     }
     return best;
 }
 
 /// The shells that could be wheels, and the groups of shells: a wheel may be built of planks, or its rim of segments.
-std::vector<Disc> standing_discs(const Workshop& workshop) {
+std::vector<Disc> wheel_candidates(const ShellSet& model) {
     std::map<int, std::vector<int>> groups;
-    for (std::size_t k = 0; k < workshop.shells.size(); ++k) {
-        if (workshop.shells[k].label >= 0) groups[workshop.shells[k].label].push_back(static_cast<int>(k));
+    for (std::size_t k = 0; k < model.shells.size(); ++k) {
+        if (model.shells[k].label >= 0) groups[model.shells[k].label].push_back(static_cast<int>(k));
     }
     std::vector<Disc> discs;
-    for (const Casting& shell : workshop.shells) {
+    for (const RigidShell& shell : model.shells) {
         const bool alone = shell.label >= 0 && groups[shell.label].size() == 1;
-        if (const std::optional<Disc> disc = standing_disc(workshop, shell, alone)) discs.push_back(*disc);
+        if (const std::optional<Disc> disc = wheel_candidate(model, shell, alone)) discs.push_back(*disc);
     }
     for (const auto& [label, shells] : groups) {
         Box box;
-        for (const int shell : shells) box.add(workshop.shells[shell].box);
+        for (const int shell : shells) box.add(model.shells[shell].box);
         const auto is_known = [&](const Disc& disc) {
             return disc.radius > 0.4F * box.size().y && distance(disc.centre, box.centre()) < disc.radius;
         };
         if (shells.size() == 1 || box.size().y < 0.85F * box.longest_side() || std::ranges::any_of(discs, is_known))
             continue;
-        const std::optional<Disc> disc = standing_disc(workshop, {joined(workshop, shells), label}, true);
+        const std::optional<Disc> disc = wheel_candidate(model, {merge_shells(model, shells), label}, true);
         // On the model's middle, it is more likely a round door or a fan.
         if (disc && disc->width < 1.5F * disc->radius && std::abs(dot(disc->centre, disc->axis)) > disc->width)
             discs.push_back(*disc);
@@ -80,7 +81,7 @@ std::vector<Disc> standing_discs(const Workshop& workshop) {
     return discs;
 }
 
-bool encloses(const Disc& wheel, const Lump& shell) {
+bool encloses(const Disc& wheel, const RigidShape& shell) {
     const float hub = wheel.width / 2 + 0.35F * wheel.radius;
     return std::ranges::all_of(shell.corners, [&](Vec3 point) {
         return std::abs(dot(point - wheel.centre, wheel.axis)) < hub &&
@@ -88,59 +89,58 @@ bool encloses(const Disc& wheel, const Lump& shell) {
     });
 }
 
-/// The model's own left-to-right, for a wheel that may be turned a little.
-Vec3 axle_way(Vec3 axis) {
-    return std::abs(axis.x) > std::abs(axis.z) ? along_x : along_z;
+/// The coordinate axis nearest to the axle of a wheel that may be steered.
+Vec3 axle_direction(Vec3 axis) {
+    return std::abs(axis.x) > std::abs(axis.z) ? x_axis : z_axis;
 }
 
-/// A log or a barrel on the ground is round too, but has no twin across the model and does not lie on its middle.
-bool carries(const Disc& wheel, std::span<const Disc> all) {
-    const Vec3 across = axle_way(wheel.axis);
+/// A road wheel is on the centre line or has a match on the opposite side, unlike a log or a barrel on the ground.
+bool is_road_wheel(const Disc& wheel, std::span<const Disc> all) {
+    const Vec3 across = axle_direction(wheel.axis);
     const float side = dot(wheel.centre, across);
     if (std::abs(side) < 0.03F) return wheel.radius > 0.05F;
     return wheel.width < 3 * wheel.radius &&
            std::ranges::any_of(
                all,
-               [&](const Disc& twin) {
-                   const float other = dot(twin.centre, across);
-                   // Scenery may put the vehicle off the model's middle, so slim twins need only be on either side of
-                   // it.
-                   const float lopsided = wheel.width < wheel.radius ? 0.8F : 0.4F;
-                   return side * other < 0 && std::abs(side + other) < lopsided * std::abs(side - other) &&
-                          distance_from_line(twin.centre, wheel.centre, across) < 0.2F * wheel.radius &&
-                          std::abs(twin.radius - wheel.radius) < 0.1F * wheel.radius;
+               [&](const Disc& opposite) {
+                   const float other = dot(opposite.centre, across);
+                   // Scenery may shift the vehicle off centre, so narrow wheels get a wider tolerance.
+                   const float max_asymmetry = wheel.width < wheel.radius ? 0.8F : 0.4F;
+                   return side * other < 0 && std::abs(side + other) < max_asymmetry * std::abs(side - other) &&
+                          distance_from_line(opposite.centre, wheel.centre, across) < 0.2F * wheel.radius &&
+                          std::abs(opposite.radius - wheel.radius) < 0.1F * wheel.radius;
                });
 }
 
-/// A wheel whose twin is missing is still just like the others.
-bool is_like(const Disc& wheel, const Disc& other) {
-    return axle_way(wheel.axis) == axle_way(other.axis) &&
+/// A wheel without an opposite match is accepted if it matches the other wheels.
+bool is_same_size(const Disc& wheel, const Disc& other) {
+    return axle_direction(wheel.axis) == axle_direction(other.axis) &&
            std::abs(wheel.radius - other.radius) < 0.03F * other.radius &&
            std::abs(wheel.width - other.width) < 0.1F * other.width &&
            std::abs(wheel.centre.y - other.centre.y) < 0.1F * other.radius;
 }
 
 /// The tile, plinth or rail that it stands on, if any.
-const Casting* floor_under(const Workshop& workshop, const Disc& wheel) {
-    const Vec3 sole = wheel.centre - upward * wheel.radius;
-    const auto found = std::ranges::find_if(workshop.shells, [&](const Casting& floor) {
+const RigidShell* floor_under(const ShellSet& model, const Disc& wheel) {
+    const Vec3 bottom = wheel.centre - y_axis * wheel.radius;
+    const auto found = std::ranges::find_if(model.shells, [&](const RigidShell& floor) {
         const Box& box = floor.box;
-        return box.low.y < workshop.box.low.y + 2 * lifted && box.size().y < 0.3F * box.longest_side() &&
+        return box.low.y < model.box.low.y + 2 * ground_tolerance && box.size().y < 0.3F * box.longest_side() &&
                box.longest_side() > std::max(4 * wheel.radius, 0.6F) &&
-               std::abs(box.high.y - sole.y) < 0.3F * wheel.radius &&
-               overlap(grown(box, 0.3F * wheel.radius), {sole, sole});
+               std::abs(box.high.y - bottom.y) < 0.3F * wheel.radius &&
+               box.expanded(0.3F * wheel.radius).contains(bottom);
     });
-    return found == workshop.shells.end() || wheel.width > 2 * wheel.radius ? nullptr : &*found;
+    return found == model.shells.end() || wheel.width > 2 * wheel.radius ? nullptr : &*found;
 }
 
-/// Wheels may be clear of the ground, on a plinth or as a track's idlers, if they stand in a row with others.
-/// Headlamps and tail lamps are such twins too, but their row is shorter than their axle.
-bool is_in_row(const Disc& wheel, std::span<const Disc> carrying) {
-    const Vec3 across = axle_way(wheel.axis);
+/// Wheels off the ground, on a plinth or as a track's idlers, are accepted if they form a row. Lamps also come in
+/// pairs, but their row is shorter than their axle.
+bool is_in_row(const Disc& wheel, std::span<const Disc> supporting) {
+    const Vec3 across = axle_direction(wheel.axis);
     return std::abs(dot(wheel.centre, across)) > 0.03F && wheel.radius > 0.035F && wheel.width > 0.15F * wheel.radius &&
-           std::ranges::any_of(carrying, [&](const Disc& other) {
+           std::ranges::any_of(supporting, [&](const Disc& other) {
                const Vec3 to = other.centre - wheel.centre;
-               return axle_way(other.axis) == across && std::abs(dot(to, across)) < wheel.width / 2 &&
+               return axle_direction(other.axis) == across && std::abs(dot(to, across)) < wheel.width / 2 &&
                       length(to) > std::max(wheel.radius + other.radius, 2 * std::abs(dot(wheel.centre, across))) &&
                       std::abs(to.y) < 0.6F * length(to) && std::abs(other.radius - wheel.radius) < 0.3F * wheel.radius;
            });
@@ -148,112 +148,114 @@ bool is_in_row(const Disc& wheel, std::span<const Disc> carrying) {
 
 }  // namespace
 
-std::vector<Component> road_wheels(const Workshop& workshop) {
-    const std::vector<Disc> discs = standing_discs(workshop);
-    std::vector<Disc> carrying;
-    std::ranges::copy_if(discs, std::back_inserter(carrying), [&](const Disc& disc) { return carries(disc, discs); });
-    const std::vector<Disc> paired = carrying;
-    std::ranges::copy_if(discs, std::back_inserter(carrying), [&](const Disc& disc) {
-        return !carries(disc, discs) &&
-               std::ranges::any_of(paired, [&](const Disc& other) { return is_like(disc, other); });
+std::vector<MachinePart> road_wheels(const ShellSet& model) {
+    const std::vector<Disc> discs = wheel_candidates(model);
+    std::vector<Disc> supporting;
+    std::ranges::copy_if(discs, std::back_inserter(supporting),
+                         [&](const Disc& disc) { return is_road_wheel(disc, discs); });
+    const std::vector<Disc> paired = supporting;
+    std::ranges::copy_if(discs, std::back_inserter(supporting), [&](const Disc& disc) {
+        return !is_road_wheel(disc, discs) &&
+               std::ranges::any_of(paired, [&](const Disc& other) { return is_same_size(disc, other); });
     });
     // A tyre before its hub, and either before an axle.
     std::vector<std::pair<float, std::size_t>> order;
-    for (std::size_t k = 0; k < carrying.size(); ++k) {
-        const Disc& disc = carrying[k];
-        const bool grounded = disc.centre.y - disc.radius < workshop.box.low.y + lifted;
-        const bool sided = std::abs(dot(disc.centre, axle_way(disc.axis))) > 0.03F;
-        if (grounded || is_in_row(disc, carrying) || (sided && floor_under(workshop, disc) != nullptr))
+    for (std::size_t k = 0; k < supporting.size(); ++k) {
+        const Disc& disc = supporting[k];
+        const bool grounded = disc.centre.y - disc.radius < model.box.low.y + ground_tolerance;
+        const bool sided = std::abs(dot(disc.centre, axle_direction(disc.axis))) > 0.03F;
+        if (grounded || is_in_row(disc, supporting) || (sided && floor_under(model, disc) != nullptr))
             order.emplace_back(-disc.radius, k);
     }
     std::ranges::sort(order);
-    std::vector<Component> wheels;
-    std::vector<bool> taken(workshop.shells.size());
+    std::vector<MachinePart> wheels;
+    std::vector<bool> assigned(model.shells.size());
     for (const auto& entry : order) {
-        const Disc& disc = carrying[entry.second];
+        const Disc& disc = supporting[entry.second];
         const bool is_axle = disc.width > 3 * disc.radius && !wheels.empty() && disc.radius < -0.7F * order[0].first;
-        Component wheel{.role = "wheel", .pivot = disc.centre, .motion = {"wheel", disc.axis}, .sure = true};
-        for (std::size_t k = 0; k < taken.size() && !is_axle; ++k) {
-            if (taken[k] || workshop.shells[k].stated >= 0 || !encloses(disc, workshop.shells[k])) continue;
-            taken[k] = true;
+        MachinePart wheel{.role = "wheel", .pivot = disc.centre, .motion = {"wheel", disc.axis}, .confident = true};
+        for (std::size_t k = 0; k < assigned.size() && !is_axle; ++k) {
+            if (assigned[k] || model.shells[k].stated >= 0 || !encloses(disc, model.shells[k])) continue;
+            assigned[k] = true;
             wheel.shells.push_back(static_cast<int>(k));
         }
         if (!wheel.shells.empty()) wheels.push_back(std::move(wheel));
     }
-    // Something must be left for them to carry.
-    return std::ranges::count(taken, false) > 0 ? wheels : std::vector<Component>();
+    // At least one shell must remain for the body.
+    return std::ranges::count(assigned, false) > 0 ? wheels : std::vector<MachinePart>();
 }
 
-void add_steering(const Workshop& workshop, std::vector<Component>& parts) {
-    constexpr float lock = 35;  // Degrees.
+void add_steering(const ShellSet& model, std::vector<MachinePart>& parts) {
+    constexpr float max_steering_angle = 35;  // Degrees.
     std::vector<int> wheels;
     for (std::size_t k = 0; k < parts.size(); ++k) {
         if (parts[k].role == "wheel" && parts[k].stated < 0) wheels.push_back(static_cast<int>(k));
     }
     if (wheels.size() < 3 || wheels.size() > 8) return;
-    // Wheels in a track do not steer. It is narrow, and runs round several.
-    for (const Component& part : parts) {
+    // Wheels in a track, which is narrow and encloses several of them, do not steer.
+    for (const MachinePart& part : parts) {
         const auto runs_in = [&](int k) {
-            const Box &track = part.lump.box, &wheel = parts[k].lump.box;
-            const Vec3 axle = axle_way(parts[k].motion.axis);
-            return overlap(track, {parts[k].pivot, parts[k].pivot}) && track.low.y < wheel.low.y &&
+            const Box &track = part.shape.box, &wheel = parts[k].shape.box;
+            const Vec3 axle = axle_direction(parts[k].motion.axis);
+            return track.contains(parts[k].pivot) && track.low.y < wheel.low.y &&
                    dot(track.size(), axle) < 0.4F * track.longest_side();
         };
         if (std::ranges::count_if(wheels, runs_in) > 2) return;
     }
     // Nor do wheels on rails.
     const auto on_rail = [&](int k) {
-        const Disc wheel = disc_of(parts[k].lump.corners, parts[k].motion.axis);
-        const Casting* floor = floor_under(workshop, wheel);
-        return floor != nullptr && dot(floor->box.size(), axle_way(wheel.axis)) < 2 * wheel.radius;
+        const Disc wheel = bounding_disc(parts[k].shape.corners, parts[k].motion.axis);
+        const RigidShell* floor = floor_under(model, wheel);
+        return floor != nullptr && dot(floor->box.size(), axle_direction(wheel.axis)) < 2 * wheel.radius;
     };
     if (std::ranges::all_of(wheels, on_rail)) return;
-    const Vec3 across = axle_way(parts[wheels[0]].motion.axis), ahead = across == along_x ? along_z : along_x;
-    Interval base;
+    const Vec3 across = axle_direction(parts[wheels[0]].motion.axis), forward = across == x_axis ? z_axis : x_axis;
+    Interval wheelbase;
     for (const int k : wheels) {
-        base = {std::min(base.low, dot(parts[k].pivot, ahead)), std::max(base.high, dot(parts[k].pivot, ahead))};
+        wheelbase = {std::min(wheelbase.low, dot(parts[k].pivot, forward)),
+                     std::max(wheelbase.high, dot(parts[k].pivot, forward))};
     }
-    if (base.size() < 0.1F) return;
+    if (wheelbase.size() < 0.1F) return;
     int first = -1;
     for (const int k : wheels) {
-        const Vec3 size = parts[k].lump.box.size();
-        if (dot(parts[k].pivot, ahead) < base.high - 0.03F || dot(size, across) > 1.5F * size.y) continue;
+        const Vec3 size = parts[k].shape.box.size();
+        if (dot(parts[k].pivot, forward) < wheelbase.high - 0.03F || dot(size, across) > 1.5F * size.y) continue;
         const int parent = std::exchange(parts[k].parent, static_cast<int>(parts.size()));
         parts.push_back({.role = "steer",
                          .parent = parent,
                          .pivot = parts[k].pivot,
-                         .motion = {"hinge", upward, -lock, lock, first},
-                         .sure = true});
+                         .motion = {"hinge", y_axis, -max_steering_angle, max_steering_angle, first},
+                         .confident = true});
         if (first < 0) first = parts[k].parent;
     }
 }
 
-void mesh_gears(std::vector<Component>& parts) {
-    std::vector<int> reached, waiting;
+void mesh_gears(std::vector<MachinePart>& parts) {
+    std::vector<int> reached, pending;
     for (std::size_t k = 0; k < parts.size(); ++k) {
-        if (parts[k].role == "rotor") waiting.push_back(static_cast<int>(k));
+        if (parts[k].role == "rotor") pending.push_back(static_cast<int>(k));
     }
-    const auto disc = [&](int k) { return disc_of(parts[k].lump.corners, parts[k].motion.axis); };
-    for (std::size_t next = 0; !waiting.empty(); ++next) {
+    const auto disc = [&](int k) { return bounding_disc(parts[k].shape.corners, parts[k].motion.axis); };
+    for (std::size_t next = 0; !pending.empty(); ++next) {
         if (next == reached.size()) {
-            reached.push_back(waiting.front());
-            waiting.erase(waiting.begin());
+            reached.push_back(pending.front());
+            pending.erase(pending.begin());
         }
         const Disc a = disc(reached[next]);
-        for (const int k : std::vector(waiting)) {
+        for (const int k : std::vector(pending)) {
             const Disc b = disc(k);
             const float cosine = dot(a.axis, b.axis), apart = distance_from_line(b.centre, a.centre, a.axis);
-            if (std::abs(cosine) < 0.99F || std::min(a.roundness, b.roundness) < round_enough ||
+            if (std::abs(cosine) < 0.99F || std::min(a.roundness, b.roundness) < min_wheel_roundness ||
                 std::abs(dot(b.centre - a.centre, a.axis)) > (a.width + b.width) / 2 ||
-                apart > a.radius + b.radius + touching / 2 || apart < 0.75F * (a.radius + b.radius)) {
+                apart > a.radius + b.radius + contact_distance / 2 || apart < 0.75F * (a.radius + b.radius)) {
                 continue;
             }
-            // Teeth overlap equally on either side of the circles that roll on each other.
+            // Teeth overlap equally on both sides of the pitch circles.
             const float tooth = (a.radius + b.radius - apart) / 2;
             parts[k].motion.driver = reached[next];
             parts[k].motion.ratio = std::copysign((a.radius - tooth) / (b.radius - tooth), -cosine);
             reached.push_back(k);
-            std::erase(waiting, k);
+            std::erase(pending, k);
         }
     }
 }

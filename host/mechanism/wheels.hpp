@@ -1,16 +1,16 @@
 #pragma once
 
-#include "mechanism/workshop.hpp"
+#include "mechanism/shell_set.hpp"
 
 namespace sinew::machine {
 
-/// The wheels that the model stands on, each with the shells inside it, however the file groups them.
-std::vector<Component> road_wheels(const Workshop& workshop);
+/// The wheels that the model stands on, each with the shells inside it, regardless of the file's grouping.
+std::vector<MachinePart> road_wheels(const ShellSet& model);
 
-/// Puts a steering joint above each wheel of the front axle, unless they are as many as a tank's or run in tracks.
-void add_steering(const Workshop& workshop, std::vector<Component>& parts);
+/// Adds a steering joint above each front wheel, unless there are over eight wheels or they run in tracks or on rails.
+void add_steering(const ShellSet& model, std::vector<MachinePart>& parts);
 
-/// Lets the larger of two wheels whose rims meet drive the smaller.
-void mesh_gears(std::vector<Component>& parts);
+/// Where the rims of two rotors mesh, makes the larger drive the smaller.
+void mesh_gears(std::vector<MachinePart>& parts);
 
 }  // namespace sinew::machine

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "core/rotation.hpp"
 #include "skinning/bones.hpp"
@@ -88,22 +87,6 @@ std::vector<bool> main_tree(const Skeleton& skeleton, const std::vector<bool>& i
 }
 
 }  // namespace
-
-bool name_has_word(const std::string& name, std::initializer_list<std::string_view> words) {
-    const auto is = [&](int (*test)(int), std::size_t at) {
-        return at < name.size() && test(static_cast<unsigned char>(name[at])) != 0;
-    };
-    std::string word;
-    for (std::size_t at = 0; at <= name.size(); ++at) {
-        const bool capital = is(isupper, at) && !word.empty() && (is(islower, at - 1) || is(islower, at + 1));
-        if (capital || !is(isalpha, at)) {
-            if (std::ranges::count(words, word) > 0) return true;
-            word.clear();
-        }
-        if (is(isalpha, at)) word += static_cast<char>(std::tolower(static_cast<unsigned char>(name[at])));
-    }
-    return false;
-}
 
 Skeleton without_controls(const Skeleton& skeleton, const Surface& surface, const Volume& volume) {
     const std::vector<Joint>& joints = skeleton.joints;

@@ -1,17 +1,11 @@
 // The joints of an artist's skeleton that are there to be animated with, and not to move skin.
 #pragma once
 
-#include <initializer_list>
-#include <string>
-#include <string_view>
-
+#include "core/name_words.hpp"
 #include "sinew/skeleton.hpp"
 #include "surface/volume.hpp"
 
 namespace sinew {
-
-/// Whether a name such as "heelIK.l" or "hand_ctrl" has one of `words`, which are in lower case, as a whole word.
-bool name_has_word(const std::string& name, std::initializer_list<std::string_view> words);
 
 /// The skeleton with `deforms` cleared on controls, roots on the floor and markers of a bone's end. Controls with no
 /// bone below them lose their parents too, so that no bone runs to them. A joint with a role is never changed, nor is

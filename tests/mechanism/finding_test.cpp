@@ -67,11 +67,11 @@ TEST(Finding, ARangeEndsWhereThePartWouldCollide) {
     const Articulation boom = crane.motions.at(1);
     const machine::Clearance clearance(made.mesh, crane);
     for (const float end : {boom.least, boom.most}) {
-        EXPECT_LE(clearance.collision(1, {end}, 1).amount, machine::grazing);
-        EXPECT_LT(clearance.parting(1, {end}).amount, 0.02F);
+        EXPECT_LE(clearance.collision(1, {end}, 1).amount, machine::collision_tolerance);
+        EXPECT_LT(clearance.separation(1, {end}).amount, 0.02F);
     }
     EXPECT_GT(clearance.collision(1, {120}, 1).amount, 0.05F);
-    EXPECT_GT(clearance.parting(1, {-75}).amount, 0.05F) << "the rod leaves its barrel";
+    EXPECT_GT(clearance.separation(1, {-75}).amount, 0.05F) << "the rod leaves its barrel";
 }
 
 TEST(Finding, ATyreThatDipsIntoAnOpenArchDoesNotCollideByTurning) {
@@ -86,7 +86,7 @@ TEST(Finding, ATyreThatDipsIntoAnOpenArchDoesNotCollideByTurning) {
         car.joint_of.push_back(0);
     }
     mesh.triangles.push_back({first, first + 1, first + 2});
-    EXPECT_LE(machine::Clearance(mesh, car).collision(wheel, {360}, 1).amount, machine::grazing);
+    EXPECT_LE(machine::Clearance(mesh, car).collision(wheel, {360}, 1).amount, machine::collision_tolerance);
     car.skeleton.joints[wheel].position.z += 0.1F;
     EXPECT_GT(machine::Clearance(mesh, car).collision(wheel, {360}, 1).amount, 0.05F) << "off its axle, it does";
 }

@@ -1,0 +1,163 @@
+#include "mechanism/rigid_shape.hpp"
+
+#include <numbers>
+#include <tuple>
+
+#include "core/rotation.hpp"
+#include "surface/surface_samples.hpp"
+
+namespace sinew::machine {
+namespace {
+
+/// Sums of area, and of its first and second moments.
+class Moments {
+public:
+    void add(Vec3 point, double area) {
+        const std::array<double, 3> p{point.x, point.y, point.z};
+        area_ += area;
+        for (int k = 0; k < 9; ++k) second_[k / 3][k % 3] += area * p[k / 3] * p[k % 3];
+        for (int k = 0; k < 3; ++k) first_[k] += area * p[k];
+    }
+
+    [[nodiscard]] PrincipalAxes principal() const {
+        PrincipalAxes principal;
+        if (area_ <= 0) return principal;
+        principal.area = static_cast<float>(area_);
+        principal.centre = narrowed({first_[0] / area_, first_[1] / area_, first_[2] / area_});
+        Matrix m{}, axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        for (int k = 0; k < 9; ++k) {
+            m[k / 3][k % 3] = (second_[k / 3][k % 3] - first_[k / 3] * first_[k % 3] / area_) / area_;
+        }
+        // Jacobi's rotations: six sweeps are plenty for three dimensions.
+        for (int step = 0; step < 18; ++step) {
+            const int p = step % 3, q = (p + 1) % 3;
+            // The lesser of the two turns that would do: the other swaps axes, and may never settle.
+            const double angle = std::remainder(std::atan2(2 * m[p][q], m[p][p] - m[q][q]), std::numbers::pi) / 2;
+            const auto turn = [c = std::cos(angle), s = std::sin(angle)](double& a, double& b) {
+                std::tie(a, b) = std::pair(c * a + s * b, c * b - s * a);
+            };
+            for (int k = 0; k < 3; ++k) turn(m[p][k], m[q][k]);
+            for (int k = 0; k < 3; ++k) turn(m[k][p], m[k][q]);
+            for (int k = 0; k < 3; ++k) turn(axes[p][k], axes[q][k]);
+        }
+        std::array order{0, 1, 2};
+        for (const int k : {0, 1, 0}) {
+            if (m[order[k]][order[k]] < m[order[k + 1]][order[k + 1]]) std::swap(order[k], order[k + 1]);
+        }
+        for (int k = 0; k < 3; ++k) {
+            principal.axes[k] = narrowed(axes[order[k]]);
+            principal.widths[k] = static_cast<float>(std::sqrt(std::max(m[order[k]][order[k]], 0.0)));
+        }
+        return principal;
+    }
+
+private:
+    using Matrix = std::array<std::array<double, 3>, 3>;
+    static Vec3 narrowed(std::array<double, 3> v) {
+        return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+    }
+
+    double area_ = 0;
+    std::array<double, 3> first_{};
+    Matrix second_{};
+};
+
+}  // namespace
+
+RigidShape make_shape(std::vector<Vec3> corners, std::size_t sample_count) {
+    RigidShape shape;
+    Moments moments;
+    std::vector<Triangle> triangles;
+    for (std::uint32_t k = 0; k < corners.size(); k += 3) {
+        triangles.push_back({k, k + 1, k + 2});
+        const float area = length(cross(corners[k + 1] - corners[k], corners[k + 2] - corners[k])) / 2;
+        // The edge-midpoint rule integrates a triangle's second moments exactly.
+        for (std::uint32_t side = 0; side < 3; ++side) {
+            moments.add(lerp(corners[k + side], corners[k + (side + 1) % 3], 0.5F), area / 3);
+            shape.box.add(corners[k + side]);
+        }
+    }
+    static_cast<PrincipalAxes&>(shape) = moments.principal();
+    if (shape.area > 0) {
+        const std::vector<SurfaceSample> samples = sample_surface(corners, triangles, shape.area, sample_count);
+        for (const auto& [point, normal] : samples) {
+            shape.samples.push_back({point, normal, shape.area / static_cast<float>(samples.size())});
+        }
+    }
+    shape.bvh = Bvh(corners, triangles);
+    shape.corners = std::move(corners);
+    return shape;
+}
+
+PrincipalAxes principal_axes(std::span<const AreaSample> samples) {
+    Moments moments;
+    for (const AreaSample& sample : samples) moments.add(sample.point, sample.area);
+    return moments.principal();
+}
+
+Interval extent(std::span<const Vec3> points, Vec3 direction) {
+    Interval range;
+    for (const Vec3 point : points) {
+        range = {std::min(range.low, dot(point, direction)), std::max(range.high, dot(point, direction))};
+    }
+    return range;
+}
+
+Interval trimmed_extent(std::span<const AreaSample> samples, Vec3 direction, float trimmed) {
+    if (samples.empty()) return {0, 0};
+    std::vector<float> projections(samples.size());
+    std::ranges::transform(samples, projections.begin(),
+                           [&](const AreaSample& sample) { return dot(sample.point, direction); });
+    std::ranges::sort(projections);
+    const auto skipped = static_cast<std::size_t>(trimmed * static_cast<float>(projections.size()));
+    return {projections[skipped], projections[projections.size() - 1 - skipped]};
+}
+
+Disc bounding_disc(std::span<const Vec3> points, Vec3 axis) {
+    constexpr int direction_count = 12;
+    const Vec3 u = perpendicular(axis), v = cross(axis, u);
+    std::array<Vec3, direction_count> directions;
+    std::array<Interval, direction_count> extents;
+    const Interval along = extent(points, axis);
+    Disc disc{.centre = axis * along.middle(), .axis = axis, .width = along.size()};
+    for (int k = 0; k < direction_count; ++k) {
+        const float angle = pi * static_cast<float>(k) / direction_count;
+        directions[k] = u * std::cos(angle) + v * std::sin(angle);
+        extents[k] = extent(points, directions[k]);
+        disc.centre += directions[k] * (extents[k].middle() * 2 / direction_count);
+    }
+    float min_radius = Box::far;
+    for (int k = 0; k < direction_count; ++k) {
+        const float at = dot(disc.centre, directions[k]);
+        min_radius = std::min({min_radius, extents[k].high - at, at - extents[k].low});
+        disc.radius = std::max({disc.radius, extents[k].high - at, at - extents[k].low});
+    }
+    disc.roundness = disc.radius > 0 ? min_radius / disc.radius : 0;
+    return disc;
+}
+
+bool is_invariant(const RigidShape& shape, const Affine& map, float tolerance) {
+    constexpr std::size_t test_count = 150, max_outliers = 15;
+    std::size_t outliers = 0;
+    for (std::size_t k = 0; k < test_count && outliers <= max_outliers && !shape.samples.empty(); ++k) {
+        outliers +=
+            shape.bvh.nearest(map_point(map, shape.samples[k * shape.samples.size() / test_count].point), tolerance)
+                ? 0
+                : 1;
+    }
+    return outliers <= max_outliers;
+}
+
+float distance_from_line(Vec3 point, Vec3 pivot, Vec3 axis) {
+    return length(cross(point - pivot, axis));
+}
+
+Vec3 snap_to_axis(Vec3 direction) {
+    constexpr float snap_cosine = 0.998F;  // The cosine of 3.6 degrees.
+    const Vec3 nearest =
+        std::ranges::max({x_axis, y_axis, z_axis}, {}, [&](Vec3 axis) { return std::abs(dot(axis, direction)); });
+    const float cosine = dot(nearest, direction);
+    return std::abs(cosine) > snap_cosine ? nearest : direction * std::copysign(1.0F, cosine);
+}
+
+}  // namespace sinew::machine
