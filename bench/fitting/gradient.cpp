@@ -47,7 +47,7 @@ std::vector<float> solution_slopes(const Sample& sample, const Tuning& tuning, s
                                    Slope& slope) {
     const SkinGraph& graph = sample.artist.graph;
     const std::size_t count = sample.artist.bones.size();
-    const std::vector<ShellOwner> owners = shell_owners(graph, sample.evidence, tuning, solved);
+    const std::vector<ShellOwner> owners = shell_owners(graph, sample.measured, tuning, solved);
     std::vector<float> slopes(solved.size()), by_margin(owners.size()), soft, weights;
     std::vector<std::size_t> used;
     for (std::size_t node = 0; node < graph.size(); ++node) {
@@ -78,10 +78,10 @@ std::vector<float> solution_slopes(const Sample& sample, const Tuning& tuning, s
     }
     for (std::size_t node = 0; node < graph.size(); ++node) {
         const std::uint32_t shell = graph.shells[node];
-        const ShellVote vote = sample.evidence.candidates.shells[shell];
+        const ShellVote vote = sample.measured.candidates.shells[shell];
         const float by_weight = by_margin[shell] * graph.areas[node] / vote.area;
         slopes[node * count + owners[shell].bone] += by_weight;
-        slope.gradient.rigid_share -= by_weight;
+        slope.gradient.rigid_threshold -= by_weight;
         slope.gradient.rigid_need -= by_weight * vote.needed;
     }
     return slopes;
@@ -101,8 +101,8 @@ SparseRows sparse_rows(std::span<const float> values, std::uint32_t columns) {
 }
 
 template <std::size_t size>
-void add_scaled(std::array<float, size>& sum, const std::array<float, size>& cues, float factor) {
-    for (std::size_t k = 0; k < size; ++k) sum[k] += factor * cues[k];
+void add_scaled(std::array<float, size>& sum, const std::array<float, size>& features, float factor) {
+    for (std::size_t k = 0; k < size; ++k) sum[k] += factor * features[k];
 }
 
 }  // namespace
@@ -110,8 +110,8 @@ void add_scaled(std::array<float, size>& sum, const std::array<float, size>& cue
 Slope slope_of(Backend& backend, const Sample& sample, const Tuning& tuning) {
     const SkinGraph& graph = sample.artist.graph;
     const auto count = static_cast<std::uint32_t>(sample.artist.bones.size());
-    const Csr<Source> sources = heat_sources(graph, sample.evidence, tuning);
-    const std::vector<Spring> springs = contact_springs(graph, sample.evidence, tuning);
+    const Csr<Source> sources = heat_sources(graph, sample.measured, tuning);
+    const std::vector<Spring> springs = contact_springs(graph, sample.measured, tuning);
     LinearSystem system = diffusion_system(graph, sources, springs, count);
     const std::vector<float> solved = backend.values(*backend.solve(system));
     Slope slope;
@@ -120,17 +120,17 @@ Slope slope_of(Backend& backend, const Sample& sample, const Tuning& tuning) {
 
     std::vector<float> shares, by_heat;
     for (std::size_t node = 0; node < graph.size(); ++node) {
-        const std::span<const Candidate> candidates = sample.evidence.candidates.of[node];
+        const std::span<const Candidate> candidates = sample.measured.candidates.of[node];
         const float* row = &adjoint[node * count];
         const float mean = std::inner_product(row, row + count, &solved[node * count], 0.0F);
         by_heat.clear();
         for (const Source source : sources[node]) by_heat.push_back((row[source.bone] - mean) * source.heat);
         const float total = std::accumulate(by_heat.begin(), by_heat.end(), 0.0F);
         shares.resize(candidates.size());
-        choose_bones(candidates, tuning, shares);
+        bone_probabilities(candidates, tuning, shares);
         for (std::size_t k = 0; k < candidates.size(); ++k) {
-            add_scaled(slope.gradient.heat, candidates[k].cues, by_heat[k]);
-            add_scaled(slope.gradient.choice, candidates[k].cues, by_heat[k] - total * shares[k]);
+            add_scaled(slope.gradient.heat, candidates[k].features, by_heat[k]);
+            add_scaled(slope.gradient.choice, candidates[k].features, by_heat[k] - total * shares[k]);
         }
     }
     for (std::size_t index = 0; index < springs.size(); ++index) {
@@ -142,7 +142,7 @@ Slope slope_of(Backend& backend, const Sample& sample, const Tuning& tuning) {
         };
         float work = 0;
         for (std::size_t bone = 0; bone < count; ++bone) work += stretch(adjoint, bone) * stretch(solved, bone);
-        add_scaled(slope.gradient.spring, sample.evidence.contacts[index].cues, -work * spring.stiffness);
+        add_scaled(slope.gradient.spring, sample.measured.contacts[index].features, -work * spring.stiffness);
     }
     return slope;
 }

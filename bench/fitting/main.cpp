@@ -45,7 +45,7 @@ void fit_and_judge(const std::filesystem::path& folder, bool leave_out) {
         if (leave_out && sample.author != author) tuning = fit_tuning(*backend, samples, sample.author);
         author = sample.author;
         CoarseWeights coarse = sample.artist;
-        solve_weights(*backend, sample.evidence, tuning, coarse);
+        solve_weights(*backend, sample.measured, tuning, coarse);
         const float error = deformation_error(*backend, sample, coarse.values);
         fmt::print("{},{},{:d},{:.3f},{:.3f}\n", author, sample.name, sample.painted, error, sample.heat_error);
         Group& group = groups[sample.painted ? 1 : 0];

@@ -63,7 +63,7 @@ Sample load_sample(Backend& backend, const std::filesystem::path& file) {
     const Skeleton skeleton = surface.frame.to_body(in_world);
 
     Sample sample{file.parent_path().filename().string(), file.stem().string()};
-    sample.evidence = gather_evidence(backend, surface, volume, skeleton, default_node_count, sample.artist);
+    sample.measured = compute_features(backend, surface, volume, skeleton, default_node_count, sample.artist);
     const SkinGraph& graph = sample.artist.graph;
     const std::vector<Bone>& bones = sample.artist.bones;
     std::vector<std::uint32_t> vertex_of(surface.points.size()), vertices;

@@ -13,7 +13,7 @@ namespace sinew::fitting {
 struct Sample {
     std::string author, name;
     CoarseWeights artist;  ///< On the default method's own bones and graph.
-    SkinEvidence evidence;
+    SkinFeatures measured;
     std::vector<float> shares;  ///< For each node, its share of the area.
     std::vector<Affine> poses;  ///< poses × bones, in the body's space.
     float heat_error = 0;       ///< The `deformation_error` of the method `heat`.

@@ -10,7 +10,7 @@
 
 #include "commands/stages.hpp"
 #include "skinning/methods/methods.hpp"
-#include "skinning/transfer/sparse_entries.hpp"
+#include "skinning/sparse_entries.hpp"
 
 namespace sinew {
 namespace {

@@ -12,7 +12,7 @@
 
 namespace sinew {
 
-/// Weights for each of the surface's points. The skeleton is in the body's space.
+/// Weights for each of the surface's points. The skeleton is in body space.
 Weights bind_surface(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
                      int influences, const std::string& method = "auto", const SettingValues& settings = {},
                      const CoarseRefiner& refine = {});

@@ -1,4 +1,4 @@
-// Where bones end, which glTF does not store.
+// Estimation of bone tails, which glTF does not store.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-/// Finds better segments than `make_bones` does for the joints that have no tip, and no child or several.
+/// Improves on the segments from `make_bones` for joints without a tip that have no child or several.
 void guess_tails(Backend& backend, const Skeleton& skeleton, const Volume& volume, std::span<Bone> bones);
 
 }  // namespace sinew

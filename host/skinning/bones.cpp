@@ -8,19 +8,19 @@
 namespace sinew {
 namespace {
 
-/// The path length of a voxel that no path reaches, in body lengths: farther than any real path, yet finite.
-constexpr float out_of_reach = 100;
+/// The distance of an unreachable voxel, in body lengths: finite, but longer than any real path.
+constexpr float unreachable_length = 100;
 
-/// A bone that misses the solid altogether is walked to it from this many evenly spaced points.
-constexpr int air_samples = 5;
+/// The part of a bone outside the solid is connected to it at up to this many evenly spaced points.
+constexpr int exterior_samples = 5;
 
 /// Where a bone that starts at `head` and runs along `direction` should end: one radius short of the skin.
 Vec3 continued_tail(const Volume& volume, Vec3 head, Vec3 direction) {
     if (direction == Vec3{}) return head;
     const float step = volume.grid.spacing / 2;
-    float reach = 0;
-    while (volume.voxel_holding(head + direction * (reach + step)) != no_voxel) reach += step;
-    return head + direction * std::max(0.0F, reach - volume.depth_at(head + direction * (reach / 2)));
+    float extent = 0;
+    while (volume.voxel_holding(head + direction * (extent + step)) != no_voxel) extent += step;
+    return head + direction * std::max(0.0F, extent - volume.depth_at(head + direction * (extent / 2)));
 }
 
 void add_seeds(const Volume& volume, const Segment& segment, std::uint16_t source, std::vector<Seed>& seeds) {
@@ -35,7 +35,7 @@ void add_seeds(const Volume& volume, const Segment& segment, std::uint16_t sourc
         const Vec3 point = lerp(segment.head, segment.tail, static_cast<float>(step) / static_cast<float>(steps));
         if (const std::uint32_t voxel = volume.voxel_holding(point); voxel != no_voxel) {
             add(point, voxel);
-        } else if (step % (1 + steps / air_samples) == 0 || step == steps) {
+        } else if (step % (1 + steps / exterior_samples) == 0 || step == steps) {
             add(point, volume.nearest_voxel(point));
         }
     }
@@ -107,7 +107,7 @@ std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::spa
     const float unit = volume.grid.spacing / face_step;
     std::vector<float> lengths(costs.size());
     std::ranges::transform(costs, lengths.begin(), [unit](std::uint16_t cost) {
-        return cost == unreached ? out_of_reach : static_cast<float>(cost) * unit;
+        return cost == unreached ? unreachable_length : static_cast<float>(cost) * unit;
     });
     return lengths;
 }

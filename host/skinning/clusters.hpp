@@ -1,4 +1,4 @@
-// A dense surface's points, gathered into a few thousand groups.
+// Vertex clustering of a dense surface.
 #pragma once
 
 #include <cstdint>
@@ -11,13 +11,13 @@
 namespace sinew {
 
 struct Clusters {
-    std::vector<std::uint32_t> seeds;       ///< For each cluster, the point that stands for it.
+    std::vector<std::uint32_t> seeds;       ///< For each cluster, its representative point.
     std::vector<std::uint32_t> cluster_of;  ///< For each point.
 };
 
-/// About `wanted` clusters, grown along edges and so never across a gap; only specks far smaller than a cluster are
-/// gathered by place. Clusters are smaller near a bone, where weights change faster. A surface that has not many more
-/// points than that gets a cluster for each.
+/// About `wanted` clusters, grown along edges so that none crosses a gap; only shells much smaller than a cluster are
+/// grouped by position. Clusters are smaller near a bone, where weights vary faster. A surface with at most twice
+/// `wanted` points gets one cluster per point.
 Clusters cluster_points(const Surface& surface, std::span<const Bone> bones, std::size_t wanted);
 
 }  // namespace sinew

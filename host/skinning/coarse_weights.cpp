@@ -11,7 +11,7 @@ MethodSetting nodes_setting(std::size_t preset) {
             static_cast<double>(preset), 100, 1e6};
 }
 
-CoarseWeights blank_weights(const BindingTask& task) {
+CoarseWeights zero_coarse_weights(const BindingTask& task) {
     CoarseWeights coarse{make_bones(task.skeleton, task.volume)};
     coarse.graph =
         make_skin_graph(task.surface, task.volume, coarse.bones, static_cast<std::size_t>(task.setting("nodes")));
@@ -36,7 +36,7 @@ void normalise_rows(std::span<float> values, std::size_t columns, float floor) {
     });
 }
 
-Weights carry_up(const BindingTask& task, CoarseWeights& coarse) {
+Weights upsample_weights(const BindingTask& task, CoarseWeights& coarse) {
     if (task.refine) task.refine(coarse);
     Backend& backend = *task.context.backend;
     const auto solution = backend.adopt(coarse.values, static_cast<std::uint32_t>(coarse.bones.size()));

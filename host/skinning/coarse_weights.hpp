@@ -1,4 +1,4 @@
-// Weights on the coarse level where they are solved, and their way up to the surface.
+// Weights on the coarse graph where they are solved, and their upsampling to the surface.
 #pragma once
 
 #include <vector>
@@ -9,25 +9,25 @@
 
 namespace sinew {
 
-/// `Backend::strongest` with `graph.blends` carries these to the surface's points, and `graph.positions` with
-/// `graph.triangles` is a mesh that they can pose.
+/// `graph.blends` interpolates these to the surface's points, and `graph.positions` with `graph.triangles` is a mesh
+/// that they can deform.
 struct CoarseWeights {
     std::vector<Bone> bones;
     SkinGraph graph;
-    std::vector<float> values;  ///< nodes × bones. Each row sums to 1, and is not yet cut to its strongest.
+    std::vector<float> values;  ///< nodes × bones. Rows sum to 1, and have no influence limit yet.
 };
 
 /// The setting `nodes`, which every built-in method has.
 MethodSetting nodes_setting(std::size_t preset);
 
 /// The task's bones and graph, with all values 0.
-CoarseWeights blank_weights(const BindingTask& task);
+CoarseWeights zero_coarse_weights(const BindingTask& task);
 
-/// Takes `floor` from each value, stops at 0, and makes each row sum to 1. A row with nothing left goes to its
-/// greatest.
+/// Subtracts `floor` from each value, clamps at 0 and normalises each row. A row that becomes all zero gets 1 at its
+/// largest value.
 void normalise_rows(std::span<float> values, std::size_t columns, float floor = 0);
 
 /// Lets the task refine the weights, then blends and cuts them for each of the surface's points.
-Weights carry_up(const BindingTask& task, CoarseWeights& coarse);
+Weights upsample_weights(const BindingTask& task, CoarseWeights& coarse);
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-// The joints of an artist's skeleton that are there to be animated with, and not to move skin.
+// Detection of control bones: joints that animators use, but that should not deform the mesh.
 #pragma once
 
 #include "core/name_words.hpp"
@@ -7,9 +7,9 @@
 
 namespace sinew {
 
-/// The skeleton with `deforms` cleared on controls, roots on the floor and markers of a bone's end. Controls with no
-/// bone below them lose their parents too, so that no bone runs to them. A joint with a role is never changed, nor is
-/// a skeleton that would have no bone left.
+/// Clears `deforms` on controls, floor-level roots and end markers. Controls with no bone below them are also
+/// unparented, so that no bone points at them. Joints with roles are unchanged, as is a skeleton that would be left
+/// without bones.
 Skeleton without_controls(const Skeleton& skeleton, const Surface& surface, const Volume& volume);
 
 }  // namespace sinew

@@ -11,28 +11,28 @@
 namespace sinew {
 namespace {
 
-/// The careful search tries at most this many of the triangles, and as many of the links, at a node.
-constexpr std::size_t most_searched = 32;
+/// The exact search tests at most this many triangles, and as many links, at a node.
+constexpr std::size_t max_searched = 32;
 
-/// Above a convex surface there are wedges between the triangles' prisms. A point is still taken to be over a triangle
-/// if no share is further below zero than this.
-constexpr float wedge_slack = 0.1F;
+/// Above a convex surface there are wedges between the triangles' prisms, so barycentric coordinates may be this far
+/// below zero.
+constexpr float wedge_tolerance = 0.1F;
 
-Blend searched_blend(const SkinGraph& graph, std::span<const std::uint32_t> triangles, std::uint32_t node, Vec3 point) {
+Blend closest_blend(const SkinGraph& graph, std::span<const std::uint32_t> triangles, std::uint32_t node, Vec3 point) {
     Blend best{{node, node, node}, {1, 0, 0}};
     const Vec3 centre = graph.positions[node];
     float least = squared_length(point - centre);
-    for (const std::uint32_t index : triangles.first(std::min(triangles.size(), most_searched))) {
+    for (const std::uint32_t index : triangles.first(std::min(triangles.size(), max_searched))) {
         const Triangle& triangle = graph.triangles[index];
         const Vec3 a = graph.positions[triangle.a], b = graph.positions[triangle.b], c = graph.positions[triangle.c];
-        const Vec3 shares = closest_barycentric(point, a, b, c);
-        const float gap = squared_length(a * shares.x + b * shares.y + c * shares.z - point);
+        const Vec3 barycentric = closest_barycentric(point, a, b, c);
+        const float gap = squared_length(a * barycentric.x + b * barycentric.y + c * barycentric.z - point);
         if (gap >= least) continue;
         least = gap;
-        best = {{triangle.a, triangle.b, triangle.c}, {shares.x, shares.y, shares.z}};
+        best = {{triangle.a, triangle.b, triangle.c}, {barycentric.x, barycentric.y, barycentric.z}};
     }
     const std::span<const Link> links = graph.links[node];
-    for (const Link link : links.first(std::min(links.size(), most_searched))) {
+    for (const Link link : links.first(std::min(links.size(), max_searched))) {
         const float along = segment_parameter(point, centre, graph.positions[link.node]);
         const float gap = squared_length(lerp(centre, graph.positions[link.node], along) - point);
         if (gap >= least) continue;
@@ -42,7 +42,7 @@ Blend searched_blend(const SkinGraph& graph, std::span<const std::uint32_t> tria
     return best;
 }
 
-/// The first triangles at one node, laid out so that a point is tried against all of them at once.
+/// The first triangles at one node, as a structure of arrays so that a point is tested against all at once.
 class NodeFan {
 public:
     NodeFan(const SkinGraph& graph, std::span<const std::uint32_t> triangles, std::uint32_t node) : node_(node) {
@@ -63,7 +63,7 @@ public:
         }
     }
 
-    /// Whether a point, as seen from the node, is over one of the triangles.
+    /// Whether a point, relative to the node, projects onto one of the triangles.
     bool blend(Vec3 offset, Blend& found) const {
         std::array<float, lanes> nexts, lasts, outsides, misses;
         for (std::size_t k = 0; k < lanes; ++k) {
@@ -72,11 +72,11 @@ public:
             nexts[k] = next;
             lasts[k] = last;
             outsides[k] = (std::abs(least) - least) / 2 + penalties_[k];
-            misses[k] = outsides[k] + wedge_slack * std::abs(to_height_.dot(k, offset));
+            misses[k] = outsides[k] + wedge_tolerance * std::abs(to_height_.dot(k, offset));
         }
         std::size_t best = 0;
         for (std::size_t k = 1; k < lanes; ++k) best = misses[k] < misses[best] ? k : best;
-        if (!(outsides[best] <= wedge_slack)) return false;
+        if (!(outsides[best] <= wedge_tolerance)) return false;
         const float next = std::max(nexts[best], 0.0F), last = std::max(lasts[best], 0.0F);
         const float own = std::max(1 - nexts[best] - lasts[best], 0.0F), scale = 1 / (own + next + last);
         found = {{node_, next_[best], last_[best]}, {own * scale, next * scale, last * scale}};
@@ -112,16 +112,14 @@ std::vector<Blend> node_blends(const SkinGraph& graph, std::span<const Vec3> poi
         blends[graph.points[node]] = {{node, node, node}, {1, 0, 0}};
     if (graph.size() == points.size()) return blends;
     const VertexTriangles fans = vertex_triangles(graph.size(), graph.triangles);
-    const Csr<std::uint32_t> members(graph.size(), [&](const auto& add) {
-        for (std::uint32_t point = 0; point < points.size(); ++point) add(node_of[point], point);
-    });
+    const Csr<std::uint32_t> members = indices_by_label(node_of, graph.size());
     parallel_each(graph.size(), 256, [&](std::size_t index) {
         const auto node = static_cast<std::uint32_t>(index);
         const NodeFan fan(graph, fans[node], node);
         for (const std::uint32_t point : members[node]) {
             if (point == graph.points[node] || fan.blend(points[point] - graph.positions[node], blends[point]))
                 continue;
-            blends[point] = searched_blend(graph, fans[node], node, points[point]);
+            blends[point] = closest_blend(graph, fans[node], node, points[point]);
         }
     });
     return blends;

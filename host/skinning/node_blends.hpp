@@ -8,7 +8,7 @@
 
 namespace sinew {
 
-/// For each point, its place in one of the triangles at its node, or failing that on one of its links.
+/// For each point, its barycentric coordinates in a triangle at its node, or failing that on one of its links.
 std::vector<Blend> node_blends(const SkinGraph& graph, std::span<const Vec3> points,
                                std::span<const std::uint32_t> node_of);
 

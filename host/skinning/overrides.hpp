@@ -1,4 +1,4 @@
-// What a user lays over any method's weights: parts that are rigid, and old weights that stay.
+// User overrides on any method's weights: rigid parts and locked weights.
 #pragma once
 
 #include <cstdint>
@@ -14,24 +14,23 @@ namespace sinew {
 
 struct RigidPoints {
     std::vector<std::uint32_t> points;  ///< Of the surface.
-    /// If none is given, each shell's share of the points goes to the joint that holds most of it.
+    /// By default, the points of each shell go to their dominant joint.
     std::optional<std::uint16_t> joint;
 };
 
-/// Puts each part wholly on one joint. Where a part is only some of a shell, the skin around it fades from that joint
-/// to its own weights. Of two parts that overlap, the later wins. `weights` are the surface's.
+/// Binds each part to one joint. If a part covers only some of a shell, the weights around it fade back to their own.
+/// Where parts overlap, the later wins. `weights` are the surface's.
 void make_rigid(const Surface& surface, std::span<const RigidPoints> parts, Weights& weights);
 
 /// What to keep of a model's old weights.
 struct Repair {
-    std::vector<std::uint16_t> only;           ///< If not empty, only skin that these held or now hold is changed.
+    std::vector<std::uint16_t> only;           ///< If not empty, only vertices with old or new weight on these change.
     std::vector<std::uint16_t> locked_joints;  ///< Each keeps its weight on every vertex.
     std::vector<std::uint32_t> locked_points;  ///< Of the surface. Each keeps all its weights.
 };
 
-/// `old` with `fresh` faded in. Both have a row for each point of the mesh that the surface was welded from.
-/// A row that is not changed is the same to the bit. One that is has at most as many weights as a fresh one, unless
-/// its locked weights leave no slot for the rest.
+/// Blends `fresh` into `old`. Both have a row for each point of the unwelded mesh. Unchanged rows are bit-identical. A
+/// changed row has at most `fresh.influences` weights, unless its locked weights leave no slot for the rest.
 Weights repair_weights(const Surface& surface, const Weights& old, const Weights& fresh, const Repair& repair);
 
 }  // namespace sinew

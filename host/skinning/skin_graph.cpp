@@ -15,14 +15,14 @@
 namespace sinew {
 namespace {
 
-/// A sliver counts as at least this high, over its longest side, which bounds its cotangents.
-constexpr float least_height = 1e-3F;
+/// A triangle's height over its longest side is clamped to this, which bounds its cotangents.
+constexpr float min_relative_height = 1e-3F;
 
 /// The area of a point in no triangle, in squared body lengths. It only has to keep the system regular.
-constexpr float least_area = 1e-12F;
+constexpr float min_node_area = 1e-12F;
 
-/// Clusters that touch conduct at least this well, however their seeds lie. A regular mesh has 0.58.
-constexpr float least_coarse_conductance = 0.02F;
+/// The lower bound on the conductance between adjacent clusters. A regular mesh has 0.58.
+constexpr float min_coarse_conductance = 0.02F;
 
 /// A triangle's sides and their cotangent weights. Side k runs from corner k to the next.
 struct Facet {
@@ -32,7 +32,8 @@ struct Facet {
           squares{squared_length(sides[0]), squared_length(sides[1]), squared_length(sides[2])},
           normal(cross(sides[0], sides[1])),
           twice_area(length(normal)),
-          inverse(1 / std::max({twice_area, least_height * std::max({squares[0], squares[1], squares[2]}), 1e-30F})) {
+          inverse(1 / std::max(
+                          {twice_area, min_relative_height * std::max({squares[0], squares[1], squares[2]}), 1e-30F})) {
         for (int k = 0; k < 3; ++k) weights[k] = -dot(sides[(k + 1) % 3], sides[(k + 2) % 3]) * inverse / 2;
     }
 
@@ -75,13 +76,14 @@ public:
         if (2 * used_ > slots_.size()) grow();
     }
 
-    [[nodiscard]] Csr<Link> links(std::span<const Vec3> positions, float least) const {
+    [[nodiscard]] Csr<Link> links(std::span<const Vec3> positions, float min_conductance) const {
         std::vector<Slot> pairs;
         std::ranges::copy_if(slots_, std::back_inserter(pairs), [](const Slot& slot) { return slot.high != 0; });
         Csr<Link> links(positions.size(), [&](const auto& add_link) {
             for (const auto& [low, high, flux] : pairs) {
                 const Vec3 span = positions[high] - positions[low];
-                const float conductance = std::max(dot(flux, span) / std::max(squared_length(span), 1e-20F), least);
+                const float conductance =
+                    std::max(dot(flux, span) / std::max(squared_length(span), 1e-20F), min_conductance);
                 add_link(low, Link{high, conductance});
                 add_link(high, Link{low, conductance});
             }
@@ -131,14 +133,14 @@ Csr<Link> gather_links(const Surface& surface, const Clusters& clusters, std::sp
                 fluxes.add(nodes[k], nodes[(k + 1) % 3], facet.sides[k] * facet.weights[k]);
         }
     }
-    // Only a whole mesh's cotangent weights are sure to stay positive definite with some of them negative.
-    return fluxes.links(positions, positions.size() < surface.points.size() ? least_coarse_conductance : -Box::far);
+    // Negative cotangent weights are only guaranteed to be positive definite at full resolution.
+    return fluxes.links(positions, positions.size() < surface.points.size() ? min_coarse_conductance : -Box::far);
 }
 
 /// Fills in the areas, normals and triangles.
-void gather_skin(const Surface& surface, const Clusters& clusters, std::span<const std::int8_t> signs,
-                 SkinGraph& graph) {
-    const bool whole = graph.size() == surface.points.size();
+void gather_geometry(const Surface& surface, const Clusters& clusters, std::span<const std::int8_t> signs,
+                     SkinGraph& graph) {
+    const bool full_resolution = graph.size() == surface.points.size();
     graph.normals.resize(graph.size());
     graph.areas.resize(graph.size());
     const std::vector<std::uint32_t>& node_of = clusters.cluster_of;
@@ -150,7 +152,7 @@ void gather_skin(const Surface& surface, const Clusters& clusters, std::span<con
         const auto sign = static_cast<float>(signs[index]);
         if (std::min({a ^ b, b ^ c, c ^ a}) != 0)
             graph.triangles.push_back(sign > 0 ? Triangle{a, b, c} : Triangle{a, c, b});
-        if (whole) {
+        if (full_resolution) {
             const Facet facet(surface.points, triangle);
             for (int corner = 0; const std::uint32_t node : {a, b, c}) {
                 graph.areas[node] += facet.area_at(corner);
@@ -158,15 +160,14 @@ void gather_skin(const Surface& surface, const Clusters& clusters, std::span<con
             }
             continue;
         }
-        const Vec3 first = surface.points[triangle.a];
-        const Vec3 normal = cross(surface.points[triangle.b] - first, surface.points[triangle.c] - first) * sign;
+        const Vec3 normal = area_normal(surface.points, triangle) * sign;
         const float third = length(normal) / 6;
         for (const std::uint32_t node : {a, b, c}) {
             graph.areas[node] += third;
             graph.normals[node] += normal;
         }
     }
-    for (float& area : graph.areas) area = std::max(area, least_area);
+    for (float& area : graph.areas) area = std::max(area, min_node_area);
     for (std::size_t node = 0; node < graph.size(); ++node)
         graph.normals[node] = normalized(graph.normals[node] / graph.areas[node]);
 }
@@ -187,19 +188,13 @@ SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::spa
     graph.voxels.resize(graph.size());
     parallel_both([&] { graph.links = gather_links(surface, clusters, graph.positions); },
                   [&] {
-                      gather_skin(surface, clusters, signs, graph);
+                      gather_geometry(surface, clusters, signs, graph);
                       parallel_each(graph.size(), 512, [&](std::size_t node) {
                           graph.voxels[node] = volume.nearest_voxel(graph.positions[node]);
                       });
                   });
     graph.blends = node_blends(graph, surface.points, clusters.cluster_of);
     return graph;
-}
-
-Csr<std::uint32_t> nodes_by_shell(const SkinGraph& graph, std::size_t shell_count) {
-    return {shell_count, [&](const auto& add) {
-                for (std::uint32_t node = 0; node < graph.size(); ++node) add(graph.shells[node], node);
-            }};
 }
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-// The graph on which weights are solved: a surface's own points, or a coarse level of a dense one.
+// The graph on which weights are solved: the surface's own points, or a coarsening of a dense surface.
 #pragma once
 
 #include <compare>
@@ -25,11 +25,11 @@ struct SkinGraph {
     std::vector<Vec3> positions;
     std::vector<Vec3> normals;          ///< Outward unit vectors, or zero.
     std::vector<float> areas;           ///< Above zero.
-    std::vector<std::uint32_t> shells;  ///< For each node, its place in the surface's `shells`.
+    std::vector<std::uint32_t> shells;  ///< For each node, an index into the surface's `shells`.
     std::vector<std::uint32_t> voxels;  ///< For each node, the nearest.
-    Csr<Link> links;                    ///< For each node, ascending. Both ends list a link alike.
+    Csr<Link> links;                    ///< For each node, ascending. Symmetric.
     std::vector<Triangle> triangles;    ///< Over the nodes, anticlockwise from outside.
-    std::vector<Blend> blends;          ///< For each of the surface's points, its mixture of nodes.
+    std::vector<Blend> blends;          ///< For each of the surface's points, its interpolation from nodes.
 
     [[nodiscard]] std::size_t size() const { return positions.size(); }
 };
@@ -40,8 +40,5 @@ inline constexpr std::size_t default_node_count = 4500;
 /// A dense surface gets about `wanted` nodes.
 SkinGraph make_skin_graph(const Surface& surface, const Volume& volume, std::span<const Bone> bones,
                           std::size_t wanted = default_node_count);
-
-/// The nodes of each shell, ascending. A speck that shares another's node has none.
-Csr<std::uint32_t> nodes_by_shell(const SkinGraph& graph, std::size_t shell_count);
 
 }  // namespace sinew

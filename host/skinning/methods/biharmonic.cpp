@@ -4,15 +4,16 @@
 
 #include "kernels/parallel.hpp"
 #include "skinning/coarse_weights.hpp"
+#include "skinning/sparse_entries.hpp"
 
 namespace sinew {
 namespace {
 
 constexpr std::uint32_t fixed_voxel = 0xFFFFFFFF;
 
-/// Free values are drawn this weakly toward the nearest bone, against a diagonal of 42, so that voxels which share no
-/// face with the rest still have one answer.
-constexpr double island_pull = 1e-7;
+/// A weak pull of free values toward the nearest bone (the diagonal is 42), so that isolated voxels have a unique
+/// solution.
+constexpr double regularisation = 1e-7;
 
 /// For each voxel, its row of the Laplacian over shared faces. Leaving out empty neighbours gives natural boundaries.
 Csr<Link> voxel_laplacian(const Volume& volume) {
@@ -31,8 +32,8 @@ Csr<Link> voxel_laplacian(const Volume& volume) {
             }};
 }
 
-/// The fixed values, as voxels × bones: 1 on a bone and 0 on the others. Bones that cross one voxel share it. A bone
-/// stops short of its ends, where it meets others, and takes the nearest voxel if it misses the solid.
+/// The constraints, as voxels × bones: 1 on a bone and 0 for the others. Bones that cross the same voxel share it. A
+/// bone's end points are left free, and one outside the solid constrains the nearest voxel.
 std::vector<float> handle_values(const Volume& volume, std::span<const Bone> bones) {
     std::vector<float> values(volume.cells.size() * bones.size());
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
@@ -72,31 +73,29 @@ LinearSystem biharmonic_system(const Volume& volume, std::span<const Bone> bones
         const auto nearest = std::ranges::min_element(
             bones, {}, [centre](const Bone& bone) { return distance(centre, bone.nearest(centre)); });
         std::ranges::fill(side, 0);
-        side[nearest - bones.begin()] = island_pull;
+        side[nearest - bones.begin()] = regularisation;
         for (auto entry = squared.begin(); entry != squared.end();) {
             const std::uint32_t other = entry->node;
-            double sum = other == voxel ? island_pull : 0;
+            double sum = other == voxel ? regularisation : 0;
             for (; entry != squared.end() && entry->node == other; ++entry) sum += entry->conductance;
             if (unknown_of[other] != fixed_voxel) {
-                matrix.indices.push_back(unknown_of[other]);
-                matrix.values.push_back(sum);
+                accumulate_entry(matrix, unknown_of[other], sum);
                 continue;
             }
             for (std::size_t bone = 0; bone < bones.size(); ++bone)
                 side[bone] -= sum * values[other * bones.size() + bone];
         }
         for (std::uint32_t bone = 0; bone < bones.size(); ++bone) {
-            if (side[bone] == 0) continue;
-            right.indices.push_back(bone);
-            right.values.push_back(side[bone]);
+            if (side[bone] != 0) accumulate_entry(right, bone, side[bone]);
         }
-        matrix.starts.push_back(static_cast<std::uint32_t>(matrix.indices.size()));
-        right.starts.push_back(static_cast<std::uint32_t>(right.indices.size()));
+        end_row(matrix);
+        end_row(right);
     }
     return system;
 }
 
-/// Each bone's weight at each voxel, as voxels × bones. As in the paper, bones are solved apart and normalised later.
+/// The weights, as voxels × bones. As in the paper, each bone is solved independently and rows are normalised
+/// afterward.
 std::vector<float> voxel_weights(Backend& backend, const Volume& volume, std::span<const Bone> bones,
                                  double tolerance) {
     const std::size_t count = bones.size();
@@ -118,42 +117,36 @@ std::vector<float> voxel_weights(Backend& backend, const Volume& volume, std::sp
     return values;
 }
 
-/// Adds the trilinear mixture of the solid voxels around a point to `row`, or the nearest voxel if there are none.
+/// Adds the trilinear interpolation of the solid voxels around a point to `row`, or the nearest voxel if there are
+/// none.
 void sample_voxels(const Volume& volume, std::span<const float> values, Vec3 point, std::span<float> row) {
-    const auto add = [&](std::uint32_t voxel, float share) {
-        for (std::size_t bone = 0; bone < row.size(); ++bone) row[bone] += share * values[voxel * row.size() + bone];
+    const auto add = [&](std::uint32_t voxel, float factor) {
+        for (std::size_t bone = 0; bone < row.size(); ++bone) row[bone] += factor * values[voxel * row.size() + bone];
     };
-    const Grid& grid = volume.grid;
-    const Cell corner = cell_holding(grid, point - Vec3{0.5F, 0.5F, 0.5F} * grid.spacing);
-    const Vec3 t = (point - cell_centre(grid, corner)) / grid.spacing;
     float found = 0;
-    for (int k = 0; k < 8; ++k) {
-        const int x = k & 1, y = (k >> 1) & 1, z = k >> 2;
-        const Cell cell{corner.x + x, corner.y + y, corner.z + z};
-        if (!contains(grid, cell) || volume.voxel_of[cell_index(grid, cell)] == no_voxel) continue;
-        const float share = (x != 0 ? t.x : 1 - t.x) * (y != 0 ? t.y : 1 - t.y) * (z != 0 ? t.z : 1 - t.z);
-        add(volume.voxel_of[cell_index(grid, cell)], share);
-        found += share;
-    }
+    volume.for_each_corner(point, [&](std::uint32_t voxel, float x, float y, float z) {
+        add(voxel, x * y * z);
+        found += x * y * z;
+    });
     if (!(found > 0)) add(volume.nearest_voxel(point), 1);
 }
 
-/// The resolution that gives about `wanted` voxels, judged from a finer solid. Its outer layer grows with the square of
-/// the resolution, and the rest with the cube.
+/// The resolution that gives about `wanted` voxels, estimated from a finer solid. Boundary voxels grow with the square
+/// of the resolution, and interior ones with the cube.
 int resolution_for(const Volume& fine, float wanted) {
-    constexpr int least_resolution = 12;
-    const auto skin = static_cast<float>(std::ranges::count(fine.squared_depths, 1U));
-    const float core = static_cast<float>(fine.cells.size()) - skin;
+    constexpr int min_resolution = 12;
+    const auto boundary = static_cast<float>(std::ranges::count(fine.squared_depths, 1U));
+    const float interior = static_cast<float>(fine.cells.size()) - boundary;
     int resolution = max_grid_side / 2;
-    for (; resolution > least_resolution; --resolution) {
+    for (; resolution > min_resolution; --resolution) {
         const float scale = static_cast<float>(resolution) * fine.grid.spacing;
-        if ((core * scale + skin) * scale * scale <= wanted) break;
+        if ((interior * scale + boundary) * scale * scale <= wanted) break;
     }
     return resolution;
 }
 
-Weights bind_biharmonically(const BindingTask& task) {
-    CoarseWeights coarse = blank_weights(task);
+Weights bind_biharmonic(const BindingTask& task) {
+    CoarseWeights coarse = zero_coarse_weights(task);
     const std::size_t count = coarse.bones.size();
     const Volume volume = voxelize(task.context, task.surface, resolution_for(task.volume, task.setting("voxels")));
     const std::vector<float> values =
@@ -162,7 +155,7 @@ Weights bind_biharmonically(const BindingTask& task) {
         sample_voxels(volume, values, coarse.graph.positions[node], {&coarse.values[node * count], count});
     });
     normalise_rows(coarse.values, count);
-    return carry_up(task, coarse);
+    return upsample_weights(task, coarse);
 }
 
 }  // namespace
@@ -173,7 +166,7 @@ BindingMethod biharmonic_method() {
             {{"voxels", "About how many voxels to solve on.", 10000, 500, 200000},
              {"tolerance", "The solver stops at this relative residual.", 1e-6, 1e-10, 1e-2},
              nodes_setting(default_node_count)},
-            bind_biharmonically};
+            bind_biharmonic};
 }
 
 }  // namespace sinew

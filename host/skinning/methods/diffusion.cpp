@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include "skinning/sparse_entries.hpp"
 
 namespace sinew {
 namespace {
 
-/// A node's heat is raised to at least this share of its conductance, so that a speck far from every bone, whose links
-/// were rounded to floats, still leaves the matrix positive definite.
-constexpr double least_heat_share = 1e-6;
+/// A node's heat is at least this fraction of its conductance, so that the matrix stays positive definite after
+/// rounding even for a tiny shell far from every bone.
+constexpr double min_relative_heat = 1e-6;
 
 /// The energy k (w − Σ sᵢ wᵢ)² of a spring is that of links k sᵢ to the anchor's corners, and −k sᵢ sⱼ between them.
 Csr<Link> spring_links(std::size_t node_count, std::span<const Spring> springs) {
@@ -29,16 +30,6 @@ Csr<Link> spring_links(std::size_t node_count, std::span<const Spring> springs) 
             }};
 }
 
-/// Appends to the last row, or adds to its last entry if that is in the same column.
-void accumulate_entry(SparseRows& rows, std::uint32_t column, double value) {
-    if (rows.indices.size() > rows.starts.back() && rows.indices.back() == column) {
-        rows.values.back() += value;
-        return;
-    }
-    rows.indices.push_back(column);
-    rows.values.push_back(value);
-}
-
 }  // namespace
 
 LinearSystem diffusion_system(const SkinGraph& graph, const Csr<Source>& sources, std::span<const Spring> springs,
@@ -47,35 +38,35 @@ LinearSystem diffusion_system(const SkinGraph& graph, const Csr<Source>& sources
     SparseRows &matrix = system.matrix, &right = system.right_sides;
     matrix.columns = static_cast<std::uint32_t>(graph.size());
     right.columns = static_cast<std::uint32_t>(bone_count);
-    const Csr<Link> sprung = spring_links(graph.size(), springs);
-    const std::size_t most_entries = graph.size() + graph.links.items().size() + sprung.items().size();
-    matrix.indices.reserve(most_entries);
-    matrix.values.reserve(most_entries);
+    const Csr<Link> spring_edges = spring_links(graph.size(), springs);
+    const std::size_t max_entries = graph.size() + graph.links.items().size() + spring_edges.items().size();
+    matrix.indices.reserve(max_entries);
+    matrix.values.reserve(max_entries);
     std::vector<Link> merged;
     for (std::uint32_t node = 0; node < graph.size(); ++node) {
         std::span<const Link> links = graph.links[node];
-        if (!sprung[node].empty()) {
+        if (!spring_edges[node].empty()) {
             merged.assign(links.begin(), links.end());
-            merged.insert(merged.end(), sprung[node].begin(), sprung[node].end());
+            merged.insert(merged.end(), spring_edges[node].begin(), spring_edges[node].end());
             std::ranges::sort(merged);  // By conductance too, so that both ends of a link sum it alike.
             links = merged;
         }
-        double conductance = 0, bulk = 0, given = 0;
+        double conductance = 0, absolute_sum = 0, source_sum = 0;
         for (const Link link : links) {
             conductance += link.conductance;
-            bulk += std::abs(link.conductance);
+            absolute_sum += std::abs(link.conductance);
         }
-        for (const Source source : sources[node]) given += source.heat;
-        const double heat = given > 0 ? std::max(given, least_heat_share * (bulk + 1)) : 0;
-        for (const Source source : sources[node]) accumulate_entry(right, source.bone, heat * source.heat / given);
+        for (const Source source : sources[node]) source_sum += source.heat;
+        const double heat = source_sum > 0 ? std::max(source_sum, min_relative_heat * (absolute_sum + 1)) : 0;
+        for (const Source source : sources[node]) accumulate_entry(right, source.bone, heat * source.heat / source_sum);
 
         auto link = links.begin();
         for (; link != links.end() && link->node < node; ++link)
             accumulate_entry(matrix, link->node, -link->conductance);
         accumulate_entry(matrix, node, conductance + heat);
         for (; link != links.end(); ++link) accumulate_entry(matrix, link->node, -link->conductance);
-        matrix.starts.push_back(static_cast<std::uint32_t>(matrix.indices.size()));
-        right.starts.push_back(static_cast<std::uint32_t>(right.indices.size()));
+        end_row(matrix);
+        end_row(right);
     }
     return system;
 }

@@ -10,13 +10,13 @@
 
 namespace sinew {
 
-/// How much heat one bone gives one node, over all the node's area.
+/// The heat that one bone gives one node, integrated over the node's area.
 struct Source {
     std::uint32_t bone = 0;
     float heat = 0;
 };
 
-/// Draws a node's weights toward those of a point on another shell, and theirs toward its.
+/// Couples a node's weights to those of a point on another shell.
 struct Spring {
     std::uint32_t node = 0;
     Blend anchor;
@@ -24,7 +24,7 @@ struct Spring {
 };
 
 /// (L + K + H) W = S, where L is the graph's Laplacian, K that of the springs, S holds each node's sources in ascending
-/// order, and H their sums. Each row of W sums to 1. Every connected piece of the graph needs some heat.
+/// order, and H their sums. Each row of W sums to 1. Every connected component needs some heat.
 LinearSystem diffusion_system(const SkinGraph& graph, const Csr<Source>& sources, std::span<const Spring> springs,
                               std::size_t bone_count);
 

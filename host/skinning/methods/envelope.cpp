@@ -9,20 +9,20 @@ namespace sinew {
 namespace {
 
 Weights bind_by_envelopes(const BindingTask& task) {
-    CoarseWeights coarse = blank_weights(task);
+    CoarseWeights coarse = zero_coarse_weights(task);
     const std::size_t count = coarse.bones.size();
     const float falloff = task.setting("falloff");
     parallel_each(coarse.graph.size(), 256, [&](std::size_t node) {
         const Vec3 point = coarse.graph.positions[node];
         const std::span<float> row(&coarse.values[node * count], count);
         for (std::size_t bone = 0; bone < count; ++bone) {
-            row[bone] = std::max(distance(point, coarse.bones[bone].nearest(point)), least_distance);
+            row[bone] = std::max(distance(point, coarse.bones[bone].nearest(point)), min_bone_distance);
         }
         const float nearest = std::ranges::min(row);
         for (float& value : row) value = std::pow(nearest / value, falloff);
     });
     normalise_rows(coarse.values, count);
-    return carry_up(task, coarse);
+    return upsample_weights(task, coarse);
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 namespace sinew {
 namespace {
 
-/// A vertex's distance d to a bone is its voxel's, plus the way to that voxel's centre, over the size of the model's
-/// box. Its weight is 1 / ((1 − α) d + α d²)². The size is the diagonal, so that units do not matter.
+/// A vertex's distance d to a bone is its voxel's geodesic distance plus its offset from that voxel's centre, over the
+/// diagonal of the model's box. Its weight is 1 / ((1 − α) d + α d²)².
 Weights bind_by_geodesics(const BindingTask& task) {
-    CoarseWeights coarse = blank_weights(task);
+    CoarseWeights coarse = zero_coarse_weights(task);
     const SkinGraph& graph = coarse.graph;
     const std::size_t count = coarse.bones.size();
     const float alpha = task.setting("alpha"), size = length(task.surface.box.size());
@@ -18,13 +18,13 @@ Weights bind_by_geodesics(const BindingTask& task) {
     parallel_each(graph.size(), 1024, [&](std::size_t node) {
         const float offset = distance(graph.positions[node], task.volume.centre(graph.voxels[node]));
         for (float& value : std::span(&coarse.values[node * count], count)) {
-            const float d = std::clamp((value + offset) / size, least_distance, 1e3F);
+            const float d = std::clamp((value + offset) / size, min_bone_distance, 1e3F);
             const float falloff = (1 - alpha) * d + alpha * d * d;
             value = 1 / (falloff * falloff);
         }
     });
     normalise_rows(coarse.values, count);
-    return carry_up(task, coarse);
+    return upsample_weights(task, coarse);
 }
 
 }  // namespace

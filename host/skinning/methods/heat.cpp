@@ -13,23 +13,24 @@ namespace {
 /// Bones whose distances are within this ratio are equally near, and share the heat.
 constexpr float tie_ratio = 1.0001F;
 
-/// The heat of a node that cannot see its nearest bone, as a share of what it would be. The paper has 0. This changes
-/// nothing beside any node that can, and lets a shell in which none can, such as an eye, be solved at all.
-constexpr float hidden_heat = 1e-4F;
+/// The factor on the heat of a node whose nearest bone is occluded; the paper has 0. It is negligible near any
+/// unoccluded node, but keeps the system regular for a fully occluded shell, such as an eye.
+constexpr float occluded_heat = 1e-4F;
 
-/// −Δw + H w = H p. Here p marks a node's nearest bones, and H is c / d² if the way to them stays inside the shell.
+/// −Δw + H w = H p, where p marks a node's nearest bones, and H is c / d² if the segment to them stays inside the
+/// shell.
 Weights bind_by_heat(const BindingTask& task) {
-    CoarseWeights coarse = blank_weights(task);
+    CoarseWeights coarse = zero_coarse_weights(task);
     const SkinGraph& graph = coarse.graph;
     const std::vector<Bone>& bones = coarse.bones;
-    const Bvh tree(graph.positions, graph.triangles, graph.shells);
+    const Bvh bvh(graph.positions, graph.triangles, graph.shells);
     const float strength = task.setting("heat"), facing = task.setting("facing");
     parallel_each(graph.size(), 256, [&](std::size_t node) {
         const Vec3 point = graph.positions[node];
         const std::span<float> row(&coarse.values[node * bones.size()], bones.size());
         for (std::size_t bone = 0; bone < bones.size(); ++bone) {
             const Vec3 away = point - bones[bone].nearest(point);
-            const float straight = std::max(length(away), least_distance);
+            const float straight = std::max(length(away), min_bone_distance);
             row[bone] = straight / (1.001F - facing * (1 - dot(away, graph.normals[node]) / straight) / 2);
         }
         const float nearest = std::ranges::min(row), heat = strength * graph.areas[node] / (nearest * nearest);
@@ -38,9 +39,9 @@ Weights bind_by_heat(const BindingTask& task) {
                 row[bone] = 0;
                 continue;
             }
-            const Vec3 foot = bones[bone].nearest(point);
-            const bool outside = dot(point - foot, graph.normals[node]) < 0;
-            row[bone] = outside || tree.blocks(point, foot, graph.shells[node]) ? heat * hidden_heat : heat;
+            const Vec3 closest = bones[bone].nearest(point);
+            const bool outside = dot(point - closest, graph.normals[node]) < 0;
+            row[bone] = outside || bvh.blocks(point, closest, graph.shells[node]) ? heat * occluded_heat : heat;
         }
     });
     const Csr<Source> sources(graph.size(), [&](const auto& add) {
@@ -53,7 +54,7 @@ Weights bind_by_heat(const BindingTask& task) {
     Backend& backend = *task.context.backend;
     coarse.values = backend.values(*backend.solve(diffusion_system(graph, sources, {}, bones.size())));
     normalise_rows(coarse.values, bones.size(), task.setting("floor"));
-    return carry_up(task, coarse);
+    return upsample_weights(task, coarse);
 }
 
 }  // namespace

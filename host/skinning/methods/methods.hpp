@@ -28,7 +28,7 @@ struct CoarseWeights;
 /// May change a built-in method's weights on their coarse level, before they are carried up to the surface.
 using CoarseRefiner = std::function<void(CoarseWeights&)>;
 
-/// What a method is given. The skeleton is in the body's space and has at least one joint.
+/// What a method is given. The skeleton is in body space and has at least one joint.
 struct BindingTask {
     Context& context;
     const Surface& surface;

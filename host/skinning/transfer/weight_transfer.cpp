@@ -1,44 +1,45 @@
-// After Abdrashitov and others, "Robust Skin Weights Transfer via Weight Inpainting" (2023), except that a match at a
-// distance is a pull and not a copy. Cloth that hangs between two limbs then blends from one to the other.
+// After Abdrashitov and others, "Robust Skin Weights Transfer via Weight Inpainting" (2023), except that a distant
+// match is a soft constraint, so cloth that hangs between two limbs blends between them.
 #include "skinning/transfer/weight_transfer.hpp"
 
 #include <algorithm>
 
 #include "core/bvh.hpp"
 #include "kernels/parallel.hpp"
-#include "skinning/transfer/counterparts.hpp"
 #include "skinning/transfer/inpainting.hpp"
+#include "skinning/transfer/shell_matching.hpp"
 #include "surface/winding.hpp"
 
 namespace sinew {
 namespace {
 
-// Lengths are in sizes of the old model.
-constexpr float same_surface = 1e-4F;  // Nearer than this, a point is on the old mesh, whichever way it faces.
-constexpr float copy_reach = 2e-3F;    // What remeshing moves a surface by. A match this near is copied.
-constexpr float match_reach = 0.1F;    // Cloth that is farther from the body follows the cloth around it.
-constexpr float out_of_reach = 1;      // A mesh with no point this near belongs to another scene.
-constexpr float too_far = 1e6F;        // Beyond it, the products of lengths overflow.
-constexpr float like_normals = 0.7F;   // The cosine of 45°, which allows for the facets of a coarse mesh.
-constexpr float trinket_area = 0.01F;  // The share of the new mesh below which a shell may be a button or a buckle.
-constexpr float other_part = 0.1F;     // A distance between rows that rounding does not reach.
-constexpr std::size_t points_a_task = 2048;
+// Lengths are relative to the old model's size.
+constexpr float same_surface = 1e-4F;      // Nearer than this, a point is on the old mesh, whichever way it faces.
+constexpr float copy_distance = 2e-3F;     // Typical remeshing error. A match this near is copied.
+constexpr float match_distance = 0.1F;     // Cloth that is farther from the body follows the cloth around it.
+constexpr float max_separation = 1;        // A mesh with no point this near belongs to another scene.
+constexpr float max_coordinate = 1e6F;     // Beyond it, the products of lengths overflow.
+constexpr float min_normal_cosine = 0.7F;  // The cosine of 45°, which allows for the facets of a coarse mesh.
+constexpr float small_shell_area =
+    0.01F;                             // The fraction of the new mesh below which a shell may be a button or a buckle.
+constexpr float row_tolerance = 0.1F;  // An L1 distance well above rounding error.
+constexpr std::size_t transfer_points_per_task = 2048;
 
 /// A surface that has weights.
-struct Donor {
+struct SourceMesh {
     std::vector<Vec3> points;
     std::vector<Triangle> triangles;
     WeightRows rows;
-    Bvh tree{points, triangles};
+    Bvh bvh{points, triangles};
 
-    [[nodiscard]] ClosestPoint nearest(Vec3 point) const { return tree.nearest(point, Box::far).value(); }
-    [[nodiscard]] WeightRow row_at(const ClosestPoint& foot) const {
-        return interpolate_rows(rows, triangles[foot.triangle], foot.barycentric);
+    [[nodiscard]] ClosestPoint nearest(Vec3 point) const { return bvh.nearest(point, Box::far).value(); }
+    [[nodiscard]] WeightRow row_at(const ClosestPoint& hit) const {
+        return interpolate_rows(rows, triangles[hit.triangle], hit.barycentric);
     }
 };
 
-/// What the old mesh offers one point of the new one.
-struct Offer {
+/// How a point of the new mesh relates to its closest point on the old.
+struct Correspondence {
     float gap = 0;
     float facing = 0;  ///< The cosine between their normals.
 };
@@ -56,144 +57,148 @@ std::vector<Vec3> welded_points(std::span<const Vec3> points, const Surface& sur
     return welded;
 }
 
-Vec3 face_normal(std::span<const Vec3> points, Triangle face) {
-    return cross(points[face.b] - points[face.a], points[face.c] - points[face.a]);
-}
-
 /// `points` are the surface's, in any space.
 std::vector<Vec3> outward_normals(std::span<const Vec3> points, const PreparedMesh& shape) {
     const std::vector<Triangle>& triangles = shape.surface.triangles;
     const auto signs = outward_signs(shape.surface, shape.volume);
     std::vector<Vec3> normals(points.size());
     for (std::size_t k = 0; k < triangles.size(); ++k) {
-        const Vec3 normal = normalized(face_normal(points, triangles[k])) * static_cast<float>(signs[k]);
+        const Vec3 normal = normalized(area_normal(points, triangles[k])) * static_cast<float>(signs[k]);
         for (const std::uint32_t corner : {triangles[k].a, triangles[k].b, triangles[k].c}) normals[corner] += normal;
     }
     for (Vec3& normal : normals) normal = normalized(normal);
     return normals;
 }
 
-/// Also gives each point the weights of the nearest place on the old mesh.
-std::vector<Offer> find_offers(const Donor& donor, const PreparedMesh& from, const PreparedMesh& to,
-                               std::span<const Vec3> points, WeightRows& rows) {
-    std::vector<ClosestPoint> feet(points.size());
-    parallel_each(points.size(), points_a_task, [&](std::size_t point) { feet[point] = donor.nearest(points[point]); });
-    prefer_counterparts(from.surface, donor.points, donor.triangles, to.surface, points, feet);
+/// Also sets `rows` to the weights at the closest points.
+std::vector<Correspondence> find_correspondences(const SourceMesh& source, const PreparedMesh& from,
+                                                 const PreparedMesh& to, std::span<const Vec3> points,
+                                                 WeightRows& rows) {
+    std::vector<ClosestPoint> closest(points.size());
+    parallel_each(points.size(), transfer_points_per_task,
+                  [&](std::size_t point) { closest[point] = source.nearest(points[point]); });
+    prefer_matching_shells(from.surface, source.points, source.triangles, to.surface, points, closest);
 
     const std::vector<Vec3> normals = outward_normals(points, to);
     const std::vector<std::uint32_t>& welded = from.surface.welded;
-    const std::vector<Vec3> old_normals = outward_normals(welded_points(donor.points, from.surface), from);
-    std::vector<Offer> offers(points.size());
-    parallel_each(points.size(), points_a_task, [&](std::size_t point) {
-        const ClosestPoint& foot = feet[point];
-        const Triangle face = donor.triangles[foot.triangle];
-        const Vec3 smooth = normalized(old_normals[welded[face.a]] * foot.barycentric.x +
-                                       old_normals[welded[face.b]] * foot.barycentric.y +
-                                       old_normals[welded[face.c]] * foot.barycentric.z);
-        // The old surface may be meant as facets or as a curve, so the normal that agrees better counts.
-        const Vec3 flat = normalized(face_normal(donor.points, face));
-        const float as_curve = dot(normals[point], smooth);
-        const float as_facet = dot(normals[point], flat) * std::copysign(1.0F, dot(flat, smooth));
-        offers[point] = {distance(points[point], foot.position),
-                         std::abs(as_curve) > std::abs(as_facet) ? as_curve : as_facet};
-        rows[point] = donor.row_at(foot);
+    const std::vector<Vec3> old_normals = outward_normals(welded_points(source.points, from.surface), from);
+    std::vector<Correspondence> correspondences(points.size());
+    parallel_each(points.size(), transfer_points_per_task, [&](std::size_t point) {
+        const ClosestPoint& hit = closest[point];
+        const Triangle face = source.triangles[hit.triangle];
+        const Vec3 smooth = normalized(old_normals[welded[face.a]] * hit.barycentric.x +
+                                       old_normals[welded[face.b]] * hit.barycentric.y +
+                                       old_normals[welded[face.c]] * hit.barycentric.z);
+        // The old surface may be flat or smooth shaded, so use whichever normal agrees better.
+        const Vec3 flat = normalized(area_normal(source.points, face));
+        const float smooth_cosine = dot(normals[point], smooth);
+        const float flat_cosine = dot(normals[point], flat) * std::copysign(1.0F, dot(flat, smooth));
+        correspondences[point] = {distance(points[point], hit.position),
+                                  std::abs(smooth_cosine) > std::abs(flat_cosine) ? smooth_cosine : flat_cosine};
+        rows[point] = source.row_at(hit);
     });
-    return offers;
+    return correspondences;
 }
 
-float pull_across(float gap) {
-    return gap < copy_reach ? pinned : 1 / (gap * gap);
+float stiffness_at(float gap) {
+    return gap < copy_distance ? pinned : 1 / (gap * gap);
 }
 
-/// A sheet of cloth has no outside of its own, so each shell faces whichever way gives it more matches.
-std::vector<float> pulls_of(std::span<const Offer> offers, const Surface& surface) {
+/// An open sheet has no outside, so each shell takes the orientation that gives it more matches.
+std::vector<float> match_stiffness(std::span<const Correspondence> correspondences, const Surface& surface) {
     std::vector<int> votes(surface.shells.size());
-    const auto is_like = [](Offer offer) { return offer.gap < match_reach && std::abs(offer.facing) > like_normals; };
-    for (std::size_t point = 0; point < offers.size(); ++point) {
-        if (is_like(offers[point])) votes[surface.shell_of[point]] += offers[point].facing > 0 ? 1 : -1;
+    const auto is_similar = [](Correspondence match) {
+        return match.gap < match_distance && std::abs(match.facing) > min_normal_cosine;
+    };
+    for (std::size_t point = 0; point < correspondences.size(); ++point) {
+        if (is_similar(correspondences[point]))
+            votes[surface.shell_of[point]] += correspondences[point].facing > 0 ? 1 : -1;
     }
-    std::vector<float> pulls(offers.size());
-    for (std::size_t point = 0; point < offers.size(); ++point) {
-        const Offer offer = offers[point];
-        const bool matches = is_like(offer) && (offer.facing > 0) == (votes[surface.shell_of[point]] >= 0);
-        pulls[point] = matches || offer.gap < same_surface ? pull_across(offer.gap) : 0;
+    std::vector<float> stiffness(correspondences.size());
+    for (std::size_t point = 0; point < correspondences.size(); ++point) {
+        const Correspondence match = correspondences[point];
+        const bool matches = is_similar(match) && (match.facing > 0) == (votes[surface.shell_of[point]] >= 0);
+        stiffness[point] = matches || match.gap < same_surface ? stiffness_at(match.gap) : 0;
     }
-    return pulls;
+    return stiffness;
 }
 
-/// For each point, whether its shell has no match, or is a trinket that is not part of the old surface.
-std::vector<bool> loose_points(std::span<const float> pulls, const Surface& surface) {
+/// For each point, whether its shell has no match, or is small and not on the old surface.
+std::vector<bool> loose_points(std::span<const float> stiffness, const Surface& surface) {
     std::vector<float> strongest(surface.shells.size());
-    for (std::size_t point = 0; point < pulls.size(); ++point) {
-        float& pull = strongest[surface.shell_of[point]];
-        pull = std::max(pull, pulls[point]);
+    for (std::size_t point = 0; point < stiffness.size(); ++point) {
+        float& strength = strongest[surface.shell_of[point]];
+        strength = std::max(strength, stiffness[point]);
     }
-    std::vector<bool> loose(pulls.size());
-    for (std::size_t point = 0; point < pulls.size(); ++point) {
+    std::vector<bool> loose(stiffness.size());
+    for (std::size_t point = 0; point < stiffness.size(); ++point) {
         const std::uint32_t shell = surface.shell_of[point];
-        const bool trinket = surface.shells[shell].area < trinket_area * surface.area;
-        loose[point] = strongest[shell] == 0 || (trinket && strongest[shell] != pinned);
+        const bool small = surface.shells[shell].area < small_shell_area * surface.area;
+        loose[point] = strongest[shell] == 0 || (small && strongest[shell] != pinned);
     }
     return loose;
 }
 
-/// A loose shell follows what is nearest: the old mesh, or a shell of the new one that has its weights by now.
-void settle_loose(Backend& backend, const std::vector<Vec3>& points, const Surface& surface,
-                  std::span<const Offer> offers, const std::vector<bool>& loose, WeightRows& rows) {
+/// A loose shell takes its weights from the nearer of the old mesh and the already weighted shells of the new one.
+void transfer_to_loose_shells(Backend& backend, const std::vector<Vec3>& points, const Surface& surface,
+                              std::span<const Correspondence> correspondences, const std::vector<bool>& loose,
+                              WeightRows& rows) {
     if (std::find(loose.begin(), loose.end(), true) == loose.end()) return;
-    std::vector<Triangle> settled;
-    std::ranges::copy_if(surface.triangles, std::back_inserter(settled), [&](Triangle t) { return !loose[t.a]; });
-    const Bvh tree(points, settled);
-    std::vector<float> pulls(points.size(), pinned);
-    parallel_each(points.size(), points_a_task, [&](std::size_t point) {
+    std::vector<Triangle> weighted;
+    std::ranges::copy_if(surface.triangles, std::back_inserter(weighted), [&](Triangle t) { return !loose[t.a]; });
+    const Bvh bvh(points, weighted);
+    std::vector<float> stiffness(points.size(), pinned);
+    parallel_each(points.size(), transfer_points_per_task, [&](std::size_t point) {
         if (!loose[point]) return;
-        const std::optional<ClosestPoint> foot = tree.nearest(points[point], offers[point].gap);
-        if (foot) rows[point] = interpolate_rows(rows, settled[foot->triangle], foot->barycentric);
-        pulls[point] = pull_across(foot ? distance(points[point], foot->position) : offers[point].gap);
+        const std::optional<ClosestPoint> hit = bvh.nearest(points[point], correspondences[point].gap);
+        if (hit) rows[point] = interpolate_rows(rows, weighted[hit->triangle], hit->barycentric);
+        stiffness[point] = stiffness_at(hit ? distance(points[point], hit->position) : correspondences[point].gap);
     });
-    inpaint(backend, points, surface.triangles, pulls, rows);
+    inpaint(backend, points, surface.triangles, stiffness, rows);
 }
 
-/// For each point of the old mesh, whether another in the same place has other weights.
-std::vector<bool> torn_points(const Donor& donor, const Surface& surface) {
+/// For each point of the old mesh, whether a coincident point has different weights.
+std::vector<bool> split_points(const SourceMesh& source, const Surface& surface) {
     std::vector<std::size_t> last(surface.points.size());
     for (std::size_t point = 0; point < surface.welded.size(); ++point) last[surface.welded[point]] = point;
-    std::vector<bool> torn_places(last.size()), torn;
+    std::vector<bool> split_welded(last.size()), split;
     for (std::size_t point = 0; point < surface.welded.size(); ++point) {
-        const std::uint32_t place = surface.welded[point];
-        if (row_distance(donor.rows[point], donor.rows[last[place]]) > other_part) torn_places[place] = true;
+        const std::uint32_t welded_point = surface.welded[point];
+        if (row_distance(source.rows[point], source.rows[last[welded_point]]) > row_tolerance)
+            split_welded[welded_point] = true;
     }
-    for (const std::uint32_t place : surface.welded) torn.push_back(torn_places[place]);
-    return torn;
+    for (const std::uint32_t welded_point : surface.welded) split.push_back(split_welded[welded_point]);
+    return split;
 }
 
-/// Where two parts of the old mesh meet, as a robot's do, one place has two rows. A vertex there takes the row of the
-/// part that its own triangle lies on, so a seam opens only where the old mesh has it open.
-void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, const Mesh& mesh,
-                          std::span<const Vec3> points, const std::vector<bool>& on_old_mesh, WeightRows& rows) {
-    constexpr float nudge = 0.2F;  // Of the way to the middle of the vertex's largest triangle.
-    if (std::find(torn.begin(), torn.end(), true) == torn.end()) return;
-    std::vector<Vec3> middles(points.size());
+/// Where two rigid parts of the old mesh touch, coincident points have different rows. A new vertex there takes the row
+/// of the part under its own triangle, so a seam opens only where it did in the old mesh.
+void separate_touching_shells(const SourceMesh& source, const std::vector<bool>& split, const Mesh& mesh,
+                              std::span<const Vec3> points, const std::vector<bool>& on_old_mesh, WeightRows& rows) {
+    constexpr float nudge = 0.2F;  // Toward the centroid of the vertex's largest triangle.
+    if (std::find(split.begin(), split.end(), true) == split.end()) return;
+    std::vector<Vec3> centroids(points.size());
     std::vector<float> areas(points.size());
     for (const Triangle& face : mesh.triangles) {
-        const float area = squared_length(face_normal(points, face));
+        const float area = squared_length(area_normal(points, face));
         for (const std::uint32_t corner : {face.a, face.b, face.c}) {
             if (area <= areas[corner]) continue;
             areas[corner] = area;
-            middles[corner] = (points[face.a] + points[face.b] + points[face.c]) / 3;
+            centroids[corner] = (points[face.a] + points[face.b] + points[face.c]) / 3;
         }
     }
-    parallel_each(points.size(), points_a_task, [&](std::size_t point) {
+    parallel_each(points.size(), transfer_points_per_task, [&](std::size_t point) {
         if (!on_old_mesh[point] || areas[point] == 0) return;
-        const auto foot = donor.tree.nearest(lerp(points[point], middles[point], nudge), same_surface);
-        if (!foot) return;
-        const Triangle face = donor.triangles[foot->triangle];
-        if (!torn[face.a] && !torn[face.b] && !torn[face.c]) return;
-        const Vec3 a = donor.points[face.a], b = donor.points[face.b], c = donor.points[face.c];
-        const Vec3 shares = closest_barycentric(points[point], a, b, c);
-        if (distance(points[point], a * shares.x + b * shares.y + c * shares.z) > same_surface / 10) return;
-        WeightRow own = interpolate_rows(donor.rows, face, shares);
-        if (row_distance(own, rows[point]) > other_part) rows[point] = std::move(own);
+        const auto hit = source.bvh.nearest(lerp(points[point], centroids[point], nudge), same_surface);
+        if (!hit) return;
+        const Triangle face = source.triangles[hit->triangle];
+        if (!split[face.a] && !split[face.b] && !split[face.c]) return;
+        const Vec3 a = source.points[face.a], b = source.points[face.b], c = source.points[face.c];
+        const Vec3 barycentric = closest_barycentric(points[point], a, b, c);
+        if (distance(points[point], a * barycentric.x + b * barycentric.y + c * barycentric.z) > same_surface / 10)
+            return;
+        WeightRow own = interpolate_rows(source.rows, face, barycentric);
+        if (row_distance(own, rows[point]) > row_tolerance) rows[point] = std::move(own);
     });
 }
 
@@ -206,31 +211,32 @@ void part_touching_shells(const Donor& donor, const std::vector<bool>& torn, con
 TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
                                     const PreparedMesh& to, int influences) {
     const Surface& surface = to.surface;
-    const Donor donor{points_in(from.surface.frame, from.mesh), from.mesh.triangles, unpack_rows(weights)};
+    const SourceMesh source{points_in(from.surface.frame, from.mesh), from.mesh.triangles, unpack_rows(weights)};
     const std::vector<Vec3> mesh_points = points_in(from.surface.frame, to.mesh);
     const std::vector<Vec3> points = welded_points(mesh_points, surface);
-    if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < too_far; })) refuse_misplaced(context);
+    if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < max_coordinate; }))
+        refuse_misplaced(context);
 
     WeightRows rows(points.size());
-    const std::vector<Offer> offers = find_offers(donor, from, to, points, rows);
-    if (std::ranges::min(offers, {}, &Offer::gap).gap > out_of_reach) refuse_misplaced(context);
-    std::vector<float> pulls = pulls_of(offers, surface);
-    const auto unmatched = static_cast<float>(std::ranges::count(pulls, 0.0F));
+    const std::vector<Correspondence> correspondences = find_correspondences(source, from, to, points, rows);
+    if (std::ranges::min(correspondences, {}, &Correspondence::gap).gap > max_separation) refuse_misplaced(context);
+    std::vector<float> stiffness = match_stiffness(correspondences, surface);
+    const auto unmatched = static_cast<float>(std::ranges::count(stiffness, 0.0F));
 
-    const std::vector<bool> loose = loose_points(pulls, surface);
+    const std::vector<bool> loose = loose_points(stiffness, surface);
     for (std::size_t point = 0; point < points.size(); ++point) {
-        if (loose[point]) pulls[point] = pinned;
+        if (loose[point]) stiffness[point] = pinned;
     }
-    inpaint(*context.backend, points, surface.triangles, pulls, rows);
-    settle_loose(*context.backend, points, surface, offers, loose, rows);
+    inpaint(*context.backend, points, surface.triangles, stiffness, rows);
+    transfer_to_loose_shells(*context.backend, points, surface, correspondences, loose, rows);
 
     WeightRows mesh_rows;
     std::vector<bool> on_old_mesh;
     for (const std::uint32_t point : surface.welded) {
         mesh_rows.push_back(rows[point]);
-        on_old_mesh.push_back(offers[point].gap < same_surface);
+        on_old_mesh.push_back(correspondences[point].gap < same_surface);
     }
-    part_touching_shells(donor, torn_points(donor, from.surface), to.mesh, mesh_points, on_old_mesh, mesh_rows);
+    separate_touching_shells(source, split_points(source, from.surface), to.mesh, mesh_points, on_old_mesh, mesh_rows);
     return {pack_rows(mesh_rows, influences), 1 - unmatched / static_cast<float>(points.size())};
 }
 

@@ -1,4 +1,4 @@
-// Carrying weights from one mesh to another that stands in the same place.
+// Weight transfer between two aligned meshes.
 #pragma once
 
 #include "core/weight_rows.hpp"
@@ -16,11 +16,11 @@ struct PreparedMesh {
 
 struct TransferredWeights {
     Weights weights;    ///< For each point of the new mesh.
-    float matched = 0;  ///< The share of its welded points that have a like surface of the old mesh nearby.
+    float matched = 0;  ///< The fraction of its welded points with a match on the old mesh.
 };
 
-/// Copies where position and normal agree, and solves for the rest. `weights` has a row for each point of the old
-/// mesh. Refuses a new mesh that is nowhere near the old one.
+/// Copies weights where position and normal agree, and inpaints the rest. `weights` has a row for each point of the old
+/// mesh. Refuses a new mesh that is far from the old one.
 TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
                                     const PreparedMesh& to, int influences);
 

@@ -1,4 +1,4 @@
-#include "skinning/transfer/sparse_entries.hpp"
+#include "skinning/sparse_entries.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,14 +7,8 @@ namespace sinew {
 
 void append_row(SparseEntries& entries, SparseRows& sparse) {
     std::ranges::stable_sort(entries, {}, &SparseEntries::value_type::first);
-    for (const auto& [column, value] : entries) {
-        if (sparse.indices.size() == sparse.starts.back() || sparse.indices.back() != column) {
-            sparse.indices.push_back(column);
-            sparse.values.push_back(0);
-        }
-        sparse.values.back() += value;
-    }
-    sparse.starts.push_back(static_cast<std::uint32_t>(sparse.indices.size()));
+    for (const auto& [column, value] : entries) accumulate_entry(sparse, column, value);
+    end_row(sparse);
     entries.clear();
 }
 

@@ -1,10 +1,10 @@
-#include "skinning/skin_bones.hpp"
+#include "skinning/deform_bones.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "skinning/control_bones.hpp"
 #include "skinning/bone_tails.hpp"
+#include "skinning/control_bones.hpp"
 
 namespace sinew {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 /// How far a twist joint may lie from its parent's line, over that line's length.
 constexpr float twist_tolerance = 0.03F;
 
-/// A joint within this share of either end of the line is at that end. Only its name can show it to be a twist joint.
-constexpr float end_share = 0.15F;
+/// Within this fraction of either end of the bone, only its name can identify a twist joint.
+constexpr float end_fraction = 0.15F;
 
 struct Twist {
     float along = 0;  ///< From 0 to 1.
@@ -24,7 +24,7 @@ struct Twist {
 struct TwistedLimb {
     std::size_t joint = 0;
     Segment line;
-    std::vector<Twist> twists;  ///< From the head on.
+    std::vector<Twist> twists;  ///< From head to tail.
 };
 
 std::vector<TwistedLimb> find_twists(const Skeleton& skeleton, const Csr<std::uint32_t>& children) {
@@ -45,7 +45,8 @@ std::vector<TwistedLimb> find_twists(const Skeleton& skeleton, const Csr<std::ui
             if (!(distance(joint.position, lerp(head, limb.line.tail, along)) < tolerance)) continue;
             const bool named = name_has_word(joint.name, {"twist", "roll"});
             const bool aligned = !joint.tip || std::abs(dot(normalized(*joint.tip - joint.position), axis)) > 0.98F;
-            if (named || (aligned && along > end_share && along < 1 - end_share)) limb.twists.push_back({along, child});
+            if (named || (aligned && along > end_fraction && along < 1 - end_fraction))
+                limb.twists.push_back({along, child});
         }
         std::ranges::stable_sort(limb.twists, {}, &Twist::along);
         if (!limb.twists.empty()) limbs.push_back(std::move(limb));
@@ -53,32 +54,33 @@ std::vector<TwistedLimb> find_twists(const Skeleton& skeleton, const Csr<std::ui
     return limbs;
 }
 
-/// Cuts the limb's line into equal lengths, in the joints' order along it. The limb's own joint comes first, unless a
-/// twist joint shares its head: that one is there to keep the top of the limb still.
-void share_line(const TwistedLimb& limb, std::vector<Bone>& bones) {
+/// Divides the bone into equal sections, in the order of the joints along it. The limb's own joint is first, unless a
+/// twist joint is at its head to counter the twist there.
+void divide_bone(const TwistedLimb& limb, std::vector<Bone>& bones) {
     std::vector<std::size_t> order;
     order.reserve(limb.twists.size() + 1);
     for (const Twist& twist : limb.twists) order.push_back(twist.joint);
-    order.insert(order.begin() + (limb.twists.front().along < end_share ? 1 : 0), limb.joint);
-    const auto at = [&](std::size_t place) {
-        return lerp(limb.line.head, limb.line.tail, static_cast<float>(place) / static_cast<float>(order.size()));
+    order.insert(order.begin() + (limb.twists.front().along < end_fraction ? 1 : 0), limb.joint);
+    const auto at = [&](std::size_t slot) {
+        return lerp(limb.line.head, limb.line.tail, static_cast<float>(slot) / static_cast<float>(order.size()));
     };
-    for (std::size_t place = 0; place < order.size(); ++place) {
-        Bone& bone = *std::ranges::lower_bound(bones, order[place], {}, &Bone::joint);
-        bone.segments = {{at(place), at(place + 1)}};
-        bone.length = distance(at(place), at(place + 1));
+    for (std::size_t slot = 0; slot < order.size(); ++slot) {
+        Bone& bone = *std::ranges::lower_bound(bones, order[slot], {}, &Bone::joint);
+        bone.segments = {{at(slot), at(slot + 1)}};
+        bone.length = distance(at(slot), at(slot + 1));
         bone.ends_limb = false;
     }
 }
 
 }  // namespace
 
-std::vector<Bone> skin_bones(Backend& backend, const Skeleton& skeleton, const Surface& surface, const Volume& volume) {
+std::vector<Bone> deform_bones(Backend& backend, const Skeleton& skeleton, const Surface& surface,
+                               const Volume& volume) {
     const Skeleton kept = without_controls(skeleton, surface, volume);
     const std::vector<TwistedLimb> limbs = find_twists(kept, children_of(kept));
     std::vector<Bone> bones = make_bones(kept, volume);
     guess_tails(backend, kept, volume, bones);
-    for (const TwistedLimb& limb : limbs) share_line(limb, bones);
+    for (const TwistedLimb& limb : limbs) divide_bone(limb, bones);
     return bones;
 }
 

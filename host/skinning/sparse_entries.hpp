@@ -9,6 +9,20 @@
 
 namespace sinew {
 
+/// Appends an entry to the open row, or adds to its last entry if that is in the same column.
+inline void accumulate_entry(SparseRows& rows, std::uint32_t column, double value) {
+    if (rows.indices.size() > rows.starts.back() && rows.indices.back() == column) {
+        rows.values.back() += value;
+        return;
+    }
+    rows.indices.push_back(column);
+    rows.values.push_back(value);
+}
+
+inline void end_row(SparseRows& rows) {
+    rows.starts.push_back(static_cast<std::uint32_t>(rows.indices.size()));
+}
+
 /// The columns and values of one row, in any order.
 using SparseEntries = std::vector<std::pair<std::uint32_t, double>>;
 

@@ -1,4 +1,4 @@
-#include "skinning/methods/back_gear.hpp"
+#include "skinning/methods/back_accessories.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,25 +9,25 @@
 namespace sinew {
 namespace {
 
-/// In heights of the shoulders over the hips: gear starts near the shoulders, where hair starts above them, and it
-/// reaches the small of the back.
-constexpr float lowest_top = 0.75F, highest_top = 1.35F, highest_hem = 0.5F;
+/// In trunk heights above the hips. An accessory starts near the shoulders (hair starts higher) and reaches the lower
+/// back.
+constexpr float min_top = 0.75F, max_top = 1.35F, max_bottom = 0.5F;
 
-/// Of its area, behind the spine. A coat, which goes round, has far less.
-constexpr float least_behind = 0.95F;
+/// The fraction of its area behind the spine. A coat, which wraps around, has much less.
+constexpr float min_behind = 0.95F;
 
-/// A biped's trunk. Places in it are across, up and forward from the hips, in its heights to the shoulders.
-struct UprightTrunk {
+/// A frame at a biped's hips with axes left, up and forward, whose unit is the height from hips to shoulders.
+struct TrunkFrame {
     Vec3 hips, left, up, forward;
     float height = 0;
     std::uint32_t chest = 0;  ///< The bone.
 
-    [[nodiscard]] Vec3 place(Vec3 point) const {
+    [[nodiscard]] Vec3 local(Vec3 point) const {
         return Vec3{dot(point - hips, left), dot(point - hips, up), dot(point - hips, forward)} / height;
     }
 };
 
-std::optional<UprightTrunk> upright_trunk(const Skeleton& skeleton, std::span<const Bone> bones) {
+std::optional<TrunkFrame> trunk_frame(const Skeleton& skeleton, std::span<const Bone> bones) {
     const auto find = [&](BodyPart part, int side = 0) -> const Bone* {
         const auto found = std::ranges::find(bones, find_joint(skeleton, part, side),
                                              [](const Bone& bone) { return static_cast<int>(bone.joint); });
@@ -38,36 +38,36 @@ std::optional<UprightTrunk> upright_trunk(const Skeleton& skeleton, std::span<co
     if (hips == nullptr || left == nullptr || right == nullptr || foot == nullptr) return {};
     const auto at = [&](const Bone* bone) { return skeleton.joints[bone->joint].position; };
     const Vec3 rise = lerp(at(left), at(right), 0.5F) - at(hips), across = at(left) - at(right);
-    // The legs of a beast stand across its spine, and its "back" is no place for a cape to hang.
+    // Not for quadrupeds, whose legs are perpendicular to the spine.
     if (dot(normalized(at(hips) - at(foot)), normalized(rise)) < 0.7F) return {};
     int chest = left->parent;
     while (chest >= 0 && !role_of(skeleton.joints[bones[chest].joint]).is(BodyPart::spine)) chest = bones[chest].parent;
     if (chest < 0) return {};
-    return UprightTrunk{at(hips),         normalized(across),
-                        normalized(rise), normalized(cross(across, rise)),
-                        length(rise),     static_cast<std::uint32_t>(chest)};
+    return TrunkFrame{at(hips),         normalized(across),
+                      normalized(rise), normalized(cross(across, rise)),
+                      length(rise),     static_cast<std::uint32_t>(chest)};
 }
 
 }  // namespace
 
-void hang_back_gear(const Skeleton& skeleton, const Surface& surface, CoarseWeights& coarse) {
-    const std::optional<UprightTrunk> trunk = upright_trunk(skeleton, coarse.bones);
+void bind_back_accessories(const Skeleton& skeleton, const Surface& surface, CoarseWeights& coarse) {
+    const std::optional<TrunkFrame> trunk = trunk_frame(skeleton, coarse.bones);
     if (!trunk) return;
     const SkinGraph& graph = coarse.graph;
     const std::size_t count = coarse.bones.size();
-    const Csr<std::uint32_t> members = nodes_by_shell(graph, surface.shells.size());
+    const Csr<std::uint32_t> members = indices_by_label(graph.shells, surface.shells.size());
     for (std::size_t shell = 0; shell < members.size(); ++shell) {
         Box box;
         float area = 0, behind = 0;
         for (const std::uint32_t node : members[shell]) {
-            const Vec3 place = trunk->place(graph.positions[node]);
-            box.add(place);
+            const Vec3 local = trunk->local(graph.positions[node]);
+            box.add(local);
             area += graph.areas[node];
-            behind += place.z < 0 ? graph.areas[node] : 0;
+            behind += local.z < 0 ? graph.areas[node] : 0;
         }
-        const bool hangs = box.high.y > lowest_top && box.high.y < highest_top && box.low.y < highest_hem;
+        const bool hangs = box.high.y > min_top && box.high.y < max_top && box.low.y < max_bottom;
         const bool spans_spine = box.low.x < 0 && box.high.x > 0;
-        if (!hangs || !spans_spine || behind < least_behind * area) continue;
+        if (!hangs || !spans_spine || behind < min_behind * area) continue;
         for (const std::uint32_t node : members[shell]) {
             std::fill_n(&coarse.values[node * count], count, 0.0F);
             coarse.values[node * count + trunk->chest] = 1;
