@@ -29,9 +29,9 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         const Inventory inventory = take_inventory(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         checkup = job.context.stage("audit", [&] {
-            return audit({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface, body.volume,
-                          anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
-                          company_findings(model.mesh, cast.company)});
+            return check_model({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface,
+                                body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
+                                company_findings(model.mesh, cast.company)});
         });
         if (anatomy.plan == Plan::none) suggest_mechanism(job, model, stated, checkup);
         checkup.rig_seconds = cost.seconds;

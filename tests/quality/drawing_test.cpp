@@ -16,10 +16,10 @@ std::vector<Vec3> square(float half, float z) {
     return {{-half, -half, z}, {half, -half, z}, {half, half, z}, {-half, half, z}};
 }
 
-int pixels_of(const Picture& picture, Colour colour) {
+int pixels_of(const Image& image, Colour colour) {
     int count = 0;
-    for (int y = 0; y < picture.height(); ++y) {
-        for (int x = 0; x < picture.width(); ++x) count += picture.at(x, y) == colour ? 1 : 0;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) count += image.at(x, y) == colour ? 1 : 0;
     }
     return count;
 }
@@ -30,16 +30,16 @@ TEST(Canvas, TheNearerSurfaceHidesTheFartherInEitherOrder) {
         for (const float z : {near_first, -near_first}) {
             canvas.mesh(square(z > 0 ? 0.25F : 0.5F, z), halves, {z > 0 ? &red : &blue, 1}, 0);
         }
-        EXPECT_EQ(pixels_of(canvas.picture(), red), 10 * 10);
-        EXPECT_EQ(pixels_of(canvas.picture(), blue), 20 * 20 - 10 * 10);
+        EXPECT_EQ(pixels_of(canvas.image(), red), 10 * 10);
+        EXPECT_EQ(pixels_of(canvas.image(), blue), 20 * 20 - 10 * 10);
     }
 }
 
 TEST(Canvas, BlendsColoursWithUpAtTheTop) {
     Canvas canvas(40, 40, two_units);
     canvas.mesh(square(1, 0), halves, std::vector{blue, blue, red, red}, 0);
-    const Picture picture = canvas.picture();
-    for (int y = 0; y < 40; ++y) EXPECT_NEAR(picture.at(7, y).z, (y + 0.5) / 40, 0.005);
+    const Image image = canvas.image();
+    for (int y = 0; y < 40; ++y) EXPECT_NEAR(image.at(7, y).z, (y + 0.5) / 40, 0.005);
 }
 
 TEST(Canvas, LinesCoverTheMeshAndWildPointsAreLeftOut) {
@@ -48,8 +48,8 @@ TEST(Canvas, LinesCoverTheMeshAndWildPointsAreLeftOut) {
     canvas.mesh(square(NAN, 2), halves, {&red, 1}, 0);
     canvas.dot({INFINITY, 0, 0}, red);
     canvas.line({-9, 0, -5}, {9, 0, -5}, red, 2);
-    EXPECT_EQ(pixels_of(canvas.picture(), red), 2 * 40);
-    EXPECT_EQ(pixels_of(canvas.picture(), blue), 38 * 40);
+    EXPECT_EQ(pixels_of(canvas.image(), red), 2 * 40);
+    EXPECT_EQ(pixels_of(canvas.image(), blue), 38 * 40);
 }
 
 TEST(Canvas, ACameraFitsThePointsFromAnySide) {
@@ -57,23 +57,23 @@ TEST(Canvas, ACameraFitsThePointsFromAnySide) {
     Canvas canvas(108, 108, camera_on(ends, {1, 0, 0}));
     canvas.dot(ends[0], red);
     canvas.dot(ends[1], blue);
-    EXPECT_EQ(canvas.picture().at(104, 66), red);
-    EXPECT_EQ(canvas.picture().at(4, 41), blue);
+    EXPECT_EQ(canvas.image().at(104, 66), red);
+    EXPECT_EQ(canvas.image().at(4, 41), blue);
     EXPECT_NEAR(length(camera_on(ends, {0, 1, 0}).up), 1, 1e-6);
 }
 
-TEST(Picture, LabelsStayInTheirBoxWhateverTheText) {
+TEST(Image, LabelsStayInTheirBoxWhateverTheText) {
     const std::string text = "Hip \xC3\xA9\n@gy|";
-    Picture wide(300, 60), tight(Picture::label_width(text, 2), 2 * Picture::line_height);
+    Image wide(300, 60), tight(Image::label_width(text, 2), 2 * Image::line_height);
     wide.label(10, 10, text, red, 2);
     tight.label(0, 0, text, red, 2);
     EXPECT_GT(pixels_of(wide, red), 200);
     EXPECT_EQ(pixels_of(tight, red), pixels_of(wide, red));
-    EXPECT_EQ(Picture::label_width("\xC3\xA9"), Picture::label_width("?"));
+    EXPECT_EQ(Image::label_width("\xC3\xA9"), Image::label_width("?"));
 }
 
-TEST(Picture, ASheetIsAPngOfItsTiles) {
-    const Picture sheet = sheet_of(std::vector{Picture(10, 8, red), Picture(6, 6, red), Picture(10, 8, blue)}, 2, 1);
+TEST(Image, ASheetIsAPngOfItsTiles) {
+    const Image sheet = tile_images(std::vector{Image(10, 8, red), Image(6, 6, red), Image(10, 8, blue)}, 2, 1);
     EXPECT_EQ(sheet.at(11, 0), red);
     EXPECT_EQ(sheet.at(0, 9), blue);
     EXPECT_EQ(sheet.at(11, 9), colours::paper);

@@ -65,20 +65,20 @@ std::string marked_label(const Comparison& comparison, std::size_t contender) {
                        as_html(comparison.standings[contender].contender.label));
 }
 
-/// One of `rivals`, which stands out if no other is better.
+/// A cell for `row`, which is one of `others`. It is highlighted if it is the best.
 template <typename Row>
-std::string figure_cell(const Row& row, std::span<const Row> rivals, Measures Row::* figures,
-                        const MeasureName& measure) {
-    if (!(row.*figures).contains(measure.name)) return "<td>–</td>";
-    const double value = (row.*figures).at(measure.name), sign = measure.higher_is_better ? -1 : 1;
-    bool beaten = false, beats = false;
-    for (const Row& rival : rivals) {
-        if (!(rival.*figures).contains(measure.name)) continue;
-        const double lead = sign * ((rival.*figures).at(measure.name) - value);
-        beaten = beaten || lead < 0;
-        beats = beats || lead > 0;
+std::string measure_cell(const Row& row, std::span<const Row> others, Measures Row::* values,
+                         const MeasureName& measure) {
+    if (!(row.*values).contains(measure.name)) return "<td>–</td>";
+    const double value = (row.*values).at(measure.name), sign = measure.higher_is_better ? -1 : 1;
+    bool has_better = false, has_worse = false;
+    for (const Row& other : others) {
+        if (!(other.*values).contains(measure.name)) continue;
+        const double lead = sign * ((other.*values).at(measure.name) - value);
+        has_better = has_better || lead < 0;
+        has_worse = has_worse || lead > 0;
     }
-    return fmt::format("<td{}>{:.3f}</td>", beats && !beaten ? R"( class="best")" : "", value);
+    return fmt::format("<td{}>{:.3f}</td>", has_worse && !has_better ? R"( class="best")" : "", value);
 }
 
 std::string table_of(const char* kind, const std::vector<std::string>& headings, const std::string& rows) {
@@ -94,8 +94,8 @@ std::string row_of(const std::string& heading, const std::string& cells) {
 std::string means_section(const Comparison& comparison) {
     const std::span<const Standing> standings = comparison.standings;
     const std::size_t most = std::ranges::max(standings, {}, &Standing::finished).finished;
-    std::vector<Standing> fullest = comparison.standings;
-    std::erase_if(fullest, [most](const Standing& standing) { return standing.finished < most; });
+    std::vector<Standing> complete = comparison.standings;
+    std::erase_if(complete, [most](const Standing& standing) { return standing.finished < most; });
     std::vector<std::string> headings{"method", "finished", "failed"};
     std::string rows, meanings;
     for (const MeasureName& measure : compared_measures()) {
@@ -106,9 +106,9 @@ std::string means_section(const Comparison& comparison) {
     for (std::size_t k = 0; k < standings.size(); ++k) {
         std::string cells = fmt::format("<td>{}</td><td{}>{}</td>", standings[k].finished,
                                         standings[k].failed > 0 ? R"( class="failed")" : "", standings[k].failed);
-        const std::span<const Standing> rivals(fullest.data(), standings[k].finished == most ? fullest.size() : 0);
+        const std::span<const Standing> others(complete.data(), standings[k].finished == most ? complete.size() : 0);
         for (const MeasureName& measure : compared_measures()) {
-            cells += figure_cell(standings[k], rivals, &Standing::means, measure);
+            cells += measure_cell(standings[k], others, &Standing::means, measure);
         }
         rows += row_of(marked_label(comparison, k), cells);
     }
@@ -140,7 +140,7 @@ std::string models_table(const Comparison& comparison, const std::map<std::size_
             if (!trials[k].failure.empty()) {
                 cells += R"(<td class="failed">failed</td>)";
             } else if (heat_maps == nullptr) {
-                cells += figure_cell(trials[k], trials, &Trial::measures, weight_measures[0]);
+                cells += measure_cell(trials[k], trials, &Trial::measures, weight_measures[0]);
             } else {
                 cells += fmt::format(R"(<td><img alt="Errors of {} on {}" src="data:image/png;base64,{}">{:.3f}</td>)",
                                      as_html(trials[k].contender), as_html(trials[k].model),
@@ -203,8 +203,8 @@ std::string comparison_csv(const Comparison& comparison) {
         text += fmt::format("{},{},{},{},{}", text_cell(trial.model), text_cell(trial.contender), trial.vertices,
                             trial.joints, trial.random_poses);
         for (const MeasureName& measure : compared_measures()) {
-            const auto figure = trial.measures.find(measure.name);
-            text += figure == trial.measures.end() ? "," : fmt::format(",{:.6g}", figure->second);
+            const auto entry = trial.measures.find(measure.name);
+            text += entry == trial.measures.end() ? "," : fmt::format(",{:.6g}", entry->second);
         }
         text += fmt::format(",{},{},sinew-trials/1\n", trial.backend, text_cell(trial.failure));
     }

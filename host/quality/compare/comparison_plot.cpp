@@ -13,7 +13,7 @@ namespace {
 constexpr double plot_width = 680, plot_height = 370, plot_left = 64, plot_right = 640, plot_top = 20,
                  plot_bottom = 320;
 
-/// Time runs across on a scale of whole powers of ten, and error upward from zero.
+/// Time is on a logarithmic x axis over whole decades, and error on a linear y axis from zero.
 class PlotAxes {
 public:
     explicit PlotAxes(const std::vector<Standing>& standings) {

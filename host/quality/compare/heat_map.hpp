@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-/// The error, in percent of the longest side, that takes the brightest colour. All maps share it, so that they compare.
+/// The error, in percent of the longest side, at the top of the colour scale. It is fixed, so that maps are comparable.
 inline constexpr float hottest_error = 3;
 
 /// A PNG of the mesh at rest, from the front and from behind, coloured by each point's error.

@@ -12,19 +12,18 @@
 namespace sinew {
 namespace {
 
-constexpr float moves_skin = 0.01F;  // A joint with no weight above this is a control, and no part of the skeleton.
-constexpr float influence = 1e-4F;   // For precision and recall, a vertex has the joints with more weight than this.
-constexpr std::size_t measured_a_task = 4096;
+constexpr float min_deform_weight =
+    0.01F;                              // A joint with no weight above this is a control, and no part of the skeleton.
+constexpr float min_influence = 1e-4F;  // For precision and recall, a vertex has the joints with more weight than this.
+constexpr std::size_t vertices_per_task = 4096;
 
 /// Lengths are measured in the longest side of the artist's box, from its centre.
 class ArtistSpace {
 public:
-    explicit ArtistSpace(const RiggedModel& artist) {
-        for (const Vec3 point : artist.mesh.points) box_.add(point);
-    }
+    explicit ArtistSpace(const RiggedModel& artist) : box_(bounding_box(artist.mesh.points)) {}
     [[nodiscard]] float size() const { return box_.longest_side(); }
 
-    /// What is absurdly far is brought in, so that the products of lengths stay finite.
+    /// Distant outliers are clamped, so that products of lengths stay finite.
     [[nodiscard]] Vec3 of(Vec3 point) const {
         constexpr Vec3 limit{1e6F, 1e6F, 1e6F};
         return highest(lowest((point - box_.centre()) / size(), limit), -limit);
@@ -34,7 +33,7 @@ public:
         return points;
     }
 
-    /// The same motion, in this space.
+    /// The same transform, in this space.
     [[nodiscard]] Affine of(Affine pose) const {
         pose.origin = (map_point(pose, box_.centre()) - box_.centre()) / size();
         return pose;
@@ -44,10 +43,10 @@ private:
     Box box_;
 };
 
-std::vector<bool> skin_movers(const RiggedModel& model) {
+std::vector<bool> deforming_joints(const RiggedModel& model) {
     std::vector<bool> used(model.skeleton.joints.size());
     for (const WeightRow& row : model.weights) {
-        for (const auto& [joint, weight] : row) used[joint] = used[joint] || weight > moves_skin;
+        for (const auto& [joint, weight] : row) used[joint] = used[joint] || weight > min_deform_weight;
     }
     return used;
 }
@@ -58,9 +57,9 @@ struct SkeletonPoints {
 
 /// The joints that move skin, and points on the links from each to the nearest such joint above it.
 SkeletonPoints skeleton_points(const RiggedModel& model, const ArtistSpace& space) {
-    constexpr float points_a_length = 200, longest_link = 10;
+    constexpr float samples_per_length = 200, max_bone_length = 10;
     const std::vector<Joint>& joints = model.skeleton.joints;
-    std::vector<bool> used = skin_movers(model);
+    std::vector<bool> used = deforming_joints(model);
     if (std::find(used.begin(), used.end(), true) == used.end()) used.flip();
     SkeletonPoints points;
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
@@ -72,58 +71,58 @@ SkeletonPoints skeleton_points(const RiggedModel& model, const ArtistSpace& spac
         while (above >= 0 && !used[above]) above = joints[above].parent;
         if (above < 0) continue;
         const Vec3 start = space.of(joints[above].position);
-        const int steps = 1 + static_cast<int>(points_a_length * std::min(distance(start, end), longest_link));
+        const int steps = 1 + static_cast<int>(samples_per_length * std::min(distance(start, end), max_bone_length));
         for (int k = 0; k <= steps; ++k) points.bones.push_back(lerp(start, end, static_cast<float>(k) / steps));
     }
     return points;
 }
 
-double mean_gap(std::span<const Vec3> from, std::span<const Vec3> to) {
+double mean_distance(std::span<const Vec3> from, std::span<const Vec3> to) {
     std::vector<Triangle> dots(to.size());
     for (std::uint32_t k = 0; k < dots.size(); ++k) dots[k] = {k, k, k};
-    const Bvh tree(to, dots);
+    const Bvh bvh(to, dots);
     double sum = 0;
-    for (const Vec3 point : from) sum += distance(point, tree.nearest(point, Box::far).value().position);
+    for (const Vec3 point : from) sum += distance(point, bvh.nearest(point, Box::far).value().position);
     return sum / static_cast<double>(from.size());
 }
 
 /// For each of the rig's joints, the artist's, or -1.
-std::vector<int> joint_partners(const RiggedModel& artist, const RiggedModel& rig, const ArtistSpace& space) {
-    constexpr float same_place = 1e-4F;
+std::vector<int> match_joints(const RiggedModel& artist, const RiggedModel& rig, const ArtistSpace& space) {
+    constexpr float coincident = 1e-4F;
     std::vector<std::string> names(rig.skeleton.joints.size());
     std::ranges::transform(rig.skeleton.joints, names.begin(), &Joint::name);
-    std::vector<int> partners = joints_named(names, artist.skeleton);
+    std::vector<int> matches = joints_named(names, artist.skeleton);
     std::vector<bool> taken(artist.skeleton.joints.size());
-    for (const int partner : partners) {
-        if (partner >= 0) taken[partner] = true;
+    for (const int match : matches) {
+        if (match >= 0) taken[match] = true;
     }
-    for (std::size_t joint = 0; joint < partners.size(); ++joint) {
-        const Vec3 place = space.of(rig.skeleton.joints[joint].position);
-        for (std::size_t other = 0; other < taken.size() && partners[joint] < 0; ++other) {
-            if (taken[other] || distance(place, space.of(artist.skeleton.joints[other].position)) > same_place)
+    for (std::size_t joint = 0; joint < matches.size(); ++joint) {
+        const Vec3 position = space.of(rig.skeleton.joints[joint].position);
+        for (std::size_t other = 0; other < taken.size() && matches[joint] < 0; ++other) {
+            if (taken[other] || distance(position, space.of(artist.skeleton.joints[other].position)) > coincident)
                 continue;
-            partners[joint] = static_cast<int>(other);
+            matches[joint] = static_cast<int>(other);
             taken[other] = true;
         }
     }
-    return partners;
+    return matches;
 }
 
-/// By number if the two have the same vertices, since several may lie in one place; else from the nearest surface.
+/// By index if the vertices are the same, since several may coincide; otherwise from the closest point on the surface.
 WeightRows weights_at_points(Context& context, std::span<const Vec3> points, const RiggedModel& rig,
                              const ArtistSpace& space) {
-    constexpr float same_place = 1e-4F, another_shape = 0.05F;
+    constexpr float coincident = 1e-4F, max_mean_distance = 0.05F;
     const std::vector<Vec3> own = space.of(rig.mesh.points);
-    if (std::ranges::equal(points, own, [](Vec3 a, Vec3 b) { return distance(a, b) < same_place; })) return rig.weights;
-    const Bvh tree(own, rig.mesh.triangles);
+    if (std::ranges::equal(points, own, [](Vec3 a, Vec3 b) { return distance(a, b) < coincident; })) return rig.weights;
+    const Bvh bvh(own, rig.mesh.triangles);
     WeightRows rows(points.size());
     std::vector<float> gaps(points.size());
-    parallel_each(points.size(), measured_a_task, [&](std::size_t point) {
-        const ClosestPoint foot = tree.nearest(points[point], Box::far).value();
-        rows[point] = interpolate_rows(rig.weights, rig.mesh.triangles[foot.triangle], foot.barycentric);
-        gaps[point] = distance(points[point], foot.position);
+    parallel_each(points.size(), vertices_per_task, [&](std::size_t point) {
+        const ClosestPoint closest = bvh.nearest(points[point], Box::far).value();
+        rows[point] = interpolate_rows(rig.weights, rig.mesh.triangles[closest.triangle], closest.barycentric);
+        gaps[point] = distance(points[point], closest.position);
     });
-    if (std::accumulate(gaps.begin(), gaps.end(), 0.0) > another_shape * static_cast<double>(gaps.size())) {
+    if (std::accumulate(gaps.begin(), gaps.end(), 0.0) > max_mean_distance * static_cast<double>(gaps.size())) {
         context.warnings.emplace_back("The two meshes lie far apart. Check that they share units, place and pose.");
     }
     return rows;
@@ -132,37 +131,36 @@ WeightRows weights_at_points(Context& context, std::span<const Vec3> points, con
 /// Twice each triangle's area.
 std::vector<double> face_areas(std::span<const Vec3> points, std::span<const Triangle> triangles) {
     std::vector<double> areas;
-    for (const auto& [a, b, c] : triangles)
-        areas.push_back(length(cross(points[b] - points[a], points[c] - points[a])));
+    for (const Triangle& triangle : triangles) areas.push_back(length(area_normal(points, triangle)));
     return areas;
 }
 
-/// Each vertex's share of the whole area.
-std::vector<double> vertex_shares(std::size_t count, std::span<const Triangle> triangles,
-                                  std::span<const double> areas) {
-    const double whole = 3 * std::accumulate(areas.begin(), areas.end(), 0.0);
-    std::vector<double> shares(count);
+/// Each vertex's fraction of the whole area.
+std::vector<double> vertex_area_fractions(std::size_t count, std::span<const Triangle> triangles,
+                                          std::span<const double> areas) {
+    const double total = 3 * std::accumulate(areas.begin(), areas.end(), 0.0);
+    std::vector<double> fractions(count);
     for (std::size_t k = 0; k < triangles.size(); ++k) {
         for (const std::uint32_t corner : {triangles[k].a, triangles[k].b, triangles[k].c}) {
-            shares[corner] += areas[k] / whole;
+            fractions[corner] += areas[k] / total;
         }
     }
-    return shares;
+    return fractions;
 }
 
-void measure_rows(const WeightRows& theirs, const WeightRows& ours, std::span<const double> shares,
+void measure_rows(const WeightRows& reference, const WeightRows& measured, std::span<const double> fractions,
                   Measures& measures) {
-    const auto counts = [](JointWeight share) { return share.weight > influence; };
+    const auto counts = [](JointWeight entry) { return entry.weight > min_influence; };
     double l1 = 0, vertex_l1 = 0, precision = 0, recall = 0, vertices = 0;
-    for (std::size_t vertex = 0; vertex < ours.size(); ++vertex) {
-        const WeightRow &wanted = theirs[vertex], &found = ours[vertex];
+    for (std::size_t vertex = 0; vertex < measured.size(); ++vertex) {
+        const WeightRow &wanted = reference[vertex], &found = measured[vertex];
         if (wanted.empty() || found.empty()) continue;
-        const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointWeight share) {
-            const auto same = std::ranges::find(wanted, share.joint, &JointWeight::joint);
-            return counts(share) && same != wanted.end() && counts(*same);
+        const auto both = static_cast<double>(std::ranges::count_if(found, [&](JointWeight entry) {
+            const auto same = std::ranges::find(wanted, entry.joint, &JointWeight::joint);
+            return counts(entry) && same != wanted.end() && counts(*same);
         }));
         const double gap = row_distance(wanted, found);
-        l1 += gap * shares[vertex];
+        l1 += gap * fractions[vertex];
         vertex_l1 += gap;
         precision += both / std::max<double>(std::ranges::count_if(found, counts), 1);
         recall += both / std::max<double>(std::ranges::count_if(wanted, counts), 1);
@@ -186,7 +184,7 @@ double squared_stretch(std::span<const Vec3> rest, std::span<const Vec3> posed, 
                        std::span<const double> areas) {
     constexpr float padding = 1e-4F;  // Added to each length, so that an edge with none has a ratio.
     std::vector<double> sums(triangles.size());
-    parallel_each(triangles.size(), measured_a_task, [&](std::size_t k) {
+    parallel_each(triangles.size(), vertices_per_task, [&](std::size_t k) {
         const auto edge = [&](std::uint32_t a, std::uint32_t b) {
             const float change =
                 std::log((distance(posed[a], posed[b]) + padding) / (distance(rest[a], rest[b]) + padding));
@@ -198,14 +196,14 @@ double squared_stretch(std::span<const Vec3> rest, std::span<const Vec3> posed, 
     return std::accumulate(sums.begin(), sums.end(), 0.0) / std::accumulate(areas.begin(), areas.end(), 0.0);
 }
 
-/// The least value that `share` of the area does not exceed.
-float area_quantile(std::span<const float> values, std::span<const double> shares, double share) {
+/// The area-weighted quantile of the values.
+float area_quantile(std::span<const float> values, std::span<const double> fractions, double quantile) {
     std::vector<std::pair<float, double>> sorted(values.size());
-    for (std::size_t k = 0; k < values.size(); ++k) sorted[k] = {values[k], shares[k]};
+    for (std::size_t k = 0; k < values.size(); ++k) sorted[k] = {values[k], fractions[k]};
     std::ranges::sort(sorted);
     for (const auto& [value, part] : sorted) {
-        share -= part;
-        if (share <= 0) return value;
+        quantile -= part;
+        if (quantile <= 0) return value;
     }
     return sorted.back().first;
 }
@@ -221,18 +219,21 @@ void check_measurable(const Context& context, const RiggedModel& artist) {
 
 Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig) {
     const ArtistSpace space(artist);
-    const SkeletonPoints theirs = skeleton_points(artist, space), ours = skeleton_points(rig, space);
-    return {{"j2j", 50 * (mean_gap(ours.joints, theirs.joints) + mean_gap(theirs.joints, ours.joints))},
-            {"j2b", 50 * (mean_gap(ours.joints, theirs.bones) + mean_gap(theirs.joints, ours.bones))},
-            {"b2b", 50 * (mean_gap(ours.bones, theirs.bones) + mean_gap(theirs.bones, ours.bones))}};
+    const SkeletonPoints reference = skeleton_points(artist, space), measured = skeleton_points(rig, space);
+    return {{"j2j", 50 * (mean_distance(measured.joints, reference.joints) +
+                          mean_distance(reference.joints, measured.joints))},
+            {"j2b",
+             50 * (mean_distance(measured.joints, reference.bones) + mean_distance(reference.joints, measured.bones))},
+            {"b2b",
+             50 * (mean_distance(measured.bones, reference.bones) + mean_distance(reference.bones, measured.bones))}};
 }
 
 std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig) {
     const ArtistSpace space(artist);
-    const std::vector<int> partners = joint_partners(artist, rig, space);
-    const std::vector<bool> used = skin_movers(rig);
+    const std::vector<int> matches = match_joints(artist, rig, space);
+    const std::vector<bool> used = deforming_joints(rig);
     for (std::size_t joint = 0; joint < used.size(); ++joint) {
-        if (!used[joint] || partners[joint] >= 0) continue;
+        if (!used[joint] || matches[joint] >= 0) continue;
         context.warnings.push_back(fmt::format("The weights cannot be compared: the artist has no joint \"{}\".",
                                                rig.skeleton.joints[joint].name));
         return std::nullopt;
@@ -241,7 +242,7 @@ std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel&
     for (WeightRow& row : rows) {
         WeightRow renumbered;
         for (const auto& [joint, weight] : row) {
-            if (partners[joint] >= 0) add_weight(renumbered, partners[joint], weight);
+            if (matches[joint] >= 0) add_weight(renumbered, matches[joint], weight);
         }
         row = std::move(renumbered);
     }
@@ -252,9 +253,9 @@ WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weight
     const ArtistSpace space(artist);
     const std::vector<Vec3> points = space.of(artist.mesh.points);
     const std::vector<double> areas = face_areas(points, artist.mesh.triangles);
-    const std::vector<double> shares = vertex_shares(points.size(), artist.mesh.triangles, areas);
+    const std::vector<double> fractions = vertex_area_fractions(points.size(), artist.mesh.triangles, areas);
     WeightErrors errors{.deform = std::vector<float>(points.size())};
-    measure_rows(artist.weights, weights, shares, errors.measures);
+    measure_rows(artist.weights, weights, fractions, errors.measures);
 
     std::vector<Affine> pose(artist.skeleton.joints.size());
     std::vector<Vec3> posed(points.size());
@@ -264,9 +265,9 @@ WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weight
         for (std::size_t joint = 0; joint < pose.size(); ++joint) {
             pose[joint] = space.of(poses.joints[k * pose.size() + joint]);
         }
-        parallel_each(points.size(), measured_a_task, [&](std::size_t vertex) {
+        parallel_each(points.size(), vertices_per_task, [&](std::size_t vertex) {
             posed[vertex] = skinned_point(points[vertex], weights[vertex], pose);
-            if (shares[vertex] == 0) return;
+            if (fractions[vertex] == 0) return;
             const float gap =
                 100 * distance(posed[vertex], skinned_point(points[vertex], artist.weights[vertex], pose));
             errors.deform[vertex] += gap / static_cast<float>(poses.count);
@@ -274,8 +275,8 @@ WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weight
         });
         stretch += squared_stretch(points, posed, artist.mesh.triangles, areas) / static_cast<double>(poses.count);
     }
-    errors.measures["deform"] = std::inner_product(shares.begin(), shares.end(), errors.deform.begin(), 0.0);
-    errors.measures["deform99"] = area_quantile(worst, shares, 0.99);
+    errors.measures["deform"] = std::inner_product(fractions.begin(), fractions.end(), errors.deform.begin(), 0.0);
+    errors.measures["deform99"] = area_quantile(worst, fractions, 0.99);
     errors.measures["deform_max"] = std::ranges::max(worst);
     errors.measures["stretch"] = 100 * std::sqrt(stretch);
     errors.measures["seams"] = open_seams(artist.mesh.points, weights);

@@ -38,8 +38,8 @@ void check_measurable(const Context& context, const RiggedModel& artist);
 
 Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig);
 
-/// The rig's weights at the artist's vertices, on the artist's joints. Joints are paired by name, or else by place.
-/// Nothing, with a warning, if a joint that moves skin has no partner.
+/// The rig's weights at the artist's vertices, on the artist's joints. Joints are matched by name, or else by position.
+/// Nothing, with a warning, if a deforming joint has no match.
 std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig);
 
 struct WeightErrors {

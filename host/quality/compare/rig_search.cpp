@@ -33,15 +33,15 @@ bool may_hold_rig(const fs::path& file) {
 
 }  // namespace
 
-std::vector<fs::path> find_rig_files(const fs::path& folder, std::span<const fs::path> shunned) {
+std::vector<fs::path> find_rig_files(const fs::path& folder, std::span<const fs::path> excluded) {
     std::vector<fs::path> files;
     try {
         for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
             const fs::path& path = entry->path();
             const bool hidden = path.filename().string().starts_with('.');
-            if (std::error_code unseen; entry->is_directory(unseen)) {
+            if (std::error_code ignored; entry->is_directory(ignored)) {
                 const auto is_this = [&](const fs::path& other) { return same_file(path, other); };
-                if (hidden || std::ranges::any_of(shunned, is_this)) entry.disable_recursion_pending();
+                if (hidden || std::ranges::any_of(excluded, is_this)) entry.disable_recursion_pending();
             } else if (!hidden && may_hold_rig(path)) {
                 files.push_back(path.lexically_relative(folder));
             }
@@ -61,7 +61,7 @@ fs::path find_precomputed(const fs::path& folder, const fs::path& model) {
     for (const fs::path& place : {folder / model.parent_path(), folder}) {
         for (const std::string& ending : endings) {
             fs::path file = place / (model.stem().string() + ending);
-            if (std::error_code unseen; fs::exists(file, unseen)) return file;
+            if (std::error_code ignored; fs::exists(file, ignored)) return file;
         }
     }
     throw Error(ErrorKind::bad_input, folder.string(), fmt::format("it has no weights for {}", model.string()),
@@ -81,7 +81,7 @@ WeightRows read_precomputed(Context& context, const RiggedModel& artist) {
 
 std::map<std::string, double> read_precomputed_seconds(const fs::path& folder) {
     std::map<std::string, double> seconds;
-    if (std::error_code unseen; !fs::exists(folder / "seconds.csv", unseen)) return seconds;
+    if (std::error_code ignored; !fs::exists(folder / "seconds.csv", ignored)) return seconds;
     TextFile text(folder / "seconds.csv");
     while (const auto line = text.next_line()) {
         const std::vector<std::string> cells = cells_of(*line, separator_in(*line));

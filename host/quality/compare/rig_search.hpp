@@ -12,9 +12,9 @@
 namespace sinew {
 
 /// Every file at or under `folder` that may hold a rig, relative to it and sorted. Hidden files, links to folders and
-/// the folders in `shunned` are left out.
+/// the folders in `excluded` are left out.
 std::vector<std::filesystem::path> find_rig_files(const std::filesystem::path& folder,
-                                                  std::span<const std::filesystem::path> shunned);
+                                                  std::span<const std::filesystem::path> excluded);
 
 /// The file in `folder` that has the name of `model`, a relative path: in the same subfolder, or else at the top.
 std::filesystem::path find_precomputed(const std::filesystem::path& folder, const std::filesystem::path& model);

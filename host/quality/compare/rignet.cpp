@@ -51,15 +51,15 @@ public:
     void add(const TextFile& text, const Words& words) {
         const Vec3 position = point_from(text, words, 2);
         if (joints_.size() == limit::joints) text.refuse("is past the 10,000 joints that sinew takes", "Remove some.");
-        if (!places_.try_emplace(std::string(words[1]), joints_.size()).second) {
+        if (!indices_.try_emplace(std::string(words[1]), joints_.size()).second) {
             text.refuse(fmt::format("gives the joint \"{}\" again", words[1]), "Give each joint its own name.");
         }
         joints_.push_back({.name = as_utf8(words[1]), .position = position});
     }
 
     [[nodiscard]] int find(const TextFile& text, std::string_view name) const {
-        const auto place = places_.find(name);
-        if (place != places_.end()) return place->second;
+        const auto place = indices_.find(name);
+        if (place != indices_.end()) return place->second;
         text.refuse(fmt::format("names the joint \"{}\", which has no \"joints\" line", name), "Add one for it.");
     }
 
@@ -75,18 +75,18 @@ public:
         joints_[child].parent = parent;
     }
 
-    /// Moves parents ahead of their children. `places` gets each joint's new place.
-    [[nodiscard]] Skeleton in_order(std::vector<int>& places) const {
+    /// Orders parents before children. `indices` receives each joint's new index.
+    [[nodiscard]] Skeleton in_order(std::vector<int>& indices) const {
         Skeleton skeleton;
-        places.assign(joints_.size(), -1);
+        indices.assign(joints_.size(), -1);
         for (int last = 0; last < std::ssize(joints_); ++last) {
             std::vector<int> chain;
-            for (int joint = last; joint >= 0 && places[joint] < 0; joint = joints_[joint].parent)
+            for (int joint = last; joint >= 0 && indices[joint] < 0; joint = joints_[joint].parent)
                 chain.push_back(joint);
             for (auto joint = chain.rbegin(); joint != chain.rend(); ++joint) {
-                places[*joint] = static_cast<int>(skeleton.joints.size());
+                indices[*joint] = static_cast<int>(skeleton.joints.size());
                 int& parent = skeleton.joints.emplace_back(joints_[*joint]).parent;
-                if (parent >= 0) parent = places[parent];
+                if (parent >= 0) parent = indices[parent];
             }
         }
         return skeleton;
@@ -94,14 +94,14 @@ public:
 
 private:
     std::vector<Joint> joints_;
-    std::map<std::string, int, std::less<>> places_;
+    std::map<std::string, int, std::less<>> indices_;
 };
 
 bool is_rignet_keyword(std::string_view word) {
     return word == "joints" || word == "root" || word == "hier" || word == "skin";
 }
 
-/// Lines may come in any order, so the file is gone through once for each kind.
+/// Lines may come in any order, so the file is scanned once for each keyword.
 template <typename Take>
 void each_line_of_kind(TextFile text, std::string_view keyword, const Take& take) {
     while (const auto line = text.next_line()) {
@@ -133,8 +133,8 @@ std::optional<std::filesystem::path> rignet_mesh_file(const std::filesystem::pat
     for (const std::filesystem::path& place : folders) {
         for (const std::string& stem : stems) {
             for (const char* extension : {".obj", ".OBJ"}) {
-                std::error_code unseen;
-                if (is_regular_file(place / (stem + extension), unseen)) return place / (stem + extension);
+                std::error_code ignored;
+                if (is_regular_file(place / (stem + extension), ignored)) return place / (stem + extension);
             }
         }
     }
@@ -161,15 +161,15 @@ RiggedModel read_rignet_model(const std::filesystem::path& file, Mesh mesh) {
     NamedJoints joints;
     each_line_of_kind(whole, "joints", [&](const TextFile& text, const Words& words) { joints.add(text, words); });
     each_line_of_kind(whole, "hier", [&](const TextFile& text, const Words& words) { joints.link(text, words); });
-    std::vector<int> places;
-    RiggedModel model{.mesh = std::move(mesh), .skeleton = joints.in_order(places), .sources = {file}};
+    std::vector<int> indices;
+    RiggedModel model{.mesh = std::move(mesh), .skeleton = joints.in_order(indices), .sources = {file}};
     model.weights.resize(model.mesh.points.size());
     each_line_of_kind(whole, "skin", [&](const TextFile& text, const Words& words) {
         if (words.size() % 2 != 0)
             text.refuse("is cut short", "Write: skin VERTEX JOINT WEIGHT JOINT WEIGHT and so on.");
         WeightRow& row = model.weights[text.vertex(words[1], model.weights.size())];
         for (std::size_t k = 2; k < words.size(); k += 2) {
-            add_weight(row, places[joints.find(text, words[k])], text.number(words[k + 1]));
+            add_weight(row, indices[joints.find(text, words[k])], text.number(words[k + 1]));
         }
     });
     normalise_rows(file, model.mesh, model.weights);

@@ -90,10 +90,10 @@ std::string weights_as_csv(const RiggedModel& model) {
     for (const Joint& joint : model.skeleton.joints) text += ',' + text_cell(joint.name);
     for (std::size_t vertex = 0; vertex < model.weights.size(); ++vertex) {
         text += '\n' + std::to_string(vertex);
-        auto share = model.weights[vertex].begin();
+        auto entry = model.weights[vertex].begin();
         for (std::uint32_t joint = 0; joint < model.skeleton.joints.size(); ++joint) {
-            const bool held = share != model.weights[vertex].end() && share->joint == joint;
-            text += held ? fmt::format(",{}", share++->weight) : ",0";
+            const bool present = entry != model.weights[vertex].end() && entry->joint == joint;
+            text += present ? fmt::format(",{}", entry++->weight) : ",0";
         }
     }
     return text + '\n';

@@ -1,11 +1,11 @@
-// The stages that are still to come are priced in the time of those just run, so the estimate follows the machine, its
-// load, the backend and the thread count. bench/pipeline shows how well the factors hold.
+// The remaining stages are estimated as multiples of those already timed, so the estimate adapts to the machine, its
+// load, the backend and the thread count. bench/pipeline checks the factors.
 #include "quality/mesh_check/estimate.hpp"
 
 namespace sinew {
 
 RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints) {
-    // Work on every vertex goes as welding does. Work in the volume goes as recognising does, for each joint.
+    // Per-vertex work scales with welding time, and per-joint volume work with recognition time.
     constexpr double welds_to_come = 2.5, volume_work_for_a_joint = 0.03;
     constexpr double tests_over_volume_work = 0.15;  // The pose tests run on the coarse mesh of the weights.
     constexpr double seconds_to_write_a_byte = 1e-9;

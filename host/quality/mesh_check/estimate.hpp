@@ -1,4 +1,4 @@
-// What rigging a model will cost.
+// Estimates of the time and memory that `rig` will take.
 #pragma once
 
 #include <cstddef>

@@ -3,57 +3,52 @@
 #include <algorithm>
 #include <map>
 
-#include "quality/mesh_check/examiner.hpp"
+#include "quality/mesh_check/findings.hpp"
 
 namespace sinew {
 namespace {
 
-Vec3 piece_centre(const Dossier& dossier, const Piece& piece) {
-    Box box;
-    for (const Vec3 point : std::span(dossier.mesh.points).subspan(piece.first_point, piece.point_count))
-        box.add(point);
-    return dossier.surface.frame.to_body(box.centre());
+Vec3 piece_centre(const CheckInputs& inputs, const Piece& piece) {
+    return inputs.surface.frame.to_body(bounding_box(inputs.mesh.points_of(piece)).centre());
 }
 
-/// An object that turns about a point away from both itself and the world's origin was most likely left so by mistake.
-void check_pivots(const Examiner& examiner) {
-    constexpr float slack = 0.1F;  // Body lengths.
-    const Dossier& dossier = examiner.dossier;
+/// A pivot that is far from both its object and the world origin is probably a mistake.
+void check_pivots(const FindingCollector& collector) {
+    constexpr float tolerance = 0.1F;  // Body lengths.
+    const CheckInputs& inputs = collector.inputs;
     std::map<int, std::pair<std::size_t, Box>> objects;  // By node: a piece of it, and its box.
-    for (std::size_t k = 0; k < dossier.mesh.pieces.size(); ++k) {
-        const Piece& piece = dossier.mesh.pieces[k];
-        Box& box = objects.try_emplace(piece.node, k, Box{}).first->second.second;
-        for (const Vec3 point : std::span(dossier.mesh.points).subspan(piece.first_point, piece.point_count))
-            box.add(point);
+    for (std::size_t k = 0; k < inputs.mesh.pieces.size(); ++k) {
+        const Piece& piece = inputs.mesh.pieces[k];
+        objects.try_emplace(piece.node, k, Box{}).first->second.second.add(bounding_box(inputs.mesh.points_of(piece)));
     }
-    std::vector<std::size_t> astray;
+    std::vector<std::size_t> misplaced;
     for (const auto& [node, object] : objects) {
         const auto& [piece, box] = object;
-        const Vec3 pivot = dossier.inventory.pivots[piece];
-        const float gap = std::min(length(pivot), distance(pivot, highest(box.low, lowest(box.high, pivot))));
-        if (gap > slack * dossier.surface.frame.length) astray.push_back(piece);
+        const Vec3 pivot = inputs.inventory.pivots[piece];
+        const float gap = std::min(length(pivot), distance(pivot, box.closest_point(pivot)));
+        if (gap > tolerance * inputs.surface.frame.length) misplaced.push_back(piece);
     }
-    if (astray.empty()) return;
-    examiner.note_at(piece_centre(dossier, dossier.mesh.pieces[astray.front()]),
+    if (misplaced.empty()) return;
+    collector.add_at(piece_centre(inputs, inputs.mesh.pieces[misplaced.front()]),
                      {.kind = "pivot",
                       .message = fmt::format("It has {} with a pivot that lies neither in it nor at the origin.",
-                                             count_of(astray.size(), "object")),
+                                             count_of(misplaced.size(), "object")),
                       .remedy = "A skinned mesh loses its pivots. If one marks a hinge, make it a landmark."});
 }
 
-void check_materials(const Examiner& examiner) {
+void check_materials(const FindingCollector& collector) {
     constexpr std::size_t many = 8;
-    const Dossier& dossier = examiner.dossier;
-    const Inventory& inventory = dossier.inventory;
+    const CheckInputs& inputs = collector.inputs;
+    const Inventory& inventory = inputs.inventory;
     if (inventory.materials.size() > many) {
-        examiner.note({.kind = "materials",
+        collector.add({.kind = "materials",
                        .message = fmt::format("It has {}, and an engine draws and skins each apart.",
                                               count_of(inventory.materials.size(), "material slot")),
                        .remedy = "All are kept. For a game, merge them into a few with a texture atlas."});
     }
     const auto bare = std::ranges::find(inventory.material_of, -1);
     if (inventory.materials.empty() || bare == inventory.material_of.end()) return;
-    examiner.note_at(piece_centre(dossier, dossier.mesh.pieces[bare - inventory.material_of.begin()]),
+    collector.add_at(piece_centre(inputs, inputs.mesh.pieces[bare - inventory.material_of.begin()]),
                      {.kind = "materials",
                       .message = fmt::format("It has {} with no material, though the rest have one.",
                                              count_of(std::ranges::count(inventory.material_of, -1), "piece")),
@@ -62,31 +57,31 @@ void check_materials(const Examiner& examiner) {
 
 }  // namespace
 
-void examine_file(const Examiner& examiner) {
-    const Dossier& dossier = examiner.dossier;
-    if (dossier.old_rig && !dossier.old_rig->joints.empty()) {
-        const Joint& root = dossier.old_rig->joints.front();
-        examiner.note_at(
-            dossier.surface.frame.to_body(root.position),
+void check_file(const FindingCollector& collector) {
+    const CheckInputs& inputs = collector.inputs;
+    if (inputs.old_rig && !inputs.old_rig->joints.empty()) {
+        const Joint& root = inputs.old_rig->joints.front();
+        collector.add_at(
+            inputs.surface.frame.to_body(root.position),
             {.kind = "existing_rig",
              .severity = Severity::warning,
              .place = fmt::format(R"(the joint "{}")", root.name),
-             .message = fmt::format("It already has a skin, with {} and {}.",
-                                    count_of(dossier.old_rig->joints.size(), "joint"),
-                                    count_of(dossier.inventory.clips, "clip")),
+             .message =
+                 fmt::format("It already has a skin, with {} and {}.", count_of(inputs.old_rig->joints.size(), "joint"),
+                             count_of(inputs.inventory.clips, "clip")),
              .remedy = "\"sinew bind\" keeps them and makes new weights; \"sinew rig --replace\" discards them."});
     } else {
-        check_pivots(examiner);
+        check_pivots(collector);
     }
-    check_materials(examiner);
-    for (const std::string& warning : dossier.warnings) {
+    check_materials(collector);
+    for (const std::string& warning : inputs.warnings) {
         // A reader's warning that has a second sentence gives its own remedy there.
         const std::size_t stop = warning.rfind(". ");
-        const bool advises = stop != std::string::npos && warning.find('"', stop) == std::string::npos;
-        examiner.note({.kind = "reading",
+        const bool has_remedy = stop != std::string::npos && warning.find('"', stop) == std::string::npos;
+        collector.add({.kind = "reading",
                        .severity = Severity::warning,
-                       .message = advises ? warning.substr(0, stop + 1) : warning,
-                       .remedy = advises ? warning.substr(stop + 2) : "Correct the file if that matters to you."});
+                       .message = has_remedy ? warning.substr(0, stop + 1) : warning,
+                       .remedy = has_remedy ? warning.substr(stop + 2) : "Correct the file if that matters to you."});
     }
 }
 

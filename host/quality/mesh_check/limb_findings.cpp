@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "quality/mesh_check/examiner.hpp"
+#include "quality/mesh_check/findings.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 #include "skeleton/separation/fusions.hpp"
@@ -15,8 +15,8 @@ std::string limb_or_body(const LimbLines& lines, int limb) {
     return limb < 0 ? "body" : lines.limbs[limb].name;
 }
 
-/// How much of the line between two points is in the air.
-float air_between(const Volume& volume, Vec3 from, Vec3 to) {
+/// The length of the segment that is outside the solid.
+float empty_length_between(const Volume& volume, Vec3 from, Vec3 to) {
     const float step = volume.grid.spacing / 2, whole = distance(from, to);
     float air = 0;
     for (int k = 0; static_cast<float>(k) * step < whole; ++k) {
@@ -25,15 +25,15 @@ float air_between(const Volume& volume, Vec3 from, Vec3 to) {
     return air;
 }
 
-/// Where a limb and the body, or a later limb, are too close for the voxels to part them. Returns whether they are.
-bool check_clearance(const Examiner& examiner, const LimbLines& lines, int limb, int other) {
-    constexpr int stations = 8;          // Along each bone.
-    constexpr float least_share = 0.3F;  // Of the limb's first bone: a shorter touch is the fold of an armpit.
+/// Reports whether a limb is too close to the body, or to a later limb, for the voxels to separate them.
+bool check_clearance(const FindingCollector& collector, const LimbLines& lines, int limb, int other) {
+    constexpr int samples_per_bone = 8;           // Along each bone.
+    constexpr float min_contact_fraction = 0.3F;  // Of the limb's first bone: a shorter contact is an armpit.
     float touching = 0;
     Vec3 place;
     for (const Rod& rod : lines.rods) {
-        for (int station = 0; station < stations && rod.limb == limb; ++station) {
-            const Vec3 at = lerp(rod.head, rod.tail, (static_cast<float>(station) + 0.5F) / stations);
+        for (int sample = 0; sample < samples_per_bone && rod.limb == limb; ++sample) {
+            const Vec3 at = lerp(rod.head, rod.tail, (static_cast<float>(sample) + 0.5F) / samples_per_bone);
             const auto gap = [&](const Rod& to) {
                 return to.limb == other ? distance(at, nearest_on_segment(at, to.head, to.tail)) : Box::far;
             };
@@ -43,13 +43,13 @@ bool check_clearance(const Examiner& examiner, const LimbLines& lines, int limb,
             const bool beside = std::abs(dot(normalized(across - at), normalized(rod.tail - rod.head))) < 0.5F &&
                                 gap(nearest) < 2 * (rod.head_radius + nearest.head_radius);
             if (!beside || !lines.should_be_clear(rod, at, nearest)) continue;
-            if (air_between(examiner.dossier.volume, at, across) > 0) continue;
-            touching += distance(rod.head, rod.tail) / stations;
+            if (empty_length_between(collector.inputs.volume, at, across) > 0) continue;
+            touching += distance(rod.head, rod.tail) / samples_per_bone;
             place = lerp(at, across, rod.head_radius / (rod.head_radius + nearest.head_radius));
         }
     }
-    if (touching <= least_share * lines.limbs[limb].first_bone) return false;
-    examiner.note_at(place, {.kind = "clearance",
+    if (touching <= min_contact_fraction * lines.limbs[limb].first_bone) return false;
+    collector.add_at(place, {.kind = "clearance",
                              .severity = Severity::warning,
                              .place = lines.limbs[limb].name,
                              .message = fmt::format("There is no clear gap between the {} and the {}, so one may pull "
@@ -66,22 +66,21 @@ std::string hinge_in_words(const std::string& role) {
     if (parts.is(BodyPart::forearm)) return side + "elbow";
     if (parts.is(BodyPart::shin)) return side + "knee";
     const bool second = parts.number == 2;
-    return second && (parts.is(BodyPart::wing, BodyPart::leg)) ? spoken_role(role) : "";
+    return second && (parts.is(BodyPart::wing, BodyPart::leg)) ? role_in_words(role) : "";
 }
 
-/// How many rings of vertices lie about a hinge, counted up to 3, or nothing if no skin runs across it: a robot's limb
-/// is two shells, and needs none.
-std::optional<int> loops_about(const Dossier& dossier, int joint) {
-    const Skeleton& skeleton = dossier.skeleton;
-    const Surface& surface = dossier.surface;
+/// The number of edge loops near a hinge, up to 3; nothing if no face crosses it, as between a robot's separate shells.
+std::optional<int> count_edge_loops(const CheckInputs& inputs, int joint) {
+    const Skeleton& skeleton = inputs.skeleton;
+    const Surface& surface = inputs.surface;
     const Vec3 at = skeleton.joints[joint].position;
     const Vec3 before = at - skeleton.joints[skeleton.joints[joint].parent].position,
                after = bone_end(skeleton, joint) - at;
     const Vec3 axis = normalized(normalized(before) + normalized(after));
     const float reach = 0.4F * std::min(length(before), length(after));
-    const float girth = 2.5F * std::max(dossier.volume.depth_at(at), dossier.volume.grid.spacing);
+    const float radius = 2.5F * std::max(inputs.volume.depth_at(at), inputs.volume.grid.spacing);
     const auto height = [&](std::uint32_t point) { return dot(surface.points[point] - at, axis); };
-    const auto around = [&](Vec3 p) { return length(cross(p - at, axis)) < girth; };
+    const auto around = [&](Vec3 p) { return length(cross(p - at, axis)) < radius; };
 
     const bool crossed = std::ranges::any_of(surface.triangles, [&](const Triangle& t) {
         const float a = height(t.a), b = height(t.b), c = height(t.c);
@@ -95,7 +94,7 @@ std::optional<int> loops_about(const Dossier& dossier, int joint) {
         if (std::abs(height(point)) < reach && around(surface.points[point])) heights.push_back(height(point));
     }
     std::ranges::sort(heights);
-    // A ring has at least three vertices, and may be aslant.
+    // A loop has at least three vertices, and may be slanted.
     int rings = 0;
     for (std::size_t first = 0; first + 2 < heights.size() && rings < 3;) {
         const float top = heights[first] + 0.4F * reach;
@@ -107,20 +106,20 @@ std::optional<int> loops_about(const Dossier& dossier, int joint) {
 }
 
 /// One finding for the joints with no loop, and one for those with one.
-void check_edge_loops(const Examiner& examiner) {
-    const Skeleton& skeleton = examiner.dossier.skeleton;
+void check_edge_loops(const FindingCollector& collector) {
+    const Skeleton& skeleton = collector.inputs.skeleton;
     std::array<std::string, 2> places;
     std::array<Vec3, 2> firsts;
     for (int k = 1; k < std::ssize(skeleton.joints); ++k) {
         const std::string hinge = hinge_in_words(skeleton.joints[k].role);
-        const std::optional<int> loops = hinge.empty() ? std::nullopt : loops_about(examiner.dossier, k);
+        const std::optional<int> loops = hinge.empty() ? std::nullopt : count_edge_loops(collector.inputs, k);
         if (!loops || *loops >= 2) continue;
         if (places[*loops].empty()) firsts[*loops] = skeleton.joints[k].position;
         places[*loops].append(places[*loops].empty() ? "" : ", ").append(hinge);
     }
     for (const int loops : {0, 1}) {
         if (places[loops].empty()) continue;
-        examiner.note_at(
+        collector.add_at(
             firsts[loops],
             {.kind = "edge_loops",
              .severity = loops == 0 ? Severity::warning : Severity::note,
@@ -133,12 +132,12 @@ void check_edge_loops(const Examiner& examiner) {
 
 }  // namespace
 
-void examine_limbs(const Examiner& examiner) {
-    const Dossier& dossier = examiner.dossier;
-    const LimbLines lines = limb_lines(dossier.skeleton, dossier.anatomy.plan, dossier.volume);
-    const std::vector<Fusion> fusions = find_fusions(dossier.surface, dossier.volume, lines);
+void check_limbs(const FindingCollector& collector) {
+    const CheckInputs& inputs = collector.inputs;
+    const LimbLines lines = limb_lines(inputs.skeleton, inputs.anatomy.plan, inputs.volume);
+    const std::vector<Fusion> fusions = find_fusions(inputs.surface, inputs.volume, lines);
     for (const Fusion& fusion : fusions) {
-        examiner.note_at(fusion.centre,
+        collector.add_at(fusion.centre,
                          {.kind = "fused",
                           .severity = Severity::warning,
                           .place = lines.limbs[fusion.limb].name,
@@ -151,10 +150,10 @@ void examine_limbs(const Examiner& examiner) {
     for (int limb = 0; limb < std::ssize(lines.limbs); ++limb) {
         for (int other = -1; other < std::ssize(lines.limbs); other = std::max(other, limb) + 1) {
             const auto same = [&](const Fusion& fusion) { return fusion.limb == limb && fusion.other == other; };
-            if (std::ranges::any_of(fusions, same) || check_clearance(examiner, lines, limb, other)) break;
+            if (std::ranges::any_of(fusions, same) || check_clearance(collector, lines, limb, other)) break;
         }
     }
-    check_edge_loops(examiner);
+    check_edge_loops(collector);
 }
 
 }  // namespace sinew

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "quality/mesh_check/examiner.hpp"
+#include "quality/mesh_check/findings.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 
@@ -10,8 +10,8 @@ namespace sinew {
 namespace {
 
 /// The name of the piece that has the nearest vertex. Empty if the model has only one piece, or that one no name.
-std::string nearest_piece_name(const Dossier& dossier, Vec3 world) {
-    const Mesh& mesh = dossier.mesh;
+std::string nearest_piece_name(const CheckInputs& inputs, Vec3 world) {
+    const Mesh& mesh = inputs.mesh;
     if (mesh.pieces.size() < 2) return {};
     const auto nearest = std::ranges::min_element(mesh.points, {}, [&](Vec3 p) { return squared_length(p - world); });
     const auto after = std::ranges::upper_bound(mesh.pieces, static_cast<std::uint32_t>(nearest - mesh.points.begin()),
@@ -20,52 +20,52 @@ std::string nearest_piece_name(const Dossier& dossier, Vec3 world) {
     return piece.node_name.empty() ? piece.mesh_name : piece.node_name;
 }
 
-std::string place_in_words(const Dossier& dossier, Vec3 point) {
-    const Skeleton& skeleton = dossier.skeleton;
+std::string place_in_words(const CheckInputs& inputs, Vec3 point) {
+    const Skeleton& skeleton = inputs.skeleton;
     std::string place = "the surface";
     float least = Box::far;
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
         const float gap =
             distance(point, nearest_on_segment(point, skeleton.joints[k].position, bone_end(skeleton, k)));
-        if (gap < least) std::tie(least, place) = std::pair(gap, "near the " + spoken_role(skeleton.joints[k].role));
+        if (gap < least) std::tie(least, place) = std::pair(gap, "near the " + role_in_words(skeleton.joints[k].role));
     }
-    const std::string piece = nearest_piece_name(dossier, dossier.surface.frame.to_world(point));
+    const std::string piece = nearest_piece_name(inputs, inputs.surface.frame.to_world(point));
     return piece.empty() ? place : fmt::format(R"({}, in "{}")", place, piece);
 }
 
-void examine_plan(const Examiner& examiner) {
-    constexpr float sure_enough = 0.5F;
-    const Anatomy& anatomy = examiner.dossier.anatomy;
+void check_plan(const FindingCollector& collector) {
+    constexpr float min_confidence = 0.5F;
+    const Anatomy& anatomy = collector.inputs.anatomy;
     if (anatomy.plan == Plan::none) {
-        examiner.note({.kind = "plan",
+        collector.add({.kind = "plan",
                        .severity = Severity::error,
                        .message = "This is no creature: " + anatomy.reason + ".",
                        .remedy = "If it is one, name its body plan with --plan, or rig it with --force."});
     } else if (anatomy.plan == Plan::other) {
-        examiner.note({.kind = "plan",
+        collector.add({.kind = "plan",
                        .message = "It fits no body plan, so its joints will follow its shape and no clip will suit it.",
                        .remedy = "If one of the plans is near enough, name it with --plan."});
-    } else if (anatomy.confidence < sure_enough && anatomy.ranking.size() > 1) {
-        const PlanScore& rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0];
-        examiner.note({.kind = "plan",
+    } else if (anatomy.confidence < min_confidence && anatomy.ranking.size() > 1) {
+        const PlanScore& runner_up = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0];
+        collector.add({.kind = "plan",
                        .severity = Severity::warning,
                        .message = fmt::format("The plan {} is uncertain; the next best is {}.", name_of(anatomy.plan),
-                                              name_of(rival.plan)),
+                                              name_of(runner_up.plan)),
                        .remedy = "Name the right one with --plan."});
     }
 }
 
 }  // namespace
 
-void Examiner::note_at(Vec3 point, Finding finding) const {
-    finding.position = dossier.surface.frame.to_world(point);
-    if (finding.place.empty()) finding.place = place_in_words(dossier, point);
-    checkup.findings.push_back(std::move(finding));
+void FindingCollector::add_at(Vec3 point, Finding finding) const {
+    finding.position = inputs.surface.frame.to_world(point);
+    if (finding.place.empty()) finding.place = place_in_words(inputs, point);
+    result.findings.push_back(std::move(finding));
 }
 
-void Examiner::note(Finding finding) const {
+void FindingCollector::add(Finding finding) const {
     finding.place = "the whole model";
-    note_at(dossier.surface.box.centre(), std::move(finding));
+    add_at(inputs.surface.box.centre(), std::move(finding));
 }
 
 std::string count_of(std::size_t count, const std::string& noun) {
@@ -74,7 +74,7 @@ std::string count_of(std::size_t count, const std::string& noun) {
     return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
 }
 
-std::string spoken_role(const std::string& role) {
+std::string role_in_words(const std::string& role) {
     const Role parts = parse_role(role);
     std::string words = name_of(parts.part);
     std::ranges::replace(words, '_', ' ');
@@ -83,25 +83,25 @@ std::string spoken_role(const std::string& role) {
     return parts.side == 0 ? words : (parts.side == left_side ? "left " : "right ") + words;
 }
 
-Checkup audit(const Dossier& dossier) {
-    const Anatomy& anatomy = dossier.anatomy;
-    Checkup checkup{.plan = name_of(anatomy.plan),
-                    .confidence = anatomy.confidence,
-                    .reason = anatomy.reason,
-                    .up = dossier.stance.up,
-                    .forward = dossier.stance.forward,
-                    .symmetry = dossier.surface.symmetry,
-                    .vertices = dossier.mesh.points.size(),
-                    .triangles = dossier.mesh.triangles.size(),
-                    .joints = dossier.skeleton.joints.size(),
-                    .materials = dossier.inventory.materials};
-    for (const PlanScore& fit : anatomy.ranking) checkup.plans.push_back({name_of(fit.plan), fit.score, fit.reason});
-    checkup.findings = dossier.company;
-    for (const auto examine : {examine_plan, examine_limbs, examine_posture, examine_mesh, examine_file}) {
-        examine({dossier, checkup});
+Checkup check_model(const CheckInputs& inputs) {
+    const Anatomy& anatomy = inputs.anatomy;
+    Checkup result{.plan = name_of(anatomy.plan),
+                   .confidence = anatomy.confidence,
+                   .reason = anatomy.reason,
+                   .up = inputs.stance.up,
+                   .forward = inputs.stance.forward,
+                   .symmetry = inputs.surface.symmetry,
+                   .vertices = inputs.mesh.points.size(),
+                   .triangles = inputs.mesh.triangles.size(),
+                   .joints = inputs.skeleton.joints.size(),
+                   .materials = inputs.inventory.materials};
+    for (const PlanScore& fit : anatomy.ranking) result.plans.push_back({name_of(fit.plan), fit.score, fit.reason});
+    result.findings = inputs.company;
+    for (const auto run_check : {check_plan, check_limbs, check_placement, check_topology, check_file}) {
+        run_check({inputs, result});
     }
-    std::ranges::stable_sort(checkup.findings, std::greater{}, &Finding::severity);
-    return checkup;
+    std::ranges::stable_sort(result.findings, std::greater{}, &Finding::severity);
+    return result;
 }
 
 }  // namespace sinew

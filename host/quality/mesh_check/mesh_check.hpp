@@ -1,4 +1,4 @@
-// What stands between a model and a good rig.
+// Checks of a model before rigging.
 #pragma once
 
 #include <optional>
@@ -12,21 +12,21 @@
 
 namespace sinew {
 
-/// All that is known of a model before it is bound.
-struct Dossier {
+/// The results of the stages before binding.
+struct CheckInputs {
     const Mesh& mesh;
     const Inventory& inventory;
     std::optional<Skeleton> old_rig;  ///< In the world.
     const Surface& surface;
     const Volume& volume;
     const Anatomy& anatomy;
-    const Skeleton& skeleton;  ///< As fitted, in the body's space. Empty for a thing that is no creature.
+    const Skeleton& skeleton;  ///< As fitted, in body space. Empty for a non-creature.
     Stance stance;             ///< In the world.
     const std::vector<std::string>& warnings;
     std::vector<Finding> company;  ///< Of scenery and other figures, which `surface` leaves out.
 };
 
 /// Fills all but the input, the backend and the estimate.
-Checkup audit(const Dossier& dossier);
+Checkup check_model(const CheckInputs& inputs);
 
 }  // namespace sinew

@@ -6,19 +6,19 @@
 
 #include "core/csr.hpp"
 #include "core/disjoint_sets.hpp"
-#include "quality/mesh_check/examiner.hpp"
+#include "quality/mesh_check/findings.hpp"
 
 namespace sinew {
 namespace {
 
 using PointPair = std::pair<std::uint32_t, std::uint32_t>;
 
-struct OddEdges {
-    std::vector<PointPair> open;     ///< With one face.
-    std::vector<PointPair> crowded;  ///< With more than two.
+struct IrregularEdges {
+    std::vector<PointPair> open;          ///< With one face.
+    std::vector<PointPair> non_manifold;  ///< With more than two.
 };
 
-OddEdges odd_edges(const Surface& surface) {
+IrregularEdges irregular_edges(const Surface& surface) {
     Csr<std::uint32_t> ends(surface.points.size(), [&](const auto& add) {
         for (const Triangle& t : std::span(surface.triangles).first(surface.body_triangles)) {
             for (const auto& [a, b] : {PointPair(t.a, t.b), PointPair(t.b, t.c), PointPair(t.c, t.a)}) {
@@ -26,22 +26,23 @@ OddEdges odd_edges(const Surface& surface) {
             }
         }
     });
-    OddEdges edges;
+    IrregularEdges edges;
     for (std::uint32_t point = 0; point < ends.size(); ++point) {
         const std::span<std::uint32_t> list = ends[point];
         std::ranges::sort(list);
         for (std::size_t first = 0, past = 0; first < list.size(); first = past) {
             while (past < list.size() && list[past] == list[first]) ++past;
-            if (past - first != 2) (past - first == 1 ? edges.open : edges.crowded).emplace_back(point, list[first]);
+            if (past - first != 2)
+                (past - first == 1 ? edges.open : edges.non_manifold).emplace_back(point, list[first]);
         }
     }
     return edges;
 }
 
-void find_holes(const Examiner& examiner, const std::vector<PointPair>& open) {
+void find_holes(const FindingCollector& collector, const std::vector<PointPair>& open) {
     constexpr float wide_hole = 0.2F;  // Body lengths.
     if (open.empty()) return;
-    const std::vector<Vec3>& points = examiner.dossier.surface.points;
+    const std::vector<Vec3>& points = collector.inputs.surface.points;
     DisjointSets rims(points.size());
     for (const auto& [a, b] : open) rims.join(a, b);
     std::map<std::uint32_t, Box> boxes;
@@ -52,7 +53,7 @@ void find_holes(const Examiner& examiner, const std::vector<PointPair>& open) {
     const Box& widest =
         std::ranges::max_element(boxes, {}, [](const auto& entry) { return entry.second.longest_side(); })->second;
     const bool wide = widest.longest_side() > wide_hole;
-    examiner.note_at(widest.centre(),
+    collector.add_at(widest.centre(),
                      {.kind = "holes",
                       .severity = wide ? Severity::warning : Severity::note,
                       .message = fmt::format("The surface has {}; the widest spans {:.1f}% of the model.",
@@ -62,10 +63,10 @@ void find_holes(const Examiner& examiner, const std::vector<PointPair>& open) {
                                      : "Small holes do not harm the rig. Fill any that would show."});
 }
 
-/// Triangles that welding dropped, with a corner twice or on the corners of another.
-void find_doubles(const Examiner& examiner) {
-    const Mesh& mesh = examiner.dossier.mesh;
-    const Surface& surface = examiner.dossier.surface;
+/// Degenerate and duplicate triangles, which welding dropped.
+void find_duplicates(const FindingCollector& collector) {
+    const Mesh& mesh = collector.inputs.mesh;
+    const Surface& surface = collector.inputs.surface;
     if (mesh.triangles.size() == surface.triangles.size() || surface.left_out > 0) return;
     std::vector<Vec3> collapsed;
     Csr<PointPair> faces(surface.points.size(), [&](const auto& add) {
@@ -81,7 +82,7 @@ void find_doubles(const Examiner& examiner) {
         }
     });
     if (!collapsed.empty()) {
-        examiner.note_at(collapsed.front(), {.kind = "degenerate",
+        collector.add_at(collapsed.front(), {.kind = "degenerate",
                                              .message = fmt::format("It has {} with two corners in one place.",
                                                                     count_of(collapsed.size(), "triangle")),
                                              .remedy = "They do not harm the rig. Dissolve them to save memory."});
@@ -90,7 +91,7 @@ void find_doubles(const Examiner& examiner) {
         std::ranges::sort(faces[point]);
         if (std::ranges::adjacent_find(faces[point]) == faces[point].end()) continue;
         const std::size_t doubles = mesh.triangles.size() - surface.triangles.size() - collapsed.size();
-        examiner.note_at(
+        collector.add_at(
             surface.points[point],
             {.kind = "doubles",
              .message = fmt::format("It has {} on the corners of another.", count_of(doubles, "triangle")),
@@ -99,22 +100,22 @@ void find_doubles(const Examiner& examiner) {
     }
 }
 
-void find_parts(const Examiner& examiner) {
+void find_parts(const FindingCollector& collector) {
     std::vector<const Shell*> parts, specks;
-    for (const Shell& shell : examiner.dossier.surface.shells) {
+    for (const Shell& shell : collector.inputs.surface.shells) {
         if (shell.area > 0) (shell.stray ? specks : parts).push_back(&shell);
     }
-    examiner.checkup.shells = parts.size() + specks.size();
+    collector.result.shells = parts.size() + specks.size();
     for (auto* shells : {&parts, &specks}) std::ranges::stable_sort(*shells, std::greater{}, &Shell::area);
     if (!specks.empty()) {
-        examiner.note_at(specks.front()->box.centre(),
+        collector.add_at(specks.front()->box.centre(),
                          {.kind = "specks",
                           .message = fmt::format("It has {} too small or too far off to shape the skeleton.",
                                                  count_of(specks.size(), "loose piece")),
                           .remedy = "They will follow the nearest skin. Delete any that are debris."});
     }
     if (parts.size() < 2) return;
-    examiner.note_at(parts[1]->box.centre(),
+    collector.add_at(parts[1]->box.centre(),
                      {.kind = "separate_parts",
                       .message = fmt::format("It is made of {}; the second largest, shell:2, is here.",
                                              count_of(parts.size(), "separate part")),
@@ -124,20 +125,20 @@ void find_parts(const Examiner& examiner) {
 
 }  // namespace
 
-void examine_mesh(const Examiner& examiner) {
-    const Surface& surface = examiner.dossier.surface;
-    const OddEdges edges = odd_edges(surface);
-    find_holes(examiner, edges.open);
-    if (!edges.crowded.empty()) {
-        const auto [a, b] = edges.crowded.front();
-        examiner.note_at(
+void check_topology(const FindingCollector& collector) {
+    const Surface& surface = collector.inputs.surface;
+    const IrregularEdges edges = irregular_edges(surface);
+    find_holes(collector, edges.open);
+    if (!edges.non_manifold.empty()) {
+        const auto [a, b] = edges.non_manifold.front();
+        collector.add_at(
             lerp(surface.points[a], surface.points[b], 0.5F),
             {.kind = "non_manifold",
-             .message = fmt::format("It has {} with more than two faces.", count_of(edges.crowded.size(), "edge")),
+             .message = fmt::format("It has {} with more than two faces.", count_of(edges.non_manifold.size(), "edge")),
              .remedy = "Whatever meets at such an edge moves together there. Split it if it should not."});
     }
-    find_doubles(examiner);
-    find_parts(examiner);
+    find_duplicates(collector);
+    find_parts(collector);
 }
 
 }  // namespace sinew

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "quality/preview/picture.hpp"
+#include "quality/preview/image.hpp"
 
 namespace sinew {
 
@@ -15,26 +15,26 @@ struct Camera {
     float width = 1, height = 1;       ///< At least this much of the model is shown, with square pixels.
 };
 
-/// Shows all of `points`, with a margin, to a viewer who stands in the direction `from`. To keep one scale over several
-/// tiles, give it the points of them all.
+/// Frames all of `points`, with a margin, as seen from the direction `from`. To keep one scale over several tiles, pass
+/// the points of them all.
 Camera camera_on(std::span<const Vec3> points, Vec3 from = {0, 0, 1}, Vec3 up = {0, 1, 0});
 
-/// Takes shapes in the model's space, and sizes in pixels. Whatever is not finite is left out.
+/// Positions are in model space, and sizes in pixels. Non-finite geometry is skipped.
 class Canvas {
 public:
     Canvas(int width, int height, const Camera& camera, Colour background = colours::paper);
 
-    /// Lit from beside the viewer, on both sides. `colours` has one for each point, or one for all. `relief` is how
-    /// much light a face loses as it turns away: keep it low where the colours stand for numbers.
+    /// Two-sided, lit from near the camera. `colours` has one per point, or one for all. `relief` is the strength of
+    /// the shading: keep it low where colours encode values.
     void mesh(std::span<const Vec3> points, std::span<const Triangle> triangles, std::span<const Colour> colours,
               float relief = 0.6F);
 
-    /// These cover whatever was drawn before, however deep they lie.
+    /// These are drawn on top, without a depth test.
     void line(Vec3 from, Vec3 to, Colour colour, float width = 1.5F);
     void dot(Vec3 at, Colour colour, float radius = 2.5F) { line(at, at, colour, 2 * radius); }
 
-    /// With smoothed edges.
-    [[nodiscard]] Picture picture() const;
+    /// Antialiased.
+    [[nodiscard]] Image image() const;
 
 private:
     /// In samples from the top left, with z toward the viewer.
@@ -44,11 +44,11 @@ private:
     template <typename Visit>
     void each_sample(Vec3 low, Vec3 high, const Visit& visit) const;
 
-    int across_, down_;  ///< Samples.
+    int width_, height_;  ///< Samples.
     Camera camera_;
     float scale_;  ///< Samples in one unit of the model.
     std::vector<Colour> colours_;
-    std::vector<float> nearness_;
+    std::vector<float> depths_;
 };
 
 }  // namespace sinew

@@ -19,13 +19,13 @@ Colour colour_of_code(std::uint32_t code) {
 
 }  // namespace
 
-Colour heat_colour(float share) {
+Colour heat_colour(float value) {
     // Nine even samples of the map by van der Walt and Smith (CC0).
     constexpr std::array<std::uint32_t, 9> stops{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
                                                  0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
-    const float place = (share > 0 ? std::min(share, 1.0F) : 0) * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-    return lerp(colour_of_code(stops[below]), colour_of_code(stops[below + 1]), place - static_cast<float>(below));
+    const float position = (value > 0 ? std::min(value, 1.0F) : 0) * (stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+    return lerp(colour_of_code(stops[below]), colour_of_code(stops[below + 1]), position - static_cast<float>(below));
 }
 
 Colour category_colour(std::size_t category) {

@@ -16,7 +16,7 @@ inline constexpr Colour paper{1, 1, 1}, ink{0.1F, 0.1F, 0.12F}, clay{0.82F, 0.8F
 }
 
 /// Viridis, from dark violet at 0 to bright yellow at 1. Lightness rises all the way. Other values are clamped.
-Colour heat_colour(float share);
+Colour heat_colour(float value);
 
 /// Okabe and Ito's seven colours, blue first. They repeat after that.
 Colour category_colour(std::size_t category);

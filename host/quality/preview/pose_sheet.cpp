@@ -38,8 +38,8 @@ std::vector<Colour> trouble_colours(const Subject& subject, const Examination& e
     return paint;
 }
 
-Picture pose_tile(const Subject& subject, const Pose& pose, std::span<const Vec3> posed, std::span<const Colour> paint,
-                  const Camera& camera, const std::string& title) {
+Image pose_tile(const Subject& subject, const Pose& pose, std::span<const Vec3> posed, std::span<const Colour> paint,
+                const Camera& camera, const std::string& title) {
     constexpr Colour bone{0, 0.35F, 0.65F};
     const Rig& rig = subject.rig;
     const std::vector<Affine> motions = joint_motions(rig, pose);
@@ -52,23 +52,22 @@ Picture pose_tile(const Subject& subject, const Pose& pose, std::span<const Vec3
         canvas.line(start, map_point(motions[joint], lever.end), bone, 1);
         canvas.dot(start, bone, 1.5F);
     }
-    Picture tile = canvas.picture();
-    tile.fill(0, 0, Picture::label_width(title) + 2 * margin, Picture::line_height + margin, colours::paper);
+    Image tile = canvas.image();
+    tile.fill(0, 0, Image::label_width(title) + 2 * margin, Image::line_height + margin, colours::paper);
     tile.label(margin, margin / 2, title);
     return tile;
 }
 
-Picture caption_strip(const Diagnosis& diagnosis, int width) {
-    constexpr int step = Picture::line_height + 2, top = 2 * Picture::line_height + 2 * margin;
+Image caption_strip(const Diagnosis& diagnosis, int width) {
+    constexpr int step = Image::line_height + 2, top = 2 * Image::line_height + 2 * margin;
     const std::size_t listed = std::min(diagnosis.findings.size(), most_captions);
-    Picture strip(width, top + static_cast<int>(listed + 1) * step);
+    Image strip(width, top + static_cast<int>(listed + 1) * step);
     constexpr const char* verdicts[] = {"pass", "warn", "fail"};
-    strip.fill(margin, margin, 2 * Picture::line_height, 2 * Picture::line_height, severity_colour(diagnosis.verdict));
+    strip.fill(margin, margin, 2 * Image::line_height, 2 * Image::line_height, severity_colour(diagnosis.verdict));
     strip.label(top, margin, verdicts[static_cast<int>(diagnosis.verdict)], colours::ink, 2);
     int y = top;
     for (const RigFinding& finding : std::span(diagnosis.findings).first(listed)) {
-        strip.fill(margin, y + 1, Picture::line_height - 2, Picture::line_height - 2,
-                   severity_colour(finding.severity));
+        strip.fill(margin, y + 1, Image::line_height - 2, Image::line_height - 2, severity_colour(finding.severity));
         strip.label(margin + step, y,
                     verdicts[static_cast<int>(finding.severity)] + (": " + finding.symptom) + " at " + finding.joint +
                         ". " + finding.description);
@@ -91,7 +90,7 @@ std::string preview_sheet(Backend& backend, const Subject& subject, const Examin
                                               : rig.forward * 0.7F + rig.left() + rig.up * 0.6F;
     std::vector<NamedPose> poses{{"rest", rest_pose(rig)}};
     poses.insert(poses.end(), examination.poses.begin(), examination.poses.end());
-    std::vector<Picture> tiles;
+    std::vector<Image> tiles;
     for (const NamedPose& named : poses) {
         const std::vector<Vec3> posed = pose_subject(backend, *mesh, subject, named.pose);
         // Debris far from the body must not shrink it to a dot.
@@ -117,9 +116,9 @@ std::string preview_sheet(Backend& backend, const Subject& subject, const Examin
         tiles.push_back(
             pose_tile(subject, pose, posed, paint, camera, complaint.finding.symptom + ": " + complaint.finding.joint));
     }
-    const Picture grid = sheet_of(tiles, tile_columns, 1, colours::clay);
-    const Picture strip = caption_strip(diagnosis, grid.width());
-    Picture sheet(grid.width(), strip.height() + grid.height());
+    const Image grid = tile_images(tiles, tile_columns, 1, colours::clay);
+    const Image strip = caption_strip(diagnosis, grid.width());
+    Image sheet(grid.width(), strip.height() + grid.height());
     for (int y = 0; y < sheet.height(); ++y) {
         for (int x = 0; x < sheet.width(); ++x) {
             sheet.set(x, y, y < strip.height() ? strip.at(x, y) : grid.at(x, y - strip.height()));

@@ -1,4 +1,4 @@
-#include "quality/preview/picture.hpp"
+#include "quality/preview/image.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,8 +25,8 @@ std::string in_font(std::string_view text) {
     return plain;
 }
 
-/// A stroke of the font, as its library lays it out: four corners, clockwise from the top left.
-struct Stroke {
+/// A quad as stb_easy_font lays it out: four corners, clockwise from the top left.
+struct FontQuad {
     struct {
         float x, y, unused[2];
     } corners[4];
@@ -34,66 +34,66 @@ struct Stroke {
 
 }  // namespace
 
-Picture::Picture(int width, int height, Colour background)
-    : width_(std::max(width, 1)), height_(std::max(height, 1)), levels_(std::size_t{3} * width_ * height_) {
+Image::Image(int width, int height, Colour background)
+    : width_(std::max(width, 1)), height_(std::max(height, 1)), pixels_(std::size_t{3} * width_ * height_) {
     fill(0, 0, width_, height_, background);
 }
 
-Colour Picture::at(int x, int y) const {
+Colour Image::at(int x, int y) const {
     const std::size_t first = 3 * (static_cast<std::size_t>(y) * width_ + x);
-    const auto part = [&](int k) { return static_cast<float>(levels_.at(first + k)) / 255; };
+    const auto part = [&](int k) { return static_cast<float>(pixels_.at(first + k)) / 255; };
     return {part(0), part(1), part(2)};
 }
 
-void Picture::set(int x, int y, Colour colour) {
+void Image::set(int x, int y, Colour colour) {
     if (x < 0 || y < 0 || x >= width_ || y >= height_) return;
-    std::uint8_t* level = &levels_[3 * (static_cast<std::size_t>(y) * width_ + x)];
+    std::uint8_t* level = &pixels_[3 * (static_cast<std::size_t>(y) * width_ + x)];
     for (const float part : {colour.x, colour.y, colour.z}) {
         *level++ = static_cast<std::uint8_t>(std::lround((part > 0 ? std::min(part, 1.0F) : 0) * 255));
     }
 }
 
-void Picture::fill(int x, int y, int width, int height, Colour colour) {
+void Image::fill(int x, int y, int width, int height, Colour colour) {
     for (int row = y; row < y + height; ++row) {
         for (int column = x; column < x + width; ++column) set(column, row, colour);
     }
 }
 
-void Picture::label(int x, int y, std::string_view text, Colour colour, int scale) {
-    constexpr std::size_t most_strokes = 16;  // In one character.
+void Image::label(int x, int y, std::string_view text, Colour colour, int scale) {
+    constexpr std::size_t max_quads = 16;  // In one character.
     std::string plain = in_font(text);
-    std::vector<Stroke> strokes(plain.size() * most_strokes);
-    strokes.resize(stb_easy_font_print(0, 1, plain.data(), nullptr, strokes.data(),
-                                       static_cast<int>(strokes.size() * sizeof(Stroke))));
+    std::vector<FontQuad> quads(plain.size() * max_quads);
+    quads.resize(stb_easy_font_print(0, 1, plain.data(), nullptr, quads.data(),
+                                     static_cast<int>(quads.size() * sizeof(FontQuad))));
     const auto pixels = [scale](float units) { return static_cast<int>(units) * scale; };
-    for (const auto& [corners] : strokes) {
+    for (const auto& [corners] : quads) {
         fill(x + pixels(corners[0].x), y + pixels(corners[0].y), pixels(corners[2].x - corners[0].x),
              pixels(corners[2].y - corners[0].y), colour);
     }
 }
 
-int Picture::label_width(std::string_view text, int scale) {
+int Image::label_width(std::string_view text, int scale) {
     return stb_easy_font_width(in_font(text).data()) * scale;
 }
 
-std::string Picture::png() const {
+std::string Image::png() const {
     std::string file;
     const auto keep = [](void* target, void* data, int size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
     };
-    if (stbi_write_png_to_func(keep, &file, width_, height_, 3, levels_.data(), 0) == 0) throw std::bad_alloc();
+    if (stbi_write_png_to_func(keep, &file, width_, height_, 3, pixels_.data(), 0) == 0) throw std::bad_alloc();
     return file;
 }
 
-Picture sheet_of(std::span<const Picture> tiles, int columns, int gap, Colour background) {
+Image tile_images(std::span<const Image> tiles, int columns, int gap, Colour background) {
     const int count = static_cast<int>(tiles.size());
     columns = std::clamp(columns, 1, std::max(count, 1));
     int across = 0, down = 0;
-    for (const Picture& tile : tiles) {
+    for (const Image& tile : tiles) {
         across = std::max(across, tile.width() + gap);
         down = std::max(down, tile.height() + gap);
     }
-    Picture sheet(columns * across - gap, (count + columns - 1) / columns * down - gap, background);
+    Image sheet(columns * across - gap, (count + columns - 1) / columns * down - gap, background);
     for (int k = 0; k < count; ++k) {
         for (int y = 0; y < tiles[k].height(); ++y) {
             for (int x = 0; x < tiles[k].width(); ++x) {

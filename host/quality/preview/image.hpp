@@ -1,4 +1,4 @@
-// Finished pictures: labels, sheets and PNG.
+// RGB images: text, tiling and PNG output.
 #pragma once
 
 #include <cstdint>
@@ -12,15 +12,15 @@
 namespace sinew {
 
 /// Pixels are counted from the top left.
-class Picture {
+class Image {
 public:
-    Picture(int width, int height, Colour background = colours::paper);
+    Image(int width, int height, Colour background = colours::paper);
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] Colour at(int x, int y) const;
 
-    /// Each leaves out what falls beyond the picture.
+    /// Both clip to the image.
     void set(int x, int y, Colour colour);
     void fill(int x, int y, int width, int height, Colour colour);
 
@@ -35,10 +35,10 @@ public:
 
 private:
     int width_, height_;
-    std::vector<std::uint8_t> levels_;  ///< height × width × 3
+    std::vector<std::uint8_t> pixels_;  ///< height × width × 3
 };
 
 /// The tiles in rows of `columns`, each in a cell as large as the largest, with `gap` pixels between cells.
-Picture sheet_of(std::span<const Picture> tiles, int columns, int gap = 0, Colour background = colours::paper);
+Image tile_images(std::span<const Image> tiles, int columns, int gap = 0, Colour background = colours::paper);
 
 }  // namespace sinew
