@@ -2,7 +2,7 @@ find_package(TBB REQUIRED)
 find_path(SINEW_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 sinew_layer(sinew_kernels
-    SOURCES argument_checks.cpp backend_choice.cpp cpu_backend.cpp cuda_loader.cpp fallback.cpp parallel.cpp simd_loops.cpp
+    SOURCES argument_checks.cpp backend_choice.cpp cpu_backend.cpp cuda_loader.cpp parallel.cpp simd_loops.cpp
             voxelize/cpu.cpp distance/cpu.cpp geodesic/cpu.cpp solve/cpu.cpp solve/factor.cpp skin/cpu.cpp
     PRIVATE TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})
 target_include_directories(sinew_kernels SYSTEM PRIVATE ${SINEW_HIGHWAY_INCLUDE_DIR})

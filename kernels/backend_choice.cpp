@@ -1,23 +1,21 @@
 #include "kernels/backend_choice.hpp"
 
-#include "kernels/fallback.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
 
-std::unique_ptr<Backend> choose_backend(const RunOptions& run, std::size_t triangles, std::string& note,
-                                        const CudaFiles& files) {
-    if (run.backend == BackendChoice::cuda) return make_cuda_backend(run.device, files);
-    if (run.backend == BackendChoice::cpu || (!run.many_jobs && triangles < triangles_that_repay_a_gpu)) {
-        return make_cpu_backend();
-    }
+std::unique_ptr<Backend> choose_backend(const RunOptions& run, const CudaFiles& files) {
+    return run.backend == BackendChoice::cuda ? make_cuda_backend(run.device, files) : make_cpu_backend();
+}
+
+void run_on_backend(const RunOptions& run, const std::function<void(Backend&, const std::string&)>& job,
+                    const CudaFiles& files) {
+    const std::unique_ptr<Backend> backend = choose_backend(run, files);
     try {
-        return with_cpu_fallback(make_cuda_backend(run.device, files), [&note](const Error& error) {
-            note = "The CPU finished the work, because " + error.cause() + ".";
-        });
+        job(*backend, "");
     } catch (const Error& error) {
-        note = "The CPU did the work: " + error.cause() + ".";
-        return make_cpu_backend();
+        if (error.kind() != ErrorKind::backend || run.backend != BackendChoice::cuda) throw;
+        job(*make_cpu_backend(), "The job was run again on the CPU, because " + error.cause() + ".");
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -9,14 +9,12 @@
 
 namespace sinew {
 
-/// The size from which a lone model is given to the GPU. Starting CUDA and its libraries takes about as long as the
-/// CPU's kernels do on such a model; this is an estimate, which tools/gpu-check measures both sides of.
-inline constexpr std::size_t triangles_that_repay_a_gpu = 1'000'000;
+/// The CPU backend, unless `BackendChoice::cuda` is stated. Throws `ErrorKind::backend` if that cannot start.
+std::unique_ptr<Backend> choose_backend(const RunOptions& run, const CudaFiles& files = {});
 
-/// The backend for a model of this many triangles. Throws if `BackendChoice::cuda` cannot run. Where an automatic
-/// choice wants the GPU and cannot have it, now or midway, the CPU takes over and `note` is told why; so `note` must
-/// outlive the backend.
-std::unique_ptr<Backend> choose_backend(const RunOptions& run, std::size_t triangles, std::string& note,
-                                        const CudaFiles& files = {});
+/// Runs `job` on the chosen backend. If the GPU fails during it, runs it again from its start on the CPU, with a
+/// sentence that says why in `note`. That is empty on the first run.
+void run_on_backend(const RunOptions& run, const std::function<void(Backend&, const std::string& note)>& job,
+                    const CudaFiles& files = {});
 
 }  // namespace sinew

@@ -37,12 +37,22 @@ Job::Job(const std::string& command, const std::filesystem::path& input, const s
 Report Job::run(const std::function<void()>& work) {
     try {
         if (run_.threads < 0) context.refuse("the number of threads is negative", "Give 0 to use every core.");
-        will_read(report.input);
-        will_write(report.output);
-        will_write(files_.report);
-        with_threads(run_.threads, [&] {
-            report.threads = thread_count();
-            work();
+        run_on_backend(run_, [&, blank = report](Backend& backend, const std::string& note) {
+            report = blank;
+            report.backend = backend.name();
+            report.backend_note = note;
+            context.backend = &backend;
+            context.warnings.clear();
+            inputs_.clear();
+            outputs_.clear();
+            side_files_.clear();
+            will_read(report.input);
+            will_write(report.output);
+            will_write(files_.report);
+            with_threads(run_.threads, [&] {
+                report.threads = thread_count();
+                work();
+            });
         });
         finish();
     } catch (const Error& error) {
@@ -92,8 +102,6 @@ Model Job::read_input() {
 void Job::will_work_on(const Mesh& mesh) {
     report.vertices = mesh.points.size();
     report.triangles = mesh.triangles.size();
-    backend_ = choose_backend(run_, report.triangles, report.backend_note);
-    context.backend = backend_.get();
 }
 
 void Job::with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work) {
@@ -121,7 +129,6 @@ void Job::write_last(const std::filesystem::path& file, std::string content) {
 }
 
 void Job::finish() {
-    report.backend = context.backend != nullptr ? context.backend->name() : "cpu";
     report.warnings = context.warnings;
     report.sources = inputs_;
     for (const auto& [name, seconds] : context.stage_seconds) report.stages.push_back({name, seconds});

@@ -36,6 +36,7 @@ public:
     Job& operator=(const Job&) = delete;
 
     /// Runs `work` on the job's threads, then writes the side files and the report. Throws nothing but `Error`.
+    /// After a GPU fault `work` runs again on the CPU, so it must assign its results and not append to them.
     Report run(const std::function<void()>& work);
 
     /// Each refuses an output that cannot be written, or that is an input or another output. An empty name is ignored.
@@ -45,10 +46,10 @@ public:
     /// Refuses an output whose format is unknown or cannot carry the profile. Every job that writes a model calls it.
     void will_deliver(const DeliveryOptions& options = {});
 
-    /// Reads the input, and chooses the backend for it.
+    /// Reads the input.
     Model read_input();
 
-    /// Chooses the backend for a mesh that is in memory already.
+    /// Records the size of a mesh that is in memory already.
     void will_work_on(const Mesh& mesh);
 
     /// Runs `work` on another model, such as a skeleton's donor. Errors in it name that file, not the input.
@@ -74,7 +75,6 @@ private:
 
     RunOptions run_;
     FileOptions files_;
-    std::unique_ptr<Backend> backend_;
     std::vector<std::filesystem::path> inputs_, outputs_, written_;
     std::vector<std::pair<std::filesystem::path, std::string>> side_files_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -31,8 +31,7 @@ std::string failure_of(const std::function<void()>& work) {
 /// The stages of `bind` that lie between reading and writing.
 WeightRows timed_binding(Context& context, const RiggedModel& artist, const Contender& contender,
                          const CompareOptions& options, Trial& trial) {
-    std::string note;
-    const std::unique_ptr<Backend> backend = choose_backend(options.run, artist.mesh.triangles.size(), note);
+    const std::unique_ptr<Backend> backend = choose_backend(options.run);
     context.backend = backend.get();
     WeightRows rows;
     double best = std::numeric_limits<double>::infinity();

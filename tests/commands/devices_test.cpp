@@ -21,7 +21,7 @@ TEST_F(WithoutGpu, DevicesSaysWhy) {
     EXPECT_TRUE(json["problem"].get<std::string>().starts_with("there is no device"));
 }
 
-TEST_F(WithoutGpu, CudaFailsAndAutoFallsBackWithANote) {
+TEST_F(WithoutGpu, CudaFailsAndAutoIsTheCpu) {
     refuses({"rig", input, "-o", output, "--backend", "cuda"}, {"no device", "--backend cpu"});
     RigOptions options;
     options.run.many_jobs = true;
@@ -29,7 +29,7 @@ TEST_F(WithoutGpu, CudaFailsAndAutoFallsBackWithANote) {
     rig(input, output, options);
     check_rig(output, input);
     EXPECT_TRUE(json_in(report)["backend"] == "cpu");
-    EXPECT_NE(json_in(report)["backend_note"].get<std::string>().find("no device"), std::string::npos);
+    EXPECT_TRUE(json_in(report)["backend_note"] == "");
 }
 
 }  // namespace

@@ -30,17 +30,26 @@ std::vector<float> tour(Backend& backend) {
 
 class Failure : public OnEmulator {
 protected:
-    std::unique_ptr<Backend> choose(BackendChoice choice, std::size_t triangles = triangles_that_repay_a_gpu) {
-        note.clear();
-        return choose_backend({.backend = choice, .device = device}, triangles, note, files);
+    std::unique_ptr<Backend> choose(BackendChoice choice) {
+        return choose_backend({.backend = choice, .device = device}, files);
     }
 
-    /// `auto` goes to the CPU, `cuda` fails and the survey explains, all for the same reason.
+    /// Runs a job as `--backend cuda` does, and returns the name of the backend that ran it last.
+    std::string run(const std::function<void(Backend&)>& job) {
+        std::string name;
+        const auto attempt = [&](Backend& backend, const std::string& why) {
+            name = backend.name();
+            note = why;
+            job(backend);
+        };
+        run_on_backend({.backend = BackendChoice::cuda, .device = device}, attempt, files);
+        return name;
+    }
+
+    /// `cuda` fails and the survey explains, both for the same reason.
     void expect_refusal(const std::string& reason) {
-        EXPECT_EQ(choose(BackendChoice::automatic)->name(), "cpu");
-        EXPECT_THAT(note, HasSubstr(reason));
         try {
-            choose(BackendChoice::cuda);
+            run(tour);
             ADD_FAILURE() << "no error for: " << reason;
         } catch (const Error& error) {
             EXPECT_EQ(error.kind(), ErrorKind::backend);
@@ -62,10 +71,20 @@ protected:
         SCOPED_TRACE(fault.call + " after " + std::to_string(fault.after));
         start_afresh();
         machine.fault = fault;
-        const auto backend = choose(BackendChoice::automatic);
-        EXPECT_LT(widest_gap(tour(*backend), expected), 1e-6F);
-        EXPECT_EQ(backend->name(), "cpu");
-        EXPECT_THAT(note, HasSubstr("The CPU"));
+        std::vector<float> results;
+        bool started = false;
+        const auto job = [&](Backend& backend) {
+ started = true;
+ results = tour(backend);
+ };
+        try {
+            EXPECT_EQ(run(job), "cpu");
+            EXPECT_LT(widest_gap(results, expected), 1e-6F);
+            EXPECT_THAT(note, HasSubstr("run again on the CPU"));
+        } catch (const Error& error) {
+            EXPECT_EQ(error.kind(), ErrorKind::backend);
+            EXPECT_FALSE(started) << error.what();  // Only a card that cannot be opened fails the job.
+        }
     }
 
     CudaFiles files = emulated_files();
@@ -74,16 +93,14 @@ protected:
     const std::vector<float> expected = tour(*make_cpu_backend());
 };
 
-TEST_F(Failure, AutoLeavesTheDriverAloneUnlessTheGpuPays) {
-    EXPECT_EQ(choose(BackendChoice::automatic, triangles_that_repay_a_gpu - 1)->name(), "cpu");
+TEST_F(Failure, OnlyCudaTouchesTheDriver) {
+    EXPECT_EQ(choose(BackendChoice::automatic)->name(), "cpu");
     EXPECT_EQ(choose(BackendChoice::cpu)->name(), "cpu");
+    EXPECT_EQ(choose_backend({.many_jobs = true}, files)->name(), "cpu");
     EXPECT_TRUE(machine.calls.empty());
-    EXPECT_EQ(choose(BackendChoice::cuda, 1)->name(), "cuda");
-    EXPECT_EQ(choose_backend({.many_jobs = true}, 1, note, files)->name(), "cuda");
-    const auto backend = choose(BackendChoice::automatic);
-    EXPECT_LT(widest_gap(tour(*backend), expected), 1e-6F);
-    EXPECT_THROW(backend->adopt(expected, 0), Error);  // A caller's mistake is no reason to leave the GPU.
-    EXPECT_EQ(backend->name(), "cuda");
+    EXPECT_EQ(run([&](Backend& backend) { EXPECT_LT(widest_gap(tour(backend), expected), 1e-6F); }), "cuda");
+    // A caller's mistake is no reason to leave the GPU.
+    EXPECT_THROW(run([&](Backend& backend) { backend.adopt(expected, 0); }), Error);
     EXPECT_EQ(note, "");
 }
 
@@ -119,18 +136,17 @@ TEST_F(Failure, TheSurveyTriesEachCardAndDevicePicksOne) {
     EXPECT_NE(found.gpus[0].problem, "");
     EXPECT_EQ(found.gpus[1].name + found.gpus[1].capability + found.gpus[1].problem, "New card12.0");
     EXPECT_EQ(machine.last_device, device = 1);
-    EXPECT_EQ(choose(BackendChoice::automatic)->name(), "cuda");
+    EXPECT_EQ(choose(BackendChoice::cuda)->name(), "cuda");
     device = 2;
-    EXPECT_EQ(choose(BackendChoice::automatic)->name(), "cpu");
-    EXPECT_THAT(note, HasSubstr("no device 2"));
+    EXPECT_THAT([&] { choose(BackendChoice::cuda); }, testing::ThrowsMessage<Error>(HasSubstr("no device 2")));
 }
 
-TEST_F(Failure, ExhaustedMemoryStopsCudaButNotAutoOrTheNextAsset) {
+TEST_F(Failure, ExhaustedMemorySendsOneJobToTheCpu) {
     machine.memory_bytes = 1500;
     EXPECT_THAT([&] { tour(*choose(BackendChoice::cuda)); }, testing::ThrowsMessage<Error>(HasSubstr("out of memory")));
     machine.memory_bytes = 60'000;  // Enough for the mesh, but not for its paths.
-    expect_same_rig(*choose(BackendChoice::automatic), {.plan = "quadruped", .triangles = 1500}, 32);
-    EXPECT_EQ(note, "The CPU finished the work, because the GPU could not allocate memory: out of memory.");
+    run([](Backend& backend) { expect_same_rig(backend, {.plan = "quadruped", .triangles = 1500}, 32); });
+    EXPECT_EQ(note, "The job was run again on the CPU, because the GPU could not allocate memory: out of memory.");
     machine = {};
     EXPECT_LT(widest_gap(tour(*choose(BackendChoice::cuda)), expected), 1e-6F);
 }

@@ -65,11 +65,7 @@ class Route {
 public:
     Route(const Json& task, int slot) : task_(task), options_(task["options"]), input_(input_of(task)) {
         run_["threads"] = task["threads"];
-        if (const Json& devices = task["devices"]; !devices.empty()) {
-            run_["device"] = devices[slot % devices.size()];
-        } else if (options_.value("backend", Json()) != "cuda") {
-            run_["backend"] = "cpu";
-        }
+        if (const Json& devices = task["devices"]; !devices.empty()) run_["device"] = devices[slot % devices.size()];
     }
 
     [[nodiscard]] Survey look_at(const fs::path& model) const {

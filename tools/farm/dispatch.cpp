@@ -65,7 +65,7 @@ void dispatch(const BatchOptions& options, const AssetTree& tree, const Journal&
     common["root"] = text_of(tree.root);
     common["folder"] = text_of(fs::absolute(options.output));
     common["threads"] = options.threads / workers;
-    const bool wants_gpus = remote == nullptr && options.shared.value("backend", "") != "cpu";
+    const bool wants_gpus = remote == nullptr && options.shared.value("backend", "") == "cuda";
     common["devices"] = wants_gpus ? usable_gpus() : std::vector<int>();
 
     std::mutex mutex;

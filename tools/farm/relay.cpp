@@ -76,7 +76,7 @@ tools::Status serve_relay(const std::string& settings_text) {
             continue;
         }
         task["threads"] = 1;
-        if (task["options"].value("backend", Json()) != "cpu") {
+        if (task["options"].value("backend", Json()) == "cuda") {
             if (!devices) devices = usable_gpus();
             task["devices"] = *devices;
         }

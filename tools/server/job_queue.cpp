@@ -24,7 +24,7 @@ JobQueue::JobQueue(const ServerOptions& options, Store& store, Monitor& monitor)
     : options_(options),
       store_(store),
       monitor_(monitor),
-      devices_(options.backend == "cpu" ? std::vector<int>() : farm::usable_gpus()) {
+      devices_(options.backend == "cuda" ? farm::usable_gpus() : std::vector<int>()) {
     if (options.backend == "cuda" && devices_.empty()) {
         throw Error(ErrorKind::backend, "", "there is no GPU that can be used", "\"sinew devices\" says why.");
     }
@@ -107,7 +107,7 @@ void JobQueue::dispatch(const LivePointer& job) {
     task["needs"] = job->plan.needs;
     task["devices"] = devices_;
     task["request"] = job->plan.request;
-    task["request"]["backend"] = devices_.empty() ? "cpu" : options_.backend;
+    task["request"]["backend"] = options_.backend;
     // Whole jobs share out better than the stages of one, so a job has more threads only when jobs are few.
     task["request"]["threads"] = std::max<std::size_t>(options_.threads / live_.size(), 1);
 
