@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -32,6 +33,13 @@ inline bool write_all(int descriptor, std::string_view data) {
         if (written > 0) data.remove_prefix(written);
     }
     return true;
+}
+
+/// Flushes a file, or a folder's entries, to the disk. False, with `errno` set, if that fails.
+inline bool sync_path(const char* path) {
+    const Descriptor opened(::open(path, O_RDONLY | O_CLOEXEC));
+    // Some file systems cannot sync a folder, and one that may be written but not listed cannot be opened.
+    return opened.number() < 0 ? errno == EACCES : ::fsync(opened.number()) == 0 || errno == EINVAL;
 }
 
 /// `errno`, in words.

@@ -35,10 +35,12 @@ fs::path destination(fs::path file) {
                   "Choose a folder that you may write to, on a disk with room.");
 }
 
+/// The data reaches the disk before the rename, or a power cut could leave an empty file in place of a good one.
 bool fill(const Descriptor& draft, const fs::path& target, std::span<const std::string_view> parts) {
     if (draft.number() < 0) return false;
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(draft.number(), old.st_mode & ACCESSPERMS);
-    return std::ranges::all_of(parts, [&](std::string_view part) { return write_all(draft.number(), part); });
+    return std::ranges::all_of(parts, [&](std::string_view part) { return write_all(draft.number(), part); }) &&
+           (::fsync(draft.number()) == 0 || errno == EINVAL);
 }
 
 /// Where the file system allows, the draft has no name until it is whole, so even a killed process leaves nothing.
@@ -49,9 +51,8 @@ bool write_draft(const fs::path& draft, const fs::path& target, std::span<const 
         const std::string self = fmt::format("/proc/self/fd/{}", unnamed.number());
         if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
     }
-    // Network file systems report a full disk only when the data is flushed.
     const Descriptor named(::open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
-    return fill(named, target, parts) && ::fdatasync(named.number()) == 0;
+    return fill(named, target, parts);
 }
 
 }  // namespace
@@ -86,7 +87,10 @@ void write_file(const fs::path& file, std::span<const std::string_view> parts) {
     check_output(file);
     const fs::path target = destination(file);
     const fs::path draft = target.parent_path() / fmt::format(".sinew-{}-{:08x}", ::getpid(), std::random_device{}());
-    if (write_draft(draft, target, parts) && ::rename(draft.c_str(), target.c_str()) == 0) return;
+    if (write_draft(draft, target, parts) && ::rename(draft.c_str(), target.c_str()) == 0 &&
+        sync_path(target.parent_path().c_str())) {
+        return;
+    }
     const std::string reason = system_message();
     ::unlink(draft.c_str());
     refuse_unwritable(file, reason);

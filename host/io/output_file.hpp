@@ -1,4 +1,4 @@
-// Files that appear whole or not at all. Failures are `Error`s that name the output.
+// Files that appear whole or not at all, even across a power cut. Failures are `Error`s that name the output.
 #pragma once
 
 #include <filesystem>

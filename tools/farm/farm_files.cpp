@@ -10,6 +10,7 @@
 
 #include "io/encodings.hpp"
 #include "tools/common/request.hpp"
+#include "io/descriptor.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -57,11 +58,17 @@ std::string file_hash(const fs::path& file) {
     return stream.eof() ? hexadecimal(XXH3_128bits_digest(state.get())) : "";
 }
 
+void sync_to_disk(const fs::path& path) {
+    if (!sync_path(path.empty() ? "." : path.c_str())) refuse_write(path, last_system_error());
+}
+
 void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill) {
     std::ofstream stream(draft, std::ios::binary);
     if (stream) fill(stream);
     stream.close();
-    if (stream && std::rename(draft.c_str(), file.c_str()) == 0) return;
+    if (stream && sync_path(draft.c_str()) && std::rename(draft.c_str(), file.c_str()) == 0) {
+        return sync_to_disk(file.parent_path());
+    }
     const std::error_code reason = last_system_error();
     std::remove(draft.c_str());
     refuse_write(file, reason);

@@ -31,7 +31,10 @@ std::string hash_of(std::string_view bytes);
 /// Of a regular file's content; empty if it cannot be read.
 std::string file_hash(const fs::path& file);
 
-/// Writes `draft`, and renames it to `file` once it is whole.
+/// Flushes a file, or a folder's entries.
+void sync_to_disk(const fs::path& path);
+
+/// Writes `draft`, and renames it to `file` once it is whole and on the disk.
 void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill);
 
 [[noreturn]] void refuse_write(const fs::path& file, std::error_code reason);

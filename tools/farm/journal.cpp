@@ -7,6 +7,8 @@
 
 #include <chrono>
 
+#include "io/descriptor.hpp"
+
 namespace sinew::farm {
 namespace {
 
@@ -55,7 +57,10 @@ void Journal::open_own(const fs::path& file) {
     }
     own_size_ = index(file);
     if (::ftruncate(own_, static_cast<off_t>(own_size_)) != 0) refuse_write(file, last_system_error());
-    if (own_size_ == 0) append(std::string(journal_head));
+    if (own_size_ > 0) return;
+    append(std::string(journal_head));
+    sync_to_disk(file.parent_path());
+    sync_to_disk(file.parent_path().parent_path());
 }
 
 std::size_t Journal::index(const fs::path& file) {
@@ -97,14 +102,11 @@ void Journal::add(Json record) {
 }
 
 void Journal::append(const std::string& line) {
-    const std::string whole = line + "\n";
-    for (std::string_view rest = whole; !rest.empty();) {
-        const ssize_t count = ::write(own_, rest.data(), rest.size());
-        // Half a line is cut off when the journal is next opened.
-        if (count < 0 && errno != EINTR) refuse_write(files_.back(), last_system_error());
-        if (count > 0) rest.remove_prefix(count);
+    // Half a line is cut off when the journal is next opened.
+    if (!write_all(own_, line + "\n") || (::fdatasync(own_) != 0 && errno != EINVAL)) {
+        refuse_write(files_.back(), last_system_error());
     }
-    own_size_ += whole.size();
+    own_size_ += line.size() + 1;
 }
 
 }  // namespace sinew::farm

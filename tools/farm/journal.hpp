@@ -24,7 +24,7 @@ public:
     Json find(const std::string& output);
     [[nodiscard]] bool has(const std::string& output) const { return places_.contains(output); }
 
-    /// Whole or not at all.
+    /// Whole or not at all, and on the disk when this returns.
     void add(Json record);
 
 private:

@@ -1,6 +1,5 @@
 #include "tools/server/data_folder.hpp"
 
-#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <thread>
 
 #include "tools/common/text.hpp"
+#include "io/descriptor.hpp"
 
 namespace sinew::server {
 namespace {
@@ -34,12 +34,7 @@ constexpr const char* database_schema = R"(
 )";
 
 void flush_to_disk(const fs::path& path) {
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    // Some file systems cannot flush a folder.
-    const bool flushed = descriptor >= 0 && (::fsync(descriptor) == 0 || errno == EINVAL);
-    const std::error_code reason = farm::last_system_error();
-    ::close(descriptor);
-    if (!flushed) throw storage_problem(reason);
+    if (!sync_path(path.c_str())) throw storage_problem(farm::last_system_error());
 }
 
 std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
@@ -135,12 +130,16 @@ void DataFolder::open(const fs::path& folder) {
                     "its database has format " + format.dump() + ", and this sinew reads format 1",
                     "Use a newer sinew, or another folder. Nothing was changed.");
     }
-    // A commit reaches the kernel at once, and the disk soon after.
-    database.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    // The folder may be one that others can list. SQLite gives its log the database's mode.
+    if (format == 0) fs::permissions(folder / "service.sqlite", fs::perms::owner_read | fs::perms::owner_write);
+    // A commit is on the disk before the client hears of it.
+    database.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     if (format == 0) database.transaction([&] { database.script(database_schema); });
 
-    fs::create_directory(folder / "versions");
+    if (fs::create_directory(folder / "versions")) fs::permissions(folder / "versions", fs::perms::owner_all);
     versions_ = fs::canonical(folder / "versions");
+    flush_to_disk(folder);
+    flush_to_disk(folder / "..");
     for (const fs::directory_entry& entry : fs::directory_iterator(versions_)) {
         const std::string id = entry.path().filename();
         if (is_version_id(id) && database.run("SELECT 1 FROM versions WHERE id = ?", id).empty()) fs::remove_all(entry);
