@@ -97,7 +97,7 @@ class Batch(unittest.TestCase):
             (1, lambda: self.put({"snake.bin": buffer})),
             (0, lambda: self.put({"snake.bin": buffer, "rock.glb": self.rock})),
             (1, lambda: self.put({"snake.bin": buffer + b"more"})),
-            (1, lambda: (self.out / "snake.glb").write_bytes(b"spoilt")),
+            (1, lambda: (self.out / "snake.glb").unlink()),
             (1, lambda: self.put({"snake.brief.json": {"format": "sinew-brief/1", "influences": 3}})),
             (1, lambda: self.put({"snake.brief.json": {"format": "sinew-brief/1", "influences": 2}})),
         ]
@@ -107,9 +107,63 @@ class Batch(unittest.TestCase):
         self.assertEqual(self.batch("--dry-run")["to_do"], 0)
         self.assertEqual(self.batch("--influences", "1")["done_now"], 1)  # The rock has no brief to say otherwise.
         self.assertEqual(self.influences("snake.glb"), 2)
-        self.put({"snake.gltf": b"{"})
-        self.batch("--influences", "1", status=4)
-        self.assertFalse((self.out / "snake.glb").exists())
+
+    def test_keeps_an_output_while_its_input_is_half_copied(self):
+        self.put({"snake.glb": self.snake})
+        self.batch()
+        finished = tree_of(self.out)
+        for content, status in ((self.snake[:999], 4), (b"", 4), (self.rock, 0)):
+            self.put({"snake.glb": content})
+            self.batch(status=status)
+            self.assertEqual(tree_of(self.out)["snake.glb"], finished["snake.glb"])
+        self.put({"snake.glb": self.snake})
+        self.batch("--influences", "2")
+        self.assertEqual(self.influences("snake.glb"), 2)
+
+    def test_spares_files_that_it_did_not_write(self):
+        self.put({"snake.glb": self.snake})
+        self.out.mkdir()
+        for name in ("index.html", "results.csv", "results.jsonl", "snake.glb", "snake.glb.json", "snake.glb.png"):
+            (self.out / name).write_bytes(b"mine")
+            if name.startswith("snake"):
+                self.batch(status=4)
+                self.assertIn(f"{name} was not written by this batch", self.results()[0]["reason"])
+            else:
+                self.assertIn(name, self.batch(status=2))
+            self.assertEqual((self.out / name).read_bytes(), b"mine")
+            (self.out / name).unlink()
+        self.batch()
+        finished = tree_of(self.out)
+        shutil.rmtree(self.out / ".sinew")
+        self.batch()
+        self.assertEqual(tree_of(self.out), finished)
+
+    def test_spares_outputs_that_were_edited(self):
+        self.put({"snake.glb": self.snake})
+        self.batch()
+        model, table = self.out / "snake.glb", self.out / "results.csv"
+        model.write_bytes(b"edited")
+        self.assertEqual(self.batch()["warn"], 1)
+        self.assertIn("snake.glb has been edited", self.results()[0]["reason"])
+        self.assertEqual(self.batch()["done_now"], 0)
+        for _ in range(2):
+            self.batch("--influences", "2", status=4)
+        self.assertEqual((model.read_bytes(), self.influences("snake.glb")), (b"edited", 4))
+        model.unlink()
+        self.batch("--influences", "2")
+        self.assertEqual(self.influences("snake.glb"), 2)
+        table.write_text(table.read_text() + "my notes\n")
+        for words in ([], ["--merge"]):
+            self.assertIn("results.csv: it has been edited", self.batch(*words, status=2))
+        self.assertIn("my notes", table.read_text())
+
+    def test_gives_a_result_to_formats_that_it_does_not_read(self):
+        self.put({"a.usdz": b"PK", "b.ZIP": b"PK", "cart.blend": b"BLENDER", "cart.obj": cart()})
+        self.batch(status=4)
+        self.assertEqual(
+            [(row["input"], row["output"] or row["status"]) for row in self.results()],
+            [("a.usdz", "error"), ("b.ZIP", "error"), ("cart.blend", "skipped"), ("cart.obj", "cart.glb")],
+        )
 
     def test_sees_a_clip_that_is_added_to_a_folder(self):
         self.put({"snake.glb": self.snake})
@@ -200,7 +254,7 @@ class Batch(unittest.TestCase):
             journal.write('{"key":"')
         self.assertEqual(self.batch()["done_now"], 0)
         self.assertEqual(tree_of(self.out), tree_of(self.scratch / "calm"))
-        self.assertEqual(os.listdir(self.out / ".sinew"), ["journal.jsonl"])
+        self.assertFalse((self.out / ".sinew/work").exists())
         self.assertTrue(self.journal.read_text().endswith("}\n"))
 
     def test_merges_shards_into_the_report_of_one_run(self):
@@ -213,11 +267,25 @@ class Batch(unittest.TestCase):
         self.assertLess(tree_of(self.scratch / "whole").items(), tree_of(self.out).items())
         self.assertEqual(self.batch(status=4)["done_now"], 0)
 
+    def test_merges_no_record_of_an_earlier_run(self):
+        self.put({f"{k}.glb": b"broken" for k in range(8)})
+        self.batch(status=4)
+        self.batch("--shard", "1/2", "--influences", "2", status=4)
+        self.assertIn("no result for", self.batch("--merge", status=2))
+        self.batch("--shard", "2/2", "--influences", "2", status=4)
+        self.assertEqual(self.batch("--merge", status=4)["error"], 8)
+        self.put({"3.glb": b"changed"})
+        self.assertRegex(self.batch("--merge", status=2), "no result for 1 asset .* 3.glb")
+
     def test_reads_the_first_journal_format(self):
-        self.put({"rock.glb": self.rock})
+        self.put({"rock.glb": b"rock"})
         self.journal.parent.mkdir(parents=True)
         shutil.copy(HERE / "journal-1.jsonl", self.journal)
+        (self.out / "rock.glb.png").write_bytes(b"thumbnail")
         self.assertEqual(self.batch("--merge")["skipped"], 1)
+        self.put({"rock.glb": self.rock})
+        self.assertEqual(self.batch()["skipped"], 1)
+        self.assertEqual((self.out / "rock.glb.png").read_bytes()[1:4], b"PNG")
         self.journal.write_text('{"format":"sinew-journal/2"}\n')
         self.assertIn("not a journal that this version reads", self.batch(status=2))
 

@@ -7,6 +7,7 @@
 #include "sinew/rig.hpp"
 #include "sinew/survey.hpp"
 #include "tools/common/request.hpp"
+#include "tools/farm/batch_assets.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -31,16 +32,6 @@ bool hashes_hold(const Json& hashes, const fs::path& folder) {
         if (*file != file_hash((folder / path_in(file.key())).lexically_normal())) return false;
     }
     return true;
-}
-
-Json result_for(const Json& task, const char* status, const std::string& reason) {
-    Json result;
-    for (const char* key : {"route", "output", "report", "thumbnail", "plan"}) result[key] = "";
-    for (const char* key : {"triangles", "joints", "failures", "warnings"}) result[key] = 0;
-    result["input"] = task["name"];
-    result["status"] = status;
-    result["reason"] = reason;
-    return result;
 }
 
 Json options_among(const options::Options& wanted, const Json& options) {
@@ -151,7 +142,7 @@ Json result_of_report(const Json& task, const Json& report) {
     }
     std::size_t failures = 0;
     for (const Json& finding : findings) failures += finding["severity"] == "fail" ? 1 : 0;
-    Json result = result_for(task, failures > 0 ? "fail" : (reason.empty() ? "pass" : "warn"), reason);
+    Json result = empty_result(task["name"], failures > 0 ? "fail" : (reason.empty() ? "pass" : "warn"), reason);
     result["route"] = report["command"] == "test" ? "test" : (report["plan"] == "mechanical" ? "mechanism" : "rig");
     result["output"] = task["output"];
     result["plan"] = report["plan"];
@@ -185,7 +176,7 @@ Json work_on(const Json& task, Route& route, const Survey& found) {
         }
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::nothing_to_rig) throw;
-        result = result_for(task, "skipped", "T" + tools::text_from_bytes(error.cause().substr(1)) + ".");
+        result = empty_result(task["name"], "skipped", "T" + tools::text_from_bytes(error.cause().substr(1)) + ".");
         result["plan"] = "none";
     }
     result["triangles"] = found.triangles;
@@ -241,6 +232,7 @@ Json record_of(const Json& task, Route& route, const ProgressCallback& on_progre
         if (fs::equivalent(input, path_in(task["folder"]) / path_in(task["output"]), trouble)) {
             throw Error(ErrorKind::bad_input, "", "its output would overwrite it", "Write to another folder.");
         }
+        check_format(input);
         const Survey found = route.look_at(input);
         add_sources(record["read"], task, found.sources);
         on_progress({record["read"].dump()});
@@ -251,6 +243,7 @@ Json record_of(const Json& task, Route& route, const ProgressCallback& on_progre
         if (is_disk_trouble(error) || (error.kind() == ErrorKind::backend && task["devices"].empty())) throw;
         clear_staging();
         record["result"] = failed_result(task, error);
+        if (has_readable_export(input)) record["result"]["status"] = "skipped";
         record["again"] = "work";  // A refusal is quick, and its cause may lie in a file that was never opened.
     } catch (const std::exception& error) {
         clear_staging();
@@ -269,6 +262,7 @@ Json answer_to(const Json& task, int slot, const ProgressCallback& on_progress) 
     Route route(task, slot);
     const Json previous = task.value("previous", Json());
     const bool unchanged = is_unchanged(task);
+    if (task["aim"] == "verify") return unchanged ? Json() : Json::object();
     const std::string again = unchanged ? previous.value("again", "") : "work";
     if (again.empty() || (again == "read" && !has_new_sources(task, route))) return {};
     if (task["aim"] == "look") return Json::object();
@@ -290,8 +284,11 @@ std::string do_asset(const std::string& task_text, int slot, const ProgressCallb
 }
 
 bool is_unchanged(const Json& task) {
-    return task.contains("previous") && hashes_hold(task["previous"]["read"], input_of(task).parent_path()) &&
-           hashes_hold(task["previous"]["wrote"], (path_in(task["folder"]) / path_in(task["output"])).parent_path());
+    if (!task.contains("previous")) return false;
+    Json outputs = task["previous"]["wrote"];
+    outputs.update(task["previous"].value("edited", Json::object()));
+    return hashes_hold(task["previous"]["read"], input_of(task).parent_path()) &&
+           hashes_hold(outputs, (path_in(task["folder"]) / path_in(task["output"])).parent_path());
 }
 
 Json named_files(const Json& task) {
@@ -306,12 +303,22 @@ Json named_files(const Json& task) {
     return read;
 }
 
+Json empty_result(const Json& input, const char* status, const std::string& reason) {
+    Json result;
+    for (const char* key : {"route", "output", "report", "thumbnail", "plan"}) result[key] = "";
+    for (const char* key : {"triangles", "joints", "failures", "warnings"}) result[key] = 0;
+    result["input"] = input;
+    result["status"] = status;
+    result["reason"] = reason;
+    return result;
+}
+
 Json failed_result(const Json& task, const Error& error) {
     const bool other_file = !error.file().empty() && error.file() != input_of(task);
     std::string reason = (other_file ? fs::path(error.file()).filename().string() + ": " : "") + error.cause();
     if (!other_file && !reason.empty())
         reason[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(reason[0])));
-    return result_for(task, "error", tools::text_from_bytes(reason + ". " + error.remedy()));
+    return empty_result(task["name"], "error", tools::text_from_bytes(reason + ". " + error.remedy()));
 }
 
 }  // namespace sinew::farm

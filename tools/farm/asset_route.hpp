@@ -12,7 +12,7 @@ namespace sinew::farm {
 /// which the workers share out; "previous", a record with the same key, if there is one; and "aim":
 ///
 /// - "work" writes its files in the folder "staging", and replies with a journal record;
-/// - "look" replies with an empty object;
+/// - "look" replies with an empty object, and so does "verify", which only compares the hashes;
 /// - "estimate" replies with "route", "seconds" and "bytes".
 ///
 /// The reply is null if "previous" still holds, and an `error_reply` if the whole batch must stop. The stage of its one
@@ -25,7 +25,8 @@ bool is_unchanged(const Json& task);
 /// A record's "read", as far as it is known without parsing: the input and the files that the options name.
 Json named_files(const Json& task);
 
-/// A record's "result".
+/// A record's "result", for an asset with no output.
+Json empty_result(const Json& input, const char* status, const std::string& reason);
 Json failed_result(const Json& task, const Error& error);
 
 }  // namespace sinew::farm

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <numeric>
+#include <random>
 #include <set>
 #include <sstream>
 
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
+#include "tools/common/text.hpp"
 #include "tools/farm/asset_route.hpp"
 #include "tools/farm/dispatch.hpp"
 #include "tools/farm/remote_pool.hpp"
@@ -18,7 +21,8 @@
 namespace sinew::farm {
 namespace {
 
-constexpr const char* own_folder = ".sinew";
+/// In the state folder: the shared options of the latest run, by which a merge judges the records.
+constexpr const char* options_file = "options.json";
 
 /// Checking an asset costs about half of rigging it, so a dry run checks no more than this many.
 constexpr std::size_t most_sampled = 200;
@@ -129,11 +133,13 @@ Tally run_batch(BatchOptions options) {
     const AssetTree tree = assets_of_shard(options);
     const std::string suffix =
         options.shards > 1 ? "-" + std::to_string(options.shard) + "-of-" + std::to_string(options.shards) : "";
-    const fs::path own = fs::absolute(options.output) / own_folder;
+    const fs::path own = fs::absolute(options.output) / state_folder;
     std::error_code trouble;
     if (fs::create_directories(own, trouble); trouble) refuse_write(options.output, trouble);
     Journal journal(own, "journal" + suffix + ".jsonl");
+    const Summary summary(options.output, suffix);
     Staging staging(own / ("work" + suffix), options.output, tree.assets, journal);
+    write_whole(own / options_file, staging.draft(), [&](std::ostream& stream) { stream << options.shared; });
 
     std::size_t done_now = 0;
     const auto task_for = [&](const BatchAsset& asset) {
@@ -149,21 +155,44 @@ Tally run_batch(BatchOptions options) {
         return true;
     };
     dispatch(options, tree, journal, {task_for, on_end});
-    Tally tally = write_summary(tree.assets, journal, options.output, suffix, staging.draft());
+    Tally tally = summary.write(tree.assets, journal, staging.draft());
     tally.done_now = done_now;
     return tally;
 }
 
-Tally merge_batch(const BatchOptions& options) {
-    const AssetTree tree = find_assets(options.input, options.output, "." + options.format);
-    const fs::path own = options.output / own_folder;
+Tally merge_batch(BatchOptions options) {
+    const AssetTree tree = assets_of_shard(options);
+    const fs::path own = options.output / state_folder;
     Journal journal(own, "");
-    return write_summary(tree.assets, journal, options.output, "", own / ("merge-" + std::to_string(::getpid())));
+    const Json latest = Json::parse(std::ifstream(own / options_file), nullptr, false);
+    const bool options_known = latest.is_object() || !options.shared.empty();
+    if (latest.is_object() && options.shared.empty()) options.shared = latest;
+
+    const auto task_for = [&](const BatchAsset& asset) {
+        Json task = task_of(options, tree, asset, journal, "verify");
+        const Json record = journal.find(asset.output);
+        if (!record.is_null() && (!options_known || record["key"] == task["key"])) task["previous"] = record;
+        return task;
+    };
+    std::set<std::string> stale;
+    const auto on_end = [&](const AssetEnding& ending) {
+        if (!is_up_to_date(ending)) stale.insert(ending.asset->name);
+        return true;
+    };
+    dispatch(options, tree, journal, {task_for, on_end});
+    if (!stale.empty()) {
+        throw Error(ErrorKind::bad_input, options.output.string(),
+                    "it has no result for " + tools::counted(stale.size(), "asset") +
+                        " with the present files and options, such as " + *stale.begin(),
+                    "Let every shard finish, or run the batch with no --shard to do the rest.");
+    }
+    const fs::path draft = own / ("merge-" + std::to_string(std::random_device{}()));
+    return Summary(options.output, "").write(tree.assets, journal, draft);
 }
 
 BatchCost estimate_batch(BatchOptions options) {
     const AssetTree tree = assets_of_shard(options);
-    Journal journal(options.output / own_folder, "");
+    Journal journal(options.output / state_folder, "");
     const auto aiming_to = [&](const char* aim) {
         return [&, aim](const BatchAsset& asset) { return task_of(options, tree, asset, journal, aim); };
     };

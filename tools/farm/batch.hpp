@@ -38,7 +38,7 @@ struct BatchCost {
 
 /// Each throws `Error` only for what concerns the whole batch.
 Tally run_batch(BatchOptions options);
-Tally merge_batch(const BatchOptions& options);
+Tally merge_batch(BatchOptions options);
 BatchCost estimate_batch(BatchOptions options);
 
 /// As in "3 min".

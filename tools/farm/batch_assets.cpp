@@ -6,12 +6,16 @@
 #include <unordered_set>
 
 #include "io/encodings.hpp"
+#include "sinew/choices.hpp"
 #include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
 
-constexpr std::array model_extensions{".glb", ".gltf", ".vrm", ".fbx", ".obj", ".stl", ".ply", ".dae", ".3mf"};
+/// Models and archives that sinew does not read. They get a result too, so that none is left unrigged unnoticed.
+constexpr std::array unreadable_extensions{".usd", ".usda", ".usdc", ".usdz", ".zip", ".7z",  ".rar", ".blend",
+                                           ".max", ".ma",   ".mb",   ".c4d",  ".abc", ".3ds", ".lwo", ".x3d",
+                                           ".wrl", ".off",  ".pmx",  ".pmd",  ".skp", ".stp", ".step"};
 
 constexpr std::size_t longest_list = std::size_t{1} << 30, longest_line = std::size_t{1} << 20;  // Bytes.
 
@@ -29,8 +33,21 @@ const options::Options& rig_rows() {
     return rows;
 }
 
+const std::vector<std::string>& readable_extensions() {
+    static const std::vector<std::string> extensions = choices().input_formats;
+    return extensions;
+}
+
+bool is_readable_name(const fs::path& file) {
+    return std::ranges::count(readable_extensions(), folded(file.extension())) > 0;
+}
+
+bool is_unreadable_name(const fs::path& file) {
+    return std::ranges::count(unreadable_extensions, folded(file.extension())) > 0 && !is_readable_name(file);
+}
+
 bool is_model_name(const fs::path& file) {
-    return std::ranges::count(model_extensions, folded(file.extension().string())) > 0;
+    return is_readable_name(file) || is_unreadable_name(file);
 }
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
@@ -149,7 +166,7 @@ std::string claim_of(const fs::path& output) {
     return claim.replace_filename(stem + extension.string());
 }
 
-/// Stated names come first, then inputs that are in the output's format already, and then the rest.
+/// Stated names come first, then inputs that are in the output's format already, then the rest that can be read.
 void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension) {
     std::unordered_set<std::string> taken;
     for (const BatchAsset& asset : assets) {
@@ -160,9 +177,11 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
         if (asset.output.empty() || taken.insert(claim_of(asset.output)).second) continue;
         refuse_assets(asset.output, "it is named for two outputs", "Give each its own name.");
     }
-    for (const bool same_format : {true, false}) {
+    for (const int rank : {0, 1, 2}) {
         for (BatchAsset& asset : assets) {
-            if (!asset.output.empty() || folded(asset.name).ends_with(extension) != same_format) continue;
+            if (!asset.output.empty()) continue;
+            const bool same_format = folded(asset.name).ends_with(extension);
+            if (rank != (is_unreadable_name(asset.name) ? 2 : (same_format ? 0 : 1))) continue;
             const std::string stem = fs::path(asset.name).replace_extension().string();
             asset.output = stem + extension;
             for (int turn = same_format ? 2 : 1; !taken.insert(claim_of(asset.output)).second; ++turn) {
@@ -216,6 +235,19 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
     std::ranges::stable_sort(tree.assets, {}, &BatchAsset::name);
     name_outputs(tree.assets, extension);
     return tree;
+}
+
+void check_format(const fs::path& input) {
+    if (!is_unreadable_name(input)) return;
+    refuse_assets(input, "sinew does not read " + folded(input.extension()) + " files",
+                  "Unpack an archive, or export the model as GLB or FBX.");
+}
+
+bool has_readable_export(const fs::path& input) {
+    return is_unreadable_name(input) && std::ranges::any_of(readable_extensions(), [&](const std::string& extension) {
+               std::error_code unseen;
+               return fs::exists(fs::path(input).replace_extension(extension), unseen);
+           });
 }
 
 bool is_batchs_own(const std::string& key) {

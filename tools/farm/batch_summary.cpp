@@ -1,7 +1,7 @@
 #include "tools/farm/batch_summary.hpp"
 
 #include <algorithm>
-#include <map>
+#include <fstream>
 #include <tuple>
 
 #include "tools/common/request.hpp"
@@ -94,27 +94,69 @@ void write_card(std::ostream& page, Json result) {
     page << "</p><p>" << html_of(result["reason"]) << "</p></article>\n";
 }
 
+bool has_summary_signature(const fs::path& file) {
+    std::string start(1 << 14, '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.find(result_format) != std::string::npos || start.starts_with(batch_page_head);
+}
+
 }  // namespace
 
-Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const fs::path& folder,
-                    const std::string& suffix, const fs::path& draft) {
-    const auto unrecorded = [&](const BatchAsset& asset) { return !journal.has(asset.output); };
-    if (const auto first = std::ranges::find_if(assets, unrecorded); first != assets.end()) {
-        throw Error(ErrorKind::bad_input, folder.string(),
-                    "it has no result for " + tools::counted(std::ranges::count_if(assets, unrecorded), "asset") +
-                        ", such as " + first->name,
-                    "Let every shard finish, or run the batch with no --shard to do the rest.");
+Summary::Summary(fs::path folder, std::string suffix)
+    : folder_(std::move(folder)),
+      suffix_(std::move(suffix)),
+      ledger_(folder_ / state_folder / ("summaries" + suffix_ + ".txt")),
+      lines_(folder_ / ("results" + suffix_ + ".jsonl")),
+      table_(folder_ / ("results" + suffix_ + ".csv")),
+      page_(folder_ / ("index" + suffix_ + ".html")) {
+    std::error_code trouble;
+    const bool has_ledger = fs::exists(ledger_, trouble);
+    for (const fs::path& file : {lines_, table_, page_}) {
+        // With no ledger, a batch's summary can be recognised but an edit of it cannot, so a copy is kept.
+        if (has_ledger || !fs::is_regular_file(file, trouble) || !has_summary_signature(file)) continue;
+        const fs::path copy = ledger_.parent_path() / ("earlier-" + file.filename().string());
+        if (fs::copy_file(file, copy, fs::copy_options::overwrite_existing, trouble); trouble) refuse_write(copy, trouble);
+        record_ownership(file);
     }
+    for (const fs::path& file : {lines_, table_, page_}) check_ownership(file);
+}
+
+void Summary::check_ownership(const fs::path& file) const {
+    if (std::error_code unseen; !fs::exists(fs::symlink_status(file, unseen))) return;
+    const std::string found = file_hash(file);
+    std::ifstream ledger(ledger_);
+    for (std::string hash; ledger >> hash;) {
+        if (hash == found) return;
+    }
+    throw Error(ErrorKind::bad_input, file.string(), "it has been edited, or this batch did not write it",
+                "Move or delete it, or write to another folder. It was left as it is.");
+}
+
+void Summary::record_ownership(const fs::path& file) const {
+    if (!(std::ofstream(ledger_, std::ios::app) << '\n' << file_hash(file) << std::flush)) {
+        refuse_write(ledger_, last_system_error());
+    }
+    sync_to_disk(ledger_);
+}
+
+Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const {
+    const auto replace = [&](const fs::path& file, const std::function<void(std::ostream&)>& fill) {
+        write_whole(file, draft, [&](std::ostream& stream) {
+            fill(stream);
+            if (stream.flush()) record_ownership(draft);
+            check_ownership(file);
+        });
+    };
     const auto result_of = [&](const BatchAsset& asset) {
         Json result = journal.find(asset.output)["result"];
         result["format"] = result_format;
         return result;
     };
 
-    Tally tally{.page = folder / ("index" + suffix + ".html")};
+    Tally tally{.page = page_};
     // Its status, its failures and its warnings, so that the worst sorts first; and its place in `assets`.
     std::vector<std::tuple<std::size_t, int, int, std::size_t>> ranks;
-    write_whole(folder / ("results" + suffix + ".jsonl"), draft, [&](std::ostream& lines) {
+    replace(lines_, [&](std::ostream& lines) {
         for (const BatchAsset& asset : assets) {
             const Json result = result_of(asset);
             lines << result.dump() << '\n';
@@ -124,7 +166,7 @@ Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const 
             ranks.emplace_back(status, -result.value("failures", 0), -result.value("warnings", 0), ranks.size());
         }
     });
-    write_whole(folder / ("results" + suffix + ".csv"), draft, [&](std::ostream& table) {
+    replace(table_, [&](std::ostream& table) {
         const auto after = [](const char* const& column) { return &column == &result_columns.back() ? '\n' : ','; };
         for (const char* const& column : result_columns) table << column << after(column);
         for (const BatchAsset& asset : assets) {
@@ -135,7 +177,7 @@ Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const 
 
     std::ranges::sort(ranks);
     ranks.resize(std::min(ranks.size(), most_cards));
-    write_whole(tally.page, draft, [&](std::ostream& page) {
+    replace(page_, [&](std::ostream& page) {
         page << batch_page_head << "<p>" << tools::counted(assets.size(), "asset") << ", the worst first";
         for (std::size_t k = 0; k < asset_statuses.size(); ++k) {
             if (tally.counts[k] == 0) continue;
@@ -143,7 +185,7 @@ Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const 
                  << "</b>";
         }
         if (ranks.size() < assets.size()) page << ". This page shows " << ranks.size() << "; the CSV has them all.";
-        page << "</p><p>As <a href=\"results" << suffix << ".csv\">CSV</a> or <a href=\"results" << suffix
+        page << "</p><p>As <a href=\"results" << suffix_ << ".csv\">CSV</a> or <a href=\"results" << suffix_
              << ".jsonl\">JSON lines</a>. To see the rigs move, give this folder to <code>sinew "
                 "view</code>.</p><main>\n";
         for (const auto& [status, failures, warnings, place] : ranks) {

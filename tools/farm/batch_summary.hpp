@@ -22,9 +22,23 @@ struct Tally {
     fs::path page;
 };
 
-/// Writes results`suffix`.jsonl, results`suffix`.csv and index`suffix`.html in `folder`, by way of `draft`. Refuses,
-/// before it writes any, if an asset has no record.
-Tally write_summary(std::span<const BatchAsset> assets, Journal& journal, const fs::path& folder,
-                    const std::string& suffix, const fs::path& draft);
+/// Owns results`suffix`.jsonl, results`suffix`.csv and index`suffix`.html in a batch's output folder. A ledger beside
+/// the journals lists the hash of each version that was written, so that no other file is ever replaced.
+class Summary {
+public:
+    /// Refuses if a file of the user's has one of the names.
+    Summary(fs::path folder, std::string suffix);
+
+    /// Every asset must have a record. `draft` is a name for a temporary file.
+    [[nodiscard]] Tally write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const;
+
+private:
+    void check_ownership(const fs::path& file) const;
+    void record_ownership(const fs::path& file) const;
+
+    fs::path folder_;
+    std::string suffix_;
+    fs::path ledger_, lines_, table_, page_;
+};
 
 }  // namespace sinew::farm

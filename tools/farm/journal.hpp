@@ -11,6 +11,9 @@
 
 namespace sinew::farm {
 
+/// In the output folder. It holds the journals, and work in progress.
+inline constexpr const char* state_folder = ".sinew";
+
 /// All the journals in a folder, of which at most one is written. Only each record's place is kept in memory.
 class Journal {
 public:

@@ -23,7 +23,9 @@ public:
     [[nodiscard]] fs::path folder_for(const BatchAsset& asset) const;
     [[nodiscard]] fs::path draft() const { return place_ / "draft"; }
 
-    /// Records the asset, moves its files into the tree, and deletes those of its last record that it no longer has.
+    /// Records the asset and moves its files into the tree. A file is replaced or deleted only if it has the hash that
+    /// the journal gives it. The record gains "earlier", the files of earlier runs that were there, and "edited", the
+    /// hashes of those that the user has changed. If a file of the user's is in the way, its result becomes an error.
     /// The record's "staging" may name a folder that begins as `folder_for` does, and has no further dot.
     void commit(const BatchAsset& asset, Json record);
 
