@@ -232,7 +232,11 @@ void try_request(const Trial& trial) {
     std::getline(lines, body, '\0');
     std::erase_if(request.headers, [](const auto& header) { return header.second.empty(); });
     server::read_target(target, request);
-    server::admit(request, request.headers.contains("authorization") ? "0123456789abcdef" : "", false);
+    if (request.headers.contains("authorization")) {
+        server::check_token(request, "0123456789abcdef");
+    } else {
+        server::check_same_origin(request);
+    }
     if (std::ranges::count(body, '[') + std::ranges::count(body, '{') > 100)
         pass_over();  // The route bounds its depth.
     const std::string command = request.path.substr(request.path.rfind('/') + 1);

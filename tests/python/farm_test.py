@@ -1,6 +1,7 @@
 """`python -m sinew.farm`, on a real scheduler and real workers. Every port is on loopback, and is the test's own."""
 
 import contextlib
+import http.client
 import json
 import os
 import signal
@@ -40,11 +41,6 @@ def is_gone(process):
         return True
 
 
-def gpu_of(process):
-    variables = Path(f"/proc/{process}/environ").read_bytes().split(b"\0")
-    return next(it.partition(b"=")[2].decode() for it in variables if it.startswith(b"CUDA_VISIBLE_DEVICES="))
-
-
 class Cluster(Case):
     def setUp(self):
         super().setUp()
@@ -58,7 +54,7 @@ class Cluster(Case):
             (self.source / f"snake-{number}.glb").write_bytes(snake)
         self.assets = 30
         self.words = [self.source, "-o", self.out, "--json", "--influences", "3"]
-        # No machine has GPUs of these names, so the CPU does the work.
+        # No machine has GPUs of these names, so a claim on one disturbs nothing.
         self.gpus = [f"GPU-none-{os.getpid()}-{letter}" for letter in "ab"]
         self.environment = {**os.environ, "CUDA_VISIBLE_DEVICES": ",".join(self.gpus)}
         self.environment["DASK_TEMPORARY_DIRECTORY"] = str(self.scratch)
@@ -115,7 +111,6 @@ class Farm(Cluster):
         while len(held) < 2:
             worker = self.wait_for(lambda: next((it for it in {doomed, survivor} - set(held) if engine_of(it)), None))
             held[worker] = self.hold_an_asset(worker)
-        self.assertCountEqual(map(gpu_of, held.values()), self.gpus)
         os.kill(held[survivor], signal.SIGCONT)
         self.wait_for(lambda: self.records() >= self.assets // 3)
         self.assertIsNone(farm.poll())
@@ -131,6 +126,11 @@ class Farm(Cluster):
         self.assertEqual(engine_of(survivor), held[survivor], "the engine did not stay warm")
         self.assertEqual(self.batch(self.out)["done_now"], 0)
 
+    def test_each_worker_claims_another_gpu(self):
+        script = "from sinew._farm_worker import claim_gpu; print(claim_gpu()[0], flush=True); input()"
+        workers = [self.start(sys.executable, "-Bc", script, stdin=PIPE, stdout=PIPE, env=self.environment) for _ in "ab"]
+        self.assertCountEqual([worker.stdout.readline().strip() for worker in workers], self.gpus)
+
     def test_bad_usage_starts_no_cluster(self):
         self.assertIn("--influences", self.finish(self.start_farm("--influences", "9"), status=2))
         self.assertFalse(self.out.exists())
@@ -142,7 +142,13 @@ class Faults(Cluster):
         self.wait_for(lambda: self.records() > 0)
         started = children(farm.pid)
         sockets = [it for process in [farm.pid, *started] for it in psutil.Process(process).connections()]
-        self.assertEqual({it.laddr.ip for it in sockets if it.status == psutil.CONN_LISTEN}, {"127.0.0.1"})
+        # Dask's own protocol has no port, and its HTTP servers have no routes.
+        for address in [it.laddr for it in sockets if it.status == psutil.CONN_LISTEN]:
+            self.assertEqual(address.ip, "127.0.0.1")
+            for path in ("/health", "/json/identity.json", "/info/main/workers.html", "/metrics"):
+                with contextlib.closing(http.client.HTTPConnection(*address, timeout=60)) as connection:
+                    connection.request("GET", path)
+                    self.assertEqual(connection.getresponse().status, 404)
         farm.terminate()
         self.assertIn("Run the same command again", self.finish(farm, status=-signal.SIGTERM))
         self.wait_for(lambda: all(map(is_gone, started)))

@@ -1,6 +1,7 @@
 """The routes of `sinew serve`, as a client uses them."""
 
 import io
+import gzip
 import json
 import os
 import re
@@ -12,7 +13,7 @@ import urllib.parse
 import zipfile
 
 import jsonschema
-from service_case import BUILD, HERE, ServiceCase, cart, model, zipped
+from service_case import Client, BUILD, HERE, ServiceCase, cart, model, zipped
 
 
 class Api(ServiceCase):
@@ -130,6 +131,31 @@ class Api(ServiceCase):
         late = self.call("POST", "/v1/run/rig?name=a.glb&wait=0.01", model(), 202).json()
         os.kill(worker, signal.SIGCONT)
         self.finish(late)
+
+    def test_one_call_never_gives_a_job_for_a_model(self):
+        self.start("--drain", "0")
+        self.stuck_job(self.upload("a.glb", model()))
+        waiting = Client(self.service.port).connection
+        self.addCleanup(waiting.close)
+        waiting.request("POST", "/v1/run/rig?name=a.glb", model())
+        self.eventually(lambda: self.call("GET", "/v1/jobs?state=queued").json()["jobs"])
+        self.service.process.terminate()
+        self.assertEqual(waiting.getresponse().status, 503)
+
+    def test_a_gzip_body_is_decoded_within_the_limit(self):
+        self.start("--max-upload", "1")
+        content = model() + bytes(300_000)
+        packed = gzip.compress(content[:999]) + gzip.compress(content[999:])
+        upload = self.upload("a.glb", iter([packed[:5], packed[5:]]), Content_Encoding="GZIP")
+        self.assertEqual(self.call("GET", f"/v1/versions/{upload}/content").body, content)
+        request = gzip.compress(json.dumps({"command": "check", "input": "none"}).encode())
+        self.call("POST", "/v1/jobs", request, 422, Content_Encoding="gzip")
+        self.upload("a.glb", gzip.compress(bytes(1_000_001)), 413, Content_Encoding="gzip")
+        for broken in (packed[:-1], packed + b"more", content):
+            self.upload("a.glb", broken, 400, Content_Encoding="gzip")
+        self.upload("a.glb", packed, 415, Content_Encoding="br")
+        self.upload("a.glb", b"0\r\n\r\n", 400, Transfer_Encoding="gzip, chunked")
+        self.assertEqual(self.stored(), {upload})
 
     def test_progress_is_streamed(self):
         self.start()

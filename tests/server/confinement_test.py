@@ -67,6 +67,33 @@ class Guard(ServiceCase):
             self.upload("a.glb", b"x", 403, Origin=origin)
         self.assertEqual(self.stored(), set())
 
+    def test_by_default_others_need_the_token_in_the_data_folder(self):
+        (self.scratch / "data").mkdir(mode=0o755)
+        self.start()
+        for name in ("token", "versions", "service.sqlite", "service.sqlite-wal"):
+            self.assertEqual((self.service.data / name).stat().st_mode & 0o077, 0, name)
+        token = (self.service.data / "token").read_text().strip()
+        self.call("GET", "/v1/jobs")
+        self.call("GET", "/v1/jobs", status=401, X_Forwarded_For="127.0.0.1")
+        self.call("GET", "/v1/jobs", X_Forwarded_For="127.0.0.1", Authorization=f"Bearer {token}")
+        self.assertNotIn(token, self.service.log.read_text())
+        self.service.kill()
+        self.start()
+        self.call("GET", "/v1/jobs", X_Forwarded_For="127.0.0.1", Authorization=f"Bearer {token}")
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can make a socket as another user")
+    def test_another_user_is_refused(self):
+        self.start()
+        self.client.connection.close()
+        os.seteuid(65534)
+        try:
+            self.client.connection.sock = socket.socket()
+        finally:
+            os.seteuid(0)
+        self.client.connection.sock.connect(("127.0.0.1", self.service.port))
+        self.call("GET", "/v1/jobs", status=401)
+        self.call("GET", "/v1/jobs", Authorization="Bearer " + (self.service.data / "token").read_text().strip())
+
     def test_a_token_guards_all_but_the_page_and_health(self):
         (self.scratch / "token").write_text(TOKEN + "\n")
         self.start("--token-file", str(self.scratch / "token"))

@@ -51,7 +51,13 @@ test("it starts the user's browser, and leaves no files behind", async (t) => {
     TMPDIR: temporary,
   });
   while (!fs.existsSync(told)) await sleep(20);
-  assert.equal(fs.readFileSync(told, "utf8"), url);
+  // Any user can read the browser's command line, so the secret is not in it.
+  const bare = new URL("/", url).href;
+  assert.equal(fs.readFileSync(told, "utf8"), bare);
+  assert.equal((await fetch(bare)).url, url);
+  assert.equal((await fetch(bare, { headers: { Forwarded: "for=unknown" } })).status, 403);
+  for (const route of ["view/0/model", "v1/jobs", `${"0".repeat(48)}/v1/jobs`])
+    assert.equal((await fetch(bare + route)).status, 403);
   assert.equal((await (await fetch(`${url}view/0/model`)).text()).slice(0, 4), "glTF");
   assert.deepEqual(await stop(), [0, null]);
   assert.deepEqual(fs.readdirSync(temporary), []);

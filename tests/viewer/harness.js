@@ -38,7 +38,7 @@ export async function serve(t, words, env = {}) {
   let said = "";
   const url = await new Promise((resolve, reject) => {
     child.stderr.on("data", (text) => {
-      const found = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec((said += text));
+      const found = /(http:\/\/127\.0\.0\.1:\d+(\/\w+)?)("|\/ )/.exec((said += text));
       if (found) resolve(`${found[1]}/`);
     });
     ended.then(() => reject(new Error(said)));

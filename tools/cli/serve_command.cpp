@@ -1,9 +1,8 @@
 #include <cstdlib>
-#include <fstream>
 #include <memory>
 
-#include "sinew/error.hpp"
 #include "tools/cli/command_line.hpp"
+#include "tools/server/guard.hpp"
 #include "tools/server/server.hpp"
 #include "tools/viewer/page.hpp"
 
@@ -13,18 +12,9 @@ namespace {
 /// Never from the command line, which other users can see.
 std::string token_from(const std::filesystem::path& file) {
     const char* const variable = std::getenv("SINEW_TOKEN");
-    std::string token = variable == nullptr ? "" : variable;
+    const std::string token = variable == nullptr ? "" : variable;
     ::unsetenv("SINEW_TOKEN");  // Workers have no use for it.
-    if (file.empty()) return token;
-    token.clear();
-    std::ifstream stream(file);
-    std::getline(stream >> std::ws, token);
-    token.erase(token.find_last_not_of(" \t\r") + 1);
-    if (token.empty()) {
-        throw Error(ErrorKind::bad_input, file.string(), "it cannot be read, or holds no token",
-                    "Make one with: head -c 24 /dev/urandom | base64");
-    }
-    return token;
+    return file.empty() ? token : server::read_token(file);
 }
 
 }  // namespace

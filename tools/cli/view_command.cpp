@@ -10,6 +10,7 @@
 
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/progress_bar.hpp"
+#include "tools/server/guard.hpp"
 #include "tools/server/server.hpp"
 #include "tools/viewer/exhibits.hpp"
 #include "tools/viewer/review.hpp"
@@ -58,10 +59,11 @@ void serve_exhibits(const Viewing& viewing) {
     options.backend = backends.at(static_cast<std::size_t>(viewing.options.run.backend));
     options.threads = viewing.options.run.threads;
     options.keep_hours = 0;  // The page deletes what it has done with, and the rest goes with the folder.
+    options.secret_path = server::new_secret();
     options.page = html;
     options.extra_routes = [&](const server::Request& request) { return exhibits.answer(request); };
     options.on_listening = [&](const std::string& url) {
-        print_line("Viewing ", viewing.input.string() + " at " + url + "/ until Ctrl-C");
+        print_line("Viewing ", viewing.input.string() + " at " + url + "/" + options.secret_path + "/ until Ctrl-C");
         if (!viewing.unopened) open_browser(url + "/");
     };
     server::serve(options);

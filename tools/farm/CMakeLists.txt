@@ -2,8 +2,6 @@ find_path(SINEW_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(SINEW_XXHASH_LIBRARY xxhash REQUIRED)
 
 sinew_layer(sinew_farm
-    SOURCES asset_route.cpp batch.cpp batch_assets.cpp batch_summary.cpp dispatch.cpp farm_files.cpp
-            journal.cpp machine_size.cpp relay.cpp remote_pool.cpp staging.cpp worker.cpp worker_pool.cpp
     USES sinew_tools
     PRIVATE nlohmann_json::nlohmann_json ${SINEW_XXHASH_LIBRARY})
 target_include_directories(sinew_farm SYSTEM PRIVATE ${SINEW_XXHASH_INCLUDE_DIR})

@@ -4,7 +4,8 @@
 // They exchange lines of JSON over a socket. All are of one version of sinew, so this is no public format.
 //
 //     The batch says                             The farm says
-//     {"engine", "seconds", "megabytes"}, once   {"workers"}, whenever their number changes
+//     {"engine", "backend", "seconds",           {"workers"}, whenever their number changes
+//      "megabytes"}, once
 //     {"ticket", "task"}                         {"ticket", "ending", "reply", "seconds", "read"}, as the relay did
 //                                                {"ticket", "lost"}, with a cause, if no relay lived to answer
 //                                                {"error"}, as in a request's reply, to stop the batch

@@ -122,6 +122,7 @@ DataFolder::DataFolder(const fs::path& folder) {
 
 void DataFolder::open(const fs::path& folder) {
     if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
+    path_ = folder;
     lock_ = lock_folder(folder);
     Database& database = database_.emplace(fs::absolute(folder) / "service.sqlite");
     const Json format = database.run("PRAGMA user_version").at(0)["user_version"];

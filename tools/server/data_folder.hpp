@@ -49,6 +49,7 @@ public:
     /// Creates or opens it, for this process alone. An empty path means a temporary one. Throws `Error`.
     explicit DataFolder(const fs::path& folder);
 
+    [[nodiscard]] const fs::path& path() const { return path_; }
     [[nodiscard]] const fs::path& versions() const { return versions_; }
     [[nodiscard]] Database& database() { return *database_; }
 
@@ -62,7 +63,7 @@ private:
 
     Temporary temporary_;
     std::shared_ptr<std::FILE> lock_;
-    fs::path versions_;
+    fs::path path_, versions_;
     std::optional<Database> database_;
 };
 

@@ -44,6 +44,12 @@ Response problem_response(const Problem& problem) {
             .headers = problem.headers};
 }
 
+void check_body_size(std::uint64_t bytes, std::uint64_t most) {
+    if (bytes <= most) return;
+    throw Problem(413, "too_large", "the body has more than the limit of " + std::to_string(most) + " bytes",
+                  "Send less. For a model, the limit is the service's --max-upload.");
+}
+
 void read_target(std::string_view target, Request& request) {
     const std::size_t mark = std::min(target.find('?'), target.size());
     request.path = decoded_part(target.substr(0, mark), false);

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -19,6 +20,7 @@ struct Request {
     std::multimap<std::string, std::string> query;  ///< Likewise.
     std::map<std::string, std::string> headers;     ///< By names in lower case. Repeats are joined with commas.
     std::string peer;
+    std::optional<std::uint32_t> peer_user;  ///< The client's user id, if it is a process on this machine.
 
     /// Hands over the body in pieces, once. Throws `Problem` if it is longer than `most` bytes, or does not arrive.
     std::function<void(std::uint64_t most, const std::function<void(std::string_view)>& take)> read_body;
@@ -58,6 +60,9 @@ using Handler = std::function<Response(const Request&)>;
 Response file_response(const std::filesystem::path& file, const std::string& type);
 
 Response problem_response(const Problem& problem);
+
+/// Throws `Problem` if `bytes` is more than `most`.
+void check_body_size(std::uint64_t bytes, std::uint64_t most);
 
 /// As in "Not Found".
 std::string status_phrase(int status);

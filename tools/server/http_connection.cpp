@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "tools/server/http.hpp"
+#include "tools/server/peer_user.hpp"
 
 namespace sinew::server {
 namespace {
@@ -37,7 +38,7 @@ std::string http_date() {
 
 class Connection {
 public:
-    Connection(int socket, int stop) : socket_(socket), stop_(stop) {}
+    Connection(int socket, int stop) : socket_(socket), stop_(stop), user_(peer_user(socket)) {}
 
     /// False when the conversation is over.
     bool exchange(const std::string& peer, const Handler& handle) {
@@ -47,7 +48,7 @@ public:
         http::request_parser<http::buffer_body> parser;
         parser.header_limit(head_bytes);
         parser.body_limit(std::numeric_limits<std::uint64_t>::max());
-        Request request{.peer = peer};
+        Request request{.peer = peer, .peer_user = user_};
         Response response;
         bool understood = false;
         try {
@@ -118,20 +119,15 @@ private:
             std::string& value = request.headers[in_lower_case(std::string(field.name_string()))];
             value += (value.empty() ? "" : ", ") + std::string(field.value());
         }
-        // A proxy might disagree about where such a body ends.
-        if (request.headers.contains("transfer-encoding") && !parser.chunked()) {
+        // A proxy might disagree about where such a body ends, and "gzip, chunked" would be stored still compressed.
+        if (request.headers.contains("transfer-encoding") && in_lower_case(request.header("transfer-encoding")) != "chunked") {
             throw Problem(400, "bad_request", "its Transfer-Encoding is not chunked", "Send a Content-Length.");
         }
         read_target(std::string(head.target()), request);
     }
 
     void read_body(Parser& parser, std::uint64_t most, const std::function<void(std::string_view)>& take) {
-        const auto limit = [most](std::uint64_t bytes) {
-            if (bytes <= most) return;
-            throw Problem(413, "too_large", "the body has more than the limit of " + std::to_string(most) + " bytes",
-                          "Send less. For a model, the limit is the service's --max-upload.");
-        };
-        limit(parser.content_length().value_or(0));
+        check_body_size(parser.content_length().value_or(0), most);
         deadline_ = Clock::now() + patience;
         if (boost::beast::iequals(parser.get()[http::field::expect], "100-continue")) {
             send("HTTP/1.1 100 Continue\r\n\r\n");
@@ -143,7 +139,7 @@ private:
             room.size = block.size();
             advance(parser);
             const std::size_t count = block.size() - room.size;
-            limit(total += count);
+            check_body_size(total += count, most);
             credit(count);
             take({block.data(), count});
         }
@@ -208,6 +204,7 @@ private:
     }
 
     int socket_, stop_;
+    std::optional<uid_t> user_;
     std::string input_;
     Clock::time_point deadline_;
 };

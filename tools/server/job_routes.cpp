@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "tools/server/content_coding.hpp"
 #include "tools/server/routes.hpp"
 
 namespace sinew::server {
 namespace {
 
-constexpr double longest_wait = 600, usual_run_wait = 60;
+constexpr double longest_wait = 600;
 /// Proxies close a stream that says nothing for long.
 constexpr double heartbeat_seconds = 15;
 constexpr std::uint64_t longest_request = 256 << 10;
@@ -35,7 +37,7 @@ Json await_job(const Call& call, const std::string& id, double seconds) {
 
 Json request_in_body(const Request& request) {
     std::string body;
-    request.read_body(longest_request, [&](std::string_view piece) { body += piece; });
+    read_decoded_body(request, longest_request, [&](std::string_view piece) { body += piece; });
     // No request is deeper, and copying one that was very deep would overflow the stack.
     const auto limit_depth = [](int depth, Json::parse_event_t, const Json&) {
         if (depth > 2) throw Problem(422, "bad_input", "the request is nested too deeply", "See /openapi.json.");
@@ -122,7 +124,7 @@ Response post_cancel(const Call& call) {
 
 Response post_run(const Call& call) {
     Service& service = call.service;
-    const double seconds = call.number("wait", 0, longest_wait, usual_run_wait);
+    const double seconds = call.number("wait", 0, longest_wait, HUGE_VAL);
     const std::string model = model_key(call.words[0]), key = call.key();
     std::multimap<std::string, std::string> options = call.request.query;
     for (const char* own : {"name", "main", "wait"}) options.erase(own);
@@ -141,7 +143,13 @@ Response post_run(const Call& call) {
         if (upload.fresh) service.store.remove_version(upload.id);
         throw;
     }
-    return outcome_of(service.store, await_job(call, id, seconds));
+    Json job = await_job(call, id, seconds);
+    // A client that gave no `wait` takes any success for the model, so it never gets a 202.
+    if (job["ended"].is_null() && std::isinf(seconds)) {
+        throw Problem(503, "draining", "the service stopped before the job " + id + " ended",
+                      "The job runs at the next start. Ask for it then, or send this request again.");
+    }
+    return outcome_of(service.store, std::move(job));
 }
 
 }  // namespace sinew::server

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "tools/server/guard.hpp"
-
 namespace sinew::server {
 namespace {
 
@@ -56,6 +54,15 @@ void check_parameters(const Route& route, const Request& request) {
     }
 }
 
+/// `open` is for a route that holds no secret.
+void admit(const Service& service, const Request& request, bool open) {
+    if (service.options.token.empty()) {
+        check_same_origin(request);
+        if (is_from_owner(request) || !service.options.secret_path.empty()) return;
+    }
+    if (!open) check_token(request, service.token);
+}
+
 /// Sets `taken` if a route takes it.
 Response dispatch_request(Service& service, const Request& request, const Route*& taken) {
     std::string allowed;
@@ -65,11 +72,11 @@ Response dispatch_request(Service& service, const Request& request, const Route*
         allowed += (allowed.empty() ? "" : ", ") + std::string(route.method);
         if (route.method != request.method) continue;
         taken = &route;
-        admit(request, service.options.token, route.open);
+        admit(service, request, route.open);
         check_parameters(route, request);
         return route.handle({service, request, std::move(*words)});
     }
-    admit(request, service.options.token, false);
+    admit(service, request, false);
     if (!allowed.empty()) {
         Problem problem(405, "bad_request", "this URL does not take " + request.method, "Use " + allowed + ".");
         problem.headers["Allow"] = allowed;
@@ -81,6 +88,18 @@ Response dispatch_request(Service& service, const Request& request, const Route*
     throw Problem(404, "not_found", "there is nothing at this URL", "/openapi.json lists what there is.");
 }
 
+/// A browser is started with the bare address, since any user can read its command line. The owner is sent on.
+Response dispatch_under_secret(Service& service, Request request, const Route*& taken) {
+    const std::string prefix = "/" + service.options.secret_path + "/";
+    if (equals_secret(request.path.substr(0, prefix.size()), prefix)) {
+        request.path.erase(0, prefix.size() - 1);
+        return dispatch_request(service, request, taken);
+    }
+    check_same_origin(request);
+    if (request.path == "/" && is_from_owner(request)) return {.status = 303, .headers = {{"Location", prefix}}};
+    throw Problem(403, "forbidden", "the address lacks its secret", "Open the whole address that sinew printed.");
+}
+
 }  // namespace
 
 Response answer(Service& service, const Request& request) {
@@ -89,7 +108,8 @@ Response answer(Service& service, const Request& request) {
     Response response;
     Json line;
     try {
-        response = dispatch_request(service, request, route);
+        response = service.options.secret_path.empty() ? dispatch_request(service, request, route)
+ : dispatch_under_secret(service, request, route);
     } catch (const std::exception&) {
         const Problem problem = current_problem();
         response = problem_response(problem);

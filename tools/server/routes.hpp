@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "tools/server/guard.hpp"
 #include "tools/server/job_queue.hpp"
 #include "tools/server/uploads.hpp"
 
@@ -13,12 +14,14 @@ struct Service {
         : options(chosen),
           monitor(options.log),
           store(options.data, 3600 * options.keep_hours),
+          token(options.token.empty() ? default_token(store.folder()) : options.token),
           uploads(options, store),
           jobs(options, store, monitor) {}
 
     const ServerOptions& options;
     Monitor monitor;
     Store store;
+    const std::string token;
     Uploads uploads;
     JobQueue jobs;
 };

@@ -15,7 +15,9 @@ namespace sinew::server {
 struct ServerOptions {
     std::string host = "127.0.0.1";
     int port = 8750;             ///< 0 takes any that is free.
-    std::string token;           ///< Needed unless `host` is a loopback address.
+    /// If stated, every client needs it. If not, `host` must be a loopback address, and the service makes a token of
+    /// its own, which only the owner's processes can do without.
+    std::string token;
     std::filesystem::path data;  ///< If empty, a temporary folder that is deleted at the end.
 
     std::string backend = "auto";
@@ -27,6 +29,9 @@ struct ServerOptions {
     double keep_hours = 168;  ///< 0 keeps everything.
     std::uint64_t upload_bytes = 512'000'000;
     bool log = false;  ///< JSON lines on stderr.
+
+    /// Puts every route under "/SECRET", for a page that holds the user's data. This takes the place of a token.
+    std::string secret_path;
 
     /// The HTML at "/", which needs no token. It must outlive the service.
     std::string_view page;

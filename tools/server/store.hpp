@@ -32,6 +32,7 @@ public:
     /// What has ended is kept for `keep_seconds`, or with 0 for ever.
     Store(const fs::path& folder, double keep_seconds);
 
+    [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
     [[nodiscard]] const fs::path& versions() const { return folder_.versions(); }
 
     /// As clients see it, or null.

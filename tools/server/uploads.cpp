@@ -5,6 +5,7 @@
 #include <future>
 
 #include "sinew/choices.hpp"
+#include "tools/server/content_coding.hpp"
 #include "tools/server/service_worker.hpp"
 
 namespace sinew::server {
@@ -21,7 +22,7 @@ void save_body(const Request& request, const fs::path& file, std::uint64_t most_
         if (!stream) throw storage_problem(farm::last_system_error());
     };
     check();
-    request.read_body(most_bytes, [&](std::string_view piece) {
+    read_decoded_body(request, most_bytes, [&](std::string_view piece) {
         stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
         check();
     });

@@ -1,4 +1,4 @@
-"""What a Dask worker does for the farm: it claims a GPU, and keeps a warm engine to which it hands each task.
+"""What a Dask worker does for the farm: it keeps a warm engine, with a GPU if one is asked for, and hands it each task.
 
 The engine is the program's relay (tools/farm/relay.hpp) with a worker process for each of Dask's threads. So an asset
 that crashes, hangs or hogs memory costs neither the Dask worker nor any other asset.
@@ -59,8 +59,8 @@ class Engine:
     """A relay, which ends with this process: its input closes."""
 
     def __init__(self, settings: Message) -> None:
-        claim = claim_gpu()
-        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": claim[0] if claim else ""}
+        claim = claim_gpu() if settings["claims_gpu"] else None
+        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": claim[0]} if claim else None
         self.settings = settings
         self.users = 0
         self._waiting: dict[int, Future[Message]] | None = {}
@@ -139,6 +139,8 @@ def do_asset(settings_text: str, task: str) -> Message:
 
     worker = get_worker()
     settings = json.loads(settings_text)
+    # The local cluster's one worker shares out all the GPUs itself.
+    settings["claims_gpu"] = settings["backend"] == "cuda" and not worker.address.startswith("inproc:")
     settings["workers"] = worker.state.nthreads
     settings["megabytes"] = settings["megabytes"] or int(
         (worker.memory_manager.memory_limit or 0) * SHARE_OF_MEMORY / 1e6

@@ -18,11 +18,11 @@ import uuid
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, BinaryIO
 
-from ._farm_worker import Message, visible_gpus
+from ._farm_worker import Message
 from ._program import PROGRAM
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client, Future, SpecCluster
 
 __all__: list[str] = []
 
@@ -54,31 +54,35 @@ class _Batch:
         self.say({"error": {"kind": "bad_input", "file": "", "cause": cause, "remedy": remedy}})
 
 
+def _local_cluster(threads: int) -> "SpecCluster":
+    """Dask runs whatever it is sent, so this cluster talks only within this process, where no other user can reach it.
+
+    One worker is enough, since its engine has a process for each thread. Dask always opens its HTTP ports, so they are
+    on loopback and have no routes.
+    """
+    import dask
+    from dask.system import CPU_COUNT
+    from distributed import Scheduler, SpecCluster, Worker
+
+    dask.config.set({"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []})
+    private = {"protocol": "inproc://", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return SpecCluster(
+        scheduler={"cls": Scheduler, "options": private},
+        workers={0: {"cls": Worker, "options": {**private, "nthreads": threads or CPU_COUNT, "memory_limit": 0}}},
+        silence_logs=logging.ERROR,
+    )
+
+
 @contextlib.contextmanager
 def _connected(scheduler: str | None, threads: int) -> Iterator["Client"]:
     try:
-        from dask.system import CPU_COUNT
-        from distributed import Client, LocalCluster
+        from distributed import Client
     except ImportError as error:
         raise _StopError(f"Dask cannot be loaded ({error})", "Install distributed, or python3-distributed.") from None
     with contextlib.ExitStack() as stack:
         try:
-            if scheduler is not None:
-                client = stack.enter_context(Client(scheduler))
-            else:
-                threads = threads or CPU_COUNT  # Within a container's quota.
-                workers = min(len(visible_gpus()), threads) or 1
-                # Dask runs whatever it is sent, so every port is on loopback.
-                cluster = LocalCluster(
-                    n_workers=workers,
-                    threads_per_worker=threads // workers,
-                    host="127.0.0.1",
-                    dashboard_address="127.0.0.1:0",
-                    worker_dashboard_address="127.0.0.1:0",
-                    scheduler_kwargs={"dashboard": False},
-                    silence_logs=logging.ERROR,
-                )
-                client = stack.enter_context(Client(stack.enter_context(cluster)))
+            cluster = stack.enter_context(_local_cluster(threads)) if scheduler is None else scheduler
+            client = stack.enter_context(Client(cluster))
         except (OSError, ValueError, RuntimeError) as error:
             if scheduler is None:
                 raise _StopError(f"no local cluster would start ({error})", 'Use "sinew batch" instead.') from None
