@@ -4,7 +4,7 @@
 #include <future>
 
 #include "tools/common/request.hpp"
-#include "tools/farm/machine_size.hpp"
+#include "tools/farm/resource_limits.hpp"
 #include "tools/farm/worker_pool.hpp"
 
 namespace sinew::farm {
@@ -38,7 +38,7 @@ TEST(MachineSize, ObeysTheTightestControlGroupOfEitherVersion) {
     };
     const auto allowed = [&](const char* groups) {
         put("groups", groups);
-        const Allowance found = group_allowance(root / "groups", root);
+        const ResourceLimits found = cgroup_limits(root / "groups", root);
         return std::to_string(found.cores) + " " + std::to_string(found.bytes);
     };
     put("pod/cpu.max", "250000 100000\n");
@@ -59,23 +59,23 @@ TEST(WorkerPool, KeepsAWorkerUntilItCrashes) {
     const std::string first = result_of(pool, "who").reply;
     EXPECT_EQ(result_of(pool, "who").reply, first);
     const JobResult crash = result_of(pool, "crash"), next = result_of(pool, "who");
-    EXPECT_EQ(crash.ending, Ending::crashed);
+    EXPECT_EQ(crash.ending, Outcome::crashed);
     EXPECT_NE(crash.reply.find("signal 9"), std::string::npos);
-    EXPECT_EQ(next.ending, Ending::replied);
+    EXPECT_EQ(next.ending, Outcome::replied);
     EXPECT_NE(next.reply, first);
 }
 
 TEST(WorkerPool, EndsAHang) {
     WorkerPool pool(unruly({.seconds = 0.2}));
-    EXPECT_EQ(result_of(pool, "hang").ending, Ending::out_of_time);
+    EXPECT_EQ(result_of(pool, "hang").ending, Outcome::out_of_time);
 }
 
 TEST(WorkerPool, FailsOnlyAJobThatWouldNotFitAlone) {
     WorkerPool pool(unruly({.workers = 2, .bytes = 70'000'000}));
     const Submitted one(pool, "40"), other(pool, "40"), hog(pool, "90");
-    EXPECT_EQ(one.result.get().ending, Ending::replied);
-    EXPECT_EQ(other.result.get().ending, Ending::replied);
-    EXPECT_EQ(hog.result.get().ending, Ending::out_of_memory);
+    EXPECT_EQ(one.result.get().ending, Outcome::replied);
+    EXPECT_EQ(other.result.get().ending, Outcome::replied);
+    EXPECT_EQ(hog.result.get().ending, Outcome::out_of_memory);
 }
 
 TEST(WorkerPool, TellsProgressAndCancels) {
@@ -87,15 +87,15 @@ TEST(WorkerPool, TellsProgressAndCancels) {
     EXPECT_EQ(pool.waiting(), 2U);
     EXPECT_TRUE(pool.cancel(waiting.ticket));
     EXPECT_TRUE(pool.cancel(running.ticket));
-    EXPECT_EQ(waiting.result.get().ending, Ending::cancelled);
-    EXPECT_EQ(running.result.get().ending, Ending::cancelled);
-    EXPECT_EQ(last.result.get().ending, Ending::replied);
+    EXPECT_EQ(waiting.result.get().ending, Outcome::cancelled);
+    EXPECT_EQ(running.result.get().ending, Outcome::cancelled);
+    EXPECT_EQ(last.result.get().ending, Outcome::replied);
     EXPECT_FALSE(pool.cancel(last.ticket));
 }
 
 TEST(WorkerPool, SaysWhenNoWorkerStarts) {
     WorkerPool pool({.command = {"/bin/false"}});
-    EXPECT_EQ(result_of(pool, "who").ending, Ending::no_worker);
+    EXPECT_EQ(result_of(pool, "who").ending, Outcome::no_worker);
 }
 
 TEST(Request, IsRefusedWithItsReason) {

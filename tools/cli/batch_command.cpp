@@ -59,7 +59,7 @@ farm::ProgressCallback with_log_lines(const farm::ProgressCallback& bar) {
     };
 }
 
-Status tell_cost(const farm::BatchCost& cost, bool as_json) {
+Status print_estimate(const farm::BatchCost& cost, bool as_json) {
     const double seconds = cost.core_seconds / std::max(cost.workers, 1);
     Json answer;
     answer["format"] = "sinew-batch-estimate/1";
@@ -69,7 +69,7 @@ Status tell_cost(const farm::BatchCost& cost, bool as_json) {
     answer["routes"] = Json::object();
     answer["core_seconds"] = cost.core_seconds;
     answer["seconds"] = seconds;
-    answer["bytes"] = cost.most_bytes;
+    answer["bytes"] = cost.max_bytes;
     std::string routes;
     for (const auto& [route, count] : cost.routes) {
         answer["routes"][route] = count;
@@ -79,31 +79,31 @@ Status tell_cost(const farm::BatchCost& cost, bool as_json) {
     print_line("Found   ", counted(cost.assets, "asset") + ", with " + std::to_string(cost.to_do) + " to do");
     if (cost.to_do == 0) return Status::done;
     print_line("Checked ", counted(cost.sampled, "asset") + ": " + routes);
-    print_line("Cost    ", "about " + farm::spoken_time(seconds) + " on " + counted(cost.workers, "worker") +
-                               ", and up to " + std::to_string(cost.most_bytes / 1'000'000) +
+    print_line("Cost    ", "about " + farm::format_duration(seconds) + " on " + counted(cost.workers, "worker") +
+                               ", and up to " + std::to_string(cost.max_bytes / 1'000'000) +
                                " MB for one asset. Nothing was written.");
     return Status::done;
 }
 
-Status tell_tally(const farm::Tally& tally, const BatchRequest& request) {
+Status print_totals(const farm::BatchTotals& totals, const BatchRequest& request) {
     Json answer;
     std::string counts;
     std::size_t assets = 0;
     for (std::size_t k = farm::asset_statuses.size(); k-- > 0;) {
-        answer[farm::asset_statuses[k]] = tally.counts[k];
-        counts += (counts.empty() ? "" : ", ") + std::to_string(tally.counts[k]) + " " + farm::asset_statuses[k];
-        assets += tally.counts[k];
+        answer[farm::asset_statuses[k]] = totals.counts[k];
+        counts += (counts.empty() ? "" : ", ") + std::to_string(totals.counts[k]) + " " + farm::asset_statuses[k];
+        assets += totals.counts[k];
     }
     answer["format"] = "sinew-batch/1";
     answer["assets"] = assets;
-    answer["done_now"] = tally.done_now;
+    answer["done_now"] = totals.done_now;
     if (request.json) std::puts(answer.dump(1).c_str());
-    for (std::size_t k = 0; k < tally.worst.size(); ++k)
-        print_line(k < tally.counts[0] ? "Error   " : "Fail    ", tally.worst[k]);
-    const std::string earlier = request.merge ? "" : "; " + std::to_string(assets - tally.done_now) + " as before";
+    for (std::size_t k = 0; k < totals.worst.size(); ++k)
+        print_line(k < totals.counts[0] ? "Error   " : "Fail    ", totals.worst[k]);
+    const std::string earlier = request.merge ? "" : "; " + std::to_string(assets - totals.done_now) + " as before";
     print_line("Ended   ", counted(assets, "asset") + ": " + counts + earlier);
-    print_line("Wrote   ", tally.page.string() + ", with the results beside it as JSON lines and CSV");
-    return tally.worst.empty() ? Status::done : Status::failures_found;
+    print_line("Wrote   ", totals.page.string() + ", with the results beside it as JSON lines and CSV");
+    return totals.worst.empty() ? Status::done : Status::failures_found;
 }
 
 Status run_as_asked(BatchRequest& request) {
@@ -115,17 +115,17 @@ Status run_as_asked(BatchRequest& request) {
     if (const char* socket = std::getenv(farm::farm_socket_variable))
         request.options.remote = &remote.emplace(std::atoi(socket), request.options);
     farm::BatchCost cost;
-    farm::Tally tally;
+    farm::BatchTotals totals;
     {
         ProgressBar bar;
         request.options.on_progress = with_log_lines(bar.callback());
         if (request.dry_run) {
             cost = estimate_batch(request.options);
         } else {
-            tally = request.merge ? merge_batch(request.options) : run_batch(request.options);
+            totals = request.merge ? merge_batch(request.options) : run_batch(request.options);
         }
     }
-    return request.dry_run ? tell_cost(cost, request.json) : tell_tally(tally, request);
+    return request.dry_run ? print_estimate(cost, request.json) : print_totals(totals, request);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 
 /// The life of a pool's worker.
 Status work_for_pool(const std::string& trade, const std::string& slot) {
-    if (trade == server::service_trade) return server::work_for_service(slot);
+    if (trade == server::service_role) return server::work_for_service(slot);
     if (trade == "relay") return farm::serve_relay(slot);
     farm::serve_pool([&](const std::string& request, const farm::ProgressCallback& on_progress) {
         return farm::do_asset(request, std::stoi(slot), on_progress);

@@ -21,12 +21,12 @@ std::string token_from(const std::filesystem::path& file) {
 
 Action serve_command(Options& rows) {
     using namespace options;
-    struct Serving {
+    struct ServeOptions {
         server::ServerOptions options{.data = "sinew-data", .log = true, .page = viewer::page()};
         std::filesystem::path token_file;
         double upload_megabytes = static_cast<double>(options.upload_bytes) / 1e6;
     };
-    const auto request = std::make_shared<Serving>();
+    const auto request = std::make_shared<ServeOptions>();
     server::ServerOptions& it = request->options;
     const Options own = {
         number("--port", it.port, 0, 65'535, "The port; 0 takes any that is free"),

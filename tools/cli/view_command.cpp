@@ -12,17 +12,17 @@
 #include "tools/cli/progress_bar.hpp"
 #include "tools/server/guard.hpp"
 #include "tools/server/server.hpp"
-#include "tools/viewer/exhibits.hpp"
+#include "tools/viewer/model_list.hpp"
 #include "tools/viewer/review.hpp"
 
 namespace sinew::cli {
 namespace {
 
-struct Viewing {
+struct ViewOptions {
     std::filesystem::path input, review;
     ConvertOptions options;
     int port = 0;
-    bool unopened = false;
+    bool no_browser = false;
 };
 
 std::string variable(const char* name) {
@@ -51,9 +51,9 @@ void open_browser(std::string url) {
     posix_spawnattr_destroy(&attributes);
 }
 
-void serve_exhibits(const Viewing& viewing) {
-    const viewer::Exhibits exhibits(viewing.input, viewing.options);
-    const std::string html = viewer::page_with(exhibits.listing());
+void serve_models(const ViewOptions& viewing) {
+    const viewer::ModelList models(viewing.input, viewing.options);
+    const std::string html = viewer::page_with(models.listing());
     constexpr std::array backends{"auto", "cpu", "cuda"};
     server::ServerOptions options{.port = viewing.port};
     options.backend = backends.at(static_cast<std::size_t>(viewing.options.run.backend));
@@ -61,16 +61,16 @@ void serve_exhibits(const Viewing& viewing) {
     options.keep_hours = 0;  // The page deletes what it has done with, and the rest goes with the folder.
     options.secret_path = server::new_secret();
     options.page = html;
-    options.extra_routes = [&](const server::Request& request) { return exhibits.answer(request); };
+    options.extra_routes = [&](const server::Request& request) { return models.answer(request); };
     options.on_listening = [&](const std::string& url) {
         print_line("Viewing ", viewing.input.string() + " at " + url + "/" + options.secret_path + "/ until Ctrl-C");
-        if (!viewing.unopened) open_browser(url + "/");
+        if (!viewing.no_browser) open_browser(url + "/");
     };
     server::serve(options);
 }
 
-void save_review(Viewing& viewing) {
-    if (std::error_code unseen; std::filesystem::is_directory(viewing.input, unseen)) {
+void save_review(ViewOptions& viewing) {
+    if (std::error_code ignored; std::filesystem::is_directory(viewing.input, ignored)) {
         throw Error(ErrorKind::bad_input, viewing.input.string(), "it is a folder, and a review holds one model",
                     "Name a model in it, or send the batch's index.html with its folder.");
     }
@@ -83,12 +83,12 @@ void save_review(Viewing& viewing) {
 
 Action view_command(Options& rows) {
     using namespace options;
-    const auto viewing = std::make_shared<Viewing>();
+    const auto viewing = std::make_shared<ViewOptions>();
     rows = {
         path("input", Path::file, viewing->input, "A model, or a batch's output folder").with(required),
         path("-o,--output", Path::written, viewing->review, "Write one self-contained .html page, and serve nothing"),
         number("--port", viewing->port, 0, 65'535, "The port on loopback; 0 takes any that is free"),
-        flag("--no-open", viewing->unopened, "Print the address, and start no browser"),
+        flag("--no-open", viewing->no_browser, "Print the address, and start no browser"),
         textures(viewing->options.files.texture_folders),
         backend(viewing->options.run.backend),
         threads(viewing->options.run.threads),
@@ -96,7 +96,7 @@ Action view_command(Options& rows) {
     return [viewing] {
         viewer::require_page();
         if (viewing->review.empty()) {
-            serve_exhibits(*viewing);
+            serve_models(*viewing);
         } else {
             save_review(*viewing);
             print_line("Wrote   ", viewing->review.string());

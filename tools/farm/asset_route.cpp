@@ -27,7 +27,7 @@ void add_sources(Json& read, const Json& task, const std::vector<fs::path>& file
     }
 }
 
-bool hashes_hold(const Json& hashes, const fs::path& folder) {
+bool hashes_match(const Json& hashes, const fs::path& folder) {
     for (auto file = hashes.begin(); file != hashes.end(); ++file) {
         if (*file != file_hash((folder / path_in(file.key())).lexically_normal())) return false;
     }
@@ -59,7 +59,7 @@ public:
         if (const Json& devices = task["devices"]; !devices.empty()) run_["device"] = devices[slot % devices.size()];
     }
 
-    [[nodiscard]] Survey look_at(const fs::path& model) const {
+    [[nodiscard]] Survey inspect(const fs::path& model) const {
         SurveyOptions options{.threads = task_["threads"].get<int>()};
         for (const Json& folder : options_.value("textures", Json::array())) {
             options.texture_folders.push_back(path_in(folder));
@@ -92,11 +92,11 @@ public:
     }
 
     Json test_and_keep(const Survey& found, const fs::path& output) {
-        const bool mends = !options_.value("repair", Json()).empty() || options_.value("test_clip", Json()) == true;
-        const fs::path mended = mends ? output.parent_path() / ".mended.glb" : fs::path();
-        Json report = run("test", taken_by("test", options_), "rigged", input_, mended);
+        const bool repairs = !options_.value("repair", Json()).empty() || options_.value("test_clip", Json()) == true;
+        const fs::path repaired = repairs ? output.parent_path() / ".repaired.glb" : fs::path();
+        Json report = run("test", taken_by("test", options_), "rigged", input_, repaired);
 
-        if (delivery_options(options_).empty() && !mends && found.sources.size() == 1 &&
+        if (delivery_options(options_).empty() && !repairs && found.sources.size() == 1 &&
             input_.extension() == output.extension()) {
             write_whole(output, output, [&](std::ostream& copy) {
                 std::ifstream original(input_, std::ios::binary);
@@ -104,11 +104,11 @@ public:
             });
         } else {
             const Json converted =
-                run("convert", taken_by("convert", options_), "input", mends ? mended : input_, output);
+                run("convert", taken_by("convert", options_), "input", repairs ? repaired : input_, output);
             for (const char* key : {"profile", "changes", "joints"}) report[key] = converted[key];
         }
-        std::erase(sources, mended);
-        if (mends) fs::remove(mended);
+        std::erase(sources, repaired);
+        if (repairs) fs::remove(repaired);
         return report;
     }
 
@@ -172,7 +172,7 @@ Json work_on(const Json& task, Route& route, const Survey& found) {
         result = result_of_report(task, report);
         result["report"] = write_beside(".json", report.dump(1) + "\n");
         if (!kept && (output.extension() == ".glb" || output.extension() == ".gltf" || output.extension() == ".vrm")) {
-            thumbnail = route.look_at(output).thumbnail;
+            thumbnail = route.inspect(output).thumbnail;
         }
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::nothing_to_rig) throw;
@@ -190,15 +190,15 @@ Json estimate_for(Route& route, const fs::path& input) {
     const auto seconds = [&] { return std::chrono::duration<double>(Clock::now() - start).count(); };
     Json estimate;
     try {
-        const Survey found = route.look_at(input);
-        const double to_look = seconds();
-        const Json checkup = route.check();
-        const Json& plan = checkup["plan"];
-        const bool kept = route.keeps_skin(found), lifeless = !kept && (plan == "none" || plan == "mechanical");
-        estimate["route"] = kept ? "test" : (plan == "none" ? "skip" : (lifeless ? "mechanism" : "rig"));
-        // A creature is looked at before and after. Anything else is refused by `rig`, and then checked.
-        estimate["seconds"] = lifeless ? 2 * seconds() : 2 * to_look + checkup["estimate"]["seconds"].get<double>();
-        estimate["bytes"] = checkup["estimate"]["bytes"];
+        const Survey found = route.inspect(input);
+        const double survey_seconds = seconds();
+        const Json checked = route.check();
+        const Json& plan = checked["plan"];
+        const bool kept = route.keeps_skin(found), non_creature = !kept && (plan == "none" || plan == "mechanical");
+        estimate["route"] = kept ? "test" : (plan == "none" ? "skip" : (non_creature ? "mechanism" : "rig"));
+        // A creature is surveyed before and after. Anything else is refused by `rig`, and then checked.
+        estimate["seconds"] = non_creature ? 2 * seconds() : 2 * survey_seconds + checked["estimate"]["seconds"].get<double>();
+        estimate["bytes"] = checked["estimate"]["bytes"];
     } catch (const Error&) {
         estimate["route"] = "error";
         estimate["seconds"] = seconds();
@@ -209,7 +209,7 @@ Json estimate_for(Route& route, const fs::path& input) {
 /// A reader that warned may have missed a texture, which may have come since.
 bool has_new_sources(const Json& task, const Route& route) {
     try {
-        return std::ranges::any_of(route.look_at(input_of(task)).sources, [&](const fs::path& file) {
+        return std::ranges::any_of(route.inspect(input_of(task)).sources, [&](const fs::path& file) {
             return !task["previous"]["read"].contains(source_name(task, file));
         });
     } catch (const Error&) {
@@ -219,28 +219,28 @@ bool has_new_sources(const Json& task, const Route& route) {
 
 Json record_of(const Json& task, Route& route, const ProgressCallback& on_progress) {
     const fs::path input = input_of(task), staging = path_in(task["staging"]);
-    std::error_code trouble;
+    std::error_code failure;
     const auto clear_staging = [&] {
-        fs::remove_all(staging, trouble);
-        if (fs::create_directory(staging, trouble); trouble) refuse_write(staging, trouble);
+        fs::remove_all(staging, failure);
+        if (fs::create_directory(staging, failure); failure) refuse_write(staging, failure);
     };
     clear_staging();
     Json record;
     // Hashed before the work, so that a change during it is seen next time.
     record["read"] = named_files(task);
     try {
-        if (fs::equivalent(input, path_in(task["folder"]) / path_in(task["output"]), trouble)) {
+        if (fs::equivalent(input, path_in(task["folder"]) / path_in(task["output"]), failure)) {
             throw Error(ErrorKind::bad_input, "", "its output would overwrite it", "Write to another folder.");
         }
         check_format(input);
-        const Survey found = route.look_at(input);
+        const Survey found = route.inspect(input);
         add_sources(record["read"], task, found.sources);
         on_progress({record["read"].dump()});
         record["result"] = work_on(task, route, found);
         add_sources(record["read"], task, route.sources);
         if (!found.warnings.empty()) record["again"] = "read";
     } catch (const Error& error) {
-        if (is_disk_trouble(error) || (error.kind() == ErrorKind::backend && task["devices"].empty())) throw;
+        if (is_disk_failure(error) || (error.kind() == ErrorKind::backend && task["devices"].empty())) throw;
         clear_staging();
         record["result"] = failed_result(task, error);
         if (has_readable_export(input)) record["result"]["status"] = "skipped";
@@ -262,11 +262,11 @@ Json answer_to(const Json& task, int slot, const ProgressCallback& on_progress) 
     Route route(task, slot);
     const Json previous = task.value("previous", Json());
     const bool unchanged = is_unchanged(task);
-    if (task["aim"] == "verify") return unchanged ? Json() : Json::object();
+    if (task["mode"] == "verify") return unchanged ? Json() : Json::object();
     const std::string again = unchanged ? previous.value("again", "") : "work";
     if (again.empty() || (again == "read" && !has_new_sources(task, route))) return {};
-    if (task["aim"] == "look") return Json::object();
-    if (task["aim"] == "estimate") return estimate_for(route, input_of(task));
+    if (task["mode"] == "probe") return Json::object();
+    if (task["mode"] == "estimate") return estimate_for(route, input_of(task));
     const Json record = record_of(task, route, on_progress);
     const bool same_refusal =
         unchanged && previous.value("again", "") == "work" && record["result"] == previous["result"];
@@ -287,8 +287,8 @@ bool is_unchanged(const Json& task) {
     if (!task.contains("previous")) return false;
     Json outputs = task["previous"]["wrote"];
     outputs.update(task["previous"].value("edited", Json::object()));
-    return hashes_hold(task["previous"]["read"], input_of(task).parent_path()) &&
-           hashes_hold(outputs, (path_in(task["folder"]) / path_in(task["output"])).parent_path());
+    return hashes_match(task["previous"]["read"], input_of(task).parent_path()) &&
+           hashes_match(outputs, (path_in(task["folder"]) / path_in(task["output"])).parent_path());
 }
 
 Json named_files(const Json& task) {

@@ -9,10 +9,10 @@
 namespace sinew::farm {
 
 /// A task has "root", "name", "folder" and "output" as in batch_assets.hpp; "options" for `rig`; "threads"; "devices",
-/// which the workers share out; "previous", a record with the same key, if there is one; and "aim":
+/// which the workers take in turn; "previous", a record with the same key, if there is one; and "mode":
 ///
 /// - "work" writes its files in the folder "staging", and replies with a journal record;
-/// - "look" replies with an empty object, and so does "verify", which only compares the hashes;
+/// - "probe" replies with an empty object, and so does "verify", which only compares the hashes;
 /// - "estimate" replies with "route", "seconds" and "bytes".
 ///
 /// The reply is null if "previous" still holds, and an `error_reply` if the whole batch must stop. The stage of its one

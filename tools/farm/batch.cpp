@@ -25,7 +25,7 @@ namespace {
 constexpr const char* options_file = "options.json";
 
 /// Checking an asset costs about half of rigging it, so a dry run checks no more than this many.
-constexpr std::size_t most_sampled = 200;
+constexpr std::size_t max_sampled = 200;
 
 /// A job checks its options before its first stage, so one that is stopped there has done only that.
 void check_shared_options(const BatchOptions& options) {
@@ -56,7 +56,7 @@ AssetTree assets_of_shard(BatchOptions& options) {
     if (options.remote != nullptr) {
         options.threads = options.remote->join(options.on_progress);
     } else {
-        size_to_machine(options);
+        apply_machine_limits(options);
     }
     return tree;
 }
@@ -74,8 +74,8 @@ std::string clips_in_folders(const Json& options) {
         std::vector<std::string> folders{parts.str()};
         for (std::string part; std::getline(parts, part, ',');) folders.push_back(part);
         for (const std::string& folder : folders) {
-            std::error_code unseen;
-            for (fs::directory_iterator entry(folder, unseen), end; !unseen && entry != end; entry.increment(unseen)) {
+            std::error_code ignored;
+            for (fs::directory_iterator entry(folder, ignored), end; !ignored && entry != end; entry.increment(ignored)) {
                 if (const std::string name = entry->path().filename(); !name.starts_with('.')) names.insert(name + "/");
             }
         }
@@ -84,13 +84,13 @@ std::string clips_in_folders(const Json& options) {
 }
 
 Json task_of(const BatchOptions& options, const AssetTree& tree, const BatchAsset& asset, Journal& journal,
-             const char* aim) {
+             const char* mode) {
     Json task;
     task["name"] = text_of(asset.name);
     task["output"] = text_of(asset.output);
     task["options"] = options_of(tree, asset, options.shared);
     task["key"] = hash_of(version() + task.dump() + clips_in_folders(task["options"]));
-    task["aim"] = aim;
+    task["mode"] = mode;
     const Json previous = journal.find(asset.output);
     if (previous.is_null() || previous["key"] != task["key"]) return task;
     if (!previous.contains("limits") || (!options.retry && previous["limits"] == limits_of(options)))
@@ -98,18 +98,18 @@ Json task_of(const BatchOptions& options, const AssetTree& tree, const BatchAsse
     return task;
 }
 
-/// A worker that is lost while it only looks over finished work must not cost that work.
-bool is_up_to_date(const AssetEnding& ending) {
-    if (ending.result.ending == Ending::replied) return ending.result.reply == "null";
+/// A worker that is lost while it only verifies finished work must not cost that work.
+bool is_up_to_date(const FinishedAsset& ending) {
+    if (ending.result.ending == Outcome::replied) return ending.result.reply == "null";
     return is_unchanged(ending.task) && ending.task["previous"].value("again", "") != "work";
 }
 
 /// Null if the asset was up to date.
-Json record_for(const BatchOptions& options, const AssetEnding& ending) {
+Json record_for(const BatchOptions& options, const FinishedAsset& ending) {
     if (is_up_to_date(ending)) return {};
     const Json reply = Json::parse(ending.result.reply);
     Json record = reply;
-    if (ending.result.ending != Ending::replied) {
+    if (ending.result.ending != Outcome::replied) {
         record = Json::object();
         record["read"] = ending.read.empty() ? named_files(ending.task) : Json::parse(ending.read);
         record["wrote"] = Json::object();
@@ -117,7 +117,7 @@ Json record_for(const BatchOptions& options, const AssetEnding& ending) {
         record["limits"] = limits_of(options);
     } else if (reply.contains("error")) {
         const Error error = error_in(reply);
-        if (!is_disk_trouble(error)) throw Error(error);
+        if (!is_disk_failure(error)) throw Error(error);
         throw Error(error.kind(), (options.output / ending.asset->output).string(), error.cause(),
                     "Make room, and run the same command again to go on.");
     }
@@ -129,13 +129,13 @@ Json record_for(const BatchOptions& options, const AssetEnding& ending) {
 
 }  // namespace
 
-Tally run_batch(BatchOptions options) {
+BatchTotals run_batch(BatchOptions options) {
     const AssetTree tree = assets_of_shard(options);
     const std::string suffix =
         options.shards > 1 ? "-" + std::to_string(options.shard) + "-of-" + std::to_string(options.shards) : "";
     const fs::path own = fs::absolute(options.output) / state_folder;
-    std::error_code trouble;
-    if (fs::create_directories(own, trouble); trouble) refuse_write(options.output, trouble);
+    std::error_code failure;
+    if (fs::create_directories(own, failure); failure) refuse_write(options.output, failure);
     Journal journal(own, "journal" + suffix + ".jsonl");
     const Summary summary(options.output, suffix);
     Staging staging(own / ("work" + suffix), options.output, tree.assets, journal);
@@ -147,7 +147,7 @@ Tally run_batch(BatchOptions options) {
         task["staging"] = text_of(staging.folder_for(asset));
         return task;
     };
-    const auto on_end = [&](const AssetEnding& ending) {
+    const auto on_end = [&](const FinishedAsset& ending) {
         Json record = record_for(options, ending);
         if (record.is_null()) return false;
         staging.commit(*ending.asset, std::move(record));
@@ -155,12 +155,12 @@ Tally run_batch(BatchOptions options) {
         return true;
     };
     dispatch(options, tree, journal, {task_for, on_end});
-    Tally tally = summary.write(tree.assets, journal, staging.draft());
-    tally.done_now = done_now;
-    return tally;
+    BatchTotals totals = summary.write(tree.assets, journal, staging.draft());
+    totals.done_now = done_now;
+    return totals;
 }
 
-Tally merge_batch(BatchOptions options) {
+BatchTotals merge_batch(BatchOptions options) {
     const AssetTree tree = assets_of_shard(options);
     const fs::path own = options.output / state_folder;
     Journal journal(own, "");
@@ -175,7 +175,7 @@ Tally merge_batch(BatchOptions options) {
         return task;
     };
     std::set<std::string> stale;
-    const auto on_end = [&](const AssetEnding& ending) {
+    const auto on_end = [&](const FinishedAsset& ending) {
         if (!is_up_to_date(ending)) stale.insert(ending.asset->name);
         return true;
     };
@@ -193,37 +193,37 @@ Tally merge_batch(BatchOptions options) {
 BatchCost estimate_batch(BatchOptions options) {
     const AssetTree tree = assets_of_shard(options);
     Journal journal(options.output / state_folder, "");
-    const auto aiming_to = [&](const char* aim) {
-        return [&, aim](const BatchAsset& asset) { return task_of(options, tree, asset, journal, aim); };
+    const auto in_mode = [&](const char* mode) {
+        return [&, mode](const BatchAsset& asset) { return task_of(options, tree, asset, journal, mode); };
     };
 
     AssetTree recorded{tree.root}, sample{tree.root};
     std::vector<BatchAsset> to_do;
     for (const BatchAsset& asset : tree.assets) (journal.has(asset.output) ? recorded.assets : to_do).push_back(asset);
-    dispatch(options, recorded, journal, {aiming_to("look"), [&](const AssetEnding& ending) {
+    dispatch(options, recorded, journal, {in_mode("probe"), [&](const FinishedAsset& ending) {
                                               if (!is_up_to_date(ending)) to_do.push_back(*ending.asset);
                                               return true;
                                           }});
     std::ranges::sort(to_do, {}, &BatchAsset::output);
-    BatchCost cost{tree.assets.size(), to_do.size(), std::min(to_do.size(), most_sampled)};
+    BatchCost cost{tree.assets.size(), to_do.size(), std::min(to_do.size(), max_sampled)};
     for (std::size_t k = 0; k < cost.sampled; ++k) sample.assets.push_back(to_do[k * to_do.size() / cost.sampled]);
 
     cost.workers = static_cast<int>(std::min<std::size_t>(options.threads, cost.to_do));
-    const auto add_estimate = [&](const AssetEnding& ending) {
+    const auto add_estimate = [&](const FinishedAsset& ending) {
         Json estimate = Json::parse(ending.result.reply);
         if (estimate.is_null()) estimate = Json::object();
         ++cost.routes[estimate.value("route", "error")];
         cost.core_seconds += estimate.value("seconds", ending.result.seconds) * static_cast<double>(cost.to_do) /
                              static_cast<double>(cost.sampled);
-        cost.most_bytes = std::max(cost.most_bytes, estimate.value("bytes", std::size_t{0}));
+        cost.max_bytes = std::max(cost.max_bytes, estimate.value("bytes", std::size_t{0}));
         return true;
     };
     options.threads = std::min(options.threads, static_cast<int>(cost.sampled));  // One thread for each asset.
-    dispatch(options, sample, journal, {aiming_to("estimate"), add_estimate});
+    dispatch(options, sample, journal, {in_mode("estimate"), add_estimate});
     return cost;
 }
 
-std::string spoken_time(double seconds) {
+std::string format_duration(double seconds) {
     const auto whole = [](double value) { return std::to_string(std::llround(std::ceil(value))); };
     if (seconds < 120) return whole(seconds) + " s";
     return seconds < 3 * 3600 ? whole(seconds / 60) + " min" : whole(seconds / 3600) + " h";

@@ -33,15 +33,15 @@ struct BatchCost {
     std::map<std::string, std::size_t> routes;  ///< Of the sample.
     int workers = 0;
     double core_seconds = 0;
-    std::size_t most_bytes = 0;  ///< For one asset of the sample.
+    std::size_t max_bytes = 0;  ///< For one asset of the sample.
 };
 
 /// Each throws `Error` only for what concerns the whole batch.
-Tally run_batch(BatchOptions options);
-Tally merge_batch(BatchOptions options);
+BatchTotals run_batch(BatchOptions options);
+BatchTotals merge_batch(BatchOptions options);
 BatchCost estimate_batch(BatchOptions options);
 
 /// As in "3 min".
-std::string spoken_time(double seconds);
+std::string format_duration(double seconds);
 
 }  // namespace sinew::farm

@@ -17,13 +17,13 @@ constexpr std::array unreadable_extensions{".usd", ".usda", ".usdc", ".usdz", ".
                                            ".max", ".ma",   ".mb",   ".c4d",  ".abc", ".3ds", ".lwo", ".x3d",
                                            ".wrl", ".off",  ".pmx",  ".pmd",  ".skp", ".stp", ".step"};
 
-constexpr std::size_t longest_list = std::size_t{1} << 30, longest_line = std::size_t{1} << 20;  // Bytes.
+constexpr std::size_t max_list = std::size_t{1} << 30, max_line = std::size_t{1} << 20;  // Bytes.
 
 [[noreturn]] void refuse_assets(const fs::path& file, const std::string& cause, const std::string& remedy) {
     throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
 }
 
-std::string folded(std::string text) {
+std::string lower_case(std::string text) {
     for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
     return text;
 }
@@ -39,11 +39,11 @@ const std::vector<std::string>& readable_extensions() {
 }
 
 bool is_readable_name(const fs::path& file) {
-    return std::ranges::count(readable_extensions(), folded(file.extension())) > 0;
+    return std::ranges::count(readable_extensions(), lower_case(file.extension())) > 0;
 }
 
 bool is_unreadable_name(const fs::path& file) {
-    return std::ranges::count(unreadable_extensions, folded(file.extension())) > 0 && !is_readable_name(file);
+    return std::ranges::count(unreadable_extensions, lower_case(file.extension())) > 0 && !is_readable_name(file);
 }
 
 bool is_model_name(const fs::path& file) {
@@ -55,26 +55,26 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 }
 
 fs::path resolved(const fs::path& path) {
-    std::error_code trouble;
-    fs::path whole = fs::weakly_canonical(fs::absolute(path), trouble);
-    if (trouble) whole = fs::absolute(path).lexically_normal();
+    std::error_code failure;
+    fs::path whole = fs::weakly_canonical(fs::absolute(path), failure);
+    if (failure) whole = fs::absolute(path).lexically_normal();
     return whole.has_filename() ? whole : whole.parent_path();
 }
 
 void add_folder(const fs::path& folder, const fs::path& left_out, std::vector<BatchAsset>& assets) {
-    std::error_code trouble, unseen;
-    for (fs::directory_iterator entry(folder, trouble), end; !trouble && entry != end; entry.increment(trouble)) {
+    std::error_code failure, ignored;
+    for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
         const fs::path& path = entry->path();
         // Only root may list the lost+found at the top of a volume.
         if (path.filename().native().starts_with('.') || path.filename() == "lost+found" || path == left_out) continue;
-        if (!entry->is_directory(unseen)) {
+        if (!entry->is_directory(ignored)) {
             if (is_model_name(path)) assets.push_back({path.string()});
-        } else if (!entry->is_symlink(unseen)) {
+        } else if (!entry->is_symlink(ignored)) {
             add_folder(path, left_out, assets);
         }
     }
-    if (trouble)
-        refuse_assets(folder, "it cannot be listed (" + trouble.message() + ")", "Check that you may read it.");
+    if (failure)
+        refuse_assets(folder, "it cannot be listed (" + failure.message() + ")", "Check that you may read it.");
 }
 
 /// As in Windows, a path may be in quotes, and a backslash separates folders.
@@ -126,25 +126,25 @@ void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAss
     std::ifstream stream(list);
     if (!stream) refuse_assets(list, "it cannot be opened (" + last_system_error().message() + ")", "Check its name.");
     if (is_model_name(list)) refuse_assets(list, "it is a model", "Give a folder or a list, or use \"sinew rig\".");
-    std::error_code unseen;
-    const bool too_long = fs::is_regular_file(list, unseen) && fs::file_size(list, unseen) > longest_list;
-    const std::optional<std::string> text = too_long ? std::nullopt : text_in(stream, longest_list);
+    std::error_code ignored;
+    const bool too_long = fs::is_regular_file(list, ignored) && fs::file_size(list, ignored) > max_list;
+    const std::optional<std::string> text = too_long ? std::nullopt : text_in(stream, max_list);
     if (!text)
-        refuse_assets(list, "it has more than " + std::to_string(longest_list) + " bytes, which is the limit",
+        refuse_assets(list, "it has more than " + std::to_string(max_list) + " bytes, which is the limit",
                       "Split the list.");
     if (text->find('\0') != std::string::npos) refuse_assets(list, "it is not UTF-8 text", "Save the list as UTF-8.");
     for (std::size_t number = 1, at = 0, end = 0; at < text->size(); ++number) {
         end = std::min(text->find_first_of("\r\n", at), text->size());
-        if (end - at > longest_line)
+        if (end - at > max_line)
             refuse_assets(
-                list, "line " + std::to_string(number) + " is longer than " + std::to_string(longest_line) + " bytes",
+                list, "line " + std::to_string(number) + " is longer than " + std::to_string(max_line) + " bytes",
                 "Give each asset a line of its own.");
         std::string line = text->substr(at, end - at);
         at = end + (text->compare(end, 2, "\r\n") == 0 ? 2 : 1);
         line.erase(line.find_last_not_of(" \t\x1A") + 1).erase(0, line.find_first_not_of(" \t"));
         if (line.empty() || line[0] == '#') continue;
         try {
-            if (!is_utf8(line) && !fs::exists(listed_file(folder, line), unseen)) {
+            if (!is_utf8(line) && !fs::exists(listed_file(folder, line), ignored)) {
                 refuse_assets("", "it is not UTF-8 text", "Save the list as UTF-8.");
             }
             assets.push_back(line[0] == '{' ? asset_in_json(line, folder) : BatchAsset{listed_file(folder, line)});
@@ -156,8 +156,8 @@ void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAss
 
 /// Two outputs with one claim would share a file. OBJ and USD name the files beside a model after it, with `_` for the
 /// marks that they cannot hold.
-std::string claim_of(const fs::path& output) {
-    fs::path claim = folded(output);
+std::string collision_key(const fs::path& output) {
+    fs::path claim = lower_case(output);
     const fs::path extension = claim.extension();
     if (extension != ".obj" && extension != ".usd" && extension != ".usda") return claim;
     std::string stem = claim.stem();
@@ -171,20 +171,20 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
     std::unordered_set<std::string> taken;
     for (const BatchAsset& asset : assets) {
         const fs::path path = asset.output.empty() ? asset.name : asset.output;
-        for (fs::path up = path.parent_path(); !up.empty() && taken.insert(claim_of(up)).second;) up = up.parent_path();
+        for (fs::path up = path.parent_path(); !up.empty() && taken.insert(collision_key(up)).second;) up = up.parent_path();
     }
     for (const BatchAsset& asset : assets) {
-        if (asset.output.empty() || taken.insert(claim_of(asset.output)).second) continue;
+        if (asset.output.empty() || taken.insert(collision_key(asset.output)).second) continue;
         refuse_assets(asset.output, "it is named for two outputs", "Give each its own name.");
     }
     for (const int rank : {0, 1, 2}) {
         for (BatchAsset& asset : assets) {
             if (!asset.output.empty()) continue;
-            const bool same_format = folded(asset.name).ends_with(extension);
+            const bool same_format = lower_case(asset.name).ends_with(extension);
             if (rank != (is_unreadable_name(asset.name) ? 2 : (same_format ? 0 : 1))) continue;
             const std::string stem = fs::path(asset.name).replace_extension().string();
             asset.output = stem + extension;
-            for (int turn = same_format ? 2 : 1; !taken.insert(claim_of(asset.output)).second; ++turn) {
+            for (int turn = same_format ? 2 : 1; !taken.insert(collision_key(asset.output)).second; ++turn) {
                 asset.output = same_format ? stem : asset.name;
                 asset.output.append(turn > 1 ? "-" + std::to_string(turn) : "").append(extension);
             }
@@ -195,9 +195,9 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
 /// A key that a brief states is taken from `options`, where it would win.
 void add_brief(Json& options, const Json& brief) {
     Json briefs = options.value("brief", Json::array());
-    constexpr std::size_t longest_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
+    constexpr std::size_t max_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
     std::ifstream stream(path_in(brief));
-    const std::string text = tools::text_from_bytes(text_in(stream, longest_brief).value_or(""));
+    const std::string text = tools::text_from_bytes(text_in(stream, max_brief).value_or(""));
     if (const Json stated = Json::parse(text, nullptr, false); stated.is_object()) {
         for (auto member = stated.begin(); member != stated.end(); ++member) options.erase(member.key());
     }
@@ -209,11 +209,11 @@ void add_brief(Json& options, const Json& brief) {
 
 AssetTree find_assets(const fs::path& input, const fs::path& output_folder, const std::string& extension) {
     const fs::path outputs = resolved(output_folder);
-    std::error_code unseen;
-    const bool is_folder = fs::is_directory(input, unseen);
+    std::error_code ignored;
+    const bool is_folder = fs::is_directory(input, ignored);
     // A list from a pipe has no folder of its own.
     AssetTree tree{
-        resolved(is_folder ? input : (fs::is_regular_file(input, unseen) ? resolved(input).parent_path() : "."))};
+        resolved(is_folder ? input : (fs::is_regular_file(input, ignored) ? resolved(input).parent_path() : "."))};
     if (is_folder) {
         add_folder(tree.root, outputs, tree.assets);
     } else {
@@ -239,14 +239,14 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
 
 void check_format(const fs::path& input) {
     if (!is_unreadable_name(input)) return;
-    refuse_assets(input, "sinew does not read " + folded(input.extension()) + " files",
+    refuse_assets(input, "sinew does not read " + lower_case(input.extension()) + " files",
                   "Unpack an archive, or export the model as GLB or FBX.");
 }
 
 bool has_readable_export(const fs::path& input) {
     return is_unreadable_name(input) && std::ranges::any_of(readable_extensions(), [&](const std::string& extension) {
-               std::error_code unseen;
-               return fs::exists(fs::path(input).replace_extension(extension), unseen);
+               std::error_code ignored;
+               return fs::exists(fs::path(input).replace_extension(extension), ignored);
            });
 }
 
@@ -266,9 +266,9 @@ void anchor_paths(Json& options, const fs::path& folder) {
         for (Json& word : *value) {
             if (!word.is_string() || row.path == Path::none) continue;
             const fs::path path = path_in(word);
-            std::error_code unseen;
-            if (row.path == Path::file || row.path == Path::folder || folded(path.extension()) == ".json" ||
-                (row.path == Path::name_or_path && fs::exists(folder / path, unseen))) {
+            std::error_code ignored;
+            if (row.path == Path::file || row.path == Path::folder || lower_case(path.extension()) == ".json" ||
+                (row.path == Path::name_or_path && fs::exists(folder / path, ignored))) {
                 word = text_of((folder / path).lexically_normal());
             }
         }
@@ -277,9 +277,9 @@ void anchor_paths(Json& options, const fs::path& folder) {
 
 Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared) {
     Json options = shared;
-    std::error_code unseen;
+    std::error_code ignored;
     const fs::path beside = (tree.root / asset.name).replace_extension(".brief.json");
-    if (fs::is_regular_file(beside, unseen)) add_brief(options, text_of(beside));
+    if (fs::is_regular_file(beside, ignored)) add_brief(options, text_of(beside));
     if (asset.options.empty()) return options;
     Json own = Json::parse(asset.options);
     for (const Json& brief : own["brief"]) {

@@ -11,7 +11,7 @@ namespace sinew::farm {
 namespace {
 
 /// A browser slows to a crawl with many more.
-constexpr std::size_t most_cards = 5'000, most_told = 8;
+constexpr std::size_t max_cards = 5'000, max_printed = 8;
 
 constexpr const char* result_format = "sinew-batch-result/1";
 constexpr std::array result_columns{"input",    "status", "route",  "plan",   "triangles", "joints", "failures",
@@ -109,20 +109,20 @@ Summary::Summary(fs::path folder, std::string suffix)
       lines_(folder_ / ("results" + suffix_ + ".jsonl")),
       table_(folder_ / ("results" + suffix_ + ".csv")),
       page_(folder_ / ("index" + suffix_ + ".html")) {
-    std::error_code trouble;
-    const bool has_ledger = fs::exists(ledger_, trouble);
+    std::error_code failure;
+    const bool has_ledger = fs::exists(ledger_, failure);
     for (const fs::path& file : {lines_, table_, page_}) {
         // With no ledger, a batch's summary can be recognised but an edit of it cannot, so a copy is kept.
-        if (has_ledger || !fs::is_regular_file(file, trouble) || !has_summary_signature(file)) continue;
+        if (has_ledger || !fs::is_regular_file(file, failure) || !has_summary_signature(file)) continue;
         const fs::path copy = ledger_.parent_path() / ("earlier-" + file.filename().string());
-        if (fs::copy_file(file, copy, fs::copy_options::overwrite_existing, trouble); trouble) refuse_write(copy, trouble);
+        if (fs::copy_file(file, copy, fs::copy_options::overwrite_existing, failure); failure) refuse_write(copy, failure);
         record_ownership(file);
     }
     for (const fs::path& file : {lines_, table_, page_}) check_ownership(file);
 }
 
 void Summary::check_ownership(const fs::path& file) const {
-    if (std::error_code unseen; !fs::exists(fs::symlink_status(file, unseen))) return;
+    if (std::error_code ignored; !fs::exists(fs::symlink_status(file, ignored))) return;
     const std::string found = file_hash(file);
     std::ifstream ledger(ledger_);
     for (std::string hash; ledger >> hash;) {
@@ -139,7 +139,7 @@ void Summary::record_ownership(const fs::path& file) const {
     sync_to_disk(ledger_);
 }
 
-Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const {
+BatchTotals Summary::write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const {
     const auto replace = [&](const fs::path& file, const std::function<void(std::ostream&)>& fill) {
         write_whole(file, draft, [&](std::ostream& stream) {
             fill(stream);
@@ -153,7 +153,7 @@ Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const
         return result;
     };
 
-    Tally tally{.page = page_};
+    BatchTotals totals{.page = page_};
     // Its status, its failures and its warnings, so that the worst sorts first; and its place in `assets`.
     std::vector<std::tuple<std::size_t, int, int, std::size_t>> ranks;
     replace(lines_, [&](std::ostream& lines) {
@@ -162,7 +162,7 @@ Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const
             lines << result.dump() << '\n';
             const std::size_t status =
                 std::ranges::find(asset_statuses, result.value("status", "")) - asset_statuses.begin();
-            ++tally.counts.at(status);
+            ++totals.counts.at(status);
             ranks.emplace_back(status, -result.value("failures", 0), -result.value("warnings", 0), ranks.size());
         }
     });
@@ -176,12 +176,12 @@ Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const
     });
 
     std::ranges::sort(ranks);
-    ranks.resize(std::min(ranks.size(), most_cards));
+    ranks.resize(std::min(ranks.size(), max_cards));
     replace(page_, [&](std::ostream& page) {
         page << batch_page_head << "<p>" << tools::counted(assets.size(), "asset") << ", the worst first";
         for (std::size_t k = 0; k < asset_statuses.size(); ++k) {
-            if (tally.counts[k] == 0) continue;
-            page << " · <b class=\"" << asset_statuses[k] << "\">" << tally.counts[k] << ' ' << asset_statuses[k]
+            if (totals.counts[k] == 0) continue;
+            page << " · <b class=\"" << asset_statuses[k] << "\">" << totals.counts[k] << ' ' << asset_statuses[k]
                  << "</b>";
         }
         if (ranks.size() < assets.size()) page << ". This page shows " << ranks.size() << "; the CSV has them all.";
@@ -190,14 +190,14 @@ Tally Summary::write(std::span<const BatchAsset> assets, Journal& journal, const
                 "view</code>.</p><main>\n";
         for (const auto& [status, failures, warnings, place] : ranks) {
             Json result = result_of(assets[place]);
-            if (tally.worst.size() < std::min(most_told, tally.counts[0] + tally.counts[1])) {
-                tally.worst.push_back(assets[place].name + ": " + shown(result["reason"]));
+            if (totals.worst.size() < std::min(max_printed, totals.counts[0] + totals.counts[1])) {
+                totals.worst.push_back(assets[place].name + ": " + shown(result["reason"]));
             }
             write_card(page, std::move(result));
         }
         page << "</main></body></html>\n";
     });
-    return tally;
+    return totals;
 }
 
 }  // namespace sinew::farm

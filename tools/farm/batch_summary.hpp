@@ -15,7 +15,7 @@ namespace sinew::farm {
 /// The worst first.
 inline constexpr std::array asset_statuses{"error", "fail", "warn", "skipped", "pass"};
 
-struct Tally {
+struct BatchTotals {
     std::array<std::size_t, asset_statuses.size()> counts{};
     std::vector<std::string> worst;  ///< A line for each of the first few errors and failures.
     std::size_t done_now = 0;        ///< The others were up to date.
@@ -30,7 +30,7 @@ public:
     Summary(fs::path folder, std::string suffix);
 
     /// Every asset must have a record. `draft` is a name for a temporary file.
-    [[nodiscard]] Tally write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const;
+    [[nodiscard]] BatchTotals write(std::span<const BatchAsset> assets, Journal& journal, const fs::path& draft) const;
 
 private:
     void check_ownership(const fs::path& file) const;

@@ -1,4 +1,4 @@
-// Feeds a batch's assets to the pool, and hands each ending back on the calling thread.
+// Feeds a batch's assets to the pool, and hands each result back on the calling thread.
 #pragma once
 
 #include <functional>
@@ -10,12 +10,12 @@
 namespace sinew::farm {
 
 /// Fills in the threads and the memory, where they were left to the machine.
-void size_to_machine(BatchOptions& options);
+void apply_machine_limits(BatchOptions& options);
 
 /// For workers that run `do_asset`, under the options' limits.
 PoolOptions asset_pool(const BatchOptions& options, int workers);
 
-struct AssetEnding {
+struct FinishedAsset {
     const BatchAsset* asset = nullptr;
     Json task;
     JobResult result;
@@ -27,7 +27,7 @@ struct Dispatch {
     /// The members that are not the same for all assets; see asset_route.hpp.
     std::function<Json(const BatchAsset&)> task_for;
     /// False if the asset was up to date.
-    std::function<bool(const AssetEnding&)> on_end;
+    std::function<bool(const FinishedAsset&)> on_end;
 };
 
 /// A worker may be killed for another's fault, so an asset whose worker dies has a second try.

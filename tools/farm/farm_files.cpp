@@ -32,12 +32,12 @@ fs::path path_in(const Json& text) {
     return tools::bytes_from_text(text.get_ref<const std::string&>());
 }
 
-std::optional<std::string> text_in(std::istream& stream, std::size_t most_bytes) {
+std::optional<std::string> text_in(std::istream& stream, std::size_t max_bytes) {
     std::string text;
     std::array<char, 1 << 16> block;
     while (stream) {
         const auto count = static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount());
-        if (text.size() + count > most_bytes) return std::nullopt;
+        if (text.size() + count > max_bytes) return std::nullopt;
         text.append(block.data(), count);
     }
     return std::string(without_byte_order_mark({.data = text}).data);
@@ -48,8 +48,8 @@ std::string hash_of(std::string_view bytes) {
 }
 
 std::string file_hash(const fs::path& file) {
-    std::error_code unseen;
-    if (!fs::is_regular_file(file, unseen)) return "";
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) return "";
     const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
     XXH3_128bits_reset(state.get());
     std::ifstream stream(file, std::ios::binary);
@@ -83,7 +83,7 @@ std::error_code last_system_error() {
     return {errno, std::generic_category()};
 }
 
-bool is_disk_trouble(const Error& error) {
+bool is_disk_failure(const Error& error) {
     return std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG, EROFS, EIO}, [&](int code) {
         return error.cause() == "it cannot be written (" + std::generic_category().message(code) + ")";
     });

@@ -22,8 +22,8 @@ std::string text_of(const fs::path& path);
 fs::path path_in(const Json& text);
 
 /// What is left in the stream, as UTF-8 with no byte-order mark, whether it has one or is UTF-16. Nothing if that is
-/// more than `most_bytes`.
-std::optional<std::string> text_in(std::istream& stream, std::size_t most_bytes);
+/// more than `max_bytes`.
+std::optional<std::string> text_in(std::istream& stream, std::size_t max_bytes);
 
 /// 128 bits of XXH3, in hexadecimal.
 std::string hash_of(std::string_view bytes);
@@ -41,7 +41,7 @@ void write_whole(const fs::path& file, const fs::path& draft, const std::functio
 std::error_code last_system_error();
 
 /// Whether the error is of a disk that is full or broken, which no other asset would escape either.
-bool is_disk_trouble(const Error& error);
+bool is_disk_failure(const Error& error);
 
 /// The `Error` in a request's reply.
 Error error_in(const Json& reply);

@@ -25,8 +25,8 @@ bool is_record(const Json& record) {
 }  // namespace
 
 Journal::Journal(const fs::path& folder, const std::string& own) {
-    std::error_code unseen;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unseen)) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
         const std::string name = entry.path().filename().string();
         if (name.starts_with("journal") && name.ends_with(".jsonl") && name != own) index(entry.path());
     }
@@ -47,9 +47,9 @@ void Journal::open_own(const fs::path& file) {
     own_ = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
     if (own_ < 0) refuse_write(file, last_system_error());
     // A batch that was just killed may need a moment to let go. Some network file systems have no locks at all.
-    constexpr int most_tries = 20, pause_microseconds = 25'000;
+    constexpr int max_tries = 20, pause_microseconds = 25'000;
     for (int tries = 1; ::flock(own_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
-        if (tries == most_tries) {
+        if (tries == max_tries) {
             throw Error(ErrorKind::bad_input, file.string(), "another batch is using it",
                         "Wait for that one, or give each its own --shard or output folder.");
         }

@@ -10,7 +10,7 @@
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
 #include "tools/farm/dispatch.hpp"
-#include "tools/farm/machine_size.hpp"
+#include "tools/farm/resource_limits.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -30,7 +30,7 @@ void check_machine(const Json& settings, const Json& task) {
     }
     const fs::path root = path_in(task["root"]);
     for (const fs::path& folder : {root, task.contains("staging") ? path_in(task["staging"]).parent_path() : root}) {
-        if (std::error_code unseen; fs::is_directory(folder, unseen)) continue;
+        if (std::error_code ignored; fs::is_directory(folder, ignored)) continue;
         throw Error(ErrorKind::bad_input, folder.string(), this_machine() + " cannot see it",
                     "Mount the input and the output at the same paths on every machine.");
     }
@@ -42,7 +42,7 @@ tools::Status serve_relay(const std::string& settings_text) {
     const Json settings = Json::parse(settings_text);
     BatchOptions options{
         .threads = settings["workers"], .seconds = settings["seconds"], .megabytes = settings["megabytes"]};
-    size_to_machine(options);
+    apply_machine_limits(options);
     std::optional<std::vector<int>> devices;
     std::mutex writing;
     std::cin.tie(nullptr);
@@ -72,7 +72,7 @@ tools::Status serve_relay(const std::string& settings_text) {
         try {
             check_machine(settings, task);
         } catch (const Error& error) {
-            on_end({Ending::no_worker, tools::error_reply(error)});
+            on_end({Outcome::no_worker, tools::error_reply(error)});
             continue;
         }
         task["threads"] = 1;
@@ -80,7 +80,7 @@ tools::Status serve_relay(const std::string& settings_text) {
             if (!devices) devices = usable_gpus();
             task["devices"] = *devices;
         }
-        pool.submit({task.dump(), on_end, [read](const Progress& told) { *read = told.stage; }});
+        pool.submit({task.dump(), on_end, [read](const Progress& reported) { *read = reported.stage; }});
     }
     return tools::Status::done;
 }

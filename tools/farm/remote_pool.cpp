@@ -17,7 +17,7 @@ RemotePool::RemotePool(int socket, const BatchOptions& options) : socket_(socket
 }
 
 int RemotePool::join(const ProgressCallback& on_progress) {
-    say({{"engine", version()}, {"backend", options_.shared.value("backend", "auto")}, {"seconds", options_.seconds}, {"megabytes", options_.megabytes}});
+    send_message({{"engine", version()}, {"backend", options_.shared.value("backend", "auto")}, {"seconds", options_.seconds}, {"megabytes", options_.megabytes}});
     while (workers_ == 0) {
         if (on_progress && !on_progress({"0 assets, waiting for a worker"})) {
             throw Error(ErrorKind::cancelled, options_.input.string(), "the batch was stopped",
@@ -29,13 +29,13 @@ int RemotePool::join(const ProgressCallback& on_progress) {
 }
 
 void RemotePool::submit(PoolJob job) {
-    say({{"ticket", ++last_ticket_}, {"task", job.request}});
+    send_message({{"ticket", ++last_ticket_}, {"task", job.request}});
     jobs_.emplace(last_ticket_, std::move(job));
 }
 
-void RemotePool::listen(std::chrono::milliseconds patience) {
+void RemotePool::listen(std::chrono::milliseconds timeout) {
     pollfd watched{.fd = socket_, .events = POLLIN};
-    if (::poll(&watched, 1, static_cast<int>(patience.count())) <= 0) return;
+    if (::poll(&watched, 1, static_cast<int>(timeout.count())) <= 0) return;
     std::array<char, 1 << 16> block;
     const ssize_t count = ::read(socket_, block.data(), block.size());
     if (count < 0 && errno == EINTR) return;
@@ -47,11 +47,11 @@ void RemotePool::listen(std::chrono::milliseconds patience) {
     for (std::size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
         const Json message = Json::parse(received_.substr(0, end));
         received_.erase(0, end + 1);
-        hear(message);
+        handle_message(message);
     }
 }
 
-void RemotePool::say(const Json& message) const {
+void RemotePool::send_message(const Json& message) const {
     const std::string line = message.dump() + "\n";
     for (std::string_view rest = line; !rest.empty();) {
         const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
@@ -60,7 +60,7 @@ void RemotePool::say(const Json& message) const {
     }
 }
 
-void RemotePool::hear(const Json& message) {
+void RemotePool::handle_message(const Json& message) {
     if (message.contains("error")) throw error_in(message);
     if (message.contains("workers")) workers_ = message["workers"].get<int>();
     const auto entry = jobs_.extract(message.value("ticket", std::size_t{0}));
@@ -68,11 +68,11 @@ void RemotePool::hear(const Json& message) {
     const PoolJob& job = entry.mapped();
     if (message.contains("lost")) {
         const Error error(ErrorKind::internal, "", message["lost"].get<std::string>(), "Run again with --retry.");
-        return job.on_end({Ending::crashed, tools::error_reply(error)});
+        return job.on_end({Outcome::crashed, tools::error_reply(error)});
     }
     job.on_progress({message["read"].get<std::string>()});
     job.on_end(
-        {message["ending"].get<Ending>(), message["reply"].get<std::string>(), message["seconds"].get<double>()});
+        {message["ending"].get<Outcome>(), message["reply"].get<std::string>(), message["seconds"].get<double>()});
 }
 
 }  // namespace sinew::farm

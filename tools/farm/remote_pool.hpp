@@ -3,7 +3,7 @@
 //
 // They exchange lines of JSON over a socket. All are of one version of sinew, so this is no public format.
 //
-//     The batch says                             The farm says
+//     The batch sends                            The farm sends
 //     {"engine", "backend", "seconds",           {"workers"}, whenever their number changes
 //      "megabytes"}, once
 //     {"ticket", "task"}                         {"ticket", "ending", "reply", "seconds", "read"}, as the relay did
@@ -36,12 +36,12 @@ public:
 
     void submit(PoolJob job);
 
-    /// Waits at most this long for word from the farm, and ends the jobs that it answers.
-    void listen(std::chrono::milliseconds patience);
+    /// Waits at most this long for a message from the farm, and ends the jobs that it answers.
+    void listen(std::chrono::milliseconds timeout);
 
 private:
-    void say(const Json& message) const;
-    void hear(const Json& message);
+    void send_message(const Json& message) const;
+    void handle_message(const Json& message);
 
     int socket_ = -1, workers_ = 0;
     const BatchOptions& options_;

@@ -9,8 +9,8 @@ namespace sinew::farm {
 namespace {
 
 bool is_occupied(const fs::path& path) {
-    std::error_code unseen;
-    return fs::exists(fs::symlink_status(path, unseen));
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
 }
 
 bool stays_inside(const fs::path& name) {
@@ -64,21 +64,21 @@ Staging::Staging(fs::path place, fs::path tree, std::span<const BatchAsset> asse
       tree_(std::move(tree)),
       journal_(journal),
       run_(std::to_string(std::random_device{}())) {
-    std::error_code trouble;
+    std::error_code failure;
     std::set<std::string> begun;
-    for (const fs::directory_entry& entry : fs::directory_iterator(place_, trouble)) begun.insert(entry.path().stem());
+    for (const fs::directory_entry& entry : fs::directory_iterator(place_, failure)) begun.insert(entry.path().stem());
     for (const BatchAsset& asset : assets) {
         if (!begun.contains(hash_of(asset.output))) continue;
         const Json record = journal.find(asset.output);
-        if (record.contains("staging") && fs::exists(place_ / path_in(record["staging"]), trouble)) publish(record);
+        if (record.contains("staging") && fs::exists(place_ / path_in(record["staging"]), failure)) publish(record);
     }
-    fs::remove_all(place_, trouble);
-    if (fs::create_directory(place_, trouble); trouble) refuse_write(place_, trouble);
+    fs::remove_all(place_, failure);
+    if (fs::create_directory(place_, failure); failure) refuse_write(place_, failure);
 }
 
 Staging::~Staging() {
-    std::error_code unseen;
-    if (!committing_) fs::remove_all(place_, unseen);
+    std::error_code ignored;
+    if (!committing_) fs::remove_all(place_, ignored);
 }
 
 fs::path Staging::folder_for(const BatchAsset& asset) const {
@@ -106,14 +106,14 @@ void Staging::publish(const Json& record) const {
         return stays_inside(path_in(name)) &&
                (!is_occupied(file) || (earlier.contains(name) && earlier[name] == file_hash(file)));
     };
-    std::error_code trouble;
+    std::error_code failure;
     std::set<fs::path> changed_folders;
     for (const auto& file : record["wrote"].items()) {
         const fs::path name = path_in(file.key());
-        if (!fs::exists(from / name, trouble) || !is_replaceable(file.key())) continue;
-        fs::create_directories((to / name).parent_path(), trouble);
-        if (!trouble) fs::rename(from / name, to / name, trouble);
-        if (trouble) refuse_write(to / name, trouble);
+        if (!fs::exists(from / name, failure) || !is_replaceable(file.key())) continue;
+        fs::create_directories((to / name).parent_path(), failure);
+        if (!failure) fs::rename(from / name, to / name, failure);
+        if (failure) refuse_write(to / name, failure);
         changed_folders.insert((to / name).parent_path());
     }
     for (const fs::path& folder : changed_folders) sync_to_disk(folder);
@@ -121,10 +121,10 @@ void Staging::publish(const Json& record) const {
     const bool has_model = !record["result"].value("output", "").empty();
     for (const auto& file : earlier.items()) {
         if (has_model && !record["wrote"].contains(file.key()) && is_replaceable(file.key())) {
-            fs::remove(to / path_in(file.key()), trouble);
+            fs::remove(to / path_in(file.key()), failure);
         }
     }
-    fs::remove_all(from, trouble);
+    fs::remove_all(from, failure);
 }
 
 }  // namespace sinew::farm

@@ -77,14 +77,14 @@ void serve_pool(const std::function<std::string(const std::string&, const Progre
     // If the machine runs out of memory, the kernel should take a worker and not the pool.
     std::ofstream("/proc/self/oom_score_adj") << 500;
 
-    const ProgressCallback tell = [](const Progress& progress) {
+    const ProgressCallback report_progress = [](const Progress& progress) {
         return send_frame(pool_socket, Frame::progress, bytes_of(progress.fraction) + progress.stage);
     };
     std::string received;
     bool open = send_frame(pool_socket, Frame::ready, "");
     while (open) {
         const std::optional<Frame> frame = take_frame(received);
-        open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, tell))
+        open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, report_progress))
                      : receive_more(pool_socket, received);
     }
 }

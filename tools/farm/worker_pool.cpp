@@ -9,24 +9,24 @@
 namespace sinew::farm {
 namespace {
 
-/// Between looks at a worker's time and memory.
+/// Between polls of a worker's time and memory.
 constexpr int tick_milliseconds = 25;
-/// A longer gap between two looks means that the pool itself was suspended, which is not the job's fault.
-constexpr double longest_tick_seconds = 1;
+/// A longer gap between two polls means that the pool itself was suspended, which is not the job's fault.
+constexpr double max_tick_seconds = 1;
 /// A worker may be killed from outside while it starts.
-constexpr int most_starts = 3;
+constexpr int max_starts = 3;
 
 template <typename Number>
-std::string figure(Number number) {
+std::string to_text(Number number) {
     return (std::ostringstream() << number).str();
 }
 
-JobResult lost(Ending ending, ErrorKind kind, const std::string& cause, const std::string& remedy, double seconds) {
+JobResult lost(Outcome ending, ErrorKind kind, const std::string& cause, const std::string& remedy, double seconds) {
     return {ending, tools::error_reply({kind, "", cause, remedy}), seconds};
 }
 
 JobResult cancelled_after(double seconds) {
-    return lost(Ending::cancelled, ErrorKind::cancelled, "the work was cancelled", "Run it again to finish it.",
+    return lost(Outcome::cancelled, ErrorKind::cancelled, "the work was cancelled", "Run it again to finish it.",
                 seconds);
 }
 
@@ -79,8 +79,8 @@ void WorkerPool::supervise(std::size_t slot) {
         if (entry->job.on_start) entry->job.on_start();
         std::optional<JobResult> result = attend(slot, worker, *entry);
         // A heap keeps its pages, so a worker that has grown past its share makes way for a fresh one.
-        const std::size_t bytes = result && result->ending == Ending::replied ? worker->resident_bytes() : 0;
-        if (!result || result->ending != Ending::replied ||
+        const std::size_t bytes = result && result->ending == Outcome::replied ? worker->resident_bytes() : 0;
+        if (!result || result->ending != Outcome::replied ||
             (options_.bytes > 0 && bytes > options_.bytes / slots_.size())) {
             worker.reset();
         }
@@ -121,15 +121,15 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
     if (begun) worker->send(entry.job.request);
 
     double seconds = 0;
-    auto last_look = std::chrono::steady_clock::now();
+    auto last_poll = std::chrono::steady_clock::now();
     for (int starts = 0;;) {
         if (!worker || worker->gone()) {
             if (begun) {
-                return lost(Ending::crashed, ErrorKind::internal, "its worker died (" + worker->stop() + ")",
+                return lost(Outcome::crashed, ErrorKind::internal, "its worker died (" + worker->stop() + ")",
                             "Unless something killed it, this is a fault in sinew; please report it.", seconds);
             }
-            if (++starts > most_starts) {
-                return lost(Ending::no_worker, ErrorKind::internal, "no worker would start (" + worker->stop() + ")",
+            if (++starts > max_starts) {
+                return lost(Outcome::no_worker, ErrorKind::internal, "no worker would start (" + worker->stop() + ")",
                             "Check the limits on processes and open files.", seconds);
             }
             std::vector<std::string> command = options_.command;
@@ -138,9 +138,9 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
         }
         std::optional<Frame> frame = worker->receive(tick_milliseconds);
         const auto now = std::chrono::steady_clock::now();
-        seconds += std::min(std::chrono::duration<double>(now - last_look).count(), longest_tick_seconds);
-        last_look = now;
-        if (frame && frame->kind == Frame::reply) return JobResult{Ending::replied, std::move(frame->content), seconds};
+        seconds += std::min(std::chrono::duration<double>(now - last_poll).count(), max_tick_seconds);
+        last_poll = now;
+        if (frame && frame->kind == Frame::reply) return JobResult{Outcome::replied, std::move(frame->content), seconds};
         if (frame && frame->kind == Frame::progress && entry.job.on_progress)
             entry.job.on_progress(progress_in(*frame));
         if (frame && frame->kind == Frame::ready) {
@@ -149,14 +149,14 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
         }
 
         if (options_.seconds > 0 && seconds > options_.seconds) {
-            return lost(Ending::out_of_time, ErrorKind::bad_input,
-                        "it took more than the limit of " + figure(options_.seconds) + " s",
+            return lost(Outcome::out_of_time, ErrorKind::bad_input,
+                        "it took more than the limit of " + to_text(options_.seconds) + " s",
                         "Raise the limit on time, or use a lighter mesh.", seconds);
         }
         const std::size_t bytes = options_.bytes > 0 ? worker->resident_bytes() : 0;
         if (bytes > options_.bytes) {
-            return lost(Ending::out_of_memory, ErrorKind::bad_input,
-                        "it needed more than the limit of " + figure(options_.bytes / 1'000'000) + " MB",
+            return lost(Outcome::out_of_memory, ErrorKind::bad_input,
+                        "it needed more than the limit of " + to_text(options_.bytes / 1'000'000) + " MB",
                         "Raise the limit on memory, or use a lighter mesh.", seconds);
         }
         const std::scoped_lock lock(mutex_);

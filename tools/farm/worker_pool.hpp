@@ -1,4 +1,4 @@
-// Long-lived worker processes. A crash, a hang or a hunger for memory costs the one job that caused it.
+// Long-lived worker processes. A crash, a hang or a memory overrun costs the one job that caused it.
 #pragma once
 
 #include <condition_variable>
@@ -26,10 +26,10 @@ struct PoolOptions {
     std::size_t bytes = 0;
 };
 
-enum class Ending { replied, crashed, out_of_time, out_of_memory, cancelled, no_worker };
+enum class Outcome { replied, crashed, out_of_time, out_of_memory, cancelled, no_worker };
 
 struct JobResult {
-    Ending ending = Ending::replied;
+    Outcome ending = Outcome::replied;
     std::string reply;  ///< The worker's, or else an `error_reply` that says what became of it.
     double seconds = 0;
 };

@@ -102,7 +102,7 @@ Response get_capabilities(const Call& call) {
     Json& limits = document["limits"];
     limits["upload_bytes"] = options.upload_bytes;
     limits["unpacked_bytes"] = unpacked_per_uploaded * options.upload_bytes;
-    limits["archive_entries"] = most_archive_entries;
+    limits["archive_entries"] = max_archive_entries;
     limits["queue"] = options.queue;
     limits["workers"] = options.threads;
     limits["job_seconds"] = options.job_seconds;

@@ -10,7 +10,7 @@ namespace sinew::server {
 namespace {
 
 constexpr std::ptrdiff_t deepest_entry = 16;
-constexpr std::size_t longest_entry_name = 1024;
+constexpr std::size_t max_entry_name = 1024;
 
 [[noreturn]] void refuse_archive(const std::string& cause, const std::string& remedy) {
     throw Error(ErrorKind::bad_input, "", cause, remedy);
@@ -31,7 +31,7 @@ fs::path place_of_entry(const ZipEntry& entry) {
     const auto kind = entry.mode & S_IFMT;
     if (kind == S_IFDIR || name.ends_with('/') || name.starts_with("__MACOSX/")) return {};
     if (kind != 0 && kind != S_IFREG) refuse_entry(name, "is a link or a device", "Pack the file itself.");
-    if (name.size() > longest_entry_name || std::distance(path.begin(), path.end()) > deepest_entry) {
+    if (name.size() > max_entry_name || std::distance(path.begin(), path.end()) > deepest_entry) {
         refuse_entry(name, "has too long a path", "Keep it within 16 levels and 1,024 bytes.");
     }
     return path.lexically_normal();
@@ -39,12 +39,12 @@ fs::path place_of_entry(const ZipEntry& entry) {
 
 /// Returns its size.
 std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::path& folder, const fs::path& place,
-                            std::uint64_t most_bytes) {
-    std::error_code trouble;
-    fs::create_directories((folder / place).parent_path(), trouble);
-    std::FILE* const opened = trouble ? nullptr : std::fopen((folder / place).c_str(), "wbxe");
+                            std::uint64_t max_bytes) {
+    std::error_code failure;
+    fs::create_directories((folder / place).parent_path(), failure);
+    std::FILE* const opened = failure ? nullptr : std::fopen((folder / place).c_str(), "wbxe");
     if (opened == nullptr) {
-        const std::error_code reason = trouble ? trouble : farm::last_system_error();
+        const std::error_code reason = failure ? failure : farm::last_system_error();
         if (reason.value() == ENOSPC || reason.value() == EDQUOT) farm::refuse_write(place, reason);
         refuse_entry(place, "cannot be made (" + reason.message() + ")", "Give each entry a short name of its own.");
     }
@@ -52,7 +52,7 @@ std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::p
     std::uint64_t size = 0;
     zip.read(entry, [&](std::string_view block) {
         size += block.size();
-        if (size > most_bytes) {
+        if (size > max_bytes) {
             refuse_archive("it unpacks to more than the limit", "Pack less, or raise the service's --max-upload.");
         }
         if (std::fwrite(block.data(), block.size(), 1, opened) != 1)
@@ -64,17 +64,17 @@ std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::p
 
 }  // namespace
 
-void unpack_archive(const fs::path& archive, const fs::path& folder, std::uint64_t most_bytes) {
+void unpack_archive(const fs::path& archive, const fs::path& folder, std::uint64_t max_bytes) {
     const ZipReader zip(archive);
     const std::vector<ZipEntry> entries = zip.entries();
-    if (entries.size() > most_archive_entries) {
+    if (entries.size() > max_archive_entries) {
         refuse_archive("it has more than 10,000 entries", "Pack one model, with the files that it uses.");
     }
     std::size_t files = 0;
     for (std::size_t entry = 0; entry < entries.size(); ++entry) {
         const fs::path place = place_of_entry(entries[entry]);
         if (place.empty()) continue;
-        most_bytes -= extract_entry(zip, entry, folder, place, most_bytes);
+        max_bytes -= extract_entry(zip, entry, folder, place, max_bytes);
         ++files;
     }
     if (files == 0) refuse_archive("it holds no file", "Pack the model, with the files that it uses.");

@@ -38,13 +38,13 @@ void flush_to_disk(const fs::path& path) {
 }
 
 std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
-    constexpr int most_tries = 20;  // A service that was killed a moment ago may not have let go.
+    constexpr int max_tries = 20;  // A service that was killed a moment ago may not have let go.
     constexpr std::chrono::milliseconds pause{50};
     std::FILE* const opened = std::fopen((folder / "service.lock").c_str(), "ae");
     if (opened == nullptr) throw fs::filesystem_error("", farm::last_system_error());
     std::shared_ptr<std::FILE> lock(opened, [](std::FILE* it) { std::fclose(it); });
     for (int tries = 1; ::flock(::fileno(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
-        if (tries == most_tries) {
+        if (tries == max_tries) {
             throw Error(ErrorKind::bad_input, folder.string(), "another service is using it",
                         "Stop that one, or choose another folder with --data.");
         }
@@ -56,10 +56,10 @@ std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
 }  // namespace
 
 std::string new_id(char kind) {
-    std::array<unsigned char, id_digits> dice{};
-    if (::getrandom(dice.data(), dice.size(), 0) < 0) throw std::system_error(farm::last_system_error());
+    std::array<unsigned char, id_digits> random_bytes{};
+    if (::getrandom(random_bytes.data(), random_bytes.size(), 0) < 0) throw std::system_error(farm::last_system_error());
     std::string id{kind, '_'};
-    for (const unsigned char roll : dice) id += "0123456789abcdef"[roll & 15];
+    for (const unsigned char byte : random_bytes) id += "0123456789abcdef"[byte & 15];
     return id;
 }
 
@@ -84,8 +84,8 @@ void require_room(const fs::path& folder) {
 }
 
 Draft::~Draft() {
-    std::error_code unseen;
-    if (!kept_) fs::remove_all(path_, unseen);
+    std::error_code ignored;
+    if (!kept_) fs::remove_all(path_, ignored);
 }
 
 Json Draft::seal() const {
@@ -104,8 +104,8 @@ Json Draft::seal() const {
 }
 
 DataFolder::Temporary::~Temporary() {
-    std::error_code unseen;
-    if (!path.empty()) fs::remove_all(path, unseen);
+    std::error_code ignored;
+    if (!path.empty()) fs::remove_all(path, ignored);
 }
 
 DataFolder::DataFolder(const fs::path& folder) {

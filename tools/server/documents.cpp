@@ -48,7 +48,7 @@ Json problem_document(const Problem& problem) {
 }
 
 Problem problem_of(const Error& error) {
-    if (farm::is_disk_trouble(error)) {
+    if (farm::is_disk_failure(error)) {
         return {507, "storage", "the result was lost: " + error.cause(),
                 "Make room in the data folder, and try again."};
     }
@@ -68,8 +68,8 @@ Problem problem_of(const Error& error) {
 
 Problem problem_of(const farm::JobResult& result) {
     Problem problem = problem_of(farm::error_in(Json::parse(result.reply)));
-    if (result.ending == farm::Ending::out_of_time) problem.code = "out_of_time";
-    if (result.ending == farm::Ending::out_of_memory) problem.code = "out_of_memory";
+    if (result.ending == farm::Outcome::out_of_time) problem.code = "out_of_time";
+    if (result.ending == farm::Outcome::out_of_memory) problem.code = "out_of_memory";
     return problem;
 }
 

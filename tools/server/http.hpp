@@ -75,6 +75,6 @@ std::string in_lower_case(std::string text);
 
 /// Answers one client's requests until it leaves, is too slow, or is idle when `stop` becomes readable.
 /// `handle` must not throw.
-void converse(int socket, int stop, const std::string& peer, const Handler& handle);
+void serve_connection(int socket, int stop, const std::string& peer, const Handler& handle);
 
 }  // namespace sinew::server

@@ -21,11 +21,11 @@ namespace http = boost::beast::http;
 using Clock = std::chrono::steady_clock;
 
 /// For a request's head, for the next request, and for any one wait within a body.
-constexpr std::chrono::seconds patience{30};
+constexpr std::chrono::seconds timeout{30};
 /// Each byte of a body buys this much time, so a client that moves under 10 kB a second is cut off in the end.
 constexpr std::chrono::microseconds time_per_byte{100};
 /// Closing a socket with unread input resets it, and the client may never see the answer. So it is read for this long.
-constexpr std::chrono::seconds lingering{10};
+constexpr std::chrono::seconds linger_time{10};
 constexpr std::size_t head_bytes = 16 << 10, block_bytes = 64 << 10;
 
 std::string http_date() {
@@ -42,9 +42,9 @@ public:
 
     /// False when the conversation is over.
     bool exchange(const std::string& peer, const Handler& handle) {
-        deadline_ = Clock::now() + patience;
+        deadline_ = Clock::now() + timeout;
         if (input_.empty() && !(await(POLLIN, stop_) && receive())) return false;
-        deadline_ = Clock::now() + patience;
+        deadline_ = Clock::now() + timeout;
         http::request_parser<http::buffer_body> parser;
         parser.header_limit(head_bytes);
         parser.body_limit(std::numeric_limits<std::uint64_t>::max());
@@ -83,7 +83,7 @@ private:
     }
 
     void credit(std::size_t bytes) {
-        deadline_ = std::min(deadline_ + time_per_byte * static_cast<long>(bytes), Clock::now() + patience);
+        deadline_ = std::min(deadline_ + time_per_byte * static_cast<long>(bytes), Clock::now() + timeout);
     }
 
     bool receive() {
@@ -128,7 +128,7 @@ private:
 
     void read_body(Parser& parser, std::uint64_t most, const std::function<void(std::string_view)>& take) {
         check_body_size(parser.content_length().value_or(0), most);
-        deadline_ = Clock::now() + patience;
+        deadline_ = Clock::now() + timeout;
         if (boost::beast::iequals(parser.get()[http::field::expect], "100-continue")) {
             send("HTTP/1.1 100 Continue\r\n\r\n");
         }
@@ -147,7 +147,7 @@ private:
 
     /// Calls `put` with the count sent so far, until that is `size`.
     bool pump(std::size_t size, const std::function<ssize_t(std::size_t)>& put) {
-        deadline_ = Clock::now() + patience;
+        deadline_ = Clock::now() + timeout;
         for (std::size_t done = 0; done < size;) {
             const ssize_t count = put(done);
             if (count > 0) {
@@ -199,7 +199,7 @@ private:
 
     void linger() {
         ::shutdown(socket_, SHUT_WR);
-        deadline_ = Clock::now() + lingering;
+        deadline_ = Clock::now() + linger_time;
         while (await(POLLIN, stop_) && receive()) input_.clear();
     }
 
@@ -215,7 +215,7 @@ std::string status_phrase(int status) {
     return std::string(http::obsolete_reason(http::int_to_status(status)));
 }
 
-void converse(int socket, int stop, const std::string& peer, const Handler& handle) {
+void serve_connection(int socket, int stop, const std::string& peer, const Handler& handle) {
     Connection connection(socket, stop);
     while (connection.exchange(peer, handle)) continue;
 }

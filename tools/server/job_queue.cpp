@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/farm/machine_size.hpp"
+#include "tools/farm/resource_limits.hpp"
 #include "tools/server/service_worker.hpp"
 
 namespace sinew::server {
 namespace {
 
 /// A job that was running each time that the service died may be the cause.
-constexpr int most_interruptions = 5;
-constexpr int most_clerks = 8;
+constexpr int max_interruptions = 5;
+constexpr int max_finalizers = 8;
 
-JobEnding failure(const Problem& problem) {
+JobRecord failure(const Problem& problem) {
     const int status = problem.code == "nothing_to_rig" ? 3 : problem.code == "internal" ? 1 : 2;
     return {.state = "failed", .status = status, .error = problem_document(problem)};
 }
@@ -28,32 +28,32 @@ JobQueue::JobQueue(const ServerOptions& options, Store& store, Monitor& monitor)
     if (options.backend == "cuda" && devices_.empty()) {
         throw Error(ErrorKind::backend, "", "there is no GPU that can be used", "\"sinew devices\" says why.");
     }
-    pool_.emplace(farm::PoolOptions{.command = {"/proc/self/exe", farm::worker_flag, service_trade},
+    pool_.emplace(farm::PoolOptions{.command = {"/proc/self/exe", farm::worker_flag, service_role},
                                     .workers = options.threads,
                                     .seconds = options.job_seconds,
                                     .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000});
     recover();
-    for (int k = 0; k < std::min(options.threads, most_clerks); ++k) clerks_.emplace_back([this] { settle_endings(); });
+    for (int k = 0; k < std::min(options.threads, max_finalizers); ++k) finalizers_.emplace_back([this] { finalize_jobs(); });
 }
 
 JobQueue::~JobQueue() {
     drain(0);
     {
-        const std::scoped_lock lock(endings_mutex_);
+        const std::scoped_lock lock(finished_mutex_);
         closing_ = true;
     }
-    ending_came_.notify_all();
-    for (std::thread& clerk : clerks_) clerk.join();
+    job_finished_.notify_all();
+    for (std::thread& finalizer : finalizers_) finalizer.join();
 }
 
 void JobQueue::recover() {
     const std::scoped_lock lock(mutex_);
     const std::vector<Json> unfinished = store_.recover_jobs();
     for (const Json& row : unfinished) {
-        const auto job = std::make_shared<Live>(store_.versions());
+        const auto job = std::make_shared<ActiveJob>(store_.versions());
         job->id = row["id"];
         try {
-            if (row["interruptions"] >= most_interruptions) {
+            if (row["interruptions"] >= max_interruptions) {
                 throw Problem(500, "internal", "the service died five times while this job ran",
                               "See whether the machine ran out of memory, and submit it again.");
             }
@@ -74,7 +74,7 @@ std::string JobQueue::submit(const Json& request, const std::string& key) {
         return earlier["id"];
     }
     refuse_if_full();
-    const auto job = std::make_shared<Live>(store_.versions());
+    const auto job = std::make_shared<ActiveJob>(store_.versions());
     job->id = new_id('j');
     job->plan = plan_job(request, job->result.id(), store_);
     store_.add_job(job->id, request, job->plan.needs, key);
@@ -89,18 +89,18 @@ void JobQueue::check_room(const std::string& key) {
 
 void JobQueue::refuse_if_full() const {
     require_room(store_.versions());
-    if (!draining_ && live_.size() < static_cast<std::size_t>(options_.threads) + options_.queue) return;
+    if (!draining_ && active_.size() < static_cast<std::size_t>(options_.threads) + options_.queue) return;
     Problem problem = draining_
                           ? Problem(503, "draining", "the service is stopping", "Try again once it has started again.")
                           : Problem(429, "queue_full", "the queue is full", "Try again as Retry-After says.");
     // Time for a quarter of the queue to clear, so that a client who comes back finds room and no worker is idle.
-    const double seconds = usual_seconds_ * std::max(options_.queue / 4.0, 1.0) / options_.threads;
+    const double seconds = mean_seconds_ * std::max(options_.queue / 4.0, 1.0) / options_.threads;
     problem.headers["Retry-After"] = std::to_string(std::lround(std::clamp(seconds, 1.0, 60.0)));
     throw problem;
 }
 
-void JobQueue::dispatch(const LivePointer& job) {
-    live_[job->id] = job;
+void JobQueue::dispatch(const ActiveJobPointer& job) {
+    active_[job->id] = job;
     Json task;
     task["folder"] = farm::text_of(store_.versions());
     task["result"] = job->result.id();
@@ -108,13 +108,13 @@ void JobQueue::dispatch(const LivePointer& job) {
     task["devices"] = devices_;
     task["request"] = job->plan.request;
     task["request"]["backend"] = options_.backend;
-    // Whole jobs share out better than the stages of one, so a job has more threads only when jobs are few.
-    task["request"]["threads"] = std::max<std::size_t>(options_.threads / live_.size(), 1);
+    // Whole jobs parallelise better than the stages of one, so a job has more threads only when jobs are few.
+    task["request"]["threads"] = std::max<std::size_t>(options_.threads / active_.size(), 1);
 
     const auto on_end = [this, job](farm::JobResult result) {
-        const std::scoped_lock lock(endings_mutex_);
-        endings_.emplace_back(job, std::move(result));
-        ending_came_.notify_one();
+        const std::scoped_lock lock(finished_mutex_);
+        finished_.emplace_back(job, std::move(result));
+        job_finished_.notify_one();
     };
     const auto on_progress = [this, job](const Progress& progress) {
         const std::scoped_lock lock(mutex_);
@@ -125,7 +125,7 @@ void JobQueue::dispatch(const LivePointer& job) {
     job->ticket = pool_->submit({dumped(task), on_end, on_progress, [this, job] { note_start(*job); }});
 }
 
-void JobQueue::note_start(Live& job) {
+void JobQueue::note_start(ActiveJob& job) {
     const std::scoped_lock lock(mutex_);
     job.running = true;
     ++job.changes;
@@ -137,13 +137,13 @@ void JobQueue::note_start(Live& job) {
     }
 }
 
-void JobQueue::retire(Live& job) {
+void JobQueue::retire(ActiveJob& job) {
     job.changed.notify_all();
-    live_.erase(job.id);
+    active_.erase(job.id);
     retired_.notify_all();
 }
 
-void JobQueue::end(Live& job, const JobEnding& ending, double seconds, const VersionFacts& facts) {
+void JobQueue::end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& facts) {
     store_.end_job(job.id, ending, facts.files.empty() ? nullptr : &job.result, facts);
     const std::string command = job.plan.request["command"];
     monitor_.count_job(command, ending.state, seconds);
@@ -153,32 +153,32 @@ void JobQueue::end(Live& job, const JobEnding& ending, double seconds, const Ver
     retire(job);
 }
 
-void JobQueue::settle_endings() {
+void JobQueue::finalize_jobs() {
     for (;;) {
-        std::unique_lock lock(endings_mutex_);
-        ending_came_.wait(lock, [this] { return closing_ || !endings_.empty(); });
-        if (endings_.empty()) return;
-        const auto ending = std::move(endings_.front());
-        endings_.pop_front();
+        std::unique_lock lock(finished_mutex_);
+        job_finished_.wait(lock, [this] { return closing_ || !finished_.empty(); });
+        if (finished_.empty()) return;
+        const auto ending = std::move(finished_.front());
+        finished_.pop_front();
         lock.unlock();
         // While the database cannot be written, the job stays as it is, and is not lost.
-        for (bool settled = false; !settled;) {
+        for (bool finalized = false; !finalized;) {
             try {
-                settle(ending.first, ending.second);
-                settled = true;
+                finalize(ending.first, ending.second);
+                finalized = true;
             } catch (const std::exception& error) {
                 monitor_.log("fault", {{"job", ending.first->id}, {"cause", error.what()}});
                 std::unique_lock queue_lock(mutex_);
-                settled = retired_.wait_for(queue_lock, std::chrono::seconds(1), [this] { return draining_; });
-                if (settled) retire(*ending.first);
+                finalized = retired_.wait_for(queue_lock, std::chrono::seconds(1), [this] { return draining_; });
+                if (finalized) retire(*ending.first);
             }
         }
     }
 }
 
-void JobQueue::settle(const LivePointer& job, const farm::JobResult& result) {
-    JobEnding ending;
-    VersionFacts facts{.parent = job->plan.parent, .job = job->id};
+void JobQueue::finalize(const ActiveJobPointer& job, const farm::JobResult& result) {
+    JobRecord ending;
+    VersionMetadata facts{.parent = job->plan.parent, .job = job->id};
     try {
         if (is_error_reply(result.reply)) throw problem_of(result);
         ending = {.state = "done", .status = result.reply.at(0) - '0', .report = result.reply.substr(1)};
@@ -189,10 +189,10 @@ void JobQueue::settle(const LivePointer& job, const farm::JobResult& result) {
     }
 
     const std::scoped_lock lock(mutex_);
-    if (!live_.contains(job->id)) return;  // It was cancelled.
+    if (!active_.contains(job->id)) return;  // It was cancelled.
     // A worker may be killed for another's fault, or by whatever stops the service.
-    const bool lost = result.ending == farm::Ending::crashed && (draining_ || !job->second_try);
-    if (lost || result.ending == farm::Ending::cancelled) {
+    const bool lost = result.ending == farm::Outcome::crashed && (draining_ || !job->second_try);
+    if (lost || result.ending == farm::Outcome::cancelled) {
         store_.mark_job(job->id, false);
         job->running = false;
         job->progress.reset();
@@ -200,7 +200,7 @@ void JobQueue::settle(const LivePointer& job, const farm::JobResult& result) {
         return draining_ ? retire(*job) : dispatch(job);
     }
     constexpr double weight_of_latest = 0.1;
-    usual_seconds_ += weight_of_latest * (result.seconds - usual_seconds_);
+    mean_seconds_ += weight_of_latest * (result.seconds - mean_seconds_);
     end(*job, ending, result.seconds, facts);
 }
 
@@ -210,7 +210,7 @@ Json JobQueue::describe(const std::string& id) {
     job["progress"] = nullptr;
     if (job["state"] != "running") return job;
     const std::scoped_lock lock(mutex_);
-    if (const auto found = live_.find(id); found != live_.end() && found->second->progress) {
+    if (const auto found = active_.find(id); found != active_.end() && found->second->progress) {
         job["progress"]["stage"] = found->second->progress->stage;
         job["progress"]["fraction"] = in_thousandths(found->second->progress->fraction);
     }
@@ -219,44 +219,44 @@ Json JobQueue::describe(const std::string& id) {
 
 bool JobQueue::wait(const std::string& id, double seconds, std::uint64_t* seen) {
     std::unique_lock lock(mutex_);
-    const auto found = live_.find(id);
-    if (found == live_.end()) return false;
-    const LivePointer job = found->second;
+    const auto found = active_.find(id);
+    if (found == active_.end()) return false;
+    const ActiveJobPointer job = found->second;
     job->followed = job->followed || seen != nullptr;
     job->changed.wait_for(lock, std::chrono::duration<double>(seconds),
-                          [&] { return !live_.contains(id) || (seen != nullptr && *seen != job->changes); });
+                          [&] { return !active_.contains(id) || (seen != nullptr && *seen != job->changes); });
     if (seen != nullptr) *seen = job->changes;
-    return live_.contains(id);
+    return active_.contains(id);
 }
 
 void JobQueue::cancel(const std::string& id) {
     const Problem cancelled(409, "cancelled", "the job was cancelled", "Submit it again to finish it.");
-    const JobEnding ending{.state = "cancelled", .error = problem_document(cancelled)};
+    const JobRecord ending{.state = "cancelled", .error = problem_document(cancelled)};
     const std::scoped_lock lock(mutex_);
-    if (const auto found = live_.find(id); found != live_.end()) {
-        const LivePointer job = found->second;
+    if (const auto found = active_.find(id); found != active_.end()) {
+        const ActiveJobPointer job = found->second;
         end(*job, ending, 0);
         pool_->cancel(job->ticket);
     } else if (Json job = store_.job(id); !job.is_null() && job["ended"].is_null()) {
-        store_.end_job(id, ending);  // It was put off until the next run.
+        store_.end_job(id, ending);  // It was deferred to the next run.
     }
 }
 
 void JobQueue::drain(double seconds) {
     std::unique_lock lock(mutex_);
     draining_ = true;
-    for (const auto& [id, job] : live_) {
+    for (const auto& [id, job] : active_) {
         if (!job->running) pool_->cancel(job->ticket);
     }
-    retired_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return live_.empty(); });
-    for (const auto& [id, job] : live_) pool_->cancel(job->ticket);
-    retired_.wait(lock, [this] { return live_.empty(); });
+    retired_.wait_for(lock, std::chrono::duration<double>(seconds), [this] { return active_.empty(); });
+    for (const auto& [id, job] : active_) pool_->cancel(job->ticket);
+    retired_.wait(lock, [this] { return active_.empty(); });
 }
 
 QueueLoad JobQueue::load() {
     const std::scoped_lock lock(mutex_);
     QueueLoad load{.draining = draining_};
-    for (const auto& [id, job] : live_) ++(job->running ? load.running : load.queued);
+    for (const auto& [id, job] : active_) ++(job->running ? load.running : load.queued);
     return load;
 }
 

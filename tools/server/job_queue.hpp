@@ -1,4 +1,4 @@
-// Jobs from their submission to their end. The database holds the truth; this holds those that have not ended.
+// Jobs from their submission to their end. The database is authoritative; this holds those that have not ended.
 #pragma once
 
 #include <chrono>
@@ -30,27 +30,27 @@ public:
     /// Returns the job's id, which is that of an earlier one if it had this key.
     std::string submit(const Json& request, const std::string& key);
 
-    /// Throws what `submit` would for want of room.
+    /// Throws what `submit` would for a full queue or disk.
     void check_room(const std::string& key);
 
     /// As `Store::job`, with its `progress`.
     Json describe(const std::string& id);
 
     /// Waits until the job ends, or with `seen` until it has changed since that was last set. False if there is nothing
-    /// more to wait for, since it has ended or is put off until the next run.
+    /// more to wait for, since it has ended or is deferred to the next run.
     bool wait(const std::string& id, double seconds, std::uint64_t* seen = nullptr);
 
     /// Does nothing to one that has ended.
     void cancel(const std::string& id);
 
-    /// Begins no more jobs, and returns once none runs. Those still running after `seconds` are put off too.
+    /// Begins no more jobs, and returns once none runs. Those still running after `seconds` are deferred too.
     void drain(double seconds);
 
     QueueLoad load();
 
 private:
-    struct Live {
-        explicit Live(const fs::path& versions) : result(versions) {}
+    struct ActiveJob {
+        explicit ActiveJob(const fs::path& versions) : result(versions) {}
 
         std::string id;
         Draft result;
@@ -62,18 +62,18 @@ private:
         bool followed = false;  ///< Somebody has waited for its changes, and not only for its end.
         std::condition_variable changed;
     };
-    using LivePointer = std::shared_ptr<Live>;
+    using ActiveJobPointer = std::shared_ptr<ActiveJob>;
 
     void recover();
     /// These need the lock.
     void refuse_if_full() const;
-    void dispatch(const LivePointer& job);
-    void retire(Live& job);
-    void end(Live& job, const JobEnding& ending, double seconds, const VersionFacts& facts = {});
+    void dispatch(const ActiveJobPointer& job);
+    void retire(ActiveJob& job);
+    void end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& facts = {});
 
-    void note_start(Live& job);
-    void settle_endings();
-    void settle(const LivePointer& job, const farm::JobResult& result);
+    void note_start(ActiveJob& job);
+    void finalize_jobs();
+    void finalize(const ActiveJobPointer& job, const farm::JobResult& result);
 
     const ServerOptions& options_;
     Store& store_;
@@ -82,17 +82,17 @@ private:
 
     std::mutex mutex_;
     std::condition_variable retired_;
-    std::map<std::string, LivePointer> live_;
-    double usual_seconds_ = 1;
+    std::map<std::string, ActiveJobPointer> active_;
+    double mean_seconds_ = 1;
     bool draining_ = false;
 
-    /// Results are flushed and recorded by clerks, so that no worker waits for the disk. The pool may add an ending
+    /// Results are flushed and recorded by finalizer threads, so that no worker waits for the disk. The pool may add a result
     /// while `mutex_` is held, so these have a lock of their own.
-    std::mutex endings_mutex_;
-    std::condition_variable ending_came_;
-    std::deque<std::pair<LivePointer, farm::JobResult>> endings_;
+    std::mutex finished_mutex_;
+    std::condition_variable job_finished_;
+    std::deque<std::pair<ActiveJobPointer, farm::JobResult>> finished_;
     bool closing_ = false;
-    std::vector<std::thread> clerks_;
+    std::vector<std::thread> finalizers_;
 
     std::optional<farm::WorkerPool> pool_;
 };

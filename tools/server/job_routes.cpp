@@ -8,10 +8,10 @@
 namespace sinew::server {
 namespace {
 
-constexpr double longest_wait = 600;
+constexpr double max_wait = 600;
 /// Proxies close a stream that says nothing for long.
 constexpr double heartbeat_seconds = 15;
-constexpr std::uint64_t longest_request = 256 << 10;
+constexpr std::uint64_t max_request = 256 << 10;
 
 /// The report is JSON already.
 std::string job_text(Json job) {
@@ -37,7 +37,7 @@ Json await_job(const Call& call, const std::string& id, double seconds) {
 
 Json request_in_body(const Request& request) {
     std::string body;
-    read_decoded_body(request, longest_request, [&](std::string_view piece) { body += piece; });
+    read_decoded_body(request, max_request, [&](std::string_view piece) { body += piece; });
     // No request is deeper, and copying one that was very deep would overflow the stack.
     const auto limit_depth = [](int depth, Json::parse_event_t, const Json&) {
         if (depth > 2) throw Problem(422, "bad_input", "the request is nested too deeply", "See /openapi.json.");
@@ -74,13 +74,13 @@ Response outcome_of(Store& store, Json job) {
 }  // namespace
 
 Response post_job(const Call& call) {
-    const double seconds = call.number("wait", 0, longest_wait, 0);
+    const double seconds = call.number("wait", 0, max_wait, 0);
     const std::string id = call.service.jobs.submit(request_in_body(call.request), call.key());
     return job_response(await_job(call, id, seconds), true);
 }
 
 Response get_job(const Call& call) {
-    return job_response(await_job(call, call.words[0], call.number("wait", 0, longest_wait, 0)), false);
+    return job_response(await_job(call, call.words[0], call.number("wait", 0, max_wait, 0)), false);
 }
 
 Response get_jobs(const Call& call) {
@@ -124,7 +124,7 @@ Response post_cancel(const Call& call) {
 
 Response post_run(const Call& call) {
     Service& service = call.service;
-    const double seconds = call.number("wait", 0, longest_wait, HUGE_VAL);
+    const double seconds = call.number("wait", 0, max_wait, HUGE_VAL);
     const std::string model = model_key(call.words[0]), key = call.key();
     std::multimap<std::string, std::string> options = call.request.query;
     for (const char* own : {"name", "main", "wait"}) options.erase(own);

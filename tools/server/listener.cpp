@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::chrono::seconds grace{5};
 /// Out of descriptors or threads, trying again at once would only spin.
-constexpr std::chrono::milliseconds breather{50};
+constexpr std::chrono::milliseconds retry_delay{50};
 
 struct Address {
     sockaddr_storage storage{};
@@ -71,7 +71,7 @@ Listener::Listener(const std::string& host, int port) {
     stop_ = ::eventfd(0, EFD_CLOEXEC);
     // Each client may hold a file open too, which together passes the usual soft limit.
     if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 8 * most_connections));
+        files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 8 * max_connections));
         ::setrlimit(RLIMIT_NOFILE, &files);
     }
 }
@@ -108,12 +108,12 @@ void Listener::accept_clients() {
         std::array<pollfd, 2> watched{{{socket_, POLLIN, 0}, {stop_, POLLIN, 0}}};
         ::poll(watched.data(), watched.size(), -1);
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, [this] { return stopping_ || clients_.size() < most_connections; });
+        changed_.wait(lock, [this] { return stopping_ || clients_.size() < max_connections; });
         if (stopping_) return;
         Address peer;
         const int client = ::accept4(socket_, peer.raw(), &peer.size, SOCK_CLOEXEC | SOCK_NONBLOCK);
         if (client < 0) {
-            if (errno != EAGAIN) changed_.wait_for(lock, breather);
+            if (errno != EAGAIN) changed_.wait_for(lock, retry_delay);
             continue;
         }
         try {
@@ -121,7 +121,7 @@ void Listener::accept_clients() {
             clients_.insert(client);
         } catch (const std::system_error&) {
             ::close(client);
-            changed_.wait_for(lock, breather);
+            changed_.wait_for(lock, retry_delay);
         }
     }
 }
@@ -129,7 +129,7 @@ void Listener::accept_clients() {
 void Listener::attend(int client, const std::string& peer) {
     turn_on(client, IPPROTO_TCP, TCP_NODELAY);
     try {
-        converse(client, stop_, peer, handle_);
+        serve_connection(client, stop_, peer, handle_);
     } catch (const std::exception&) {
         ::shutdown(client, SHUT_RDWR);  // Its head may have been sent, so there is nothing more to say.
     }

@@ -11,7 +11,7 @@
 namespace sinew::server {
 
 /// More than these wait in the kernel's queue.
-inline constexpr std::size_t most_connections = 512;
+inline constexpr std::size_t max_connections = 512;
 
 /// Whether `host` is "localhost", or an address in 127.0.0.0/8, or ::1.
 bool is_loopback(const std::string& host);

@@ -130,8 +130,8 @@ Response answer(Service& service, const Request& request) {
     return response;
 }
 
-double Call::number(const std::string& name, double least, double most, double usual) const {
-    if (!request.query.contains(name)) return usual;
+double Call::number(const std::string& name, double least, double most, double fallback) const {
+    if (!request.query.contains(name)) return fallback;
     const std::string word = request.parameter(name);
     double value = 0;
     const auto [stop, failure] = std::from_chars(word.data(), word.data() + word.size(), value);
@@ -142,9 +142,9 @@ double Call::number(const std::string& name, double least, double most, double u
 }
 
 std::string Call::key() const {
-    constexpr std::size_t longest_key = 255;
+    constexpr std::size_t max_key = 255;
     const std::string given = request.header("idempotency-key");
-    if (given.size() > longest_key) {
+    if (given.size() > max_key) {
         throw Problem(400, "bad_request", "the Idempotency-Key is longer than 255 bytes", "Use a UUID.");
     }
     return given.empty() ? "" : request.path + " " + given;

@@ -36,7 +36,7 @@ struct Call {
     std::vector<std::string> words;  ///< What stood in the path for each of the route's names in braces.
 
     /// From the query. Throws `Problem` if it is no number in the range.
-    [[nodiscard]] double number(const std::string& name, double least, double most, double usual) const;
+    [[nodiscard]] double number(const std::string& name, double least, double most, double fallback) const;
     /// The Idempotency-Key, if any, made distinct from those of other routes.
     [[nodiscard]] std::string key() const;
 };

@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "sinew/version.hpp"
-#include "tools/farm/machine_size.hpp"
+#include "tools/farm/resource_limits.hpp"
 #include "tools/server/guard.hpp"
 #include "tools/server/listener.hpp"
 #include "tools/server/routes.hpp"
@@ -38,7 +38,7 @@ bool await_stop_signal(double seconds) {
 }
 
 void expire_until_stopped(Service& service) {
-    constexpr double longest_pause = 60, shortest_pause = 0.1;
+    constexpr double max_pause = 60, shortest_pause = 0.1;
     const double keep_seconds = 3600 * service.options.keep_hours;
     do {
         try {
@@ -47,8 +47,8 @@ void expire_until_stopped(Service& service) {
         } catch (const Problem& problem) {
             service.monitor.log("fault", {{"cause", problem.what()}});
         }
-    } while (!await_stop_signal(keep_seconds > 0 ? std::clamp(keep_seconds / 10, shortest_pause, longest_pause)
-                                                 : longest_pause));
+    } while (!await_stop_signal(keep_seconds > 0 ? std::clamp(keep_seconds / 10, shortest_pause, max_pause)
+                                                 : max_pause));
 }
 
 }  // namespace

@@ -33,12 +33,12 @@ std::string do_task(const std::string& text, int slot, const farm::ProgressCallb
     const Json task = Json::parse(text);
     const fs::path result = farm::path_in(task["result"]);
     try {
-        std::error_code trouble;
-        fs::current_path(farm::path_in(task["folder"]), trouble);
+        std::error_code failure;
+        fs::current_path(farm::path_in(task["folder"]), failure);
         // A job that is run again finds what its first try left.
-        if (!trouble) fs::remove_all(result, trouble);
-        if (!trouble) fs::create_directory(result, trouble);
-        if (trouble) farm::refuse_write(result, trouble);
+        if (!failure) fs::remove_all(result, failure);
+        if (!failure) fs::create_directory(result, failure);
+        if (failure) farm::refuse_write(result, failure);
         if (task.contains("request")) return run_confined(task, slot, on_progress);
         unpack_archive(farm::path_in(task["archive"]), result, task["bytes"]);
         return "0";

@@ -13,7 +13,7 @@
 namespace sinew::server {
 
 /// `sinew --worker service N` runs this.
-inline constexpr const char* service_trade = "service";
+inline constexpr const char* service_role = "service";
 
 tools::Status work_for_service(const std::string& slot);
 

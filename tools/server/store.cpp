@@ -32,7 +32,7 @@ Json Store::version(const std::string& id) {
     return version;
 }
 
-void Store::insert_version(const Draft& draft, const VersionFacts& facts, const IdempotencyKey& key) {
+void Store::insert_version(const Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key) {
     std::uint64_t bytes = 0;
     for (const Json& file : facts.files) bytes += file["bytes"].get<std::uint64_t>();
     database_.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?7, ?7, ?, ?)", draft.id(), facts.main,
@@ -40,7 +40,7 @@ void Store::insert_version(const Draft& draft, const VersionFacts& facts, const 
                   text_or_null(key.fingerprint));
 }
 
-std::string Store::add_upload(Draft& draft, const VersionFacts& facts, const IdempotencyKey& key) {
+std::string Store::add_upload(Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key) {
     std::string id = draft.id();
     database_.transaction([&] {
         const auto earlier = database_.run("SELECT id, fingerprint FROM versions WHERE key = ?", key.key);
@@ -61,8 +61,8 @@ bool Store::remove_version(const std::string& id) {
         }
         found = !database_.run("DELETE FROM versions WHERE id = ? RETURNING id", id).empty();
     });
-    std::error_code unseen;
-    if (found) fs::remove_all(versions() / id, unseen);
+    std::error_code ignored;
+    if (found) fs::remove_all(versions() / id, ignored);
     return found;
 }
 
@@ -121,7 +121,7 @@ void Store::mark_job(const std::string& id, bool running) {
                   running ? "running" : "queued", running ? Json(seconds_now()) : Json(), id);
 }
 
-void Store::end_job(const std::string& id, const JobEnding& ending, Draft* draft, const VersionFacts& facts) {
+void Store::end_job(const std::string& id, const JobRecord& ending, Draft* draft, const VersionMetadata& facts) {
     const double now = seconds_now();
     database_.transaction([&] {
         if (draft != nullptr) insert_version(*draft, facts, {});
@@ -142,22 +142,22 @@ std::vector<Json> Store::recover_jobs() {
 }
 
 Json Store::expire() {
-    constexpr std::size_t most_at_once = 200;  // So that requests get their turn at the database.
+    constexpr std::size_t max_at_once = 200;  // So that requests get their turn at the database.
     const double limit = seconds_now() - keep_seconds_;
     std::size_t jobs = 0, removed = 0;
     for (bool more = keep_seconds_ > 0; more;) {
         const auto old_jobs = database_.run(
             "DELETE FROM jobs WHERE number IN (SELECT number FROM jobs WHERE ended < ? LIMIT ?) RETURNING id", limit,
-            most_at_once);
+            max_at_once);
         const auto old_versions = database_.run(
             "DELETE FROM versions WHERE id IN (SELECT id FROM versions WHERE used < ? AND id NOT IN "
             "(SELECT version FROM needs) LIMIT ?) RETURNING id",
-            limit, most_at_once);
-        std::error_code unseen;
-        for (const Json& row : old_versions) fs::remove_all(versions() / row["id"].get<std::string>(), unseen);
+            limit, max_at_once);
+        std::error_code ignored;
+        for (const Json& row : old_versions) fs::remove_all(versions() / row["id"].get<std::string>(), ignored);
         jobs += old_jobs.size();
         removed += old_versions.size();
-        more = std::max(old_jobs.size(), old_versions.size()) == most_at_once;
+        more = std::max(old_jobs.size(), old_versions.size()) == max_at_once;
     }
     return {{"jobs", jobs}, {"versions", removed}};
 }

@@ -15,14 +15,14 @@ constexpr int unpacking_workers = 2;
 /// Unpacking holds one block at a time.
 constexpr std::size_t unpacking_bytes = 256'000'000;
 
-void save_body(const Request& request, const fs::path& file, std::uint64_t most_bytes) {
+void save_body(const Request& request, const fs::path& file, std::uint64_t max_bytes) {
     fs::create_directory(file.parent_path());
     std::ofstream stream(file, std::ios::binary);
     const auto check = [&] {
         if (!stream) throw storage_problem(farm::last_system_error());
     };
     check();
-    read_decoded_body(request, most_bytes, [&](std::string_view piece) {
+    read_decoded_body(request, max_bytes, [&](std::string_view piece) {
         stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
         check();
     });
@@ -60,9 +60,9 @@ Json main_file(const Json& files, const std::string& asked) {
 }  // namespace
 
 Uploads::Uploads(const ServerOptions& options, Store& store)
-    : most_bytes_(options.upload_bytes),
+    : max_bytes_(options.upload_bytes),
       store_(store),
-      unpackers_({.command = {"/proc/self/exe", farm::worker_flag, service_trade},
+      unpackers_({.command = {"/proc/self/exe", farm::worker_flag, service_role},
                   .workers = unpacking_workers,
                   .seconds = options.job_seconds,
                   .bytes = unpacking_bytes}) {}
@@ -77,14 +77,14 @@ Upload Uploads::receive(const Request& request, const std::string& key) {
         throw Problem(415, "bad_request", "the upload is a form", "Send the file's bytes as the whole body.");
     }
     Draft received(store_.versions()), unpacked(store_.versions());
-    save_body(request, received.path() / name, most_bytes_);
+    save_body(request, received.path() / name, max_bytes_);
     const std::string fingerprint =
         key.empty() ? "" : farm::hash_of(farm::file_hash(received.path() / name) + name + "/" + main);
     const bool is_archive = extension_of(name) == ".zip";
     if (is_archive) unpack(received, name, unpacked);
 
     Draft& draft = is_archive ? unpacked : received;
-    VersionFacts facts{.files = draft.seal()};
+    VersionMetadata facts{.files = draft.seal()};
     facts.main = main_file(facts.files, main);
     const std::string id = store_.add_upload(draft, facts, {key, fingerprint});
     return {id, id == draft.id()};
@@ -95,7 +95,7 @@ void Uploads::unpack(const Draft& archive, const std::string& name, const Draft&
     task["folder"] = farm::text_of(store_.versions());
     task["archive"] = farm::text_of(archive.id() + "/" + name);
     task["result"] = result.id();
-    task["bytes"] = unpacked_per_uploaded * most_bytes_;
+    task["bytes"] = unpacked_per_uploaded * max_bytes_;
     const auto ending = std::make_shared<std::promise<farm::JobResult>>();
     std::future<farm::JobResult> future = ending->get_future();
     unpackers_.submit({task.dump(), [ending](farm::JobResult it) { ending->set_value(std::move(it)); }});

@@ -27,7 +27,7 @@ public:
 private:
     void unpack(const Draft& archive, const std::string& name, const Draft& result);
 
-    const std::uint64_t most_bytes_;
+    const std::uint64_t max_bytes_;
     Store& store_;
     farm::WorkerPool unpackers_;
 };

@@ -15,6 +15,6 @@ else()
 endif()
 
 sinew_layer(sinew_viewer
-    SOURCES exhibits.cpp page.cpp page_bytes.c review.cpp
+    SOURCES model_list.cpp page.cpp page_bytes.c review.cpp
     USES sinew_server
     PRIVATE nlohmann_json::nlohmann_json)

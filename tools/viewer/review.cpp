@@ -32,7 +32,7 @@ Json unless_refused(const Job& job) {
     try {
         return without_paths(to_json(job()));
     } catch (const Error& error) {
-        if (error.kind() != ErrorKind::bad_input || farm::is_disk_trouble(error)) throw;
+        if (error.kind() != ErrorKind::bad_input || farm::is_disk_failure(error)) throw;
         return {};
     }
 }

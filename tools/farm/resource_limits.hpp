@@ -8,13 +8,13 @@
 
 namespace sinew::farm {
 
-struct Allowance {
+struct ResourceLimits {
     std::size_t bytes = std::numeric_limits<std::size_t>::max();
     int cores = std::numeric_limits<int>::max();
 };
 
 /// The tightest limits on this process's control groups, of either version, and on those above them.
-Allowance group_allowance(const std::filesystem::path& groups = "/proc/self/cgroup",
+ResourceLimits cgroup_limits(const std::filesystem::path& groups = "/proc/self/cgroup",
                           const std::filesystem::path& mounts = "/sys/fs/cgroup");
 
 /// Those that it may run on, or fewer under a container's quota.

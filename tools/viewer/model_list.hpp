@@ -10,10 +10,10 @@
 
 namespace sinew::viewer {
 
-class Exhibits {
+class ModelList {
 public:
     /// `input` is a model, or a batch's output folder. Throws `Error` if it is neither.
-    Exhibits(const fs::path& input, ConvertOptions options);
+    ModelList(const fs::path& input, ConvertOptions options);
 
     /// The list, for `page_with`.
     [[nodiscard]] Json listing() const;

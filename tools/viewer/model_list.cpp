@@ -1,4 +1,4 @@
-#include "tools/viewer/exhibits.hpp"
+#include "tools/viewer/model_list.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -13,7 +13,7 @@ namespace sinew::viewer {
 namespace {
 
 /// As on the batch's own page.
-constexpr std::size_t most_items = 5'000;
+constexpr std::size_t max_items = 5'000;
 constexpr std::string_view item_routes = "/view/";
 
 /// A list of results may come from anyone, so it must not make us serve a file outside its folder.
@@ -26,9 +26,9 @@ fs::path file_within(const fs::path& folder, const Json& name) {
 
 }  // namespace
 
-Exhibits::Exhibits(const fs::path& input, ConvertOptions options) : options_(std::move(options)) {
-    std::error_code unseen;
-    batch_ = fs::is_directory(input, unseen);
+ModelList::ModelList(const fs::path& input, ConvertOptions options) : options_(std::move(options)) {
+    std::error_code ignored;
+    batch_ = fs::is_directory(input, ignored);
     if (batch_) {
         read_results(input);
         return;
@@ -38,10 +38,10 @@ Exhibits::Exhibits(const fs::path& input, ConvertOptions options) : options_(std
     items_.push_back({.name = tools::printable(input.filename().native()), .model = input});
 }
 
-void Exhibits::read_results(const fs::path& folder) {
+void ModelList::read_results(const fs::path& folder) {
     const fs::path list = folder / "results.jsonl";
-    std::error_code unseen;
-    if (!fs::is_regular_file(list, unseen)) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(list, ignored)) {
         throw Error(ErrorKind::bad_input, folder.string(), "it is a folder with no results.jsonl",
                     "Name a model, or the output folder of \"sinew batch\". Shards need --merge first.");
     }
@@ -65,13 +65,13 @@ void Exhibits::read_results(const fs::path& folder) {
             throw Error(ErrorKind::bad_input, list.string(), "line " + std::to_string(total_) + " is no batch result",
                         "Run the batch again, which writes the file anew.");
         }
-        if (worst.size() > most_items) worst.erase(std::prev(worst.end()));
+        if (worst.size() > max_items) worst.erase(std::prev(worst.end()));
     }
     if (worst.empty()) throw Error(ErrorKind::bad_input, list.string(), "it lists no asset", "Run the batch again.");
     for (auto& [rank, item] : worst) items_.push_back(std::move(item));
 }
 
-Json Exhibits::listing() const {
+Json ModelList::listing() const {
     Json given;
     given["format"] = "sinew-view/1";
     given["batch"] = batch_;
@@ -89,7 +89,7 @@ Json Exhibits::listing() const {
     return given;
 }
 
-std::optional<server::Response> Exhibits::answer(const server::Request& request) const {
+std::optional<server::Response> ModelList::answer(const server::Request& request) const {
     if (!request.path.starts_with(item_routes)) return {};
     std::size_t place = items_.size();
     const char* const end = request.path.data() + request.path.size();

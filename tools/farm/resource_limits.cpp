@@ -1,4 +1,4 @@
-#include "tools/farm/machine_size.hpp"
+#include "tools/farm/resource_limits.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -11,9 +11,9 @@
 
 namespace sinew::farm {
 
-Allowance group_allowance(const std::filesystem::path& groups, const std::filesystem::path& mounts) {
-    Allowance allowed;
-    const auto obey = [&](const std::filesystem::path& group) {
+ResourceLimits cgroup_limits(const std::filesystem::path& groups, const std::filesystem::path& mounts) {
+    ResourceLimits allowed;
+    const auto apply_limits = [&](const std::filesystem::path& group) {
         for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {
             if (std::size_t bytes = 0; std::ifstream(group / file) >> bytes)
                 allowed.bytes = std::min(allowed.bytes, bytes);
@@ -31,8 +31,8 @@ Allowance group_allowance(const std::filesystem::path& groups, const std::filesy
     for (std::string number, controllers, name;
          std::getline(list, number, ':') && std::getline(list, controllers, ':') && std::getline(list, name);) {
         std::filesystem::path group = mounts / controllers;
-        obey(group);
-        for (const std::filesystem::path& part : std::filesystem::path(name).relative_path()) obey(group /= part);
+        apply_limits(group);
+        for (const std::filesystem::path& part : std::filesystem::path(name).relative_path()) apply_limits(group /= part);
     }
     return allowed;
 }
@@ -41,13 +41,13 @@ int usable_cores() {
     cpu_set_t cores;
     const bool known = ::sched_getaffinity(0, sizeof cores, &cores) == 0;
     const int count = known ? CPU_COUNT(&cores) : static_cast<int>(std::thread::hardware_concurrency());
-    return std::clamp(count, 1, group_allowance().cores);
+    return std::clamp(count, 1, cgroup_limits().cores);
 }
 
 int megabytes_for_workers() {
     constexpr std::size_t percent_for_workers = 80;
     const auto fitted = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-    return static_cast<int>(std::min(fitted, group_allowance().bytes) / 100'000'000 * percent_for_workers);
+    return static_cast<int>(std::min(fitted, cgroup_limits().bytes) / 100'000'000 * percent_for_workers);
 }
 
 std::vector<int> usable_gpus() {
