@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-constexpr std::uint32_t most_joints = 0x10000;  // They are numbered in 16 bits.
+constexpr std::uint32_t max_joints = 0x10000;  // They are numbered in 16 bits.
 
 [[noreturn]] void refuse_argument(const char* cause) {
     throw Error(ErrorKind::internal, "", cause, "This is a fault in sinew. Please report it, with the model.");
@@ -57,7 +57,7 @@ void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells) {
 
 void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,
                  std::span<const std::uint32_t> probes) {
-    require(sources <= most_joints && all_below(seeds, sources, std::mem_fn(&Seed::source)),
+    require(sources <= max_joints && all_below(seeds, sources, std::mem_fn(&Seed::source)),
             "a seed names a source that does not exist");
     require(all_below(seeds, voxels, std::mem_fn(&Seed::voxel)) && all_below(probes, voxels, std::identity()),
             "a seed or a probe lies beyond the solid");
@@ -73,7 +73,7 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
 void check_system(const LinearSystem& system) {
     check_sparse(system.matrix, system.matrix.columns);
     check_sparse(system.right_sides, system.matrix.columns);
-    require(system.right_sides.columns <= most_joints, "a system has more right sides than there can be joints");
+    require(system.right_sides.columns <= max_joints, "a system has more right sides than there can be joints");
     require(system.tolerance > 0, "a solver's tolerance is not above zero");
     require(!system.bounds || system.bounds->lower <= system.bounds->upper, "a solution's bounds leave it no room");
     for (std::uint32_t row = 0; row < system.matrix.columns; ++row) {
@@ -82,7 +82,7 @@ void check_system(const LinearSystem& system) {
 }
 
 void check_table(std::size_t values, std::uint32_t columns) {
-    require(columns > 0 && columns <= most_joints && values % columns == 0, "a table of weights has no whole rows");
+    require(columns > 0 && columns <= max_joints && values % columns == 0, "a table of weights has no whole rows");
 }
 
 void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences) {
@@ -93,14 +93,14 @@ void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Ble
 }
 
 void check_poses(std::size_t points, const Weights& weights, std::size_t transforms, std::uint32_t joints) {
-    require(joints > 0 && joints <= most_joints && transforms % joints == 0, "the transforms do not make whole poses");
+    require(joints > 0 && joints <= max_joints && transforms % joints == 0, "the transforms do not make whole poses");
     require(weights.influences >= 1 && weights.influences <= max_influences &&
                 weights.joints.size() == points * weights.influences && weights.values.size() == weights.joints.size(),
             "the weights do not fit the mesh");
     require(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
 }
 
-void refuse_unsettled() {
+void refuse_unconverged() {
     throw Error(ErrorKind::internal, "",
                 "the equations for the weights are too ill-conditioned to settle within bounds",
                 "Use another weighting method.");

@@ -1,4 +1,4 @@
-// What every backend requires of its arguments. A kernel indexes without checks, so a caller's slip must stop here.
+// What every backend requires of its arguments. A kernel indexes without checks, so a caller's mistake must stop here.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,6 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row);
 [[noreturn]] void refuse_indefinite();
 
 /// For a solve within bounds that ran out of steps far from its answer.
-[[noreturn]] void refuse_unsettled();
+[[noreturn]] void refuse_unconverged();
 
 }  // namespace sinew

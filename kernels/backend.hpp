@@ -1,4 +1,4 @@
-// The data-parallel work of the engine, as a handful of coarse calls that the CPU and a GPU both answer.
+// The data-parallel work of the engine, as a handful of coarse calls that the CPU and a GPU both implement.
 #pragma once
 
 #include <cstdint>
@@ -53,11 +53,11 @@ struct LinearSystem {
     std::optional<Bounds> bounds;
 
     /// Where an iterative solver stops: a column's residual over its right side, each scaled by A's rows. The default
-    /// settles even a speck that barely touches the rest. With bounds, 1e-7 is enough for weights, and quicker.
+    /// converges even on a small component that is weakly coupled. With bounds, 1e-7 is enough for weights, and quicker.
     double tolerance = 1e-11;
 };
 
-/// A vertex of a fine mesh, as a mixture of three rows of a solution.
+/// A vertex of a fine mesh, as a barycentric blend of three rows of a solution.
 struct Blend {
     std::uint32_t rows[3] = {};
     float shares[3] = {};
@@ -69,7 +69,7 @@ struct Distortion {
     float mean_strain = 0;   ///< The mean, by area, of how far an edge's length strays from its rest length, over it.
     float most_stretch = 1;  ///< The greatest ratio of an edge's posed length to its rest length.
     float most_squash = 1;   ///< The least such ratio.
-    std::uint32_t flipped = 0;  ///< Triangles that face against the way in which their joints turned them.
+    std::uint32_t flipped = 0;  ///< Triangles that face against the way in which their joints rotated them.
 };
 
 /// One asset's compute. Results do not depend on the thread count or the run. Integer results are the same on every
@@ -89,7 +89,7 @@ public:
     virtual std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
                                             std::span<const std::uint32_t> extra_cells) = 0;
 
-    /// The `cell_index` of each solid cell, ascending. A "voxel" is a place in this list.
+    /// The `cell_index` of each solid cell, ascending. A "voxel" is an index into this list.
     virtual std::vector<std::uint32_t> cells(const Solid& solid) = 0;
 
     /// For each voxel, the exact squared distance in cells to the centre of the nearest empty cell: 1 at the skin.

@@ -20,7 +20,7 @@ SINEW_HD inline int count_bits(Word word) {
 #endif
 }
 
-/// The place of the lowest set bit of a word that has one.
+/// The index of the lowest set bit of a word that has one.
 SINEW_HD inline int lowest_bit(Word word) {
 #ifdef __CUDA_ARCH__
     return __ffsll(static_cast<long long>(word)) - 1;
@@ -81,7 +81,7 @@ struct SolidView {
     }
 };
 
-/// Writes the `cell_index` of each voxel of one word to its place in `cells`.
+/// Writes the `cell_index` of each voxel of one word to its slot in `cells`.
 SINEW_HD inline void list_cells(const SolidView& solid, int word, std::uint32_t* cells) {
     if (solid.bits[word] == 0) return;
     const std::uint32_t first = cell_index(solid.grid, first_cell(solid.grid, word));

@@ -16,16 +16,16 @@ struct BorrowedMesh final : StagedMesh {
         : points(all_points), triangles(all_triangles) {}
 };
 
-struct HeldVoxels final : Solid {
+struct CpuSolid final : Solid {
     Voxels voxels;
 
-    explicit HeldVoxels(Voxels made) : voxels(std::move(made)) {}
+    explicit CpuSolid(Voxels made) : voxels(std::move(made)) {}
 };
 
-struct HeldTable final : Solution {
+struct CpuSolution final : Solution {
     Table table;
 
-    explicit HeldTable(Table made) : table(std::move(made)) {}
+    explicit CpuSolution(Table made) : table(std::move(made)) {}
 };
 
 class CpuBackend final : public Backend {
@@ -42,7 +42,7 @@ public:
     std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
                                     std::span<const std::uint32_t> extra_cells) override {
         check_grid(grid, extra_cells);
-        return std::make_unique<HeldVoxels>(
+        return std::make_unique<CpuSolid>(
             cpu::voxelize(loops_, own(mesh).points, own(mesh).triangles, grid, extra_cells));
     }
 
@@ -58,7 +58,7 @@ public:
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         check_system(system);
-        return std::make_unique<HeldTable>(cpu::solve(loops_, system));
+        return std::make_unique<CpuSolution>(cpu::solve(loops_, system));
     }
 
     std::vector<float> values(const Solution& solution) override {
@@ -69,7 +69,7 @@ public:
         check_table(values.size(), columns);
         Table table(static_cast<std::uint32_t>(values.size() / columns), columns);
         std::ranges::copy(values, table.values.begin());
-        return std::make_unique<HeldTable>(std::move(table));
+        return std::make_unique<CpuSolution>(std::move(table));
     }
 
     Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {
@@ -91,8 +91,8 @@ public:
 
 private:
     static const BorrowedMesh& own(const StagedMesh& mesh) { return dynamic_cast<const BorrowedMesh&>(mesh); }
-    static const Voxels& own(const Solid& solid) { return dynamic_cast<const HeldVoxels&>(solid).voxels; }
-    static const Table& own(const Solution& solution) { return dynamic_cast<const HeldTable&>(solution).table; }
+    static const Voxels& own(const Solid& solid) { return dynamic_cast<const CpuSolid&>(solid).voxels; }
+    static const Table& own(const Solution& solution) { return dynamic_cast<const CpuSolution&>(solution).table; }
 
     const SimdLoops& loops_;
 };

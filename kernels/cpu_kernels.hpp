@@ -1,4 +1,4 @@
-// The CPU's answers to the calls of backend.hpp. Their arguments have been checked.
+// The CPU's implementations of the calls of backend.hpp. Their arguments have been checked.
 #pragma once
 
 #include <cstdint>

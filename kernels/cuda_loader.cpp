@@ -116,7 +116,7 @@ const CudaModule& load_module(const CudaFiles& files) {
 }
 
 /// Calls on our kernels, CUB, cuSPARSE and cuBLAS.
-void try_out(Backend& backend) {
+void self_test(Backend& backend) {
     const std::uint32_t middle = 13;
     const auto solid = backend.voxelize(*backend.stage({}, {}), {{}, 1, 3, 3, 3}, {&middle, 1});
     const LinearSystem half{{1, {0, 1}, {0}, {2}}, {1, {0, 1}, {0}, {1}}};
@@ -147,7 +147,7 @@ Devices survey_devices(const CudaFiles& files) {
             Device& card = found.gpus.emplace_back(Device{index});
             try {
                 driver.examine(card);
-                try_out(*load_module(files).open(index));
+                self_test(*load_module(files).open(index));
             } catch (const Error& error) {
                 card.problem = error.what();
             }

@@ -25,7 +25,7 @@ SINEW_HD inline std::uint32_t cell_count(const Grid& grid) {
     return static_cast<std::uint32_t>(grid.nx * grid.ny * grid.nz);
 }
 
-/// A cell's place in an array over the whole grid: x runs fastest.
+/// A cell's index in an array over the whole grid: x runs fastest.
 SINEW_HD inline std::uint32_t cell_index(const Grid& grid, Cell cell) {
     return static_cast<std::uint32_t>(cell.x + grid.nx * (cell.y + grid.ny * cell.z));
 }

@@ -31,7 +31,7 @@ inline constexpr int table_padding = 16;
 
 /// Some triangles of a skinned mesh, few enough that their corners stay in the cache in many poses at once.
 struct Patch {
-    static constexpr std::size_t most_triangles = 256;
+    static constexpr std::size_t max_triangles = 256;
 
     std::vector<std::uint32_t> points;  ///< Of the mesh.
     std::vector<Triangle> triangles;    ///< Over `points`. Each has area at rest.
@@ -57,13 +57,13 @@ struct SimdLoops {
     /// Solves within the system's bounds. `sides` and `block` are rows × `solve_lanes`; `lengths` is `step_lengths`.
     void (*descend)(const LinearSystem& system, const double* lengths, const double* sides, double* block);
 
-    /// `Backend::strongest` for some vertices. `leaders` holds each row's strongest columns, one for each place.
-    void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* leaders,
+    /// `Backend::strongest` for some vertices. `top_columns` holds each row's strongest columns, one for each place.
+    void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* top_columns,
                        std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);
 
-    /// Writes what each pose does to the patches. `poses` and `tallies` are poses × joints.
+    /// Writes what each pose does to the patches. `poses` and `distortion_sums` are poses × joints.
     void (*measure)(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
-                    std::span<const Affine> poses, std::uint32_t joints, Tally* tallies);
+                    std::span<const Affine> poses, std::uint32_t joints, DistortionSum* distortion_sums);
 };
 
 /// The sets that this processor can run, fastest first.

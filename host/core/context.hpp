@@ -14,7 +14,7 @@ namespace sinew {
 /// State shared by the stages that process one asset.
 struct Context {
     std::string file;                   ///< The input, as the user named it.
-    Backend* backend = nullptr;         ///< Null until the mesh is read, since the choice depends on its size.
+    Backend* backend = nullptr;         ///< Set while a job runs.
     std::vector<std::string> warnings;  ///< Whole sentences, for the report and the terminal.
     std::vector<std::pair<std::string, double>> stage_seconds;
 

@@ -14,9 +14,9 @@
 namespace sinew {
 
 enum class BackendChoice {
-    automatic,  ///< A GPU where there is one and it pays, and otherwise the CPU.
+    automatic,  ///< The CPU.
     cpu,
-    cuda,  ///< Fails with `ErrorKind::backend` where it cannot run.
+    cuda,  ///< Fails with `ErrorKind::backend` where it cannot start. After a GPU fault, the CPU reruns the job.
 };
 
 struct Progress {
@@ -30,7 +30,7 @@ struct RunOptions {
     int device = 0;   ///< Which GPU, in CUDA's numbering.
     int threads = 0;  ///< At most this many; 0 means every core.
 
-    /// Set this in a process that runs many jobs. They share the cost of starting a GPU, so it pays for any model.
+    /// A hint that this process runs many jobs. It changes no result.
     bool many_jobs = false;
 
     /// Called as each stage begins, never twice at once. Return false to stop the job with `ErrorKind::cancelled`.

@@ -11,12 +11,12 @@ namespace {
 /// The host asks whether any tile is still active only this often. A round with none costs only its launches.
 constexpr int rounds_between_checks = 8;
 
-/// The place of the `index`-th cell of a cube.
+/// The position of the `index`-th cell of a cube.
 __device__ Cell in_cube(int index, int side) {
     return {index % side, index / side % side, index / (side * side)};
 }
 
-__global__ void plant_seeds(std::size_t count, const Seed* seeds, Tiling tiling, const std::uint32_t* cells,
+__global__ void write_seeds(std::size_t count, const Seed* seeds, Tiling tiling, const std::uint32_t* cells,
                             GroupCosts* field, std::uint32_t* awake) {
     for (std::size_t k = first_item(); k < count; k += item_stride()) {
         const Seed seed = seeds[k];
@@ -81,10 +81,10 @@ __global__ void __launch_bounds__(tile_cells)
         bool changed = false;
         while (true) {
             if (solid) costs = relaxed(own);
-            const bool fell = costs.differs_from(*own);
-            if (__syncthreads_or(fell) == 0) break;  // Every thread has read, so any may write, or load the next halo.
-            if (fell) *own = costs;
-            changed |= fell;
+            const bool lowered_any = costs.differs_from(*own);
+            if (__syncthreads_or(lowered_any) == 0) break;  // Every thread has read, so any may write, or load the next halo.
+            if (lowered_any) *own = costs;
+            changed |= lowered_any;
             __syncthreads();
         }
         if (solid) lowered[tiling.entry(cell, group)] = costs;
@@ -126,7 +126,7 @@ std::vector<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid,
     field.fill_bytes(unreached & 0xFF);
 
     const DeviceArray<Seed> device_seeds(session, seeds);
-    launch_each(session, plant_seeds, seeds.size(), device_seeds.data(), tiling, solid.cells.data(), field.data(),
+    launch_each(session, write_seeds, seeds.size(), device_seeds.data(), tiling, solid.cells.data(), field.data(),
                 awake.data());
     do {
         for (int round = 0; round < rounds_between_checks; ++round) {

@@ -71,7 +71,7 @@ struct Tiling {
 
     __device__ bool is_solid(Cell cell) const { return contains(solid.grid, cell) && solid.has(cell); }
 
-    /// A solid cell's place in a field.
+    /// A solid cell's index in a field.
     __device__ std::size_t entry(Cell cell, std::uint32_t group) const { return group * voxels + solid.voxel(cell); }
 
     /// Flags the other tiles in which a solid cell has a solid neighbour.

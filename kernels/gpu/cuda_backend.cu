@@ -24,7 +24,7 @@ class CudaBackend final : public Backend {
             session_->enter();
             return work(*session_);
         } catch (const Error& error) {
-            if (error.kind() == ErrorKind::backend) session_->spoil();
+            if (error.kind() == ErrorKind::backend) session_->invalidate();
             throw;
         }
     }

@@ -1,4 +1,4 @@
-// The GPU's answers to the calls of backend.hpp. Their arguments have been checked.
+// The GPU's implementations of the calls of backend.hpp. Their arguments have been checked.
 #pragma once
 
 #include <cstdint>

@@ -8,13 +8,13 @@
 
 namespace sinew::gpu {
 
-inline constexpr unsigned warp_threads = 32, whole_warp = 0xFFFFFFFF, usual_block = 256;
+inline constexpr unsigned warp_threads = 32, whole_warp = 0xFFFFFFFF, default_block = 256;
 
 /// As many threads as a multiprocessor can hold, on any card.
 inline constexpr unsigned resident_threads = 2048;
 
 /// The number of blocks to ask for where only the device knows how much work there is.
-inline constexpr std::size_t fill_the_card = ~std::size_t{0};
+inline constexpr std::size_t max_resident_blocks = ~std::size_t{0};
 
 /// A thread takes the items `first_item()`, then every `item_stride()`-th.
 __device__ inline std::size_t first_item() {
@@ -41,7 +41,7 @@ void launch_blocks(Session& session, void (*kernel)(Parameters...), std::size_t 
 template <typename... Parameters, typename... Arguments>
 void launch_each(Session& session, void (*kernel)(std::size_t, Parameters...), std::size_t count,
                  Arguments... arguments) {
-    launch_blocks(session, kernel, (count + usual_block - 1) / usual_block, usual_block, count, arguments...);
+    launch_blocks(session, kernel, (count + default_block - 1) / default_block, default_block, count, arguments...);
 }
 
 }  // namespace sinew::gpu

@@ -18,7 +18,7 @@ DeviceArray<std::uint32_t> numbered(Session& session, std::size_t count);
 void keep_flagged(Session& session, const DeviceArray<std::uint32_t>& items, const DeviceArray<std::uint32_t>& flags,
                   DeviceArray<std::uint32_t>& kept, DeviceArray<std::uint32_t>& count);
 
-/// Sorts the keys, and returns the place that each came from. Equal keys keep their order.
+/// Sorts the keys, and returns each key's original index. Equal keys keep their order.
 DeviceArray<std::uint32_t> sort_keys(Session& session, DeviceArray<std::uint16_t>& keys);
 
 /// How many of some ascending values lie below `limit`.

@@ -17,14 +17,14 @@ constexpr std::size_t pinned_bytes = std::size_t{8} << 20;
 /// What a pool keeps for the next asset. It returns the rest to the driver when the stream is next waited for.
 constexpr std::uint64_t kept_pool_bytes = std::uint64_t{256} << 20;
 
-struct Shelf {
+struct SessionCache {
     std::mutex guard;
     std::vector<Session*> sessions;
 };
 
 /// Never destroyed: by the time that static objects are, the CUDA runtime may have shut down.
-Shelf& shelf() {
-    static auto* const idle = new Shelf;
+SessionCache& session_cache() {
+    static auto* const idle = new SessionCache;
     return *idle;
 }
 
@@ -68,8 +68,8 @@ int as_count(std::size_t count) {
 
 Session::Lease Session::lease(int device) {
     {
-        const std::lock_guard lock(shelf().guard);
-        std::vector<Session*>& idle = shelf().sessions;
+        const std::lock_guard lock(session_cache().guard);
+        std::vector<Session*>& idle = session_cache().sessions;
         const auto found = std::find_if(idle.begin(), idle.end(), [&](Session* s) { return s->device_ == device; });
         if (found != idle.end()) {
             Session* const session = *found;
@@ -80,16 +80,16 @@ Session::Lease Session::lease(int device) {
     return Lease(new Session(device));
 }
 
-void Session::Shelver::operator()(Session* session) const noexcept {
+void Session::ReturnToCache::operator()(Session* session) const noexcept {
     // Waiting lets the pool shrink, and brings out a failure that the next asset would otherwise inherit.
-    if (session->spoiled_ || !succeeded(cudaSetDevice(session->device_)) ||
+    if (session->invalid_ || !succeeded(cudaSetDevice(session->device_)) ||
         !succeeded(cudaStreamSynchronize(session->stream()))) {
         delete session;
         return;
     }
     session->pinned_used_ = 0;
-    const std::lock_guard lock(shelf().guard);
-    shelf().sessions.push_back(session);
+    const std::lock_guard lock(session_cache().guard);
+    session_cache().sessions.push_back(session);
 }
 
 Session::Session(int device) : device_(device) {
@@ -123,7 +123,7 @@ Session::~Session() {
 }
 
 void Session::enter() const {
-    if (spoiled_) fail("the GPU failed in an earlier step");
+    if (invalid_) fail("the GPU failed in an earlier step");
     check(cudaSetDevice(device_), "start");
 }
 
@@ -135,7 +135,7 @@ void* Session::allocate(std::size_t bytes) {
 
 void Session::release(void* memory) noexcept {
     if (memory == nullptr) return;
-    if (!succeeded(cudaSetDevice(device_)) || !succeeded(cudaFreeAsync(memory, stream()))) spoil();
+    if (!succeeded(cudaSetDevice(device_)) || !succeeded(cudaFreeAsync(memory, stream()))) invalidate();
 }
 
 void Session::fill(void* memory, int byte, std::size_t bytes) {

@@ -47,10 +47,10 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>
 /// Work is queued on the stream, and the host waits only in `download`, or when the pinned buffer is full.
 class Session {
 public:
-    struct Shelver {
+    struct ReturnToCache {
         void operator()(Session* session) const noexcept;
     };
-    using Lease = std::unique_ptr<Session, Shelver>;
+    using Lease = std::unique_ptr<Session, ReturnToCache>;
 
     /// A session that an earlier asset has finished with, or else a new one.
     static Lease lease(int device);
@@ -60,11 +60,11 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    /// Makes the device current on the calling thread. Throws if the session is spoiled.
+    /// Makes the device current on the calling thread. Throws if the session is invalid.
     void enter() const;
 
     /// After a failure, the session takes no more work and is not leased again.
-    void spoil() noexcept { spoiled_ = true; }
+    void invalidate() noexcept { invalid_ = true; }
 
     void* allocate(std::size_t bytes);
     void release(void* memory) noexcept;
@@ -86,7 +86,7 @@ private:
     std::byte* claim_pinned(std::size_t bytes);
 
     int device_, multiprocessors_ = 0;
-    bool spoiled_ = false;
+    bool invalid_ = false;
     Owned<cudaStream_t, cudaStreamDestroy> stream_;
     Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
     Owned<void*, cudaFreeHost> pinned_;

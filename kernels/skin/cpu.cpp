@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::size_t vertices_per_task = 8192;
 
-/// Each task keeps a tally for every joint in every pose, so there are few.
-constexpr std::size_t least_task_triangles = 4096, most_tasks = 64;
+/// Each task keeps a sum for every joint in every pose, so there are few.
+constexpr std::size_t least_task_triangles = 4096, max_tasks = 64;
 
 WeightsView view_of(const Weights& weights) {
     return {weights.influences, weights.joints.data(), weights.values.data()};
@@ -25,15 +25,15 @@ std::vector<Patch> cut_into_patches(std::span<const Vec3> points, std::span<cons
     for (const Triangle& triangle : triangles) {
         const RestTriangle rest(points[triangle.a], points[triangle.b], points[triangle.c]);
         if (rest.area == 0) continue;
-        if (patches.empty() || patches.back().triangles.size() == Patch::most_triangles) patches.emplace_back();
+        if (patches.empty() || patches.back().triangles.size() == Patch::max_triangles) patches.emplace_back();
         Patch& patch = patches.back();
-        const auto place_of = [&](std::uint32_t point) -> std::uint32_t {
+        const auto offset_of = [&](std::uint32_t point) -> std::uint32_t {
             std::uint16_t& place = places[point % places.size()];
             if (place < patch.points.size() && patch.points[place] == point) return place;
             patch.points.push_back(point);
             return place = static_cast<std::uint16_t>(patch.points.size() - 1);
         };
-        patch.triangles.push_back({place_of(triangle.a), place_of(triangle.b), place_of(triangle.c)});
+        patch.triangles.push_back({offset_of(triangle.a), offset_of(triangle.b), offset_of(triangle.c)});
         patch.rests.push_back(rest);
         patch.owners.push_back(triangle_owner(weights, triangle));
     }
@@ -62,18 +62,18 @@ std::vector<Distortion> distortion(const SimdLoops& loops, std::span<const Vec3>
                                    std::span<const Triangle> triangles, const Weights& weights,
                                    std::span<const Affine> poses, std::uint32_t joints) {
     const WeightsView view = view_of(weights);
-    const std::size_t grain = std::max(least_task_triangles, triangles.size() / most_tasks + 1);
-    std::vector<std::vector<Tally>> of_task((triangles.size() + grain - 1) / grain);
+    const std::size_t grain = std::max(least_task_triangles, triangles.size() / max_tasks + 1);
+    std::vector<std::vector<DistortionSum>> of_task((triangles.size() + grain - 1) / grain);
     parallel_ranges(triangles.size(), grain, [&](std::size_t begin, std::size_t end) {
-        std::vector<Tally>& tallies = of_task[begin / grain];
-        tallies.resize(poses.size());
+        std::vector<DistortionSum>& distortion_sums = of_task[begin / grain];
+        distortion_sums.resize(poses.size());
         loops.measure(cut_into_patches(points, triangles.subspan(begin, end - begin), view), points.data(), view, poses,
-                      joints, tallies.data());
+                      joints, distortion_sums.data());
     });
     std::vector<Distortion> results(poses.size());
     for (std::size_t k = 0; k < results.size(); ++k) {
-        Tally total = Tally::none();
-        for (const std::vector<Tally>& tallies : of_task) total.add(tallies[k]);
+        DistortionSum total = DistortionSum::none();
+        for (const std::vector<DistortionSum>& distortion_sums : of_task) total.add(distortion_sums[k]);
         results[k] = total.result();
     }
     return results;

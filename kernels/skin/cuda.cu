@@ -6,7 +6,7 @@
 namespace sinew::gpu {
 namespace {
 
-constexpr unsigned tally_warps = 4, tally_threads = tally_warps * warp_threads;
+constexpr unsigned reduction_warps = 4, reduction_threads = reduction_warps * warp_threads;
 
 struct Posing {
     const Vec3* points;
@@ -55,43 +55,43 @@ __global__ void find_starts(std::size_t count, const std::uint16_t* owners, std:
     }
 }
 
-/// The sum of a warp's tallies, in its first lane.
-__device__ Tally warp_total(Tally tally) {
+/// The sum of a warp's sums, in its first lane.
+__device__ DistortionSum warp_total(DistortionSum distortion_sum) {
     for (unsigned gap = warp_threads / 2; gap > 0; gap /= 2) {
-        tally.add(
-            {__shfl_down_sync(whole_warp, tally.area, gap), __shfl_down_sync(whole_warp, tally.strain_by_area, gap),
-             __shfl_down_sync(whole_warp, tally.most_stretch, gap),
-             __shfl_down_sync(whole_warp, tally.most_squash, gap), __shfl_down_sync(whole_warp, tally.flipped, gap)});
+        distortion_sum.add(
+            {__shfl_down_sync(whole_warp, distortion_sum.area, gap), __shfl_down_sync(whole_warp, distortion_sum.strain_by_area, gap),
+             __shfl_down_sync(whole_warp, distortion_sum.most_stretch, gap),
+             __shfl_down_sync(whole_warp, distortion_sum.most_squash, gap), __shfl_down_sync(whole_warp, distortion_sum.flipped, gap)});
     }
-    return tally;
+    return distortion_sum;
 }
 
-/// A block takes one joint's triangles in one pose, and adds their tallies in a fixed order. Corners are skinned where
+/// A block takes one joint's triangles in one pose, and adds their sums in a fixed order. Corners are skinned where
 /// they are needed, since hundreds of posed copies of a large mesh would not fit in memory.
-__global__ void __launch_bounds__(tally_threads)
+__global__ void __launch_bounds__(reduction_threads)
     measure_poses(std::size_t count, Posing posing, const std::uint32_t* by_owner, const std::uint32_t* starts,
                   Distortion* results) {
-    __shared__ Tally of_warp[tally_warps];
+    __shared__ DistortionSum of_warp[reduction_warps];
     const std::size_t poses = count / posing.joints;
     for (std::size_t task = blockIdx.x; task < count; task += gridDim.x) {
-        // Poses run fastest, so that no block is dealt the largest joint every time.
+        // Poses run fastest, so that no block gets the largest joint every time.
         const std::size_t joint = task / poses, first = task % poses * posing.joints;
         const auto corner = [&](std::uint32_t vertex) {
             return pose_corner(posing.weights, posing.points, vertex, posing.poses + first);
         };
-        Tally tally = Tally::none();
-        for (std::uint32_t k = starts[joint] + threadIdx.x; k < starts[joint + 1]; k += tally_threads) {
+        DistortionSum distortion_sum = DistortionSum::none();
+        for (std::uint32_t k = starts[joint] + threadIdx.x; k < starts[joint + 1]; k += reduction_threads) {
             const Triangle triangle = posing.triangles[by_owner[k]];
             const RestTriangle rest(posing.points[triangle.a], posing.points[triangle.b], posing.points[triangle.c]);
             if (rest.area > 0)
-                tally.add(measure_triangle(rest, corner(triangle.a), corner(triangle.b), corner(triangle.c)));
+                distortion_sum.add(measure_triangle(rest, corner(triangle.a), corner(triangle.b), corner(triangle.c)));
         }
-        tally = warp_total(tally);
-        if (threadIdx.x % warp_threads == 0) of_warp[threadIdx.x / warp_threads] = tally;
+        distortion_sum = warp_total(distortion_sum);
+        if (threadIdx.x % warp_threads == 0) of_warp[threadIdx.x / warp_threads] = distortion_sum;
         __syncthreads();
         if (threadIdx.x == 0) {
-            for (unsigned warp = 1; warp < tally_warps; ++warp) tally.add(of_warp[warp]);
-            results[first + joint] = tally.result();
+            for (unsigned warp = 1; warp < reduction_warps; ++warp) distortion_sum.add(of_warp[warp]);
+            results[first + joint] = distortion_sum.result();
         }
         __syncthreads();
     }
@@ -116,7 +116,7 @@ std::vector<Distortion> distortion(Session& session, const DeviceMesh& mesh, con
     launch_each(session, find_starts, starts.size(), owners.data(), owners.size(), starts.data());
 
     const DeviceArray<Distortion> results(session, poses.size());
-    launch_blocks(session, measure_poses, results.size(), tally_threads, results.size(), staged.view, by_owner.data(),
+    launch_blocks(session, measure_poses, results.size(), reduction_threads, results.size(), staged.view, by_owner.data(),
                   starts.data(), results.data());
     return results.download();
 }

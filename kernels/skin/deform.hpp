@@ -15,7 +15,7 @@ struct WeightsView {
     const float* values;
 };
 
-/// The mixture of one pose's transforms that moves a vertex.
+/// The weighted sum of one pose's transforms that moves a vertex.
 SINEW_HD inline Affine blend_pose(const WeightsView& weights, std::size_t vertex, const Affine* pose) {
     Affine sum{{}, {}, {}, {}};
     for (std::size_t slot = vertex * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
@@ -45,7 +45,7 @@ SINEW_HD inline std::uint16_t triangle_owner(const WeightsView& weights, Triangl
     };
     std::uint16_t owner = 0;
     float most = -1;
-    // Each corner's weights sum to 1, so a joint with over half of the three has no rival.
+    // Each corner's weights sum to 1, so a joint with over half of the three is the strongest.
     for (int k = 0; k < 3 * weights.influences && most <= 1.501F; ++k) {
         const std::uint16_t joint = weights.joints[slot(k)];
         const float sum = held(triangle.a, joint) + held(triangle.b, joint) + held(triangle.c, joint);
@@ -69,15 +69,15 @@ SINEW_HD inline Corner pose_corner(const WeightsView& weights, const Vec3* point
     return {map_point(transform, points[vertex]), transform};
 }
 
-/// A `Distortion` in the making. It has no constructor, so that it can lie in a GPU's shared memory.
-struct Tally {
+/// A partial `Distortion`. It has no constructor, so that it can lie in a GPU's shared memory.
+struct DistortionSum {
     double area, strain_by_area;
     float most_stretch, most_squash;
     std::uint32_t flipped;
 
-    SINEW_HD static Tally none() { return {0, 0, 0, 0, 0}; }
+    SINEW_HD static DistortionSum none() { return {0, 0, 0, 0, 0}; }
 
-    SINEW_HD void add(const Tally& other) {
+    SINEW_HD void add(const DistortionSum& other) {
         if (other.area == 0) return;
         if (area == 0 || other.most_stretch > most_stretch) most_stretch = other.most_stretch;
         if (area == 0 || other.most_squash < most_squash) most_squash = other.most_squash;
@@ -107,7 +107,7 @@ struct RestTriangle {
 };
 
 /// For a triangle that has area at rest. It has no branch, so that a loop over poses vectorises.
-SINEW_HD inline Tally measure_triangle(const RestTriangle& rest, const Corner& a, const Corner& b, const Corner& c) {
+SINEW_HD inline DistortionSum measure_triangle(const RestTriangle& rest, const Corner& a, const Corner& b, const Corner& c) {
     const Vec3 posed_ab = b.posed - a.posed, posed_ac = c.posed - a.posed;
     const float p = sqrtf(squared_length(posed_ab) / rest.squared_edges.x);
     const float q = sqrtf(squared_length(posed_ac) / rest.squared_edges.y);

@@ -18,12 +18,12 @@ struct alignas(64) LaneMaps {
     }
 };
 
-struct LaneTallies {
+struct LaneSums {
     double area = 0, strain_by_area[pose_lanes] = {};
     float most_stretch[pose_lanes] = {}, most_squash[pose_lanes];
     std::uint32_t flipped[pose_lanes] = {};
 
-    LaneTallies() { std::fill_n(most_squash, pose_lanes, INFINITY); }
+    LaneSums() { std::fill_n(most_squash, pose_lanes, INFINITY); }
 };
 
 HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Vec3 rest, const LaneMaps* joints,
@@ -44,12 +44,12 @@ HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Ve
     for (int k = 0; k < LaneMaps::size; ++k) hn::Store(sums[k], tag, corner.rows[k]);
 }
 
-[[gnu::flatten]] void tally_in_lanes(const RestTriangle& HWY_RESTRICT rest, const LaneMaps& a, const LaneMaps& b,
-                                     const LaneMaps& c, LaneTallies& HWY_RESTRICT sum) {
+[[gnu::flatten]] void sum_in_lanes(const RestTriangle& HWY_RESTRICT rest, const LaneMaps& a, const LaneMaps& b,
+                                     const LaneMaps& c, LaneSums& HWY_RESTRICT sum) {
     sum.area += rest.area;
 #pragma GCC unroll 1
     for (std::size_t lane = 0; lane < pose_lanes; ++lane) {
-        const Tally one = measure_triangle(rest, a.corner(lane), b.corner(lane), c.corner(lane));
+        const DistortionSum one = measure_triangle(rest, a.corner(lane), b.corner(lane), c.corner(lane));
         const float stretch = sum.most_stretch[lane], squash = sum.most_squash[lane];
         sum.strain_by_area[lane] += one.strain_by_area;
         sum.most_stretch[lane] = one.most_stretch > stretch ? one.most_stretch : stretch;
@@ -59,8 +59,8 @@ HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Ve
 }
 
 void measure(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
-             std::span<const Affine> poses, std::uint32_t joints, Tally* tallies) {
-    const WorkingArray<LaneMaps> maps(joints), corners(3 * Patch::most_triangles);
+             std::span<const Affine> poses, std::uint32_t joints, DistortionSum* distortion_sums) {
+    const WorkingArray<LaneMaps> maps(joints), corners(3 * Patch::max_triangles);
     for (std::size_t first = 0; first < poses.size(); first += pose_lanes * joints) {
         const std::size_t count = std::min(pose_lanes, (poses.size() - first) / joints);
         for (std::size_t joint = 0; joint < joints; ++joint) {
@@ -70,21 +70,21 @@ void measure(std::span<const Patch> patches, const Vec3* points, const WeightsVi
                 for (int k = 0; k < LaneMaps::size; ++k) maps.data()[joint].rows[k][lane] = numbers[k];
             }
         }
-        std::vector<LaneTallies> sums(joints);
+        std::vector<LaneSums> sums(joints);
         for (const Patch& patch : patches) {
             for (std::size_t k = 0; k < patch.points.size(); ++k) {
                 pose_in_lanes(weights, patch.points[k], points[patch.points[k]], maps.data(), corners.data()[k]);
             }
             for (std::size_t t = 0; t < patch.triangles.size(); ++t) {
                 const auto [a, b, c] = patch.triangles[t];
-                tally_in_lanes(patch.rests[t], corners.data()[a], corners.data()[b], corners.data()[c],
+                sum_in_lanes(patch.rests[t], corners.data()[a], corners.data()[b], corners.data()[c],
                                sums[patch.owners[t]]);
             }
         }
         for (std::size_t k = 0; k < count * joints; ++k) {
-            const LaneTallies& sum = sums[k % joints];
+            const LaneSums& sum = sums[k % joints];
             const std::size_t lane = k / joints;
-            tallies[first + k] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane], sum.most_squash[lane],
+            distortion_sums[first + k] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane], sum.most_squash[lane],
                                   sum.flipped[lane]};
         }
     }

@@ -51,7 +51,7 @@ Weights strongest(Session& session, const DeviceTable& table, std::span<const Bl
     const DeviceArray<Blend> blends(session, vertices);
     const DeviceArray<std::uint16_t> joints(session, vertices.size() * influences);
     const DeviceArray<float> weights(session, joints.size());
-    const auto cut = influences < usual_places ? cut_blends<usual_places> : cut_blends<most_places>;
+    const auto cut = influences < common_slots ? cut_blends<common_slots> : cut_blends<max_places>;
     launch_each(session, cut, blends.size(), blends.data(), table.values.data(), table.columns, influences,
                 joints.data(), weights.data());
     return {influences, joints.download(), weights.download()};

@@ -15,9 +15,9 @@ namespace sinew {
 inline constexpr int descent_stride = 16;
 
 /// Enough for a condition number near 1e8.
-inline constexpr int most_descent_steps = 4096 * descent_stride;
+inline constexpr int max_descent_steps = 4096 * descent_stride;
 
-/// A column that runs out of steps stands if it has met this tolerance, whatever was asked. Otherwise the solve fails.
+/// A column that runs out of steps is accepted if it has met this tolerance, whatever was asked. Otherwise the solve fails.
 inline constexpr double last_resort_tolerance = 1e-6;
 
 /// For each row, 1 / Σ|a|. By Gershgorin's theorem, steps of these lengths never overshoot.
@@ -51,8 +51,8 @@ SINEW_HD inline DescentStep descent_step(const Bounds& bounds, double value, dou
 }
 
 /// One column's progress. All zero is its start.
-struct DescentPace {
-    enum State : int { moving, settled, diverged, stalled };
+struct DescentState {
+    enum State : int { moving, converged, diverged, stalled };
 
     double first_moved;
     int restart;  ///< The step at which its momentum was last dropped.
@@ -60,30 +60,30 @@ struct DescentPace {
 
     [[nodiscard]] SINEW_HD double momentum(int step) const { return (step - restart) / (step - restart + 3.0); }
 
-    SINEW_HD static bool is_judged(int step) { return step == 0 || (step + 1) % descent_stride == 0; }
+    SINEW_HD static bool is_check_step(int step) { return step == 0 || (step + 1) % descent_stride == 0; }
 
-    /// Takes the column's sums after a step that `is_judged`.
-    SINEW_HD void judge(int step, double moved, double uphill, double tolerance) {
+    /// Takes the column's sums after a step that `is_check_step`.
+    SINEW_HD void update_convergence(int step, double moved, double uphill, double tolerance) {
         if (state != moving) return;
         if (step == 0) first_moved = moved;
         if (uphill > 0) restart = step + 1;
-        if (moved <= tolerance * tolerance * first_moved) state = settled;
-        if (state == moving && step + 1 == most_descent_steps) {
-            state = moved <= last_resort_tolerance * last_resort_tolerance * first_moved ? settled : stalled;
+        if (moved <= tolerance * tolerance * first_moved) state = converged;
+        if (state == moving && step + 1 == max_descent_steps) {
+            state = moved <= last_resort_tolerance * last_resort_tolerance * first_moved ? converged : stalled;
         }
         if (!(moved <= DBL_MAX)) state = diverged;
     }
 };
 
-/// Throws if a column diverged or stalled. By `most_descent_steps`, none is still moving.
-inline bool all_settled(std::span<const DescentPace> paces) {
-    bool settled = true;
-    for (const DescentPace& pace : paces) {
-        if (pace.state == DescentPace::diverged) refuse_indefinite();
-        if (pace.state == DescentPace::stalled) refuse_unsettled();
-        settled &= pace.state == DescentPace::settled;
+/// Throws if a column diverged or stalled. By `max_descent_steps`, none is still moving.
+inline bool all_converged(std::span<const DescentState> column_states) {
+    bool converged = true;
+    for (const DescentState& progress : column_states) {
+        if (progress.state == DescentState::diverged) refuse_indefinite();
+        if (progress.state == DescentState::stalled) refuse_unconverged();
+        converged &= progress.state == DescentState::converged;
     }
-    return settled;
+    return converged;
 }
 
 }  // namespace sinew

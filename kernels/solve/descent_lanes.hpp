@@ -16,13 +16,13 @@ HWY_INLINE void multiply_row(const SparseRows& matrix, std::size_t row, const do
 }
 
 /// Takes one step in every lane. The compiler vectorises the loop over lanes.
-template <bool judged>
+template <bool checked>
 void step_block(const LinearSystem& system, const double* lengths, const double* HWY_RESTRICT sides, int step,
-                DescentPace* paces, double* HWY_RESTRICT values, const double* HWY_RESTRICT ahead,
+                DescentState* column_states, double* HWY_RESTRICT values, const double* HWY_RESTRICT ahead,
                 double* HWY_RESTRICT next_ahead) {
     const Bounds bounds = *system.bounds;
     double momentum[solve_lanes], product[solve_lanes], moved[solve_lanes] = {}, uphill[solve_lanes] = {};
-    for (int lane = 0; lane < solve_lanes; ++lane) momentum[lane] = paces[lane].momentum(step);
+    for (int lane = 0; lane < solve_lanes; ++lane) momentum[lane] = column_states[lane].momentum(step);
     for (std::size_t row = 0; row < system.matrix.columns; ++row) {
         multiply_row(system.matrix, row, ahead, product);
         const double length = lengths[row];
@@ -33,14 +33,14 @@ void step_block(const LinearSystem& system, const double* lengths, const double*
                 descent_step(bounds, values[at], ahead[at], product[lane] - sides[at], length, momentum[lane]);
             values[at] = taken.value;
             next_ahead[at] = taken.ahead;
-            if constexpr (judged) {
+            if constexpr (checked) {
                 moved[lane] += taken.moved;
                 uphill[lane] += taken.uphill;
             }
         }
     }
-    for (int lane = 0; judged && lane < solve_lanes; ++lane) {
-        paces[lane].judge(step, moved[lane], uphill[lane], system.tolerance);
+    for (int lane = 0; checked && lane < solve_lanes; ++lane) {
+        column_states[lane].update_convergence(step, moved[lane], uphill[lane], system.tolerance);
     }
 }
 
@@ -49,15 +49,15 @@ void descend(const LinearSystem& system, const double* lengths, const double* si
     const WorkingArray<double> scratch(3 * entries);
     std::fill_n(scratch.data(), 3 * entries, 0);
     double *values = scratch.data(), *ahead = values + entries, *next_ahead = ahead + entries;
-    DescentPace paces[solve_lanes] = {};
-    // A lane that has settled steps on with the rest, but its result is what it held then.
+    DescentState column_states[solve_lanes] = {};
+    // A lane that has converged steps on with the rest, but its result is what it held then.
     bool kept[solve_lanes] = {};
-    for (int step = 0; !all_settled(paces); ++step) {
-        const auto take = DescentPace::is_judged(step) ? step_block<true> : step_block<false>;
-        take(system, lengths, sides, step, paces, values, ahead, next_ahead);
+    for (int step = 0; !all_converged(column_states); ++step) {
+        const auto take = DescentState::is_check_step(step) ? step_block<true> : step_block<false>;
+        take(system, lengths, sides, step, column_states, values, ahead, next_ahead);
         std::swap(ahead, next_ahead);
         for (int lane = 0; lane < solve_lanes; ++lane) {
-            if (kept[lane] || paces[lane].state == DescentPace::moving) continue;
+            if (kept[lane] || column_states[lane].state == DescentState::moving) continue;
             for (std::size_t at = lane; at < entries; at += solve_lanes) block[at] = values[at];
             kept[lane] = true;
         }

@@ -1,5 +1,5 @@
 // Conjugate gradients with the diagonal as preconditioner, on every column at once. Each column has its own step
-// lengths, which never leave the device, and stands still once it has converged.
+// lengths, which never leave the device, and stops once it has converged.
 #include "kernels/argument_checks.hpp"
 #include "kernels/gpu/gpu_kernels.hpp"
 #include "kernels/gpu/launch.hpp"
@@ -12,7 +12,7 @@ namespace {
 constexpr int iterations_between_checks = 24;
 
 /// In exact arithmetic a system needs as many iterations as it has rows. Rounding can cost several times that.
-std::size_t most_iterations(std::size_t rows) {
+std::size_t max_iterations(std::size_t rows) {
     return std::min<std::size_t>(1000 + 10 * rows, 100'000);
 }
 
@@ -105,7 +105,7 @@ DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& sy
     const std::vector<double> first_sums = first.download();
 
     const DeviceArray<double>* sums = &first;
-    for (std::size_t done = 0; done < most_iterations(rows); done += iterations_between_checks) {
+    for (std::size_t done = 0; done < max_iterations(rows); done += iterations_between_checks) {
         for (int k = 0; k < iterations_between_checks; ++k) {
             const DeviceArray<double>* next = sums == &even ? &odd : &even;
             multiply.queue();

@@ -10,24 +10,24 @@
 namespace sinew {
 
 /// A cut needs one place more than it keeps. Two fixed sizes let the lists live in registers.
-inline constexpr int usual_places = 5, most_places = max_influences + 1;
+inline constexpr int common_slots = 5, max_places = max_influences + 1;
 
 /// The three rows that a blend mixes.
 struct BlendRows {
     const float *a, *b, *c;
-    float share_a, share_b, share_c;
+    float weight_a, weight_b, weight_c;
 
     SINEW_HD BlendRows(const float* values, std::size_t columns, const Blend& blend)
         : a(values + blend.rows[0] * columns),
           b(values + blend.rows[1] * columns),
           c(values + blend.rows[2] * columns),
-          share_a(blend.shares[0]),
-          share_b(blend.shares[1]),
-          share_c(blend.shares[2]) {}
+          weight_a(blend.shares[0]),
+          weight_b(blend.shares[1]),
+          weight_c(blend.shares[2]) {}
 
     /// What is not a number ranks last.
     [[nodiscard]] SINEW_HD float mix(std::uint32_t column) const {
-        const float value = a[column] * share_a + b[column] * share_b + c[column] * share_c;
+        const float value = a[column] * weight_a + b[column] * weight_b + c[column] * weight_c;
         return value > -FLT_MAX ? value : -FLT_MAX;
     }
 };

@@ -44,7 +44,7 @@ void substitute(const Factor& factor, double* block) {
     }
 }
 
-/// Ranks a blend's columns. `likely` names `ranking.places` of them, the strongest of its chief row; these set a bar,
+/// Ranks a blend's columns. `likely` names `ranking.places` of them, the strongest of its dominant row; these set a threshold,
 /// and one pass of vectors over all the columns finds the few others, if any, that reach it.
 template <int places>
 HWY_INLINE void rank_blend(const float* values, std::uint32_t columns, const Blend& blend, const std::uint16_t* likely,
@@ -63,7 +63,7 @@ HWY_INLINE void rank_blend(const float* values, std::uint32_t columns, const Ble
         const auto part = [&](const float* row, float share)
                               HWY_ATTR { return hn::Mul(hn::LoadU(tag, row + first), hn::Set(tag, share)); };
         const auto mixed =
-            hn::Add(hn::Add(part(rows.a, rows.share_a), part(rows.b, rows.share_b)), part(rows.c, rows.share_c));
+            hn::Add(hn::Add(part(rows.a, rows.weight_a), part(rows.b, rows.weight_b)), part(rows.c, rows.weight_c));
         std::uint8_t bytes[8] = {};
         hn::StoreMaskBits(tag, hn::Ge(mixed, hn::Set(tag, bar)), bytes);
         return Word{bytes[0]} | Word{bytes[1]} << 8;
@@ -82,7 +82,7 @@ HWY_INLINE void rank_blend(const float* values, std::uint32_t columns, const Ble
 }
 
 template <int places>
-void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16_t* leaders,
+void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16_t* top_columns,
                    std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights) {
     for (const Blend& blend : blends) {
         Ranking<places> ranking;
@@ -90,8 +90,8 @@ void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16
             ranking = rank_columns<places>(BlendRows(values, columns, blend), columns);
         } else {
             const float* shares = blend.shares;
-            const int chief = shares[1] > shares[0] ? 1 + (shares[2] > shares[1]) : 2 * (shares[2] > shares[0]);
-            rank_blend(values, columns, blend, leaders + std::size_t{blend.rows[chief]} * places, ranking);
+            const int dominant = shares[1] > shares[0] ? 1 + (shares[2] > shares[1]) : 2 * (shares[2] > shares[0]);
+            rank_blend(values, columns, blend, top_columns + std::size_t{blend.rows[dominant]} * places, ranking);
         }
         ranking.cut(influences, joints, weights);
         joints += influences;
@@ -99,8 +99,8 @@ void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16
     }
 }
 
-void cut_blends(const float* values, std::uint32_t columns, const std::uint16_t* leaders, std::span<const Blend> blends,
+void cut_blends(const float* values, std::uint32_t columns, const std::uint16_t* top_columns, std::span<const Blend> blends,
                 int influences, std::uint16_t* joints, float* weights) {
-    const auto cut = influences < usual_places ? cut_blends_to<usual_places> : cut_blends_to<most_places>;
-    cut(values, columns, leaders, blends, influences, joints, weights);
+    const auto cut = influences < common_slots ? cut_blends_to<common_slots> : cut_blends_to<max_places>;
+    cut(values, columns, top_columns, blends, influences, joints, weights);
 }

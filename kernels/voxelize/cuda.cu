@@ -7,9 +7,9 @@
 namespace sinew::gpu {
 namespace {
 
-/// A triangle whose shadow covers at most this many cells is marked by one thread. A larger one is cut into patches
+/// A triangle whose projection covers at most this many cells is marked by one thread. A larger one is cut into patches
 /// of columns, and warps share the patches of all triangles evenly.
-constexpr int small_shadow = 16, patch_columns = 8 * warp_threads;
+constexpr int small_projection = 16, patch_columns = 8 * warp_threads;
 
 struct SurfaceJob {
     Grid grid;
@@ -39,7 +39,7 @@ __global__ void mark_small_triangles(std::size_t count, SurfaceJob job, std::uin
         }
         const Footprint footprint(box, a, b, c);
         const int columns = footprint.width() * footprint.height();
-        if (columns <= small_shadow) {
+        if (columns <= small_projection) {
             footprint.mark_all(job);
         } else {
             patches[t] = (columns + patch_columns - 1) / patch_columns;
@@ -121,7 +121,7 @@ void mark_surface(Session& session, const SurfaceJob& job, std::size_t triangles
     auto patches = zeros<std::uint64_t>(session, triangles + 1);
     launch_each(session, mark_small_triangles, triangles, job, patches.data());
     sum_before(session, patches);
-    launch_blocks(session, mark_patches, fill_the_card, usual_block, triangles, job, patches.data());
+    launch_blocks(session, mark_patches, max_resident_blocks, default_block, triangles, job, patches.data());
 }
 
 }  // namespace

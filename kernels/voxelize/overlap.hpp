@@ -18,7 +18,7 @@ struct Triple {
 
     SINEW_HD Integer operator[](int axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
 
-    /// The same values with the axes turned cyclically, so that `axis` comes last.
+    /// The same values with the axes permuted cyclically, so that `axis` comes last.
     [[nodiscard]] SINEW_HD Triple ending_with(int axis) const {
         return axis == 0 ? Triple{y, z, x} : (axis == 1 ? Triple{z, x, y} : *this);
     }
@@ -78,14 +78,14 @@ SINEW_HD void visit_box(const CellBox& box, const Visit& visit) {
     }
 }
 
-/// A triangle's shadow on a coordinate plane, as three half-planes widened by a cell.
-class Shadow {
+/// A triangle's projection on a coordinate plane, as three half-planes widened by a cell.
+class Projection {
 public:
-    Shadow() = default;
+    Projection() = default;
 
-    /// `turn` is the component of the normal that this plane drops. A shadow with no area needs no special care:
+    /// `turn` is the component of the normal that this plane drops. A projection with no area needs no special care:
     /// its edges run both ways along one line, and so bound it on both sides.
-    SINEW_HD Shadow(int au, int av, int bu, int bv, int cu, int cv, std::int64_t turn)
+    SINEW_HD Projection(int au, int av, int bu, int bv, int cu, int cv, std::int64_t turn)
         : ab_(side(au, av, bu, bv, turn)), bc_(side(bu, bv, cu, cv, turn)), ca_(side(cu, cv, au, av, turn)) {}
 
     [[nodiscard]] SINEW_HD bool touches(int u, int v) const {
@@ -112,7 +112,7 @@ private:
 };
 
 /// A triangle, seen along the axis that it most nearly faces. Each column of cells along that axis meets it in at most
-/// four cells, so the cost grows with its shadow and not with its bounding box. Columns are independent.
+/// four cells, so the cost grows with its projection and not with its bounding box. Columns are independent.
 class Footprint {
 public:
     SINEW_HD Footprint(const CellBox& box, Snapped a, Snapped b, Snapped c) {
@@ -126,9 +126,9 @@ public:
         a = a.ending_with(axis_);
         b = b.ending_with(axis_);
         c = c.ending_with(axis_);
-        front_ = Shadow(a.x, a.y, b.x, b.y, c.x, c.y, normal.z);
-        side_ = Shadow(a.y, a.z, b.y, b.z, c.y, c.z, normal.x);
-        top_ = Shadow(a.z, a.x, b.z, b.x, c.z, c.x, normal.y);
+        front_ = Projection(a.x, a.y, b.x, b.y, c.x, c.y, normal.z);
+        side_ = Projection(a.y, a.z, b.y, b.z, c.y, c.z, normal.x);
+        top_ = Projection(a.z, a.x, b.z, b.x, c.z, c.x, normal.y);
         set_plane(normal, a);
     }
 
@@ -182,7 +182,7 @@ private:
 
     int axis_;
     Triple<int> low_{}, high_{};
-    Shadow front_, side_, top_;
+    Projection front_, side_, top_;
     Triple<std::int64_t> normal_{};
     std::int64_t offset_ = 0, thickness_ = 0;
 };
