@@ -53,7 +53,8 @@ struct LinearSystem {
     std::optional<Bounds> bounds;
 
     /// Where an iterative solver stops: a column's residual over its right side, each scaled by A's rows. The default
-    /// converges even on a small component that is weakly coupled. With bounds, 1e-7 is enough for weights, and quicker.
+    /// converges even on a small component that is weakly coupled. With bounds, 1e-7 is enough for weights, and
+    /// quicker.
     double tolerance = 1e-11;
 };
 

@@ -82,7 +82,8 @@ __global__ void __launch_bounds__(tile_cells)
         while (true) {
             if (solid) costs = relaxed(own);
             const bool lowered_any = costs.differs_from(*own);
-            if (__syncthreads_or(lowered_any) == 0) break;  // Every thread has read, so any may write, or load the next halo.
+            if (__syncthreads_or(lowered_any) == 0)
+                break;  // Every thread has read, so any may write, or load the next halo.
             if (lowered_any) *own = costs;
             changed |= lowered_any;
             __syncthreads();

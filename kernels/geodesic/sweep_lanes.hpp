@@ -80,7 +80,7 @@ bool sweep(const SolidView& solid, const RunTable& table, int step_y, int step_z
            std::uint16_t* field) {
     const int ny = solid.grid.ny, nz = solid.grid.nz;
     const std::uint16_t handled = dirty_from(0, 0) | dirty_from(-step_y, 0) | dirty_from(-1, -step_z) |
-                                 dirty_from(0, -step_z) | dirty_from(1, -step_z);
+                                  dirty_from(0, -step_z) | dirty_from(1, -step_z);
     bool any = false;
     for (int z = step_z > 0 ? 1 : nz - 2; z > 0 && z < nz - 1; z += step_z) {
         for (int y = step_y > 0 ? 1 : ny - 2; y > 0 && y < ny - 1; y += step_y) {

@@ -58,10 +58,11 @@ __global__ void find_starts(std::size_t count, const std::uint16_t* owners, std:
 /// The sum of a warp's sums, in its first lane.
 __device__ DistortionSum warp_total(DistortionSum distortion_sum) {
     for (unsigned gap = warp_threads / 2; gap > 0; gap /= 2) {
-        distortion_sum.add(
-            {__shfl_down_sync(whole_warp, distortion_sum.area, gap), __shfl_down_sync(whole_warp, distortion_sum.strain_by_area, gap),
-             __shfl_down_sync(whole_warp, distortion_sum.most_stretch, gap),
-             __shfl_down_sync(whole_warp, distortion_sum.most_squash, gap), __shfl_down_sync(whole_warp, distortion_sum.flipped, gap)});
+        distortion_sum.add({__shfl_down_sync(whole_warp, distortion_sum.area, gap),
+                            __shfl_down_sync(whole_warp, distortion_sum.strain_by_area, gap),
+                            __shfl_down_sync(whole_warp, distortion_sum.most_stretch, gap),
+                            __shfl_down_sync(whole_warp, distortion_sum.most_squash, gap),
+                            __shfl_down_sync(whole_warp, distortion_sum.flipped, gap)});
     }
     return distortion_sum;
 }
@@ -116,8 +117,8 @@ std::vector<Distortion> distortion(Session& session, const DeviceMesh& mesh, con
     launch_each(session, find_starts, starts.size(), owners.data(), owners.size(), starts.data());
 
     const DeviceArray<Distortion> results(session, poses.size());
-    launch_blocks(session, measure_poses, results.size(), reduction_threads, results.size(), staged.view, by_owner.data(),
-                  starts.data(), results.data());
+    launch_blocks(session, measure_poses, results.size(), reduction_threads, results.size(), staged.view,
+                  by_owner.data(), starts.data(), results.data());
     return results.download();
 }
 

@@ -107,7 +107,8 @@ struct RestTriangle {
 };
 
 /// For a triangle that has area at rest. It has no branch, so that a loop over poses vectorises.
-SINEW_HD inline DistortionSum measure_triangle(const RestTriangle& rest, const Corner& a, const Corner& b, const Corner& c) {
+SINEW_HD inline DistortionSum measure_triangle(const RestTriangle& rest, const Corner& a, const Corner& b,
+                                               const Corner& c) {
     const Vec3 posed_ab = b.posed - a.posed, posed_ac = c.posed - a.posed;
     const float p = sqrtf(squared_length(posed_ab) / rest.squared_edges.x);
     const float q = sqrtf(squared_length(posed_ac) / rest.squared_edges.y);

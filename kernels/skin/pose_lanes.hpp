@@ -45,7 +45,7 @@ HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Ve
 }
 
 [[gnu::flatten]] void sum_in_lanes(const RestTriangle& HWY_RESTRICT rest, const LaneMaps& a, const LaneMaps& b,
-                                     const LaneMaps& c, LaneSums& HWY_RESTRICT sum) {
+                                   const LaneMaps& c, LaneSums& HWY_RESTRICT sum) {
     sum.area += rest.area;
 #pragma GCC unroll 1
     for (std::size_t lane = 0; lane < pose_lanes; ++lane) {
@@ -78,14 +78,14 @@ void measure(std::span<const Patch> patches, const Vec3* points, const WeightsVi
             for (std::size_t t = 0; t < patch.triangles.size(); ++t) {
                 const auto [a, b, c] = patch.triangles[t];
                 sum_in_lanes(patch.rests[t], corners.data()[a], corners.data()[b], corners.data()[c],
-                               sums[patch.owners[t]]);
+                             sums[patch.owners[t]]);
             }
         }
         for (std::size_t k = 0; k < count * joints; ++k) {
             const LaneSums& sum = sums[k % joints];
             const std::size_t lane = k / joints;
-            distortion_sums[first + k] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane], sum.most_squash[lane],
-                                  sum.flipped[lane]};
+            distortion_sums[first + k] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane],
+                                          sum.most_squash[lane], sum.flipped[lane]};
         }
     }
 }

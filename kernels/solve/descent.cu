@@ -39,7 +39,8 @@ __global__ void take_step(std::size_t pieces, Descent d, int step) {
     }
 }
 
-__global__ void check_columns(std::size_t columns, DescentState* column_states, int step, const double* sums, double tolerance) {
+__global__ void check_columns(std::size_t columns, DescentState* column_states, int step, const double* sums,
+                              double tolerance) {
     for (std::size_t column = first_item(); column < columns; column += item_stride()) {
         column_states[column].update_convergence(step, sums[column], sums[columns + column], tolerance);
     }

@@ -17,7 +17,8 @@ inline constexpr int descent_stride = 16;
 /// Enough for a condition number near 1e8.
 inline constexpr int max_descent_steps = 4096 * descent_stride;
 
-/// A column that runs out of steps is accepted if it has met this tolerance, whatever was asked. Otherwise the solve fails.
+/// A column that runs out of steps is accepted if it has met this tolerance, whatever was asked. Otherwise the solve
+/// fails.
 inline constexpr double last_resort_tolerance = 1e-6;
 
 /// For each row, 1 / Σ|a|. By Gershgorin's theorem, steps of these lengths never overshoot.

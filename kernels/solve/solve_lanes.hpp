@@ -44,8 +44,8 @@ void substitute(const Factor& factor, double* block) {
     }
 }
 
-/// Ranks a blend's columns. `likely` names `ranking.places` of them, the strongest of its dominant row; these set a threshold,
-/// and one pass of vectors over all the columns finds the few others, if any, that reach it.
+/// Ranks a blend's columns. `likely` names `ranking.places` of them, the strongest of its dominant row; these set a
+/// threshold, and one pass of vectors over all the columns finds the few others, if any, that reach it.
 template <int places>
 HWY_INLINE void rank_blend(const float* values, std::uint32_t columns, const Blend& blend, const std::uint16_t* likely,
                            Ranking<places>& ranking) {
@@ -99,8 +99,8 @@ void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16
     }
 }
 
-void cut_blends(const float* values, std::uint32_t columns, const std::uint16_t* top_columns, std::span<const Blend> blends,
-                int influences, std::uint16_t* joints, float* weights) {
+void cut_blends(const float* values, std::uint32_t columns, const std::uint16_t* top_columns,
+                std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights) {
     const auto cut = influences < common_slots ? cut_blends_to<common_slots> : cut_blends_to<max_places>;
     cut(values, columns, top_columns, blends, influences, joints, weights);
 }

@@ -74,9 +74,9 @@ protected:
         std::vector<float> results;
         bool started = false;
         const auto job = [&](Backend& backend) {
- started = true;
- results = tour(backend);
- };
+            started = true;
+            results = tour(backend);
+        };
         try {
             EXPECT_EQ(run(job), "cpu");
             EXPECT_LT(widest_gap(results, expected), 1e-6F);

@@ -128,7 +128,9 @@ class Farm(Cluster):
 
     def test_each_worker_claims_another_gpu(self):
         script = "from sinew._farm_worker import claim_gpu; print(claim_gpu()[0], flush=True); input()"
-        workers = [self.start(sys.executable, "-Bc", script, stdin=PIPE, stdout=PIPE, env=self.environment) for _ in "ab"]
+        workers = [
+            self.start(sys.executable, "-Bc", script, stdin=PIPE, stdout=PIPE, env=self.environment) for _ in "ab"
+        ]
         self.assertCountEqual([worker.stdout.readline().strip() for worker in workers], self.gpus)
 
     def test_bad_usage_starts_no_cluster(self):

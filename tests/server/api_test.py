@@ -1,7 +1,7 @@
 """The routes of `sinew serve`, as a client uses them."""
 
-import io
 import gzip
+import io
 import json
 import os
 import re
@@ -13,7 +13,7 @@ import urllib.parse
 import zipfile
 
 import jsonschema
-from service_case import Client, BUILD, HERE, ServiceCase, cart, model, zipped
+from service_case import BUILD, HERE, Client, ServiceCase, cart, model, zipped
 
 
 class Api(ServiceCase):

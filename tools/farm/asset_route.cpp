@@ -197,7 +197,8 @@ Json estimate_for(Route& route, const fs::path& input) {
         const bool kept = route.keeps_skin(found), non_creature = !kept && (plan == "none" || plan == "mechanical");
         estimate["route"] = kept ? "test" : (plan == "none" ? "skip" : (non_creature ? "mechanism" : "rig"));
         // A creature is surveyed before and after. Anything else is refused by `rig`, and then checked.
-        estimate["seconds"] = non_creature ? 2 * seconds() : 2 * survey_seconds + checked["estimate"]["seconds"].get<double>();
+        estimate["seconds"] =
+            non_creature ? 2 * seconds() : 2 * survey_seconds + checked["estimate"]["seconds"].get<double>();
         estimate["bytes"] = checked["estimate"]["bytes"];
     } catch (const Error&) {
         estimate["route"] = "error";

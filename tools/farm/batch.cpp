@@ -75,7 +75,8 @@ std::string clips_in_folders(const Json& options) {
         for (std::string part; std::getline(parts, part, ',');) folders.push_back(part);
         for (const std::string& folder : folders) {
             std::error_code ignored;
-            for (fs::directory_iterator entry(folder, ignored), end; !ignored && entry != end; entry.increment(ignored)) {
+            for (fs::directory_iterator entry(folder, ignored), end; !ignored && entry != end;
+                 entry.increment(ignored)) {
                 if (const std::string name = entry->path().filename(); !name.starts_with('.')) names.insert(name + "/");
             }
         }

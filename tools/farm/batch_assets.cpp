@@ -136,9 +136,9 @@ void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAss
     for (std::size_t number = 1, at = 0, end = 0; at < text->size(); ++number) {
         end = std::min(text->find_first_of("\r\n", at), text->size());
         if (end - at > max_line)
-            refuse_assets(
-                list, "line " + std::to_string(number) + " is longer than " + std::to_string(max_line) + " bytes",
-                "Give each asset a line of its own.");
+            refuse_assets(list,
+                          "line " + std::to_string(number) + " is longer than " + std::to_string(max_line) + " bytes",
+                          "Give each asset a line of its own.");
         std::string line = text->substr(at, end - at);
         at = end + (text->compare(end, 2, "\r\n") == 0 ? 2 : 1);
         line.erase(line.find_last_not_of(" \t\x1A") + 1).erase(0, line.find_first_not_of(" \t"));
@@ -171,7 +171,8 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
     std::unordered_set<std::string> taken;
     for (const BatchAsset& asset : assets) {
         const fs::path path = asset.output.empty() ? asset.name : asset.output;
-        for (fs::path up = path.parent_path(); !up.empty() && taken.insert(collision_key(up)).second;) up = up.parent_path();
+        for (fs::path up = path.parent_path(); !up.empty() && taken.insert(collision_key(up)).second;)
+            up = up.parent_path();
     }
     for (const BatchAsset& asset : assets) {
         if (asset.output.empty() || taken.insert(collision_key(asset.output)).second) continue;

@@ -26,7 +26,8 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
 /// Refuses an input whose extension is that of a format which sinew does not read.
 void check_format(const fs::path& input);
 
-/// Whether `check_format` refuses it, but a readable model of the same name lies beside it: knight.fbx for knight.blend.
+/// Whether `check_format` refuses it, but a readable model of the same name lies beside it: knight.fbx for
+/// knight.blend.
 bool has_readable_export(const fs::path& input);
 
 /// Whether this option of `rig` is one that the batch sets itself, or that names one file to write.

@@ -115,7 +115,8 @@ Summary::Summary(fs::path folder, std::string suffix)
         // With no ledger, a batch's summary can be recognised but an edit of it cannot, so a copy is kept.
         if (has_ledger || !fs::is_regular_file(file, failure) || !has_summary_signature(file)) continue;
         const fs::path copy = ledger_.parent_path() / ("earlier-" + file.filename().string());
-        if (fs::copy_file(file, copy, fs::copy_options::overwrite_existing, failure); failure) refuse_write(copy, failure);
+        if (fs::copy_file(file, copy, fs::copy_options::overwrite_existing, failure); failure)
+            refuse_write(copy, failure);
         record_ownership(file);
     }
     for (const fs::path& file : {lines_, table_, page_}) check_ownership(file);

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "tools/common/text.hpp"
-#include "tools/farm/resource_limits.hpp"
 #include "tools/farm/remote_pool.hpp"
+#include "tools/farm/resource_limits.hpp"
 
 namespace sinew::farm {
 namespace {

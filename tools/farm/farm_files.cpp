@@ -8,9 +8,9 @@
 #include <fstream>
 #include <memory>
 
+#include "io/descriptor.hpp"
 #include "io/encodings.hpp"
 #include "tools/common/request.hpp"
-#include "io/descriptor.hpp"
 
 namespace sinew::farm {
 namespace {

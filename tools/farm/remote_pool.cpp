@@ -17,7 +17,10 @@ RemotePool::RemotePool(int socket, const BatchOptions& options) : socket_(socket
 }
 
 int RemotePool::join(const ProgressCallback& on_progress) {
-    send_message({{"engine", version()}, {"backend", options_.shared.value("backend", "auto")}, {"seconds", options_.seconds}, {"megabytes", options_.megabytes}});
+    send_message({{"engine", version()},
+                  {"backend", options_.shared.value("backend", "auto")},
+                  {"seconds", options_.seconds},
+                  {"megabytes", options_.megabytes}});
     while (workers_ == 0) {
         if (on_progress && !on_progress({"0 assets, waiting for a worker"})) {
             throw Error(ErrorKind::cancelled, options_.input.string(), "the batch was stopped",

@@ -32,7 +32,8 @@ ResourceLimits cgroup_limits(const std::filesystem::path& groups, const std::fil
          std::getline(list, number, ':') && std::getline(list, controllers, ':') && std::getline(list, name);) {
         std::filesystem::path group = mounts / controllers;
         apply_limits(group);
-        for (const std::filesystem::path& part : std::filesystem::path(name).relative_path()) apply_limits(group /= part);
+        for (const std::filesystem::path& part : std::filesystem::path(name).relative_path())
+            apply_limits(group /= part);
     }
     return allowed;
 }

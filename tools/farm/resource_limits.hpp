@@ -15,7 +15,7 @@ struct ResourceLimits {
 
 /// The tightest limits on this process's control groups, of either version, and on those above them.
 ResourceLimits cgroup_limits(const std::filesystem::path& groups = "/proc/self/cgroup",
-                          const std::filesystem::path& mounts = "/sys/fs/cgroup");
+                             const std::filesystem::path& mounts = "/sys/fs/cgroup");
 
 /// Those that it may run on, or fewer under a container's quota.
 int usable_cores();

@@ -140,7 +140,8 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
         const auto now = std::chrono::steady_clock::now();
         seconds += std::min(std::chrono::duration<double>(now - last_poll).count(), max_tick_seconds);
         last_poll = now;
-        if (frame && frame->kind == Frame::reply) return JobResult{Outcome::replied, std::move(frame->content), seconds};
+        if (frame && frame->kind == Frame::reply)
+            return JobResult{Outcome::replied, std::move(frame->content), seconds};
         if (frame && frame->kind == Frame::progress && entry.job.on_progress)
             entry.job.on_progress(progress_in(*frame));
         if (frame && frame->kind == Frame::ready) {

@@ -8,8 +8,8 @@
 #include <array>
 #include <thread>
 
-#include "tools/common/text.hpp"
 #include "io/descriptor.hpp"
+#include "tools/common/text.hpp"
 
 namespace sinew::server {
 namespace {
@@ -57,7 +57,8 @@ std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
 
 std::string new_id(char kind) {
     std::array<unsigned char, id_digits> random_bytes{};
-    if (::getrandom(random_bytes.data(), random_bytes.size(), 0) < 0) throw std::system_error(farm::last_system_error());
+    if (::getrandom(random_bytes.data(), random_bytes.size(), 0) < 0)
+        throw std::system_error(farm::last_system_error());
     std::string id{kind, '_'};
     for (const unsigned char byte : random_bytes) id += "0123456789abcdef"[byte & 15];
     return id;

@@ -87,8 +87,9 @@ void check_token(const Request& request, const std::string& token) {
     constexpr std::string_view scheme = "bearer ";
     const std::string given = request.header("authorization");
     if (in_lower_case(given).starts_with(scheme) && equals_secret(given.substr(scheme.size()), token)) return;
-    Problem problem(401, "unauthorized", given.empty() ? "the request has no token" : "the token is wrong",
-                    "Send the header \"Authorization: Bearer TOKEN\". By default it is in the data folder's \"token\".");
+    Problem problem(
+        401, "unauthorized", given.empty() ? "the request has no token" : "the token is wrong",
+        "Send the header \"Authorization: Bearer TOKEN\". By default it is in the data folder's \"token\".");
     problem.headers["WWW-Authenticate"] = "Bearer realm=\"sinew\"";
     throw problem;
 }

@@ -120,7 +120,8 @@ private:
             value += (value.empty() ? "" : ", ") + std::string(field.value());
         }
         // A proxy might disagree about where such a body ends, and "gzip, chunked" would be stored still compressed.
-        if (request.headers.contains("transfer-encoding") && in_lower_case(request.header("transfer-encoding")) != "chunked") {
+        if (request.headers.contains("transfer-encoding") &&
+            in_lower_case(request.header("transfer-encoding")) != "chunked") {
             throw Problem(400, "bad_request", "its Transfer-Encoding is not chunked", "Send a Content-Length.");
         }
         read_target(std::string(head.target()), request);

@@ -33,7 +33,8 @@ JobQueue::JobQueue(const ServerOptions& options, Store& store, Monitor& monitor)
                                     .seconds = options.job_seconds,
                                     .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000});
     recover();
-    for (int k = 0; k < std::min(options.threads, max_finalizers); ++k) finalizers_.emplace_back([this] { finalize_jobs(); });
+    for (int k = 0; k < std::min(options.threads, max_finalizers); ++k)
+        finalizers_.emplace_back([this] { finalize_jobs(); });
 }
 
 JobQueue::~JobQueue() {

@@ -86,8 +86,8 @@ private:
     double mean_seconds_ = 1;
     bool draining_ = false;
 
-    /// Results are flushed and recorded by finalizer threads, so that no worker waits for the disk. The pool may add a result
-    /// while `mutex_` is held, so these have a lock of their own.
+    /// Results are flushed and recorded by finalizer threads, so that no worker waits for the disk. The pool may add a
+    /// result while `mutex_` is held, so these have a lock of their own.
     std::mutex finished_mutex_;
     std::condition_variable job_finished_;
     std::deque<std::pair<ActiveJobPointer, farm::JobResult>> finished_;

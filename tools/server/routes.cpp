@@ -109,7 +109,7 @@ Response answer(Service& service, const Request& request) {
     Json line;
     try {
         response = service.options.secret_path.empty() ? dispatch_request(service, request, route)
- : dispatch_under_secret(service, request, route);
+                                                       : dispatch_under_secret(service, request, route);
     } catch (const std::exception&) {
         const Problem problem = current_problem();
         response = problem_response(problem);

@@ -47,8 +47,8 @@ void expire_until_stopped(Service& service) {
         } catch (const Problem& problem) {
             service.monitor.log("fault", {{"cause", problem.what()}});
         }
-    } while (!await_stop_signal(keep_seconds > 0 ? std::clamp(keep_seconds / 10, shortest_pause, max_pause)
-                                                 : max_pause));
+    } while (
+        !await_stop_signal(keep_seconds > 0 ? std::clamp(keep_seconds / 10, shortest_pause, max_pause) : max_pause));
 }
 
 }  // namespace

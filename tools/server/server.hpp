@@ -14,7 +14,7 @@ namespace sinew::server {
 
 struct ServerOptions {
     std::string host = "127.0.0.1";
-    int port = 8750;             ///< 0 takes any that is free.
+    int port = 8750;  ///< 0 takes any that is free.
     /// If stated, every client needs it. If not, `host` must be a loopback address, and the service makes a token of
     /// its own, which only the owner's processes can do without.
     std::string token;
