@@ -21,7 +21,7 @@ constexpr std::array<std::pair<const char*, Sculptor>, 8> sculptors = {{{"biped"
                                                                         {"avian", avian},
                                                                         {"serpentine", serpentine},
                                                                         {"aquatic", aquatic},
-                                                                        {"none", lifeless}}};
+                                                                        {"none", non_creature}}};
 
 /// Below the least, a thin body is more thickening than shape.
 constexpr int least_triangles = 1'000, most_triangles = 20'000'000;

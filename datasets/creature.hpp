@@ -21,7 +21,7 @@ inline constexpr std::array<const char*, 7> body_plans = {"biped", "quadruped", 
 using Traits = std::map<std::string, std::string>;
 
 struct Recipe {
-    std::string plan = "biped";  ///< One of `body_plans`, or "none" for a lifeless object.
+    std::string plan = "biped";  ///< One of `body_plans`, or "none" for an object.
     std::uint32_t seed = 0;      ///< Picks each trait that is not given. Seed 0 is the plainest body, undamaged.
     /// Met within a few percent, before any damage. Parts too thin for the count are thickened, so they never break
     /// off; fingers need about 40,000 to stand apart.

@@ -12,7 +12,7 @@ Figure octopod(Dice& dice);
 Figure avian(Dice& dice);
 Figure serpentine(Dice& dice);
 Figure aquatic(Dice& dice);
-Figure lifeless(Dice& dice);
+Figure non_creature(Dice& dice);
 
 /// A leg of an insect or spider: out and up from `root` to a high knee, then down to the floor.
 struct JointedLeg {

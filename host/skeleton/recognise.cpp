@@ -1,4 +1,4 @@
-// Every plan is tried on every way up and round. The best reading wins, and its lead is the confidence.
+// Every plan is tried on every way up and round. The best hypothesis wins, and its lead is the confidence.
 #include "core/rotation.hpp"
 #include "skeleton/anatomy.hpp"
 #include "skeleton/fit/appendages.hpp"
@@ -45,7 +45,7 @@ std::vector<View> candidate_views(const Surface& surface, const Hints& hints) {
     return views;
 }
 
-struct Reading {
+struct Hypothesis {
     Evidence evidence;
     const View* view = nullptr;
     float merit = -1;
@@ -74,7 +74,7 @@ void weigh_manufacture(const PlanTemplate& plan, const Manufacture& signs, Evide
 }
 
 /// How well "no creature at all" explains a shape, on the plans' scale, and why.
-PlanScore read_lifeless(const Manufacture& signs, const Body& body, const char* shortfall) {
+PlanScore read_non_creature(const Manufacture& signs, const Body& body, const char* shortfall) {
     const float square = rises(signs.squareness, 0.2F, 0.42F), same = rises(signs.sameness, 0.8F, 1);
     const char* reason =
         square > 0.5F ? "it is built of flat, square faces, and has no head on a body with limbs" : shortfall;
@@ -99,7 +99,7 @@ using namespace shape;
 Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints) {
     const auto body = std::make_shared<const Body>(trace_body(surface, volume));
     const std::vector<View> views = candidate_views(surface, hints);
-    std::array<Reading, plans.size()> readings;
+    std::array<Hypothesis, plans.size()> hypotheses;
     const Manufacture signs = signs_of_manufacture(surface);
     const std::vector<Box> blocks = signs.squareness > 0.5F ? find_blocks(surface) : std::vector<Box>{};
     const View* block_view = nullptr;
@@ -113,53 +113,53 @@ Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hin
             const bool needs_sides = plans[k] != &serpentine_plan && plans[k] != &octopod_plan;
             if (needs_sides && view.across_mirror()) evidence.needs(0, "its two sides do not match");
             weigh_manufacture(*plans[k], signs, evidence);
-            if (const float merit = merit_of(*plans[k], evidence, view); merit > readings[k].merit)
-                readings[k] = {evidence, &view, merit};
+            if (const float merit = merit_of(*plans[k], evidence, view); merit > hypotheses[k].merit)
+                hypotheses[k] = {evidence, &view, merit};
         }
     }
 
     Anatomy anatomy{.body = body};
     constexpr float clear_biped = 0.9F;
     static_assert(plans[0] == &biped_plan);
-    anatomy.of_blocks = block_view != nullptr && readings[0].evidence.score < clear_biped;
-    if (anatomy.of_blocks) readings[0] = {{}, block_view};
+    anatomy.of_blocks = block_view != nullptr && hypotheses[0].evidence.score < clear_biped;
+    if (anatomy.of_blocks) hypotheses[0] = {{}, block_view};
     std::array<float, plans.size()> scores{};
     for (std::size_t k = 0; k < plans.size(); ++k) {
-        scores[k] = weighed_score(*plans[k], readings[k].evidence, *readings[k].view);
-        anatomy.ranking.push_back({plans[k]->plan, scores[k], readings[k].evidence.doubt});
+        scores[k] = weighed_score(*plans[k], hypotheses[k].evidence, *hypotheses[k].view);
+        anatomy.ranking.push_back({plans[k]->plan, scores[k], hypotheses[k].evidence.doubt});
     }
-    PlanScore lifeless = read_lifeless(
+    PlanScore non_creature = read_non_creature(
         signs, *body,
-        scores.back() < 0.2F ? readings.back().evidence.doubt : "what stands out from it makes no body that we know");
-    if (anatomy.of_blocks) lifeless.score /= 2;  // Its square faces are explained.
-    anatomy.ranking.insert(anatomy.ranking.begin(), lifeless);
+        scores.back() < 0.2F ? hypotheses.back().evidence.doubt : "what stands out from it makes no body that we know");
+    if (anatomy.of_blocks) non_creature.score /= 2;  // Its square faces are explained.
+    anatomy.ranking.insert(anatomy.ranking.begin(), non_creature);
     std::ranges::stable_sort(anatomy.ranking, std::greater{}, &PlanScore::score);
 
     anatomy.plan = hints.plan.value_or(anatomy.ranking[0].plan);
     const PlanTemplate& plan = template_of(anatomy.plan);
-    anatomy.reason = anatomy.plan == Plan::none ? lifeless.reason : (!hints.plan ? plan.sign : "it was asked for");
+    anatomy.reason = anatomy.plan == Plan::none ? non_creature.reason : (!hints.plan ? plan.sign : "it was asked for");
     const float score = std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
     const float rival = anatomy.ranking[anatomy.ranking[0].plan == anatomy.plan ? 1 : 0].score;
     anatomy.confidence = score * score * score / (score * score * score + rival * rival * rival);
     const auto chosen = static_cast<std::size_t>(std::ranges::find(plans, &plan) - plans.begin());
-    anatomy.up = readings[chosen].view->up;
-    anatomy.forward = readings[chosen].view->forward;
+    anatomy.up = hypotheses[chosen].view->up;
+    anatomy.forward = hypotheses[chosen].view->forward;
     return anatomy;
 }
 
 Skeleton fit_skeleton(const Surface& surface, const Volume& volume, const Anatomy& anatomy, const Hints& hints) {
     const Figure figure = view_body(surface, volume, *anatomy.body, anatomy.up, anatomy.forward);
-    Sketch sketch(figure, hints);
+    SkeletonBuilder builder(figure, hints);
     if (anatomy.of_blocks && anatomy.plan == Plan::biped) {
         if (const std::optional<BlockFigure> blocks = read_block_figure(find_blocks(surface), figure.space)) {
-            draw_block_figure(sketch, *blocks);
-            return sketch.finish();
+            draw_block_figure(builder, *blocks);
+            return builder.finish();
         }
     }
-    template_of(anatomy.plan).fit(sketch);
-    draw_face(sketch);
-    draw_spare_limbs(sketch);
-    return sketch.finish();
+    template_of(anatomy.plan).fit(builder);
+    draw_face(builder);
+    draw_spare_limbs(builder);
+    return builder.finish();
 }
 
 }  // namespace sinew

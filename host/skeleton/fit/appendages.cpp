@@ -16,18 +16,18 @@ struct Skull {
     float radius;
 };
 
-Skull find_skull(const Sketch& sketch) {
-    const int bone = sketch.find("head");
+Skull find_skull(const SkeletonBuilder& builder) {
+    const int bone = builder.find("head");
     Skull skull{bone, {}, 0};
     for (int k = 0; bone >= 0 && k <= 8; ++k) {
-        const Vec3 at = lerp(sketch.strokes[bone].at, sketch.strokes[bone].aim, 0.15F + 0.07F * static_cast<float>(k));
-        if (const float depth = sketch.figure.space.depth(at); depth > skull.radius) skull = {bone, at, depth};
+        const Vec3 at = lerp(builder.bones[bone].at, builder.bones[bone].aim, 0.15F + 0.07F * static_cast<float>(k));
+        if (const float depth = builder.figure.space.depth(at); depth > skull.radius) skull = {bone, at, depth};
     }
     return skull;
 }
 
-bool grows_from_head(const Sketch& sketch, const Limb& limb) {
-    return sketch.trunk_bone_near(limb.base()) == sketch.find("head");
+bool grows_from_head(const SkeletonBuilder& builder, const Limb& limb) {
+    return builder.trunk_bone_near(limb.base()) == builder.find("head");
 }
 
 struct Ball {
@@ -54,10 +54,10 @@ Ball ball_through(const std::vector<Vec3>& points, float size) {
     return misfit < 0.07F * ball.radius && ball.radius < 0.65F * size ? ball : Ball{};
 }
 
-void draw_eyes(Sketch& sketch, const Skull& skull) {
-    const Surface& surface = *sketch.figure.surface;
-    const Affine to_view = sketch.figure.space.from_body();
-    const Stroke head = sketch.strokes[skull.bone];
+void draw_eyes(SkeletonBuilder& builder, const Skull& skull) {
+    const Surface& surface = *builder.figure.surface;
+    const Affine to_view = builder.figure.space.from_body();
+    const DraftBone head = builder.bones[skull.bone];
     std::map<std::uint32_t, std::vector<Vec3>> in_face;
     for (std::uint32_t k = 0; k < surface.shells.size(); ++k) {
         const Shell& shell = surface.shells[k];
@@ -86,28 +86,28 @@ void draw_eyes(Sketch& sketch, const Skull& skull) {
             eye = ball;
     }
     if (eye.radius == 0) return;
-    sketch.on_both_sides({{Limb{}, Limb{}}, true}, [&](const Space&, const Limb&) {
-        sketch.chain({"eye"}, {eye.centre, eye.centre + onward * eye.radius}, skull.bone);
+    builder.on_both_sides({{Limb{}, Limb{}}, true}, [&](const Space&, const Limb&) {
+        builder.chain({"eye"}, {eye.centre, eye.centre + onward * eye.radius}, skull.bone);
     });
 }
 
-void draw_ears(Sketch& sketch, const Skull& skull) {
+void draw_ears(SkeletonBuilder& builder, const Skull& skull) {
     // A person's hair and hat have tufts and corners, so on an upright head only a long ear counts.
-    const Stroke head = sketch.strokes[skull.bone];
+    const DraftBone head = builder.bones[skull.bone];
     const bool upright = normalized(head.aim - head.at).y > 0.8F;
     const auto like_ear = [&](const Pair& pair) {
         const Limb& limb = pair.limb();
         const Vec3 heading = normalized(limb.tip() - limb.root());
         const bool horn = limb.flatness < 1.15F && limb.free_length() > 7 * limb.thickness;
-        const bool fits = pair.whole() && !sketch.drawn(pair) && grows_from_head(sketch, limb) && !horn &&
+        const bool fits = pair.whole() && !builder.drawn(pair) && grows_from_head(builder, limb) && !horn &&
                           heading.z < 0.6F && limb.root().y > skull.centre.y - 0.3F * skull.radius;
         if (upright) return fits && limb.shaft > 1.2F * skull.radius && heading.y > 0.5F ? 1.0F : 0.0F;
         return fits ? 1.0F : 0.0F;
     };
     const Choice ears =
-        choose_pair(sketch.figure, like_ear, [](const Limb& limb) { return bulk(limb) * limb.flatness; });
+        choose_pair(builder.figure, like_ear, [](const Limb& limb) { return bulk(limb) * limb.flatness; });
     if (ears.pair != nullptr)
-        draw_chains(sketch, *ears.pair, "ear", bones_in(ears.pair->limb().free_length(), 0.07F, 3), 3);
+        draw_chains(builder, *ears.pair, "ear", bones_in(ears.pair->limb().free_length(), 0.07F, 3), 3);
 }
 
 struct Gape {
@@ -130,22 +130,22 @@ std::optional<Gape> gape_at(const Space& space, Vec3 point, Vec3 dorsal, float r
     const auto upper =
         std::max_element(runs.begin(), runs.end() - 1, [&](const auto& a, const auto& b) { return size(a) < size(b); });
     const auto& lower = runs.back();
-    // SkinBounds that goes on downward is the chest or a leg, and a thin run above a thick one is a horn.
+    // Flesh that goes on downward is the chest or a leg, and a thin run above a thick one is a horn.
     if (lower.second < step - reach || size(lower) < step || size(lower) > 1.3F * size(*upper) + step) return {};
     return Gape{point + dorsal * ((upper->first + upper->second) / 2),
                 point + dorsal * ((lower.first + lower.second) / 2)};
 }
 
-void draw_jaw(Sketch& sketch, const Skull& skull) {
+void draw_jaw(SkeletonBuilder& builder, const Skull& skull) {
     constexpr int stations = 16;
-    Stroke& head = sketch.strokes[skull.bone];
+    DraftBone& head = builder.bones[skull.bone];
     const Vec3 snout = head.aim - head.at, dorsal = normalized(cross(snout, head.hinge));
     if (normalized(snout).y > 0.8F) return;
     std::vector<Gape> gapes;
     for (int k = stations / 3; k <= stations; ++k) {
         const Vec3 point = head.at + snout * (static_cast<float>(k) / stations);
         if (const auto gape =
-                gape_at(sketch.figure.space, point, dorsal, std::max(2.2F * skull.radius, 1.3F * length(snout))))
+                gape_at(builder.figure.space, point, dorsal, std::max(2.2F * skull.radius, 1.3F * length(snout))))
             gapes.push_back(*gape);
     }
     if (gapes.size() < 3) return;
@@ -153,37 +153,37 @@ void draw_jaw(Sketch& sketch, const Skull& skull) {
     if (distance(head.aim, lips.lower) < distance(head.aim, lips.upper))
         head.aim = head.at + normalized(lips.upper - head.at) * length(snout);
     const Vec3 hinge = lerp(head.at, gapes.front().lower, 0.65F);
-    sketch.chain({"jaw"}, {sketch.figure.space.sunk(hinge, head.at, sketch.figure.space.spacing()), lips.lower},
-                 skull.bone, head.hinge);
+    builder.chain({"jaw"}, {builder.figure.space.sunk(hinge, head.at, builder.figure.space.spacing()), lips.lower},
+                  skull.bone, head.hinge);
 }
 
 }  // namespace
 
-void draw_face(Sketch& sketch) {
-    const Skull skull = find_skull(sketch);
+void draw_face(SkeletonBuilder& builder) {
+    const Skull skull = find_skull(builder);
     if (skull.bone < 0) return;
-    draw_jaw(sketch, skull);
-    draw_eyes(sketch, skull);
-    draw_ears(sketch, skull);
+    draw_jaw(builder, skull);
+    draw_eyes(builder, skull);
+    draw_ears(builder, skull);
 }
 
-void draw_spare_limbs(Sketch& sketch) {
+void draw_spare_limbs(SkeletonBuilder& builder) {
     int spare = 0;
-    for (const Pair& pair : sketch.figure.pairs) {
+    for (const Pair& pair : builder.figure.pairs) {
         const Limb& limb = pair.limb();
         // What hangs alone is a sword or a scabbard, what is on the head is hair or a hat, and a flat thing that
         // hangs down is a cape or a coat.
-        if (sketch.drawn(pair) || !pair.whole() || grows_from_head(sketch, limb) || limb.shaft < 0.2F) continue;
+        if (builder.drawn(pair) || !pair.whole() || grows_from_head(builder, limb) || limb.shaft < 0.2F) continue;
         const Vec3 heading = normalized(limb.tip() - limb.root());
         const bool raised = heading.y > -0.3F, flat = roundness(limb) < 0.7F;
         const bool on_back = limb.root().y > limb.base().y && limb.tip().y > limb.base().y + 0.3F * limb.free_length();
         if ((flat && raised && heading.z > -0.85F) || on_back) {
-            if (sketch.find("hindwing_1_l") < 0)
-                draw_wing(sketch, pair, sketch.find("wing_1_l") < 0 ? "wing" : "hindwing");
-        } else if ((!flat || (sketch.find("wing_1_l") >= 0 && trailing(limb) > 0)) && spare < 6) {
+            if (builder.find("hindwing_1_l") < 0)
+                draw_wing(builder, pair, builder.find("wing_1_l") < 0 ? "wing" : "hindwing");
+        } else if ((!flat || (builder.find("wing_1_l") >= 0 && trailing(limb) > 0)) && spare < 6) {
             do ++spare;
-            while (sketch.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
-            draw_chains(sketch, pair, "limb_" + std::to_string(spare), 3, 4);
+            while (builder.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
+            draw_chains(builder, pair, "limb_" + std::to_string(spare), 3, 4);
         }
     }
 }

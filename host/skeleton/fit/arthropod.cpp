@@ -106,34 +106,34 @@ Evidence read_arthropod(const Figure& figure, int pairs, int most_pairs) {
     return evidence;
 }
 
-void fit_arthropod(Sketch& sketch, int pairs) {
-    const Figure& figure = sketch.figure;
+void fit_arthropod(SkeletonBuilder& builder, int pairs) {
+    const Figure& figure = builder.figure;
     const BugParts parts = find_bug_parts(figure, pairs);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.13F});
+    draw_trunk(builder, parts.trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.13F});
     const int bones = parts.legs.size() > 6 ? 3 : 4;
     for (std::size_t k = 0; k < parts.legs.size(); ++k)
-        draw_chains(sketch, *parts.legs[k].pair, "leg_" + std::to_string(k + 1), 3, bones);
+        draw_chains(builder, *parts.legs[k].pair, "leg_" + std::to_string(k + 1), 3, bones);
 
     const Pair* claws = parts.claws;
     const Pair* antennae = nullptr;
     const float thorax = parts.trunk.line.at((parts.trunk.hips + parts.trunk.chest) / 2).z;
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        if (sketch.drawn(pair) || &pair == claws || roundness(limb) < 0.5F || limb.shaft < 0.08F ||
+        if (builder.drawn(pair) || &pair == claws || roundness(limb) < 0.5F || limb.shaft < 0.08F ||
             limb.root().z < thorax)
             continue;
         const Pair*& slot = limb.root().y > limb.base().y + 0.2F * limb.exit ? antennae : claws;
         if (slot == nullptr) slot = &pair;
     }
-    if (claws != nullptr) draw_chains(sketch, *claws, "claw", 2, 4);
-    if (antennae != nullptr) draw_chains(sketch, *antennae, "antenna", 2, 3);
+    if (claws != nullptr) draw_chains(builder, *claws, "claw", 2, 4);
+    if (antennae != nullptr) draw_chains(builder, *antennae, "antenna", 2, 3);
     // An insect's wing has no joint but the one at its root.
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
-        if (sketch.drawn(pair) || !pair.whole() || limb.shaft < 0.1F || limb.tip().y < limb.base().y - 0.05F ||
-            sketch.find("hindwing_1_l") >= 0)
+        if (builder.drawn(pair) || !pair.whole() || limb.shaft < 0.1F || limb.tip().y < limb.base().y - 0.05F ||
+            builder.find("hindwing_1_l") >= 0)
             continue;
-        draw_chains(sketch, pair, sketch.find("wing_1_l") < 0 ? "wing" : "hindwing", 1, 1);
+        draw_chains(builder, pair, builder.find("wing_1_l") < 0 ? "wing" : "hindwing", 1, 1);
     }
 }
 

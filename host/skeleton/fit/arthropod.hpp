@@ -2,12 +2,12 @@
 #pragma once
 
 #include "skeleton/fit/evidence.hpp"
-#include "skeleton/fit/sketch.hpp"
+#include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
 /// `most_pairs` above `pairs` admits bodies with more legs than the plan's own, such as crabs.
 Evidence read_arthropod(const Figure& figure, int pairs, int most_pairs);
-void fit_arthropod(Sketch& sketch, int pairs);
+void fit_arthropod(SkeletonBuilder& builder, int pairs);
 
 }  // namespace sinew::shape

@@ -129,20 +129,20 @@ std::optional<BlockFigure> read_block_figure(const std::vector<Box>& blocks, con
     return BlockFigure{head, torso, arm, leg};
 }
 
-void draw_block_figure(Sketch& sketch, const BlockFigure& figure) {
+void draw_block_figure(SkeletonBuilder& builder, const BlockFigure& figure) {
     const auto& [head, torso, arm, leg] = figure;
     const float hip = std::max(leg.high.y, torso.low.y) - 0.15F * leg.size().x, nape = head.low.y;
     const auto on_spine = [&](float share) { return Vec3{0, std::lerp(torso.low.y, nape, share), torso.centre().z}; };
     const Vec3 skull{0, nape, std::clamp(torso.centre().z, head.low.z, head.high.z)};
-    sketch.chain({"hips", "spine_1", "spine_2", "spine_3", "neck_1", "head"},
-                 {on_spine(0),
-                  on_spine(0.2F),
-                  on_spine(0.43F),
-                  on_spine(0.66F),
-                  on_spine(0.95F),
-                  skull,
-                  {0, head.high.y, skull.z}},
-                 -1);
+    builder.chain({"hips", "spine_1", "spine_2", "spine_3", "neck_1", "head"},
+                  {on_spine(0),
+                   on_spine(0.2F),
+                   on_spine(0.43F),
+                   on_spine(0.66F),
+                   on_spine(0.95F),
+                   skull,
+                   {0, head.high.y, skull.z}},
+                  -1);
 
     const bool hangs = arm.size().y > arm.size().x;
     const float radius = std::min(arm.size().x, arm.size().y) / 2, z = arm.centre().z;
@@ -153,19 +153,19 @@ void draw_block_figure(Sketch& sketch, const BlockFigure& figure) {
     };
     Pair both{.mirrored = true};
     both.sides[0] = Limb{.path = Path::through({shoulder, fingers})};
-    sketch.on_both_sides(both, [&](const Space&, const Limb&) {
-        const int hand = sketch.chain({"clavicle", "upper_arm", "forearm", "hand"},
-                                      {{0.3F * torso.high.x, shoulder.y, torso.centre().z},
-                                       shoulder,
-                                       lerp(shoulder, fingers, 0.42F),
-                                       lerp(shoulder, fingers, 0.8F),
-                                       fingers},
-                                      sketch.find("spine_3"), cross(fingers - shoulder, onward));
-        sketch.strokes[hand - 3].hinge = cross(leftward, onward);
+    builder.on_both_sides(both, [&](const Space&, const Limb&) {
+        const int hand = builder.chain({"clavicle", "upper_arm", "forearm", "hand"},
+                                       {{0.3F * torso.high.x, shoulder.y, torso.centre().z},
+                                        shoulder,
+                                        lerp(shoulder, fingers, 0.42F),
+                                        lerp(shoulder, fingers, 0.8F),
+                                        fingers},
+                                       builder.find("spine_3"), cross(fingers - shoulder, onward));
+        builder.bones[hand - 3].hinge = cross(leftward, onward);
         // The knee is a little ahead, so that an IK solver need not guess which way it bends.
-        sketch.chain({"thigh", "shin", "foot", "toe"},
-                     {on_leg(0, 0), on_leg(0.46F, 0.03F), on_leg(0.86F, 0), on_leg(0.96F, 0.27F), on_leg(0.96F, 0.5F)},
-                     0);
+        builder.chain({"thigh", "shin", "foot", "toe"},
+                      {on_leg(0, 0), on_leg(0.46F, 0.03F), on_leg(0.86F, 0), on_leg(0.96F, 0.27F), on_leg(0.96F, 0.5F)},
+                      0);
     });
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "skeleton/fit/sketch.hpp"
+#include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
@@ -18,6 +18,6 @@ struct BlockFigure {
 
 std::optional<BlockFigure> read_block_figure(const std::vector<Box>& blocks, const Space& space);
 
-void draw_block_figure(Sketch& sketch, const BlockFigure& figure);
+void draw_block_figure(SkeletonBuilder& builder, const BlockFigure& figure);
 
 }  // namespace sinew::shape

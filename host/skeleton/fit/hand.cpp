@@ -18,7 +18,7 @@ struct Hand {
     [[nodiscard]] Vec3 middle() const { return wrist + along * (length / 2); }
 };
 
-Hand measure_hand(const Space& space, const Stroke& bone) {
+Hand measure_hand(const Space& space, const DraftBone& bone) {
     Hand hand{bone.at, normalized(bone.aim - bone.at), {}, distance(bone.at, bone.aim)};
     // The arm's line ends in the farthest corner of a mitten, so the hand is aimed anew through its own middle.
     Vec3 flesh = lerp(bone.at, bone.aim, 0.45F);
@@ -96,17 +96,17 @@ std::optional<Path> take_thumb(std::vector<Path>& fingers, const Hand& hand) {
 
 }  // namespace
 
-void draw_fingers(Sketch& sketch, const Space& space, int hand_bone, bool holding) {
-    const std::optional<int> wanted = sketch.hints.fingers;
-    const Hand hand = measure_hand(space, sketch.strokes[hand_bone]);
+void draw_fingers(SkeletonBuilder& builder, const Space& space, int hand_bone, bool holding) {
+    const std::optional<int> wanted = builder.hints.fingers;
+    const Hand hand = measure_hand(space, builder.bones[hand_bone]);
     if (wanted == 0 || !(hand.length > 2 * space.spacing())) return;
-    std::vector<Path> fingers = trace_fingers(*sketch.figure.surface, space, hand);
+    std::vector<Path> fingers = trace_fingers(*builder.figure.surface, space, hand);
     // The guard of a sword and the rim of a shield stand out from a fist as fingers would.
     const float stoutness = space.depth(hand.wrist + hand.along * (0.4F * hand.length)) / hand.length;
     if (!wanted && (holding ? stoutness > 0.2F : fingers.size() < 3 && stoutness > 0.31F)) {
         // A ball or a fist has no finger to bend, and no direction of its own.
-        Stroke& bone = sketch.strokes[hand_bone];
-        bone.aim = bone.at + normalized(bone.at - sketch.strokes[bone.parent].at) * hand.length;
+        DraftBone& bone = builder.bones[hand_bone];
+        bone.aim = bone.at + normalized(bone.at - builder.bones[bone.parent].at) * hand.length;
         return;
     }
     std::optional<Path> thumb = take_thumb(fingers, hand);
@@ -125,17 +125,18 @@ void draw_fingers(Sketch& sketch, const Space& space, int hand_bone, bool holdin
 
     if (thumb) {
         const std::vector<Vec3> corners = cut_evenly(from_knuckle(*thumb, hand, 0.17F * hand.length, 1), 3);
-        sketch.numbered_chain("thumb", corners, hand_bone, cross(corners.back() - corners.front(), hand.palm - across));
+        builder.numbered_chain("thumb", corners, hand_bone,
+                               cross(corners.back() - corners.front(), hand.palm - across));
     }
     constexpr std::array names{"index", "middle", "ring", "little"};
     for (std::size_t k = 0; k < fingers.size(); ++k) {
         const Path finger = from_knuckle(fingers[k], hand, 0.5F * hand.length, 0.3F);
-        sketch.numbered_chain(names[fingers.size() == 1 ? 1 : k],
-                              {finger.start(), finger.at_share(0.42F), finger.at_share(0.72F), finger.end()}, hand_bone,
-                              cross(hand.along, hand.palm));
+        builder.numbered_chain(names[fingers.size() == 1 ? 1 : k],
+                               {finger.start(), finger.at_share(0.42F), finger.at_share(0.72F), finger.end()},
+                               hand_bone, cross(hand.along, hand.palm));
     }
-    sketch.strokes[hand_bone].aim = hand.middle();
-    sketch.strokes[hand_bone].tipped = false;
+    builder.bones[hand_bone].aim = hand.middle();
+    builder.bones[hand_bone].tipped = false;
 }
 
 }  // namespace sinew::shape

@@ -3,7 +3,7 @@
 
 #include "rig/plan.hpp"
 #include "skeleton/fit/evidence.hpp"
-#include "skeleton/fit/sketch.hpp"
+#include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
@@ -12,7 +12,7 @@ struct PlanTemplate {
     const char* sign;  ///< A clause that says what such a body is known by.
     Evidence (*read)(const Figure&);
     /// Draws the plan's skeleton, or as much of it as the figure has parts for.
-    void (*fit)(Sketch&);
+    void (*fit)(SkeletonBuilder&);
 };
 
 extern const PlanTemplate biped_plan, quadruped_plan, hexapod_plan, octopod_plan, avian_plan, serpentine_plan,

@@ -40,20 +40,21 @@ void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t join
         pull * space.run(corners[joint], direction, std::min(1.5F * space.depth(corners[joint]), 0.6F * bone));
 }
 
-int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent) {
-    const Stroke& spine = sketch.strokes[parent];
+int draw_girdle(SkeletonBuilder& builder, const std::string& role, Vec3 socket, int parent) {
+    const DraftBone& spine = builder.bones[parent];
     // On a level back the blade of the pelvis slopes forward from the socket.
     const Vec3 along = normalized(spine.aim - spine.at);
     const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(1.8F * distance(spine.at, socket), 0.18F));
-    const int bone = sketch.chain(
-        {role}, {sketch.figure.space.sunk(lerp(root, socket, 0.15F), spine.at, sketch.figure.space.spacing()), socket},
+    const int bone = builder.chain(
+        {role},
+        {builder.figure.space.sunk(lerp(root, socket, 0.15F), spine.at, builder.figure.space.spacing()), socket},
         parent, onward);
-    sketch.strokes[bone].tipped = false;
+    builder.bones[bone].tipped = false;
     return bone;
 }
 
-void draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent) {
-    const Path path = hung_from_flank(space, leg, sketch.strokes[parent].at.y - 0.3F * leg.path.points().front().depth);
+void draw_hind_leg(SkeletonBuilder& builder, const Space& space, const Limb& leg, int parent) {
+    const Path path = hung_from_flank(space, leg, builder.bones[parent].at.y - 0.3F * leg.path.points().front().depth);
     std::vector<Vec3> corners = cut_at_bends(path, {0.26F, 0.54F, 0.85F}, 0.05F);
     set_toward(space, corners, 1, onward * 0.5F);
     set_toward(space, corners, 2, onward * -0.2F);
@@ -61,12 +62,12 @@ void draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int pare
     const Vec3 thigh = corners[1] - corners[0];
     const Vec3 usual =
         std::abs(thigh.x) > std::abs(thigh.y) + std::abs(thigh.z) ? hinge_of(corners, cross(thigh, -upward)) : leftward;
-    const int pelvis = draw_girdle(sketch, "pelvis", corners[0], parent);
-    sketch.chain({"thigh", "shin", "foot", "toe"}, corners, pelvis, usual);
+    const int pelvis = draw_girdle(builder, "pelvis", corners[0], parent);
+    builder.chain({"thigh", "shin", "foot", "toe"}, corners, pelvis, usual);
 }
 
-void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
-    sketch.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
+void draw_wing(SkeletonBuilder& builder, const Pair& wings, const std::string& stem) {
+    builder.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
         const Path path = wing.path.between(0.75F * wing.exit, wing.path.length());
         std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.47F, 0.75F}, 0.04F);
         const Vec3 span = normalized(path.end() - path.start());
@@ -77,29 +78,29 @@ void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem) {
             corners[k] += ahead * std::max(front - 0.25F * (front + back), 0.0F);
         }
         const int last =
-            sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(wing.base()), cross(span, -upward));
+            builder.numbered_chain(stem, corners, builder.trunk_bone_near(wing.base()), cross(span, -upward));
 
         // Flight feathers fan and flex behind the bones, so a broad wing has a row of short ones to carry them.
         constexpr float feathered_chord = 0.07F;
         int feathers = 0;
         for (int bone = last - 3; bone <= last && stem == "wing"; ++bone) {
-            const Vec3 root = lerp(sketch.strokes[bone].at, sketch.strokes[bone].aim, 0.5F);
+            const Vec3 root = lerp(builder.bones[bone].at, builder.bones[bone].aim, 0.5F);
             const float chord = space.run(root, -ahead, 0.3F);
             if (chord < feathered_chord) continue;
-            sketch.chain({"feather_" + std::to_string(++feathers)},
-                         {root - ahead * (0.3F * chord), root - ahead * chord}, bone, span);
-            sketch.strokes[bone].tipped = true;
+            builder.chain({"feather_" + std::to_string(++feathers)},
+                          {root - ahead * (0.3F * chord), root - ahead * chord}, bone, span);
+            builder.bones[bone].tipped = true;
         }
     });
 }
 
-void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, int least, int most) {
-    sketch.on_both_sides(pair, [&](const Space&, const Limb& limb) {
+void draw_chains(SkeletonBuilder& builder, const Pair& pair, const std::string& stem, int least, int most) {
+    builder.on_both_sides(pair, [&](const Space&, const Limb& limb) {
         const float root = std::max(limb.exit - limb.path.point(limb.exit).depth * 0.5F, 0.6F * limb.exit);
         const std::vector<Vec3> corners = cut_where_bent(limb.path.between(root, limb.path.length()), least, most);
         const Vec3 level = cross(corners.back() - corners.front(), -upward);
         const Vec3 usual = length(level) > 0.3F * limb.free_length() ? level : leftward;
-        sketch.numbered_chain(stem, corners, sketch.trunk_bone_near(limb.base()), hinge_of(corners, usual));
+        builder.numbered_chain(stem, corners, builder.trunk_bone_near(limb.base()), hinge_of(corners, usual));
     });
 }
 

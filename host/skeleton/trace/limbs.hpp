@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "skeleton/fit/sketch.hpp"
+#include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
@@ -18,15 +18,15 @@ Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
 void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t joint, Vec3 pull);
 
 /// Draws one side of a pelvis, from the spine to the socket of a leg, and returns its index.
-int draw_girdle(Sketch& sketch, const std::string& role, Vec3 socket, int parent);
+int draw_girdle(SkeletonBuilder& builder, const std::string& role, Vec3 socket, int parent);
 
 /// Draws a leg that stands on its toes.
-void draw_hind_leg(Sketch& sketch, const Space& space, const Limb& leg, int parent);
+void draw_hind_leg(SkeletonBuilder& builder, const Space& space, const Limb& leg, int parent);
 
 /// Draws a wing named `stem`, with its bones toward the leading edge.
-void draw_wing(Sketch& sketch, const Pair& wings, const std::string& stem);
+void draw_wing(SkeletonBuilder& builder, const Pair& wings, const std::string& stem);
 
 /// Draws a plain chain down each limb of a pair, of as many bones from `least` to `most` as its bends call for.
-void draw_chains(Sketch& sketch, const Pair& pair, const std::string& stem, int least, int most);
+void draw_chains(SkeletonBuilder& builder, const Pair& pair, const std::string& stem, int least, int most);
 
 }  // namespace sinew::shape

@@ -57,11 +57,11 @@ std::vector<std::uint32_t> farthest_first(const PathTree& tree) {
 
 }  // namespace
 
-// As in TEASAR (Sato and others, 2000), but a step's toll falls with the cube of the depth and not its square: where
+// As in TEASAR (Sato and others, 2000), but a step's cost falls with the cube of the depth and not its square: where
 // a hand touches a thigh, the way down the arm must still be cheaper than the short way through the touch.
 PathTree deepest_paths(const Volume& volume, std::uint32_t root) {
     struct State {
-        float cost, toll;
+        float cost, step_cost;
     };
     // The first entry stands for the air, which no path improves: `no_voxel` + 1 is 0.
     const std::size_t count = volume.cells.size();
@@ -82,13 +82,15 @@ PathTree deepest_paths(const Volume& volume, std::uint32_t root) {
         std::uint32_t improved = 0;  // Found without branches, since which steps improve cannot be predicted.
         for (std::size_t k = 0; k < steps.size(); ++k) {
             const State there = states[around[steps[k].offset] + 1];
-            improved |= static_cast<std::uint32_t>(here.cost + lengths[k] * (here.toll + there.toll) < there.cost) << k;
+            improved |=
+                static_cast<std::uint32_t>(here.cost + lengths[k] * (here.step_cost + there.step_cost) < there.cost)
+                << k;
         }
         for (; improved != 0; improved &= improved - 1) {
             const int k = std::countr_zero(improved);
             const std::uint32_t next = around[steps[k].offset];
             State& there = states[next + 1];
-            there.cost = here.cost + lengths[k] * (here.toll + there.toll);
+            there.cost = here.cost + lengths[k] * (here.step_cost + there.step_cost);
             tree.toward_root[next] = voxel;
             tree.reach[next] = tree.reach[voxel] + steps[k].cost;
             queue.put(next, there.cost);

@@ -81,17 +81,17 @@ float head_start(const Path& line, float earliest) {
     return earliest;
 }
 
-void draw_tail(Sketch& sketch, const Path& rear, float bone_length) {
+void draw_tail(SkeletonBuilder& builder, const Path& rear, float bone_length) {
     const float start = 0.8F * rear.points().front().depth;
     if (rear.length() < std::max(1.5F * rear.points().front().depth, 0.05F)) return;
     const Path tail = rear.between(std::min(start, bone_length), rear.length());
-    sketch.numbered_chain(
+    builder.numbered_chain(
         "tail", cut_evenly(tail, bones_in(tail.length(), std::max(bone_length, tail.mean(0, tail.length()).depth), 16)),
         0);
 }
 
-void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
-    const Space& space = sketch.figure.space;
+void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& style) {
+    const Space& space = builder.figure.space;
     const Path& line = trunk.line;
     const float front = line.length() - trunk.chest;
     const float earliest = trunk.chest + 0.42F * front;
@@ -122,8 +122,8 @@ void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style) {
     const PathPoint skull = deepest(line, head + 0.3F * (line.length() - head), line.length());
     const Vec3 face = skull.at + onward * space.run(skull.at, onward);
     corners.push_back(face.z > line.end().z + 0.3F * skull.depth && line.end().y > face.y ? face : line.end());
-    sketch.chain(roles, corners, -1);
-    draw_tail(sketch, trunk.rear(), style.tail_bone);
+    builder.chain(roles, corners, -1);
+    draw_tail(builder, trunk.rear(), style.tail_bone);
 }
 
 }  // namespace sinew::shape

@@ -1,7 +1,7 @@
 // The line of a level body, from rump to snout, and the bones along it.
 #pragma once
 
-#include "skeleton/fit/sketch.hpp"
+#include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
@@ -32,9 +32,9 @@ struct TrunkStyle {
 };
 
 /// Draws hips, spine, neck, head and tail.
-void draw_trunk(Sketch& sketch, const Trunk& trunk, const TrunkStyle& style);
+void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& style);
 
 /// Draws a tail along what sticks out of the body on `rear`, which begins at the hips.
-void draw_tail(Sketch& sketch, const Path& rear, float bone_length);
+void draw_tail(SkeletonBuilder& builder, const Path& rear, float bone_length);
 
 }  // namespace sinew::shape

@@ -80,10 +80,10 @@ Evidence read_aquatic(const Figure& figure) {
     return evidence;
 }
 
-void fit_aquatic(Sketch& sketch) {
-    const Figure& figure = sketch.figure;
+void fit_aquatic(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
     const Trunk trunk = find_fish_trunk(figure);
-    draw_trunk(sketch, trunk, {.spine_bones = 4, .neck_bone = 0, .tail_bone = 0.08F, .least_head = 2.0F});
+    draw_trunk(builder, trunk, {.spine_bones = 4, .neck_bone = 0, .tail_bone = 0.08F, .least_head = 2.0F});
     std::vector<const Pair*> fins;
     const Pair* flukes = nullptr;
     for (const Pair& pair : figure.pairs) {
@@ -101,13 +101,13 @@ void fit_aquatic(Sketch& sketch) {
         std::stable_sort(fins.begin() + 1, fins.end(),
                          [](const Pair* a, const Pair* b) { return a->limb().root().z > b->limb().root().z; });
     for (std::size_t k = 0; k < fins.size(); ++k)
-        draw_chains(sketch, *fins[k], "fin_" + std::to_string(k + 1), bones_in(fins[k]->limb().free_length(), 0.07F, 4),
-                    4);
-    sketch.leave_no_spares();
-    if (flukes != nullptr) draw_chains(sketch, *flukes, "fluke", 1, 2);
+        draw_chains(builder, *fins[k], "fin_" + std::to_string(k + 1),
+                    bones_in(fins[k]->limb().free_length(), 0.07F, 4), 4);
+    builder.leave_no_spares();
+    if (flukes != nullptr) draw_chains(builder, *flukes, "fluke", 1, 2);
     if (const Path fin = find_dorsal_fin(figure, trunk, 1); fin.length() > 0.04F) {
-        sketch.numbered_chain("dorsal", cut_evenly(fin, bones_in(fin.length(), 0.1F, 2)),
-                              sketch.trunk_bone_near(fin.start()));
+        builder.numbered_chain("dorsal", cut_evenly(fin, bones_in(fin.length(), 0.1F, 2)),
+                               builder.trunk_bone_near(fin.start()));
     }
 }
 

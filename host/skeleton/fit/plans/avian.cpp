@@ -98,9 +98,9 @@ Evidence read_avian(const Figure& figure) {
 }
 
 /// Wings that do not stand clear of the body lie along its flanks. Only their tips show.
-void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
+void draw_folded_wings(SkeletonBuilder& builder, const Trunk& trunk) {
     const Pair wings{{Limb{}, Limb{}}, true};
-    sketch.on_both_sides(wings, [&](const Space& space, const Limb&) {
+    builder.on_both_sides(wings, [&](const Space& space, const Limb&) {
         const float rump = std::max(trunk.hips - 0.8F * trunk.line.point(trunk.hips).depth, 0.0F);
         std::vector<Vec3> corners;
         for (const float share : {0.0F, 0.35F, 0.7F, 1.0F}) {
@@ -108,24 +108,24 @@ void draw_folded_wings(Sketch& sketch, const Trunk& trunk) {
             const Vec3 high = p.at + upward * (0.3F * p.depth);
             corners.push_back(high + leftward * ((share == 0 ? 0.65F : 0.88F) * space.run(high, leftward)));
         }
-        sketch.numbered_chain("wing", corners, sketch.trunk_bone_near(trunk.line.at(trunk.chest)), -upward);
+        builder.numbered_chain("wing", corners, builder.trunk_bone_near(trunk.line.at(trunk.chest)), -upward);
     });
 }
 
-void fit_avian(Sketch& sketch) {
-    const BirdParts parts = find_bird_parts(sketch.figure);
-    draw_trunk(sketch, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
+void fit_avian(SkeletonBuilder& builder) {
+    const BirdParts parts = find_bird_parts(builder.figure);
+    draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
     if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
-                                     parts.wings.pair->limb().tip().x > 1.6F * sketch.figure.body->core_depth)) {
-        draw_wing(sketch, *parts.wings.pair, "wing");
-    } else if (sketch.hints.plan ||
-               std::ranges::any_of(sketch.figure.pairs, [](const Pair& pair) { return trailing(pair.limb()) > 0; })) {
-        draw_folded_wings(sketch, parts.trunk);
-        sketch.leave_no_spares();
+                                     parts.wings.pair->limb().tip().x > 1.6F * builder.figure.body->core_depth)) {
+        draw_wing(builder, *parts.wings.pair, "wing");
+    } else if (builder.hints.plan ||
+               std::ranges::any_of(builder.figure.pairs, [](const Pair& pair) { return trailing(pair.limb()) > 0; })) {
+        draw_folded_wings(builder, parts.trunk);
+        builder.leave_no_spares();
     }
     if (parts.legs.pair != nullptr) {
-        sketch.on_both_sides(*parts.legs.pair,
-                             [&](const Space& space, const Limb& leg) { draw_hind_leg(sketch, space, leg, 0); });
+        builder.on_both_sides(*parts.legs.pair,
+                              [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     }
 }
 

@@ -57,7 +57,7 @@ float hip_height(const Figure& figure, const BipedParts& parts, float shoulder) 
     return std::max(blended, std::min(seen, crotch + 0.6F * thigh));
 }
 
-void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pelvis) {
+void draw_biped_leg(SkeletonBuilder& builder, const Space& space, const Limb& leg, Vec3 pelvis) {
     const Path& path = leg.path;
     const Vec3 low = lowest_point(leg);
     const float sole = low.y - space.run(low, -upward, 0.03F), height = std::max(pelvis.y - sole, 0.05F);
@@ -90,11 +90,11 @@ void draw_biped_leg(Sketch& sketch, const Space& space, const Limb& leg, Vec3 pe
                                    space.spacing() / 2);
     const float foot = std::max(space.run(instep, ahead, height), long_foot ? dot(leg.tip() - instep, ahead) : 0.01F);
     const Vec3 toe = space.middle(instep + ahead * (0.55F * foot), leftward, shin.depth);
-    sketch.chain({"thigh", "shin", "foot", "toe"}, {hip, knee, ankle, toe, toe + ahead * (0.45F * foot)}, 0,
-                 hinge_of({hip, knee, ankle}, leftward));
+    builder.chain({"thigh", "shin", "foot", "toe"}, {hip, knee, ankle, toe, toe + ahead * (0.45F * foot)}, 0,
+                  hinge_of({hip, knee, ankle}, leftward));
 }
 
-void draw_biped_arm(Sketch& sketch, const Space& space, const Limb& limb, const Path& arm, int chest) {
+void draw_biped_arm(SkeletonBuilder& builder, const Space& space, const Limb& limb, const Path& arm, int chest) {
     const float length = arm.length();
     // Fingers that are big enough to have lines of their own part from each other beyond the wrist.
     float latest = 0.85F * length;
@@ -113,21 +113,21 @@ void draw_biped_arm(Sketch& sketch, const Space& space, const Limb& limb, const 
     });
     const std::vector<Vec3> bent = cut_at_bends(arm.between(0, wrist), {0.52F}, 0.03F);
     const Vec3 shoulder = bent[0],
-               breastbone = nearest_on_segment(shoulder, sketch.strokes[chest].at, sketch.strokes[chest].aim);
+               breastbone = nearest_on_segment(shoulder, builder.bones[chest].at, builder.bones[chest].aim);
     Vec3 collar = lerp(breastbone, shoulder, 0.3F);
     collar.y = shoulder.y;
     const Vec3 across = cross(bent[2] - shoulder, onward);
     const Vec3 usual = sinew::length(across) > 0.3F * wrist ? across : -leftward;
-    const int hand = sketch.chain({"clavicle", "upper_arm", "forearm", "hand"},
-                                  {collar, shoulder, bent[1], bent[2], arm.end()}, chest, hinge_of(bent, usual));
-    sketch.strokes[hand - 3].hinge = cross(leftward, onward);
-    draw_fingers(sketch, space, hand, limb.holding);
+    const int hand = builder.chain({"clavicle", "upper_arm", "forearm", "hand"},
+                                   {collar, shoulder, bent[1], bent[2], arm.end()}, chest, hinge_of(bent, usual));
+    builder.bones[hand - 3].hinge = cross(leftward, onward);
+    draw_fingers(builder, space, hand, limb.holding);
 }
 
-void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float shoulder) {
-    const Space& space = sketch.figure.space;
-    const Head head = find_upright_head(sketch.figure, column, shoulder);
-    const float base = head.narrowest.at.y, stature = shoulder - sketch.figure.floor();
+void draw_biped_spine(SkeletonBuilder& builder, const Path& column, Vec3 pelvis, float shoulder) {
+    const Space& space = builder.figure.space;
+    const Head head = find_upright_head(builder.figure, column, shoulder);
+    const float base = head.narrowest.at.y, stature = shoulder - builder.figure.floor();
     const float step = std::min(0.75F * head.narrowest.depth, 0.04F * stature);
     const float skull = std::max(base + step, shoulder + 0.03F * stature);
     const float neck =
@@ -144,7 +144,7 @@ void draw_biped_spine(Sketch& sketch, const Path& column, Vec3 pelvis, float sho
         space.sunk({throat.x, neck, (throat.z + corners.back().z) / 2}, throat, head.narrowest.depth / 2));
     corners.push_back({throat.x, skull, (throat.z + at_height(column, skull).at.z) / 2});
     corners.push_back({head.crown.x, std::max(head.crown.y, skull + 0.02F), head.crown.z});
-    sketch.chain({"hips", "spine_1", "spine_2", "spine_3", "neck_1", "head"}, corners, -1);
+    builder.chain({"hips", "spine_1", "spine_2", "spine_3", "neck_1", "head"}, corners, -1);
 }
 
 Evidence read_biped(const Figure& figure) {
@@ -180,8 +180,8 @@ Evidence read_biped(const Figure& figure) {
     return evidence;
 }
 
-void fit_biped(Sketch& sketch) {
-    const Figure& figure = sketch.figure;
+void fit_biped(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
     const BipedParts parts = find_biped_parts(figure);
     const std::size_t side = parts.arms.sides[0] ? 0 : 1;
     const auto column_for = [&](const Space& space) {
@@ -193,19 +193,19 @@ void fit_biped(Sketch& sketch) {
     Vec3 pelvis = at_height(parts.column, hips).at;
     pelvis.y = hips;
 
-    draw_biped_spine(sketch, parts.column, pelvis, shoulder);
-    sketch.on_both_sides(parts.arms, [&](const Space& space, const Limb& arm) {
-        draw_biped_arm(sketch, space, arm, arm_from_shoulder(space, arm, column_for(space)), sketch.find("spine_3"));
+    draw_biped_spine(builder, parts.column, pelvis, shoulder);
+    builder.on_both_sides(parts.arms, [&](const Space& space, const Limb& arm) {
+        draw_biped_arm(builder, space, arm, arm_from_shoulder(space, arm, column_for(space)), builder.find("spine_3"));
     });
-    sketch.on_both_sides(parts.legs, [&](const Space& space, const Limb& leg) {
-        draw_biped_leg(sketch, space, leg, space.flipped ? mirrored(pelvis) : pelvis);
+    builder.on_both_sides(parts.legs, [&](const Space& space, const Limb& leg) {
+        draw_biped_leg(builder, space, leg, space.flipped ? mirrored(pelvis) : pelvis);
     });
     // A cape also hangs behind the hips, but is flat.
     const Path rear = figure.reach(figure.stem_near(pelvis), normalized({0, -0.3F, -1}));
     const Limb tail =
         measure_limb(rear, 0, std::min(rear.points().front().depth, rear.length()), figure.space.spacing());
     if (tail.shaft > 0.12F && roundness(tail) > 0.7F && rear.end().z < pelvis.z - 1.6F * rear.points().front().depth)
-        draw_tail(sketch, rear, 0.09F);
+        draw_tail(builder, rear, 0.09F);
 }
 
 }  // namespace

@@ -42,25 +42,25 @@ Path longest_trunk(const Figure& figure) {
 }
 
 /// Whether a bone already runs by `point`.
-bool has_bone_by(const Sketch& sketch, Vec3 point, float reach) {
-    return std::ranges::any_of(sketch.strokes, [&](const Stroke& s) {
+bool has_bone_by(const SkeletonBuilder& builder, Vec3 point, float reach) {
+    return std::ranges::any_of(builder.bones, [&](const DraftBone& s) {
         return distance(point, nearest_on_segment(point, s.at, s.aim)) < reach;
     });
 }
 
-void draw_free_limb(Sketch& sketch, const Pair& pair, const std::string& stem, int bones) {
-    if (standing(sketch.figure, pair, 0.1F) < 0.5F) return draw_chains(sketch, pair, stem, bones, bones);
-    sketch.on_both_sides(pair, [&](const Space& space, const Limb& leg) {
+void draw_free_limb(SkeletonBuilder& builder, const Pair& pair, const std::string& stem, int bones) {
+    if (standing(builder.figure, pair, 0.1F) < 0.5F) return draw_chains(builder, pair, stem, bones, bones);
+    builder.on_both_sides(pair, [&](const Space& space, const Limb& leg) {
         const Path path = hung_from_flank(space, leg, leg.base().y);
         const std::vector<Vec3> corners = cut_at_bends(path, std::max(bones, bones_in(path.length(), free_bone, 4)));
-        sketch.numbered_chain(stem, corners,
-                              draw_girdle(sketch, stem + "_0", corners[0], sketch.trunk_bone_near(path.start())),
-                              hinge_of(corners, leftward));
+        builder.numbered_chain(stem, corners,
+                               draw_girdle(builder, stem + "_0", corners[0], builder.trunk_bone_near(path.start())),
+                               hinge_of(corners, leftward));
     });
 }
 
-void fit_free(Sketch& sketch) {
-    const Figure& figure = sketch.figure;
+void fit_free(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
     const Path line = longest_trunk(figure);
     std::vector<const Pair*> limbs;
     float total = line.length();
@@ -92,29 +92,29 @@ void fit_free(Sketch& sketch) {
     roles.emplace_back("head");
     std::vector<Vec3> corners = cut_at_bends(front.between(0, head), bones);
     corners.push_back(front.end());
-    sketch.chain(roles, corners, -1);
-    draw_tail(sketch, rear, bone);
+    builder.chain(roles, corners, -1);
+    draw_tail(builder, rear, bone);
 
     std::ranges::stable_sort(limbs, std::greater{},
                              [&](const Pair* pair) { return line.nearest(pair->limb().root()); });
     for (std::size_t k = 0; k < limbs.size(); ++k) {
         const int count =
             std::max(bones_in(limbs[k]->limb().free_length(), bone, 5), limbs[k]->limb().shaft > 0.1F ? 3 : 1);
-        draw_free_limb(sketch, *limbs[k], "limb_" + std::to_string(k + 1), count);
+        draw_free_limb(builder, *limbs[k], "limb_" + std::to_string(k + 1), count);
     }
     int branches = 0;
     for (const Path& end : figure.ends) {
         const float start = end.first(0, [&](const PathPoint& p) {
-            return !has_bone_by(sketch, p.at, std::max(figure.space.depth(line.at(line.nearest(p.at))), 0.03F));
+            return !has_bone_by(builder, p.at, std::max(figure.space.depth(line.at(line.nearest(p.at))), 0.03F));
         });
         const Limb branch = measure_limb(end, start, start, figure.space.spacing());
-        if (branch.shaft < 0.06F || roundness(branch) < 0.3F || has_bone_by(sketch, end.end(), 0.05F) || branches == 4)
+        if (branch.shaft < 0.06F || roundness(branch) < 0.3F || has_bone_by(builder, end.end(), 0.05F) || branches == 4)
             continue;
-        sketch.numbered_chain("branch_" + std::to_string(++branches),
-                              cut_at_bends(branch.path, bones_in(branch.path.length(), 1.5F * bone, 4)),
-                              sketch.trunk_bone_near(branch.base()));
+        builder.numbered_chain("branch_" + std::to_string(++branches),
+                               cut_at_bends(branch.path, bones_in(branch.path.length(), 1.5F * bone, 4)),
+                               builder.trunk_bone_near(branch.base()));
     }
-    sketch.leave_no_spares();
+    builder.leave_no_spares();
 }
 
 }  // namespace

@@ -6,6 +6,6 @@ namespace sinew::shape {
 
 const PlanTemplate hexapod_plan{Plan::hexapod, "it has six jointed legs",
                                 [](const Figure& figure) { return read_arthropod(figure, 3, 3); },
-                                [](Sketch& sketch) { fit_arthropod(sketch, 3); }};
+                                [](SkeletonBuilder& builder) { fit_arthropod(builder, 3); }};
 
 }  // namespace sinew::shape

@@ -53,27 +53,27 @@ Evidence read_octopod(const Figure& figure) {
     return soft.score > jointed.score ? soft : jointed;
 }
 
-void fit_octopod(Sketch& sketch) {
-    const Figure& figure = sketch.figure;
+void fit_octopod(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
     std::vector<Path> tentacles = find_tentacles(figure);
     if (tentacles.empty() || read_arthropod(figure, 4, 5).score >= read_octopus(figure).score)
-        return fit_arthropod(sketch, 4);
+        return fit_arthropod(builder, 4);
     const Vec3 core = figure.ends.front().start();
     const Vec3 hub = figure.space.sunk(hub_of(tentacles), core, 0.4F * figure.body->core_depth);
     const Vec3 rise = normalized(core - hub + upward * 0.03F);
     const Vec3 top = core + rise * figure.space.run(core, rise);
-    sketch.chain({"hips", "head"}, {hub, lerp(hub, top, 0.35F), top}, -1);
+    builder.chain({"hips", "head"}, {hub, lerp(hub, top, 0.35F), top}, -1);
     std::ranges::sort(tentacles, {}, [&](const Path& tentacle) {
         const Vec3 out = tentacle.at_share(0.2F) - hub;
         return std::atan2(-out.x, -out.z);
     });
     for (std::size_t k = 0; k < tentacles.size(); ++k) {
         const Path& tentacle = tentacles[k];
-        sketch.numbered_chain("tentacle_" + std::to_string(k + 1),
-                              cut_evenly(tentacle, bones_in(tentacle.length(), 0.11F, 6)), 0,
-                              cross(tentacle.at_share(0.3F) - hub, -upward));
+        builder.numbered_chain("tentacle_" + std::to_string(k + 1),
+                               cut_evenly(tentacle, bones_in(tentacle.length(), 0.11F, 6)), 0,
+                               cross(tentacle.at_share(0.3F) - hub, -upward));
     }
-    sketch.leave_no_spares();
+    builder.leave_no_spares();
 }
 
 }  // namespace

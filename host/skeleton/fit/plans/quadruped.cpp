@@ -84,9 +84,9 @@ Evidence read_quadruped(const Figure& figure) {
     return evidence;
 }
 
-void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
-    const int chest = sketch.find(sketch.find("neck_1") < 0 ? "head" : "neck_1") - 1;
-    const Vec3 withers = nearest_on_segment(leg.root(), sketch.strokes[chest].at, sketch.strokes[chest].aim);
+void draw_foreleg(SkeletonBuilder& builder, const Space& space, const Limb& leg) {
+    const int chest = builder.find(builder.find("neck_1") < 0 ? "head" : "neck_1") - 1;
+    const Vec3 withers = nearest_on_segment(leg.root(), builder.bones[chest].at, builder.bones[chest].aim);
     const float trunk = leg.path.points().front().depth;
     const Path path = hung_from_flank(space, leg, withers.y - 0.72F * trunk);
     std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.58F, 0.86F}, 0.05F);
@@ -101,7 +101,7 @@ void draw_foreleg(Sketch& sketch, const Space& space, const Limb& leg) {
     const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
                            ? hinge_of(corners, cross(upper, -upward))
                            : -leftward;
-    sketch.chain({"clavicle", "upper_arm", "forearm", "hand", "paw"}, corners, chest, hinge);
+    builder.chain({"clavicle", "upper_arm", "forearm", "hand", "paw"}, corners, chest, hinge);
 }
 
 /// Cuts an elephant's trunk off the body's line. It is far thinner than any neck that hangs as low.
@@ -117,28 +117,28 @@ Path take_long_nose(Trunk& trunk) {
 }
 
 /// The belly swings and the ribs heave, under a back that does neither.
-void draw_underside(Sketch& sketch, const std::string& role, int back) {
-    const Vec3 spine = sketch.strokes[back].at;
-    const float drop = sketch.figure.space.run(spine, -upward);
-    sketch.chain({role}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
+void draw_underside(SkeletonBuilder& builder, const std::string& role, int back) {
+    const Vec3 spine = builder.bones[back].at;
+    const float drop = builder.figure.space.run(spine, -upward);
+    builder.chain({role}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
 }
 
-void fit_quadruped(Sketch& sketch) {
-    BeastParts parts = find_beast_parts(sketch.figure);
+void fit_quadruped(SkeletonBuilder& builder) {
+    BeastParts parts = find_beast_parts(builder.figure);
     const Path nose = take_long_nose(parts.trunk);
-    draw_trunk(sketch, parts.trunk,
+    draw_trunk(builder, parts.trunk,
                {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
-    draw_underside(sketch, "belly", sketch.find("spine_3"));
-    draw_underside(sketch, "ribs", sketch.find("spine_5"));
+    draw_underside(builder, "belly", builder.find("spine_3"));
+    draw_underside(builder, "ribs", builder.find("spine_5"));
     if (nose.length() > 0)
-        sketch.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), sketch.find("head"));
+        builder.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), builder.find("head"));
     if (parts.fore.pair != nullptr) {
-        sketch.on_both_sides(*parts.fore.pair,
-                             [&](const Space& space, const Limb& leg) { draw_foreleg(sketch, space, leg); });
+        builder.on_both_sides(*parts.fore.pair,
+                              [&](const Space& space, const Limb& leg) { draw_foreleg(builder, space, leg); });
     }
     if (parts.hind.pair != nullptr) {
-        sketch.on_both_sides(*parts.hind.pair,
-                             [&](const Space& space, const Limb& leg) { draw_hind_leg(sketch, space, leg, 0); });
+        builder.on_both_sides(*parts.hind.pair,
+                              [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     }
 }
 

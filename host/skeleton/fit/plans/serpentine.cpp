@@ -78,8 +78,8 @@ Evidence read_serpentine(const Figure& figure) {
     return evidence;
 }
 
-void fit_serpentine(Sketch& sketch) {
-    const Path whole = longest_way(sketch.figure);
+void fit_serpentine(SkeletonBuilder& builder) {
+    const Path whole = longest_way(builder.figure);
     const float radius = whole.mean(0.25F * whole.length(), 0.85F * whole.length()).depth;
     // A fang or a tongue is no part of the head.
     const float fang = whole.reversed().first(0, [&](const PathPoint& p) { return p.depth > 0.25F * radius; });
@@ -94,18 +94,18 @@ void fit_serpentine(Sketch& sketch) {
     std::vector<std::string> roles = numbered("spine", ahead - 1);
     roles.insert(roles.begin(), "hips");
     roles.emplace_back("head");
-    sketch.chain(roles, front, -1);
-    sketch.numbered_chain("tail", {std::make_reverse_iterator(hips), corners.rend()}, 0);
-    sketch.strokes.front().tipped = false;
+    builder.chain(roles, front, -1);
+    builder.numbered_chain("tail", {std::make_reverse_iterator(hips), corners.rend()}, 0);
+    builder.bones.front().tipped = false;
     // The hinge follows the curve: level, and square to the body.
     Vec3 hinge = leftward;
-    for (Stroke& stroke : sketch.strokes) {
+    for (DraftBone& bone : builder.bones) {
         const Vec3 level =
-            cross(upward, normalized(stroke.aim - stroke.at)) * (stroke.role.starts_with("tail") ? -1.0F : 1.0F);
+            cross(upward, normalized(bone.aim - bone.at)) * (bone.role.starts_with("tail") ? -1.0F : 1.0F);
         if (length(level) > 0.5F) hinge = level;
-        stroke.hinge = hinge;
+        bone.hinge = hinge;
     }
-    sketch.leave_no_spares();
+    builder.leave_no_spares();
 }
 
 }  // namespace

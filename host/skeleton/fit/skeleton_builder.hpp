@@ -10,7 +10,7 @@
 
 namespace sinew::shape {
 
-struct Stroke {
+struct DraftBone {
     std::string role;
     int parent = -1;
     Vec3 at, aim;         ///< Where the bone begins and ends.
@@ -21,13 +21,13 @@ struct Stroke {
 /// "stem_1" to "stem_count".
 std::vector<std::string> numbered(const std::string& stem, std::size_t count);
 
-class Sketch {
+class SkeletonBuilder {
 public:
-    Sketch(const Figure& subject, const Hints& wishes) : figure(subject), hints(wishes) {}
+    SkeletonBuilder(const Figure& viewed, const Hints& stated) : figure(viewed), hints(stated) {}
 
     const Figure& figure;
     const Hints& hints;
-    std::vector<Stroke> strokes;
+    std::vector<DraftBone> bones;
 
     /// Adds a bone for each role, from one corner to the next, and returns the index of the last.
     int chain(const std::vector<std::string>& roles, const std::vector<Vec3>& corners, int parent,

@@ -32,7 +32,7 @@ void add_rock(Figure& figure, const Dice& dice) {
 
 }  // namespace
 
-Figure lifeless(Dice& dice) {
+Figure non_creature(Dice& dice) {
     const std::string kind =
         dice.pick("kind", {"barrel", "chair", "table", "boot", "rock", "crate", "bottle", "mug", "lamp", "sword"});
     const float w = dice.range("width", .8F, 1.2F), h = dice.range("height", .8F, 1.2F);
