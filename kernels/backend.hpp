@@ -25,6 +25,9 @@ struct Solution {
     virtual ~Solution() = default;
 };
 
+struct PointNetwork;
+struct SurfacePatches;
+
 /// A voxel at which the paths of one source begin, and what they have cost by then.
 struct Seed {
     std::uint32_t voxel = 0;
@@ -100,6 +103,9 @@ public:
     /// Paths step between the 26 neighbours at the costs in grid.hpp, and saturate at `unreached`.
     virtual std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                                  std::span<const std::uint32_t> probes) = 0;
+
+    /// Runs a network on each input, as inputs × tokens × `network.outputs()`. Every backend gives the same bits.
+    virtual std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) = 0;
 
     virtual std::unique_ptr<Solution> solve(const LinearSystem& system) = 0;
 

@@ -3,6 +3,8 @@
 
 #include "kernels/argument_checks.hpp"
 #include "kernels/cpu_kernels.hpp"
+#include "kernels/network/network.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew {
 namespace cpu {
@@ -54,6 +56,13 @@ public:
                                          std::span<const std::uint32_t> probes) override {
         check_paths(own(solid).cells.size(), seeds, sources, probes);
         return cpu::geodesics(loops_, own(solid), seeds, sources, probes);
+    }
+
+    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
+        const std::size_t each = PointNetwork::tokens * network.outputs();
+        std::vector<float> results(inputs.size() * each);
+        parallel_each(inputs.size(), 1, [&](std::size_t k) { loops_.infer(network, inputs[k], &results[k * each]); });
+        return results;
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <limits>
 
+#include "kernels/network/layers.hpp"
 #include "kernels/solve/descent.hpp"
 #include "kernels/solve/ranking.hpp"
 #include "kernels/voxelize/votes.hpp"
@@ -24,6 +25,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #include "kernels/geodesic/sweep_lanes.hpp"
+#include "kernels/network/network_lanes.hpp"
 #include "kernels/skin/pose_lanes.hpp"
 #include "kernels/solve/solve_lanes.hpp"
 #include "kernels/voxelize/fill_lanes.hpp"
@@ -31,7 +33,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure};
+constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure, infer};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

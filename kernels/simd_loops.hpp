@@ -64,6 +64,9 @@ struct SimdLoops {
     /// Writes what each pose does to the patches. `poses` and `distortion_sums` are poses × joints.
     void (*measure)(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
                     std::span<const Affine> poses, std::uint32_t joints, DistortionSum* distortion_sums);
+
+    /// `Backend::infer` for one input.
+    void (*infer)(const PointNetwork& net, const SurfacePatches& input, float* out);
 };
 
 /// The sets that this processor can run, fastest first.

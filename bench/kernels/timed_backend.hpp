@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "kernels/backend.hpp"
+#include "kernels/network/network.hpp"
 
 namespace sinew::bench {
 
@@ -46,6 +47,9 @@ public:
     std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                          std::span<const std::uint32_t> probes) override {
         return timed("geodesics", &Backend::geodesics, solid, seeds, sources, probes);
+    }
+    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
+        return timed("infer", &Backend::infer, network, inputs);
     }
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         return timed("solve", &Backend::solve, system);

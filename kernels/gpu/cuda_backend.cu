@@ -3,6 +3,7 @@
 #include "kernels/argument_checks.hpp"
 #include "kernels/cuda_module.hpp"
 #include "kernels/gpu/gpu_kernels.hpp"
+#include "kernels/network/network.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::gpu {
@@ -57,6 +58,10 @@ public:
                                          std::span<const std::uint32_t> probes) override {
         check_paths(own(solid).cells.size(), seeds, sources, probes);
         return run("geodesics", [&](Session& s) { return gpu::geodesics(s, own(solid), seeds, sources, probes); });
+    }
+
+    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
+        return run("infer", [&](Session& s) { return gpu::infer(s, network, inputs); });
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {

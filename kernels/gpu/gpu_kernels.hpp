@@ -46,6 +46,8 @@ std::vector<std::uint32_t> squared_depths(Session& session, const DeviceSolid& s
 std::vector<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, std::span<const std::uint32_t> probes);
 
+std::vector<float> infer(Session& session, const PointNetwork& net, std::span<const SurfacePatches> inputs);
+
 std::unique_ptr<DeviceTable> solve(Session& session, const LinearSystem& system);
 
 // The two ways to solve. `sides` and the result are rows × columns, with at least one of each.
