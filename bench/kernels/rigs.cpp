@@ -10,9 +10,9 @@
 #include "kernels/parallel.hpp"
 #include "quality/pose_test/symptoms.hpp"
 #include "sinew/rig.hpp"
-#include "skeleton/anatomy.hpp"
+#include "skeleton/fit_model.hpp"
 #include "skinning/binding.hpp"
-#include "skinning/repair/coarse_tests.hpp"
+#include "skinning/skin_model.hpp"
 #include "tests/cuda/whole_rig.hpp"
 
 namespace sinew::bench {
@@ -48,14 +48,7 @@ Entry kernel_shares(int triangles) {
             const auto start = std::chrono::steady_clock::now();
             TimedBackend timed(*cpu);
             Context context{.backend = &timed};
-            const Surface surface = weld(context, mesh);
-            const Volume volume = voxelize(context, surface);
-            const Skeleton skeleton = fit_skeleton(surface, volume, recognise(surface, volume));
-            const Rig rig = make_rig(surface.frame.to_world(skeleton), {.plan = Plan::biped});
-            bind_surface(context, surface, volume, skeleton, 4, "auto", {}, [&](CoarseWeights& coarse) {
-                std::vector<RepairOutcome> outcomes;
-                test_coarse_weights(timed, {rig, surface.frame, 4, complete_thresholds({}), true}, coarse, outcomes);
-            });
+            skin_model(context, fit_model(context, {{}, mesh}, {}, true, {}), {}, complete_thresholds({}), true);
             const double whole = (*sums)[""] +=
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
             for (const auto& [kernel, spent] : timed.by_kernel) {

@@ -2,13 +2,12 @@
 
 #include <cmath>
 
-#include "commands/body_stages.hpp"
-#include "commands/control_stages.hpp"
 #include "commands/machine_stages.hpp"
 #include "commands/options/table.hpp"
 #include "io/json/json_text.hpp"
 #include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
+#include "skeleton/segmentation/scene_segmentation.hpp"
 
 namespace sinew {
 
@@ -17,21 +16,22 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
     Job job("check", input, {}, options.run, {.texture_folders = options.texture_folders});
     const Report report = job.run([&] {
         options::validate(options);
-        check_options(job, options.body);
+        check_options(job.context, options.body);
         const Model model = job.read_input();
         const bool stated = options.body.plan == "mechanical";
-        Cast cast =
-            find_cast(job, model.mesh, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
-        const Body& body = cast.body;
-        Anatomy& anatomy = cast.anatomy;
+        SceneSegmentation scene = segment_scene(
+            job.context, model.mesh, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
+        const VoxelizedMesh& body = scene.body;
+        Anatomy& anatomy = scene.anatomy;
         if (stated) anatomy.plan = Plan::none;
-        const Skeleton skeleton = anatomy.plan == Plan::none ? Skeleton{} : fit_body(job, body, anatomy, options.body);
+        const Skeleton skeleton =
+            anatomy.plan == Plan::none ? Skeleton{} : fit_body(job.context, body, anatomy, options.body);
         const Inventory inventory = take_inventory(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         checkup = job.context.stage("audit", [&] {
             return check_model({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface,
                                 body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
-                                company_findings(model.mesh, cast.company)});
+                                scene_findings(model.mesh, scene.parts)});
         });
         if (anatomy.plan == Plan::none) suggest_mechanism(job, model, stated, checkup);
         checkup.rig_seconds = cost.seconds;

@@ -6,8 +6,8 @@
 #include <set>
 #include <thread>
 
+#include "commands/job.hpp"
 #include "commands/options/table.hpp"
-#include "commands/stages.hpp"
 #include "commands/trials.hpp"
 #include "io/json/json_text.hpp"
 #include "io/output_file.hpp"

@@ -5,7 +5,7 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
-#include "io/gltf/rig_notes.hpp"
+
 #include "io/vrm/humanoid.hpp"
 
 namespace sinew {
@@ -23,7 +23,7 @@ Model fit_to_rebind(Job& job, Model model) {
 
     job.report.changes.emplace_back("It was saved in a pose, and now rests in its bind pose.");
     const Asset asset = motion::with_clips_as_saved(job.context, standing);
-    return {asset, flatten(job.context, asset)};
+    return model_of(job.context, asset);
 }
 
 }  // namespace
@@ -40,16 +40,15 @@ Report convert(const std::filesystem::path& input, const std::filesystem::path& 
                 "it, "
                 "and \"sinew rig --profile film --replace\" makes a new one with controls too.");
         }
-        if (std::optional<Skeleton> skeleton = stored_skeleton(job.context, model.asset)) {
-            job.report.skeleton = std::move(*skeleton);
+        if (const std::optional<Rig> rig = stored_rig(job.context, model.asset)) {
+            job.describe(*rig);
             const Weights weights = stored_weights(job.context, model.asset, model.mesh);
             for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
                 const int rank = static_cast<int>(slot % weights.influences) + 1;
                 if (weights.values[slot] > 0) job.report.influences = std::max(job.report.influences, rank);
             }
         }
-        if (const RigNotes notes = stored_notes(job.context, model.asset); notes.plan != Plan::none)
-            job.report.plan = name_of(notes.plan);
+
         job.write_output([&] { return model.asset; });
     });
 }

@@ -91,10 +91,7 @@ Asset Job::read(const std::filesystem::path& file) {
 }
 
 Model Job::read_input() {
-    Model model = context.stage("read", [&] {
-        const Asset asset = read(report.input);
-        return Model{asset, flatten(context, asset)};
-    });
+    Model model = context.stage("read", [&] { return model_of(context, read(report.input)); });
     will_work_on(model.mesh);
     return model;
 }
@@ -126,6 +123,11 @@ void Job::write_output(const std::function<Asset()>& make) {
 
 void Job::write_last(const std::filesystem::path& file, std::string content) {
     side_files_.emplace_back(file, std::move(content));
+}
+
+void Job::describe(const Rig& rig) {
+    report.plan = name_of(rig.plan == Plan::none ? Plan::other : rig.plan);
+    report.skeleton = rig.skeleton;
 }
 
 void Job::finish() {

@@ -10,20 +10,11 @@
 
 #include "commands/profiles/delivery.hpp"
 #include "core/context.hpp"
-#include "io/asset.hpp"
+#include "io/model.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
 
 namespace sinew {
-
-struct BodyFrame;
-struct CoarseWeights;
-
-/// An asset, and what its scene shows.
-struct Model {
-    Asset asset;
-    Mesh mesh;
-};
 
 /// One run of one command. Name its files with `will_read` and `will_write` before the work, so that a mistake in
 /// them costs no time and leaves no file.
@@ -52,7 +43,8 @@ public:
     /// Records the size of a mesh that is in memory already.
     void will_work_on(const Mesh& mesh);
 
-    /// Runs `work` on another model, such as a skeleton's donor. Errors in it name that file, not the input.
+    /// Runs `work` on another model, such as one whose skeleton is to be fitted. Errors in it name that file, not the
+    /// input.
     void with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work);
 
     /// Writes what `make` returns to the output, under its profile. All of that counts as the stage "write".
@@ -61,12 +53,12 @@ public:
     /// Keeps a side file until the work has succeeded.
     void write_last(const std::filesystem::path& file, std::string content);
 
+    /// Puts the rig's plan and skeleton in the report.
+    void describe(const Rig& rig);
+
     Context context;
     Report report;
     Delivery delivery;  ///< Set by `will_deliver`.
-
-    /// If set, `weigh` shows it the weights on their coarse level, where it may change them.
-    std::function<void(CoarseWeights&, const BodyFrame&)> on_coarse_weights;
 
 private:
     Asset read(const std::filesystem::path& file);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "commands/body_stages.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "skeleton/body_options.hpp"
+
 #include "mechanism/clearance.hpp"
 #include "mechanism/find_machine.hpp"
 #include "quality/pose_test/symptoms.hpp"
@@ -121,11 +121,11 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
     Report& report = job.report;
     prove_machine(job, model.mesh, machine, options.proof);
     job.write_output([&] {
-        const Weights weights{1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)};
-        const Asset rigged = with_rig(context, model.asset, model.mesh, machine.skeleton, weights, report.dropped);
-        const Asset noted = with_motions(with_notes(context, rigged, {Plan::mechanical}), model.mesh, machine);
-        return options.motion.clips.empty() ? noted
-                                            : with_operation(job, {noted, flatten(context, noted)}, options.motion);
+        const Rig rig{.skeleton = machine.skeleton,
+                      .plan = Plan::mechanical,
+                      .weights = {1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)}};
+        const Asset noted = with_motions(with_rig(context, model, rig, report.dropped), model.mesh, machine);
+        return options.motion.clips.empty() ? noted : with_operation(job, model_of(context, noted), options.motion);
     });
 }
 

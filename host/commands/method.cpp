@@ -8,9 +8,10 @@
 #include <mutex>
 #include <set>
 
-#include "commands/stages.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/methods/methods.hpp"
 #include "skinning/sparse_entries.hpp"
+#include "skinning/voxel_queries.hpp"
 
 namespace sinew {
 namespace {
@@ -120,10 +121,10 @@ private:
     std::optional<Volume> own_;
 };
 
-Weights run_outside_method(const Method& method, const BindingTask& task) {
+WeightSolution run_outside_method(const Method& method, const BindingTask& task) {
     TaskContext context(task, method.name);
     try {
-        return context.cut(method.weigh(context));
+        return {.direct = context.cut(method.weigh(context))};
     } catch (const Error&) {
         throw;
     } catch (const std::exception& error) {

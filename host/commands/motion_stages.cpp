@@ -11,9 +11,9 @@
 #include "commands/machine_stages.hpp"
 #include "commands/motion_files.hpp"
 #include "io/encodings.hpp"
-#include "io/gltf/read_rig.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/json/json_text.hpp"
+#include "io/model.hpp"
 
 namespace sinew {
 namespace {
@@ -63,9 +63,9 @@ public:
           tempo_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
         const Model bound{standing_.asset,
                           standing_.bound.empty() ? model.mesh : flatten(job.context, standing_.asset)};
-        rig_ = reported_puppet(job, bound);
-        const Weights weights = stored_weights(job.context, bound.asset, bound.mesh);
-        actor_ = motion::make_actor(rig_, {bound.mesh.points, bound.mesh.triangles, &weights});
+        rig_ = described_rig(job, bound);
+
+        actor_ = motion::make_actor(rig_, skin_of(bound.mesh, rig_));
         roles_ = read_bone_map(options.map, actor_.rig);
     }
 
@@ -199,7 +199,7 @@ Asset set_in_motion(Job& job, Asset rigged, bool controls, const ClipOptions& op
     Model model{motion::without_controls(rigged)};
     if (!controls && options.clips.empty()) return model.asset;
     model.mesh = flatten(job.context, model.asset);
-    if (controls) model.asset = motion::with_controls(model.asset, read_rig(job.context, model.asset, model.mesh));
+    if (controls) model.asset = motion::with_controls(model.asset, read_rig(job.context, model));
     return options.clips.empty() ? model.asset : with_motion(job, model, options);
 }
 
@@ -209,12 +209,9 @@ Clip baked_clip(Job& job, const Asset& asset, const Rig& rig, const std::string&
     return with_driven_keys(job.context, asset, rig, clip_from_poses(job.context, asset, name, times, motions));
 }
 
-Rig reported_puppet(Job& job, const Model& model) {
-    Rig rig = read_rig(job.context, model.asset, model.mesh);
-    if (job.report.skeleton.joints.empty()) {
-        job.report.plan = name_of(rig.plan);
-        job.report.skeleton = rig.skeleton;
-    }
+Rig described_rig(Job& job, const Model& model) {
+    Rig rig = read_rig(job.context, model);
+    if (job.report.skeleton.joints.empty()) job.describe(rig);
     return rig;
 }
 

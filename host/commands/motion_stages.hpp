@@ -22,6 +22,6 @@ Clip baked_clip(Job& job, const Asset& asset, const Rig& rig, const std::string&
                 std::span<const Affine> motions);
 
 /// The model's rig, which goes in the report.
-Rig reported_puppet(Job& job, const Model& model);
+Rig described_rig(Job& job, const Model& model);
 
 }  // namespace sinew

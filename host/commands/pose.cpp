@@ -47,7 +47,7 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
         job.will_read(pose_file);
         const Model model = job.read_input();
         const motion::BindPose standing = motion::in_bind_pose(model.asset);
-        const Rig rig = reported_puppet(
+        const Rig rig = described_rig(
             job, standing.bound.empty() ? model : Model{standing.asset, flatten(job.context, standing.asset)});
         const std::vector<motion::IkLimb> limbs = motion::ik_limbs(rig);
         const PoseFile stated = read_pose_file(pose_file, rig, limbs);

@@ -1,63 +1,96 @@
 #include "sinew/rig.hpp"
 
-#include "commands/body_stages.hpp"
-#include "commands/control_stages.hpp"
 #include "commands/machine_stages.hpp"
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
-#include "commands/proof_stages.hpp"
-#include "commands/stages.hpp"
+#include "commands/rig_inputs.hpp"
 #include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
+#include "quality/pose_test/structure_checks.hpp"
+#include "quality/pose_test/symptoms.hpp"
+#include "skeleton/fit_model.hpp"
+#include "skinning/repair/test_and_repair.hpp"
+#include "skinning/skin_model.hpp"
 
 namespace sinew {
+namespace {
+
+/// The coarse level's diagnosis serves, with the checks of the stored skin, unless the options need the whole mesh.
+TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, Skinning skinning,
+                             const ProofOptions& options, const std::vector<bool>& rigid) {
+    const int influences = rig.weights.influences;
+    if (!skinning.diagnosis || !options.repairs.empty() || !options.preview.empty()) {
+        TestedAsset tested =
+            test_and_repair(context, model_of(context, asset), influences, options, std::move(skinning.repairs), rigid);
+        if (options.repairs.empty()) tested.rig = std::move(rig);
+        return tested;
+    }
+    Diagnosis& diagnosis = *skinning.diagnosis;
+    context.stage("tests", [&] {
+        const Thresholds thresholds = complete_thresholds(options.thresholds);
+        std::ranges::move(check_stored_skin(context, asset, mesh, rig.skeleton, influences, thresholds),
+                          std::back_inserter(diagnosis.findings));
+        settle_verdict(diagnosis);
+    });
+    return {asset, std::move(rig), std::move(diagnosis), std::move(skinning.repairs)};
+}
+
+void rig_creature(Job& job, Model input, const RigOptions& options, const SkeletonOverrides& overrides) {
+    Context& context = job.context;
+    FittedModel fitted = fit_model(context, std::move(input), options.body, options.force, overrides);
+    const std::vector<bool> rigid = rigid_vertices(context, fitted.model.mesh, fitted.body.surface, options.weights);
+    if (!options.control.rest_pose.empty()) {
+        fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);
+    }
+    Skinning skinning =
+        skin_model(context, fitted, options.weights, complete_thresholds(options.proof.thresholds), options.refine);
+    const Model& model = fitted.model;
+    Rig rig = fitted.rig;
+    rig.weights = std::move(skinning.weights);
+    if (!options.save_skeleton.empty()) job.write_last(options.save_skeleton, skeleton_json(rig));
+    if (options.control.max_joints == 0) keep_vrm_joints(context, model.asset, model.mesh, rig.skeleton, rig.weights);
+
+    const Asset written = context.stage("write", [&] { return with_rig(context, model, rig, job.report.dropped); });
+    TestedAsset tested =
+        test_written_rig(context, written, model.mesh, std::move(rig), std::move(skinning), options.proof, rigid);
+    Asset asset = tested.asset;
+    if (options.proof.test_clip) asset = with_test_clip(context, asset, read_rig(context, model_of(context, asset)));
+
+    job.describe(tested.rig);
+    job.report.method = options.weights.method;
+    job.report.influences = options.weights.most_influences();
+    job.report.diagnosis = std::move(tested.diagnosis);
+    job.report.repairs = std::move(tested.repairs);
+    if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
+    asset = set_in_motion(job, asset, options.controls, options.motion);
+    job.write_output([&] { return asset; });
+}
+
+}  // namespace
 
 Report rig(const std::filesystem::path& input, const std::filesystem::path& output, const RigOptions& asked) {
-    RigOptions options = asked;
-    Job job("rig", input, output, options.run, options.files);
+    Job job("rig", input, output, asked.run, asked.files);
     return job.run([&] {
+        Context& context = job.context;
+        RigOptions options = asked;
         options::validate(options);
         job.will_deliver(options.delivery);
         const bool mechanical = wants_mechanism(job, options);
-        if (!mechanical) budget_rig(job.context, job.delivery, options, job.report);
-        check_options(job, options.body);
+        if (!mechanical) budget_rig(context, job.delivery, options, job.report);
+        check_options(context, options.body);
         check_options(options.weights);
-        check_options(job, options.proof);
+        check_options(context, options.proof);
+        job.will_write(options.proof.preview);
         check_options(job, options.motion);
         job.will_write(options.save_skeleton);
-        Director director(job, options.control);
+        const SkeletonOverrides overrides = read_overrides(job, options.control);
+
         Model model = job.read_input();
-        if (!options.replace) refuse_skinned(job, model.asset);
-        model.asset = without_correctives(job.context, model.asset, job.report.dropped);
+        if (!options.replace) refuse_skinned(context, model.asset);
+        model.asset = without_correctives(context, model.asset, job.report.dropped);
         if (mechanical) return rig_mechanism(job, std::move(model), options);
-
-        Cast cast = find_cast(job, model.mesh, options.body);
-        Body& body = cast.body;
-        const Anatomy& anatomy = cast.anatomy;
-        if (!options.force) refuse_lifeless(job, anatomy);
-        director.welcome(model.mesh, std::move(cast.company));
-        Skeleton skeleton = director.direct(model, body, anatomy, fit_body(job, body, anatomy, options.body));
-        const std::vector<bool> rigid = rigid_vertices(job.context, model.mesh, body.surface, options.weights);
-        const RigNotes notes{anatomy.rigged_plan(), director.stance().up, director.stance().forward};
-        job.report.plan = name_of(notes.plan);
-        director.set_rest_pose(model, body, skeleton, options.weights);
-        test_while_weighing(job, notes, options.proof, options.refine);
-        Weights weights = director.bind(model.mesh, body, skeleton, options.weights);
-
-        if (!options.save_skeleton.empty()) {
-            job.write_last(options.save_skeleton, skeleton_json({notes.plan, skeleton}));
-        }
-        if (options.control.max_joints == 0) keep_vrm_joints(job.context, model.asset, model.mesh, skeleton, weights);
-        job.report.skeleton = skeleton;
-        const Asset rigged = job.context.stage("write", [&] {
-            const Asset skinned = with_rig(job.context, model.asset, model.mesh, skeleton, weights, job.report.dropped);
-            return with_notes(job.context, skinned, notes);
-        });
-        Asset proven = prove_new_rig(job, rigged, model.mesh, body, weights, options.proof, rigid);
-        proven = set_in_motion(job, proven, options.controls, options.motion);
-        job.write_output([&] { return proven; });
+        rig_creature(job, std::move(model), options, overrides);
     });
 }
 

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "commands/body_stages.hpp"
 #include "commands/options/table.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "commands/rig_inputs.hpp"
+#include "skinning/scene_weights.hpp"
+#include "skinning/voxel_queries.hpp"
+
 #include "io/io_limits.hpp"
-#include "io/json/skeleton_file.hpp"
+
+#include "skeleton/fit_model.hpp"
 
 namespace sinew::stage {
 namespace {
@@ -46,7 +49,7 @@ void on_mesh(const TriangleMesh& given, const RunOptions& run, const std::functi
     });
 }
 
-Body body_for_skeleton(Job& job, const Mesh& mesh, const Skeleton& skeleton) {
+void check_skeleton(const Skeleton& skeleton) {
     const auto refuse = [](const std::string& cause, const std::string& remedy) {
         throw Error(ErrorKind::bad_input, "<skeleton>", cause, remedy);
     };
@@ -59,9 +62,6 @@ Body body_for_skeleton(Job& job, const Mesh& mesh, const Skeleton& skeleton) {
         refuse("the parent of \"" + joints[k].name + "\" is not an earlier joint",
                "List parents before their children.");
     }
-    Body body = make_body(job, mesh);
-    check_fit(job, body, skeleton, "<skeleton>");
-    return body;
 }
 
 }  // namespace
@@ -77,17 +77,9 @@ Fitted read_skeleton(const std::filesystem::path& file) {
     Fitted fitted;
     Job job("stage", file, {}, {}, {});
     job.run([&] {
-        if (is_skeleton_file(file)) {
-            const SkeletonFile stored = read_skeleton_file(file);
-            fitted = {name_of(stored.plan), stored.skeleton};
-            return;
-        }
-        job.with_other(file, [&](const Asset& asset) {
-            const std::optional<Skeleton> skeleton = stored_skeleton(job.context, asset);
-            if (!skeleton) job.context.refuse("it has no skeleton", "Give a skinned model, or a skeleton file.");
-            const Plan plan = stored_notes(job.context, asset).plan;
-            fitted = {name_of(plan == Plan::none ? Plan::other : plan), *skeleton, job.context.warnings};
-        });
+        const Rig rig = read_rig_file(job, file);
+        job.describe(rig);
+        fitted = {job.report.plan, rig.skeleton, job.context.warnings};
     });
     return fitted;
 }
@@ -125,15 +117,12 @@ Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
     Fitted fitted;
     on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
         options::validate(options);
-        check_options(job, options.body);
+        check_options(job.context, options.body);
         if (options.body.plan == "mechanical") {
             job.context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
         }
-        const Body body = make_body(job, whole);
-        const Anatomy anatomy = know_body(job, body, options.body);
-        if (!options.force) refuse_lifeless(job, anatomy);
-        const Skeleton skeleton = fit_body(job, body, anatomy, options.body);
-        fitted = {name_of(anatomy.rigged_plan()), body.surface.frame.to_world(skeleton), job.context.warnings};
+        const Rig rig = fit_model(job.context, {{}, whole}, options.body, options.force, {}).rig;
+        fitted = {name_of(rig.plan), rig.skeleton, job.context.warnings};
     });
     return fitted;
 }
@@ -141,7 +130,9 @@ Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
 std::vector<float> geodesics(const TriangleMesh& mesh, const Skeleton& skeleton, const RunOptions& run) {
     std::vector<float> table;
     on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
-        const Body body = body_for_skeleton(job, whole, skeleton);
+        check_skeleton(skeleton);
+        const VoxelizedMesh body = weld_and_voxelize(job.context, whole);
+        check_fit(job.context, body, skeleton, "<skeleton>");
         const Surface& surface = body.surface;
         table = job.context.stage("geodesics", [&] {
             std::vector<std::uint32_t> voxels(surface.welded.size());
@@ -160,8 +151,11 @@ Weighed weigh(const TriangleMesh& mesh, const Skeleton& skeleton, const WeighOpt
     on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
         options::validate(options);
         check_options(options.weights);
-        const Body body = body_for_skeleton(job, whole, skeleton);
-        weighed = {sinew::weigh(job, whole, body, skeleton, options.weights), job.context.warnings};
+        check_skeleton(skeleton);
+        const Rig rig{skeleton};
+        const SceneSegmentation scene = segment_for_rig(job.context, whole, rig);
+        if (scene.parts.others.empty()) check_fit(job.context, scene.body, skeleton, "<skeleton>");
+        weighed = {bind_rig(job.context, whole, scene, rig, options.weights), job.context.warnings};
     });
     return weighed;
 }

@@ -2,16 +2,17 @@
 
 #include "commands/machine_stages.hpp"
 #include "commands/options/table.hpp"
-#include "commands/proof_stages.hpp"
+#include "skinning/repair/test_and_repair.hpp"
 
 namespace sinew {
 
 Report test_rig(const std::filesystem::path& input, const TestOptions& options) {
     Job job("test", input, options.output, options.run, options.files);
-    job.report.plan.clear();
+
     return job.run([&] {
         options::validate(options);
-        check_options(job, options.proof);
+        check_options(job.context, options.proof);
+        job.will_write(options.proof.preview);
         const bool changes = !options.proof.repairs.empty() || options.proof.test_clip;
         if (changes && options.output.empty()) {
             job.context.refuse("repairs and the test clip need a file to go in", "Name one with -o.");
@@ -22,9 +23,14 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         if (changes) job.will_deliver();
         const Model model = job.read_input();
         if (is_mechanism(model.asset)) return test_mechanism(job, model, options.proof);
+        TestedAsset tested = test_and_repair(job.context, model, options.influences, options.proof);
+        job.describe(tested.rig);
         job.report.influences = options.influences;
-        Asset proven = prove_fully(job, model.asset, model.mesh, options.proof);
-        if (changes) job.write_output([&] { return proven; });
+        job.report.diagnosis = std::move(tested.diagnosis);
+        job.report.repairs = std::move(tested.repairs);
+        if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
+        if (options.proof.test_clip) tested.asset = with_test_clip(job.context, tested.asset, tested.rig);
+        if (changes) job.write_output([&] { return tested.asset; });
     });
 }
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "io/gltf/read_rig.hpp"
+#include "io/model.hpp"
 #include "kernels/backend_choice.hpp"
 #include "quality/compare/heat_map.hpp"
 #include "quality/compare/measures.hpp"

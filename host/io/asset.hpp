@@ -40,8 +40,8 @@ Weights stored_weights(Context& context, const Asset& asset, const Mesh& mesh);
 
 /// The asset on a new skeleton, in world space. `weights` has a row for each point of `mesh`. Any old skin is
 /// removed, and `dropped` gains a line for each thing that went with it.
-Asset with_rig(Context& context, const Asset& asset, const Mesh& mesh, const Skeleton& skeleton, const Weights& weights,
-               std::vector<std::string>& dropped);
+Asset with_skin(Context& context, const Asset& asset, const Mesh& mesh, const Skeleton& skeleton,
+                const Weights& weights, std::vector<std::string>& dropped);
 
 /// The asset with its own skeleton and clips, and new weights on the joints of `stored_skeleton`. A mesh that has no
 /// skin and is parented to a bone stays so.

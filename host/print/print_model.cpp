@@ -5,7 +5,8 @@
 #include <charconv>
 
 #include "core/rotation.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "io/model.hpp"
 #include "rig/named_poses.hpp"
 
 namespace sinew::print {
@@ -73,14 +74,13 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
     PrintModel model{{mesh.points, mesh.triangles}};
     if (articulated && is_mechanism(asset)) model.machine = stored_machine(context, asset, mesh);
     if (articulated || !options.pose.empty()) {
-        model.rig = read_rig(context, asset, mesh);
-        model.weights = stored_weights(context, asset, mesh);
+        model.rig = read_rig(context, {asset, mesh});
     }
     if (!options.pose.empty()) {
         const std::vector<Affine> pose = named_pose(context, asset, model.rig, options.pose);
         const auto staged = context.backend->stage(mesh.points, mesh.triangles);
         model.mesh.points =
-            context.backend->skin(*staged, model.weights, pose, static_cast<std::uint32_t>(pose.size()));
+            context.backend->skin(*staged, model.rig.weights, pose, static_cast<std::uint32_t>(pose.size()));
         if (model.machine) shift_ranges(*model.machine, pose);
         move_joints(model, pose);
     }

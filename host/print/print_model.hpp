@@ -14,7 +14,6 @@ struct PrintModel {
     Grid grid;
     /// An articulated print has a rig and its weights, or else a machine, whose ranges start from the pose.
     Rig rig;
-    Weights weights;
     std::optional<Machine> machine;
 };
 

@@ -1,11 +1,8 @@
 // The rules by which helper joints and corrective shapes follow a pose.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <vector>
 
-#include "rig/plan.hpp"
 #include "sinew/geometry.hpp"
 
 namespace sinew {
@@ -26,13 +23,6 @@ struct Corrective {
     /// Its weight rises from 0 to 1 as the swing about `axis` goes from `from` to `peak` degrees. It then falls to 0
     /// at `to`, or stays at 1 if `to` is not above `peak`.
     float from = 0, peak = 90, to = 0;
-};
-
-struct RigNotes {
-    Plan plan = Plan::none;           ///< `none` if it is not known.
-    std::optional<Vec3> up, forward;  ///< The creature's own, as unit vectors in the world. Both or neither.
-    std::vector<Drive> drives;
-    std::vector<Corrective> correctives;
 };
 
 }  // namespace sinew

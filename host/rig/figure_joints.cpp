@@ -20,7 +20,7 @@ Owner owner_of(const Joint& joint) {
     return number > 1 && *past == '_' ? number - 1 : lead_owner;
 }
 
-bool has_company(const Skeleton& skeleton) {
+bool has_scene_joints(const Skeleton& skeleton) {
     // A skeleton with no roles is another tool's, whatever its names.
     return std::ranges::any_of(skeleton.joints, [](const Joint& joint) { return !joint.role.empty(); }) &&
            std::ranges::any_of(skeleton.joints, [](const Joint& joint) { return owner_of(joint) != lead_owner; });
@@ -28,7 +28,7 @@ bool has_company(const Skeleton& skeleton) {
 
 std::vector<Owner> point_owners(const Skeleton& skeleton, const Weights& weights) {
     std::vector<Owner> of_joints, of_points;
-    if (!has_company(skeleton)) return of_points;
+    if (!has_scene_joints(skeleton)) return of_points;
     std::ranges::transform(skeleton.joints, std::back_inserter(of_joints), owner_of);
     for (std::size_t slot = 0; slot < weights.joints.size(); slot += weights.influences) {
         of_points.push_back(of_joints[weights.joints[slot]]);

@@ -20,9 +20,9 @@ std::string figure_prefix(Owner owner);
 Owner owner_of(const Joint& joint);
 
 /// Whether any joint is not the lead figure's.
-bool has_company(const Skeleton& skeleton);
+bool has_scene_joints(const Skeleton& skeleton);
 
-/// For each point, the owner of its strongest joint. Empty if the skeleton has no company.
+/// For each point, the owner of its strongest joint. Empty if the skeleton is of one figure alone.
 std::vector<Owner> point_owners(const Skeleton& skeleton, const Weights& weights);
 
 }  // namespace sinew

@@ -88,19 +88,18 @@ bool Rig::carries(int above, int joint) const {
     return joint >= 0;
 }
 
-Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin) {
-    Rig rig{.skeleton = std::move(skeleton), .plan = notes.plan, .correctives = notes.correctives};
-    rig.axes.resize(rig.size());
+Rig analysed(Rig rig, const Mesh& mesh) {
+    const SkinView skin = skin_of(mesh, rig);
+    rig.axes.assign(rig.size(), {});
     if (rig.size() == 0) return rig;
-    for (const Drive& drive : notes.drives) {
-        if (rig.skeleton.joints[drive.joint].parent < 0) continue;
-        rig.drives.push_back(drive);
-        rig.axes[drive.joint].driven = true;
-    }
+    std::erase_if(rig.drives, [&](const Drive& drive) { return rig.skeleton.joints[drive.joint].parent < 0; });
+    for (const Drive& drive : rig.drives) rig.axes[drive.joint].driven = true;
     if (const int still = rig.find(BodyPart::scenery); still > 0) rig.axes[still].driven = true;
     if (std::ranges::all_of(rig.skeleton.joints, &std::string::empty, &Joint::role)) {
         rig.source = take_roles_from_names(rig) ? RoleSource::names : RoleSource::structure;
     }
+    // Feet are looked for under +Y, whichever way is up.
+    const Vec3 up = std::exchange(rig.up, {0, 1, 0}), forward = std::exchange(rig.forward, {0, 0, 1});
     SkinBounds flesh = skin_bounds_of(rig.skeleton, skin);
     // A helper's skin is its parent's, or a repair would change what the skeleton is taken for.
     for (const Drive& drive : rig.drives) {
@@ -111,15 +110,16 @@ Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin) {
     if (rig.source == RoleSource::structure) {
         find_bones(rig, flesh);
         roles_from_structure(rig, flesh);
-    } else if (notes.up && notes.forward) {
-        rig.up = *notes.up;
-        rig.forward = *notes.forward;
+    } else if (rig.oriented) {
+        rig.up = up;
+        rig.forward = forward;
     } else {
         directions_from_roles(rig);
     }
     if (rig.plan == Plan::none) rig.plan = plan_from_roles(rig);
     find_bones(rig, flesh);
     find_hinges(rig);
+    rig.oriented = true;
     return rig;
 }
 

@@ -1,4 +1,4 @@
-// A skeleton that is understood well enough to be posed, whoever made it.
+// The value that the stages make, test, pose and write.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "core/mesh.hpp"
 #include "kernels/vec_math.hpp"
 #include "rig/drivers.hpp"
 #include "rig/plan.hpp"
@@ -30,15 +31,20 @@ struct JointAxes {
 
 enum class RoleSource { notes, names, structure };
 
+/// In world space, at rest, unless its holder says otherwise.
 struct Rig {
-    Skeleton skeleton;  ///< With the roles of docs/skeletons.md. A joint that is no part of the plan has none.
-    Plan plan = Plan::other;
+    Skeleton skeleton;
+    Plan plan = Plan::none;  ///< `none` until it is known.
     Vec3 up{0, 1, 0}, forward{0, 0, 1};
+    bool oriented = false;  ///< Whether `up` and `forward` are known.
+    Weights weights;        ///< A row for each point of its mesh. Empty until it is bound.
+    std::vector<Drive> drives;
+    std::vector<Corrective> correctives;
+
+    // What `analysed` derives from the above.
     RoleSource source = RoleSource::notes;
     std::vector<JointAxes> axes;  ///< For each joint.
     std::vector<int> order;       ///< Every joint, each after its carrier.
-    std::vector<Drive> drives;
-    std::vector<Corrective> correctives;
 
     [[nodiscard]] Vec3 left() const { return cross(up, forward); }
     [[nodiscard]] std::size_t size() const { return skeleton.joints.size(); }
@@ -63,8 +69,12 @@ struct SkinView {
     const Weights* weights = nullptr;
 };
 
-/// Roles, plan and directions come from the skeleton and `notes`; failing that, from the joints' names; failing that,
-/// from the shape of the skeleton and its skin, with +Y as up.
-Rig make_rig(Skeleton skeleton, const RigNotes& notes, const SkinView& skin = {});
+inline SkinView skin_of(const Mesh& mesh, const Rig& rig) {
+    return {mesh.points, mesh.triangles, mesh.points.empty() ? nullptr : &rig.weights};
+}
+
+/// The rig, ready to be posed. Roles, plan and directions that it lacks come from the joints' names; failing that,
+/// from the shape of the skeleton and of `mesh`, which its weights are for, with +Y as up.
+Rig analysed(Rig rig, const Mesh& mesh = {});
 
 }  // namespace sinew

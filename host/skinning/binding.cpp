@@ -4,15 +4,30 @@
 
 namespace sinew {
 
-Weights bind_surface(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
-                     int influences, const std::string& method, const SettingValues& settings,
-                     const CoarseRefiner& refine) {
+WeightSolution run_method(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
+                          int influences, const std::string& method, const SettingValues& settings) {
     if (skeleton.joints.empty()) context.refuse("the skeleton has no joints", "Give one with at least one joint.");
     if (skeleton.joints.size() > std::numeric_limits<std::uint16_t>::max()) {
         context.refuse("the skeleton has more than 65,535 joints", "Remove some: glTF cannot number more.");
     }
     const BindingMethod chosen = find_binding_method(method);
-    return chosen.run({context, surface, volume, skeleton, influences, complete_settings(chosen, settings), refine});
+    return chosen.run({context, surface, volume, skeleton, influences, complete_settings(chosen, settings)});
+}
+
+Weights surface_weights(Backend& backend, const Surface& surface, const WeightSolution& solution, int influences) {
+    if (solution.direct) return *solution.direct;
+    const CoarseWeights& coarse = solution.coarse;
+    const auto values = backend.adopt(coarse.values, static_cast<std::uint32_t>(coarse.bones.size()));
+    Weights weights = on_joints(backend.strongest(*values, coarse.graph.blends, influences), coarse.bones);
+    copy_mirrored(solution.mirror, surface, coarse.bones, weights);
+    bind_eyeballs(surface, solution.eyeballs, weights);
+    return weights;
+}
+
+Weights bind_surface(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
+                     int influences, const std::string& method, const SettingValues& settings) {
+    const WeightSolution solution = run_method(context, surface, volume, skeleton, influences, method, settings);
+    return surface_weights(*context.backend, surface, solution, influences);
 }
 
 }  // namespace sinew

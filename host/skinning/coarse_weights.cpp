@@ -36,11 +36,4 @@ void normalise_rows(std::span<float> values, std::size_t columns, float floor) {
     });
 }
 
-Weights upsample_weights(const BindingTask& task, CoarseWeights& coarse) {
-    if (task.refine) task.refine(coarse);
-    Backend& backend = *task.context.backend;
-    const auto solution = backend.adopt(coarse.values, static_cast<std::uint32_t>(coarse.bones.size()));
-    return on_joints(backend.strongest(*solution, coarse.graph.blends, task.influences), coarse.bones);
-}
-
 }  // namespace sinew

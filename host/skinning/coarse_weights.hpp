@@ -27,7 +27,4 @@ CoarseWeights zero_coarse_weights(const BindingTask& task);
 /// largest value.
 void normalise_rows(std::span<float> values, std::size_t columns, float floor = 0);
 
-/// Lets the task refine the weights, then blends and cuts them for each of the surface's points.
-Weights upsample_weights(const BindingTask& task, CoarseWeights& coarse);
-
 }  // namespace sinew

@@ -5,7 +5,7 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/clips.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/model.hpp"
 #include "rig/rig.hpp"
 
 namespace sinew::test {
@@ -17,7 +17,7 @@ struct Playback {
         const Asset asset = read_asset(context, file, {});
         mesh = flatten(context, asset);
         weights = stored_weights(context, asset, mesh);
-        rig = read_rig(context, asset, mesh);
+        rig = read_rig(context, {asset, mesh});
         const std::vector<Clip> clips = read_clips(context, asset);
         const Clip& clip = clips.at(std::ranges::find(clips, name, &Clip::name) - clips.begin());
         seconds = clip_duration(clip);

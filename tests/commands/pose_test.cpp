@@ -79,7 +79,7 @@ TEST_F(PoseCommand, StopsAKneeFromBendingBackwardUnlessToldNotTo) {
 TEST_F(PoseCommand, ATailReachesItsTargetOrSaysThatItCannot) {
     known = make("beast.glb", {.plan = "quadruped", .triangles = 2'000}, datasets::Skin::known);
     const Playback wagged = posed(R"({"targets": {"tail": {"offset": [0.08, 0, 0.04]}}})");
-    const int last = wagged.rig.chain("tail").back();
+    const int last = wagged.rig.chain(BodyPart::tail).back();
     const Vec3 tip = wagged.rig.axes[last].end;
     EXPECT_LT(distance(map_point(wagged.motions[last], tip), tip + Vec3{0.08F, 0, 0.04F}), 2e-3F);
     EXPECT_TRUE(json_in(report)["warnings"].empty());

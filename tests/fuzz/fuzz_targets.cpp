@@ -3,17 +3,17 @@
 #include <fstream>
 #include <sstream>
 
-#include "commands/control_files.hpp"
 #include "commands/motion_files.hpp"
 #include "io/gltf/inventory.hpp"
 #include "io/gltf/machine_notes.hpp"
-#include "io/gltf/read_rig.hpp"
 #include "io/gltf/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/import/helper/fbx/takes.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/import/helper/three_mf_reader.hpp"
+#include "io/json/control_files.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "io/model.hpp"
 #include "io/model_format.hpp"
 #include "io/zip_archive.hpp"
 #include "quality/compare/rignet.hpp"
@@ -82,7 +82,8 @@ void try_gltf(const Trial& trial) {
     const Skeleton skeleton{{{.name = "base"}, {.name = "top", .parent = 0, .position = {0, 1, 0}}}};
     const Weights weights{1, std::vector<std::uint16_t>(mesh.points.size()), std::vector<float>(mesh.points.size(), 1)};
     std::vector<std::string> dropped;
-    check_written(context, with_rig(context, asset, mesh, skeleton, weights, dropped), &mesh, trial.folder / "out.glb");
+    check_written(context, with_skin(context, asset, mesh, skeleton, weights, dropped), &mesh,
+                  trial.folder / "out.glb");
     if (is_mechanism(asset)) stored_machine(context, with_lent_skin(asset), mesh);
     if (!stored_skeleton(context, asset)) return;
     audit_skin(context, asset, 4);
@@ -161,7 +162,7 @@ Rig small_biped() {
         const int arm = add("upper_arm" + side, chest, {x, 1.4F, 0});
         add("hand" + side, add("forearm" + side, arm, {2 * x, 1.4F, -0.1F}), {3 * x, 1.4F, 0});
     }
-    return make_rig(skeleton, {.plan = Plan::biped, .up = Vec3{0, 1, 0}, .forward = Vec3{0, 0, 1}});
+    return analysed({.skeleton = skeleton, .plan = Plan::biped, .oriented = true});
 }
 
 /// The JSON files that users write.

@@ -123,7 +123,7 @@ TEST_F(Clips, AGraftKeepsTheDonorsNodesAndKeys) {
     const Mesh mesh = flatten(context, arm);
     std::vector<std::string> dropped;
     const Asset rigged =
-        with_rig(context, arm, mesh, *stored_skeleton(context, arm), {1, {1, 1, 1}, {1, 1, 1}}, dropped);
+        with_skin(context, arm, mesh, *stored_skeleton(context, arm), {1, {1, 1, 1}, {1, 1, 1}}, dropped);
     dropped.clear();
     const Asset grafted = through_a_file(with_hierarchy_of(context, rigged, arm, {&wave, 1}, dropped));
     const Clip carried = read_clips(context, grafted).at(0);

@@ -30,7 +30,7 @@ protected:
         try {
             const Asset asset = read(file);
             const Mesh mesh = flatten(context, asset);
-            std::vector results{with_rig(context, asset, mesh, skeleton, ramp(mesh), dropped)};
+            std::vector results{with_skin(context, asset, mesh, skeleton, ramp(mesh), dropped)};
             if (stored_skeleton(context, asset)) {
                 results.push_back(with_weights(context, asset, mesh, stored_weights(context, asset, mesh)));
             }

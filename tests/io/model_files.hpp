@@ -126,7 +126,7 @@ protected:
     /// On "base" and "top", with each point's weight on "top" rising with its index.
     Asset rigged(const Asset& asset) {
         const Mesh mesh = flatten(context, asset);
-        Asset result = written(with_rig(context, asset, mesh, skeleton, ramp(mesh), dropped));
+        Asset result = written(with_skin(context, asset, mesh, skeleton, ramp(mesh), dropped));
         check_rig(outputs.back());
         expect_points(flatten(context, result).points, mesh.points);
         return result;

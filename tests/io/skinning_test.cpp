@@ -52,7 +52,7 @@ TEST_F(Skinning, EightInfluencesOnManyJointsFitTheirAttributes) {
     const Asset plain = read(save(tetrahedron()));
     const Mesh mesh = flatten(context, plain);
     const Weights stored =
-        stored_weights(context, written(with_rig(context, plain, mesh, skeleton, weights, dropped)), mesh);
+        stored_weights(context, written(with_skin(context, plain, mesh, skeleton, weights, dropped)), mesh);
     ASSERT_EQ(stored.influences, 8);
     EXPECT_EQ(stored.joints[30], 301);
     EXPECT_NEAR(stored.values[30], 1.0 / 7, 1e-6);

@@ -10,8 +10,8 @@ Subject tube(float blend) {
     constexpr std::uint32_t rings = 101, around = 48;
     Subject subject;
     const Skeleton skeleton{{{"a", "thigh_l", -1, {0, -0.5F, 0}}, {"b", "shin_l", 0, {}, {}, Vec3{0, 0.5F, 0}}}};
-    subject.rig = make_rig(skeleton, {Plan::biped, Vec3{0, 1, 0}, Vec3{0, 0, 1}});
-    subject.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
+    subject.rig = analysed({.skeleton = skeleton, .plan = Plan::biped, .oriented = true});
+    subject.rig.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
     for (std::uint32_t point = 0; point < rings * around; ++point) {
         const std::uint32_t ring = point / around, next = ring * around + (point + 1) % around;
         const float y = 0.01F * ring - 0.5F, angle = 2 * pi * (point % around) / around;
@@ -19,7 +19,7 @@ Subject tube(float blend) {
         WeightRow row;
         add_weight(row, 1, std::clamp(0.5F + y / (2 * blend), 0.0F, 1.0F));
         add_weight(row, 0, std::clamp(0.5F - y / (2 * blend), 0.0F, 1.0F));
-        pack_row(row, subject.weights, point);
+        pack_row(row, subject.rig.weights, point);
         if (ring + 1 == rings) continue;
         subject.triangles.insert(subject.triangles.end(),
                                  {{point, next, next + around}, {point, next + around, point + around}});

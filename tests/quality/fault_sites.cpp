@@ -13,7 +13,7 @@ namespace {
 /// Blends all that the joint carries with all that it does not, evenly from `before` it to `after` it.
 Planting blend_widely(Site& site, float before, float after) {
     const Subject& subject = site.subject;
-    Weights weights = subject.weights;
+    Weights weights = subject.rig.weights;
     int inside = 0;
     for (std::size_t point = 0; point < subject.points.size(); ++point) {
         const int holder = subject.holder(point);
@@ -23,7 +23,7 @@ Planting blend_widely(Site& site, float before, float after) {
         const float grip = (site.along(point) + before) / (before + after), old = subject.grip(site.joint, point);
         const float away = distance(subject.points[point], site.pivot());
         if (!in_line || grip <= 0 || grip >= 1 || away > std::hypot(site.along(point), 2 * site.radius)) continue;
-        WeightRow row = unpack_row(subject.weights, point);
+        WeightRow row = unpack_row(subject.rig.weights, point);
         for (auto& entry : row) {
             entry.weight *= subject.carries(site.joint, entry.joint)
                                 ? std::min(1.0F, grip / old)
@@ -58,7 +58,7 @@ Planting plant_candy_wrapper(Site& site) {
 Planting plant_jitter(Site& site) {
     const std::vector<std::uint32_t> points = site.points_within(2.5F * site.radius);
     if (points.size() < 60) return {};
-    Weights weights = site.subject.weights;
+    Weights weights = site.subject.rig.weights;
     for (const std::uint32_t point : points) {
         const float own = site.subject.weight(site.joint, point), above = site.subject.weight(site.carrier, point);
         site.divide(weights, point, own / (own + above) + 0.6F * (site.random() - 0.5F));
@@ -75,10 +75,10 @@ Planting give_away(Site& site, float area, float share) {
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::stable_sort(order, {},
                              [&](auto point) { return distance(subject.points[point], subject.points[centre]); });
-    Weights weights = subject.weights;
+    Weights weights = subject.rig.weights;
     for (std::size_t k = 0; k < order.size() && (area > 0 || k == 0); ++k) {
         WeightRow row;
-        add_row(row, subject.weights, order[k], 1 - share);
+        add_row(row, subject.rig.weights, order[k], 1 - share);
         add_weight(row, thief, share);
         pack_row(row, weights, order[k]);
         area -= subject.areas[order[k]];
@@ -95,7 +95,8 @@ Planting plant_wrong_pivot(Site& site) {
     Skeleton skeleton = *stored_skeleton(site.context, site.specimen.asset);
     skeleton.joints[site.joint].position = site.subject.frame.to_world(site.pivot() + step * (2 * site.radius));
     std::vector<std::string> dropped;
-    return with_rig(site.context, site.specimen.asset, site.specimen.mesh, skeleton, site.specimen.weights, dropped);
+    return with_skin(site.context, site.specimen.asset, site.specimen.mesh, skeleton, site.specimen.rig.weights,
+                     dropped);
 }
 
 /// Collapses the loops near the joint onto those beyond them.
@@ -130,7 +131,7 @@ Planting plant_too_few_loops(Site& site) {
             edit.moves.push_back({.origin = places[targets[site.specimen.welded[point]]] - mesh.points[point]});
         }
     }
-    return with_geometry(site.context, site.weighted(gather_rows(subject.weights, targets)), mesh, edits);
+    return with_geometry(site.context, site.weighted(gather_rows(subject.rig.weights, targets)), mesh, edits);
 }
 
 /// Spans a sheet from the far half of this limb bone to the nearest of another limb.
@@ -175,7 +176,7 @@ Planting plant_webbing(Site& site) {
 }
 
 Planting plant_rigid_bind(Site& site) {
-    Weights weights = site.subject.weights;
+    Weights weights = site.subject.rig.weights;
     std::ranges::fill(weights.values, 0.0F);
     std::ranges::fill(weights.joints, 0);
     site.joint = site.subject.rig.order.front();
@@ -185,8 +186,8 @@ Planting plant_rigid_bind(Site& site) {
     }
     const Specimen& specimen = site.specimen;
     std::vector<std::string> dropped;
-    return with_rig(site.context, specimen.asset, specimen.mesh, *stored_skeleton(site.context, specimen.asset),
-                    gather_rows(weights, specimen.welded), dropped);
+    return with_skin(site.context, specimen.asset, specimen.mesh, *stored_skeleton(site.context, specimen.asset),
+                     gather_rows(weights, specimen.welded), dropped);
 }
 
 /// Splits off the triangles past the joint, and gives their rim wholly to it.

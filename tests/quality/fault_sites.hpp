@@ -51,7 +51,7 @@ struct Site {
     /// Gives the joint `share` of what it and its carrier have of the point.
     void divide(Weights& weights, std::size_t point, float share) const {
         const float both = subject.weight(joint, point) + subject.weight(carrier, point);
-        WeightRow row = unpack_row(subject.weights, point);
+        WeightRow row = unpack_row(subject.rig.weights, point);
         std::erase_if(row, [&](auto entry) {
             return std::cmp_equal(entry.joint, joint) || std::cmp_equal(entry.joint, carrier);
         });

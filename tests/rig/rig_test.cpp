@@ -6,19 +6,20 @@
 
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/gltf/rig_notes.hpp"
+#include "io/model.hpp"
 #include "rig/named_poses.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace sinew {
 namespace {
 
-Rig nameless_puppet(datasets::Creature creature, Quat turn = {}) {
+Rig nameless_rig(datasets::Creature creature, Quat turn = {}) {
     for (Vec3& point : creature.mesh.points) point = rotate(turn, point);
     for (Joint& joint : creature.skeleton.joints) {
         joint = {.parent = joint.parent, .position = rotate(turn, joint.position)};
     }
-    return make_rig(creature.skeleton, {}, {creature.mesh.points, creature.mesh.triangles, &creature.weights});
+    return analysed({.skeleton = creature.skeleton, .weights = creature.weights}, creature.mesh);
 }
 
 Vec3 posed_bone(const Rig& rig, const std::string& pose, const char* role) {
@@ -30,7 +31,7 @@ Vec3 posed_bone(const Rig& rig, const std::string& pose, const char* role) {
 
 TEST(Rig, KnowsEachPlanWithoutNames) {
     for (const char* plan : datasets::body_plans) {
-        const Rig rig = nameless_puppet(datasets::make_creature({plan, 0, 3000}));
+        const Rig rig = nameless_rig(datasets::make_creature({plan, 0, 3000}));
         EXPECT_EQ(rig.source, RoleSource::structure);
         EXPECT_EQ(name_of(rig.plan), plan);
         EXPECT_GE(named_poses(rig).size(), 3U) << plan;
@@ -41,7 +42,7 @@ TEST(Rig, FindsTheLimbsOfATurnedBodyWithoutNames) {
     const Quat turn = rotation_about({0, 1, 0}, radians(110));
     for (const char* plan : {"biped", "quadruped"}) {
         const datasets::Creature creature = datasets::make_creature({plan, 0, 3000});
-        const Rig rig = nameless_puppet(creature, turn);
+        const Rig rig = nameless_rig(creature, turn);
         EXPECT_GT(dot(rig.forward, rotate(turn, {0, 0, 1})), 0.99F) << plan;
         for (const char* role : {"hips", "head", "upper_arm_l", "forearm_r", "hand_l", "thigh_r", "shin_l", "foot_l"}) {
             ASSERT_GE(rig.find(parse_role(role)), 0) << plan << ' ' << role;
@@ -55,14 +56,14 @@ TEST(Rig, AShinCarriesAFootThatHangsOnTheRoot) {
     for (Joint& joint : creature.skeleton.joints) {
         if (joint.role.starts_with("foot")) joint.parent = 0;
     }
-    const Rig rig = nameless_puppet(creature);
+    const Rig rig = nameless_rig(creature);
     ASSERT_GE(rig.find(BodyPart::foot, left_side), 0);
     EXPECT_EQ(rig.axes[rig.find(BodyPart::foot, left_side)].carrier, rig.find(BodyPart::shin, left_side));
 }
 
 TEST(NamedPoses, ComeOutAlikeFromAnyRestPose) {
     for (const char* rest : {"t", "a", "down"}) {
-        const Rig rig = nameless_puppet(datasets::make_creature({"biped", 0, 3000, {{"pose", rest}}}));
+        const Rig rig = nameless_rig(datasets::make_creature({"biped", 0, 3000, {{"pose", rest}}}));
         EXPECT_GT(posed_bone(rig, "t_pose", "forearm_l").x, 0.999F) << rest;
         EXPECT_LT(posed_bone(rig, "t_pose", "upper_arm_r").x, -0.999F) << rest;
         EXPECT_GT(posed_bone(rig, "arms_overhead", "upper_arm_r").y, 0.95F) << rest;
@@ -72,7 +73,7 @@ TEST(NamedPoses, ComeOutAlikeFromAnyRestPose) {
 }
 
 TEST(Pose, ComesBackFromItsMotions) {
-    const Rig rig = nameless_puppet(datasets::make_creature({"quadruped", 0, 3000}));
+    const Rig rig = nameless_rig(datasets::make_creature({"quadruped", 0, 3000}));
     for (NamedPose named : named_poses(rig)) {
         named.pose.shift = {1, 2, 3};
         const std::vector<Affine> motions = joint_motions(rig, named.pose);
@@ -89,12 +90,12 @@ TEST(RigNotes, SurviveAFile) {
     datasets::write_glb(datasets::make_creature({"biped", 0, 1000}), scratch / "in.glb", datasets::Skin::known);
     Context context;
     const Asset plain = read_asset(context, scratch / "in.glb", {});
-    EXPECT_EQ(read_rig(context, plain, flatten(context, plain)).plan, Plan::biped);
+    EXPECT_EQ(read_rig(context, model_of(context, plain)).plan, Plan::biped);
     const RigNotes notes{
         Plan::other, Vec3{0, 0, 1}, Vec3{1, 0, 0}, {{3, 0.5F, 0.25F, 1}}, {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
     write_asset(context, with_notes(context, plain, notes), scratch / "out.glb");
     const Asset noted = read_asset(context, scratch / "out.glb", {});
-    const Rig rig = read_rig(context, noted, flatten(context, noted));
+    const Rig rig = read_rig(context, model_of(context, noted));
     EXPECT_EQ(rig.plan, Plan::other);
     EXPECT_EQ(rig.left().y, 1);
     ASSERT_EQ(rig.drives.size(), 1U);

@@ -1,8 +1,8 @@
 #include "animation/driven_clip.hpp"
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/read_rig.hpp"
 #include "io/gltf/rig_additions.hpp"
+#include "io/model.hpp"
 #include "tests/quality/clinic.hpp"
 #include "tests/support/check_rig.hpp"
 #include "tests/support/peers.hpp"
@@ -13,10 +13,10 @@ namespace {
 
 /// The asset with one clip, which twists the left hand by 120° at second 1, and bends the left elbow so at second 2.
 Asset with_limb_clip(Context& context, const Asset& asset) {
-    const Rig rig = read_rig(context, asset, flatten(context, asset));
-    const int elbow = rig.find("forearm_l");
+    const Rig rig = read_rig(context, model_of(context, asset));
+    const int elbow = rig.find(BodyPart::forearm, left_side);
     std::vector<Pose> poses(3, rest_pose(rig));
-    poses[1].turns[rig.find("hand_l")] = rotation_about(rig.axes[elbow].along, radians(120));
+    poses[1].turns[rig.find(BodyPart::hand, left_side)] = rotation_about(rig.axes[elbow].along, radians(120));
     poses[2].turns[elbow] = rotation_about(rig.axes[elbow].hinge, radians(120));
     std::vector<Affine> motions;
     for (const Pose& pose : poses) std::ranges::copy(joint_motions(rig, pose), std::back_inserter(motions));
@@ -99,12 +99,12 @@ TEST_F(Clinic, AShinWithAHelperStillCarriesAFootThatHangsOnTheRoot) {
         if (joint.role.starts_with("foot")) joint.parent = 0;
     }
     const auto carried = [&](const Asset& asset) {
-        const Specimen specimen = make_specimen(context, asset, flatten(context, asset));
-        Skeleton skeleton = specimen.rig.skeleton;
-        for (Joint& joint : skeleton.joints) joint.role.clear();
-        const Rig rig = make_rig(skeleton, stored_notes(context, asset),
-                                 {specimen.mesh.points, specimen.mesh.triangles, &specimen.weights});
-        return rig.axes.at(rig.find("foot_l")).carrier == rig.find("shin_l");
+        const Model model = model_of(context, asset);
+        Rig rig = *stored_rig(context, asset);
+        rig.weights = stored_weights(context, asset, model.mesh);
+        for (Joint& joint : rig.skeleton.joints) joint.role.clear();
+        rig = analysed(rig, model.mesh);
+        return rig.axes.at(rig.find(BodyPart::foot, left_side)).carrier == rig.find(BodyPart::shin, left_side);
     };
     const Asset plain = asset_of(creature);
     ASSERT_TRUE(carried(plain));

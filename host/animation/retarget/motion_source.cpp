@@ -4,7 +4,7 @@
 
 #include "animation/retarget/bind_pose.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/model.hpp"
 
 namespace sinew::motion {
 namespace {
@@ -53,18 +53,19 @@ MotionSource read_motion(Context& context, const Asset& asset, const std::map<st
     const BindPose standing = in_bind_pose(skinned ? asset : with_bare_skin(asset, source.clips));
     source.asset = standing.asset;
     for (Clip& clip : source.clips) hold_the_rest(clip, standing.saved);
-    std::optional<Skeleton> skeleton = stored_skeleton(context, source.asset);
-    if (source.clips.empty() || !skeleton || skeleton->joints.empty()) {
+    std::optional<Rig> stored = stored_rig(context, source.asset);
+    if (source.clips.empty() || !stored || stored->size() == 0) {
         context.refuse("it has no clip that moves a joint", "Export it again, with its animation.");
     }
 
     const Mesh mesh = source.has_mesh ? flatten(context, source.asset) : Mesh{};
-    const Weights weights = source.has_mesh ? stored_weights(context, source.asset, mesh) : Weights{};
-    const SkinView skin{mesh.points, mesh.triangles, source.has_mesh ? &weights : nullptr};
-    const RigNotes notes = stored_notes(context, source.asset);
-    Rig rig = make_rig(std::move(*skeleton), notes, skin);
-    if (!roles.empty()) rig = make_rig(with_roles(std::move(rig.skeleton), roles), notes, skin);
-    source.actor = make_actor(std::move(rig), skin);
+    if (source.has_mesh) stored->weights = stored_weights(context, source.asset, mesh);
+    Rig rig = analysed(*stored, mesh);
+    if (!roles.empty()) {
+        stored->skeleton = with_roles(std::move(rig.skeleton), roles);
+        rig = analysed(*stored, mesh);
+    }
+    source.actor = make_actor(rig, skin_of(mesh, rig));
     return source;
 }
 

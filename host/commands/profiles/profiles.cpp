@@ -58,7 +58,7 @@ void defaults_for_avatar(const Context& context, RigOptions& options, Report& re
 }
 
 /// A rig with at most four influences a vertex.
-struct RealTimeRig : OpenRig {
+struct RealTimeRig : SkinnedModel {
     bool was_cut = false;
 };
 
@@ -71,14 +71,14 @@ RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) 
     RealTimeRig skinned{open_rig(context, asset)};
     if (report.plan == "other") report.plan = name_of(skinned.rig.plan);
     report.influences = std::min(report.influences, influences);
-    skinned.was_cut = skinned.weights.influences > influences;
+    skinned.was_cut = skinned.rig.weights.influences > influences;
     if (!skinned.was_cut) return skinned;
-    skinned.weights = pack_rows(unpack_rows(skinned.weights), influences);
+    skinned.rig.weights = pack_rows(unpack_rows(skinned.rig.weights), influences);
     report.changes.emplace_back("Each vertex keeps its four strongest joints.");
     return skinned;
 }
 
-Skeleton used_joints(const OpenRig& skinned, const Delivery& delivery, Report& report) {
+Skeleton used_joints(const SkinnedModel& skinned, const Delivery& delivery, Report& report) {
     if (delivery.skeleton_was_asked_for) return skinned.rig.skeleton;
     Skeleton skeleton = without_unused_joints(skinned);
     if (const std::size_t count = skinned.rig.size() - skeleton.joints.size(); count > 0) {
@@ -96,7 +96,7 @@ Asset finish_for_game(Context& context, const Asset& asset, const Delivery& deli
     if (rooted) report.changes.push_back("It gained the root bone \"" + skeleton.joints[0].name + "\", on the floor.");
     if (scaled) report.changes.emplace_back("The scales of its bones and meshes were applied, and are now 1.");
     if (pruned || rooted || scaled) return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.weights) : asset;
+    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.rig.weights) : asset;
 }
 
 Asset finish_for_web(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
@@ -113,7 +113,7 @@ Asset finish_for_web(Context& context, const Asset& asset, const Delivery& deliv
     }
     if (skeleton.joints.size() != skinned.rig.size())
         return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.weights) : asset;
+    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.rig.weights) : asset;
 }
 
 /// The biped in the T pose, facing +Z, on the origin.
@@ -121,8 +121,9 @@ Asset in_avatar_pose(Context& context, const Asset& asset, Report& report) {
     const RealTimeRig given = real_time_rig(context, asset, report);
     refuse_unless_humanoid(context, given.rig);
     const Stance stance = squared_stance(given.rig.up, given.rig.forward);
-    OpenRig ordered = open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), report.dropped));
-    const RestPoseChange change = change_rest_pose(ordered.mesh, ordered.rig.skeleton, ordered.weights, stance, 0);
+    SkinnedModel ordered =
+        open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), report.dropped));
+    const RestPoseChange change = change_rest_pose(ordered.mesh, ordered.rig.skeleton, ordered.rig.weights, stance, 0);
     ordered.asset = with_geometry(context, ordered.asset, ordered.mesh, change.edits);
     ordered.mesh = flatten(context, ordered.asset);
     const Asset posed = with_skeleton(context, ordered, change.skeleton, report.dropped, true);

@@ -33,17 +33,17 @@ std::vector<bool> standard_joints(const Skeleton& skeleton) {
     return marked;
 }
 
-std::vector<bool> weighted_joints(const OpenRig& skinned) {
+std::vector<bool> weighted_joints(const SkinnedModel& skinned) {
     std::vector<bool> weighted(skinned.rig.size());
-    for (std::size_t slot = 0; slot < skinned.weights.values.size(); ++slot) {
-        if (skinned.weights.values[slot] > 0) weighted[skinned.weights.joints[slot]] = true;
+    for (std::size_t slot = 0; slot < skinned.rig.weights.values.size(); ++slot) {
+        if (skinned.rig.weights.values[slot] > 0) weighted[skinned.rig.weights.joints[slot]] = true;
     }
     return weighted;
 }
 
 }  // namespace
 
-Skeleton without_unused_joints(const OpenRig& skinned) {
+Skeleton without_unused_joints(const SkinnedModel& skinned) {
     const Skeleton& skeleton = skinned.rig.skeleton;
 
     const std::vector<bool> weighted = weighted_joints(skinned), standard = standard_joints(skeleton);
@@ -56,7 +56,7 @@ Skeleton without_unused_joints(const OpenRig& skinned) {
     return std::ranges::count(unused, true) == 0 ? skeleton : without_joints(skeleton, unused);
 }
 
-bool add_root(const OpenRig& skinned, Skeleton& skeleton) {
+bool add_root(const SkinnedModel& skinned, Skeleton& skeleton) {
     const std::vector<Joint>& old = skinned.rig.skeleton.joints;
     const Joint& top = skeleton.joints[0];
     const bool bare =

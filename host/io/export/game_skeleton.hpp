@@ -7,11 +7,11 @@ namespace sinew {
 
 /// A joint with no weight stays if a naming standard has it, or if it is the root or a part of the body and has
 /// weighted joints below it.
-Skeleton without_unused_joints(const OpenRig& skinned);
+Skeleton without_unused_joints(const SkinnedModel& skinned);
 
 /// Adds a root on the floor to `skeleton`, which has some of the rig's joints, and returns true; unless one joint with
 /// no weight and no role is above all the rest.
-bool add_root(const OpenRig& skinned, Skeleton& skeleton);
+bool add_root(const SkinnedModel& skinned, Skeleton& skeleton);
 
 bool has_scaled_nodes(const Asset& asset);
 

@@ -10,8 +10,9 @@
 #include "io/gltf/clips.hpp"
 #include "io/gltf/document.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/gltf/rig_notes.hpp"
 #include "io/gltf/skin_data.hpp"
+#include "io/model.hpp"
 
 namespace sinew {
 namespace {
@@ -71,7 +72,7 @@ void refuse_drift(Context& context, const Mesh& mesh, const Weights& weights, co
 }
 
 /// `sources` has the old joint for each of `skeleton`, or -1.
-Asset with_old_motion(Context& context, const OpenRig& skinned, const Asset& fresh, const Skeleton& skeleton,
+Asset with_old_motion(Context& context, const SkinnedModel& skinned, const Asset& fresh, const Skeleton& skeleton,
                       const Weights& weights, const std::vector<int>& sources) {
     constexpr int frame_rate = 30;
     constexpr float jump_seconds = 1e-5F;
@@ -142,16 +143,15 @@ bool moves_a_mesh_itself(const Json& json) {
 
 }  // namespace
 
-OpenRig open_rig(Context& context, const Asset& asset) {
-    OpenRig skinned{with_named_clips(asset), flatten(context, asset)};
-    skinned.rig = read_rig(context, asset, skinned.mesh);
-    skinned.weights = stored_weights(context, asset, skinned.mesh);
+SkinnedModel open_rig(Context& context, const Asset& asset) {
+    SkinnedModel skinned{model_of(context, with_named_clips(asset))};
+    skinned.rig = read_rig(context, skinned);
     UniqueNames names;
     for (Joint& joint : skinned.rig.skeleton.joints) joint.name = names.claim(joint.name);
     return skinned;
 }
 
-Asset with_skeleton(Context& context, const OpenRig& skinned, const Skeleton& skeleton,
+Asset with_skeleton(Context& context, const SkinnedModel& skinned, const Skeleton& skeleton,
                     std::vector<std::string>& dropped, bool reposed) {
     const Rig& rig = skinned.rig;
     std::vector<int> sources(skeleton.joints.size(), -1), new_indices(rig.size(), -1);
@@ -160,13 +160,13 @@ Asset with_skeleton(Context& context, const OpenRig& skinned, const Skeleton& sk
         if (old != rig.skeleton.joints.end())
             new_indices[sources[k] = static_cast<int>(old - rig.skeleton.joints.begin())] = k;
     }
-    Weights weights = skinned.weights;
+    Weights weights = skinned.rig.weights;
     for (std::uint16_t& joint : weights.joints) joint = static_cast<std::uint16_t>(std::max(new_indices[joint], 0));
 
     // The skin and the clips come back, so only other losses are reported.
     std::vector<std::string> removed;
-    const Asset bound = with_rig(context, reposed ? with_rest_joints(skinned.asset, skeleton) : skinned.asset,
-                                 skinned.mesh, skeleton, weights, removed);
+    const Asset bound = with_skin(context, reposed ? with_rest_joints(skinned.asset, skeleton) : skinned.asset,
+                                  skinned.mesh, skeleton, weights, removed);
     std::ranges::copy_if(removed, std::back_inserter(dropped),
                          [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
     if (moves_a_mesh_itself(skinned.asset.document->json)) dropped.emplace_back("the keys on meshes that had no skin");

@@ -2,24 +2,17 @@
 #pragma once
 
 #include "io/asset.hpp"
+#include "io/model.hpp"
 #include "rig/rig.hpp"
 
 namespace sinew {
 
-/// A skinned asset, taken apart. The rig's joints have unique names.
-struct OpenRig {
-    Asset asset;
-    Mesh mesh;
-    Rig rig;
-    Weights weights;
-};
-
-OpenRig open_rig(Context& context, const Asset& asset);
+SkinnedModel open_rig(Context& context, const Asset& asset);
 
 /// The rig on `skeleton`, with unit scales. A joint with the name of an old one takes its weights, its rules and its
 /// motion in every clip, wherever it now rests. Each joint that has weight must be among them. With `reposed`,
 /// `skeleton` is that of a rig that was rebuilt already, in another rest pose.
-Asset with_skeleton(Context& context, const OpenRig& skinned, const Skeleton& skeleton,
+Asset with_skeleton(Context& context, const SkinnedModel& skinned, const Skeleton& skeleton,
                     std::vector<std::string>& dropped, bool reposed = false);
 
 }  // namespace sinew

@@ -183,8 +183,8 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
 
 }  // namespace
 
-Asset with_rig(Context& context, const Asset& asset, const Mesh& mesh, const Skeleton& skeleton, const Weights& weights,
-               std::vector<std::string>& dropped) {
+Asset with_skin(Context& context, const Asset& asset, const Mesh& mesh, const Skeleton& skeleton,
+                const Weights& weights, std::vector<std::string>& dropped) {
     return naming_file(context.file, [&] {
         if (skeleton.joints.empty()) refuse_model("the skeleton for it has no joints", "Give it at least one.");
         const Scene scene(*asset.document);

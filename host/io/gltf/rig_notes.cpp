@@ -82,6 +82,11 @@ RigNotes stored_notes(Context& context, const Asset& asset) {
     });
 }
 
+RigNotes notes_for(const Rig& rig) {
+    const auto known = [&](Vec3 direction) { return rig.oriented ? std::optional(direction) : std::nullopt; };
+    return {rig.plan, known(rig.up), known(rig.forward), rig.drives, rig.correctives};
+}
+
 Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
     return naming_file(context.file, [&] {
         Document document = *asset.document;

@@ -2,9 +2,18 @@
 #pragma once
 
 #include "io/asset.hpp"
-#include "rig/drivers.hpp"
+#include "rig/rig.hpp"
 
 namespace sinew {
+
+struct RigNotes {
+    Plan plan = Plan::none;           ///< `none` if it is not known.
+    std::optional<Vec3> up, forward;  ///< The creature's own, as unit vectors in the world. Both or neither.
+    std::vector<Drive> drives;
+    std::vector<Corrective> correctives;
+};
+
+RigNotes notes_for(const Rig& rig);
 
 /// Empty for a file from another tool. Refuses notes that are damaged, and warns of a later format and skips it.
 RigNotes stored_notes(Context& context, const Asset& asset);

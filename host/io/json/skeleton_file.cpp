@@ -107,7 +107,7 @@ bool is_skeleton_file(const std::filesystem::path& file) {
     return ::strcasecmp(file.extension().c_str(), ".json") == 0;
 }
 
-std::string skeleton_json(const SkeletonFile& stored) {
+std::string skeleton_json(const Rig& stored) {
     nlohmann::json joints = nlohmann::json::array();
     for (const Joint& joint : stored.skeleton.joints) {
         nlohmann::json& item = joints.emplace_back();
@@ -123,7 +123,7 @@ std::string skeleton_json(const SkeletonFile& stored) {
     return json_text({{"format", skeleton_format}, {"plan", name_of(stored.plan)}, {"joints", joints}});
 }
 
-SkeletonFile read_skeleton_file(const std::filesystem::path& file) {
+Rig read_skeleton_file(const std::filesystem::path& file) {
     const nlohmann::json json = read_json_file(file, skeleton_format);
     const JsonObject top(json, file, "it", {"format", "plan", "joints"});
     const std::string plan = top.text("plan").value_or("other");
@@ -147,7 +147,7 @@ SkeletonFile read_skeleton_file(const std::filesystem::path& file) {
     for (int k = 0; k < static_cast<int>(list.size()); ++k) {
         if (!list[k].oriented) orient_along_bone(list, k);
     }
-    return {parse_plan(plan).value_or(Plan::other), parents_first(list)};
+    return {parents_first(list), parse_plan(plan).value_or(Plan::other)};
 }
 
 }  // namespace sinew

@@ -4,22 +4,17 @@
 #include <filesystem>
 #include <string>
 
-#include "rig/plan.hpp"
-#include "sinew/skeleton.hpp"
+#include "rig/rig.hpp"
 
 namespace sinew {
-
-struct SkeletonFile {
-    Plan plan = Plan::other;
-    Skeleton skeleton;  ///< In world space. No two joints share a name.
-};
 
 /// Whether the name is that of a skeleton file, rather than a model.
 bool is_skeleton_file(const std::filesystem::path& file);
 
-std::string skeleton_json(const SkeletonFile& stored);
+/// Its plan and its skeleton, in which no two joints share a name.
+std::string skeleton_json(const Rig& stored);
 
 /// The file may list joints in any order; parents come first in the result.
-SkeletonFile read_skeleton_file(const std::filesystem::path& file);
+Rig read_skeleton_file(const std::filesystem::path& file);
 
 }  // namespace sinew

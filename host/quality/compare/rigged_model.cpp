@@ -10,7 +10,7 @@
 #include "core/rotation.hpp"
 #include "io/encodings.hpp"
 #include "io/gltf/clips.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/model.hpp"
 #include "quality/compare/rignet.hpp"
 
 namespace sinew {

@@ -9,7 +9,7 @@
 
 #include "core/weight_rows.hpp"
 #include "io/asset.hpp"
-#include "io/gltf/read_rig.hpp"
+#include "io/model.hpp"
 #include "sinew/evaluate.hpp"
 
 namespace sinew {

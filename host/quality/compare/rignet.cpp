@@ -6,8 +6,8 @@
 #include <map>
 
 #include "io/encodings.hpp"
-#include "io/gltf/read_rig.hpp"
 #include "io/io_limits.hpp"
+#include "io/model.hpp"
 #include "io/text_file.hpp"
 
 namespace sinew {

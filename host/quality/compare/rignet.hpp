@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "io/gltf/read_rig.hpp"
+#include "io/model.hpp"
 #include "quality/compare/rigged_model.hpp"
 
 namespace sinew {

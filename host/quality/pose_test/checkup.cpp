@@ -4,7 +4,7 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
+
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/symptoms.hpp"
 #include "rig/figure_joints.hpp"
@@ -21,14 +21,11 @@ Skeleton required_skeleton(Context& context, const Asset& asset) {
 }  // namespace
 
 Specimen make_specimen(Context& context, const Asset& asset, Mesh mesh) {
-    Skeleton skeleton = required_skeleton(context, asset);
-    Specimen specimen{.asset = asset, .mesh = std::move(mesh)};
-    specimen.weights = stored_weights(context, asset, specimen.mesh);
-    specimen.rig = make_rig(std::move(skeleton), stored_notes(context, asset),
-                            {specimen.mesh.points, specimen.mesh.triangles, &specimen.weights});
+    Specimen specimen{{{asset, std::move(mesh)}}};
+    specimen.rig = read_rig(context, specimen);
     // Every threshold is relative to the figure, however wide the ground that it stands on.
     std::vector<bool> alive;
-    for (const Owner owner : point_owners(specimen.rig.skeleton, specimen.weights))
+    for (const Owner owner : point_owners(specimen.rig.skeleton, specimen.rig.weights))
         alive.push_back(owner != scenery_owner);
     if (std::ranges::count(alive, true) == 0) alive.clear();
     const Surface surface = weld_part(context, specimen.mesh, alive);
@@ -44,7 +41,7 @@ Specimen make_specimen(Context& context, const Asset& asset, Mesh mesh) {
     }
     // Only to tell outside from inside, so a coarse volume will do.
     constexpr int resolution = 64;
-    specimen.subject = full_subject(surface, voxelize(context, surface, resolution), specimen.rig, specimen.weights);
+    specimen.subject = full_subject(surface, voxelize(context, surface, resolution), specimen.rig);
     specimen.welded = surface.welded;
     for (const Corrective& corrective : specimen.rig.correctives) {
         const MorphShape shape = stored_morph_shape(context, asset, specimen.mesh, corrective.target);
@@ -69,7 +66,7 @@ RigCheckup check_up(Context& context, const Asset& asset, const Mesh& mesh, int 
         return checkup;
     }
     const Specimen& specimen = checkup.specimen.emplace(make_specimen(context, asset, mesh));
-    std::ranges::move(check_seams(mesh, specimen.welded, skeleton, specimen.weights, thresholds),
+    std::ranges::move(check_seams(mesh, specimen.welded, skeleton, specimen.rig.weights, thresholds),
                       std::back_inserter(findings));
     checkup.examination = examine(*context.backend, specimen.subject, depth);
     checkup.complaints = judge(specimen.subject, checkup.examination, thresholds);

@@ -3,17 +3,13 @@
 
 #include <optional>
 
-#include "io/asset.hpp"
+#include "io/model.hpp"
 #include "quality/pose_test/judgement.hpp"
 
 namespace sinew {
 
 /// A skinned asset, ready to be tested or repaired.
-struct Specimen {
-    Asset asset;
-    Mesh mesh;
-    Rig rig;                            ///< In world space.
-    Weights weights;                    ///< For each point of `mesh`.
+struct Specimen : SkinnedModel {
     std::vector<std::uint32_t> welded;  ///< For each point of `mesh`, its place in the subject.
     Subject subject;
 };

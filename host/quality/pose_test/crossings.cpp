@@ -67,7 +67,7 @@ std::vector<std::uint32_t> CrossingFinder::new_crossings(std::span<const Vec3> p
         const bool still = carrier >= 0 && own.x == above.x && own.y == above.y && own.origin == above.origin;
         joint_bodies[joint] = still ? joint_bodies[carrier] : joint;
     }
-    const Weights& weights = subject_.weights;
+    const Weights& weights = subject_.rig.weights;
     std::vector<int> bodies(posed.size());
     for (std::size_t point = 0; point < posed.size(); ++point) {
         const std::size_t first = point * weights.influences;

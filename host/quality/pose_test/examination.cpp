@@ -54,7 +54,7 @@ std::vector<PoseMeasures> measure_poses(Backend& backend, const StagedMesh& mesh
     for (const NamedPose& named : poses) {
         std::ranges::copy(joint_motions(subject.rig, named.pose), std::back_inserter(motions));
     }
-    const std::vector<Distortion> parts = backend.distortion(mesh, subject.weights, motions, joints);
+    const std::vector<Distortion> parts = backend.distortion(mesh, subject.rig.weights, motions, joints);
     std::vector<PoseMeasures> measures;
     for (std::size_t k = 0; k < poses.size(); ++k) {
         PoseMeasures& whole = measures.emplace_back(PoseMeasures{poses[k].name});

@@ -45,7 +45,7 @@ std::vector<bool> owned_points(const Subject& subject, const BoneLines& lines, s
 
 /// For each point, the nearest of the bones that hold a fair part of it; or none, if that is not where it lies.
 std::vector<BoneSpot> anchors_of(const Subject& subject, const BoneLines& lines, std::span<const BoneSpot> homes) {
-    const Weights& weights = subject.weights;
+    const Weights& weights = subject.rig.weights;
     std::vector<BoneSpot> anchors(homes.size());
     for (std::size_t point = 0; point < homes.size(); ++point) {
         for (std::size_t slot = point * weights.influences, end = slot + weights.influences;
@@ -118,7 +118,7 @@ void find_far_weights(const Subject& subject, const BoneLines& lines, std::span<
                       ReachSurvey& survey) {
     constexpr float least_way = 0.08F;  // In body lengths.
     constexpr float web_reach = 0.12F;  // Weights that cross a web this near are the web's fault.
-    const Weights& weights = subject.weights;
+    const Weights& weights = subject.rig.weights;
     const std::vector<bool> owned = owned_points(subject, lines, homes);
     for (std::uint32_t point = 0; point < homes.size(); ++point) {
         const BoneSpot& home = homes[point];
@@ -150,11 +150,11 @@ void find_far_weights(const Subject& subject, const BoneLines& lines, std::span<
 
 ReachSurvey survey_reach(const Subject& subject) {
     const Rig& rig = subject.rig;
-    const std::size_t count = subject.points.size(), width = subject.weights.influences;
+    const std::size_t count = subject.points.size(), width = subject.rig.weights.influences;
     SkinBounds flesh{.own = std::vector<Lump>(rig.size())};
     for (std::size_t slot = 0; slot < count * width; ++slot) {
-        flesh.own[subject.helped(subject.weights.joints[slot])].add(
-            {subject.areas[slot / width] * subject.weights.values[slot], subject.points[slot / width]});
+        flesh.own[subject.helped(subject.rig.weights.joints[slot])].add(
+            {subject.areas[slot / width] * subject.rig.weights.values[slot], subject.points[slot / width]});
     }
     gather_skin_bounds(rig, flesh);
     std::vector<int> working, idle;

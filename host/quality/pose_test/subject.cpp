@@ -34,8 +34,8 @@ Csr<std::uint32_t> point_neighbours(std::size_t count, std::span<const Triangle>
 
 float Subject::weight(int joint, std::size_t point) const {
     float sum = 0;
-    for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
-        if (helped(weights.joints[slot]) == joint) sum += weights.values[slot];
+    for (std::size_t slot = point * rig.weights.influences, end = slot + rig.weights.influences; slot < end; ++slot) {
+        if (helped(rig.weights.joints[slot]) == joint) sum += rig.weights.values[slot];
     }
     return sum;
 }
@@ -77,11 +77,11 @@ Rig to_body(const BodyFrame& frame, Rig rig) {
     return rig;
 }
 
-Subject full_subject(const Surface& surface, const Volume& volume, const Rig& rig, const Weights& weights) {
+Subject full_subject(const Surface& surface, const Volume& volume, const Rig& rig) {
     std::vector<std::uint32_t> firsts(surface.points.size());
     for (std::size_t point = surface.welded.size(); point-- > 0;) firsts[surface.welded[point]] = point;
-    Subject subject{to_body(surface.frame, rig), surface.frame,    surface.points,
-                    surface.triangles,           surface.shell_of, gather_rows(weights, firsts)};
+    Subject subject{to_body(surface.frame, rig), surface.frame, surface.points, surface.triangles, surface.shell_of};
+    subject.rig.weights = gather_rows(rig.weights, firsts);
     const std::vector<std::int8_t> signs = outward_signs(surface, volume);
     for (std::size_t k = 0; k < signs.size(); ++k) {
         if (signs[k] < 0) std::swap(subject.triangles[k].b, subject.triangles[k].c);

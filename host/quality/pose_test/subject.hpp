@@ -15,12 +15,11 @@ namespace sinew {
 
 /// A welded mesh or a coarse level of one, and what moves it. All is in the body's space.
 struct Subject {
-    Rig rig;
+    Rig rig;  ///< Its weights are for `points`.
     BodyFrame frame;
     std::vector<Vec3> points;
-    std::vector<Triangle> triangles;    ///< Anticlockwise from outside.
-    std::vector<std::uint32_t> shells;  ///< For each point.
-    Weights weights;
+    std::vector<Triangle> triangles;        ///< Anticlockwise from outside.
+    std::vector<std::uint32_t> shells;      ///< For each point.
     std::vector<std::vector<Vec3>> shapes;  ///< For each of the rig's correctives, the offset of each point.
 
     // What follows from those; see `prepare_subject`.
@@ -39,10 +38,11 @@ struct Subject {
     /// How much of the point follows a bend of the joint: its weights on the joint and on all that it carries.
     [[nodiscard]] float grip(int joint, std::size_t point) const {
         float sum = 0;
-        for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
-            const int held = weights.joints[slot];
+        for (std::size_t slot = point * rig.weights.influences, end = slot + rig.weights.influences; slot < end;
+             ++slot) {
+            const int held = rig.weights.joints[slot];
             if (!carries(joint, held)) continue;
-            sum += weights.values[slot] * (rig.axes[held].carrier == joint ? swings[held] : 1);
+            sum += rig.weights.values[slot] * (rig.axes[held].carrier == joint ? swings[held] : 1);
         }
         return sum;
     }
@@ -51,7 +51,9 @@ struct Subject {
     [[nodiscard]] float weight(int joint, std::size_t point) const;
 
     /// The joint with the most weight on the point, with helpers counted as what they help.
-    [[nodiscard]] int holder(std::size_t point) const { return helped(weights.joints[point * weights.influences]); }
+    [[nodiscard]] int holder(std::size_t point) const {
+        return helped(rig.weights.joints[point * rig.weights.influences]);
+    }
 };
 
 /// Fills the members that follow from the others. Weights may be changed afterward.
@@ -59,9 +61,9 @@ void prepare_subject(Subject& subject);
 
 Rig to_body(const BodyFrame& frame, Rig rig);
 
-/// A whole mesh. `rig` is in world space, and `weights` has a row for each point of the mesh that was welded.
+/// A whole mesh. `rig` is in world space, with a row of weights for each point of the mesh that was welded.
 /// Where points in one place disagree, the first has its way.
-Subject full_subject(const Surface& surface, const Volume& volume, const Rig& rig, const Weights& weights);
+Subject full_subject(const Surface& surface, const Volume& volume, const Rig& rig);
 
 /// Whether two sets of weights, of one width, have the very same row for the point.
 bool same_row(const Weights& a, const Weights& b, std::size_t point);

@@ -12,7 +12,7 @@ namespace {
 /// Skinning is linear in the points, so a morph target can be added afterward. `members` is empty for all points.
 void add_correctives(const Subject& subject, const Pose& pose, const Affine* motions,
                      std::span<const std::uint32_t> members, std::span<Vec3> posed) {
-    const Weights& weights = subject.weights;
+    const Weights& weights = subject.rig.weights;
     const WeightsView view{weights.influences, weights.joints.data(), weights.values.data()};
     for (std::size_t k = 0; k < subject.shapes.size(); ++k) {
         const Corrective& rule = subject.rig.correctives[k];
@@ -142,7 +142,7 @@ std::vector<TrialResult> try_turns(Backend& backend, const Subject& subject, con
 
 std::vector<Vec3> pose_subject(Backend& backend, const StagedMesh& mesh, const Subject& subject, const Pose& pose) {
     const std::vector<Affine> motions = joint_motions(subject.rig, pose);
-    std::vector<Vec3> posed = backend.skin(mesh, subject.weights, motions, motions.size());
+    std::vector<Vec3> posed = backend.skin(mesh, subject.rig.weights, motions, motions.size());
     add_correctives(subject, pose, motions.data(), {}, posed);
     return posed;
 }

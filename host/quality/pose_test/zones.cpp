@@ -67,7 +67,7 @@ Fold fold_of(const Subject& subject, const JointZone& zone) {
 
 Csr<std::uint32_t> zone_triangles(const Subject& subject, const std::vector<bool>& shunned) {
     const Rig& rig = subject.rig;
-    const Weights& weights = subject.weights;
+    const Weights& weights = subject.rig.weights;
     std::vector<std::pair<int, std::uint32_t>> entries;
     std::vector<std::uint32_t> stamps(rig.size(), 0);
     std::vector<int> held;
@@ -121,7 +121,7 @@ JointZone make_zone(const Subject& subject, int joint, std::span<const std::uint
         zone.points.push_back(subject.points[point]);
         zone.grips.push_back(subject.grip(joint, point));
     }
-    zone.weights = gather_rows(subject.weights, zone.members);
+    zone.weights = gather_rows(subject.rig.weights, zone.members);
     zone.fold = fold_of(subject, zone);
     return zone;
 }

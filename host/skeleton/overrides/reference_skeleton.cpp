@@ -36,21 +36,21 @@ struct Berth {
     Vec3 position, end;
 };
 
-/// Where each joint of the donor goes, if its role says. A chain with another number of joints is laid along the
+/// Where each joint of the reference goes, if its role says. A chain with another number of joints is laid along the
 /// fitted one, in its own proportions.
-std::vector<std::optional<Berth>> berths_by_role(const Skeleton& donor, const Skeleton& fitted) {
-    std::vector<std::optional<Berth>> berths(donor.joints.size());
+std::vector<std::optional<Berth>> berths_by_role(const Skeleton& reference, const Skeleton& fitted) {
+    std::vector<std::optional<Berth>> berths(reference.joints.size());
     for (std::size_t k = 0; k < berths.size(); ++k) {
-        const int twin = joint_with_role(fitted, donor.joints[k].role);
+        const int twin = joint_with_role(fitted, reference.joints[k].role);
         if (twin >= 0) berths[k] = {fitted.joints[twin].position, bone_end(fitted, twin)};
     }
     const auto fitted_chains = numbered_chains(fitted);
-    for (const auto& [name, chain] : numbered_chains(donor)) {
+    for (const auto& [name, chain] : numbered_chains(reference)) {
         const auto twin = fitted_chains.find(name);
         if (twin == fitted_chains.end() || twin->second.size() == chain.size()) continue;
-        const Path from = chain_path(donor, chain), to = chain_path(fitted, twin->second);
+        const Path from = chain_path(reference, chain), to = chain_path(fitted, twin->second);
         for (const int joint : chain) {
-            const float share = from.length() > 0 ? from.nearest(donor.joints[joint].position) / from.length() : 0;
+            const float share = from.length() > 0 ? from.nearest(reference.joints[joint].position) / from.length() : 0;
             berths[joint] = {to.at_share(share), to.end()};
         }
     }
@@ -90,7 +90,7 @@ Quat turn_between_bodies(const Skeleton& from, const Skeleton& to) {
     return rotation_between(rotate(square, across), rotate(turn, across)) * square;
 }
 
-/// What carries the donor's surroundings of a joint to their new place.
+/// What carries the reference's surroundings of a joint to their new place.
 struct Carry {
     Vec3 from, to;
     Quat turn;
@@ -130,16 +130,16 @@ std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, boo
 
 }  // namespace
 
-Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton& fitted, Plan plan,
-                   const Stance& stance) {
-    const std::vector<std::optional<Berth>> berths = berths_by_role(donor, fitted);
+Skeleton fit_reference(const Context& context, const Skeleton& reference, const Skeleton& fitted, Plan plan,
+                       const Stance& stance) {
+    const std::vector<std::optional<Berth>> berths = berths_by_role(reference, fitted);
     std::vector<bool> loose(berths.size());
     std::vector<int> matched;
     for (int k = 0; k < std::ssize(berths); ++k) {
         loose[k] = !berths[k];
         if (berths[k]) matched.push_back(k);
     }
-    const Skeleton from = without_joints(donor, loose);
+    const Skeleton from = without_joints(reference, loose);
     if (matched.size() < 3 || reach_of(from) == 0) {
         context.refuse("too few joints of the skeleton have a role that this model has too",
                        "Give a skeleton of the same body plan, or a skeleton file that states each joint's role.");
@@ -156,16 +156,16 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
     const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
     std::vector<bool> leads_on(berths.size());  // To a joint that has a berth.
     for (std::size_t k = berths.size(); k-- > 0;) {
-        if (donor.joints[k].parent >= 0 && (berths[k] || leads_on[k])) leads_on[donor.joints[k].parent] = true;
+        if (reference.joints[k].parent >= 0 && (berths[k] || leads_on[k])) leads_on[reference.joints[k].parent] = true;
     }
-    Skeleton result = donor;
+    Skeleton result = reference;
     std::vector<int> carrier(berths.size(), -1);  // A place in `matched`.
     for (std::size_t k = 0; k < matched.size(); ++k) carrier[matched[k]] = static_cast<int>(k);
     for (std::size_t k = 0; k < berths.size(); ++k) {
         Joint& joint = result.joints[k];
         if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
         Carry carry = carries[std::max(carrier[k], 0)];
-        // A bone of the donor's face, hair or gear has nothing to move here, and would only take the head's skin.
+        // A bone of the reference's face, hair or gear has nothing to move here, and would only take the head's skin.
         const bool on_limb = carrier[k] >= 0 && role_of(from.joints[carrier[k]]).side != 0;
         if (loose[k] && !on_limb && (carrier[k] < 0 || !leads_on[k])) joint.deforms = false;
         if (carrier[k] < 0) {
@@ -180,7 +180,7 @@ Skeleton fit_donor(const Context& context, const Skeleton& donor, const Skeleton
         joint.position = carry(joint.position);
         joint.orientation = carry.turn * joint.orientation;
         if (joint.tip) joint.tip = carry(*joint.tip);
-        if (!loose[k] && children_of(donor, static_cast<int>(k)).empty()) joint.tip = berths[k]->end;
+        if (!loose[k] && children_of(reference, static_cast<int>(k)).empty()) joint.tip = berths[k]->end;
     }
     return result;
 }

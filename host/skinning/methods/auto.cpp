@@ -8,6 +8,7 @@
 
 #include "core/smoothstep.hpp"
 #include "kernels/parallel.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/deform_bones.hpp"
 #include "skinning/methods/back_accessories.hpp"
 #include "skinning/methods/eyes.hpp"
@@ -26,7 +27,7 @@ float bounded_exp(float exponent) {
     return std::exp(std::clamp(exponent, -20.0F, 20.0F));
 }
 
-Weights bind_automatically(const BindingTask& task) {
+WeightSolution bind_automatically(const BindingTask& task) {
     Backend& backend = *task.context.backend;
     Tuning tuning = fitted_tuning();
     tuning.heat[feature_bias] -= 2 * std::log(task.setting("blend"));  // A blend is as wide as 1 / √heat.
@@ -47,10 +48,7 @@ Weights bind_automatically(const BindingTask& task) {
     if (task.setting("back-gear") >= 0.5F) bind_back_accessories(task.skeleton, task.surface, coarse);
     mirror.bones = mirror_bones(coarse.bones);
     symmetrise(mirror, coarse);
-    Weights weights = upsample_weights(task, coarse);
-    copy_mirrored(mirror, task.surface, coarse.bones, weights);
-    bind_eyeballs(task.surface, eyeballs, weights);
-    return weights;
+    return {std::move(coarse), std::move(mirror), eyeballs};
 }
 
 }  // namespace

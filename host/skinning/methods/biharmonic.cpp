@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/parallel.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"
 #include "skinning/sparse_entries.hpp"
 
@@ -145,7 +146,7 @@ int resolution_for(const Volume& fine, float wanted) {
     return resolution;
 }
 
-Weights bind_biharmonic(const BindingTask& task) {
+WeightSolution bind_biharmonic(const BindingTask& task) {
     CoarseWeights coarse = zero_coarse_weights(task);
     const std::size_t count = coarse.bones.size();
     const Volume volume = voxelize(task.context, task.surface, resolution_for(task.volume, task.setting("voxels")));
@@ -155,7 +156,7 @@ Weights bind_biharmonic(const BindingTask& task) {
         sample_voxels(volume, values, coarse.graph.positions[node], {&coarse.values[node * count], count});
     });
     normalise_rows(coarse.values, count);
-    return upsample_weights(task, coarse);
+    return {std::move(coarse)};
 }
 
 }  // namespace

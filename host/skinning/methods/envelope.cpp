@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "kernels/parallel.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"
 
 namespace sinew {
 namespace {
 
-Weights bind_by_envelopes(const BindingTask& task) {
+WeightSolution bind_by_envelopes(const BindingTask& task) {
     CoarseWeights coarse = zero_coarse_weights(task);
     const std::size_t count = coarse.bones.size();
     const float falloff = task.setting("falloff");
@@ -22,7 +23,7 @@ Weights bind_by_envelopes(const BindingTask& task) {
         for (float& value : row) value = std::pow(nearest / value, falloff);
     });
     normalise_rows(coarse.values, count);
-    return upsample_weights(task, coarse);
+    return {std::move(coarse)};
 }
 
 }  // namespace

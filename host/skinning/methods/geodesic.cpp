@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernels/parallel.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"
 
 namespace sinew {
@@ -9,7 +10,7 @@ namespace {
 
 /// A vertex's distance d to a bone is its voxel's geodesic distance plus its offset from that voxel's centre, over the
 /// diagonal of the model's box. Its weight is 1 / ((1 − α) d + α d²)².
-Weights bind_by_geodesics(const BindingTask& task) {
+WeightSolution bind_by_geodesics(const BindingTask& task) {
     CoarseWeights coarse = zero_coarse_weights(task);
     const SkinGraph& graph = coarse.graph;
     const std::size_t count = coarse.bones.size();
@@ -24,7 +25,7 @@ Weights bind_by_geodesics(const BindingTask& task) {
         }
     });
     normalise_rows(coarse.values, count);
-    return upsample_weights(task, coarse);
+    return {std::move(coarse)};
 }
 
 }  // namespace

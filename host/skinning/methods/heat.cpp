@@ -4,6 +4,7 @@
 
 #include "core/bvh.hpp"
 #include "kernels/parallel.hpp"
+#include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"
 #include "skinning/methods/diffusion.hpp"
 
@@ -19,7 +20,7 @@ constexpr float occluded_heat = 1e-4F;
 
 /// −Δw + H w = H p, where p marks a node's nearest bones, and H is c / d² if the segment to them stays inside the
 /// shell.
-Weights bind_by_heat(const BindingTask& task) {
+WeightSolution bind_by_heat(const BindingTask& task) {
     CoarseWeights coarse = zero_coarse_weights(task);
     const SkinGraph& graph = coarse.graph;
     const std::vector<Bone>& bones = coarse.bones;
@@ -54,7 +55,7 @@ Weights bind_by_heat(const BindingTask& task) {
     Backend& backend = *task.context.backend;
     coarse.values = backend.values(*backend.solve(diffusion_system(graph, sources, {}, bones.size())));
     normalise_rows(coarse.values, bones.size(), task.setting("floor"));
-    return upsample_weights(task, coarse);
+    return {std::move(coarse)};
 }
 
 }  // namespace

@@ -23,10 +23,7 @@ struct MethodSetting {
 
 using SettingValues = std::map<std::string, double>;
 
-struct CoarseWeights;
-
-/// May change a built-in method's weights on their coarse level, before they are carried up to the surface.
-using CoarseRefiner = std::function<void(CoarseWeights&)>;
+struct WeightSolution;
 
 /// What a method is given. The skeleton is in body space and has at least one joint.
 struct BindingTask {
@@ -36,7 +33,6 @@ struct BindingTask {
     const Skeleton& skeleton;
     int influences;
     SettingValues settings;  ///< One for each of the method's own, within its range.
-    CoarseRefiner refine;    ///< May be empty.
 
     [[nodiscard]] float setting(const std::string& name) const { return static_cast<float>(settings.at(name)); }
 };
@@ -45,7 +41,7 @@ struct BindingMethod {
     std::string name;
     std::string summary;  ///< One sentence.
     std::vector<MethodSetting> settings;
-    std::function<Weights(const BindingTask&)> run;  ///< Gives weights for each of the surface's points.
+    std::function<WeightSolution(const BindingTask&)> run;
 };
 
 /// The built-in methods, `auto` first, and then those that were added.

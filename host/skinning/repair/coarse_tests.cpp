@@ -5,37 +5,70 @@
 #include "skinning/repair/refinement.hpp"
 
 namespace sinew {
+namespace {
 
-Diagnosis test_coarse_weights(Backend& backend, const CoarseTest& test, CoarseWeights& coarse,
-                              std::vector<RepairOutcome>& outcomes) {
+void examine_again(Backend& backend, const Thresholds& thresholds, CoarseTest& test) {
+    test.examination = examine_joints(backend, test.subject, TestDepth::named_poses);
+    test.complaints = judge(test.subject, test.examination, thresholds);
+}
+
+/// Whether no point's weight on any joint differs by enough to change a measure.
+bool nearly_equal(const Weights& a, const Weights& b) {
+    constexpr float tolerance = 0.01F;
+    const std::size_t width = a.influences;
+    for (std::size_t slot = 0; slot < a.values.size(); ++slot) {
+        float other = 0;
+        for (std::size_t k = slot - slot % width; k < slot - slot % width + width; ++k) {
+            if (b.joints[k] == a.joints[slot]) other += b.values[k];
+        }
+        if (a.values[slot] > 0 && std::abs(a.values[slot] - other) > tolerance) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+CoarseTest test_coarse_weights(Backend& backend, const Rig& rig, const BodyFrame& frame, const CoarseWeights& coarse,
+                               int influences, const Thresholds& thresholds) {
     const SkinGraph& graph = coarse.graph;
-    const std::size_t columns = coarse.bones.size(), width = test.influences;
     std::vector<Blend> nodes(graph.size());
     for (std::uint32_t node = 0; node < nodes.size(); ++node) nodes[node] = {{node, node, node}, {1, 0, 0}};
-    const Weights solved =
-        on_joints(backend.strongest(*backend.adopt(coarse.values, columns), nodes, test.influences), coarse.bones);
-    Subject subject{to_body(test.frame, test.rig), test.frame, graph.positions, graph.triangles, graph.shells, solved};
-    prepare_subject(subject);
+    CoarseTest test{{to_body(frame, analysed(rig)), frame, graph.positions, graph.triangles, graph.shells}};
+    test.subject.rig.weights = on_joints(
+        backend.strongest(*backend.adopt(coarse.values, coarse.bones.size()), nodes, influences), coarse.bones);
+    prepare_subject(test.subject);
+    examine_again(backend, thresholds, test);
+    return test;
+}
 
-    Examination examination = examine_joints(backend, subject, TestDepth::named_poses);
-    std::vector<Complaint> complaints = judge(subject, examination, test.thresholds);
-    if (test.refine) {
-        std::ranges::move(refine_weights(backend, subject, test.thresholds, examination, complaints),
-                          std::back_inserter(outcomes));
-    }
-    examine_poses(backend, subject, examination);
-
-    std::vector<std::size_t> column_of(subject.rig.size());
+std::vector<RepairOutcome> refine_coarse_weights(Backend& backend, const Thresholds& thresholds, CoarseTest& test,
+                                                 CoarseWeights& coarse) {
+    const Weights solved = test.subject.rig.weights, &refined = test.subject.rig.weights;
+    std::vector<RepairOutcome> outcomes =
+        refine_weights(backend, test.subject, thresholds, test.examination, test.complaints);
+    const std::size_t columns = coarse.bones.size(), width = solved.influences;
+    std::vector<std::size_t> column_of(test.subject.rig.size());
     for (std::size_t column = 0; column < columns; ++column) column_of[coarse.bones[column].joint] = column;
-    for (std::size_t node = 0; node < graph.size(); ++node) {
-        if (same_row(solved, subject.weights, node)) continue;
+    for (std::size_t node = 0; node < coarse.graph.size(); ++node) {
+        if (same_row(solved, refined, node)) continue;
         float* const row = &coarse.values[node * columns];
         std::fill_n(row, columns, 0.0F);
         for (std::size_t slot = node * width; slot < (node + 1) * width; ++slot) {
-            row[column_of[subject.weights.joints[slot]]] += subject.weights.values[slot];
+            row[column_of[refined.joints[slot]]] += refined.values[slot];
         }
     }
-    return diagnosis_of(subject, examination, complaints);
+    return outcomes;
+}
+
+Diagnosis diagnose_weights(Backend& backend, CoarseTest test, const Surface& surface, const SkinGraph& graph,
+                           const Weights& weights, const Thresholds& thresholds) {
+    std::vector<std::uint32_t> firsts(surface.points.size()), picks(graph.size());
+    for (std::size_t point = surface.welded.size(); point-- > 0;) firsts[surface.welded[point]] = point;
+    std::ranges::transform(graph.points, picks.begin(), [&](std::uint32_t point) { return firsts[point]; });
+    const Weights tested = std::exchange(test.subject.rig.weights, gather_rows(weights, picks));
+    if (!nearly_equal(tested, test.subject.rig.weights)) examine_again(backend, thresholds, test);
+    examine_poses(backend, test.subject, test.examination);
+    return diagnosis_of(test.subject, test.examination, test.complaints);
 }
 
 }  // namespace sinew

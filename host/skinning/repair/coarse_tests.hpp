@@ -1,22 +1,29 @@
 // The quick tests at the end of `rig`, on the coarse level where its weights are solved.
 #pragma once
 
-#include "rig/rig.hpp"
-#include "sinew/diagnosis.hpp"
+#include "quality/pose_test/judgement.hpp"
 #include "skinning/coarse_weights.hpp"
 
 namespace sinew {
 
+/// A coarse level with weights on it, and the measures of each joint in every named pose.
 struct CoarseTest {
-    const Rig& rig;  ///< In world space.
-    const BodyFrame& frame;
-    int influences;
-    const Thresholds& thresholds;  ///< Complete.
-    bool refine;
+    Subject subject;
+    Examination examination;
+    std::vector<Complaint> complaints;
 };
 
-/// Takes the weights through every named pose, and refines them where they fall short. The diagnosis is of the result.
-Diagnosis test_coarse_weights(Backend& backend, const CoarseTest& test, CoarseWeights& coarse,
-                              std::vector<RepairOutcome>& outcomes);
+/// Tests a solution. `rig` is in world space, and `thresholds` are complete.
+CoarseTest test_coarse_weights(Backend& backend, const Rig& rig, const BodyFrame& frame, const CoarseWeights& coarse,
+                               int influences, const Thresholds& thresholds);
+
+/// Changes the solution where the test found fault, and keeps the test true of it.
+std::vector<RepairOutcome> refine_coarse_weights(Backend& backend, const Thresholds& thresholds, CoarseTest& test,
+                                                 CoarseWeights& coarse);
+
+/// The diagnosis of the finished weights, which have a row for each point of the mesh that `surface` was made from.
+/// They are posed at the points that are nodes of the test's graph.
+Diagnosis diagnose_weights(Backend& backend, CoarseTest test, const Surface& surface, const SkinGraph& graph,
+                           const Weights& weights, const Thresholds& thresholds);
 
 }  // namespace sinew

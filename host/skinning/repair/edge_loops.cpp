@@ -144,7 +144,7 @@ Asset with_edge_loops(Context& context, const Specimen& specimen, const Examinat
         const Piece& piece = specimen.mesh.pieces[index];
         std::vector<LoopVertex> vertices;
         for (std::uint32_t point = piece.first_point; point < piece.first_point + piece.point_count; ++point) {
-            vertices.push_back({subject.points[specimen.welded[point]], unpack_row(specimen.weights, point)});
+            vertices.push_back({subject.points[specimen.welded[point]], unpack_row(specimen.rig.weights, point)});
             add_weight(vertices.back().sources, static_cast<int>(point - piece.first_point), 1);
         }
         PieceEdit edit{index};

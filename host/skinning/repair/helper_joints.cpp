@@ -16,8 +16,8 @@ namespace {
 /// Marks the points that helpers must leave alone: those of `rigid` that follow one joint, and each shell that does.
 std::vector<bool> rigid_places(const Subject& subject, const std::vector<bool>& rigid) {
     const auto only_joint = [&](std::size_t point) {
-        const std::size_t slot = point * subject.weights.influences;
-        return subject.weights.values[slot] == 1 ? subject.weights.joints[slot] : -1;
+        const std::size_t slot = point * subject.rig.weights.influences;
+        return subject.rig.weights.values[slot] == 1 ? subject.rig.weights.joints[slot] : -1;
     };
     std::map<std::uint32_t, int> shell_joints;
     for (std::size_t point = 0; point < subject.points.size(); ++point) {
@@ -34,7 +34,7 @@ std::vector<bool> rigid_places(const Subject& subject, const std::vector<bool>& 
 /// Helpers in the making. Their joint numbers carry on from the specimen's.
 struct HelperPlan {
     explicit HelperPlan(const Specimen& source)
-        : specimen(source), weights(source.subject.weights), drives(source.rig.drives) {}
+        : specimen(source), weights(source.subject.rig.weights), drives(source.rig.drives) {}
 
     /// `rule` is the helper's but for its number, which is returned. One that the rig already has is used again.
     int add(int parent, const std::string& suffix, float along, Drive rule) {

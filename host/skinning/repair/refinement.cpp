@@ -17,10 +17,10 @@ void smooth_weights(Subject& subject, std::span<const std::uint32_t> points, int
         for (std::size_t k = 0; k < points.size(); ++k) {
             const std::span<const std::uint32_t> around = subject.neighbours[points[k]];
             rows[k].clear();
-            add_row(rows[k], subject.weights, points[k], static_cast<float>(around.size()));
-            for (const std::uint32_t other : around) add_row(rows[k], subject.weights, other, 1);
+            add_row(rows[k], subject.rig.weights, points[k], static_cast<float>(around.size()));
+            for (const std::uint32_t other : around) add_row(rows[k], subject.rig.weights, other, 1);
         }
-        for (std::size_t k = 0; k < points.size(); ++k) pack_row(rows[k], subject.weights, points[k]);
+        for (std::size_t k = 0; k < points.size(); ++k) pack_row(rows[k], subject.rig.weights, points[k]);
     }
 }
 
@@ -28,7 +28,7 @@ void smooth_weights(Subject& subject, std::span<const std::uint32_t> points, int
 void remove_far_joint(Subject& subject, const ReachSurvey& reach, int joint, std::span<const std::uint32_t> points) {
     constexpr float enough = 0.3F;
     const auto without = [&](std::uint32_t point) {
-        WeightRow row = unpack_row(subject.weights, point);
+        WeightRow row = unpack_row(subject.rig.weights, point);
         std::erase_if(row, [&](auto entry) { return subject.helped(entry.joint) == joint; });
         return row;
     };
@@ -37,7 +37,7 @@ void remove_far_joint(Subject& subject, const ReachSurvey& reach, int joint, std
     for (const std::uint32_t point : points) {
         blank[point] = subject.weight(joint, point) > 1 - enough;
         if (blank[point]) waiting.push_back(point);
-        if (!blank[point]) pack_row(without(point), subject.weights, point);
+        if (!blank[point]) pack_row(without(point), subject.rig.weights, point);
     }
     for (bool progress = true; progress;) {
         std::vector<std::uint32_t> filled;
@@ -47,14 +47,14 @@ void remove_far_joint(Subject& subject, const ReachSurvey& reach, int joint, std
                 if (!blank[other]) add_row(row, without(other));
             }
             if (row.empty()) continue;
-            pack_row(row, subject.weights, point);
+            pack_row(row, subject.rig.weights, point);
             filled.push_back(point);
         }
         for (const std::uint32_t point : filled) blank[point] = false;
         progress = std::erase_if(waiting, [&](std::uint32_t point) { return !blank[point]; }) > 0;
     }
     for (const std::uint32_t point : waiting)
-        write_row({{static_cast<std::uint32_t>(reach.homes[point]), 1}}, subject.weights, point);
+        write_row({{static_cast<std::uint32_t>(reach.homes[point]), 1}}, subject.rig.weights, point);
     if (points.size() > 1) smooth_weights(subject, points, 1);
 }
 
@@ -113,8 +113,8 @@ void improve_joint(Backend& backend, Subject& subject, const Complaint& complain
     const auto restore = [&](const Weights& rows) {
         const std::size_t width = rows.influences;
         for (std::size_t k = 0; k < zone.members.size(); ++k) {
-            std::copy_n(&rows.joints[k * width], width, &subject.weights.joints[zone.members[k] * width]);
-            std::copy_n(&rows.values[k * width], width, &subject.weights.values[zone.members[k] * width]);
+            std::copy_n(&rows.joints[k * width], width, &subject.rig.weights.joints[zone.members[k] * width]);
+            std::copy_n(&rows.values[k * width], width, &subject.rig.weights.values[zone.members[k] * width]);
         }
     };
     Weights best = zone.weights;
@@ -147,12 +147,12 @@ float measure_of(const Examination& examination, const Complaint& complaint) {
 }  // namespace
 
 void set_grip(Subject& subject, int joint, std::size_t point, float grip) {
-    WeightRow row = unpack_row(subject.weights, point);
+    WeightRow row = unpack_row(subject.rig.weights, point);
     float on = 0, off = 0;
     for (const auto entry : row) (subject.carries(joint, entry.joint) ? on : off) += entry.weight;
     if (on == 0 || off == 0) return;
     for (auto& entry : row) entry.weight *= subject.carries(joint, entry.joint) ? grip / on : (1 - grip) / off;
-    pack_row(row, subject.weights, point);
+    pack_row(row, subject.rig.weights, point);
 }
 
 std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, const Thresholds& thresholds,
@@ -164,7 +164,7 @@ std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, co
     std::erase_if(complaints, [&](const Complaint& c) { return !is_far(c) && !is_blend(c); });
     const std::vector<Complaint> treated = std::move(complaints);
     if (!treated.empty()) {
-        const Weights before = subject.weights;
+        const Weights before = subject.rig.weights;
         for (const Complaint& complaint : treated) {
             if (is_far(complaint)) remove_far_joint(subject, examination.reach, complaint.joint, complaint.points);
         }
@@ -176,7 +176,7 @@ std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, co
         // Smoothing can widen a zone. Only the joints whose skin changed need another look.
         const Csr<std::uint32_t> now = zone_triangles(subject, tainted_points(subject, examination.reach));
         const auto changed = [&](std::uint32_t index) {
-            return !same_row(before, subject.weights, subject.triangles[index].a);
+            return !same_row(before, subject.rig.weights, subject.triangles[index].a);
         };
         for (const int joint : subject.rig.order) {
             if (subject.rig.axes[joint].driven) continue;

@@ -1,12 +1,12 @@
-#include "commands/control_files.hpp"
+#include "io/json/control_files.hpp"
 
 #include <algorithm>
 
 #include "io/io_limits.hpp"
 #include "io/json/json_text.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "rig/plan.hpp"
 #include "rig/role.hpp"
-#include "skeleton/anatomy.hpp"
 
 namespace sinew {
 namespace {
@@ -87,7 +87,7 @@ Landmarks read_landmarks(const std::filesystem::path& file) {
     Landmarks landmarks;
     if (json["format"] == "sinew-skeleton/1") {
         landmarks.whole_skeleton = true;
-        const SkeletonFile stored = read_skeleton_file(file);
+        const Rig stored = read_skeleton_file(file);
         for (const Joint& joint : stored.skeleton.joints) {
             landmarks.pins.emplace_back(joint.role.empty() ? joint.name : joint.role, joint.position);
         }

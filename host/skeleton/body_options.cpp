@@ -1,4 +1,4 @@
-#include "commands/body_stages.hpp"
+#include "skeleton/body_options.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -29,31 +29,44 @@ Hints hints_of(const Context& context, const BodyOptions& options, const BodyFra
     return {parse_plan(options.plan), in_body(options.up), in_body(options.forward), options.fingers};
 }
 
-void check_options(const Job& job, const BodyOptions& options) {
-    const Context& context = job.context;
+void check_options(const Context& context, const BodyOptions& options) {
     const Hints hints = hints_of(context, options, {});
     if (hints.up && hints.forward && dot(*hints.up, *hints.forward) != 0) {
         context.refuse("up and forward lie on the same axis", "Give two different axes.");
     }
 }
 
-Anatomy know_body(Job& job, const Body& body, const BodyOptions& options) {
-    return job.context.stage("recognise", [&] {
-        return recognise(body.surface, body.volume, hints_of(job.context, options, body.surface.frame));
+Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOptions& options) {
+    return context.stage("recognise", [&] {
+        return recognise(body.surface, body.volume, hints_of(context, options, body.surface.frame));
     });
 }
 
-void refuse_lifeless(const Job& job, const Anatomy& anatomy) {
+void refuse_non_creature(const Context& context, const Anatomy& anatomy) {
     if (anatomy.plan != Plan::none) return;
-    throw Error(ErrorKind::nothing_to_rig, job.context.file, "this is no creature: " + anatomy.reason,
+    throw Error(ErrorKind::nothing_to_rig, context.file, "this is no creature: " + anatomy.reason,
                 "Name its body plan with --plan, which is mechanical for a machine, or add --force for a skeleton with "
                 "no template.");
 }
 
-Skeleton fit_body(Job& job, const Body& body, const Anatomy& anatomy, const BodyOptions& options) {
-    return job.context.stage("skeleton", [&] {
-        return fit_skeleton(body.surface, body.volume, anatomy, hints_of(job.context, options, body.surface.frame));
+Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& anatomy, const BodyOptions& options) {
+    return context.stage("skeleton", [&] {
+        return fit_skeleton(body.surface, body.volume, anatomy, hints_of(context, options, body.surface.frame));
     });
+}
+
+Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy) {
+    const Surface& surface = body.surface;
+    const Quat to_world = surface.frame.orientation;
+    Stance stance = squared_stance(rotate(to_world, anatomy.up), rotate(to_world, anatomy.forward));
+    const Vec3 up = rotate(inverse(to_world), stance.up);
+    float lowest_height = Box::far;
+    for (std::size_t k = 0; k < surface.points.size(); ++k) {
+        if (!surface.shells[surface.shell_of[k]].stray)
+            lowest_height = std::min(lowest_height, dot(surface.points[k], up));
+    }
+    stance.floor = dot(surface.frame.to_world(up * lowest_height), stance.up);
+    return stance;
 }
 
 }  // namespace sinew

@@ -1,16 +1,16 @@
-// Who is in a model: the figure that the options are about, any others beside it, and the scenery.
+// What a model holds: the figure that the options are about, any others beside it, and the scenery.
 #pragma once
 
 #include <vector>
 
-#include "commands/body_stages.hpp"
 #include "rig/figure_joints.hpp"
 #include "sinew/check.hpp"
+#include "skeleton/body_options.hpp"
 
 namespace sinew {
 
 /// All but the lead figure. Most models have none, and then every list is empty.
-struct Company {
+struct SceneParts {
     struct Figure {
         Plan plan = Plan::other;
         Skeleton skeleton;  ///< In the world.
@@ -22,22 +22,19 @@ struct Company {
 
     [[nodiscard]] bool has_scenery() const;
 
-    /// For `make_body`.
+    /// For `weld_and_voxelize`.
     [[nodiscard]] std::vector<bool> points_of(Owner owner) const;
-
-    /// After an edit of the lead figure that added points.
-    void follow_edit(const Mesh& before, const Mesh& after);
 };
 
-struct Cast {
-    Body body;  ///< The lead figure's: the largest of those that fit a plan.
+struct SceneSegmentation {
+    VoxelizedMesh body;  ///< The lead figure's: the largest of those that fit a plan.
     Anatomy anatomy;
-    Company company;
+    SceneParts parts;
 };
 
-Cast find_cast(Job& job, const Mesh& mesh, const BodyOptions& options);
+SceneSegmentation segment_scene(Context& context, const Mesh& mesh, const BodyOptions& options);
 
-/// What `check` says of the company, and `rig` warns of.
-std::vector<Finding> company_findings(const Mesh& mesh, const Company& company);
+/// What `check` says of them, and `rig` warns of.
+std::vector<Finding> scene_findings(const Mesh& mesh, const SceneParts& parts);
 
 }  // namespace sinew

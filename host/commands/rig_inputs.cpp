@@ -1,0 +1,68 @@
+#include "commands/rig_inputs.hpp"
+
+#include <algorithm>
+
+#include "io/json/skeleton_file.hpp"
+
+namespace sinew {
+namespace {
+
+Rig required_rig(Context& context, const Asset& asset) {
+    std::optional<Rig> rig = stored_rig(context, asset);
+    if (!rig) context.refuse("it has no skeleton", "Give a skinned model, or a .json file from --save-skeleton.");
+    return std::move(*rig);
+}
+
+/// A joint that moves none of its own model's skin will move none of the new model's.
+Skeleton read_reference(Job& job, const std::filesystem::path& file) {
+    if (is_skeleton_file(file)) return analysed({read_skeleton_file(file).skeleton}).skeleton;
+    Rig rig;
+    const std::size_t warnings = job.context.warnings.size();
+    job.with_other(file, [&](const Asset& asset) {
+        required_rig(job.context, asset);
+        rig = read_rig(job.context, model_of(job.context, asset));
+    });
+    job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
+    for (Joint& joint : rig.skeleton.joints) joint.deforms = false;
+    for (std::size_t slot = 0; slot < rig.weights.values.size(); ++slot) {
+        if (rig.weights.values[slot] > 0) rig.skeleton.joints[rig.weights.joints[slot]].deforms = true;
+    }
+    return rig.skeleton;
+}
+
+}  // namespace
+
+void refuse_skinned(Context& context, const Asset& asset) {
+    if (!stored_skeleton(context, asset)) return;
+    context.refuse("it already has a skin",
+                   "Add --replace to discard that, or run \"sinew bind\" on it alone to keep its skeleton.");
+}
+
+Rig read_rig_file(Job& job, const std::filesystem::path& file) {
+    if (is_skeleton_file(file)) return read_skeleton_file(file);
+    Rig rig;
+    job.with_other(file, [&](const Asset& asset) { rig = required_rig(job.context, asset); });
+    return rig;
+}
+
+SkeletonOverrides read_overrides(Job& job, const ControlOptions& options) {
+    SkeletonOverrides overrides{options};
+    const Context& context = job.context;
+    if (!options.names.empty() && !options.skeleton.empty()) {
+        context.refuse("a skeleton to fit brings its own names", "Give --names or --skeleton, but not both.");
+    }
+    for (const std::filesystem::path& file : options.briefs) job.will_read(file);
+    job.will_read(options.skeleton);
+    job.will_read(options.landmarks);
+    if (is_skeleton_file(options.names)) {
+        job.will_read(options.names);
+        overrides.standard = read_standard(options.names);
+    } else if (!options.names.empty()) {
+        overrides.standard = *std::ranges::find(built_in_standards(), options.names, &Standard::name);
+    }
+    if (!options.skeleton.empty()) overrides.reference = read_reference(job, options.skeleton);
+    if (!options.landmarks.empty()) overrides.landmarks = read_landmarks(options.landmarks);
+    return overrides;
+}
+
+}  // namespace sinew

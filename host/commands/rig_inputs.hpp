@@ -1,0 +1,18 @@
+// Reading the rigs and override files that a job is given beside its model.
+#pragma once
+
+#include "commands/job.hpp"
+#include "skeleton/overrides/apply_overrides.hpp"
+
+namespace sinew {
+
+/// Refuses an asset that has a skin, which a new rig would discard.
+void refuse_skinned(Context& context, const Asset& asset);
+
+/// What a skeleton file or a skinned model states of its rig.
+Rig read_rig_file(Job& job, const std::filesystem::path& file);
+
+/// Reads the options' files, so that a mistake in them costs no time.
+SkeletonOverrides read_overrides(Job& job, const ControlOptions& options);
+
+}  // namespace sinew

@@ -1,0 +1,59 @@
+#include "io/model.hpp"
+
+#include <algorithm>
+
+#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/rig_notes.hpp"
+
+namespace sinew {
+
+Model model_of(Context& context, const Asset& asset) {
+    return {asset, flatten(context, asset)};
+}
+
+EditedModel edited(Context& context, const Model& model, std::span<const PieceEdit> edits) {
+    EditedModel result{model_of(context, with_geometry(context, model.asset, model.mesh, edits))};
+    for (std::size_t index = 0; index < model.mesh.pieces.size(); ++index) {
+        const Piece& piece = model.mesh.pieces[index];
+        const auto edit = std::ranges::find(edits, index, &PieceEdit::piece);
+        if (edit == edits.end() || edit->vertices.empty()) {
+            for (std::uint32_t k = 0; k < piece.point_count; ++k) result.sources.push_back(piece.first_point + k);
+            continue;
+        }
+        for (const NewVertex& vertex : edit->vertices) {
+            const auto most = std::ranges::max_element(vertex.shares) - vertex.shares.begin();
+            result.sources.push_back(piece.first_point + vertex.from[most]);
+        }
+    }
+    return result;
+}
+
+std::optional<Rig> stored_rig(Context& context, const Asset& asset) {
+    std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
+    if (!skeleton) return {};
+    const RigNotes notes = stored_notes(context, asset);
+    Rig rig{
+        .skeleton = std::move(*skeleton), .plan = notes.plan, .drives = notes.drives, .correctives = notes.correctives};
+    if (notes.up && notes.forward) {
+        rig.up = *notes.up;
+        rig.forward = *notes.forward;
+        rig.oriented = true;
+    }
+    return rig;
+}
+
+Rig read_rig(Context& context, const Model& model) {
+    std::optional<Rig> rig = stored_rig(context, model.asset);
+    if (!rig) context.refuse("it has no skin", "Run \"sinew rig\" on it first.");
+    rig->weights = stored_weights(context, model.asset, model.mesh);
+    return analysed(std::move(*rig), model.mesh);
+}
+
+Asset with_rig(Context& context, const Model& model, const Rig& rig, std::vector<std::string>& dropped) {
+    const Asset bare = without_correctives(context, model.asset, dropped);
+    return with_notes(context, with_skin(context, bare, model.mesh, rig.skeleton, rig.weights, dropped),
+                      notes_for(rig));
+}
+
+}  // namespace sinew

@@ -1,0 +1,42 @@
+// A model as the stages see it, and the way of its rig into and out of the document.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "io/asset.hpp"
+#include "rig/rig.hpp"
+
+namespace sinew {
+
+struct PieceEdit;
+
+/// An asset, and what its scene shows.
+struct Model {
+    Asset asset;
+    Mesh mesh;
+};
+
+Model model_of(Context& context, const Asset& asset);
+
+struct SkinnedModel : Model {
+    Rig rig;
+};
+
+struct EditedModel {
+    Model model;
+    std::vector<std::uint32_t> sources;  ///< For each point, the one before the edit that it takes most from.
+};
+
+EditedModel edited(Context& context, const Model& model, std::span<const PieceEdit> edits);
+
+/// What the file states of its rig, but not the weights. Nothing if it has no skin.
+std::optional<Rig> stored_rig(Context& context, const Asset& asset);
+
+/// The whole rig, `analysed`. Refuses a model that has no skin.
+Rig read_rig(Context& context, const Model& model);
+
+/// The asset with this rig in place of any old one. `dropped` gains a line for each thing that went with that.
+Asset with_rig(Context& context, const Model& model, const Rig& rig, std::vector<std::string>& dropped);
+
+}  // namespace sinew

@@ -1,0 +1,28 @@
+// Recognising a body and fitting its skeleton, as the user's options direct.
+#pragma once
+
+#include "rig/t_pose.hpp"
+#include "sinew/options.hpp"
+#include "skeleton/anatomy.hpp"
+#include "surface/voxelized_mesh.hpp"
+
+namespace sinew {
+
+/// The options, with their axes in the frame's space.
+Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame);
+
+/// Refuses options that no model could satisfy.
+void check_options(const Context& context, const BodyOptions& options);
+
+Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOptions& options);
+
+/// Throws `ErrorKind::nothing_to_rig` for a thing that is no creature.
+void refuse_non_creature(const Context& context, const Anatomy& anatomy);
+
+/// In the body's space.
+Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& anatomy, const BodyOptions& options);
+
+/// How the creature stands in the world.
+Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy);
+
+}  // namespace sinew

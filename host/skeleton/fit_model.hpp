@@ -1,0 +1,12 @@
+// The skeleton stage of `rig`: find the figure, recognise it, fit its skeleton and apply the overrides.
+#pragma once
+
+#include "skeleton/overrides/apply_overrides.hpp"
+
+namespace sinew {
+
+/// Without `force`, throws `ErrorKind::nothing_to_rig` for a thing that is no creature.
+FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
+                      const SkeletonOverrides& overrides);
+
+}  // namespace sinew

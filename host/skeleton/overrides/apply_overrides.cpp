@@ -1,0 +1,264 @@
+#include "skeleton/overrides/apply_overrides.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <charconv>
+
+#include "rig/joint_edits.hpp"
+#include "skeleton/overrides/landmarks.hpp"
+#include "skeleton/overrides/reference_skeleton.hpp"
+#include "skeleton/overrides/trimming.hpp"
+#include "skeleton/segmentation/scene_joints.hpp"
+#include "skeleton/separation/fusions.hpp"
+#include "skeleton/separation/parting.hpp"
+#include "surface/part_selection.hpp"
+
+namespace sinew {
+namespace {
+
+/// By its name, or else by its role; -1 if neither.
+int joint_called(const Skeleton& skeleton, const std::string& word) {
+    const auto found = std::ranges::find(skeleton.joints, word, &Joint::name);
+    return found != skeleton.joints.end() ? static_cast<int>(found - skeleton.joints.begin())
+                                          : joint_with_role(skeleton, word);
+}
+
+/// "PART=JOINTS" as its two halves. With no count, it is 0.
+std::pair<std::string, int> part_and_count(const Context& context, const std::string& text) {
+    constexpr int most_links = 64;
+    const std::size_t mark = text.find_last_not_of("0123456789");
+    if (mark == std::string::npos || text[mark] != '=' || mark + 1 == text.size()) return {text, 0};
+    int count = 0;
+    std::from_chars(text.data() + mark + 1, text.data() + text.size(), count);
+    if (count < 1 || count > most_links) {
+        context.refuse("a chain cannot have " + text.substr(mark + 1) + " joints",
+                       fmt::format("Give a number from 1 to {}.", most_links));
+    }
+    return {text.substr(0, mark), count};
+}
+
+/// Skeletons are in the body's space until they are named, and in the world's after.
+class OverridePass {
+public:
+    OverridePass(Context& context, SkeletonOverrides given, FittedModel& out)
+        : context_(context), given_(std::move(given)), out_(out) {}
+
+    Skeleton run(Skeleton skeleton) {
+        leave_out(skeleton);
+        if (given_.options.separate) separate(skeleton);
+        return context_.stage("skeleton", [&] {
+            add_chains(skeleton);
+            if (given_.options.max_joints > 0) limit_joints(skeleton);
+            // Pins go by the names that the joints will have, so the naming is tried first.
+            Context trial{.file = context_.file};
+            if (!given_.landmarks.pins.empty()) skeleton = pinned(skeleton, named(trial, skeleton));
+            Skeleton outcome = named(context_, skeleton);
+            pin_the_rest(outcome);
+            return outcome;
+        });
+    }
+
+private:
+    [[nodiscard]] Skeleton named(Context& context, const Skeleton& skeleton) const;
+    [[nodiscard]] Skeleton lead_named(Context& context, const Skeleton& skeleton) const;
+    [[nodiscard]] Skeleton pinned(const Skeleton& skeleton, const Skeleton& outcome) const;
+    void pin_the_rest(Skeleton& outcome);
+    void leave_out(Skeleton& skeleton);
+    void separate(Skeleton& skeleton);
+    void add_chains(Skeleton& skeleton);
+    void limit_joints(Skeleton& skeleton);
+
+    Context& context_;
+    SkeletonOverrides given_;
+    FittedModel& out_;
+};
+
+Skeleton OverridePass::named(Context& context, const Skeleton& skeleton) const {
+    return with_scene_joints(lead_named(context, skeleton), out_.parts, out_.stance);
+}
+
+Skeleton OverridePass::lead_named(Context& context, const Skeleton& skeleton) const {
+    Skeleton world = out_.body.surface.frame.to_world(skeleton);
+    if (given_.standard) return conform(context, world, out_.rig.plan, out_.stance, *given_.standard);
+    if (!given_.reference) return world;
+    Skeleton fitted =
+        fit_reference({.file = given_.options.skeleton.string()}, *given_.reference, world, out_.rig.plan, out_.stance);
+    for (const Role limb : limb_roots) {
+        const int joint = find_joint(fitted, limb);
+        if (joint < 0 || find_joint(world, limb) >= 0) continue;
+        context.warnings.push_back(
+            fmt::format(R"(The model has no limb for the skeleton's joint "{}".)", fitted.joints[joint].name));
+    }
+    for (Joint& joint : fitted.joints) {
+        const bool inside = out_.body.volume.voxel_holding(out_.body.surface.frame.to_body(joint.position)) != no_voxel;
+        if (!inside && joint_with_role(world, joint.role) < 0) joint.deforms = false;
+    }
+    for (Joint link : world.joints) {
+        if (!is_chain_joint(link) || joint_called(fitted, link.name) >= 0) continue;
+        int above = link.parent;
+        while (above > 0 && joint_with_role(fitted, world.joints[above].role) < 0) above = world.joints[above].parent;
+        link.parent = std::max(joint_with_role(fitted, world.joints[above].role), 0);
+        fitted.joints.push_back(std::move(link));
+    }
+    return fitted;
+}
+
+/// `skeleton` is in the body's space, and `outcome` is what naming makes of it.
+Skeleton OverridePass::pinned(const Skeleton& skeleton, const Skeleton& outcome) const {
+    constexpr float farthest = 2;  // VoxelizedMesh lengths from its middle.
+    const bool mirror = given_.landmarks.mirror.value_or(is_symmetric(out_.body.surface));
+    std::vector<std::optional<Vec3>> pins(skeleton.joints.size());
+    for (const bool images : {true, false}) {
+        for (const auto& [word, place] : given_.landmarks.pins) {
+            const int called = joint_called(outcome, word);
+            if (called < 0 || outcome.joints[called].role.empty()) continue;
+            const Vec3 at = out_.body.surface.frame.to_body(place);
+            if (!(length(at) < farthest)) {
+                throw Error(ErrorKind::bad_input, given_.options.landmarks.string(),
+                            "the joint \"" + word + "\" is far from the model",
+                            "Give its place in the model's own world space and units.");
+            }
+            const Role role = role_of(outcome.joints[called]);
+            const int joint = find_joint(skeleton, images ? role.mirrored() : role);
+            if (joint >= 0 && (mirror || !images)) pins[joint] = images ? Vec3{-at.x, at.y, at.z} : at;
+        }
+    }
+    return with_pins(skeleton, pins, out_.body.volume);
+}
+
+/// Joints that only the naming adds, such as a root or a socket, are simply put in place. So are the others, to undo
+/// the rounding of their way through the body's space.
+void OverridePass::pin_the_rest(Skeleton& outcome) {
+    std::vector<std::string> words;
+    for (const Joint& joint : outcome.joints) {
+        words.push_back(joint.name);
+        if (!joint.role.empty() && joint.role != joint.name) words.push_back(joint.role);
+    }
+    for (const auto& [word, place] : given_.landmarks.pins) {
+        check_choice(given_.options.landmarks.string(), "joint", word, words);
+        Joint& joint = outcome.joints[joint_called(outcome, word)];
+        if (joint.position == place) continue;
+        const bool moved = distance(joint.position, place) > 1e-4F * out_.body.surface.frame.length;
+        // A saved skeleton's IK bones follow the joints that they stand on, whatever the file has for them.
+        if (moved && given_.landmarks.whole_skeleton && joint.role.empty() && !joint.deforms) continue;
+        joint.position = place;
+        if (joint.deforms && out_.body.volume.voxel_holding(out_.body.surface.frame.to_body(place)) == no_voxel &&
+            !given_.landmarks.whole_skeleton && out_.parts.others.empty()) {
+            context_.warnings.push_back("The landmark \"" + word + "\" lies outside the body.");
+        }
+    }
+}
+
+void OverridePass::leave_out(Skeleton& skeleton) {
+    if (given_.options.leave_out.empty()) return;
+    const auto words_of = [](const std::vector<std::string>& roles) {
+        std::vector<std::string> words;
+        for (const std::string& role : roles) std::ranges::move(limb_words(role), std::back_inserter(words));
+        return words;
+    };
+    std::vector<std::string> roles;
+    for (const Joint& joint : std::span(skeleton.joints).subspan(1)) roles.push_back(joint.role);
+    const std::vector<std::string> present = words_of(roles);
+    std::vector<std::string> possible = words_of(sample_roles());
+    std::erase(possible, "hips");
+    for (const std::string& word : given_.options.leave_out) {
+        if (std::ranges::count(present, word) > 0) continue;
+        // One brief serves many models, and only some of them have a tail.
+        for (const auto& [prefix, side] : {std::pair("left_", "_l"), std::pair("right_", "_r")}) {
+            const std::string meant = word.starts_with(prefix) ? word.substr(word.find('_') + 1) + side : "";
+            if (std::ranges::count(possible, meant) > 0) check_choice(context_.file, "limb", word, {meant});
+        }
+        if (!is_role(word) || word == "hips") check_choice(context_.file, "limb", word, possible);
+        context_.warnings.push_back("There is no \"" + word + "\" to leave out.");
+    }
+    const Skeleton whole = std::exchange(skeleton, without_limbs(skeleton, given_.options.leave_out));
+    if (given_.reference) given_.reference = without_limbs(*given_.reference, given_.options.leave_out);
+    for (const std::string& role : out_.required) {
+        if (joint_with_role(whole, role) < 0 || joint_with_role(skeleton, role) >= 0) continue;
+        context_.refuse(fmt::format(R"({} requires "{}", which is to be left out)", given_.standard->name, role),
+                        "Keep that limb, or leave out --names.");
+    }
+}
+
+void OverridePass::separate(Skeleton& skeleton) {
+    Context& context = context_;
+    out_.cut = context.stage("separate", [&] {
+        Context trial{.file = context.file};
+        const LimbLines lines = limb_lines(pinned(skeleton, named(trial, skeleton)), out_.rig.plan, out_.body.volume);
+        const std::vector<Fusion> fusions = find_fusions(out_.body.surface, out_.body.volume, lines);
+        for (const Fusion& fusion : fusions) {
+            context.warnings.push_back(fmt::format("The {} was cut free of the {}.", lines.limbs[fusion.limb].name,
+                                                   fusion.other < 0 ? "body" : lines.limbs[fusion.other].name));
+        }
+        if (fusions.empty()) return false;
+        EditedModel cut = edited(context, out_.model, cut_fusions(out_.model.mesh, out_.body.surface, fusions));
+        if (!out_.parts.owners.empty()) {
+            std::vector<Owner> owners(cut.sources.size());
+            std::ranges::transform(cut.sources, owners.begin(),
+                                   [&](std::uint32_t point) { return out_.parts.owners[point]; });
+            out_.parts.owners = std::move(owners);
+        }
+        out_.model = std::move(cut.model);
+        return true;
+    });
+    if (!out_.cut) return;
+    const Skeleton world = out_.body.surface.frame.to_world(skeleton);
+    out_.body = weld_and_voxelize(context_, out_.model.mesh, out_.parts.points_of(lead_owner));
+    skeleton = out_.body.surface.frame.to_body(world);
+}
+
+void OverridePass::add_chains(Skeleton& skeleton) {
+    const Quat to_body = inverse(out_.body.surface.frame.orientation);
+    const Stance stance{rotate(to_body, out_.stance.up), rotate(to_body, out_.stance.forward)};
+    for (const std::string& text : given_.options.chains) {
+        const auto [part, count] = part_and_count(context_, text);
+        out_.chains.push_back(add_part_chain(skeleton, out_.body.surface, stance,
+                                             select_part(context_, out_.model.mesh, out_.body.surface, part),
+                                             static_cast<int>(out_.chains.size()) + 1, count));
+        if (out_.chains.back().points.empty()) {
+            context_.refuse("the part \"" + part + "\" is the whole model, or too small to hang from it",
+                            "Name the cape, coat, braid or cable alone.");
+        }
+        for (const PartChain& earlier : std::span(out_.chains).first(out_.chains.size() - 1)) {
+            if (!std::ranges::includes(out_.chains.back().points, earlier.points)) continue;
+            context_.refuse("the part \"" + part + "\" leaves an earlier chain nothing to move",
+                            "Give each part one --chain, here or in a brief.");
+        }
+    }
+}
+
+void OverridePass::limit_joints(Skeleton& skeleton) {
+    const auto count = [&](const Skeleton& candidate) {
+        Context trial{.file = context_.file};
+        return std::ssize(named(trial, candidate).joints);
+    };
+    const auto fits = [&](const Skeleton& candidate) { return count(candidate) <= given_.options.max_joints; };
+    if (!given_.reference) skeleton = thinned(skeleton, out_.body.volume, out_.required, fits);
+    if (fits(skeleton)) return;
+    context_.refuse(fmt::format("{} needs {} joints here, and the limit is {}",
+                                given_.standard ? given_.standard->name : "the skeleton", count(skeleton),
+                                given_.options.max_joints),
+                    "Raise --max-joints.");
+}
+
+}  // namespace
+
+FittedModel apply_overrides(Context& context, Model model, SceneSegmentation scene, const Skeleton& fitted,
+                            const SkeletonOverrides& overrides) {
+    const Plan plan = scene.anatomy.rigged_plan();
+    if (!overrides.options.rest_pose.empty() && plan != Plan::biped) {
+        context.refuse("only a biped has a T pose or an A pose, and its plan is " + name_of(plan),
+                       "Leave out --rest-pose, or add --plan biped.");
+    }
+    const Stance stance = world_stance(scene.body, scene.anatomy);
+    FittedModel result{std::move(model),
+                       std::move(scene.body),
+                       std::move(scene.parts),
+                       {.plan = plan, .up = stance.up, .forward = stance.forward, .oriented = true},
+                       stance};
+    if (overrides.standard) result.required = required_roles(*overrides.standard, plan);
+    result.rig.skeleton = OverridePass(context, overrides, result).run(fitted);
+    return result;
+}
+
+}  // namespace sinew

@@ -1,0 +1,122 @@
+#include "skinning/compute_weights.hpp"
+
+#include <algorithm>
+
+#include "io/json/json_text.hpp"
+#include "kernels/parallel.hpp"
+#include "skinning/overrides.hpp"
+#include "surface/part_selection.hpp"
+
+namespace sinew {
+namespace {
+
+/// Coincident points share one row, so seams cannot open.
+Weights on_mesh_points(const Weights& weights, const std::vector<std::uint32_t>& welded) {
+    const std::size_t width = weights.influences;
+    Weights spread{weights.influences, std::vector<std::uint16_t>(welded.size() * width),
+                   std::vector<float>(welded.size() * width)};
+    parallel_each(welded.size(), 16'384, [&](std::size_t point) {
+        for (std::size_t slot = 0; slot < width; ++slot) {
+            spread.joints[point * width + slot] = weights.joints[welded[point] * width + slot];
+            spread.values[point * width + slot] = weights.values[welded[point] * width + slot];
+        }
+    });
+    return spread;
+}
+
+std::vector<RigidPoints> rigid_points(const Context& context, const Mesh& mesh, const Surface& surface,
+                                      const Skeleton& skeleton, const std::vector<RigidPart>& parts,
+                                      const FoundParts& found) {
+    std::vector<RigidPoints> rigid;
+    for (const auto& [part, joint] : parts) {
+        const auto known = found.find(part);
+        rigid.push_back({known != found.end() ? known->second : select_part(context, mesh, surface, part)});
+        if (joint.empty()) continue;
+        const std::vector<std::uint16_t> named = joints_named(context, skeleton, joint);
+        if (named.size() > 1) {
+            context.refuse("several joints are named \"" + joint + "\"", "Name one joint for a rigid part.");
+        }
+        if (!skeleton.joints[named[0]].deforms) {
+            context.refuse("the joint \"" + joint + "\" takes no skin", "Name another joint for the rigid part.");
+        }
+        rigid.back().joint = named[0];
+    }
+    return rigid;
+}
+
+}  // namespace
+
+void check_options(const WeightOptions& options) {
+    complete_settings(find_binding_method(options.method), options.parameters);
+}
+
+void check_fit(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
+               const std::filesystem::path& file) {
+    // In body lengths: how far off a joint may be and still count as in the model, and be computed with at all.
+    constexpr float near = 0.1F, too_far = 1e4F;
+    const Box& box = body.surface.box;
+    std::size_t outside = 0;
+    for (const Joint& joint : skeleton.joints) {
+        const auto gap = [&](Vec3 world) {
+            const Vec3 point = body.surface.frame.to_body(world);
+            return distance(point, highest(box.low, lowest(box.high, point)));
+        };
+        if (!(gap(joint.position) < too_far && gap(joint.tip.value_or(joint.position)) < too_far)) {
+            throw Error(ErrorKind::bad_input, file.string(), "the joint \"" + joint.name + "\" is far from the model",
+                        "Give the skeleton in the model's units and place.");
+        }
+        if (gap(joint.position) > near) ++outside;
+    }
+    if (2 * outside > skeleton.joints.size()) {
+        context.warnings.emplace_back("Most joints lie outside the model. Check the skeleton's units and place.");
+    }
+}
+
+std::vector<std::uint16_t> joints_named(const Context& context, const Skeleton& skeleton, const std::string& pattern) {
+    std::vector<std::uint16_t> found, by_role;
+    std::vector<std::string> names;
+    for (const Joint& joint : skeleton.joints) {
+        if (matches_pattern(pattern, joint.name)) found.push_back(static_cast<std::uint16_t>(names.size()));
+        if (!joint.role.empty() && matches_pattern(pattern, joint.role))
+            by_role.push_back(static_cast<std::uint16_t>(names.size()));
+        names.push_back(joint.name);
+    }
+    if (found.empty()) found = by_role;
+    if (found.empty()) context.refuse("no joint is named \"" + pattern + "\"", suggestion(pattern, names));
+    return found;
+}
+
+std::vector<bool> rigid_vertices(const Context& context, const Mesh& mesh, const Surface& surface,
+                                 const WeightOptions& options) {
+    if (options.rigid.empty()) return {};
+    std::vector<bool> chosen(surface.points.size()), rigid;
+    for (const RigidPart& part : options.rigid) {
+        for (const std::uint32_t point : select_part(context, mesh, surface, part.part)) chosen[point] = true;
+    }
+    for (const std::uint32_t point : surface.welded) rigid.push_back(chosen[point]);
+    return rigid;
+}
+
+WeightSolution solve_coarse(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
+                            const WeightOptions& options) {
+    return context.stage("weights", [&] {
+        return run_method(context, body.surface, body.volume, body.surface.frame.to_body(skeleton),
+                          options.most_influences(), options.method, options.parameters);
+    });
+}
+
+Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
+                       const WeightOptions& options, const WeightSolution& solution, const FoundParts& found) {
+    return context.stage("weights", [&] {
+        Weights weights = surface_weights(*context.backend, body.surface, solution, options.most_influences());
+        make_rigid(body.surface, rigid_points(context, mesh, body.surface, skeleton, options.rigid, found), weights);
+        return on_mesh_points(weights, body.surface.welded);
+    });
+}
+
+Weights compute_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
+                        const WeightOptions& options) {
+    return finish_weights(context, mesh, body, skeleton, options, solve_coarse(context, body, skeleton, options));
+}
+
+}  // namespace sinew
