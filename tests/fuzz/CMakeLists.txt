@@ -13,3 +13,7 @@ foreach(folder IN LISTS folders)
     cmake_path(GET folder FILENAME target)
     add_test(NAME Fuzzed.${target} COMMAND fuzz_replay ${target} ${folder})
 endforeach()
+
+# The fuzzing program is seldom built, so this notices a source that has moved.
+add_test(NAME Fuzzed.sources COMMAND ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    -DSINEW_BUILD=${PROJECT_BINARY_DIR} -S ${CMAKE_CURRENT_SOURCE_DIR}/instrumented -B instrumented)
