@@ -131,16 +131,6 @@ std::vector<Driver> renumbered_drivers(std::vector<Driver> drivers, const std::v
     return drivers;
 }
 
-bool moves_a_mesh_itself(const Json& json) {
-    return std::ranges::any_of(list(json, "animations"), [&](const Json& clip) {
-        return std::ranges::any_of(list(clip, "channels"), [&](const Json& channel) {
-            const int node = index_member(member(channel, "target"), "node");
-            if (node < 0 || text_member(member(channel, "target"), "path") == "weights") return false;
-            return list(json, "nodes")[node].contains("mesh") && !list(json, "nodes")[node].contains("skin");
-        });
-    });
-}
-
 }  // namespace
 
 SkinnedModel open_rig(Context& context, const Asset& asset) {
@@ -169,7 +159,6 @@ Asset with_skeleton(Context& context, const SkinnedModel& skinned, const Skeleto
                                   skinned.mesh, skeleton, weights, removed);
     std::ranges::copy_if(removed, std::back_inserter(dropped),
                          [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
-    if (moves_a_mesh_itself(skinned.asset.document->json)) dropped.emplace_back("the keys on meshes that had no skin");
     const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_drivers(rig.drives, new_indices),
                          renumbered_drivers(rig.correctives, new_indices)};
     const Asset moving = with_old_motion(context, skinned, bound, skeleton, weights, sources);

@@ -24,6 +24,8 @@ std::string property_of(const Json& channel) {
                                              : '/' + text_member(member(channel, "target"), "path");
 }
 
+}  // namespace
+
 void remove_idle_samplers(Json& clip) {
     Json samplers = Json::array();
     std::vector<int> places(list(clip, "samplers").size(), -1);
@@ -37,8 +39,6 @@ void remove_idle_samplers(Json& clip) {
     });
     clip["samplers"] = std::move(samplers);
 }
-
-}  // namespace
 
 int channel_node(const Json& channel) {
     int node = index_member(member(channel, "target"), "node");

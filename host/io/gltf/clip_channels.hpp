@@ -15,6 +15,9 @@ void set_channel_node(Json& channel, int node);
 /// Whether the channel animates a translation, a rotation or a scale.
 bool moves_node(const Json& channel);
 
+/// Removes the samplers that no channel of the clip uses.
+void remove_idle_samplers(Json& clip);
+
 /// Removes the channels that move a node marked in `frozen`, their samplers, and any clip that is left with none.
 /// So goes the rest of a clip that lost some, if it only moves nodes marked in `unseen`. Returns a phrase for each clip
 /// that lost something.

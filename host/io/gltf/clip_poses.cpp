@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/naming_file.hpp"
 
@@ -27,15 +27,6 @@ void apply_channel(const Channel& channel, float time, NodePose& pose) {
     if (channel.property == Animated::translation) std::copy_n(value.begin(), 3, pose.translation.begin());
     if (channel.property == Animated::rotation) std::copy_n(value.begin(), 4, pose.rotation.begin());
     if (channel.property == Animated::scale) std::copy_n(value.begin(), 3, pose.scale.begin());
-}
-
-Affine narrowed_to_affine(const NodeMatrix& matrix) {
-    return {matrix.vector({1, 0, 0}), matrix.vector({0, 1, 0}), matrix.vector({0, 0, 1}), matrix.point({})};
-}
-
-NodeMatrix widened_from_affine(const Affine& map) {
-    const auto column = [](Vec3 v) { return NodeMatrix::Column{v.x, v.y, v.z}; };
-    return {{column(map.x), column(map.y), column(map.z), column(map.origin)}};
 }
 
 NodeMatrix world_above(const Hierarchy& tree, const std::vector<NodeMatrix>& world, int node) {
@@ -138,71 +129,81 @@ std::vector<int> joint_nodes(Context& context, const Asset& asset) {
     return naming_file(context.file, [&] { return skin_joints(json, hierarchy_of(json)); });
 }
 
-std::vector<Affine> sample_clip(Context& context, const Asset& asset, const Clip& clip, std::span<const float> times) {
-    return naming_file(context.file, [&] {
-        const Json& json = asset.document->json;
-        const Hierarchy tree = hierarchy_of(json);
-        const std::vector<int> joints = skin_joints(json, tree);
-        std::vector<NodePose> local;
-        for (const Json& node : list(json, "nodes")) local.push_back(stored_pose(node));
-        std::vector<NodeMatrix> world(local.size()), to_rest(joints.size());
-        const auto place_nodes = [&] {
-            for (const int node : tree.order) world[node] = world_above(tree, world, node) * matrix_of(local[node]);
-        };
-        place_nodes();
-        std::ranges::transform(joints, to_rest.begin(), [&](int node) { return inverse(world[node]); });
+std::vector<NodeMatrix> sample_nodes(const Json& json, std::span<const int> nodes, const Clip& clip,
+                                     std::span<const float> times) {
+    const Hierarchy tree = hierarchy_of(json);
+    std::vector<NodePose> local;
+    for (const Json& node : list(json, "nodes")) local.push_back(stored_pose(node));
+    std::vector<NodeMatrix> world(local.size()), to_rest(nodes.size());
+    const auto update_world = [&] {
+        for (const int node : tree.order) world[node] = world_above(tree, world, node) * matrix_of(local[node]);
+    };
+    update_world();
+    std::ranges::transform(nodes, to_rest.begin(), [&](int node) { return inverse(world[node]); });
 
-        std::vector<Affine> poses;
-        poses.reserve(times.size() * joints.size());
-        for (const float time : times) {
-            for (const Channel& channel : clip.channels) apply_channel(channel, time, local.at(channel.node));
-            place_nodes();
-            for (std::size_t k = 0; k < joints.size(); ++k) {
-                poses.push_back(narrowed_to_affine(world[joints[k]] * to_rest[k]));
-            }
+    std::vector<NodeMatrix> poses;
+    poses.reserve(times.size() * nodes.size());
+    for (const float time : times) {
+        for (const Channel& channel : clip.channels) apply_channel(channel, time, local.at(channel.node));
+        update_world();
+        for (std::size_t k = 0; k < nodes.size(); ++k) poses.push_back(world[nodes[k]] * to_rest[k]);
+    }
+    return poses;
+}
+
+std::vector<Affine> sample_clip(Context& context, const Asset& asset, const Clip& clip, std::span<const float> times) {
+    const std::vector<int> joints = joint_nodes(context, asset);
+    const auto matrices =
+        naming_file(context.file, [&] { return sample_nodes(asset.document->json, joints, clip, times); });
+    std::vector<Affine> poses(matrices.size());
+    std::ranges::transform(matrices, poses.begin(), affine_of);
+    return poses;
+}
+
+std::vector<Channel> node_channels(const Json& json, const std::vector<int>& nodes, std::span<const float> times,
+                                   std::span<const NodeMatrix> poses) {
+    constexpr double same_position = 1e-5;  // Of the farthest node's distance from the origin: what floats lose.
+    if (times.empty() || poses.size() != times.size() * nodes.size()) {
+        throw Error(ErrorKind::internal, "", "a clip does not have a pose for each joint and time",
+                    "This is a fault in sinew; please report it.");
+    }
+    const Hierarchy tree = hierarchy_of(json);
+    const std::vector<int> holders = nearest_marked(tree, nodes);
+    double reach = 0;
+    for (const int node : nodes) reach = std::max<double>(reach, length(tree.world[node].point({})));
+
+    std::vector<Channel> channels;
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+        const int node = nodes[k], carrier = tree.parent[node] < 0 ? -1 : holders[tree.parent[node]];
+        const NodeMatrix above = world_above(tree, tree.world, node);
+        const NodePose rest = stored_pose(list(json, "nodes")[node]);
+        const double unit = same_position * reach / std::cbrt(std::abs(determinant(above)));
+        JointKeys keys;
+        for (std::size_t frame = 0; frame < times.size(); ++frame) {
+            const NodeMatrix* pose = &poses[frame * nodes.size()];
+            const NodeMatrix parent = carrier < 0 ? above : pose[carrier] * above;
+            keys.add(inverse(parent) * pose[k] * tree.world[node], rest, unit);
         }
-        return poses;
-    });
+        const std::array wanted{keys.slides, true, keys.swells};
+        for (int part = 0; part < 3; ++part) {
+            if (!wanted[part]) continue;
+            channels.push_back({node,
+                                static_cast<Animated>(part),
+                                Interpolation::linear,
+                                {times.begin(), times.end()},
+                                std::move(keys.channels[part].values)});
+        }
+    }
+    return channels;
 }
 
 Clip clip_from_poses(Context& context, const Asset& asset, const std::string& name, std::span<const float> times,
                      std::span<const Affine> poses) {
-    constexpr double same_place = 1e-5;  // Of the farthest joint's distance from the origin: what floats lose.
-    return naming_file(context.file, [&] {
-        const Json& json = asset.document->json;
-        const Hierarchy tree = hierarchy_of(json);
-        const std::vector<int> joints = skin_joints(json, tree), holders = nearest_marked(tree, joints);
-        if (times.empty() || poses.size() != times.size() * joints.size()) {
-            throw Error(ErrorKind::internal, "", "a clip does not have a pose for each joint and time",
-                        "This is a fault in sinew; please report it.");
-        }
-        double reach = 0;
-        for (const int node : joints) reach = std::max<double>(reach, length(tree.world[node].point({})));
-
-        Clip clip{.name = name};
-        for (std::size_t k = 0; k < joints.size(); ++k) {
-            const int node = joints[k], carrier = tree.parent[node] < 0 ? -1 : holders[tree.parent[node]];
-            const NodeMatrix above = world_above(tree, tree.world, node);
-            const NodePose rest = stored_pose(list(json, "nodes")[node]);
-            const double unit = same_place * reach / std::cbrt(std::abs(determinant(above)));
-            JointKeys keys;
-            for (std::size_t frame = 0; frame < times.size(); ++frame) {
-                const Affine* pose = &poses[frame * joints.size()];
-                const NodeMatrix parent = carrier < 0 ? above : widened_from_affine(pose[carrier]) * above;
-                keys.add(inverse(parent) * widened_from_affine(pose[k]) * tree.world[node], rest, unit);
-            }
-            const std::array wanted{keys.slides, true, keys.swells};
-            for (int part = 0; part < 3; ++part) {
-                if (!wanted[part]) continue;
-                clip.channels.push_back({node,
-                                         static_cast<Animated>(part),
-                                         Interpolation::linear,
-                                         {times.begin(), times.end()},
-                                         std::move(keys.channels[part].values)});
-            }
-        }
-        return clip;
-    });
+    const std::vector<int> joints = joint_nodes(context, asset);
+    std::vector<NodeMatrix> matrices;
+    for (const Affine& pose : poses) matrices.push_back(matrix_of(pose));
+    return {name,
+            naming_file(context.file, [&] { return node_channels(asset.document->json, joints, times, matrices); })};
 }
 
 }  // namespace sinew

@@ -8,6 +8,7 @@
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/clip_channels.hpp"
+#include "io/gltf/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/naming_file.hpp"
@@ -41,12 +42,15 @@ std::string_view animated_name(const Json& target) {
     return std::ranges::count(text, '/') > 3 ? text : text.substr(text.rfind('/') + 1);
 }
 
-Clip stored_clip(const Document& document, const Json& animation) {
+}  // namespace
+
+Clip read_clip(const Document& document, const Json& animation, const std::function<bool(int, Animated)>& wanted) {
     Clip clip{.name = text_member(animation, "name")};
     for (const Json& entry : list(animation, "channels")) {
         const int node = channel_node(entry);
         const auto* const property = std::ranges::find(animated_names, animated_name(member(entry, "target")));
         if (node < 0 || node >= std::ssize(list(document.json, "nodes")) || property == animated_names.end()) continue;
+        if (wanted && !wanted(node, static_cast<Animated>(property - animated_names.begin()))) continue;
         const Json& sampler = list(animation, "samplers")[index_member(entry, "sampler")];
         const int input = index_member(sampler, "input"), output = index_member(sampler, "output");
         const std::string curve = text_member(sampler, "interpolation");
@@ -64,14 +68,12 @@ Clip stored_clip(const Document& document, const Json& animation) {
     return clip;
 }
 
-Json animation_of(Document& document, const Clip& clip) {
-    Json animation = Json::object();
-    if (!clip.name.empty()) animation["name"] = clip.name;
+void add_channels(Document& document, Json& animation, std::span<const Channel> channels) {
     std::map<std::vector<float>, int> inputs;
-    for (const Channel& channel : clip.channels) {
+    for (const Channel& channel : channels) {
         const bool known_node = channel.node >= 0 && channel.node < std::ssize(list(document.json, "nodes"));
         if (const std::string fault = known_node ? channel_fault(channel) : "no node"; !fault.empty()) {
-            throw Error(ErrorKind::internal, "", fmt::format("clip \"{}\" has a channel with {}", clip.name, fault),
+            throw Error(ErrorKind::internal, "", "a new clip has a channel with " + fault,
                         "This is a fault in sinew; please report it.");
         }
         const bool morph = channel.property == Animated::morph_weights;
@@ -90,16 +92,13 @@ Json animation_of(Document& document, const Clip& clip) {
         entry["target"]["path"] = animated_names[static_cast<int>(channel.property)];
         append(animation, "channels", std::move(entry));
     }
-    return animation;
 }
-
-}  // namespace
 
 std::vector<Clip> read_clips(Context& context, const Asset& asset) {
     return naming_file(context.file, [&] {
         std::vector<Clip> clips;
         for (const Json& animation : list(asset.document->json, "animations")) {
-            clips.push_back(stored_clip(*asset.document, animation));
+            clips.push_back(read_clip(*asset.document, animation));
         }
         return clips;
     });
@@ -115,7 +114,9 @@ Asset with_clips(Context& context, const Asset& asset, std::span<const Clip> cli
         bool replaced = false;
         for (const Clip& clip : clips) {
             if (clip.channels.empty()) continue;
-            Json animation = animation_of(document, clip);
+            Json animation = Json::object();
+            if (!clip.name.empty()) animation["name"] = clip.name;
+            add_channels(document, animation, clip.channels);
             if (const auto place = old_places.extract(clip.name)) {
                 document.json["animations"][place.mapped()] = std::move(animation);
                 replaced = true;

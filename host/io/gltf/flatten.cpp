@@ -73,25 +73,26 @@ void add_piece(const Scene& scene, const Placement& placement, int index, Mesh& 
 
 }  // namespace
 
+Mesh flatten(const Scene& scene) {
+    std::size_t points = 0, triangles = 0;
+    for (const Placement& placement : scene.placements) {
+        for (const int index : placement.primitives) {
+            points += vertex_count(scene.document, scene.primitive(placement, index));
+            triangles += triangle_count(scene.document, scene.primitive(placement, index));
+        }
+    }
+    if (triangles == 0) refuse_without_triangles();
+    Mesh mesh;
+    mesh.points.reserve(points);
+    mesh.triangles.reserve(triangles);
+    for (const Placement& placement : scene.placements) {
+        for (const int index : placement.primitives) add_piece(scene, placement, index, mesh);
+    }
+    return mesh;
+}
+
 Mesh flatten(Context& context, const Asset& asset) {
-    return naming_file(context.file, [&] {
-        const Scene scene(*asset.document);
-        std::size_t points = 0, triangles = 0;
-        for (const Placement& placement : scene.placements) {
-            for (const int index : placement.primitives) {
-                points += vertex_count(scene.document, scene.primitive(placement, index));
-                triangles += triangle_count(scene.document, scene.primitive(placement, index));
-            }
-        }
-        if (triangles == 0) refuse_without_triangles();
-        Mesh mesh;
-        mesh.points.reserve(points);
-        mesh.triangles.reserve(triangles);
-        for (const Placement& placement : scene.placements) {
-            for (const int index : placement.primitives) add_piece(scene, placement, index, mesh);
-        }
-        return mesh;
-    });
+    return naming_file(context.file, [&] { return flatten(Scene(*asset.document)); });
 }
 
 }  // namespace sinew

@@ -4,12 +4,13 @@
 #include <map>
 #include <utility>
 
+#include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/baking.hpp"
 #include "io/gltf/clip_channels.hpp"
-#include "io/naming_file.hpp"
+#include "io/gltf/followers.hpp"
 #include "io/gltf/pruning.hpp"
-#include "core/rotation.hpp"
+#include "io/naming_file.hpp"
 
 namespace sinew {
 namespace {
@@ -96,11 +97,6 @@ void replace_vertices(Document& document, Json& primitive, const PieceEdit& edit
     primitive.erase("mode");
 }
 
-NodeMatrix node_matrix_of(const Affine& map) {
-    const auto column = [](Vec3 v) { return NodeMatrix::Column{v.x, v.y, v.z}; };
-    return {{column(map.x), column(map.y), column(map.z), column(map.origin)}};
-}
-
 /// `home` is where the primitive's own space will lie, if that changes.
 void edit_primitive(Document& document, Json& primitive, const PieceEdit& edit, const VertexMaps& maps,
                     const std::optional<NodeMatrix>& home) {
@@ -110,7 +106,7 @@ void edit_primitive(Document& document, Json& primitive, const PieceEdit& edit, 
     const NodeMatrix shared = inverse(home.value_or(maps.at(0)));
     for (std::size_t k = 0; k < local.size(); ++k) {
         const NodeMatrix to_world = maps.at(edit.vertices.empty() ? k : main_source(edit.vertices[k]));
-        const NodeMatrix moved = edit.moves.empty() ? to_world : node_matrix_of(edit.moves[k]) * to_world;
+        const NodeMatrix moved = edit.moves.empty() ? to_world : matrix_of(edit.moves[k]) * to_world;
         local[k] = (maps.uniform() ? shared : inverse(to_world)) * moved;
     }
     bake_primitive(document, primitive, VertexMaps(std::move(local)));
@@ -172,11 +168,42 @@ Document edited_document(const Scene& scene, const Mesh& mesh, std::span<const P
     return document;
 }
 
+/// `edits`, and one for each follower that blends the moves of the nearest triangle of the body.
+std::vector<PieceEdit> with_follower_edits(const Mesh& body, const FollowerMesh& whole,
+                                           std::span<const PieceEdit> edits) {
+    std::vector<PieceEdit> all(edits.begin(), edits.end());
+    std::vector<Affine> moves(body.points.size());
+    for (const PieceEdit& edit : edits) {
+        if (edit.vertices.empty()) std::ranges::copy(edit.moves, moves.begin() + body.pieces[edit.piece].first_point);
+    }
+    auto closest = whole.on_body.begin();
+    for (std::size_t piece = body.pieces.size(); piece < whole.mesh.pieces.size(); ++piece) {
+        PieceEdit& edit = all.emplace_back(PieceEdit{.piece = piece});
+        for (std::size_t k = 0; k < whole.mesh.pieces[piece].point_count; ++k) {
+            const auto& [index, barycentric, position] = *closest++;
+            const Triangle t = body.triangles[index];
+            Affine& move = edit.moves.emplace_back();
+            for (const auto column : {&Affine::x, &Affine::y, &Affine::z, &Affine::origin}) {
+                move.*column = moves[t.a].*column * barycentric.x + moves[t.b].*column * barycentric.y +
+                               moves[t.c].*column * barycentric.z;
+            }
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 Asset with_geometry(Context& context, const Asset& asset, const Mesh& mesh, std::span<const PieceEdit> edits) {
     return naming_file(context.file, [&] {
-        return Asset{std::make_shared<const Document>(edited_document(Scene(*asset.document), mesh, edits))};
+        Scene scene(*asset.document);
+        const bool deforms = std::ranges::any_of(edits, [&](const PieceEdit& edit) {
+            return edit.vertices.empty() && !edit.moves.empty() && mesh.pieces[edit.piece].triangle_count > 0;
+        });
+        const std::optional<FollowerMesh> whole = deforms ? include_followers(scene, mesh) : std::nullopt;
+        return Asset{std::make_shared<const Document>(
+            whole ? edited_document(scene, whole->mesh, with_follower_edits(mesh, *whole, edits))
+                  : edited_document(scene, mesh, edits))};
     });
 }
 

@@ -31,7 +31,8 @@ struct PieceEdit {
 };
 
 /// The asset with its pieces changed, at most one edit to each. `mesh` is the asset flattened. Flattening the result
-/// gives the same pieces in the same order. An edited instance gets a mesh of its own.
+/// gives the same pieces in the same order. An edited instance gets a mesh of its own. Moves alone take the
+/// followers along.
 Asset with_geometry(Context& context, const Asset& asset, const Mesh& mesh, std::span<const PieceEdit> edits);
 
 }  // namespace sinew

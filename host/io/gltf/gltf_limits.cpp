@@ -81,7 +81,9 @@ std::size_t unpacked_size(const Json& view) {
 void check_shown_sizes(const Document& document) {
     const Json& json = document.json;
     std::size_t pieces = 0, vertices = 0, triangles = 0, offsets = 0;
-    for (const int index : scene_nodes(json, index_member(json, "scene"))) {
+    std::vector<int> nodes = scene_nodes(json);
+    for (const auto& lower : lower_lod_nodes(json)) nodes.push_back(lower.first);
+    for (const int index : nodes) {
         const Json& node = list(json, "nodes")[index];
         if (!node.contains("mesh")) continue;
         const std::size_t instances = instance_count(json, node);

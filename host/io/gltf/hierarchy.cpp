@@ -86,9 +86,24 @@ Hierarchy hierarchy_of(const Json& json) {
 }
 
 std::vector<int> scene_nodes(const Json& json, int scene) {
+    if (scene < 0) scene = index_member(json, "scene");
     std::vector<int> roots;
     for (const Json& root : list(list(json, "scenes")[scene], "nodes")) roots.push_back(root.get<int>());
     return depth_first(list(json, "nodes"), std::move(roots));
+}
+
+std::map<int, int> lower_lod_nodes(const Json& json) {
+    std::map<int, int> owners;
+    for (const int owner : scene_nodes(json)) {
+        const Json& lod = member(member(list(json, "nodes")[owner], "extensions"), "MSFT_lod");
+        for (auto pending = list(lod, "ids").get<std::vector<int>>(); !pending.empty();) {
+            const int node = pending.back();
+            pending.pop_back();
+            if (!owners.emplace(node, owner).second) continue;
+            for (const Json& child : list(list(json, "nodes")[node], "children")) pending.push_back(child.get<int>());
+        }
+    }
+    return owners;
 }
 
 std::vector<int> skin_joints(const Json& json, const Hierarchy& hierarchy) {

@@ -1,6 +1,7 @@
 // The tree of a document's nodes.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "io/gltf/document.hpp"
@@ -18,8 +19,11 @@ struct Hierarchy {
 /// Refuses nodes that form no tree.
 Hierarchy hierarchy_of(const Json& json);
 
-/// The nodes of a scene, depth first.
-std::vector<int> scene_nodes(const Json& json, int scene);
+/// The nodes of a scene, or of the default one, depth first.
+std::vector<int> scene_nodes(const Json& json, int scene = -1);
+
+/// The nodes that MSFT_lod shows in place of a node of the default scene, and all below them, each with that node.
+std::map<int, int> lower_lod_nodes(const Json& json);
 
 /// The nodes that are a joint of any skin, each once: in the skins' order, except that parents come first.
 std::vector<int> skin_joints(const Json& json, const Hierarchy& hierarchy);

@@ -7,6 +7,7 @@
 #include "io/gltf/clip_channels.hpp"
 #include "io/gltf/geometry_edit.hpp"
 #include "io/gltf/placements.hpp"
+#include "io/gltf/pruning.hpp"
 #include "io/gltf/skin_data.hpp"
 #include "io/naming_file.hpp"
 
@@ -184,19 +185,22 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
     const Scene scene(*asset.document);
     Document document = scene.document;
     Json& json = document.json;
-    json.erase("skins");
+    for (const Placement& placement : scene.placements) {
+        if (placement.skin < 0) continue;
+        for (const char* key : {"mesh", "skin"}) json["nodes"][placement.node].erase(key);
+    }
+    // Auxiliary meshes stay whole, and so keep their skin.
     json["meshes"] = Json::array();
-    visit(json, "nodes/*", [](Json& node) {
-        node.erase("mesh");
-        node.erase("skin");
-    });
+    visit(json, "nodes/*/mesh",
+          [&](Json& index) { index = append(json, "meshes", list(scene.document.json, "meshes")[index.get<int>()]); });
+    remove_unused_skins(json);
     // Each joint first gets whole copies of the primitives that it has a share in, which are then cut down and moved.
     std::vector<int> parents = scene.hierarchy.parent;
     std::map<std::pair<int, int>, PieceEdit> shares;
     auto piece = mesh.pieces.begin();
     for (const Placement& placement : scene.placements) {
         bool reused = scene.node(placement.node).contains("children") || json["nodes"][placement.node].contains("mesh");
-        for (int joint = 0; joint < std::ssize(scene.joints); ++joint) {
+        for (int joint = 0; placement.skin >= 0 && joint < std::ssize(scene.joints); ++joint) {
             Json part = list(scene.document.json, "meshes")[placement.mesh];
             part.erase("primitives");
             const int node = reused ? static_cast<int>(parents.size()) : placement.node;
@@ -206,9 +210,7 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
                 if (edit.triangles.empty() && !whole) continue;
                 const NodeMatrix move =
                     scene.maps(placement, shown.primitive).at(0) * inverse(scene.hierarchy.world[scene.joints[joint]]);
-                edit.moves.assign(
-                    whole ? shown.point_count : edit.vertices.size(),
-                    {move.vector({1, 0, 0}), move.vector({0, 1, 0}), move.vector({0, 0, 1}), move.point({})});
+                edit.moves.assign(whole ? shown.point_count : edit.vertices.size(), affine_of(move));
                 Json primitive = scene.primitive(placement, shown.primitive);
                 remove_skin_attributes(primitive);
                 shares[{node, append(part, "primitives", std::move(primitive))}] = std::move(edit);
@@ -231,8 +233,8 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
     const Mesh copies = flatten(context, copied);
     std::vector<PieceEdit> edits;
     for (std::size_t k = 0; k < copies.pieces.size(); ++k) {
-        edits.push_back(std::move(shares.at({copies.pieces[k].node, copies.pieces[k].primitive})));
-        edits.back().piece = k;
+        if (auto share = shares.extract({copies.pieces[k].node, copies.pieces[k].primitive}))
+            edits.emplace_back(std::move(share.mapped())).piece = k;
     }
     return with_geometry(context, copied, copies, edits);
 }

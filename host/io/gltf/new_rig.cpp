@@ -2,10 +2,13 @@
 
 #include <limits>
 #include <numeric>
-
+#include <ranges>
 #include <utility>
+
 #include "io/asset.hpp"
 #include "io/gltf/clip_channels.hpp"
+#include "io/gltf/followers.hpp"
+#include "io/gltf/node_motion.hpp"
 #include "io/gltf/old_rig.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin_data.hpp"
@@ -99,50 +102,60 @@ std::vector<int> successors_of(const Scene& scene, const std::vector<bool>& bone
     return successors;
 }
 
-/// Skinned meshes go to the scene's root, since glTF ignores their transforms. Whatever else hung on an old bone goes
-/// to its successor, or else to the nearest new one. Returns the nodes whose animation can no longer mean what it did.
+/// Skinned meshes get the world's axes and go to the scene's root, or as near to it as their display groups allow.
+/// Whatever else hung on an old bone goes to its successor, or else to the nearest new one. Returns the nodes whose keys must be made anew.
 std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
-                            const std::vector<int>& joint_nodes, const std::vector<int>& successors, Arrangement& tree,
-                            Json& json) {
+                            const std::vector<int>& joint_nodes, const std::vector<int>& successors, const NodeMotion& motion,
+                            const std::vector<int>& hung_on, Arrangement& tree, Json& json) {
     const Hierarchy& before = scene.hierarchy;
-    std::vector<bool> frozen = bones, shown(bones.size()), in_scene(bones.size());
-    for (const Placement& placement : scene.placements) shown[placement.node] = true;
-    for (const int node : scene_nodes(scene.document.json, index_member(json, "scene"))) in_scene[node] = true;
+    std::vector<bool> moved(bones.size()), skinned(bones.size()), in_scene(bones.size());
+    for (const Placement& placement : scene.placements) skinned[placement.node] = hung_on[placement.node] < 0;
+    for (const int node : scene_nodes(scene.document.json)) in_scene[node] = true;
     for (const int node : before.order) {
         int& parent = tree.parent[node];
         if (bones[node]) {
             parent = out_of_every_scene;
-        } else if (shown[node]) {
-            parent = at_scene_root;
-            tree.world[node] = {};
-            set_pose(json["nodes"][node], {});
-            frozen[node] = true;
-        } else if (parent >= 0 && (bones[parent] || tree.world[parent] != before.world[parent])) {
-            const NodeMatrix& place = before.world[node];
-            if (successors[parent] >= 0) {
-                const NodeMatrix& old = before.world[std::exchange(parent, successors[parent])];
-                if (nearly_equal(tree.world[parent], old, length(old.point({})))) continue;
-            } else if (bones[parent]) {
-                parent = in_scene[node] ? joint_nodes[nearest_bone(skeleton, place.point({}))] : at_scene_root;
-            }
-            set_pose(json["nodes"][node], pose_of(parent < 0 ? place : inverse(tree.world[parent]) * place));
-            frozen[node] = true;
+            continue;
         }
+        if (skinned[node]) {
+            const int group = scene.display_group[node];
+            parent = group < 0 || bones[group] ? at_scene_root : group;
+            tree.world[node] = {};
+        } else if (hung_on[node] >= 0 && scene.display_group[node] < 0) {
+            parent = joint_nodes[hung_on[node]];
+        } else if (parent >= 0 && successors[parent] >= 0) {
+            const NodeMatrix& old = before.world[std::exchange(parent, successors[parent])];
+            if (nearly_equal(tree.world[parent], old, length(old.point({})))) continue;
+        } else if (parent >= 0 && bones[parent]) {
+            parent = in_scene[node] ? joint_nodes[nearest_bone(skeleton, tree.world[node].point({}))] : at_scene_root;
+        } else if (parent < 0 || !skinned[parent] ||
+                   (before.world[parent] == NodeMatrix{} && motion.group[parent] == 0)) {
+            continue;
+        }
+        set_pose(json["nodes"][node],
+                 pose_of(parent < 0 ? tree.world[node] : inverse(tree.world[parent]) * tree.world[node]));
+        moved[node] = true;
     }
-    return frozen;
+    return moved;
 }
 
-/// The nodes that are left with no camera, light or the like at or under them. A group among them that held a mesh or
-/// a bone has nothing left to move, and is added to `frozen`.
-std::vector<bool> unseen_nodes(const Scene& scene, const Arrangement& tree, std::vector<bool>& frozen) {
-    std::vector<bool> unseen(tree.parent.size(), true), held_frozen(frozen.size());
-    for (auto at = scene.hierarchy.order.rbegin(); at != scene.hierarchy.order.rend(); ++at) {
-        const int node = *at, old_parent = scene.hierarchy.parent[node];
-        const Json& old = scene.node(node);
-        if (old.contains("camera") || old.contains("extensions") || old.contains("mesh")) unseen[node] = false;
-        if (!unseen[node] && tree.parent[node] >= 0) unseen[tree.parent[node]] = false;
-        if (unseen[node] && held_frozen[node]) frozen[node] = true;
-        if (frozen[node] && old_parent >= 0) held_frozen[old_parent] = true;
+/// The old bones and joints, and the nodes above them.
+std::vector<bool> old_skeleton_nodes(const Scene& scene, std::vector<bool> marked) {
+    for (const int joint : scene.joints) marked[joint] = true;
+    for (const int node : scene.hierarchy.order | std::views::reverse) {
+        if (marked[node] && scene.hierarchy.parent[node] >= 0) marked[scene.hierarchy.parent[node]] = true;
+    }
+    return marked;
+}
+
+/// The nodes that have no mesh, camera, light or the like at or under them.
+std::vector<bool> unseen_nodes(const Json& json) {
+    const Hierarchy tree = hierarchy_of(json);
+    std::vector<bool> unseen(tree.parent.size(), true);
+    for (const int index : tree.order | std::views::reverse) {
+        const Json& node = list(json, "nodes")[index];
+        if (node.contains("camera") || node.contains("extensions") || node.contains("mesh")) unseen[index] = false;
+        if (!unseen[index] && tree.parent[index] >= 0) unseen[tree.parent[index]] = false;
     }
     return unseen;
 }
@@ -163,17 +176,38 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     json["skins"][skin]["name"] = "Armature";
     json["skins"][skin]["extras"]["sinew"]["format"] = rig_notes_format;
 
+    std::vector<bool> lost = old_skeleton_nodes(scene, bones);
+    const NodeMotion motion = node_motion(scene, lost);
+    const MotionCarriers carriers = motion_carriers(scene, motion, mesh, skeleton, weights);
     const std::vector<int> successors = successors_of(scene, bones, skeleton, joint_nodes);
-    std::vector<bool> frozen = rearrange(scene, bones, skeleton, joint_nodes, successors, tree, json);
+    std::vector<bool> moved = rearrange(scene, bones, skeleton, joint_nodes, successors, motion, carriers.hung_on, tree, json);
     if (!scene.joints.empty()) rebind_vrm(scene, {skeleton, joint_nodes, bones, successors, tree.world}, json, dropped);
-    const std::vector<bool> unseen = unseen_nodes(scene, tree, frozen);
-    std::ranges::move(remove_motion(json, frozen, unseen), std::back_inserter(dropped));
-    std::vector<int> slots(joint_nodes.size());
+    std::vector<int> slots(joint_nodes.size()), groups = motion.group;
     std::iota(slots.begin(), slots.end(), 0);
-    skin_placements(scene, std::vector(scene.placements.size(), Skinning{skin, slots}), mesh, weights, document);
-    tree.parent.resize(json["nodes"].size(), at_scene_root);
+    std::vector<Skinning> skinnings;
+    for (const Placement& placement : scene.placements) {
+        const bool hangs = carriers.hung_on[placement.node] >= 0;
+        skinnings.push_back({hangs ? -1 : skin, slots});
+        if (!hangs) groups[placement.node] = -1;
+    }
+    skin_placements(scene, skinnings, mesh, weights, document);
+    const std::size_t count = json["nodes"].size();
+    tree.parent.resize(count, at_scene_root);
     set_parents(json, scene.hierarchy, tree.parent);
     show_joints_with_skin(json, skin, armature);
+
+    // Clips lose what moved the old skeleton, and keep what moved meshes by their nodes.
+    const std::vector<bool> unseen = unseen_nodes(json);
+    for (std::size_t node = 0; node < lost.size(); ++node) {
+        lost[node] = lost[node] && (bones[node] || moved[node] || unseen[node]);
+        if (lost[node]) moved[node] = false;
+    }
+    moved.resize(count, true);
+    groups.resize(count, -1);
+    groups[armature] = carriers.armature;
+    for (std::size_t k = 0; k < joint_nodes.size(); ++k) groups[joint_nodes[k]] = carriers.joints[k];
+    rekey_nodes(document, motion, std::move(groups), moved);
+    std::ranges::move(remove_motion(json, lost, unseen), std::back_inserter(dropped));
 
     bones.resize(tree.parent.size());
     remove_nodes(json, bones);
@@ -187,12 +221,16 @@ Asset with_skin(Context& context, const Asset& asset, const Mesh& mesh, const Sk
                 const Weights& weights, std::vector<std::string>& dropped) {
     return naming_file(context.file, [&] {
         if (skeleton.joints.empty()) refuse_model("the skeleton for it has no joints", "Give it at least one.");
-        const Scene scene(*asset.document);
+        Scene scene(*asset.document);
         if (const std::string name = opaque_extension(scene.document.json); !name.empty() && !scene.joints.empty()) {
             context.warnings.push_back(fmt::format(
                 "sinew does not know the extension {} and kept it as it was. If it names old bones, update it.", name));
         }
-        return Asset{std::make_shared<const Document>(rigged_document(scene, mesh, skeleton, weights, dropped))};
+        const std::optional<FollowerMesh> whole = include_followers(scene, mesh);
+        return Asset{std::make_shared<const Document>(
+            whole ? rigged_document(scene, whole->mesh, skeleton,
+                                    with_follower_weights(scene, *whole, skeleton, weights), dropped)
+                  : rigged_document(scene, mesh, skeleton, weights, dropped))};
     });
 }
 

@@ -5,6 +5,8 @@
 
 #include "io/asset.hpp"
 #include "io/gltf/clip_channels.hpp"
+#include "io/gltf/followers.hpp"
+#include "io/gltf/node_motion.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin_data.hpp"
 #include "io/gltf/skinned_meshes.hpp"
@@ -63,13 +65,17 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
     std::iota(whole_slots.begin(), whole_slots.end(), 0);
 
     std::vector<Skinning> skinnings;
-    std::vector<bool> frozen(parents.size());
+    std::vector<bool> frozen(parents.size()), carries_joint(parents.size());
+    for (int node : scene.joints) {
+        for (; node >= 0 && !carries_joint[node]; node = parents[node]) carries_joint[node] = true;
+    }
+    const NodeMotion motion = node_motion(scene, carries_joint);
     int whole_skin = -1, attached = 0;
     for (const Placement& placement : scene.placements) {
         const auto stored = std::ranges::count_if(placement.primitives,
                                                   [&](int k) { return has_skin_data(scene.primitive(placement, k)); });
         const bool skinned = placement.skin >= 0 && stored == std::ssize(placement.primitives);
-        if (placement.skin < 0 && holders[placement.node] >= 0) {
+        if (placement.skin < 0 && (holders[placement.node] >= 0 || motion.group[placement.node] > 0)) {
             skinnings.emplace_back();
             ++attached;
         } else if (skinned && !slots[placement.skin].empty()) {
@@ -77,15 +83,19 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
         } else {
             if (whole_skin < 0) whole_skin = add_whole_skin(scene, document);
             skinnings.push_back({.skin = whole_skin, .slots = whole_slots});
-            if (scene.node(placement.node).contains("children") || holders[placement.node] >= 0) continue;
+            if (scene.node(placement.node).contains("children") || holders[placement.node] >= 0 ||
+                scene.display_group[placement.node] >= 0)
+                continue;
             parents[placement.node] = at_scene_root;
             set_pose(json["nodes"][placement.node], {});
             frozen[placement.node] = true;
         }
     }
     if (attached > 0) {
-        warnings.push_back(attached == 1 ? "A mesh is parented to a bone, and was left so."
-                                         : fmt::format("{} meshes are parented to bones, and were left so.", attached));
+        warnings.push_back(
+            attached == 1
+                ? "A mesh is parented to a bone or moved by a clip, and was left so."
+                : fmt::format("{} meshes are parented to bones or moved by clips, and were left so.", attached));
     }
     for (const std::string& loss : remove_motion(json, frozen)) {
         warnings.push_back(fmt::format("Dropped {}: a skinned mesh moves only with its bones.", loss));
@@ -105,9 +115,14 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
 
 Asset with_weights(Context& context, const Asset& asset, const Mesh& mesh, const Weights& weights) {
     return naming_file(context.file, [&] {
-        const Scene scene(*asset.document);
+        Scene scene(*asset.document);
         if (scene.joints.empty()) refuse_model("it has no skeleton", "Rig it, or name a file that holds a skeleton.");
-        return Asset{std::make_shared<const Document>(reweighted_document(scene, mesh, weights, context.warnings))};
+        const std::optional<FollowerMesh> whole = include_followers(scene, mesh);
+        return Asset{std::make_shared<const Document>(
+            whole ? reweighted_document(scene, whole->mesh,
+                                        with_follower_weights(scene, *whole, stored_skeleton(scene), weights),
+                                        context.warnings)
+                  : reweighted_document(scene, mesh, weights, context.warnings))};
     });
 }
 

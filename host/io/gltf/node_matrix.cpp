@@ -104,8 +104,16 @@ NodeMatrix inverse(const NodeMatrix& matrix) {
     return result;
 }
 
-bool nearly_equal(const NodeMatrix& a, const NodeMatrix& b, double size) {
-    constexpr double tolerance = 2e-5;  // Relative. Exporters' bind matrices agree with their nodes to about this.
+NodeMatrix matrix_of(const Affine& map) {
+    const auto column = [](Vec3 v) { return Column{v.x, v.y, v.z}; };
+    return {{column(map.x), column(map.y), column(map.z), column(map.origin)}};
+}
+
+Affine affine_of(const NodeMatrix& matrix) {
+    return {matrix.vector({1, 0, 0}), matrix.vector({0, 1, 0}), matrix.vector({0, 0, 1}), matrix.point({})};
+}
+
+bool nearly_equal(const NodeMatrix& a, const NodeMatrix& b, double size, double tolerance) {
     const double scale =
         std::max({column_length(a.columns[0]), column_length(a.columns[1]), column_length(a.columns[2])});
     for (int k = 0; k < 12; ++k) {

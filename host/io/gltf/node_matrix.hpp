@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sinew/geometry.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 
@@ -35,6 +35,9 @@ struct NodePose {
 
 NodeMatrix matrix_of(const NodePose& pose);
 
+NodeMatrix matrix_of(const Affine& map);
+Affine affine_of(const NodeMatrix& matrix);
+
 /// Shear is lost, and a mirror becomes a negative X scale.
 NodePose pose_of(const NodeMatrix& matrix);
 
@@ -57,7 +60,8 @@ NodeMatrix inverse(const NodeMatrix& matrix);
 /// What `matrix` does to normals, up to a positive factor.
 NodeMatrix normal_matrix(const NodeMatrix& matrix);
 
-/// Whether the two differ by no more than a chain of floats would, for a model that reaches `size` from the origin.
-bool nearly_equal(const NodeMatrix& a, const NodeMatrix& b, double size);
+/// Whether the two agree, for a model that reaches `size` from the origin. The tolerance is relative, and its default
+/// is how well exporters' bind matrices agree with their nodes.
+bool nearly_equal(const NodeMatrix& a, const NodeMatrix& b, double size, double tolerance = 2e-5);
 
 }  // namespace sinew

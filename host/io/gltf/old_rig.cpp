@@ -33,6 +33,7 @@ std::vector<bool> old_bones(const Scene& scene) {
         }
         if (carries_something(node)) bones[index] = false;
         if (parent < 0) continue;
+        if (shown[index] && scene.display_group[index] >= 0) keeps_child[scene.display_group[index]] = true;
         if (leads_to_joint[index]) leads_to_joint[parent] = true;
         if (!bones[index] && !shown[index]) keeps_child[parent] = true;
     }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/auxiliary_meshes.hpp"
 #include "io/gltf/gltf_file.hpp"
 #include "io/refusal.hpp"
 
@@ -76,25 +77,39 @@ std::size_t triangle_count(const Document& document, const Json& primitive) {
     return mode == list_mode ? corners / 3 : corners - 2;
 }
 
-std::vector<Placement> placements_of(const Document& document, const Hierarchy& hierarchy) {
-    check_shown_sizes(document);
-    const Json& json = document.json;
+std::vector<Placement> node_placements(const Document& document, const Hierarchy& hierarchy, int index) {
+    const Json& node = list(document.json, "nodes")[index];
+    Placement placement{.node = index, .mesh = index_member(node, "mesh"), .skin = index_member(node, "skin")};
+    if (placement.mesh < 0) return {};
+    const Json& primitives = list(list(document.json, "meshes")[placement.mesh], "primitives");
+    for (std::size_t k = 0; k < primitives.size(); ++k) {
+        if (vertex_count(document, primitives[k]) > 0) placement.primitives.push_back(static_cast<int>(k));
+    }
+    if (placement.primitives.empty()) return {};
     std::vector<Placement> placements;
-    for (const int index : scene_nodes(json, index_member(json, "scene"))) {
-        const Json& node = list(json, "nodes")[index];
-        Placement placement{.node = index, .mesh = index_member(node, "mesh"), .skin = index_member(node, "skin")};
-        if (placement.mesh < 0) continue;
-        const Json& primitives = list(list(json, "meshes")[placement.mesh], "primitives");
-        for (std::size_t k = 0; k < primitives.size(); ++k) {
-            if (vertex_count(document, primitives[k]) > 0) placement.primitives.push_back(static_cast<int>(k));
-        }
-        if (placement.primitives.empty()) continue;
-        for (const NodePose& instance : instances_of(document, node)) {
-            placement.matrix = hierarchy.world[index] * matrix_of(instance);
-            placements.push_back(placement);
-        }
+    for (const NodePose& instance : instances_of(document, node)) {
+        placement.matrix = hierarchy.world[index] * matrix_of(instance);
+        placements.push_back(placement);
     }
     return placements;
+}
+
+std::vector<Placement> placements_of(const Document& document, const Hierarchy& hierarchy) {
+    check_shown_sizes(document);
+    std::vector<Placement> placements;
+    for (const int node : scene_nodes(document.json)) {
+        std::ranges::move(node_placements(document, hierarchy, node), std::back_inserter(placements));
+    }
+    return placements;
+}
+
+Scene::Scene(const Document& source)
+    : document(source),
+      hierarchy(hierarchy_of(source.json)),
+      placements(placements_of(source, hierarchy)),
+      poses(skin_poses(source, hierarchy)),
+      joints(skin_joints(source.json, hierarchy)) {
+    separate_auxiliary_meshes(*this);
 }
 
 void append_triangles(const Document& document, const Json& primitive, std::uint32_t base, bool reversed,

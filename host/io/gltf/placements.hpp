@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "io/asset.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "sinew/geometry.hpp"
 
 namespace sinew {
 
@@ -17,7 +17,9 @@ struct Placement {
     NodeMatrix matrix;  ///< To the world, for a primitive with no skin data.
 };
 
-/// Refuses a scene that is past the limits.
+std::vector<Placement> node_placements(const Document& document, const Hierarchy& hierarchy, int index);
+
+/// Those of every node in the scene. Refuses a scene that is past the limits.
 std::vector<Placement> placements_of(const Document& document, const Hierarchy& hierarchy);
 
 /// The accessors of a node's GPU instances, by name. Null if it has none.
@@ -74,12 +76,7 @@ private:
 
 /// What several stages need to know of a document's default scene. It borrows the document.
 struct Scene {
-    explicit Scene(const Document& source)
-        : document(source),
-          hierarchy(hierarchy_of(source.json)),
-          placements(placements_of(source, hierarchy)),
-          poses(skin_poses(source, hierarchy)),
-          joints(skin_joints(source.json, hierarchy)) {}
+    explicit Scene(const Document& source);
 
     [[nodiscard]] const Json& node(int index) const { return list(document.json, "nodes")[index]; }
     [[nodiscard]] const Json& primitive(const Placement& placement, int index) const {
@@ -91,9 +88,19 @@ struct Scene {
 
     const Document& document;
     Hierarchy hierarchy;
-    std::vector<Placement> placements;
+    std::vector<Placement> placements;  ///< The body's. Auxiliary meshes are left out.
+    /// The auxiliary meshes that must deform with the body: lower levels of detail, hidden parts of it, and any that
+    /// has a skin.
+    std::vector<Placement> followers;
     std::vector<SkinPose> poses;
     std::vector<int> joints;  ///< The node of each joint of `stored_skeleton`.
+    /// For each node, its nearest ancestor that decides whether it shows, by visibility or level of detail; or -1.
+    std::vector<int> display_group;
 };
+
+// As in asset.hpp, for `scene.placements`.
+Mesh flatten(const Scene& scene);
+Skeleton stored_skeleton(const Scene& scene);
+Weights stored_weights(const Scene& scene, const Mesh& mesh);
 
 }  // namespace sinew

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/clip_channels.hpp"
 #include "io/gltf/placements.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin_data.hpp"
@@ -44,17 +45,6 @@ std::vector<std::string> target_names(const Json& mesh) {
     return names;
 }
 
-void drop_idle_samplers(Json& clip) {
-    Json kept = Json::array();
-    std::map<int, std::size_t> places;
-    visit(clip, "channels/*/sampler", [&](Json& sampler) {
-        const auto [entry, fresh] = places.try_emplace(sampler.get<int>(), kept.size());
-        if (fresh) kept.push_back(clip["samplers"].at(entry->first));
-        sampler = entry->second;
-    });
-    clip["samplers"] = std::move(kept);
-}
-
 /// Each key of the node's morph channels keeps the `kept` of its `before` weights, and then has zeros up to `after`.
 void refit_morph_channels(Document& document, int node, std::size_t before, std::span<const std::size_t> kept,
                           std::size_t after) {
@@ -76,7 +66,7 @@ void refit_morph_channels(Document& document, int node, std::size_t before, std:
             sampler["output"] = add_accessor(document, bytes_of(std::move(wide)), Component::f32, 1, ViewTarget::none);
             clip["channels"][k]["sampler"] = append(clip, "samplers", std::move(sampler));
         }
-        drop_idle_samplers(clip);
+        remove_idle_samplers(clip);
     });
 }
 
@@ -210,7 +200,7 @@ Asset with_channels(Context& context, const Asset& asset, std::vector<Clip> chan
                 channel["sampler"] = append(clip, "samplers", std::move(sampler));
                 append(clip, "channels", std::move(channel));
             }
-            drop_idle_samplers(clip);
+            remove_idle_samplers(clip);
         }
         remove_unused_data(document);
         return Asset{std::make_shared<const Document>(std::move(document))};

@@ -62,39 +62,41 @@ void add_stored_rows(const Scene& scene, const Placement& placement, const Piece
 
 }  // namespace
 
+Skeleton stored_skeleton(const Scene& scene) {
+    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
+    Skeleton skeleton;
+    for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, holders, node));
+    return skeleton;
+}
+
 std::optional<Skeleton> stored_skeleton(Context& context, const Asset& asset) {
     if (list(asset.document->json, "skins").empty()) return std::nullopt;
-    return naming_file(context.file, [&] {
-        const Scene scene(*asset.document);
-        const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
-        Skeleton skeleton;
-        for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, holders, node));
-        return skeleton;
-    });
+    return naming_file(context.file, [&] { return stored_skeleton(Scene(*asset.document)); });
+}
+
+Weights stored_weights(const Scene& scene, const Mesh& mesh) {
+    if (scene.joints.empty()) refuse_model("it has no skin", "Rig it first.");
+    Weights weights{.influences = 4};
+    for (const Placement& placement : scene.placements) {
+        for (const int index : placement.primitives) {
+            const Json& attributes = member(scene.primitive(placement, index), "attributes");
+            if (attributes.contains("WEIGHTS_1")) weights.influences = max_influences;
+        }
+    }
+    weights.joints.resize(mesh.points.size() * weights.influences);
+    weights.values.resize(weights.joints.size());
+    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
+    std::size_t piece = 0;
+    for (const Placement& placement : scene.placements) {
+        for (std::size_t k = 0; k < placement.primitives.size(); ++k) {
+            add_stored_rows(scene, placement, mesh.pieces.at(piece++), holders, weights);
+        }
+    }
+    return weights;
 }
 
 Weights stored_weights(Context& context, const Asset& asset, const Mesh& mesh) {
-    return naming_file(context.file, [&] {
-        const Scene scene(*asset.document);
-        if (scene.joints.empty()) refuse_model("it has no skin", "Rig it first.");
-        Weights weights{.influences = 4};
-        for (const Placement& placement : scene.placements) {
-            for (const int index : placement.primitives) {
-                const Json& attributes = member(scene.primitive(placement, index), "attributes");
-                if (attributes.contains("WEIGHTS_1")) weights.influences = max_influences;
-            }
-        }
-        weights.joints.resize(mesh.points.size() * weights.influences);
-        weights.values.resize(weights.joints.size());
-        const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
-        std::size_t piece = 0;
-        for (const Placement& placement : scene.placements) {
-            for (std::size_t k = 0; k < placement.primitives.size(); ++k) {
-                add_stored_rows(scene, placement, mesh.pieces.at(piece++), holders, weights);
-            }
-        }
-        return weights;
-    });
+    return naming_file(context.file, [&] { return stored_weights(Scene(*asset.document), mesh); });
 }
 
 }  // namespace sinew

@@ -1,0 +1,25 @@
+// Clips in a document that is being edited, on any of its nodes.
+#pragma once
+
+#include <functional>
+
+#include "io/gltf/clips.hpp"
+#include "io/gltf/document.hpp"
+#include "io/gltf/node_matrix.hpp"
+
+namespace sinew {
+
+/// Only the channels that are `wanted`, given their node and property, if that is set.
+Clip read_clip(const Document& document, const Json& animation, const std::function<bool(int, Animated)>& wanted = {});
+
+void add_channels(Document& document, Json& animation, std::span<const Channel> channels);
+
+/// As `sample_clip`, for these nodes.
+std::vector<NodeMatrix> sample_nodes(const Json& json, std::span<const int> nodes, const Clip& clip,
+                                     std::span<const float> times);
+
+/// As `clip_from_poses`, for these nodes. Any other node moves with its parent.
+std::vector<Channel> node_channels(const Json& json, const std::vector<int>& nodes, std::span<const float> times,
+                                   std::span<const NodeMatrix> poses);
+
+}  // namespace sinew
