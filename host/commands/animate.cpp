@@ -5,7 +5,8 @@
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
 #include "io/gltf/machine_notes.hpp"
-#include "io/model.hpp"
+
+#include "io/gltf/skeleton_copies.hpp"
 
 namespace sinew {
 
@@ -15,7 +16,7 @@ std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     job.run([&] {
         const Asset asset = job.read_input().asset;
         if (is_mechanism(asset)) return;
-        const Asset standing = motion::in_bind_pose(asset).asset;
+        const Asset standing = motion::in_bind_pose(with_one_skeleton(asset)).asset;
         plan = read_rig(job.context, model_of(job.context, standing)).plan;
     });
     return plan == Plan::mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(plan);

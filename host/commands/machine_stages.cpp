@@ -144,7 +144,7 @@ Asset with_operation(Job& job, const Model& model, const ClipOptions& options) {
         operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));
     const Clip clip =
         clip_from_poses(job.context, with_lent_skin(model.asset), "operate", operation.times, operation.poses);
-    return with_clips(job.context, model.asset, {&clip, 1});
+    return with_added_clips(job.context, model.asset, {&clip, 1});
 }
 
 void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& checkup) {

@@ -11,9 +11,9 @@
 #include "commands/machine_stages.hpp"
 #include "commands/motion_files.hpp"
 #include "io/encodings.hpp"
+#include "io/gltf/skeleton_copies.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/json/json_text.hpp"
-#include "io/model.hpp"
 
 namespace sinew {
 namespace {
@@ -42,7 +42,8 @@ std::vector<std::filesystem::path> motion_files(const std::filesystem::path& pat
     std::vector<std::filesystem::path> files;
     for (const auto& entry : std::filesystem::directory_iterator(path, fault)) {
         const bool hidden = entry.path().filename().string().starts_with('.');
-        if (!hidden && has_ending(entry.path(), {".bvh", ".glb", ".gltf", ".fbx"})) files.push_back(entry.path());
+        if (!hidden && has_ending(entry.path(), {".bvh", ".glb", ".gltf", ".vrma", ".fbx", ".dae"}))
+            files.push_back(entry.path());
     }
     if (files.empty()) {
         throw Error(ErrorKind::bad_input, path.string(), "the folder has no BVH, glTF or FBX file that can be read",
@@ -58,11 +59,12 @@ public:
     ClipGatherer(Job& job, const Model& model, const ClipOptions& options)
         : job_(job),
           asset_(model.asset),
-          standing_(motion::in_bind_pose(model.asset)),
+          standing_(motion::in_bind_pose(with_one_skeleton(model.asset))),
           options_(options),
           tempo_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
-        const Model bound{standing_.asset,
-                          standing_.bound.empty() ? model.mesh : flatten(job.context, standing_.asset)};
+        const Model bound{standing_.asset, standing_.asset.document == model.asset.document
+                                               ? model.mesh
+                                               : flatten(job.context, standing_.asset)};
         rig_ = described_rig(job, bound);
 
         actor_ = motion::make_actor(rig_, skin_of(bound.mesh, rig_));
@@ -91,7 +93,10 @@ public:
         } else {
             job_.with_other(file, work);
         }
-        for (auto& [name, performance] : made) add(name, std::move(performance));
+        for (auto& [name, performance] : made) {
+            add(name, std::move(performance));
+            clips_.back().retargeted = true;
+        }
     }
 
     Asset finish() {
@@ -103,7 +108,7 @@ public:
         for (const auto& [bone, role] : roles_) {
             if (!bones_.contains(bone)) job_.context.warnings.push_back("No file has the map's bone \"" + bone + "\".");
         }
-        return with_clips(job_.context, asset_, clips_);
+        return with_added_clips(job_.context, asset_, clips_);
     }
 
 private:
@@ -156,7 +161,7 @@ private:
         if (!options_.root_motion) performance.path.clear();
         const std::vector<Affine> motions = motion::world_motions(actor_, performance);
         clips_.push_back(baked_clip(job_, standing_.asset, rig_, unique, performance.times, motions));
-        motion::hold_the_rest(clips_.back(), standing_.bound);
+        add_missing_channels(clips_.back(), standing_.bound);
     }
 
     Job& job_;

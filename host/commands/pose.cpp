@@ -7,6 +7,7 @@
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
 #include "core/box.hpp"
+#include "io/gltf/skeleton_copies.hpp"
 
 namespace sinew {
 namespace {
@@ -46,9 +47,9 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
         job.will_deliver(options.delivery);
         job.will_read(pose_file);
         const Model model = job.read_input();
-        const motion::BindPose standing = motion::in_bind_pose(model.asset);
+        const motion::BindPose standing = motion::in_bind_pose(with_one_skeleton(model.asset));
         const Rig rig = described_rig(
-            job, standing.bound.empty() ? model : Model{standing.asset, flatten(job.context, standing.asset)});
+            job, standing.asset.document == model.asset.document ? model : model_of(job.context, standing.asset));
         const std::vector<motion::IkLimb> limbs = motion::ik_limbs(rig);
         const PoseFile stated = read_pose_file(pose_file, rig, limbs);
 
@@ -65,10 +66,10 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
                 std::ranges::copy(joint_motions(rig, solved), std::back_inserter(motions));
             }
             Clip baked = baked_clip(job, standing.asset, rig, stated.name, times, motions);
-            motion::hold_the_rest(baked, standing.bound);
+            add_missing_channels(baked, standing.bound);
             return baked;
         });
-        job.write_output([&] { return with_clips(job.context, model.asset, {&clip, 1}); });
+        job.write_output([&] { return with_added_clips(job.context, model.asset, {&clip, 1}); });
     });
 }
 

@@ -7,6 +7,7 @@
 
 #include "rig/figure_joints.hpp"
 #include "rig/joint_axes.hpp"
+#include "rig/naming/anatomical_names.hpp"
 #include "rig/naming/bone_names.hpp"
 #include "rig/role.hpp"
 #include "rig/roles/structure_roles.hpp"
@@ -19,16 +20,20 @@ bool has_part(const Rig& rig, BodyPart part) {
 }
 
 /// Names count only if they explain whole limbs, or nearly every joint: a lone "Head" says little.
-bool take_roles_from_names(Rig& rig) {
+bool take_roles_from_names(Rig& rig, bool has_skin) {
     std::vector<Joint>& joints = rig.skeleton.joints;
     std::vector<std::string> names(joints.size());
     std::ranges::transform(joints, names.begin(), &Joint::name);
-    const std::vector<std::string> roles = roles_of_names(names);
+    std::vector<std::string> roles = roles_of_names(names);
     const auto has = [&](BodyPart part, int side) { return std::ranges::count(roles, Role{part, side}.text()) > 0; };
     const bool limbs = has(BodyPart::upper_arm, left_side) && has(BodyPart::forearm, left_side) &&
                        has(BodyPart::thigh, left_side) && has(BodyPart::shin, left_side) &&
                        has(BodyPart::thigh, right_side);
-    if (!has(BodyPart::hips, 0) || (!limbs && 10 * std::ranges::count(roles, "") > std::ssize(roles))) return false;
+    if (!has(BodyPart::hips, 0) || (!limbs && 10 * std::ranges::count(roles, "") > std::ssize(roles))) {
+        // The shape of a skin says more about other animals than their names do.
+        roles = roles_of_anatomical_names(rig.skeleton, has_skin);
+    }
+    if (roles.empty()) return false;
     for (std::size_t k = 0; k < joints.size(); ++k) joints[k].role = roles[k];
     return true;
 }
@@ -96,7 +101,7 @@ Rig analysed(Rig rig, const Mesh& mesh) {
     for (const Drive& drive : rig.drives) rig.axes[drive.joint].driven = true;
     if (const int still = rig.find(BodyPart::scenery); still > 0) rig.axes[still].driven = true;
     if (std::ranges::all_of(rig.skeleton.joints, &std::string::empty, &Joint::role)) {
-        rig.source = take_roles_from_names(rig) ? RoleSource::names : RoleSource::structure;
+        rig.source = take_roles_from_names(rig, skin.weights != nullptr) ? RoleSource::names : RoleSource::structure;
     }
     // Feet are looked for under +Y, whichever way is up.
     const Vec3 up = std::exchange(rig.up, {0, 1, 0}), forward = std::exchange(rig.forward, {0, 0, 1});

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "io/gltf/hierarchy.hpp"
+#include "rig/naming/standard.hpp"
 #include "tests/commands/playback.hpp"
 #include "tests/commands/workbench.hpp"
 
@@ -105,6 +106,52 @@ TEST_F(Retargeting, NeedsNoMeshAndNoStandingRestPose) {
     }
 }
 
+TEST_F(Retargeting, TakesTheRestPoseFromTheMotionWhereTheFileHasNone) {
+    const std::string walk = clip_on(t_posed, "walk"), bare = scratch / "bare.glb";
+    const Playback plain = played(t_posed, walk);
+    // Every bone runs along its joint's Y, so with no rotations all point up. Or the whole body rests on its back.
+    for (const bool collinear : {true, false}) {
+        edit(walk, bare, [&](Json& json) {
+            for (const char* key : {"meshes", "skins"}) json.erase(key);
+            for (Json& node : json["nodes"]) {
+                for (const char* key : {"mesh", "skin"}) node.erase(key);
+                if (collinear) node.erase("rotation");
+                if (!collinear && text_member(node, "name") == "hips") node["rotation"] = {-0.7071, 0, 0, 0.7071};
+            }
+        });
+        const Playback clip = played(t_posed, bare);
+        EXPECT_LT(worst_limb(clip, plain), 10);
+        for (const char* role : {"head", "toe_l", "hand_r"})
+            EXPECT_LT(distance(clip.at(5, role), plain.at(5, role)), 0.05F) << role;
+    }
+}
+
+TEST_F(Retargeting, TakesAVrmAnimationByItsHumanoidMap) {
+    const std::string wave = clip_on(t_posed, "wave"), named = scratch / "named.glb", vrma = scratch / "greet.vrma";
+    edit(wave, named, [](Json& json) {
+        for (const char* key : {"meshes", "skins"}) json.erase(key);
+        const std::vector<StandardBone>& bones = std::ranges::find(built_in_standards(), "vrm", &Standard::name)->bones;
+        for (int index = 0; Json & node : json["nodes"]) {
+            const auto bone = std::ranges::find(bones, text_member(node, "name"), &StandardBone::role);
+            if (bone != bones.end())
+                json["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"][bone->name]["node"] = index;
+            for (const char* key : {"mesh", "skin", "name", "extras"}) node.erase(key);
+            ++index;
+        }
+    });
+    std::filesystem::rename(named, vrma);
+    EXPECT_LT(worst_limb(played(t_posed, vrma), {wave, "wave", frames}), 10);
+}
+
+TEST_F(Retargeting, TakesABvhFileWhoseFrameCountIsOffByOne) {
+    for (const char* count : {"Frames: 1", "Frames: 3"}) {
+        std::string text = content_of(arm);
+        text.replace(text.find("Frames: 2"), 9, count);
+        succeeds({"animate", t_posed, "--clip", scratch.write("off.bvh", text), "--map", arm_map, "-o", output});
+        EXPECT_FLOAT_EQ(Playback(output, "off", 2).seconds, 0.5F);
+    }
+}
+
 TEST_F(Retargeting, TakesAFolderOfBvhFilesThroughAMap) {
     std::filesystem::create_directory(scratch / "moves");
     for (const char* name : {"moves/b.BVH", "moves/a.bvh", "moves/notes.txt"}) scratch.write(name, content_of(arm));
@@ -122,8 +169,8 @@ TEST_F(Retargeting, RefusesDamagedBvhFilesAndMaps) {
         const std::string text = std::string(whole).replace(whole.find(from), from.size(), to);
         refuses({"animate", t_posed, "--clip", scratch.write("bad.bvh", text), "-o", output}, {"bad.bvh", mention});
     };
-    refused("Frames: 2", "Frames: 3", "cut short");
-    refused("Frames: 2", "Frames: 1", "line 30");
+    refused("Frames: 2", "Frames: 4", "cut short");
+    refused("Frames: 2", "Frames: 0", "line 30");
     refused("Xposition", "Wposition", "line 5");
     refused("OFFSET 20", "OFFSET nan", "line 8");
     refused("Time: 0.5", "Time: 0", "seconds");

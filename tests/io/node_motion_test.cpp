@@ -45,13 +45,13 @@ TEST_F(NodeClips, APartThatMovesOnItsOwnHangsOnAJoint) {
     const Asset before = animated(
         R"([{"name": "body", "mesh": 0}, {"name": "hat", "mesh": 1, "translation": [0, 2, 0]}])", {hop(0), spin(1)});
     const Mesh mesh = flatten(context, before);
-    const Asset after = written(with_rig(context, before, mesh, skeleton, ramp(mesh), dropped));
+    const Asset after = written(with_skin(context, before, mesh, skeleton, ramp(mesh), dropped));
     expect_same_path(before, "body", after, "top");
     expect_same_path(before, "hat", after, "hat");
     EXPECT_EQ(hierarchy_of(after.document->json).parent[named_node(after, "hat")], named_node(after, "base"));
 
     const Weights apart{1, {0, 0, 0, 0, 1, 1, 1, 1}, std::vector<float>(8, 1)};
-    const Asset jointed = written(with_rig(context, before, mesh, skeleton, apart, dropped));
+    const Asset jointed = written(with_skin(context, before, mesh, skeleton, apart, dropped));
     expect_same_path(before, "body", jointed, "base");
     expect_same_path(before, "hat", jointed, "top");
     EXPECT_TRUE(node_json(jointed, "hat").contains("skin"));

@@ -83,16 +83,21 @@ BindPose in_bind_pose(const Asset& asset) {
     return found;
 }
 
-void hold_the_rest(Clip& clip, std::span<const Channel> holds) {
-    for (const Channel& hold : holds) {
-        const auto same = [&](const Channel& own) { return own.node == hold.node && own.property == hold.property; };
-        if (std::ranges::none_of(clip.channels, same)) clip.channels.push_back(hold);
+BindPose in_pose(const Asset& asset, std::span<const NodePose> local) {
+    Document document = *asset.document;
+    BindPose posed;
+    for (int node = 0; node < std::ssize(local); ++node) {
+        add_holds(posed.saved, node, stored_pose(document.json["nodes"][node]));
+        add_holds(posed.bound, node, local[node]);
+        set_pose(document.json["nodes"][node], local[node]);
     }
+    posed.asset = {std::make_shared<const Document>(std::move(document))};
+    return posed;
 }
 
 Asset with_clips_as_saved(Context& context, const BindPose& standing) {
     std::vector<Clip> clips = read_clips(context, standing.asset);
-    for (Clip& clip : clips) hold_the_rest(clip, standing.saved);
+    for (Clip& clip : clips) add_missing_channels(clip, standing.saved);
     Document document = *standing.asset.document;
     document.json.erase("animations");
     remove_unused_data(document);

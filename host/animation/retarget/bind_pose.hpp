@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/gltf/clips.hpp"
+#include "io/gltf/node_matrix.hpp"
 
 namespace sinew::motion {
 
@@ -13,8 +14,8 @@ struct BindPose {
 
 BindPose in_bind_pose(const Asset& asset);
 
-/// Adds each of `holds` whose property the clip leaves alone.
-void hold_the_rest(Clip& clip, std::span<const Channel> holds);
+/// With these transforms, one for each node.
+BindPose in_pose(const Asset& asset, std::span<const NodePose> local);
 
 /// `standing.asset`, with clips that play as they did before its rest changed.
 Asset with_clips_as_saved(Context& context, const BindPose& standing);

@@ -3,13 +3,17 @@
 #include <algorithm>
 
 #include "animation/retarget/bind_pose.hpp"
+#include "animation/retarget/rest_from_motion.hpp"
 #include "io/gltf/hierarchy.hpp"
+#include "io/gltf/humanoid_map.hpp"
+#include "io/gltf/skeleton_copies.hpp"
 #include "io/model.hpp"
 
 namespace sinew::motion {
 namespace {
 
-/// A file with no mesh often has no skin either. Its joints are then the nodes that turn, and all below them.
+/// A file with no mesh often has no skin either. Its joints are then those of its humanoid map, or else the nodes
+/// that move and all below them.
 Asset with_bare_skin(const Asset& asset, std::span<const Clip> clips) {
     Document document = *asset.document;
     Json& json = document.json;
@@ -20,8 +24,10 @@ Asset with_bare_skin(const Asset& asset, std::span<const Clip> clips) {
             if (channel.property != Animated::morph_weights) moves[channel.node] = true;
         }
     }
+    const auto humanoid = humanoid_roles(json);
     for (const int node : tree.order) {
         if (tree.parent[node] >= 0 && moves[tree.parent[node]]) moves[node] = true;
+        if (!humanoid.empty()) moves[node] = humanoid.contains(node);
         const Json& stored = json["nodes"][node];
         if (moves[node] && !is_tip_marker(stored) && !stored.contains("camera"))
             append(json["skins"][0], "joints", node);
@@ -50,21 +56,29 @@ MotionSource read_motion(Context& context, const Asset& asset, const std::map<st
     });
     const bool skinned = !list(asset.document->json, "skins").empty();
     source.has_mesh = skinned && !list(asset.document->json, "meshes").empty();
-    const BindPose standing = in_bind_pose(skinned ? asset : with_bare_skin(asset, source.clips));
+    const BindPose standing = in_bind_pose(skinned ? with_one_skeleton(asset) : with_bare_skin(asset, source.clips));
     source.asset = standing.asset;
-    for (Clip& clip : source.clips) hold_the_rest(clip, standing.saved);
-    std::optional<Rig> stored = stored_rig(context, source.asset);
-    if (source.clips.empty() || !stored || stored->size() == 0) {
+    for (Clip& clip : source.clips) add_missing_channels(clip, standing.saved);
+    if (source.clips.empty() || joint_nodes(context, source.asset).empty()) {
         context.refuse("it has no clip that moves a joint", "Export it again, with its animation.");
     }
 
     const Mesh mesh = source.has_mesh ? flatten(context, source.asset) : Mesh{};
-    if (source.has_mesh) stored->weights = stored_weights(context, source.asset, mesh);
-    Rig rig = analysed(*stored, mesh);
-    if (!roles.empty()) {
-        stored->skeleton = with_roles(std::move(rig.skeleton), roles);
-        rig = analysed(*stored, mesh);
+    const Weights weights = source.has_mesh ? stored_weights(context, source.asset, mesh) : Weights{};
+
+    const auto rig_of = [&](const Asset& posed) {
+        Rig rig = stored_rig(context, posed).value_or(Rig{});
+        rig.weights = weights;
+        if (!roles.empty()) rig.skeleton = with_roles(analysed(rig, mesh).skeleton, roles);
+        return analysed(std::move(rig), mesh);
+    };
+    if (!source.has_mesh) {
+        const BindPose rest =
+            in_rest_pose_from_motion(source.asset, *std::ranges::max_element(source.clips, {}, clip_duration), rig_of);
+        source.asset = rest.asset;
+        for (Clip& clip : source.clips) add_missing_channels(clip, rest.saved);
     }
+    const Rig rig = rig_of(source.asset);
     source.actor = make_actor(rig, skin_of(mesh, rig));
     return source;
 }

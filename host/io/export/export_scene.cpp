@@ -154,7 +154,7 @@ ExportScene export_scene(Context& context, const Asset& asset, double unit, std:
     const Json& json = asset.document->json;
     SceneBuilder builder{context, Scene(*asset.document), dropped, {.copyright = copyright_of(json)}};
     builder.scene.placements = placements_of(*asset.document, builder.scene.hierarchy);  // Auxiliary meshes too.
-builder.material_indices.assign(list(json, "materials").size() + 1, -1);
+    builder.material_indices.assign(list(json, "materials").size() + 1, -1);
     builder.image_indices.assign(list(json, "images").size(), -1);
     const std::optional<BindPose> pose = shared_bind_pose(builder.scene);
     if (!pose) {

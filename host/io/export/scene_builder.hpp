@@ -10,7 +10,7 @@ namespace sinew {
 
 struct SceneBuilder {
     Context& context;
-    const Scene scene;
+    Scene scene;
     std::vector<std::string>& dropped;
     ExportScene exported;
 

@@ -129,11 +129,17 @@ std::vector<int> joint_nodes(Context& context, const Asset& asset) {
     return naming_file(context.file, [&] { return skin_joints(json, hierarchy_of(json)); });
 }
 
+std::vector<NodePose> local_poses(const Json& json, const Clip& clip, float time) {
+    std::vector<NodePose> local;
+    for (const Json& node : list(json, "nodes")) local.push_back(stored_pose(node));
+    for (const Channel& channel : clip.channels) apply_channel(channel, time, local.at(channel.node));
+    return local;
+}
+
 std::vector<NodeMatrix> sample_nodes(const Json& json, std::span<const int> nodes, const Clip& clip,
                                      std::span<const float> times) {
     const Hierarchy tree = hierarchy_of(json);
-    std::vector<NodePose> local;
-    for (const Json& node : list(json, "nodes")) local.push_back(stored_pose(node));
+    std::vector<NodePose> local = local_poses(json, {}, 0);
     std::vector<NodeMatrix> world(local.size()), to_rest(nodes.size());
     const auto update_world = [&] {
         for (const int node : tree.order) world[node] = world_above(tree, world, node) * matrix_of(local[node]);

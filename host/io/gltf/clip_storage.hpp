@@ -14,6 +14,9 @@ Clip read_clip(const Document& document, const Json& animation, const std::funct
 
 void add_channels(Document& document, Json& animation, std::span<const Channel> channels);
 
+/// Each node's own transform at this time.
+std::vector<NodePose> local_poses(const Json& json, const Clip& clip, float time);
+
 /// As `sample_clip`, for these nodes.
 std::vector<NodeMatrix> sample_nodes(const Json& json, std::span<const int> nodes, const Clip& clip,
                                      std::span<const float> times);

@@ -94,6 +94,13 @@ void add_channels(Document& document, Json& animation, std::span<const Channel> 
     }
 }
 
+void add_missing_channels(Clip& clip, std::span<const Channel> channels) {
+    for (const Channel& added : channels) {
+        const auto same = [&](const Channel& own) { return own.node == added.node && own.property == added.property; };
+        if (std::ranges::none_of(clip.channels, same)) clip.channels.push_back(added);
+    }
+}
+
 std::vector<Clip> read_clips(Context& context, const Asset& asset) {
     return naming_file(context.file, [&] {
         std::vector<Clip> clips;

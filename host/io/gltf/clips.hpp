@@ -30,6 +30,7 @@ struct Channel {
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
+    bool retargeted = false;  ///< Its motion is from the user's file, so sinew cannot generate it again.
 };
 
 /// The time of the clip's last key.
@@ -44,6 +45,9 @@ std::vector<float> frame_times(const Clip& clip, int rate);
 
 /// The channel's `width` numbers at any time. It holds still before its first key and after its last.
 std::vector<double> channel_value(const Channel& channel, float time);
+
+/// Adds each of `channels` whose node and property the clip leaves alone.
+void add_missing_channels(Clip& clip, std::span<const Channel> channels);
 
 /// The node of each joint of `stored_skeleton`.
 std::vector<int> joint_nodes(Context& context, const Asset& asset);
@@ -63,5 +67,9 @@ Clip clip_from_poses(Context& context, const Asset& asset, const std::string& na
 
 /// The asset with these clips too. One that has the name of a clip that the asset had before takes its place.
 Asset with_clips(Context& context, const Asset& asset, std::span<const Clip> clips);
+
+/// Likewise, but an old clip of the same name is renamed, with a warning, unless sinew generated it and it is unedited.
+/// Copies of the skeleton get keys too.
+Asset with_added_clips(Context& context, const Asset& asset, std::span<const Clip> clips);
 
 }  // namespace sinew

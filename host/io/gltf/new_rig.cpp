@@ -103,10 +103,11 @@ std::vector<int> successors_of(const Scene& scene, const std::vector<bool>& bone
 }
 
 /// Skinned meshes get the world's axes and go to the scene's root, or as near to it as their display groups allow.
-/// Whatever else hung on an old bone goes to its successor, or else to the nearest new one. Returns the nodes whose keys must be made anew.
+/// Whatever else hung on an old bone goes to its successor, or else to the nearest new one. Returns the nodes whose
+/// keys must be made anew.
 std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
-                            const std::vector<int>& joint_nodes, const std::vector<int>& successors, const NodeMotion& motion,
-                            const std::vector<int>& hung_on, Arrangement& tree, Json& json) {
+                            const std::vector<int>& joint_nodes, const std::vector<int>& successors,
+                            const NodeMotion& motion, const std::vector<int>& hung_on, Arrangement& tree, Json& json) {
     const Hierarchy& before = scene.hierarchy;
     std::vector<bool> moved(bones.size()), skinned(bones.size()), in_scene(bones.size());
     for (const Placement& placement : scene.placements) skinned[placement.node] = hung_on[placement.node] < 0;
@@ -180,7 +181,8 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     const NodeMotion motion = node_motion(scene, lost);
     const MotionCarriers carriers = motion_carriers(scene, motion, mesh, skeleton, weights);
     const std::vector<int> successors = successors_of(scene, bones, skeleton, joint_nodes);
-    std::vector<bool> moved = rearrange(scene, bones, skeleton, joint_nodes, successors, motion, carriers.hung_on, tree, json);
+    std::vector<bool> moved =
+        rearrange(scene, bones, skeleton, joint_nodes, successors, motion, carriers.hung_on, tree, json);
     if (!scene.joints.empty()) rebind_vrm(scene, {skeleton, joint_nodes, bones, successors, tree.world}, json, dropped);
     std::vector<int> slots(joint_nodes.size()), groups = motion.group;
     std::iota(slots.begin(), slots.end(), 0);

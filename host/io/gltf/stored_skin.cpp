@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
 #include "core/weight_rows.hpp"
 #include "io/asset.hpp"
+#include "io/gltf/humanoid_map.hpp"
 #include "io/gltf/placements.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
@@ -39,6 +41,18 @@ Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int inde
     return joint;
 }
 
+/// A humanoid map may leave out the chest, and a skin any joint, so the spine is numbered anew.
+void add_humanoid_roles(const Scene& scene, Skeleton& skeleton) {
+    const std::map<int, std::string> roles = humanoid_roles(scene.document.json);
+    int spines = 0;
+    for (std::size_t k = 0; k < scene.joints.size(); ++k) {
+        const auto found = roles.find(scene.joints[k]);
+        if (found == roles.end()) continue;
+        skeleton.joints[k].role =
+            found->second.starts_with("spine") ? fmt::format("spine_{}", ++spines) : found->second;
+    }
+}
+
 void add_stored_rows(const Scene& scene, const Placement& placement, const Piece& piece,
                      const std::vector<int>& holders, Weights& weights) {
     const Influences stored =
@@ -66,6 +80,7 @@ Skeleton stored_skeleton(const Scene& scene) {
     const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
     Skeleton skeleton;
     for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, holders, node));
+    if (std::ranges::all_of(skeleton.joints, &std::string::empty, &Joint::role)) add_humanoid_roles(scene, skeleton);
     return skeleton;
 }
 

@@ -138,8 +138,8 @@ Clip bvh_clip(BvhWords& words, const std::vector<BvhJoint>& joints) {
     constexpr float shortest_frame = 1e-5F, longest_frame = 3600;  // Seconds.
     words.expect("Frames:");
     constexpr std::size_t key_numbers = 9;  // A place and a turn, each with its time.
-    const std::size_t frames =
-        words.count(1, std::min(most_frames, limit::clip_numbers / key_numbers / joints.size()), "frames");
+    const std::size_t most = std::min(most_frames, limit::clip_numbers / key_numbers / joints.size());
+    const std::size_t stated = words.count(0, most, "frames");
     words.expect("Frame");
     words.expect("Time:");
     const float step = words.number();
@@ -150,7 +150,8 @@ Clip bvh_clip(BvhWords& words, const std::vector<BvhJoint>& joints) {
         clip.channels.push_back({node, Animated::translation});
         clip.channels.push_back({node, Animated::rotation});
     }
-    for (std::size_t frame = 0; frame < frames; ++frame) {
+    // Some writers state the number of the last frame, and others count a rest frame that they leave out.
+    for (std::size_t frame = 0; frame == 0 || frame + 1 < stated || (frame <= stated && !words.at_end()); ++frame) {
         for (std::size_t k = 0; k < clip.channels.size(); k += 2) {
             read_bvh_key(words, joints[clip.channels[k].node], clip.channels[k], clip.channels[k + 1]);
         }
@@ -158,7 +159,7 @@ Clip bvh_clip(BvhWords& words, const std::vector<BvhJoint>& joints) {
     }
     if (!words.at_end()) {
         words.word();
-        words.misplaced(fmt::format("the end of the file's {} frames", frames));
+        words.misplaced(fmt::format("the end of the file's {} frames", stated));
     }
     return clip;
 }

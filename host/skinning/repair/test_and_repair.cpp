@@ -75,7 +75,7 @@ TestedAsset test_and_repair(Context& context, const Model& model, int influences
 
 Asset with_test_clip(Context& context, const Asset& asset, const Rig& rig) {
     const Clip clip = range_of_motion_clip(context, asset, rig);
-    return with_clips(context, asset, {&clip, 1});
+    return with_added_clips(context, asset, {&clip, 1});
 }
 
 }  // namespace sinew
