@@ -28,7 +28,7 @@ struct NodePoses {
         local[node].rotation = pose_of(inverse(world(tree->parent[node])) * wanted).rotation;
     }
     void rotate_in_world(int node, Quat rotation) {
-        set_orientation(node, matrix_of(placement(rotation, {})) * world(node));
+        set_orientation(node, matrix_of(rigid_transform(rotation, {})) * world(node));
     }
 };
 

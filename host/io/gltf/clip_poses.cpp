@@ -206,8 +206,8 @@ std::vector<Channel> node_channels(const Json& json, const std::vector<int>& nod
 Clip clip_from_poses(Context& context, const Asset& asset, const std::string& name, std::span<const float> times,
                      std::span<const Affine> poses) {
     const std::vector<int> joints = joint_nodes(context, asset);
-    std::vector<NodeMatrix> matrices;
-    for (const Affine& pose : poses) matrices.push_back(matrix_of(pose));
+    std::vector<NodeMatrix> matrices(poses.size());
+    std::ranges::transform(poses, matrices.begin(), [](const Affine& pose) { return matrix_of(pose); });
     return {name,
             naming_file(context.file, [&] { return node_channels(asset.document->json, joints, times, matrices); })};
 }

@@ -18,9 +18,9 @@ WeightRows stored_rows_on(const Scene& scene, const Mesh& mesh, const Skeleton& 
         if (found == skeleton.joints.end()) found = std::ranges::find(skeleton.joints, old.position, &Joint::position);
         matches.push_back(found - skeleton.joints.begin());
     }
-    WeightRows rows = rows_of(stored_weights(scene, mesh));
-    for (ShareRow& row : rows) {
-        for (const auto& [joint, weight] : std::exchange(row, {})) add_share(row, matches[joint], weight);
+    WeightRows rows = unpack_rows(stored_weights(scene, mesh));
+    for (WeightRow& row : rows) {
+        for (const auto& [joint, weight] : std::exchange(row, {})) add_weight(row, matches[joint], weight);
         if (!row.empty() && row.back().joint == skeleton.joints.size()) row.clear();
     }
     return rows;
@@ -44,19 +44,19 @@ std::optional<FollowerMesh> include_followers(Scene& scene, const Mesh& body) {
 Weights with_follower_weights(const Scene& scene, const FollowerMesh& whole, const Skeleton& skeleton,
                               const Weights& weights) {
     constexpr float unchanged = 0.1F;  // An L1 distance. Cutting to four influences changes a row by less.
-    const WeightRows body = rows_of(weights), stored = stored_rows_on(scene, whole.mesh, skeleton);
+    const WeightRows body = unpack_rows(weights), stored = stored_rows_on(scene, whole.mesh, skeleton);
     WeightRows rows;
     for (const auto& [index, barycentric, position] : whole.on_body) {
         const Triangle triangle = whole.mesh.triangles[index];
-        const ShareRow& own = stored[body.size() + rows.size()];
+        const WeightRow& own = stored[body.size() + rows.size()];
         const bool keeps =
             !own.empty() && std::ranges::all_of(std::array{triangle.a, triangle.b, triangle.c}, [&](auto corner) {
                 return row_distance(stored[corner], body[corner]) < unchanged;
             });
-        rows.push_back(keeps ? own : mixed_row(body, triangle, barycentric));
+        rows.push_back(keeps ? own : interpolate_rows(body, triangle, barycentric));
     }
     Weights all = weights;
-    const Weights added = cut_rows(rows, weights.influences);
+    const Weights added = pack_rows(rows, weights.influences);
     all.joints.insert(all.joints.end(), added.joints.begin(), added.joints.end());
     all.values.insert(all.values.end(), added.values.begin(), added.values.end());
     return all;

@@ -109,7 +109,8 @@ struct NamedJoints {
         for (const char* part : parts) {
             const int joint = find(part, side, above, below);
             if (joint < 0) continue;
-            roles[joint] = side == 0 ? stem : stem + '_' + side;
+            roles[joint] = stem;
+            if (side != 0) roles[joint] += {'_', side};
             return joint;
         }
         return -1;
