@@ -20,7 +20,8 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         const Model model = job.read_input();
         const bool stated = options.body.plan == "mechanical";
         SceneSegmentation scene = segment_scene(
-            job.context, model.mesh, stated ? BodyOptions{"", options.body.up, options.body.forward} : options.body);
+            job.context, model.mesh,
+            stated ? BodyOptions{"", options.body.up, options.body.forward, {}, options.body.model} : options.body);
         const VoxelizedMesh& body = scene.body;
         Anatomy& anatomy = scene.anatomy;
         if (stated) anatomy.plan = Plan::none;

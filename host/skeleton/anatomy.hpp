@@ -15,35 +15,38 @@ namespace sinew {
 
 namespace shape {
 struct Body;
-}
+struct Labels;
+}  // namespace shape
 
 /// What the user knows better than we can guess.
 struct Hints {
-    std::optional<Plan> plan;         ///< A creature's.
-    std::optional<Vec3> up, forward;  ///< Unit vectors.
-    std::optional<int> fingers;       ///< On each hand, the thumb included: 0 to 5.
+    std::optional<Plan> plan;                   ///< A creature's.
+    std::optional<Vec3> up, forward;            ///< Unit vectors.
+    std::optional<int> fingers;                 ///< On each hand, the thumb included: 0 to 5.
+    std::shared_ptr<const PointNetwork> model;  ///< Null for the built-in one.
 };
 
 struct PlanScore {
     Plan plan = Plan::none;
-    float score = 0;     ///< From 0 to 1.
-    std::string reason;  ///< A clause: what speaks most against it. Empty if nothing does.
+    float score = 0;     ///< The network's probability.
+    std::string reason;  ///< A clause: what the body is more like. Empty for the best plan.
 };
 
 struct Anatomy {
     Plan plan = Plan::none;          ///< A creature's, or `none`.
-    float confidence = 0;            ///< From 0 to 1: how well it fits, and how far it leads the next.
-    std::string reason;              ///< A clause, such as "it stands upright on two legs, with arms and a head".
+    float confidence = 0;            ///< The plan's score.
+    std::string reason;              ///< A clause, such as "it is shaped like an insect".
     Vec3 up, forward;                ///< The creature's own. Its left is up × forward.
     std::vector<PlanScore> ranking;  ///< Every plan, the best first.
     bool of_blocks = false;          ///< A biped that was read from its boxes.
     std::shared_ptr<const shape::Body> body;
+    std::shared_ptr<const shape::Labels> labels;
 
     /// That of the skeleton that it gets.
     [[nodiscard]] Plan rigged_plan() const { return plan == Plan::none ? Plan::other : plan; }
 };
 
-Anatomy recognise(const Surface& surface, const Volume& volume, const Hints& hints = {});
+Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume, const Hints& hints = {});
 
 /// Each joint is named for its role; docs/skeletons.md lists them. A thing of plan "none" is rigged as "other".
 Skeleton fit_skeleton(const Surface& surface, const Volume& volume, const Anatomy& anatomy, const Hints& hints = {});

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "core/rotation.hpp"
+#include "skeleton/label/model_file.hpp"
 
 namespace sinew {
 namespace {
@@ -38,7 +39,9 @@ void check_options(const Context& context, const BodyOptions& options) {
 
 Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOptions& options) {
     return context.stage("recognise", [&] {
-        return recognise(body.surface, body.volume, hints_of(context, options, body.surface.frame));
+        Hints hints = hints_of(context, options, body.surface.frame);
+        if (!options.model.empty()) hints.model = std::make_shared<const PointNetwork>(read_model_file(options.model));
+        return recognise(*context.backend, body.surface, body.volume, hints);
     });
 }
 

@@ -48,8 +48,9 @@ struct BodyOptions {
     /// "biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic", "other" for no template, or
     /// "mechanical" for rigid parts.
     std::string plan;
-    std::string up, forward;     ///< An axis of the world, such as "+y" or "-z".
-    std::optional<int> fingers;  ///< On each hand, the thumb included: 0 to 5.
+    std::string up, forward;      ///< An axis of the world, such as "+y" or "-z".
+    std::optional<int> fingers;   ///< On each hand, the thumb included: 0 to 5.
+    std::filesystem::path model;  ///< An anatomy network that tools/train wrote, in place of the built-in one.
 };
 
 /// A part of the model that moves as one piece.

@@ -35,7 +35,7 @@ TEST(Recognition, TheLosersSayWhatSpeaksAgainstThem) {
     const Subject beast({"quadruped", 0, 6000});
     EXPECT_GT(beast.anatomy.confidence, 0.7F);
     EXPECT_EQ(std::ranges::find(beast.anatomy.ranking, Plan::hexapod, &PlanScore::plan)->reason,
-              "it has fewer than six legs");
+              "it is more like an animal on four legs");
 }
 
 TEST(Recognition, ATurnedBodyGetsTheSameJoints) {

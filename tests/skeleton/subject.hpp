@@ -27,7 +27,7 @@ struct Subject {
         : Subject(datasets::make_creature(recipe), hints) {}
 
     void fit(const Hints& hints) {
-        anatomy = recognise(surface, volume, hints);
+        anatomy = recognise(*backend, surface, volume, hints);
         skeleton = surface.frame.to_world(fit_skeleton(surface, volume, anatomy, hints));
     }
 

@@ -56,6 +56,7 @@ Options body_options(BodyOptions& it) {
         axis("--up", it.up, "The model's up axis, instead of detecting it"),
         axis("--forward", it.forward, "The axis that the model faces, instead of detecting it"),
         number("--fingers", it.fingers, 0, 5, "Fingers per hand, thumb included, instead of counting them"),
+        path("--model", Path::file, it.model, "An anatomy network from tools/train, instead of the built-in one"),
     });
 }
 

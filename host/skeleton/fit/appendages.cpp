@@ -174,6 +174,8 @@ void draw_spare_limbs(SkeletonBuilder& builder) {
         // What hangs alone is a sword or a scabbard, what is on the head is hair or a hat, and a flat thing that
         // hangs down is a cape or a coat.
         if (builder.drawn(pair) || !pair.whole() || grows_from_head(builder, limb) || limb.shaft < 0.2F) continue;
+        // A limb that was placed from the network's joints may have a line of its own that went astray.
+        if (builder.has_bone_by(limb.free_part().at_share(0.5F), 1.5F * limb.thickness + 0.01F)) continue;
         const Vec3 heading = normalized(limb.tip() - limb.root());
         const bool raised = heading.y > -0.3F, flat = roundness(limb) < 0.7F;
         const bool on_back = limb.root().y > limb.base().y && limb.tip().y > limb.base().y + 0.3F * limb.free_length();

@@ -20,15 +20,6 @@ float standing(const Figure& figure, const Pair& pair, float leeway) {
     return most * (pair.whole() ? 1 : 0.3F);
 }
 
-float toes_ahead(const Figure& figure, const Limb& leg) {
-    const float sole = lowest_point(leg).y, height = leg.root().y - sole;
-    const Path& path = leg.path;
-    const PathPoint shin =
-        path.point(path.first(leg.exit, [&](const PathPoint& p) { return p.at.y < sole + 0.3F * height; }));
-    const float radius = std::max(shin.depth, figure.space.spacing());
-    return leaning(leg.tip().z - shin.at.z, 2 * radius);
-}
-
 float centre_of_mass(const Path& path) {
     float mass = 1e-9F, moment = 0;
     for (int k = 0; k < 64; ++k) {

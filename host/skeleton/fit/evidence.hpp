@@ -1,8 +1,7 @@
-// Weighing a guess about a body. Every cue is a matter of degree, so no single odd feature decides.
+// What a traced limb is like. Every feature is a matter of degree, so no single odd feature decides.
 #pragma once
 
 #include <algorithm>
-#include <string>
 
 #include "skeleton/trace/figure.hpp"
 
@@ -15,27 +14,6 @@ inline float rises(float value, float low, float high) {
 inline float falls(float value, float low, float high) {
     return 1 - rises(value, low, high);
 }
-
-/// From -1 to 1, reached where `value` is `full` either way.
-inline float leaning(float value, float full) {
-    return std::clamp(value / full, -1.0F, 1.0F);
-}
-
-struct Evidence {
-    float score = 1;    ///< How well the plan fits the figure, from 0 to 1.
-    float bearing = 0;  ///< Log odds that the figure is the right way round, where the plan would fit either way.
-    const char* doubt = "";
-    float weakest = 0.8F;
-
-    /// The plan requires something that is true to this degree. `failing` is a clause that says it is not.
-    void needs(float truth, const char* failing) {
-        constexpr float least = 0.02F;  // A plan that the user insists on must still find its best view.
-        score *= std::max(truth, least);
-        if (truth >= weakest) return;
-        weakest = truth;
-        doubt = failing;
-    }
-};
 
 struct Choice {
     const Pair* pair = nullptr;
@@ -76,9 +54,6 @@ Vec3 lowest_point(const Limb& limb);
 
 /// How much like legs that the figure stands on a pair is. A tail or a tilt may lift the feet by about `leeway`.
 float standing(const Figure& figure, const Pair& pair, float leeway);
-
-/// From -1 to 1: how much more a leg's foot points forward than back.
-float toes_ahead(const Figure& figure, const Limb& leg);
 
 /// The arc length about which the flesh on a line balances.
 float centre_of_mass(const Path& path);

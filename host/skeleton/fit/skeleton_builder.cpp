@@ -67,6 +67,12 @@ int SkeletonBuilder::find(const std::string& role) const {
     return found == bones.end() ? -1 : static_cast<int>(found - bones.begin());
 }
 
+bool SkeletonBuilder::has_bone_by(Vec3 point, float reach) const {
+    return std::ranges::any_of(bones, [&](const DraftBone& bone) {
+        return distance(point, nearest_on_segment(point, bone.at, bone.aim)) < reach;
+    });
+}
+
 int SkeletonBuilder::trunk_bone_near(Vec3 point) const {
     int nearest = 0;
     float least = Box::far;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "skeleton/anatomy.hpp"
+#include "skeleton/label/labels.hpp"
 #include "skeleton/trace/figure.hpp"
 
 namespace sinew::shape {
@@ -23,9 +24,11 @@ std::vector<std::string> numbered(const std::string& stem, std::size_t count);
 
 class SkeletonBuilder {
 public:
-    SkeletonBuilder(const Figure& viewed, const Hints& stated) : figure(viewed), hints(stated) {}
+    SkeletonBuilder(const Figure& viewed, const Labels& predicted, const Hints& stated)
+        : figure(viewed), labels(predicted), hints(stated) {}
 
     const Figure& figure;
+    const Labels& labels;
     const Hints& hints;
     std::vector<DraftBone> bones;
 
@@ -45,6 +48,9 @@ public:
 
     /// The index of a role, or -1.
     [[nodiscard]] int find(const std::string& role) const;
+
+    /// Whether a bone already runs within `reach` of `point`.
+    [[nodiscard]] bool has_bone_by(Vec3 point, float reach) const;
 
     /// The bone of the trunk that passes nearest to `point`.
     [[nodiscard]] int trunk_bone_near(Vec3 point) const;

@@ -88,7 +88,7 @@ SceneSegmentation split_groups(Context& context, const Mesh& mesh, SceneSegmenta
             parts.owners[point] = owner_of_group(grouping.group_of[surface.shell_of[surface.welded[point]]]);
         }
     };
-    const BodyOptions open{.up = options.up};
+    const BodyOptions open{.up = options.up, .model = options.model};
     assign([](std::uint32_t group) { return static_cast<Owner>(group); });
     std::vector<Plan> plans;
     while (plans.size() < grouping.groups.size()) {

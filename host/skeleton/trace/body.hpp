@@ -21,6 +21,7 @@ struct Limb {
     float flatness = 1;        ///< About 1 for a round limb, and more for a fin or a wing.
 
     bool holding = false;  ///< It was cut short at a hand that holds something.
+    bool traced = true;    ///< It follows a centre line, and not only the joints that the network gave.
 
     [[nodiscard]] float free_length() const { return path.length() - exit; }
     [[nodiscard]] Vec3 base() const { return path.start(); }

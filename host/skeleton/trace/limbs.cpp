@@ -5,21 +5,6 @@
 
 namespace sinew::shape {
 
-float armpit(const Space& space, const Limb& limb) {
-    constexpr float jump = 1.6F;  // An upper arm swells toward the shoulder, but by less than this.
-    const float spacing = space.spacing();
-    float along = limb.exit + 0.5F * limb.free_length();
-    float usual = limb.path.mean(along - 0.1F * limb.free_length(), along + 0.1F * limb.free_length()).depth;
-    for (; along > limb.exit; along -= spacing / 2) {
-        const PathPoint p = limb.path.point(along);
-        usual = std::max(usual, p.depth);
-        if (p.wide > jump * usual + 2 * spacing &&
-            limb.path.point(along - 2 * spacing).wide > jump * usual + 2 * spacing)
-            break;
-    }
-    return std::max(along, limb.exit);
-}
-
 Path hung_from_flank(const Space& space, const Limb& limb, float spine_height) {
     const Path& path = limb.path;
     const float trunk = path.points().front().depth;

@@ -7,9 +7,6 @@
 
 namespace sinew::shape {
 
-/// The arc length at which a limb, followed inward, first touches the trunk: the armpit or the groin.
-float armpit(const Space& space, const Limb& limb);
-
 /// The limb from its joint inside the flank, at about the height of the spine, to its tip.
 Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
 

@@ -6,11 +6,6 @@
 namespace sinew::shape {
 namespace {
 
-/// The body's depth just short of an end, where a head is still thick and a tail is not.
-float bluntness(const Path& toward_end) {
-    return toward_end.mean(toward_end.length() - 0.11F, toward_end.length() - 0.02F).depth;
-}
-
 /// A line wanders in a thick body, where any way is as deep as another, so there it is smoothed the most.
 Path eased(const Path& line) {
     std::vector<PathPoint> points = line.points();
@@ -39,27 +34,6 @@ Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest) {
     const Path line = eased(figure.reach(middle, -ahead).reversed().then(figure.reach(middle, ahead)));
     const float rear = line.nearest(hips), front = line.nearest(chest);
     return {line, std::min(rear, front), std::max(rear, front)};
-}
-
-float head_ahead(const Figure& figure, const Trunk& trunk) {
-    const Path front = trunk.front(), rear = trunk.rear();
-    float odds = 0.5F * leaning(front.end().y - rear.end().y, 0.25F);
-    // With no tail to speak of, the rump is blunter than any head, and the longer overhang is the head.
-    const float rump = trunk.line.point(trunk.hips).depth, breast = trunk.line.point(trunk.chest).depth;
-    const auto head_mass = [](const Path& path, float girdle) {
-        const float clear = 1.25F * girdle;
-        if (path.length() < clear) return 0.0F;
-        return std::min(bluntness(path), deepest(path, clear, path.length()).depth);
-    };
-    odds += 1.2F * leaning(head_mass(front, breast) - head_mass(rear, rump), 0.025F);
-    float ears = 0;
-    for (const Pair& pair : figure.pairs) {
-        const Limb& limb = pair.limb();
-        const float along = trunk.line.nearest(limb.base());
-        if (limb.tip().y < limb.base().y - 0.02F || limb.free_length() > 0.35F) continue;
-        ears += rises(along - trunk.chest, 0.3F * breast, breast) - rises(trunk.hips - along, 0.3F * rump, rump);
-    }
-    return odds + leaning(ears, 1);
 }
 
 float head_start(const Path& line, float earliest) {

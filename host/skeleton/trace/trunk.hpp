@@ -17,9 +17,6 @@ struct Trunk {
 /// The trunk through two of its points, run out to its farthest ends.
 Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest);
 
-/// Log odds that the head is at the front: it is blunt where a tail tapers, and has ears, horns or a jaw.
-float head_ahead(const Figure& figure, const Trunk& trunk);
-
 /// The arc length at which the head begins on a line that ends at the snout, no earlier than `earliest`.
 float head_start(const Path& line, float earliest);
 

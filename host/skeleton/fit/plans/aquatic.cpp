@@ -33,52 +33,7 @@ Path find_dorsal_fin(const Figure& figure, const Trunk& trunk, float sign) {
     return fin;
 }
 
-Evidence read_aquatic(const Figure& figure) {
-    const Trunk trunk = find_fish_trunk(figure);
-    const Path& line = trunk.line;
-    const float length = line.length(), radius = figure.body->core_depth;
-    Evidence evidence;
-    float fins = 0, legs = 0, droop = 0, sweep = 0, span = 0;
-    for (const Pair& pair : figure.pairs) {
-        const Limb& limb = pair.limb();
-        const float thin = std::max(rises(limb.flatness, 1.2F, 1.5F), falls(limb.thickness / radius, 0.12F, 0.2F));
-        fins = std::max(fins, rises(limb.shaft, 0.01F, 0.06F) * (0.3F + 0.7F * thin));
-        const float place = line.nearest(limb.base()) / length;
-        if (place < 0.2F) continue;
-        const float steep = rises(std::abs(normalized(limb.tip() - limb.root()).y), 0.6F, 0.85F);
-        legs += falls(limb.flatness, 1.25F, 1.6F) *
-                std::max(steep * rises(limb.shaft, 0.04F, 0.1F), rises(limb.shaft, 0.2F, 0.35F));
-        droop += limb.shaft * leaning(limb.base().y - limb.tip().y, 0.05F);
-        sweep += limb.shaft * leaning(limb.root().z - limb.tip().z, 0.05F);
-        span = std::max(span, 2 * limb.tip().x);
-    }
-    const float dorsal = find_dorsal_fin(figure, trunk, 1).length(),
-                ventral = find_dorsal_fin(figure, trunk, -1).length();
-    const PathPoint blade = line.mean(0.02F * length, 0.12F * length);
-    const float tail_fin = rises(std::max(blade.wide, blade.girth) / (blade.depth + 0.005F), 1.5F, 2.5F);
-    evidence.needs(std::max({fins, 0.8F * rises(dorsal, 0.02F, 0.06F), 0.6F * tail_fin}), "it has no fins");
-    evidence.needs(1 - 0.85F * std::min(legs, 1.0F), "it has legs or arms");
-    evidence.needs(rises((line.end().z - line.start().z) / length, 0.55F, 0.75F) *
-                       rises(figure.box.size().z, 0.55F, 0.75F) * rises(length / radius, 3, 4.5F),
-                   "it is not long and straight");
-    const float waist = line.mean(0.1F * length, 0.25F * length).depth / radius;
-    evidence.needs(falls(waist, 0.5F, 0.75F), "it does not taper to a tail");
-    evidence.needs(falls(span / length, 0.9F, 1.4F) * 0.6F + 0.4F, "its fins are as long as wings");
-    evidence.needs(
-        0.4F + 0.6F * rises(figure.box.size().z /
-                                std::max(figure.box.size().y, 2 * figure.space.run(line.at(trunk.hips), leftward)),
-                            1, 1.4F),
-        "it is as broad as it is long");
-    evidence.needs(0.3F + 0.7F * falls(length / radius, 25, 40), "it is as thin as a snake");
-    const PathPoint flank = line.mean(0.45F * length, 0.8F * length);
-    const float streamlined = 2 * length * flank.depth * std::min(flank.wide, 3 * flank.depth);
-    evidence.needs(rises(streamlined / figure.space.bulk(), 0.12F, 0.3F), "most of it lies away from its spine");
-    evidence.bearing = 1.5F * leaning(line.mean(0.65F * length, 0.92F * length).depth / radius -
-                                          line.mean(0.08F * length, 0.35F * length).depth / radius,
-                                      0.3F) +
-                       leaning(droop, 0.1F) + 0.7F * leaning(sweep, 0.1F) + 0.7F * leaning(dorsal - ventral, 0.05F);
-    return evidence;
-}
+}  // namespace
 
 void fit_aquatic(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
@@ -110,9 +65,5 @@ void fit_aquatic(SkeletonBuilder& builder) {
                                builder.trunk_bone_near(fin.start()));
     }
 }
-
-}  // namespace
-
-const PlanTemplate aquatic_plan{Plan::aquatic, "it tapers to a tail, with fins and no legs", read_aquatic, fit_aquatic};
 
 }  // namespace sinew::shape

@@ -1,4 +1,6 @@
-// A bird: two legs, and wings that are spread or lie folded against the flanks.
+// A level back on two legs: a bird or a wyvern, with wings spread or folded against the flanks, or a dinosaur with
+// arms.
+#include "skeleton/fit/labelled_limbs.hpp"
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
@@ -45,58 +47,6 @@ BirdParts find_bird_parts(const Figure& figure) {
     return parts;
 }
 
-Evidence read_avian(const Figure& figure) {
-    const BirdParts parts = find_bird_parts(figure);
-    const Trunk& trunk = parts.trunk;
-    Evidence evidence;
-    float arms = 0;
-    for (const Pair& pair : figure.pairs) {
-        const Limb& limb = pair.limb();
-        if ((&pair == parts.wings.pair && parts.wings.truth > 0.3F) || &pair == parts.legs.pair) continue;
-        const float least = parts.legs.pair != nullptr ? parts.legs.pair->limb().shaft : 0.2F;
-        arms = std::max(
-            arms, (1 - trailing(limb)) * falls(limb.flatness, 1.3F, 1.6F) * rises(limb.shaft / least, 0.35F, 0.6F) *
-                      rises(limb.shaft, 0.04F, 0.08F) *
-                      std::max(falls(limb.tip().y - limb.base().y, 0.02F, 0.08F), rises(limb.shaft, 0.25F, 0.35F)));
-    }
-
-    const float span = parts.wings.pair != nullptr ? 2 * parts.wings.pair->limb().tip().x / trunk.line.length() : 0;
-    // A bird in flight may be modelled without legs, and a bird at rest without wings.
-    const float flying = parts.wings.truth * rises(span, 0.7F, 1.1F);
-    evidence.needs(1 - (0.75F - 0.45F * flying) * arms, "it has arms or more than two legs");
-    const float perched = parts.legs.pair == nullptr
-                              ? 0
-                              : standing(figure, *parts.legs.pair, 0.05F) *
-                                    falls(parts.legs.pair->limb().thickness / figure.body->core_depth, 0.22F, 0.4F) *
-                                    rises(figure.body->core_depth, 0.06F, 0.1F);
-    evidence.needs(std::max(parts.legs.truth, 0.65F * flying), "it has no legs");
-    evidence.needs(std::max(parts.wings.truth * rises(span, 0.25F, 0.5F), 0.75F * perched), "it has no wings");
-    evidence.needs(0.4F + 0.6F * rises(trunk.line.end().z - trunk.line.start().z, 0.1F, 0.25F),
-                   "it has no beak or tail");
-
-    const auto flatness = [](const Path& path) {
-        const PathPoint end = path.mean(0.45F * path.length(), 0.9F * path.length());
-        return std::log((std::max(end.wide, end.girth) + 0.005F) / (end.depth + 0.005F));
-    };
-    evidence.bearing = 0.7F * head_ahead(figure, trunk) +
-                       leaning(flatness(trunk.rear()) - flatness(trunk.front()), 0.5F) +
-                       0.7F * leaning(trunk.hips - trunk.front().length(), 0.4F) +
-                       0.6F * leaning(trunk.line.end().y - trunk.line.start().y, 0.2F);
-    if (parts.legs.pair != nullptr) evidence.bearing += 0.9F * toes_ahead(figure, parts.legs.pair->limb());
-    if (parts.wings.pair != nullptr) {
-        // The thick of a wing is its leading edge, and its line follows the thick.
-        const Limb& wing = parts.wings.pair->limb();
-        for (const float share : {0.2F, 0.4F, 0.6F}) {
-            const Vec3 at = wing.free_part().at_share(share);
-            evidence.bearing +=
-                0.25F * leaning(figure.space.run(at, -onward, 0.2F) - figure.space.run(at, onward, 0.2F), 0.04F);
-        }
-        evidence.bearing +=
-            0.6F * leaning(wing.root().z - wing.tip().z, 0.15F) + 0.4F * leaning(wing.root().y - wing.base().y, 0.02F);
-    }
-    return evidence;
-}
-
 /// Wings that do not stand clear of the body lie along its flanks. Only their tips show.
 void draw_folded_wings(SkeletonBuilder& builder, const Trunk& trunk) {
     const Pair wings{{Limb{}, Limb{}}, true};
@@ -112,7 +62,28 @@ void draw_folded_wings(SkeletonBuilder& builder, const Trunk& trunk) {
     });
 }
 
+void fit_theropod(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
+    const Pair legs = labelled_pair(figure, builder.labels, LimbKind::leg);
+    const Pair arms = labelled_pair(figure, builder.labels, LimbKind::arm);
+    const auto root = [&](LimbKind kind) { return builder.labels.limb(kind, 0).joints[0]; };
+    const Trunk trunk = find_trunk(figure, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
+                                   {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
+    draw_trunk(builder, trunk,
+               {.spine_bones = 3, .neck_bone = 0.05F, .tail_bone = 0.06F, .least_head = 1.5F, .lift = 0.1F});
+    builder.on_both_sides(legs, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
+    if (!arms.limb().traced && !builder.labels.has(LimbKind::arm)) return;
+    builder.on_both_sides(arms, [&](const Space&, const Limb& arm) {
+        const std::vector<Vec3> corners =
+            cut_at_bends(arm.path.between(0.8F * arm.exit, arm.path.length()), {0.4F, 0.72F}, 0.03F);
+        builder.chain({"upper_arm", "forearm", "hand"}, corners, builder.find("spine_3"), hinge_of(corners, -leftward));
+    });
+}
+
+}  // namespace
+
 void fit_avian(SkeletonBuilder& builder) {
+    if (builder.labels.likeliest() == BodyClass::theropod) return fit_theropod(builder);
     const BirdParts parts = find_bird_parts(builder.figure);
     draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
     if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
@@ -123,15 +94,13 @@ void fit_avian(SkeletonBuilder& builder) {
         draw_folded_wings(builder, parts.trunk);
         builder.leave_no_spares();
     }
-    if (parts.legs.pair != nullptr) {
-        builder.on_both_sides(*parts.legs.pair,
+    // A bird in flight may be modelled without legs.
+    const Pair legs = labelled_pair(builder.figure, builder.labels, LimbKind::leg);
+    const bool labelled = legs.limb().traced || (parts.legs.truth < 0.3F && builder.labels.has(LimbKind::leg));
+    if (labelled || parts.legs.pair != nullptr) {
+        builder.on_both_sides(labelled ? legs : *parts.legs.pair,
                               [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     }
 }
-
-}  // namespace
-
-const PlanTemplate avian_plan{Plan::avian, "it has a bird's wings, or a bird's legs and no arms", read_avian,
-                              fit_avian};
 
 }  // namespace sinew::shape

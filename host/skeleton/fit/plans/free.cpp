@@ -9,26 +9,6 @@ namespace {
 
 constexpr float free_bone = 0.075F;  // In body lengths.
 
-/// Anything with a few true limbs may be a creature.
-Evidence read_free(const Figure& figure) {
-    Evidence evidence;
-    float limbs = 0, support = 0;
-    for (const Pair& pair : figure.pairs) {
-        const Limb& limb = pair.limb();
-        limbs += rises(limb.shaft, 0.03F, 0.08F) * rises(limb.shaft / limb.free_length(), 0.28F, 0.42F) *
-                 rises(limb.shaft / limb.thickness, 0.7F, 1.8F) * (0.4F + 0.6F * roundness(limb)) *
-                 (pair.whole() ? 1 : 0.5F);
-        const float stands = standing(figure, pair, 0.04F);
-        support = std::max(support, stands);
-        evidence.bearing += 0.7F * stands * toes_ahead(figure, limb);
-    }
-    evidence.needs(rises(limbs, 0, 1), "nothing like a limb stands out from it");
-    evidence.score *= 0.42F;  // Any plan that fits tolerably is of more use.
-    const Vec3 core = figure.ends.front().start();
-    evidence.bearing += 2 * support + 0.5F * head_ahead(figure, find_trunk(figure, core, core));
-    return evidence;
-}
-
 /// The two ends that lie farthest apart, the more forward or higher one last.
 Path longest_trunk(const Figure& figure) {
     const Path& longest = *std::ranges::max_element(figure.ends, {}, &Path::length);
@@ -41,13 +21,6 @@ Path longest_trunk(const Figure& figure) {
     return dot(line.end() - line.start(), upward + onward) < 0 ? line.reversed() : line;
 }
 
-/// Whether a bone already runs by `point`.
-bool has_bone_by(const SkeletonBuilder& builder, Vec3 point, float reach) {
-    return std::ranges::any_of(builder.bones, [&](const DraftBone& s) {
-        return distance(point, nearest_on_segment(point, s.at, s.aim)) < reach;
-    });
-}
-
 void draw_free_limb(SkeletonBuilder& builder, const Pair& pair, const std::string& stem, int bones) {
     if (standing(builder.figure, pair, 0.1F) < 0.5F) return draw_chains(builder, pair, stem, bones, bones);
     builder.on_both_sides(pair, [&](const Space& space, const Limb& leg) {
@@ -58,6 +31,8 @@ void draw_free_limb(SkeletonBuilder& builder, const Pair& pair, const std::strin
                                hinge_of(corners, leftward));
     });
 }
+
+}  // namespace
 
 void fit_free(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
@@ -105,10 +80,10 @@ void fit_free(SkeletonBuilder& builder) {
     int branches = 0;
     for (const Path& end : figure.ends) {
         const float start = end.first(0, [&](const PathPoint& p) {
-            return !has_bone_by(builder, p.at, std::max(figure.space.depth(line.at(line.nearest(p.at))), 0.03F));
+            return !builder.has_bone_by(p.at, std::max(figure.space.depth(line.at(line.nearest(p.at))), 0.03F));
         });
         const Limb branch = measure_limb(end, start, start, figure.space.spacing());
-        if (branch.shaft < 0.06F || roundness(branch) < 0.3F || has_bone_by(builder, end.end(), 0.05F) || branches == 4)
+        if (branch.shaft < 0.06F || roundness(branch) < 0.3F || builder.has_bone_by(end.end(), 0.05F) || branches == 4)
             continue;
         builder.numbered_chain("branch_" + std::to_string(++branches),
                                cut_at_bends(branch.path, bones_in(branch.path.length(), 1.5F * bone, 4)),
@@ -116,9 +91,5 @@ void fit_free(SkeletonBuilder& builder) {
     }
     builder.leave_no_spares();
 }
-
-}  // namespace
-
-const PlanTemplate free_plan{Plan::other, "it has limbs, but fits no body plan", read_free, fit_free};
 
 }  // namespace sinew::shape

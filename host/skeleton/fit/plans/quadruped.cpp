@@ -1,4 +1,5 @@
 // A level back on four legs.
+#include "skeleton/fit/labelled_limbs.hpp"
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
@@ -7,81 +8,11 @@
 namespace sinew::shape {
 namespace {
 
-struct BeastParts {
-    Choice fore, hind;
-    Trunk trunk;
-};
-
 /// Where a leg meets the trunk, along the body.
 Vec3 girdle(const Limb& leg) {
     const Vec3 groin = leg.path.at(leg.exit + 0.15F * leg.free_length());
     const float upright = rises(-leg.path.direction(leg.exit, leg.exit + 0.4F * leg.free_length()).y, 0.3F, 0.7F);
     return {leg.base().x, leg.base().y, leg.base().z + upright * (groin.z - leg.base().z)};
-}
-
-BeastParts find_beast_parts(const Figure& figure) {
-    const auto like_legs = [&](const Pair& pair) {
-        const Limb& limb = pair.limb();
-        return standing(figure, pair, 0.06F + 0.45F * limb.free_length()) * rises(limb.shaft, 0.005F, 0.05F);
-    };
-    const auto merit = [](const Limb& limb) { return limb.free_length() * limb.thickness; };
-    Choice first = choose_pair(figure, like_legs, merit);
-    const auto like_other_legs = [&](const Pair& pair) {
-        if (first.pair == nullptr) return 0.0F;
-        return like_legs(pair) * rises(std::abs(pair.limb().root().z - first.pair->limb().root().z), 0.03F, 0.09F);
-    };
-    Choice second = choose_pair(figure, like_other_legs, merit);
-    const Vec3 core = figure.ends.front().start();
-    const auto place = [&](const Choice& legs) { return legs.pair != nullptr ? girdle(legs.pair->limb()) : core; };
-    if (place(first).z < place(second).z) std::swap(first, second);
-    return {first, second, find_trunk(figure, place(second), place(first))};
-}
-
-/// From -1 to 1: how far a leg's middle lies behind the line from its top to its foot, as a hock does.
-float hock_behind(const Limb& leg) {
-    const Path free = leg.free_part();
-    return leaning(lerp(free.start(), free.end(), 0.55F).z - free.at_share(0.55F).z, 0.12F * free.length());
-}
-
-Evidence read_quadruped(const Figure& figure) {
-    const BeastParts parts = find_beast_parts(figure);
-    Evidence evidence;
-    evidence.needs(parts.fore.truth * parts.hind.truth, "it does not stand on four legs");
-    if (parts.fore.pair == nullptr || parts.hind.pair == nullptr) return evidence;
-    const Limb &fore = parts.fore.pair->limb(), &hind = parts.hind.pair->limb();
-    const Trunk& trunk = parts.trunk;
-    const Vec3 back = normalized(trunk.line.at(trunk.chest) - trunk.line.at(trunk.hips));
-    evidence.needs(rises(back.z, 0.35F, 0.7F), "its back is not level");
-    const float shorter = std::min(fore.path.length(), hind.path.length()),
-                longer = std::max(fore.path.length(), hind.path.length());
-    evidence.needs(rises(shorter / longer, 0.3F, 0.55F), "one pair of its legs is far shorter than the other");
-    const auto [least, most] = std::minmax({fore.free_length(), hind.free_length()});
-    evidence.needs(0.75F + 0.25F * rises(least / most, 0.6F, 0.8F), "its legs are as unequal as a fish's fins");
-    const float dangling =
-        (lowest_point(fore).y - lowest_point(hind).y) * (fore.path.length() < hind.path.length() ? 1.0F : -1.0F);
-    evidence.needs(1 - 0.7F * rises(dangling, 0.03F, 0.08F) * falls(shorter / longer, 0.75F, 0.9F),
-                   "its shorter limbs do not reach the ground");
-    const PathPoint waist = trunk.line.point((trunk.hips + trunk.chest) / 2);
-    const Space& space = figure.space;
-    const float slab = space.run(waist.at, leftward) / std::max(waist.depth, space.spacing());
-    evidence.needs(1 - 0.85F * rises(slab, 2, 4), "its body is a slab, like the top of a table");
-    evidence.needs(0.5F + 0.5F * rises(waist.at.y - space.run(waist.at, -upward) - figure.floor() +
-                                           0.2F * std::min(fore.shaft, hind.shaft),
-                                       0.025F, 0.05F),
-                   "its legs do not lift it off the ground");
-    float feet = 0;
-    for (const Pair& pair : figure.pairs)
-        feet += standing(figure, pair, 0.08F) * rises(pair.limb().shaft / fore.shaft, 0.4F, 0.7F);
-    evidence.needs(1 - 0.7F * rises(feet, 2.2F, 3), "it has more than four legs");
-    const Path front = trunk.front();
-    const PathPoint foremost =
-        front.point(front.best(0, front.length(), [](const PathPoint& p) { return p.at.z + p.depth; }));
-    const float overhang =
-        (foremost.at.z + foremost.depth - fore.root().z) / std::max(waist.depth, 1.5F * fore.thickness);
-    evidence.needs(rises(overhang, 0.8F, 1.4F), "it has no head ahead of its legs");
-    evidence.bearing = head_ahead(figure, trunk) + 0.6F * (toes_ahead(figure, fore) + toes_ahead(figure, hind)) +
-                       0.6F * hock_behind(hind) + 0.3F * hock_behind(fore);
-    return evidence;
 }
 
 void draw_foreleg(SkeletonBuilder& builder, const Space& space, const Limb& leg) {
@@ -123,28 +54,25 @@ void draw_underside(SkeletonBuilder& builder, const std::string& role, int back)
     builder.chain({role}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
 }
 
+}  // namespace
+
 void fit_quadruped(SkeletonBuilder& builder) {
-    BeastParts parts = find_beast_parts(builder.figure);
-    const Path nose = take_long_nose(parts.trunk);
-    draw_trunk(builder, parts.trunk,
+    const Figure& figure = builder.figure;
+    const Pair fore = labelled_pair(figure, builder.labels, LimbKind::arm);
+    const Pair hind = labelled_pair(figure, builder.labels, LimbKind::leg);
+    Trunk trunk = find_trunk(figure, girdle(hind.limb()), girdle(fore.limb()));
+    const Path nose = take_long_nose(trunk);
+    draw_trunk(builder, trunk,
                {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
     draw_underside(builder, "belly", builder.find("spine_3"));
     draw_underside(builder, "ribs", builder.find("spine_5"));
     if (nose.length() > 0)
         builder.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), builder.find("head"));
-    if (parts.fore.pair != nullptr) {
-        builder.on_both_sides(*parts.fore.pair,
-                              [&](const Space& space, const Limb& leg) { draw_foreleg(builder, space, leg); });
-    }
-    if (parts.hind.pair != nullptr) {
-        builder.on_both_sides(*parts.hind.pair,
-                              [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
+    builder.on_both_sides(fore, [&](const Space& space, const Limb& leg) { draw_foreleg(builder, space, leg); });
+    builder.on_both_sides(hind, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
+    if (builder.labels.likeliest() == BodyClass::dragon && builder.labels.has(LimbKind::wing)) {
+        draw_wing(builder, labelled_pair(figure, builder.labels, LimbKind::wing), "wing");
     }
 }
-
-}  // namespace
-
-const PlanTemplate quadruped_plan{Plan::quadruped, "it carries a level back and a head on four legs", read_quadruped,
-                                  fit_quadruped};
 
 }  // namespace sinew::shape

@@ -34,49 +34,7 @@ Path longest_way(const Figure& figure) {
     return headness(way) < headness(way.reversed()) ? way.reversed() : way;
 }
 
-/// The share of the solid that lies far from `way`.
-float share_astray(const Figure& figure, const Path& way) {
-    constexpr std::size_t samples = 48;
-    const Volume& volume = *figure.space.volume;
-    const Affine to_view = figure.space.from_body();
-    float astray = 0;
-    for (std::size_t k = 0; k < samples; ++k) {
-        const Vec3 point = map_point(
-            to_view, volume.centre(static_cast<std::uint32_t>((2 * k + 1) * volume.cells.size() / (2 * samples))));
-        if (distance(point, way.at(way.nearest(point))) > 4 * figure.body->core_depth) astray += 1.0F / samples;
-    }
-    return astray;
-}
-
-Evidence read_serpentine(const Figure& figure) {
-    const Path way = longest_way(figure);
-    const float length = way.length();
-    const PathPoint body = way.mean(0.25F * length, 0.85F * length);
-    Evidence evidence;
-    evidence.needs(rises(length / deepest(way, 0, length).depth, 10, 17), "it is too stout");
-    evidence.needs(falls(body.girth / body.depth, 1.5F, 2) *
-                       falls(way.mean(0, length).girth / way.mean(0, length).depth, 1.6F, 2.2F),
-                   "its body is flat");
-    float limb = 0;
-    const Affine to_view = figure.space.from_body();
-    for (const CentreLine& line : figure.body->lines) {
-        const Vec3 tip = map_point(to_view, line.path.end());
-        const PathPoint near = way.point(way.nearest(tip));
-        // Jaws, a tongue and a hood are not limbs.
-        if (near.along < std::min(0.85F * length, length - 4 * body.depth))
-            limb = std::max(limb, (distance(tip, near.at) - 1.5F * near.depth) / length);
-    }
-    evidence.needs(falls(limb, 0.015F, 0.05F), "it has limbs or fins");
-    evidence.needs(falls(share_astray(figure, way), 0.1F, 0.25F), "it is a ring or a frame, with no two ends");
-    const float tail = way.mean(0, 0.08F * length).depth / body.depth;
-    const float curved = rises(length / distance(way.start(), way.end()), 1.05F, 1.3F);
-    evidence.needs(0.2F + 0.8F * std::max(falls(tail, 0.65F, 0.9F), curved), "it does not taper to a tail");
-    // It looks where its head points, and most of it lies on the ground.
-    evidence.bearing =
-        way.direction(0.9F * length, length).z + leaning(way.end().z - way.start().z, 0.5F) +
-        1.5F * falls(way.mean(0.05F * length, 0.4F * length).at.y - figure.floor() - body.depth, 0, 0.15F);
-    return evidence;
-}
+}  // namespace
 
 void fit_serpentine(SkeletonBuilder& builder) {
     const Path whole = longest_way(builder.figure);
@@ -107,10 +65,5 @@ void fit_serpentine(SkeletonBuilder& builder) {
     }
     builder.leave_no_spares();
 }
-
-}  // namespace
-
-const PlanTemplate serpentine_plan{Plan::serpentine, "it is long and round, with no limbs", read_serpentine,
-                                   fit_serpentine};
 
 }  // namespace sinew::shape

@@ -1,5 +1,6 @@
-#include "skeleton/fit/arthropod.hpp"
-
+// Six or eight limbs: jointed and in pairs, as on an insect or a spider, or soft and in a ring, as on an octopus.
+#include "core/rotation.hpp"
+#include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
@@ -64,48 +65,6 @@ BugParts find_bug_parts(const Figure& figure, std::size_t pairs) {
     return parts;
 }
 
-float mass_of(const Path& path) {
-    float mass = 0;
-    for (int k = 0; k < 16; ++k) {
-        const float depth = path.point(path.length() * (static_cast<float>(k) + 0.5F) / 16).depth;
-        mass += depth * depth * path.length();
-    }
-    return mass;
-}
-
-}  // namespace
-
-Evidence read_arthropod(const Figure& figure, int pairs, int most_pairs) {
-    const std::vector<Choice> legs = rank_legs(figure);
-    const auto truth = [&](int rank) { return rank < static_cast<int>(legs.size()) ? legs[rank].truth : 0; };
-    Evidence evidence;
-    evidence.needs(std::sqrt(truth(pairs - 2)) * truth(pairs - 1),
-                   pairs == 3 ? "it has fewer than six legs" : "it has fewer than eight legs");
-    evidence.needs(1 - 0.7F * truth(most_pairs),
-                   pairs == 3 ? "it has more than six legs" : "it has more than ten legs");
-    if (legs.size() < 2) return evidence;
-
-    const BugParts parts = find_bug_parts(figure, pairs);
-    const Trunk& trunk = parts.trunk;
-    // The abdomen outweighs the head, feelers and claws point ahead, and knees are up.
-    evidence.bearing = 1.5F * leaning(std::log((mass_of(trunk.rear()) + 1e-5F) / (mass_of(trunk.front()) + 1e-5F)), 1);
-    float feelers = 0;
-    for (const Pair& pair : figure.pairs) {
-        const Limb& limb = pair.limb();
-        const bool leg = std::ranges::any_of(legs, [&](const Choice& choice) { return choice.pair == &pair; });
-        if (!leg)
-            feelers += roundness(limb) * rises(limb.shaft, 0.03F, 0.12F) *
-                       leaning(limb.tip().z - trunk.line.at((trunk.hips + trunk.chest) / 2).z, 0.2F);
-    }
-    evidence.bearing += leaning(feelers, 1);
-    for (const Choice& leg : parts.legs) {
-        const Path free = leg.pair->limb().free_part();
-        evidence.bearing +=
-            0.3F * leaning(free.at_share(0.5F).y - lerp(free.start(), free.end(), 0.5F).y, 0.1F * free.length());
-    }
-    return evidence;
-}
-
 void fit_arthropod(SkeletonBuilder& builder, int pairs) {
     const Figure& figure = builder.figure;
     const BugParts parts = find_bug_parts(figure, pairs);
@@ -135,6 +94,70 @@ void fit_arthropod(SkeletonBuilder& builder, int pairs) {
             continue;
         draw_chains(builder, pair, builder.find("wing_1_l") < 0 ? "wing" : "hindwing", 1, 1);
     }
+}
+
+/// The long, round lines about the hub of a body that has no left and right.
+std::vector<Path> find_tentacles(const Figure& figure) {
+    const Affine to_view = figure.space.from_body();
+    const float spacing = figure.space.spacing();
+    std::vector<Path> tentacles;
+    for (const CentreLine& line : figure.body->lines) {
+        const float exit =
+            line.path.first(line.fork, [&](const PathPoint& p) { return p.depth < 0.5F * figure.body->core_depth; });
+        const Limb limb = measure_limb(line.path, line.fork, exit, spacing);
+        if (limb.shaft > 0.25F && roundness(limb) > 0.7F) {
+            tentacles.push_back(
+                line.path.between(std::max(exit - 0.5F * figure.body->core_depth, 0.0F), line.path.length())
+                    .mapped(to_view));
+        }
+    }
+    return tentacles;
+}
+
+Vec3 hub_of(const std::vector<Path>& tentacles) {
+    Vec3 hub;
+    for (const Path& tentacle : tentacles) hub += tentacle.start() / static_cast<float>(tentacles.size());
+    return hub;
+}
+
+/// From 0 to 1: how much the tentacles are about eight limbs that grow from one place.
+float like_octopus(const Figure& figure, const std::vector<Path>& tentacles) {
+    const auto count = static_cast<float>(tentacles.size());
+    const Vec3 hub = hub_of(tentacles);
+    float spread = 0;
+    for (const Path& tentacle : tentacles) spread += distance(tentacle.start(), hub) / count;
+    return rises(count, 4.5F, 7) * falls(count, 10, 13) * falls(spread, 0.14F, 0.22F) *
+           (figure.body->symmetric ? 0.5F : 0.8F);
+}
+
+}  // namespace
+
+void fit_hexapod(SkeletonBuilder& builder) {
+    fit_arthropod(builder, 3);
+}
+
+void fit_octopod(SkeletonBuilder& builder) {
+    const Figure& figure = builder.figure;
+    std::vector<Path> tentacles = find_tentacles(figure);
+    const std::vector<Choice> legs = rank_legs(figure);
+    const float jointed = legs.size() < 4 ? 0 : std::sqrt(legs[2].truth) * legs[3].truth;
+    if (like_octopus(figure, tentacles) <= jointed) return fit_arthropod(builder, 4);
+    const Vec3 core = figure.ends.front().start();
+    const Vec3 hub = figure.space.sunk(hub_of(tentacles), core, 0.4F * figure.body->core_depth);
+    const Vec3 rise = normalized(core - hub + upward * 0.03F);
+    const Vec3 top = core + rise * figure.space.run(core, rise);
+    builder.chain({"hips", "head"}, {hub, lerp(hub, top, 0.35F), top}, -1);
+    std::ranges::sort(tentacles, {}, [&](const Path& tentacle) {
+        const Vec3 out = tentacle.at_share(0.2F) - hub;
+        return std::atan2(-out.x, -out.z);
+    });
+    for (std::size_t k = 0; k < tentacles.size(); ++k) {
+        const Path& tentacle = tentacles[k];
+        builder.numbered_chain("tentacle_" + std::to_string(k + 1),
+                               cut_evenly(tentacle, bones_in(tentacle.length(), 0.11F, 6)), 0,
+                               cross(tentacle.at_share(0.3F) - hub, -upward));
+    }
+    builder.leave_no_spares();
 }
 
 }  // namespace sinew::shape

@@ -1,0 +1,21 @@
+// The network says which limb is which and about where its joints are. The solid says exactly where.
+#pragma once
+
+#include "skeleton/label/labels.hpp"
+#include "skeleton/trace/figure.hpp"
+
+namespace sinew::shape {
+
+/// Puts left on +X and forelegs ahead, whichever way the user said that the body faces, and gives the two sides of a
+/// symmetric body the same joints.
+Labels tidy_labels(Labels labels, const Surface& surface);
+
+/// The traced limbs that run along the network's joints, cut short of anything that they hold. Where none does, because
+/// the limb is fused, robed or hidden, one is made from the joints. A side is empty only if the body lacks that limb.
+Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind);
+
+/// `point`, moved into the solid and across `axis` to the middle of the cross-section, wherever the skin is within
+/// `reach` on both sides.
+Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach);
+
+}  // namespace sinew::shape

@@ -1,0 +1,90 @@
+// What the network says of a body. tools/train/bodies.py lists its outputs in the same order.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/network/network.hpp"
+#include "surface/surface.hpp"
+#include "surface/surface_samples.hpp"
+
+namespace sinew::shape {
+
+enum class BodyClass : std::uint8_t {
+    biped,
+    quadruped,
+    hexapod,
+    octopod,
+    avian,
+    serpentine,
+    aquatic,
+    theropod,
+    dragon,
+    other,
+    none
+};
+inline constexpr std::size_t class_count = 11;
+
+/// A foreleg is an arm.
+enum class LimbKind : std::uint8_t { leg, arm, wing };
+
+/// A token's outputs: three offsets and a weight for each keypoint; its part; and its own opinion of the whole, which
+/// only training uses. The whole has a class and a view: upright after 0 to 3 quarter turns, or toppled.
+inline constexpr std::size_t keypoint_count = 2 + 6 * 4, part_count = 4 + 6 * 3, view_count = 5;
+inline constexpr std::size_t whole_outputs = class_count + view_count;
+inline constexpr std::size_t token_outputs = 4 * keypoint_count + part_count + whole_outputs;
+
+struct LimbLabel {
+    std::array<Vec3, 4> joints;  ///< Hip, knee, ankle and toe tip, or the same along an arm or a wing.
+    float presence = 0;          ///< How many tokens lie on it beyond its second joint.
+};
+
+/// Positions are in a view's space, where +X is left, +Y is up and +Z is forward.
+struct Labels {
+    std::array<float, class_count> classes{};  ///< The logarithms of their chances, but for a constant.
+    std::array<float, view_count> views{};     ///< Likewise.
+    Vec3 head, skull;                          ///< The head's joint, and its centre.
+    std::array<LimbLabel, 6> limbs;            ///< A right limb is held as its mirror image, as a traced one is.
+
+    [[nodiscard]] const LimbLabel& limb(LimbKind kind, std::size_t side) const {
+        return limbs[2 * static_cast<std::size_t>(kind) + side];
+    }
+    [[nodiscard]] float presence(LimbKind kind) const { return limb(kind, 0).presence + limb(kind, 1).presence; }
+    [[nodiscard]] bool has(LimbKind kind) const { return presence(kind) > 1.5F; }
+    [[nodiscard]] BodyClass likeliest() const {
+        return static_cast<BodyClass>(std::ranges::max_element(classes) - classes.begin());
+    }
+};
+
+/// One look at a body: unit vectors at right angles in its space, and which of several samplings of its surface.
+struct Pass {
+    Vec3 up, forward;
+    std::uint32_t sampling = 0;  ///< Odd ones see the mirror image.
+
+    bool operator==(const Pass&) const = default;
+};
+
+/// Runs the network on one surface, and never twice for the same pass.
+class Labeller {
+public:
+    Labeller(Backend& backend, const PointNetwork& network, const Surface& surface);
+
+    /// One result for each pass. New passes run side by side.
+    std::vector<Labels> label(std::span<const Pass> passes);
+
+    [[nodiscard]] std::span<const SurfaceSample> samples() const { return samples_; }
+
+private:
+    Backend& backend_;
+    const PointNetwork& network_;
+    std::vector<SurfaceSample> samples_;
+    std::vector<Pass> done_;
+    std::vector<Labels> results_;
+};
+
+Labels mean_of(std::span<const Labels> labels);
+
+}  // namespace sinew::shape
