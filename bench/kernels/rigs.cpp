@@ -8,7 +8,7 @@
 #include "bench/kernels/timed_backend.hpp"
 #include "datasets/creature.hpp"
 #include "kernels/parallel.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "sinew/rig.hpp"
 #include "skeleton/fit_model.hpp"
 #include "skinning/binding.hpp"

@@ -8,7 +8,7 @@
 
 #include "mechanism/clearance.hpp"
 #include "mechanism/find_machine.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 
 namespace sinew {
 namespace {
@@ -51,14 +51,14 @@ Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Threshold
             hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &machine::Violation::amount);
             gap = std::ranges::max(gap, clearance.separation(joint, end), {}, &machine::Violation::amount);
         }
-        const auto note = [&](const char* symptom, const machine::Violation& mishap, const std::string& what) {
-            std::optional<RigFinding> finding = judged(thresholds, symptom, mishap.amount);
+        const auto note = [&](const char* symptom, const machine::Violation& violation, const std::string& what) {
+            std::optional<RigFinding> finding = threshold_finding(thresholds, symptom, violation.amount);
             if (!finding) return;
             finding->joint = name(joint);
-            finding->position = mishap.position;
+            finding->position = violation.position;
             finding->pose = "sweep";
-            finding->setting = mishap.value;
-            finding->description = fmt::format("At {:.3g}{}, {}.", mishap.value, slides ? " units" : "°", what);
+            finding->setting = violation.value;
+            finding->description = fmt::format("At {:.3g}{}, {}.", violation.value, slides ? " units" : "°", what);
             diagnosis.findings.push_back(*finding);
         };
         note("parts_collide", hit, fmt::format("{} has passed through {}", name(hit.part), name(hit.other)));
@@ -66,7 +66,7 @@ Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Threshold
              fmt::format("{} is out of place on {} by {:.0f}% of the model's size", name(gap.part), name(gap.other),
                          100 * gap.amount));
     }
-    settle_verdict(diagnosis);
+    set_verdict(diagnosis);
     return diagnosis;
 }
 

@@ -8,7 +8,7 @@
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
 #include "quality/pose_test/structure_checks.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "skeleton/fit_model.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 #include "skinning/skin_model.hpp"
@@ -31,7 +31,7 @@ TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& m
         const Thresholds thresholds = complete_thresholds(options.thresholds);
         std::ranges::move(check_stored_skin(context, asset, mesh, rig.skeleton, influences, thresholds),
                           std::back_inserter(diagnosis.findings));
-        settle_verdict(diagnosis);
+        set_verdict(diagnosis);
     });
     return {asset, std::move(rig), std::move(diagnosis), std::move(skinning.repairs)};
 }

@@ -245,8 +245,8 @@ std::vector<NamedPose> named_poses(const Rig& rig) {
     for (const auto& [name, degrees] : {std::pair("bend_forward", 20.0F), std::pair("bend_back", -20.0F)}) {
         Pose& pose = poses.emplace_back(NamedPose{name, rest_pose(rig)}).pose;
         for (const int joint : rig.order) {
-            const JointAxes& lever = rig.axes[joint];
-            if (lever.carrier >= 0) pose.turns[joint] = rotation_about(lever.hinge, radians(degrees));
+            const JointAxes& axes = rig.axes[joint];
+            if (axes.carrier >= 0) pose.turns[joint] = rotation_about(axes.hinge, radians(degrees));
         }
     }
     return poses;
@@ -269,31 +269,31 @@ JointRange range_of(const Rig& rig, int joint) {
 }
 
 Vec3 twist_axis(const Rig& rig, int joint) {
-    const JointAxes& lever = rig.axes[joint];
-    const bool hand = lever.carrier >= 0 && rig.role(joint).is(BodyPart::hand);
-    return hand ? rig.axes[lever.carrier].along : lever.along;
+    const JointAxes& axes = rig.axes[joint];
+    const bool hand = axes.carrier >= 0 && rig.role(joint).is(BodyPart::hand);
+    return hand ? rig.axes[axes.carrier].along : axes.along;
 }
 
 std::vector<Quat> sweep_of(const Rig& rig, int joint) {
     const JointRange range = range_of(rig, joint);
-    const JointAxes& lever = rig.axes[joint];
+    const JointAxes& axes = rig.axes[joint];
     std::vector<Quat> turns;
     const auto add = [&](Vec3 axis, float angle) {
         if (std::abs(angle) > radians(5)) turns.push_back(rotation_about(axis, angle));
     };
     const bool backward = -range.least_bend > range.most_bend;
     const float fullest = backward ? range.least_bend : range.most_bend;
-    add(lever.hinge, fullest);
-    add(lever.hinge, fullest / 2);
-    add(lever.hinge, backward ? range.most_bend : range.least_bend);
+    add(axes.hinge, fullest);
+    add(axes.hinge, fullest / 2);
+    add(axes.hinge, backward ? range.most_bend : range.least_bend);
     const Role role = rig.role(joint);
-    const Vec3 across = cross(lever.hinge, lever.along), out = rig.left() * static_cast<float>(role.side);
+    const Vec3 across = cross(axes.hinge, axes.along), out = rig.left() * static_cast<float>(role.side);
     for (const float sign : {1.0F, -1.0F}) {
         // A limb that hangs has no room to swing in through the body.
         constexpr float most_inward = 0.2F;  // A sine.
         float sway = range.sway;
         while (sway > 0 && role.is(BodyPart::upper_arm, BodyPart::thigh) &&
-               dot(rotate(rotation_about(across, sign * sway), lever.along), out) < -most_inward) {
+               dot(rotate(rotation_about(across, sign * sway), axes.along), out) < -most_inward) {
             sway -= radians(5);
         }
         add(across, sign * std::max(sway, 0.0F));

@@ -62,10 +62,10 @@ void aim_bone(const Rig& rig, Pose& pose, int joint, Vec3 direction) {
 }
 
 float rest_bend(const Rig& rig, int joint) {
-    const JointAxes& lever = rig.axes[joint];
-    if (lever.carrier < 0) return 0;
-    const Vec3 above = rig.position(joint) - rig.position(lever.carrier);
-    return std::atan2(dot(cross(above, lever.along), lever.hinge), dot(above, lever.along));
+    const JointAxes& axes = rig.axes[joint];
+    if (axes.carrier < 0) return 0;
+    const Vec3 above = rig.position(joint) - rig.position(axes.carrier);
+    return std::atan2(dot(cross(above, axes.along), axes.hinge), dot(above, axes.along));
 }
 
 SwingTwist swing_and_twist(Quat turn, Vec3 along) {

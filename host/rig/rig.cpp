@@ -105,16 +105,16 @@ Rig analysed(Rig rig, const Mesh& mesh) {
     }
     // Feet are looked for under +Y, whichever way is up.
     const Vec3 up = std::exchange(rig.up, {0, 1, 0}), forward = std::exchange(rig.forward, {0, 0, 1});
-    SkinBounds flesh = skin_bounds_of(rig.skeleton, skin);
+    SkinBounds bounds = skin_bounds_of(rig.skeleton, skin);
     // A helper's skin is its parent's, or a repair would change what the skeleton is taken for.
     for (const Drive& drive : rig.drives) {
-        flesh.own[rig.skeleton.joints[drive.joint].parent].add(std::exchange(flesh.own[drive.joint], {}));
+        bounds.own[rig.skeleton.joints[drive.joint].parent].add(std::exchange(bounds.own[drive.joint], {}));
     }
-    find_carriers(rig, flesh, rig.source != RoleSource::notes && skin.weights != nullptr);
-    gather_skin_bounds(rig, flesh);
+    find_carriers(rig, bounds, rig.source != RoleSource::notes && skin.weights != nullptr);
+    gather_skin_bounds(rig, bounds);
     if (rig.source == RoleSource::structure) {
-        find_bones(rig, flesh);
-        roles_from_structure(rig, flesh);
+        find_bones(rig, bounds);
+        roles_from_structure(rig, bounds);
     } else if (rig.oriented) {
         rig.up = up;
         rig.forward = forward;
@@ -122,7 +122,7 @@ Rig analysed(Rig rig, const Mesh& mesh) {
         directions_from_roles(rig);
     }
     if (rig.plan == Plan::none) rig.plan = plan_from_roles(rig);
-    find_bones(rig, flesh);
+    find_bones(rig, bounds);
     find_hinges(rig);
     rig.oriented = true;
     return rig;

@@ -1,7 +1,7 @@
 #include "skinning/skin_model.hpp"
 
 #include "quality/pose_test/structure_checks.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/coarse_tests.hpp"
 
 namespace sinew {
@@ -26,7 +26,7 @@ Skinning skin_model(Context& context, const FittedModel& fitted, const WeightOpt
     if (!fitted.parts.others.empty()) return skinning;
 
     skinning.diagnosis = context.stage("tests", [&] {
-        if (!fitted.chains.empty()) test.subject.rig.skeleton = surface.frame.to_body(fitted.rig.skeleton);
+        if (!fitted.chains.empty()) test.skinned.rig.skeleton = surface.frame.to_body(fitted.rig.skeleton);
         Diagnosis diagnosis =
             diagnose_weights(backend, std::move(test), surface, solution.coarse.graph, skinning.weights, thresholds);
         std::ranges::move(

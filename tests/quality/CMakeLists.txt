@@ -2,7 +2,7 @@ add_library(sinew_planted_faults STATIC fault_sites.cpp planted_faults.cpp)
 target_link_libraries(sinew_planted_faults PUBLIC sinew_quality PRIVATE sinew_rig nlohmann_json::nlohmann_json)
 target_compile_options(sinew_planted_faults PRIVATE -O0)
 
-# build/sinew-faults FOLDER: the check on real models that docs/testing.md describes.
+# build/sinew-faults FOLDER: the check on real models that docs/benchmarks.md describes.
 add_executable(sinew-faults faults_main.cpp)
 target_link_libraries(sinew-faults PRIVATE sinew_planted_faults)
 target_compile_options(sinew-faults PRIVATE -O0)

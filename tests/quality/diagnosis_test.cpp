@@ -1,43 +1,43 @@
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
-#include "tests/quality/clinic.hpp"
+#include "tests/quality/rig_fixture.hpp"
 
 namespace sinew::test {
 namespace {
 
 /// A tube of radius 0.05 along Y, whose weights blend evenly over `blend` on each side of its middle.
-Subject tube(float blend) {
+SkinnedSurface tube(float blend) {
     constexpr std::uint32_t rings = 101, around = 48;
-    Subject subject;
+    SkinnedSurface skinned;
     const Skeleton skeleton{{{"a", "thigh_l", -1, {0, -0.5F, 0}}, {"b", "shin_l", 0, {}, {}, Vec3{0, 0.5F, 0}}}};
-    subject.rig = analysed({.skeleton = skeleton, .plan = Plan::biped, .oriented = true});
-    subject.rig.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
+    skinned.rig = analysed({.skeleton = skeleton, .plan = Plan::biped, .oriented = true});
+    skinned.rig.weights = {2, std::vector<std::uint16_t>(2 * rings * around), std::vector<float>(2 * rings * around)};
     for (std::uint32_t point = 0; point < rings * around; ++point) {
         const std::uint32_t ring = point / around, next = ring * around + (point + 1) % around;
         const float y = 0.01F * ring - 0.5F, angle = 2 * pi * (point % around) / around;
-        subject.points.push_back({0.05F * std::sin(angle), y, 0.05F * std::cos(angle)});
+        skinned.points.push_back({0.05F * std::sin(angle), y, 0.05F * std::cos(angle)});
         WeightRow row;
         add_weight(row, 1, std::clamp(0.5F + y / (2 * blend), 0.0F, 1.0F));
         add_weight(row, 0, std::clamp(0.5F - y / (2 * blend), 0.0F, 1.0F));
-        pack_row(row, subject.rig.weights, point);
+        pack_row(row, skinned.rig.weights, point);
         if (ring + 1 == rings) continue;
-        subject.triangles.insert(subject.triangles.end(),
+        skinned.triangles.insert(skinned.triangles.end(),
                                  {{point, next, next + around}, {point, next + around, point + around}});
     }
-    subject.shells.resize(subject.points.size());
-    prepare_subject(subject);
-    return subject;
+    skinned.shells.resize(skinned.points.size());
+    prepare_surface(skinned);
+    return skinned;
 }
 
-TEST_F(Clinic, ATubeLosesTheVolumeThatCalculusSays) {
+TEST_F(RigFixture, ATubeLosesTheVolumeThatCalculusSays) {
     for (const float blend : {0.1F, 0.2F}) {
-        const Subject subject = tube(blend);
-        const JointZone zone = make_zone(subject, 1, zone_triangles(subject)[1]);
-        EXPECT_TRUE(zone.fold.ring);
-        EXPECT_NEAR(zone.fold.radius, 0.05F, 1e-3F);
-        EXPECT_EQ(weight_noise(subject, zone), 0);
+        const SkinnedSurface skinned = tube(blend);
+        const JointRegion region = make_region(skinned, 1, region_triangles(skinned)[1]);
+        EXPECT_TRUE(region.fold.ring);
+        EXPECT_NEAR(region.fold.radius, 0.05F, 1e-3F);
+        EXPECT_EQ(weight_noise(skinned, region), 0);
         const Quat turns[] = {rotation_about({0, 1, 0}, pi / 2), rotation_about({1, 0, 0}, pi / 2)};
-        const std::vector<TrialResult> results = try_turns(*backend, subject, zone, turns);
+        const std::vector<RegionDistortion> results = measure_rotations(*backend, skinned, region, turns);
         // The mean of 2 s (1 - s) is a third, over a length of 2 × blend, against 4 radii. A bend wins half back.
         const float twisted = 2 * blend / 3 / 0.2F;
         EXPECT_NEAR(results[0].volume_lost, twisted, 0.02F);
@@ -45,7 +45,7 @@ TEST_F(Clinic, ATubeLosesTheVolumeThatCalculusSays) {
     }
 }
 
-TEST_F(Clinic, NoGeneratedRigFails) {
+TEST_F(RigFixture, NoGeneratedRigFails) {
     for (const char* plan : datasets::body_plans) {
         const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({plan, 0, 4000}))).diagnosis;
         EXPECT_NE(diagnosis.verdict, Verdict::fail) << plan << ": " << diagnosis.findings[0].description;
@@ -53,8 +53,8 @@ TEST_F(Clinic, NoGeneratedRigFails) {
     }
 }
 
-TEST_F(Clinic, FindsEachPlantedFaultAtItsJoint) {
-    const RigCheckup good = tested(asset_of(biped()));
+TEST_F(RigFixture, FindsEachPlantedFaultAtItsJoint) {
+    const RigTestResult good = tested(asset_of(biped()));
     for (const std::string& symptom : plantable_symptoms()) {
         const auto fault = plant_fault(context, good, symptom, 1);
         ASSERT_TRUE(fault) << symptom;
@@ -66,7 +66,7 @@ TEST_F(Clinic, FindsEachPlantedFaultAtItsJoint) {
     }
 }
 
-TEST_F(Clinic, ReportsFusedLimbsAsWebbing) {
+TEST_F(RigFixture, ReportsFusedLimbsAsWebbing) {
     const auto webs = [&](const datasets::Traits& traits) {
         const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({"biped", 0, 8000, traits}))).diagnosis;
         return std::ranges::count(diagnosis.findings, "webbing", &RigFinding::symptom);
@@ -75,7 +75,7 @@ TEST_F(Clinic, ReportsFusedLimbsAsWebbing) {
     EXPECT_GE(webs({{"fused", "yes"}}), 2);
 }
 
-TEST_F(Clinic, ASkeletonOffItsSkinIsOneFinding) {
+TEST_F(RigFixture, ASkeletonOffItsSkinIsOneFinding) {
     datasets::Creature creature = biped();
     for (Joint& joint : creature.skeleton.joints) {
         joint.position.z += 0.05F;
@@ -86,7 +86,7 @@ TEST_F(Clinic, ASkeletonOffItsSkinIsOneFinding) {
     EXPECT_EQ(std::ranges::count(diagnosis.findings, "wrong_pivot", &RigFinding::symptom), 0);
 }
 
-TEST_F(Clinic, CountsNewCrossingsAlikeOnAnyThreads) {
+TEST_F(RigFixture, CountsNewCrossingsAlikeOnAnyThreads) {
     const Asset asset = asset_of(datasets::make_creature({"biped", 0, 4000, {{"pose", "t"}}}));
     std::vector<std::size_t> counts[2];
     for (const int threads : {1, 2}) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <random>
 
-#include "quality/pose_test/checkup.hpp"
+#include "quality/pose_test/run_pose_tests.hpp"
 
 namespace sinew::test {
 
@@ -14,34 +14,34 @@ using Planting = std::optional<Asset>;
 /// One joint of a good rig. Places are in the body's space.
 struct Site {
     Context& context;
-    const Specimen& specimen;
-    const Subject& subject;
-    const Examination& examination;
+    const TestModel& model;
+    const SkinnedSurface& skinned;
+    const PoseMetrics& metrics;
     std::mt19937& dice;
     int joint, carrier;
     float radius;
     int partner = -1;  ///< Another joint that may be blamed.
 
     float random() { return static_cast<float>(dice() % 10'001) / 10'000; }
-    [[nodiscard]] Vec3 pivot() const { return subject.rig.position(joint); }
-    [[nodiscard]] const JointAxes& lever() const { return subject.rig.axes[joint]; }
-    [[nodiscard]] float bone() const { return distance(pivot(), lever().end); }
-    [[nodiscard]] float bone_above() const { return distance(pivot(), subject.rig.position(carrier)); }
-    [[nodiscard]] Role role() const { return subject.rig.role(joint); }
+    [[nodiscard]] Vec3 pivot() const { return skinned.rig.position(joint); }
+    [[nodiscard]] const JointAxes& axes() const { return skinned.rig.axes[joint]; }
+    [[nodiscard]] float bone() const { return distance(pivot(), axes().end); }
+    [[nodiscard]] float bone_above() const { return distance(pivot(), skinned.rig.position(carrier)); }
+    [[nodiscard]] Role role() const { return skinned.rig.role(joint); }
 
     /// The point's distance from the joint along the limb: below 0 toward the body.
     [[nodiscard]] float along(std::size_t point) const {
-        const Vec3 offset = subject.points[point] - pivot(),
-                   above = normalized(pivot() - subject.rig.position(carrier));
-        return dot(offset, dot(offset, above + lever().along) > 0 ? lever().along : above);
+        const Vec3 offset = skinned.points[point] - pivot(),
+                   above = normalized(pivot() - skinned.rig.position(carrier));
+        return dot(offset, dot(offset, above + axes().along) > 0 ? axes().along : above);
     }
 
     /// The points that the joint and its carrier mostly hold, within `reach` along the limb.
     [[nodiscard]] std::vector<std::uint32_t> points_within(float reach) const {
         std::vector<std::uint32_t> points;
-        for (std::uint32_t point = 0; point < subject.points.size(); ++point) {
-            if (subject.weight(joint, point) + subject.weight(carrier, point) > 0.5F &&
-                std::abs(along(point)) < reach && distance(subject.points[point], pivot()) < reach + 1.5F * radius) {
+        for (std::uint32_t point = 0; point < skinned.points.size(); ++point) {
+            if (skinned.weight(joint, point) + skinned.weight(carrier, point) > 0.5F &&
+                std::abs(along(point)) < reach && distance(skinned.points[point], pivot()) < reach + 1.5F * radius) {
                 points.push_back(point);
             }
         }
@@ -50,8 +50,8 @@ struct Site {
 
     /// Gives the joint `share` of what it and its carrier have of the point.
     void divide(Weights& weights, std::size_t point, float share) const {
-        const float both = subject.weight(joint, point) + subject.weight(carrier, point);
-        WeightRow row = unpack_row(subject.rig.weights, point);
+        const float both = skinned.weight(joint, point) + skinned.weight(carrier, point);
+        WeightRow row = unpack_row(skinned.rig.weights, point);
         std::erase_if(row, [&](auto entry) {
             return std::cmp_equal(entry.joint, joint) || std::cmp_equal(entry.joint, carrier);
         });
@@ -61,14 +61,15 @@ struct Site {
     }
 
     [[nodiscard]] Asset weighted(const Weights& welded) const {
-        return with_weights(context, specimen.asset, specimen.mesh, gather_rows(welded, specimen.welded));
+        return with_weights(context, model.asset, model.mesh, gather_rows(welded, model.welded));
     }
 
     /// A point on the joint's own bone that it mostly holds; or -1.
     int own_point() {
         std::vector<int> own;
-        for (std::size_t point = 0; point < subject.points.size(); ++point) {
-            if (subject.weight(joint, point) > 0.7F && examination.reach.homes[point] == joint) own.push_back(point);
+        for (std::size_t point = 0; point < skinned.points.size(); ++point) {
+            if (skinned.weight(joint, point) > 0.7F && metrics.bleeding.nearest_bones[point] == joint)
+                own.push_back(point);
         }
         return own.empty() ? -1 : own[dice() % own.size()];
     }
@@ -76,11 +77,11 @@ struct Site {
     /// A joint with skin of its own in another limb, or three or more joints away along the same one; or -1.
     int distant_joint(Vec3 place) {
         std::vector<int> found;
-        for (const int other : subject.rig.order) {
-            const JointAxes& theirs = subject.rig.axes[other];
-            const float gap = distance(place, nearest_on_segment(place, subject.rig.position(other), theirs.end));
+        for (const int other : skinned.rig.order) {
+            const JointAxes& theirs = skinned.rig.axes[other];
+            const float gap = distance(place, nearest_on_segment(place, skinned.rig.position(other), theirs.end));
             const bool kin = other == joint || other == carrier || theirs.carrier == joint || theirs.carrier == carrier;
-            if (!kin && examination.reach.held[other].share > 0.003F && gap > std::max(0.15F, 4 * radius)) {
+            if (!kin && metrics.bleeding.held[other].share > 0.003F && gap > std::max(0.15F, 4 * radius)) {
                 found.push_back(other);
             }
         }

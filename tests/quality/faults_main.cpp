@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <map>
 
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "tests/quality/planted_faults.hpp"
 
 namespace {
@@ -29,20 +29,20 @@ void try_model(const std::filesystem::path& file, const std::vector<std::string>
     const Asset asset = read_asset(context, file, {});
     if (!stored_skeleton(context, asset)) return;
     const Thresholds thresholds = complete_thresholds({});
-    const RigCheckup good = check_up(context, asset, flatten(context, asset), 4, thresholds);
+    const RigTestResult good = run_pose_tests(context, asset, flatten(context, asset), 4, thresholds);
     ++totals.verdicts[static_cast<int>(good.diagnosis.verdict)];
     if (good.diagnosis.verdict == Verdict::fail) {
         const RigFinding& worst = good.diagnosis.findings.front();
         fmt::print("{}: fails untouched: {} at {}\n", file.string(), worst.symptom, worst.joint);
     }
     // Each model gets its own draws, whatever else is in the folder.
-    seed += 1000 * (good.specimen ? good.specimen->mesh.triangles.size() : 0);
+    seed += 1000 * (good.model ? good.model->mesh.triangles.size() : 0);
     for (const std::string& symptom : symptoms) {
         for (unsigned site = 0; site < sites; ++site) {
             const auto fault = test::plant_fault(context, good, symptom, sites * seed + site);
             if (!fault) break;
-            const RigCheckup bad =
-                check_up(context, fault->asset, flatten(context, fault->asset), 4, thresholds, TestDepth::sweeps);
+            const RigTestResult bad =
+                run_pose_tests(context, fault->asset, flatten(context, fault->asset), 4, thresholds, TestDepth::sweeps);
             ++totals.scores[symptom].planted;
             if (test::shows(bad.diagnosis, symptom, fault->joints)) {
                 ++totals.scores[symptom].found;
@@ -52,8 +52,8 @@ void try_model(const std::filesystem::path& file, const std::vector<std::string>
             std::string instead;
             Thresholds keen = thresholds;
             keen[symptom].warn = 0;
-            for (const Complaint& near :
-                 bad.specimen ? judge(bad.specimen->subject, bad.examination, keen) : bad.complaints) {
+            for (const PoseFinding& near :
+                 bad.model ? pose_findings_of(bad.model->skinned, bad.metrics, keen) : bad.pose_findings) {
                 if (near.finding.symptom == symptom && near.finding.joint == fault->joints[0])
                     instead += fmt::format(" {:.3f}", near.finding.value);
             }

@@ -14,10 +14,10 @@ template <typename Edit>
 Planting edit_vertex(Site& site, const Edit& edit) {
     const int welded = site.own_point();
     if (welded < 0) return {};
-    const std::size_t point = std::ranges::find(site.specimen.welded, welded) - site.specimen.welded.begin();
-    const Piece& piece = *std::ranges::find_if(site.specimen.mesh.pieces,
+    const std::size_t point = std::ranges::find(site.model.welded, welded) - site.model.welded.begin();
+    const Piece& piece = *std::ranges::find_if(site.model.mesh.pieces,
                                                [&](const Piece& p) { return point < p.first_point + p.point_count; });
-    Document document = *site.specimen.asset.document;
+    Document document = *site.model.asset.document;
     Json& json = document.json;
     Json& attributes =
         json["meshes"][json["nodes"][piece.node]["mesh"].get<int>()]["primitives"][piece.primitive]["attributes"];
@@ -39,8 +39,8 @@ Planting edit_vertex(Site& site, const Edit& edit) {
 }
 
 Planting plant_bind_order(Site& site) {
-    Document document = *site.specimen.asset.document;
-    const std::vector<int> nodes = joint_nodes(site.context, site.specimen.asset);
+    Document document = *site.model.asset.document;
+    const std::vector<int> nodes = joint_nodes(site.context, site.model.asset);
     visit(document.json, "skins/*/joints/*", [&](Json& node) {
         if (node == nodes[site.joint] || node == nodes[site.carrier])
             node = nodes[site.joint] + nodes[site.carrier] - node.get<int>();
@@ -50,13 +50,13 @@ Planting plant_bind_order(Site& site) {
 
 /// Moves the joint by a twentieth of the body, or turns it by 25°, and leaves its bind matrix.
 Planting plant_rest_offset(Site& site) {
-    Document document = *site.specimen.asset.document;
-    const int node = joint_nodes(site.context, site.specimen.asset)[site.joint];
+    Document document = *site.model.asset.document;
+    const int node = joint_nodes(site.context, site.model.asset)[site.joint];
     const Hierarchy tree = hierarchy_of(document.json);
     const Quat turn = rotation_about({1, 0, 0}, radians(25));
     const NodeMatrix moved =
         site.dice() % 2 == 0
-            ? matrix_of(NodePose{.translation = {0.05 * site.subject.frame.length, 0, 0}}) * tree.world[node]
+            ? matrix_of(NodePose{.translation = {0.05 * site.skinned.frame.length, 0, 0}}) * tree.world[node]
             : tree.world[node] * matrix_of(NodePose{.rotation = {turn.x, turn.y, turn.z, turn.w}});
     set_pose(document.json["nodes"][node], pose_of(inverse(tree.world[tree.parent[node]]) * moved));
     return Asset{std::make_shared<const Document>(std::move(document))};
@@ -108,21 +108,21 @@ std::vector<std::string> plantable_symptoms() {
     return names;
 }
 
-std::optional<PlantedFault> plant_fault(Context& context, const RigCheckup& good, const std::string& symptom,
+std::optional<PlantedFault> plant_fault(Context& context, const RigTestResult& good, const std::string& symptom,
                                         unsigned seed) {
     constexpr float thinnest = 0.013F;  // In body lengths: a wrist, but not a finger.
-    if (!good.specimen) return std::nullopt;
-    const Subject& subject = good.specimen->subject;
-    const auto name = [&](int joint) { return subject.rig.skeleton.joints[joint].name; };
+    if (!good.model) return std::nullopt;
+    const SkinnedSurface& skinned = good.model->skinned;
+    const auto name = [&](int joint) { return skinned.rig.skeleton.joints[joint].name; };
     std::mt19937 dice(seed);
-    std::vector<int> joints = subject.rig.order;
+    std::vector<int> joints = skinned.rig.order;
     for (std::size_t k = joints.size(); k > 1; --k) std::swap(joints[k - 1], joints[dice() % k]);
     for (const int joint : joints) {
-        const Fold& fold = good.examination.joints[joint].fold;
-        const int carrier = subject.rig.skeleton.joints[joint].parent;
-        if (!fold.ring || fold.radius < thinnest || carrier < 0 || subject.rig.role(joint).empty()) continue;
+        const Fold& fold = good.metrics.joints[joint].fold;
+        const int carrier = skinned.rig.skeleton.joints[joint].parent;
+        if (!fold.ring || fold.radius < thinnest || carrier < 0 || skinned.rig.role(joint).empty()) continue;
         if (std::ranges::count(good.diagnosis.findings, name(joint), &RigFinding::joint) > 0) continue;
-        Site site{context, *good.specimen, subject, good.examination, dice, joint, carrier, fold.radius};
+        Site site{context, *good.model, skinned, good.metrics, dice, joint, carrier, fold.radius};
         const Planting planted =
             std::ranges::find(planters, symptom, [](auto& row) { return row.first; })->second(site);
         if (!planted) continue;

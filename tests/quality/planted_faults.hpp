@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "quality/pose_test/checkup.hpp"
+#include "quality/pose_test/run_pose_tests.hpp"
 
 namespace sinew::test {
 
@@ -19,7 +19,7 @@ struct PlantedFault {
 
 /// The rig of `good` with one fault, at a joint that `seed` picks among those that have no finding. Nothing if the rig
 /// has no place for it: a robot of rigid parts cannot collapse, and a ring of four vertices cannot be noisy.
-std::optional<PlantedFault> plant_fault(Context& context, const RigCheckup& good, const std::string& symptom,
+std::optional<PlantedFault> plant_fault(Context& context, const RigTestResult& good, const std::string& symptom,
                                         unsigned seed);
 
 /// Whether the diagnosis has the symptom at one of the joints.

@@ -3,7 +3,7 @@
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/rig_additions.hpp"
 #include "io/model.hpp"
-#include "tests/quality/clinic.hpp"
+#include "tests/quality/rig_fixture.hpp"
 #include "tests/support/check_rig.hpp"
 #include "tests/support/peers.hpp"
 #include "tests/support/programs.hpp"
@@ -25,8 +25,8 @@ Asset with_limb_clip(Context& context, const Asset& asset) {
     return with_clips(context, asset, {&clip, 1});
 }
 
-TEST_F(Clinic, RefinementMendsPlantedWeights) {
-    const RigCheckup good = tested(asset_of(biped()));
+TEST_F(RigFixture, RefinementMendsPlantedWeights) {
+    const RigTestResult good = tested(asset_of(biped()));
     for (const char* symptom : {"weight_bleeding", "stray_vertex", "jitter", "collapse", "candy_wrapper", "open_seam",
                                 "unweighted_vertex", "unnormalised_weights", "too_many_influences"}) {
         const auto fault = plant_fault(context, good, symptom, 1);
@@ -40,7 +40,7 @@ TEST_F(Clinic, RefinementMendsPlantedWeights) {
     }
 }
 
-TEST_F(Clinic, LoopsKeepTheSurfaceAndItsAttributes) {
+TEST_F(RigFixture, LoopsKeepTheSurfaceAndItsAttributes) {
     const auto fault = plant_fault(context, tested(asset_of(biped())), "too_few_loops", 1);
     ASSERT_TRUE(fault);
     // UVs that are linear in the position must still be so.
@@ -66,7 +66,7 @@ TEST_F(Clinic, LoopsKeepTheSurfaceAndItsAttributes) {
     for (std::size_t k = 0; k < after.points.size(); ++k) ASSERT_NEAR(uvs[2 * k + 1], after.points[k].y, 1e-5F);
 }
 
-TEST_F(Clinic, HelpersSaveVolumeAndAreMadeOnce) {
+TEST_F(RigFixture, HelpersSaveVolumeAndAreMadeOnce) {
     const Asset plain = asset_of(biped()), helped = repaired(plain, {"twist", "helpers"});
     EXPECT_EQ(outcomes.size(), 6U + 8U);
     for (const RepairOutcome& outcome : outcomes) {
@@ -84,7 +84,7 @@ TEST_F(Clinic, HelpersSaveVolumeAndAreMadeOnce) {
     EXPECT_EQ(repaired(helped, {"twist", "helpers"}).document, helped.document);
 }
 
-TEST_F(Clinic, TwistJointsCureTheWristThatAskedForThem) {
+TEST_F(RigFixture, TwistJointsCureTheWristThatAskedForThem) {
     const auto lost = [&](const Asset& asset) {
         const Diagnosis diagnosis = tested(asset).diagnosis;
         return std::ranges::find(diagnosis.joints, "hand_l", &JointMeasures::joint)->twist_volume_lost;
@@ -93,7 +93,7 @@ TEST_F(Clinic, TwistJointsCureTheWristThatAskedForThem) {
     EXPECT_LT(lost(repaired(plain, {"twist"})), 0.5F * lost(plain));
 }
 
-TEST_F(Clinic, AShinWithAHelperStillCarriesAFootThatHangsOnTheRoot) {
+TEST_F(RigFixture, AShinWithAHelperStillCarriesAFootThatHangsOnTheRoot) {
     datasets::Creature creature = biped();
     for (Joint& joint : creature.skeleton.joints) {
         if (joint.role.starts_with("foot")) joint.parent = 0;
@@ -112,7 +112,7 @@ TEST_F(Clinic, AShinWithAHelperStillCarriesAFootThatHangsOnTheRoot) {
     EXPECT_EQ(std::ranges::count(outcomes, "shin_l", &RepairOutcome::joint), 1);
 }
 
-TEST_F(Clinic, TheUsersBlendShapesAndTheirKeysSurviveEveryRepair) {
+TEST_F(RigFixture, TheUsersBlendShapesAndTheirKeysSurviveEveryRepair) {
     const auto fault = plant_fault(context, tested(asset_of(biped())), "too_few_loops", 1);
     ASSERT_TRUE(fault);
     const Mesh mesh = flatten(context, fault->asset);
@@ -145,7 +145,7 @@ TEST_F(Clinic, TheUsersBlendShapesAndTheirKeysSurviveEveryRepair) {
     check_valid_gltf({scratch / "mended.glb", scratch / "stripped.glb"});
 }
 
-TEST_F(Clinic, InBlenderATwistedForearmKeepsItsSectionAndABentElbowItsVolume) {
+TEST_F(RigFixture, InBlenderATwistedForearmKeepsItsSectionAndABentElbowItsVolume) {
     const Asset plain = with_limb_clip(context, asset_of(biped()));
     write_asset(context, plain, scratch / "plain.glb");
     write_asset(context, repaired(plain, {"twist", "correctives"}), scratch / "mended.glb");

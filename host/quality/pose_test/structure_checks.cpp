@@ -7,7 +7,7 @@
 
 #include "core/box.hpp"
 #include "io/gltf/skin_audit.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 
 namespace sinew {
 namespace {
@@ -31,13 +31,13 @@ std::string vertices_that(std::size_t count, const char* one, const char* many) 
     return count == 1 ? fmt::format("A vertex {}", one) : fmt::format("{} vertices {}", count, many);
 }
 
-struct FlawReading {
+struct FlawSummary {
     const char* symptom;
     float value;
     std::string description;
 };
 
-FlawReading read_flaw(const SkinFlaw& flaw, float size, int influences) {
+FlawSummary summarise_flaw(const SkinFlaw& flaw, float size, int influences) {
     using enum SkinFlaw::Kind;
     const auto count = static_cast<float>(flaw.count);
     const std::string have = vertices_that(flaw.count, "has", "have");
@@ -92,21 +92,20 @@ std::vector<RigFinding> check_stored_skin(Context& context, const Asset& asset, 
     std::vector<RigFinding> findings;
     const std::vector<SkinFlaw> flaws = audit_skin(context, asset, influences);
     if (flaws.empty()) return findings;
-    Box box;
-    for (const Vec3 point : mesh.points) box.add(point);
+    const Box box = bounding_box(mesh.points);
     for (const SkinFlaw& flaw : flaws) {
-        const FlawReading reading = read_flaw(flaw, std::max(box.longest_side(), 1e-30F), influences);
-        std::optional<RigFinding> finding = judged(thresholds, reading.symptom, reading.value);
+        const FlawSummary measured = summarise_flaw(flaw, std::max(box.longest_side(), 1e-30F), influences);
+        std::optional<RigFinding> finding = threshold_finding(thresholds, measured.symptom, measured.value);
         if (!finding) continue;
         const bool of_joint = flaw.kind >= SkinFlaw::Kind::misordered;
         finding->position = of_joint ? skeleton.joints[flaw.joint].position : mesh.points.at(flaw.point);
         finding->joint =
             skeleton.joints[flaw.joint >= 0 ? flaw.joint : nearest_joint(skeleton, finding->position)].name;
-        finding->description = reading.description;
-        // Many sound files are saved in a pose.
+        finding->description = measured.description;
+        // Many valid files are saved in a pose.
         if (flaw.kind == SkinFlaw::Kind::turned) {
             finding->severity = Verdict::warn;
-            finding->limit = std::min(finding->limit, thresholds.at(reading.symptom).warn);
+            finding->limit = std::min(finding->limit, thresholds.at(measured.symptom).warn);
         }
         findings.push_back(std::move(*finding));
     }
@@ -122,18 +121,18 @@ bool is_unposable(std::span<const RigFinding> findings) {
 std::vector<SeamGap> seam_gaps(const Mesh& mesh, std::span<const std::uint32_t> welded, const Weights& weights) {
     constexpr std::uint32_t none = 0xFFFFFFFF;
     std::vector<std::uint32_t> firsts(welded.size(), none);
-    std::vector<bool> disputed(welded.size());
+    std::vector<bool> inconsistent(welded.size());
     for (std::uint32_t point = 0; point < welded.size(); ++point) {
         std::uint32_t& first = firsts[welded[point]];
         if (first == none) first = point;
-        if (first != point && row_difference(weights, first, point).first > 0) disputed[welded[point]] = true;
+        if (first != point && row_difference(weights, first, point).first > 0) inconsistent[welded[point]] = true;
     }
-    // For each edge at a disputed place, the point that each of its triangles has there.
+    // For each edge at such a point, the unwelded point that each of its triangles uses there.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> edges;
     for (const Triangle& t : mesh.triangles) {
         for (const auto& [at, p, q] :
              {std::tuple(t.a, t.b, t.c), std::tuple(t.b, t.c, t.a), std::tuple(t.c, t.a, t.b)}) {
-            if (!disputed[welded[at]]) continue;
+            if (!inconsistent[welded[at]]) continue;
             for (const std::uint32_t other : {p, q}) edges[{welded[at], welded[other]}].push_back(at);
         }
     }
@@ -154,7 +153,7 @@ std::vector<RigFinding> check_seams(const Mesh& mesh, std::span<const std::uint3
     }
     std::vector<RigFinding> findings;
     for (const auto& [joint, seam] : widest) {
-        std::optional<RigFinding> finding = judged(thresholds, "open_seam", seam.width);
+        std::optional<RigFinding> finding = threshold_finding(thresholds, "open_seam", seam.width);
         if (!finding) continue;
         finding->joint = skeleton.joints[joint].name;
         finding->position = mesh.points[seam.point];

@@ -12,14 +12,14 @@ namespace sinew {
 std::vector<RigFinding> check_stored_skin(Context& context, const Asset& asset, const Mesh& mesh,
                                           const Skeleton& skeleton, int influences, const Thresholds& thresholds);
 
-/// Whether the findings leave no sense in posing the rig.
+/// Whether the findings make posing meaningless.
 bool is_unposable(std::span<const RigFinding> findings);
 
-/// A point of the mesh at which two triangles that share an edge would part. Things that merely touch may.
+/// A point at which two triangles that share an edge would separate. Parts that only touch at a vertex are allowed to.
 struct SeamGap {
     std::uint32_t point = 0;
     int joint = 0;    ///< On which the two sides differ most.
-    float width = 0;  ///< The share of their weight on which they differ.
+    float width = 0;  ///< The fraction of their weight on which they differ.
 };
 
 /// `weights` has a row for each point of `mesh`.

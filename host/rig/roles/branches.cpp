@@ -21,15 +21,15 @@ struct Mirror {
 };
 
 /// The joint on the other side that is most like this one, and how unlike they are, in body lengths.
-std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& flesh, std::span<const int> joints,
+std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& bounds, std::span<const int> joints,
                               const Mirror& mirror, int joint) {
-    const float size = flesh.box.longest_side();
-    const Lump& skin = flesh.carried[joint];
+    const float size = bounds.box.longest_side();
+    const SkinPatch& skin = bounds.carried[joint];
     const float side = mirror.side(skin.centre);
     std::pair<int, float> best{-1, Box::far};
     if (std::abs(side) < least_offset * size) return best;
     for (const int other : joints) {
-        const Lump& theirs = flesh.carried[other];
+        const SkinPatch& theirs = bounds.carried[other];
         if (mirror.side(theirs.centre) * side >= 0 || theirs.share > 3 * skin.share || skin.share > 3 * theirs.share) {
             continue;
         }
@@ -45,17 +45,17 @@ std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& flesh, std::span
 }
 
 /// The upright plane that pairs the most skin. Each pair of siblings proposes one.
-Mirror find_mirror(const Rig& rig, const SkinBounds& flesh, std::span<const int> joints) {
+Mirror find_mirror(const Rig& rig, const SkinBounds& bounds, std::span<const int> joints) {
     constexpr std::size_t most_mirrors = 24;
     constexpr float alike = 0.03F;
     constexpr float habit = 1.15F;  // Most files have X across the body.
-    Lump all;
-    for (const Lump& lump : flesh.own) all.add(lump);
+    SkinPatch all;
+    for (const SkinPatch& lump : bounds.own) all.add(lump);
     std::vector<Mirror> mirrors{{{1, 0, 0}, all.centre.x}};
     for (const int a : joints) {
         for (const int b : joints) {
             if (a >= b || rig.axes[a].carrier != rig.axes[b].carrier) continue;
-            const Vec3 first = flesh.carried[a].centre, second = flesh.carried[b].centre, gap = first - second;
+            const Vec3 first = bounds.carried[a].centre, second = bounds.carried[b].centre, gap = first - second;
             if (mirrors.size() == most_mirrors || !(std::abs(gap.y) < 0.2F * length(gap))) continue;
             const Vec3 normal = normalized({gap.x, 0, gap.z});
             mirrors.push_back({normal, dot(normal, lerp(first, second, 0.5F))});
@@ -66,19 +66,19 @@ Mirror find_mirror(const Rig& rig, const SkinBounds& flesh, std::span<const int>
     for (const Mirror& mirror : mirrors) {
         float paired = 0;
         for (const int joint : joints) {
-            const float unlike = twin_of(rig, flesh, joints, mirror, joint).second;
-            paired += std::max(0.0F, 1 - unlike / alike) * std::sqrt(flesh.own[joint].share);
+            const float unlike = twin_of(rig, bounds, joints, mirror, joint).second;
+            paired += std::max(0.0F, 1 - unlike / alike) * std::sqrt(bounds.own[joint].share);
         }
         paired *= std::abs(mirror.normal.x) > 0.99F ? habit : 1;
         if (paired > most) std::tie(most, best) = std::pair(paired, mirror);
     }
-    if (most == 0 && flesh.box.size().x > flesh.box.size().z) return {{0, 0, 1}, all.centre.z};
+    if (most == 0 && bounds.box.size().x > bounds.box.size().z) return {{0, 0, 1}, all.centre.z};
     if (std::abs(best.normal.x) > 0.9995F) best = {{1, 0, 0}, best.offset / best.normal.x};
     return best;
 }
 
 /// Several legs may hang on one short anchor.
-void add_offshoots(const Rig& rig, const SkinBounds& flesh, const Mirror& mirror, int root, LimbLayout& layout) {
+void add_offshoots(const Rig& rig, const SkinBounds& bounds, const Mirror& mirror, int root, LimbLayout& layout) {
     std::vector<int> legs;
     for (const int child : layout.children[root]) {
         if (layout.reaches[child] > 0.6F * layout.reaches[root]) legs.push_back(child);
@@ -87,8 +87,8 @@ void add_offshoots(const Rig& rig, const SkinBounds& flesh, const Mirror& mirror
     for (const int start : legs) {
         Branch limb{.joints = layout.longest_chain(rig, start),
                     .length = layout.reaches[start],
-                    .share = flesh.carried[start].share,
-                    .side = mirror.side(flesh.carried[start].centre) > 0 ? 1 : -1};
+                    .share = bounds.carried[start].share,
+                    .side = mirror.side(bounds.carried[start].centre) > 0 ? 1 : -1};
         limb.tip = rig.axes[limb.joints.back()].end;
         limb.lowest = limb.tip.y;
         for (const int joint : limb.joints) limb.lowest = std::min(limb.lowest, rig.position(joint).y);
@@ -125,7 +125,7 @@ std::vector<int> LimbLayout::longest_chain(const Rig& rig, int joint) const {
     return chain;
 }
 
-LimbLayout find_limbs(const Rig& rig, const SkinBounds& flesh) {
+LimbLayout find_limbs(const Rig& rig, const SkinBounds& bounds) {
     constexpr float twin_tolerance = 0.06F, lone_offset = 0.1F;  // In body lengths.
     LimbLayout layout{.children = std::vector<std::vector<int>>(rig.size()),
                       .reaches = std::vector<float>(rig.size()),
@@ -133,7 +133,7 @@ LimbLayout find_limbs(const Rig& rig, const SkinBounds& flesh) {
     std::vector<int> live;
     for (std::size_t k = rig.size(); k-- > 0;) {
         const int joint = rig.order[k], carrier = rig.axes[joint].carrier;
-        if (flesh.carried[joint].share == 0 || rig.axes[joint].driven) continue;
+        if (bounds.carried[joint].share == 0 || rig.axes[joint].driven) continue;
         live.push_back(joint);
         const Vec3 start = rig.position(joint);
         if (layout.children[joint].empty()) layout.reaches[joint] = distance(start, rig.axes[joint].end);
@@ -142,27 +142,27 @@ LimbLayout find_limbs(const Rig& rig, const SkinBounds& flesh) {
         const float reach = layout.reaches[joint] + distance(start, rig.position(carrier));
         layout.reaches[carrier] = std::max(layout.reaches[carrier], reach);
     }
-    std::ranges::stable_sort(live, std::greater{}, [&](int joint) { return flesh.carried[joint].share; });
+    std::ranges::stable_sort(live, std::greater{}, [&](int joint) { return bounds.carried[joint].share; });
     const auto heaviest = std::span(live).first(std::min(live.size(), most_twin_candidates));
-    const Mirror mirror = find_mirror(rig, flesh, heaviest);
+    const Mirror mirror = find_mirror(rig, bounds, heaviest);
     layout.across = mirror.normal;
 
     // A skeleton that never forks below its root is one line, however it coils.
     const bool line = std::ranges::all_of(
         live, [&](int joint) { return layout.children[joint].size() < (joint == live.front() ? 3U : 2U); });
-    const float size = flesh.box.longest_side();
+    const float size = bounds.box.longest_side();
     for (const int joint : rig.order) {
         const int carrier = rig.axes[joint].carrier;
-        if (flesh.carried[joint].share == 0 || rig.axes[joint].driven) continue;
+        if (bounds.carried[joint].share == 0 || rig.axes[joint].driven) continue;
         if (carrier >= 0 && !layout.central[carrier]) continue;
-        const bool twinned = twin_of(rig, flesh, heaviest, mirror, joint).second < twin_tolerance;
+        const bool twinned = twin_of(rig, bounds, heaviest, mirror, joint).second < twin_tolerance;
         // A limb that has lost its twin still branches off, where a coiled tail only carries on.
         const bool lone = carrier >= 0 && layout.children[carrier].size() > 1 &&
-                          std::abs(mirror.side(flesh.carried[joint].centre)) > lone_offset * size &&
+                          std::abs(mirror.side(bounds.carried[joint].centre)) > lone_offset * size &&
                           std::abs(mirror.side(rig.position(carrier))) < least_offset * 2 * size &&
-                          flesh.carried[joint].share < 0.25F;
+                          bounds.carried[joint].share < 0.25F;
         if ((twinned || lone) && !line) {
-            add_offshoots(rig, flesh, mirror, joint, layout);
+            add_offshoots(rig, bounds, mirror, joint, layout);
         } else {
             layout.central[joint] = true;
         }

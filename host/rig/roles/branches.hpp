@@ -30,6 +30,6 @@ struct LimbLayout {
 };
 
 /// Up is +Y.
-LimbLayout find_limbs(const Rig& rig, const SkinBounds& flesh);
+LimbLayout find_limbs(const Rig& rig, const SkinBounds& bounds);
 
 }  // namespace sinew

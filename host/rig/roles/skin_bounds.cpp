@@ -15,7 +15,7 @@ std::vector<float> point_areas(std::span<const Vec3> points, std::span<const Tri
     return areas;
 }
 
-void Lump::add(const Lump& other) {
+void SkinPatch::add(const SkinPatch& other) {
     if (!(other.share > 0)) return;
     share += other.share;
     centre = lerp(centre, other.centre, other.share / share);
@@ -23,7 +23,7 @@ void Lump::add(const Lump& other) {
 
 SkinBounds skin_bounds_of(const Skeleton& skeleton, const SkinView& skin) {
     const std::size_t count = skeleton.joints.size();
-    SkinBounds flesh{.own = std::vector<Lump>(count)};
+    SkinBounds bounds{.own = std::vector<SkinPatch>(count)};
     std::vector<float> areas = point_areas(skin.points, skin.triangles);
     const std::vector<Owner> owners =
         skin.weights == nullptr ? std::vector<Owner>{} : point_owners(skeleton, *skin.weights);
@@ -33,30 +33,30 @@ SkinBounds skin_bounds_of(const Skeleton& skeleton, const SkinView& skin) {
     const double total = std::accumulate(areas.begin(), areas.end(), 0.0);
     if (skin.weights == nullptr || !(total > 0 && std::isfinite(total))) {
         for (std::size_t joint = 0; joint < count; ++joint) {
-            flesh.own[joint] = {1.0F / static_cast<float>(count), skeleton.joints[joint].position};
-            flesh.box.add(flesh.own[joint].centre);
+            bounds.own[joint] = {1.0F / static_cast<float>(count), skeleton.joints[joint].position};
+            bounds.box.add(bounds.own[joint].centre);
         }
-        flesh.samples = flesh.own;
-        return flesh;
+        bounds.samples = bounds.own;
+        return bounds;
     }
     const std::size_t width = skin.weights->influences;
     for (std::size_t point = 0; point < areas.size(); ++point) {
         if (areas[point] == 0) continue;
-        const Lump sample{static_cast<float>(areas[point] / total), skin.points[point]};
-        flesh.samples.push_back(sample);
-        flesh.box.add(sample.centre);
+        const SkinPatch sample{static_cast<float>(areas[point] / total), skin.points[point]};
+        bounds.samples.push_back(sample);
+        bounds.box.add(sample.centre);
         for (std::size_t slot = point * width; slot < (point + 1) * width; ++slot) {
-            flesh.own[skin.weights->joints[slot]].add({sample.share * skin.weights->values[slot], sample.centre});
+            bounds.own[skin.weights->joints[slot]].add({sample.share * skin.weights->values[slot], sample.centre});
         }
     }
-    return flesh;
+    return bounds;
 }
 
-void gather_skin_bounds(const Rig& rig, SkinBounds& flesh) {
-    flesh.carried = flesh.own;
+void gather_skin_bounds(const Rig& rig, SkinBounds& bounds) {
+    bounds.carried = bounds.own;
     for (std::size_t k = rig.order.size(); k-- > 0;) {
         const int joint = rig.order[k], carrier = rig.axes[joint].carrier;
-        if (carrier >= 0) flesh.carried[carrier].add(flesh.carried[joint]);
+        if (carrier >= 0) bounds.carried[carrier].add(bounds.carried[joint]);
     }
 }
 

@@ -21,12 +21,12 @@ struct Standing {
     bool upright = false;
 };
 
-Standing stance_of(const Rig& rig, const SkinBounds& flesh, const LimbLayout& layout) {
+Standing stance_of(const Rig& rig, const SkinBounds& bounds, const LimbLayout& layout) {
     constexpr float least_share = 0.004F, least_length = 0.08F;  // Of the skin, and of the body's length.
     constexpr float floor_band = 0.14F;                          // Of its height.
-    Standing stance{.height = flesh.box.size().y};
+    Standing stance{.height = bounds.box.size().y};
     float front = -Box::far, back = Box::far;
-    for (const Lump& sample : flesh.samples) {
+    for (const SkinPatch& sample : bounds.samples) {
         front = std::max(front, dot(sample.centre, rig.forward));
         back = std::min(back, dot(sample.centre, rig.forward));
     }
@@ -34,11 +34,11 @@ Standing stance_of(const Rig& rig, const SkinBounds& flesh, const LimbLayout& la
     stance.upright = stance.height > 1.15F * stance.depth;
     for (const Branch& limb : layout.branches) {
         if (limb.side < 0 && limb.twin >= 0) continue;
-        if (limb.share < least_share || limb.length < least_length * flesh.box.longest_side()) continue;
+        if (limb.share < least_share || limb.length < least_length * bounds.box.longest_side()) continue;
         const LimbPair pair{&limb, limb.twin < 0 ? nullptr : &layout.branches[limb.twin],
                             rig.position(limb.joints.front())};
         const float lowest = std::min(limb.lowest, pair.other != nullptr ? pair.other->lowest : Box::far);
-        const bool stands = lowest - flesh.box.low.y < floor_band * stance.height && lowest < pair.root.y;
+        const bool stands = lowest - bounds.box.low.y < floor_band * stance.height && lowest < pair.root.y;
         (stands ? stance.legs : stance.others).push_back(pair);
     }
     // An upright body stands on its lowest pair alone, however long its arms or its coat.
@@ -59,13 +59,13 @@ Standing stance_of(const Rig& rig, const SkinBounds& flesh, const LimbLayout& la
 }
 
 /// Above 0 if the rig faces the way that it says. Toes point forward, and a head is higher and thicker than a tail.
-float facing_evidence(const Rig& rig, const SkinBounds& flesh, const Standing& stance) {
+float facing_evidence(const Rig& rig, const SkinBounds& bounds, const Standing& stance) {
     constexpr float habit = 0.5F;  // glTF asks that a model face +Z.
     float back = Box::far;
-    for (const Lump& sample : flesh.samples) back = std::min(back, dot(sample.centre, rig.forward));
-    Lump soles, ankles, fore, aft;
-    for (const Lump& sample : flesh.samples) {
-        const float up = (sample.centre.y - flesh.box.low.y) / stance.height;
+    for (const SkinPatch& sample : bounds.samples) back = std::min(back, dot(sample.centre, rig.forward));
+    SkinPatch soles, ankles, fore, aft;
+    for (const SkinPatch& sample : bounds.samples) {
+        const float up = (sample.centre.y - bounds.box.low.y) / stance.height;
         const float along = (dot(sample.centre, rig.forward) - back) / stance.depth;
         if (up < 0.04F) soles.add(sample);
         if (up > 0.07F && up < 0.18F) ankles.add(sample);
@@ -138,9 +138,9 @@ std::vector<int> path_down(const Rig& rig, int top, int joint) {
     return path;
 }
 
-void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, const Standing& stance) {
-    int hips = std::ranges::max(rig.order, {}, [&](int joint) { return flesh.carried[joint].share; });
-    while (flesh.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
+void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, const Standing& stance) {
+    int hips = std::ranges::max(rig.order, {}, [&](int joint) { return bounds.carried[joint].share; });
+    while (bounds.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
     rig.skeleton.joints[hips].role = name_of(BodyPart::hips);
 
     // The head is the most skin that lies far toward the front, or the top, and carries no main limb.
@@ -152,12 +152,12 @@ void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, con
     if (!stance.others.empty() && stance.legs.size() < 2) mark(stance.others.front());
     const Vec3 headward = stance.upright && !stance.legs.empty() ? rig.up : rig.forward + rig.up * 0.3F;
     int head = -1, tail = -1;
-    float most = 0, rearmost = 0.08F * flesh.box.longest_side();
+    float most = 0, rearmost = 0.08F * bounds.box.longest_side();
     for (const int joint : rig.order) {
         if (!layout.central[joint] || bears[joint] || joint == hips || !rig.carries(hips, joint)) continue;
-        const Vec3 offset = flesh.own[joint].centre - flesh.carried[hips].centre;
+        const Vec3 offset = bounds.own[joint].centre - bounds.carried[hips].centre;
         const float lead = std::max(0.0F, dot(offset, headward));
-        const float score = lead * lead * std::sqrt(flesh.own[joint].share);
+        const float score = lead * lead * std::sqrt(bounds.own[joint].share);
         if (score > most) std::tie(most, head) = std::pair(score, joint);
     }
     for (const int joint : rig.order) {
@@ -170,7 +170,7 @@ void name_trunk(Rig& rig, const SkinBounds& flesh, const LimbLayout& layout, con
     }
     // What leads may be a nose or a hat. The head is the joint on the way there that holds the most.
     const auto bulk = [&](int joint, int onward) {
-        return flesh.carried[joint].share - (onward < 0 ? 0 : flesh.carried[onward].share);
+        return bounds.carried[joint].share - (onward < 0 ? 0 : bounds.carried[onward].share);
     };
     if (head >= 0 && rig.plan != Plan::serpentine) {
         const std::vector<int> path = path_down(rig, hips, head);
@@ -243,14 +243,14 @@ void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
 
 }  // namespace
 
-void roles_from_structure(Rig& rig, const SkinBounds& flesh) {
-    const LimbLayout layout = find_limbs(rig, flesh);
+void roles_from_structure(Rig& rig, const SkinBounds& bounds) {
+    const LimbLayout layout = find_limbs(rig, bounds);
     rig.up = {0, 1, 0};
     rig.forward = cross(layout.across, rig.up);
-    Standing stance = stance_of(rig, flesh, layout);
+    Standing stance = stance_of(rig, bounds, layout);
     rig.plan = plan_of(rig, layout, stance);
-    if (facing_evidence(rig, flesh, stance) < 0) rig.forward = -rig.forward;
-    name_trunk(rig, flesh, layout, stance);
+    if (facing_evidence(rig, bounds, stance) < 0) rig.forward = -rig.forward;
+    name_trunk(rig, bounds, layout, stance);
     name_limbs(rig, layout, stance);
 }
 

@@ -5,6 +5,6 @@
 namespace sinew {
 
 /// Sets the plan, forward and roles of a rig that has its carriers and bones, from its shape alone. Up is +Y.
-void roles_from_structure(Rig& rig, const SkinBounds& flesh);
+void roles_from_structure(Rig& rig, const SkinBounds& bounds);
 
 }  // namespace sinew

@@ -7,9 +7,9 @@
 namespace sinew {
 namespace {
 
-void examine_again(Backend& backend, const Thresholds& thresholds, CoarseTest& test) {
-    test.examination = examine_joints(backend, test.subject, TestDepth::named_poses);
-    test.complaints = judge(test.subject, test.examination, thresholds);
+void remeasure(Backend& backend, const Thresholds& thresholds, CoarseTest& test) {
+    test.metrics = measure_joints(backend, test.skinned, TestDepth::named_poses);
+    test.pose_findings = pose_findings_of(test.skinned, test.metrics, thresholds);
 }
 
 /// Whether no point's weight on any joint differs by enough to change a measure.
@@ -34,20 +34,20 @@ CoarseTest test_coarse_weights(Backend& backend, const Rig& rig, const BodyFrame
     std::vector<Blend> nodes(graph.size());
     for (std::uint32_t node = 0; node < nodes.size(); ++node) nodes[node] = {{node, node, node}, {1, 0, 0}};
     CoarseTest test{{to_body(frame, analysed(rig)), frame, graph.positions, graph.triangles, graph.shells}};
-    test.subject.rig.weights = on_joints(
+    test.skinned.rig.weights = on_joints(
         backend.strongest(*backend.adopt(coarse.values, coarse.bones.size()), nodes, influences), coarse.bones);
-    prepare_subject(test.subject);
-    examine_again(backend, thresholds, test);
+    prepare_surface(test.skinned);
+    remeasure(backend, thresholds, test);
     return test;
 }
 
 std::vector<RepairOutcome> refine_coarse_weights(Backend& backend, const Thresholds& thresholds, CoarseTest& test,
                                                  CoarseWeights& coarse) {
-    const Weights solved = test.subject.rig.weights, &refined = test.subject.rig.weights;
+    const Weights solved = test.skinned.rig.weights, &refined = test.skinned.rig.weights;
     std::vector<RepairOutcome> outcomes =
-        refine_weights(backend, test.subject, thresholds, test.examination, test.complaints);
+        refine_weights(backend, test.skinned, thresholds, test.metrics, test.pose_findings);
     const std::size_t columns = coarse.bones.size(), width = solved.influences;
-    std::vector<std::size_t> column_of(test.subject.rig.size());
+    std::vector<std::size_t> column_of(test.skinned.rig.size());
     for (std::size_t column = 0; column < columns; ++column) column_of[coarse.bones[column].joint] = column;
     for (std::size_t node = 0; node < coarse.graph.size(); ++node) {
         if (same_row(solved, refined, node)) continue;
@@ -65,10 +65,10 @@ Diagnosis diagnose_weights(Backend& backend, CoarseTest test, const Surface& sur
     std::vector<std::uint32_t> firsts(surface.points.size()), picks(graph.size());
     for (std::size_t point = surface.welded.size(); point-- > 0;) firsts[surface.welded[point]] = point;
     std::ranges::transform(graph.points, picks.begin(), [&](std::uint32_t point) { return firsts[point]; });
-    const Weights tested = std::exchange(test.subject.rig.weights, gather_rows(weights, picks));
-    if (!nearly_equal(tested, test.subject.rig.weights)) examine_again(backend, thresholds, test);
-    examine_poses(backend, test.subject, test.examination);
-    return diagnosis_of(test.subject, test.examination, test.complaints);
+    const Weights tested = std::exchange(test.skinned.rig.weights, gather_rows(weights, picks));
+    if (!nearly_equal(tested, test.skinned.rig.weights)) remeasure(backend, thresholds, test);
+    measure_named_poses(backend, test.skinned, test.metrics);
+    return diagnosis_of(test.skinned, test.metrics, test.pose_findings);
 }
 
 }  // namespace sinew

@@ -1,23 +1,23 @@
 // The quick tests at the end of `rig`, on the coarse level where its weights are solved.
 #pragma once
 
-#include "quality/pose_test/judgement.hpp"
+#include "quality/pose_test/pose_findings.hpp"
 #include "skinning/coarse_weights.hpp"
 
 namespace sinew {
 
 /// A coarse level with weights on it, and the measures of each joint in every named pose.
 struct CoarseTest {
-    Subject subject;
-    Examination examination;
-    std::vector<Complaint> complaints;
+    SkinnedSurface skinned;
+    PoseMetrics metrics;
+    std::vector<PoseFinding> pose_findings;
 };
 
 /// Tests a solution. `rig` is in world space, and `thresholds` are complete.
 CoarseTest test_coarse_weights(Backend& backend, const Rig& rig, const BodyFrame& frame, const CoarseWeights& coarse,
                                int influences, const Thresholds& thresholds);
 
-/// Changes the solution where the test found fault, and keeps the test true of it.
+/// Refines the solution around each finding, and updates the test.
 std::vector<RepairOutcome> refine_coarse_weights(Backend& backend, const Thresholds& thresholds, CoarseTest& test,
                                                  CoarseWeights& coarse);
 

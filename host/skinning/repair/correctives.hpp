@@ -1,11 +1,11 @@
 #pragma once
 
-#include "quality/pose_test/checkup.hpp"
+#include "quality/pose_test/run_pose_tests.hpp"
 
 namespace sinew {
 
-/// Adds morph targets that give shoulders, hips, elbows and knees the shape that dual-quaternion skinning would, and
-/// their rules. Those that the specimen already has are made anew. `served` gets the joints, by their places in it.
-Asset with_correctives(Context& context, const Specimen& specimen, std::vector<int>& served);
+/// Adds morph targets, and their rules, that give shoulders, hips, elbows and knees the shape of dual-quaternion
+/// skinning. Existing ones are rebuilt. `changed` receives the joints that got some.
+Asset with_correctives(Context& context, const TestModel& model, std::vector<int>& changed);
 
 }  // namespace sinew

@@ -8,37 +8,37 @@
 #include "core/rotation.hpp"
 #include "io/gltf/rig_additions.hpp"
 #include "io/gltf/rig_notes.hpp"
-#include "skinning/repair/reweighing.hpp"
+#include "skinning/repair/weight_repair.hpp"
 
 namespace sinew {
 namespace {
 
 /// Marks the points that helpers must leave alone: those of `rigid` that follow one joint, and each shell that does.
-std::vector<bool> rigid_places(const Subject& subject, const std::vector<bool>& rigid) {
+std::vector<bool> rigid_places(const SkinnedSurface& skinned, const std::vector<bool>& rigid) {
     const auto only_joint = [&](std::size_t point) {
-        const std::size_t slot = point * subject.rig.weights.influences;
-        return subject.rig.weights.values[slot] == 1 ? subject.rig.weights.joints[slot] : -1;
+        const std::size_t slot = point * skinned.rig.weights.influences;
+        return skinned.rig.weights.values[slot] == 1 ? skinned.rig.weights.joints[slot] : -1;
     };
     std::map<std::uint32_t, int> shell_joints;
-    for (std::size_t point = 0; point < subject.points.size(); ++point) {
-        int& joint = shell_joints.try_emplace(subject.shells[point], only_joint(point)).first->second;
+    for (std::size_t point = 0; point < skinned.points.size(); ++point) {
+        int& joint = shell_joints.try_emplace(skinned.shells[point], only_joint(point)).first->second;
         if (joint != only_joint(point)) joint = -1;
     }
-    std::vector<bool> marked(subject.points.size());
+    std::vector<bool> marked(skinned.points.size());
     for (std::size_t point = 0; point < marked.size(); ++point) {
-        marked[point] = shell_joints[subject.shells[point]] >= 0 || (rigid[point] && only_joint(point) >= 0);
+        marked[point] = shell_joints[skinned.shells[point]] >= 0 || (rigid[point] && only_joint(point) >= 0);
     }
     return marked;
 }
 
-/// Helpers in the making. Their joint numbers carry on from the specimen's.
+/// The helpers to be added. Their indices follow the existing joints'.
 struct HelperPlan {
-    explicit HelperPlan(const Specimen& source)
-        : specimen(source), weights(source.subject.rig.weights), drives(source.rig.drives) {}
+    explicit HelperPlan(const TestModel& source)
+        : model(source), weights(source.skinned.rig.weights), drives(source.rig.drives) {}
 
     /// `rule` is the helper's but for its number, which is returned. One that the rig already has is used again.
     int add(int parent, const std::string& suffix, float along, Drive rule) {
-        const Rig& rig = specimen.rig;
+        const Rig& rig = model.rig;
         for (const Drive& own : rig.drives) {
             const bool alike = own.swing == rule.swing && (rule.swing != 1 || own.twist == rule.twist);
             if (alike && rig.axes[own.joint].carrier == parent) return own.joint;
@@ -57,29 +57,29 @@ struct HelperPlan {
     }
 
     [[nodiscard]] bool has(int parent, bool half_angle) const {
-        return std::ranges::any_of(specimen.rig.drives, [&](const Drive& drive) {
-            return specimen.rig.axes[drive.joint].carrier == parent && (drive.swing != 1) == half_angle;
+        return std::ranges::any_of(model.rig.drives, [&](const Drive& drive) {
+            return model.rig.axes[drive.joint].carrier == parent && (drive.swing != 1) == half_angle;
         });
     }
 
     Asset build(Context& context, int influences) const {
         if (joints.empty())
-            return with_weights(context, specimen.asset, specimen.mesh, mesh_weights(specimen, weights, influences));
+            return with_weights(context, model.asset, model.mesh, mesh_weights(model, weights, influences));
         std::vector<int> places;
-        const Asset jointed = with_joints(context, specimen.asset, joints, places);
-        Weights spread = mesh_weights(specimen, weights, influences);
+        const Asset jointed = with_joints(context, model.asset, joints, places);
+        Weights spread = mesh_weights(model, weights, influences);
         for (std::size_t slot = 0; slot < spread.joints.size(); ++slot) {
             if (spread.values[slot] > 0) spread.joints[slot] = places[spread.joints[slot]];
         }
-        RigNotes notes = stored_notes(context, specimen.asset);
+        RigNotes notes = stored_notes(context, model.asset);
         notes.drives = drives;
         for (Drive& drive : notes.drives) drive.joint = places[drive.joint];
         for (Corrective& corrective : notes.correctives) corrective.joint = places[corrective.joint];
-        return with_notes(context, with_weights(context, jointed, specimen.mesh, spread), notes);
+        return with_notes(context, with_weights(context, jointed, model.mesh, spread), notes);
     }
 
-    const Specimen& specimen;
-    Weights weights;  ///< For each of the subject's points.
+    const TestModel& model;
+    Weights weights;  ///< For each of the welded points.
     std::vector<Drive> drives;
     std::vector<Joint> joints;
 };
@@ -92,12 +92,12 @@ float take_weight(WeightRow& row, int joint, float share = 1) {
     return taken;
 }
 
-/// Skin between two stations that are turned an angle apart keeps the squared cosine of half that of its section. With
-/// four steps to the hand, 120° keeps 93%.
+/// Skin between two joints twisted by an angle keeps cos²(angle / 2) of its cross-section. With four steps, 120° keeps
+/// 93%.
 void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vector<bool>& rigid) {
     constexpr int stations = 4;
     constexpr float first = 0.1F, last = 0.7F;  // Along the bone: clear of the blends at its ends.
-    const Subject& subject = plan.specimen.subject;
+    const SkinnedSurface& skinned = plan.model.skinned;
     std::array<int, stations> joints{};
     for (int k = 0; k < stations; ++k) {
         const float share = static_cast<float>(k) / (forearm ? stations : stations - 1);
@@ -106,15 +106,15 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vec
                                           std::lerp(first, last, static_cast<float>(k) / (stations - 1)),
                                           {.twist = share, .next_twist = forearm ? share : 0});
     }
-    const JointAxes& lever = subject.rig.axes[bone];
-    for (std::size_t point = 0; point < subject.points.size(); ++point) {
-        if (rigid[point] || subject.weight(bone, point) == 0) continue;
+    const JointAxes& axes = skinned.rig.axes[bone];
+    for (std::size_t point = 0; point < skinned.points.size(); ++point) {
+        if (rigid[point] || skinned.weight(bone, point) == 0) continue;
         WeightRow row = unpack_row(plan.weights, point);
-        const float along = segment_parameter(subject.points[point], subject.rig.position(bone), lever.end);
+        const float along = segment_parameter(skinned.points[point], skinned.rig.position(bone), axes.end);
         float weight = take_weight(row, bone);
-        // A hand that reaches far up the forearm would wring it still.
-        if (forearm && lever.next >= 0)
-            weight += take_weight(row, lever.next, std::clamp((0.85F - along) / 0.25F, 0.0F, 1.0F));
+        // Hand weights far up the forearm would still pinch it, so take those too.
+        if (forearm && axes.next >= 0)
+            weight += take_weight(row, axes.next, std::clamp((0.85F - along) / 0.25F, 0.0F, 1.0F));
         const float place = std::clamp((along - first) / (last - first), 0.0F, 1.0F) * (stations - 1);
         const int below = std::min(static_cast<int>(place), stations - 2);
         add_weight(row, joints[below], weight * (static_cast<float>(below + 1) - place));
@@ -123,17 +123,17 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vec
     }
 }
 
-/// The helper takes as much from each side as the weaker side has, which leaves the joint's grip as it was.
+/// The helper takes the weaker side's weight from each side, which preserves the subtree weight.
 bool add_half_angle(HelperPlan& plan, int joint) {
-    const Subject& subject = plan.specimen.subject;
-    const auto count = static_cast<int>(subject.rig.size());
+    const SkinnedSurface& skinned = plan.model.skinned;
+    const auto count = static_cast<int>(skinned.rig.size());
     const auto follows = [&](int held) {
-        return subject.carries(joint, held < count ? held : plan.joints[held - count].parent);
+        return skinned.carries(joint, held < count ? held : plan.joints[held - count].parent);
     };
     int helper = -1;
-    for (std::size_t point = 0; point < subject.points.size(); ++point) {
-        const float grip = subject.grip(joint, point);
-        if (grip < 1e-3F || grip > 1 - 1e-3F) continue;
+    for (std::size_t point = 0; point < skinned.points.size(); ++point) {
+        const float subtree_weight = skinned.subtree_weight(joint, point);
+        if (subtree_weight < 1e-3F || subtree_weight > 1 - 1e-3F) continue;
         if (helper < 0)
             helper = plan.add(joint, "_half", 0, {.swing = 0.5F, .twist = plan.has(joint, false) ? 0 : 0.5F});
         WeightRow row = unpack_row(plan.weights, point);
@@ -147,10 +147,10 @@ bool add_half_angle(HelperPlan& plan, int joint) {
     return helper >= 0;
 }
 
-/// Twice the area that the zone's cut at `height` along the bone sweeps about the bone.
-float swept_area(const JointZone& zone, std::span<const Vec3> points, Vec3 origin, Vec3 axis, float height) {
+/// Twice the area that the region's cut at `height` along the bone sweeps about the bone.
+float swept_area(const JointRegion& region, std::span<const Vec3> points, Vec3 origin, Vec3 axis, float height) {
     float area = 0;
-    for (const Triangle& t : zone.triangles) {
+    for (const Triangle& t : region.triangles) {
         Vec3 enters, leaves;
         for (const auto& [from, to] : {std::pair(t.a, t.b), std::pair(t.b, t.c), std::pair(t.c, t.a)}) {
             const float before = dot(points[from] - origin, axis) - height,
@@ -165,26 +165,26 @@ float swept_area(const JointZone& zone, std::span<const Vec3> points, Vec3 origi
 
 }  // namespace
 
-std::vector<bool> rigid_points_of(const Specimen& specimen, std::span<const Vec3> points,
+std::vector<bool> rigid_points_of(const TestModel& model, std::span<const Vec3> points,
                                   const std::vector<bool>& rigid) {
-    const Subject& subject = specimen.subject;
-    std::vector<bool> marked(subject.points.size()), known(marked.size());
+    const SkinnedSurface& skinned = model.skinned;
+    std::vector<bool> marked(skinned.points.size()), known(marked.size());
     if (rigid.empty()) return marked;
     std::map<std::array<float, 3>, bool> by_position;
     for (std::size_t k = 0; k < points.size(); ++k) by_position[{points[k].x, points[k].y, points[k].z}] |= rigid[k];
     std::vector<std::uint32_t> front;
-    for (std::size_t k = 0; k < specimen.welded.size(); ++k) {
-        const Vec3 point = specimen.mesh.points[k];
+    for (std::size_t k = 0; k < model.welded.size(); ++k) {
+        const Vec3 point = model.mesh.points[k];
         const auto found = by_position.find({point.x, point.y, point.z});
         if (found == by_position.end()) continue;
-        known[specimen.welded[k]] = true;
-        if (found->second) front.push_back(specimen.welded[k]);
+        known[model.welded[k]] = true;
+        if (found->second) front.push_back(model.welded[k]);
     }
     while (!front.empty()) {
         const std::uint32_t point = front.back();
         front.pop_back();
         marked[point] = true;
-        for (const std::uint32_t next : subject.neighbours[point]) {
+        for (const std::uint32_t next : skinned.neighbours[point]) {
             if (!known[next]) front.push_back(next);
             known[next] = true;
         }
@@ -192,70 +192,69 @@ std::vector<bool> rigid_points_of(const Specimen& specimen, std::span<const Vec3
     return marked;
 }
 
-Asset with_twist_joints(Context& context, const Specimen& specimen, const std::vector<bool>& rigid, int influences,
-                        std::vector<int>& served) {
-    const Subject& subject = specimen.subject;
-    const std::vector<bool> kept = rigid_places(subject, rigid);
-    const Csr<std::uint32_t> zones = zone_triangles(subject);
-    HelperPlan plan(specimen);
-    for (const int joint : subject.rig.order) {
-        const Role role = subject.rig.role(joint);
+Asset with_twist_joints(Context& context, const TestModel& model, const std::vector<bool>& rigid, int influences,
+                        std::vector<int>& changed) {
+    const SkinnedSurface& skinned = model.skinned;
+    const std::vector<bool> kept = rigid_places(skinned, rigid);
+    const Csr<std::uint32_t> regions = region_triangles(skinned);
+    HelperPlan plan(model);
+    for (const int joint : skinned.rig.order) {
+        const Role role = skinned.rig.role(joint);
         if (!role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh) || plan.has(joint, false)) continue;
-        // A rigid part has nothing to wring.
-        const int next = subject.rig.axes[joint].next;
-        if (zones[joint].empty() && (next < 0 || zones[next].empty())) continue;
+        // A rigid part cannot pinch.
+        const int next = skinned.rig.axes[joint].next;
+        if (regions[joint].empty() && (next < 0 || regions[next].empty())) continue;
         for (Drive& drive : plan.drives) {
-            if (drive.swing != 1 && subject.helped(drive.joint) == joint) drive.twist = 0;
+            if (drive.swing != 1 && skinned.source_joint(drive.joint) == joint) drive.twist = 0;
         }
         add_twist_stations(plan, joint, role.is(BodyPart::forearm), kept);
-        served.push_back(joint);
+        changed.push_back(joint);
     }
-    return served.empty() ? specimen.asset : plan.build(context, influences);
+    return changed.empty() ? model.asset : plan.build(context, influences);
 }
 
-Asset with_half_angle_joints(Context& context, const Specimen& specimen, int influences, std::vector<int>& served) {
-    HelperPlan plan(specimen);
-    for (const int joint : specimen.rig.order) {
+Asset with_half_angle_joints(Context& context, const TestModel& model, int influences, std::vector<int>& changed) {
+    HelperPlan plan(model);
+    for (const int joint : model.rig.order) {
         const bool wanted =
-            specimen.rig.role(joint).is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh, BodyPart::shin);
-        if (wanted && !plan.has(joint, true) && add_half_angle(plan, joint)) served.push_back(joint);
+            model.rig.role(joint).is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::thigh, BodyPart::shin);
+        if (wanted && !plan.has(joint, true) && add_half_angle(plan, joint)) changed.push_back(joint);
     }
-    return served.empty() ? specimen.asset : plan.build(context, influences);
+    return changed.empty() ? model.asset : plan.build(context, influences);
 }
 
-Asset with_helpers_weighted(Context& context, const Specimen& specimen, const std::vector<bool>& rigid,
-                            int influences) {
-    const std::vector<bool> kept = rigid_places(specimen.subject, rigid);
-    HelperPlan plan(specimen);
-    for (const int joint : specimen.rig.order) {
-        if (plan.has(joint, false))
-            add_twist_stations(plan, joint, specimen.rig.role(joint).is(BodyPart::forearm), kept);
+Asset with_helpers_weighted(Context& context, const TestModel& model, const std::vector<bool>& rigid, int influences) {
+    const std::vector<bool> kept = rigid_places(model.skinned, rigid);
+    HelperPlan plan(model);
+    for (const int joint : model.rig.order) {
+        if (plan.has(joint, false)) add_twist_stations(plan, joint, model.rig.role(joint).is(BodyPart::forearm), kept);
     }
-    for (const int joint : specimen.rig.order) {
+    for (const int joint : model.rig.order) {
         if (plan.has(joint, true)) add_half_angle(plan, joint);
     }
     return plan.build(context, influences);
 }
 
-float section_kept(Backend& backend, const Subject& subject, int bone) {
+float section_kept(Backend& backend, const SkinnedSurface& skinned, int bone) {
     constexpr int cuts = 20;
-    const JointAxes& lever = subject.rig.axes[bone];
-    const bool by_hand = subject.rig.role(bone).is(BodyPart::forearm) && lever.next >= 0;
+    const JointAxes& axes = skinned.rig.axes[bone];
+    const bool by_hand = skinned.rig.role(bone).is(BodyPart::forearm) && axes.next >= 0;
     std::vector<std::uint32_t> triangles;
-    for (std::uint32_t index = 0; index < subject.triangles.size(); ++index) {
-        const Triangle& t = subject.triangles[index];
-        if (subject.grip(bone, t.a) + subject.grip(bone, t.b) + subject.grip(bone, t.c) > 0.75F)
+    for (std::uint32_t index = 0; index < skinned.triangles.size(); ++index) {
+        const Triangle& t = skinned.triangles[index];
+        if (skinned.subtree_weight(bone, t.a) + skinned.subtree_weight(bone, t.b) + skinned.subtree_weight(bone, t.c) >
+            0.75F)
             triangles.push_back(index);
     }
-    const JointZone zone = make_zone(subject, by_hand ? lever.next : bone, triangles);
-    const Quat turn = rotation_about(lever.along, radians(120));
-    const std::vector<Vec3> posed = pose_zone(backend, subject, zone, {&turn, 1});
-    const Vec3 origin = subject.rig.position(bone);
+    const JointRegion region = make_region(skinned, by_hand ? axes.next : bone, triangles);
+    const Quat turn = rotation_about(axes.along, radians(120));
+    const std::vector<Vec3> posed = pose_region(backend, skinned, region, {&turn, 1});
+    const Vec3 origin = skinned.rig.position(bone);
     float kept = 1;
     for (int cut = 3; cut <= cuts && !posed.empty(); ++cut) {
-        const float height = distance(origin, lever.end) * (static_cast<float>(cut) - 0.1F) / cuts;
-        const float rest = swept_area(zone, zone.points, origin, lever.along, height);
-        if (rest > 1e-6F) kept = std::min(kept, swept_area(zone, posed, origin, lever.along, height) / rest);
+        const float height = distance(origin, axes.end) * (static_cast<float>(cut) - 0.1F) / cuts;
+        const float rest = swept_area(region, region.points, origin, axes.along, height);
+        if (rest > 1e-6F) kept = std::min(kept, swept_area(region, posed, origin, axes.along, height) / rest);
     }
     return std::max(kept, 0.0F);
 }

@@ -1,17 +1,17 @@
-// Changes to the weights that lower what the pose tests measure.
+// Weight refinement driven by the pose tests.
 #pragma once
 
-#include "quality/pose_test/judgement.hpp"
+#include "quality/pose_test/pose_findings.hpp"
 
 namespace sinew {
 
-/// Changes the subject's weights round each complaint that weights can mend, and nowhere else. The examination and the
-/// complaints are brought up to date, but for the measures of whole poses and of self-intersection.
-std::vector<RepairOutcome> refine_weights(Backend& backend, Subject& subject, const Thresholds& thresholds,
-                                          Examination& examination, std::vector<Complaint>& complaints);
+/// Changes the weights around each finding that weights can fix, and nowhere else. `metrics` and `pose_findings` are
+/// updated, except for whole poses and self-intersection.
+std::vector<RepairOutcome> refine_weights(Backend& backend, SkinnedSurface& skinned, const Thresholds& thresholds,
+                                          PoseMetrics& metrics, std::vector<PoseFinding>& pose_findings);
 
-/// Sets how much of a point follows the joint, and keeps the proportions among its weights on either side. A point
-/// that is wholly on one side has nothing to scale, and stays.
-void set_grip(Subject& subject, int joint, std::size_t point, float grip);
+/// Sets a point's total weight on the joint's subtree, keeping the proportions inside and outside it. A point with
+/// weight on only one side is unchanged.
+void set_subtree_weight(SkinnedSurface& skinned, int joint, std::size_t point, float subtree_weight);
 
 }  // namespace sinew

@@ -5,9 +5,9 @@
 #include "animation/driven_clip.hpp"
 #include "io/encodings.hpp"
 #include "io/json/json_text.hpp"
-#include "quality/pose_test/checkup.hpp"
+#include "quality/pose_test/run_pose_tests.hpp"
 #include "quality/pose_test/structure_checks.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "quality/preview/pose_sheet.hpp"
 #include "skinning/repair/repairs.hpp"
 
@@ -56,18 +56,18 @@ TestedAsset test_and_repair(Context& context, const Model& model, int influences
             return with_repairs(context, model.asset, options.repairs, influences, thresholds, tested.repairs, rigid);
         });
     }
-    const RigCheckup checkup = context.stage("tests", [&] {
-        return check_up(context, tested.asset, repairs ? flatten(context, tested.asset) : model.mesh, influences,
-                        thresholds);
+    const RigTestResult result = context.stage("tests", [&] {
+        return run_pose_tests(context, tested.asset, repairs ? flatten(context, tested.asset) : model.mesh, influences,
+                              thresholds);
     });
     drop_repeated_warnings(context.warnings);
-    tested.diagnosis = checkup.diagnosis;
-    tested.rig = checkup.specimen ? checkup.specimen->rig : Rig{skeleton.value_or(Skeleton{})};
+    tested.diagnosis = result.diagnosis;
+    tested.rig = result.model ? result.model->rig : Rig{skeleton.value_or(Skeleton{})};
     if (!options.preview.empty()) {
         tested.preview = context.stage("preview", [&] {
-            return checkup.specimen ? preview_sheet(*context.backend, checkup.specimen->subject, checkup.examination,
-                                                    checkup.complaints, checkup.diagnosis)
-                                    : findings_sheet(checkup.diagnosis);
+            return result.model ? preview_sheet(*context.backend, result.model->skinned, result.metrics,
+                                                result.pose_findings, result.diagnosis)
+                                : findings_sheet(result.diagnosis);
         });
     }
     return tested;

@@ -1,4 +1,4 @@
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -114,7 +114,7 @@ Thresholds complete_thresholds(Thresholds given) {
     return given;
 }
 
-std::optional<RigFinding> judged(const Thresholds& thresholds, const std::string& symptom, float value) {
+std::optional<RigFinding> threshold_finding(const Thresholds& thresholds, const std::string& symptom, float value) {
     const Threshold& limit = thresholds.at(symptom);
     const bool fails = value > limit.fail;
     if (!fails && !(value > limit.warn)) return std::nullopt;
@@ -127,7 +127,7 @@ std::optional<RigFinding> judged(const Thresholds& thresholds, const std::string
                       .remedy = row.remedy};
 }
 
-void settle_verdict(Diagnosis& diagnosis) {
+void set_verdict(Diagnosis& diagnosis) {
     std::ranges::stable_sort(diagnosis.findings, std::greater{}, &RigFinding::severity);
     diagnosis.verdict = diagnosis.findings.empty() ? Verdict::pass : diagnosis.findings.front().severity;
 }

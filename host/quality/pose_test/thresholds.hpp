@@ -1,4 +1,4 @@
-// The table of symptoms: what each means, what causes and mends it, and when it counts.
+// The table of symptoms: default thresholds, causes and remedies.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,9 @@ std::vector<std::string> symptom_names();
 Thresholds complete_thresholds(Thresholds given);
 
 /// A finding with its severity, limit, cause and remedy, if `value` is above one of the symptom's thresholds.
-std::optional<RigFinding> judged(const Thresholds& thresholds, const std::string& symptom, float value);
+std::optional<RigFinding> threshold_finding(const Thresholds& thresholds, const std::string& symptom, float value);
 
 /// Sorts the findings, the worst first, and sets the verdict.
-void settle_verdict(Diagnosis& diagnosis);
+void set_verdict(Diagnosis& diagnosis);
 
 }  // namespace sinew

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "datasets/creature.hpp"
-#include "quality/pose_test/symptoms.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/repairs.hpp"
 #include "tests/quality/planted_faults.hpp"
 #include "tests/support/scratch.hpp"
@@ -13,15 +13,15 @@
 namespace sinew::test {
 
 /// Generated rigs, and the means to test and repair them.
-class Clinic : public testing::Test {
+class RigFixture : public testing::Test {
 protected:
     Asset asset_of(const datasets::Creature& creature) {
         write_glb(creature, scratch / "creature.glb", datasets::Skin::known);
         return read_asset(context, scratch / "creature.glb", {});
     }
 
-    RigCheckup tested(const Asset& asset, TestDepth depth = TestDepth::sweeps) {
-        return check_up(context, asset, flatten(context, asset), 4, thresholds, depth);
+    RigTestResult tested(const Asset& asset, TestDepth depth = TestDepth::sweeps) {
+        return run_pose_tests(context, asset, flatten(context, asset), 4, thresholds, depth);
     }
 
     Asset repaired(const Asset& asset, const std::vector<std::string>& repairs) {

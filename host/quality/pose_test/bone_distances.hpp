@@ -1,0 +1,39 @@
+// Distances from skin to bones, and between bones along the skeleton.
+#pragma once
+
+#include "quality/pose_test/skinned_surface.hpp"
+
+namespace sinew {
+
+/// The point of a bone that is closest to a point of the skin.
+struct BonePoint {
+    int joint = -1;
+    Vec3 position;
+    float gap = Box::far;
+    float cost = Box::far;  ///< The distance, with a penalty if the bone is in front of the surface.
+};
+
+/// Holds a reference to its argument.
+class BoneDistances {
+public:
+    explicit BoneDistances(const SkinnedSurface& skinned);
+
+    [[nodiscard]] BonePoint closest(int joint, std::size_t point) const;
+
+    /// The lowest-cost point on any of `joints`, or `best` if none is lower.
+    [[nodiscard]] BonePoint nearest(std::span<const int> joints, std::size_t point, BonePoint best) const;
+
+    /// The distance along the skeleton.
+    [[nodiscard]] float path_length(const BonePoint& from, const BonePoint& to) const;
+
+    /// The same, except that if one bone is an ancestor of the other, only the bones between them count.
+    [[nodiscard]] float chain_length(const BonePoint& from, const BonePoint& to) const;
+
+private:
+    const SkinnedSurface& skinned_;
+    Csr<Vec3> ends_;                              ///< For each joint, the tails of its segments.
+    std::vector<std::pair<Vec3, float>> bounds_;  ///< For each joint, a bounding sphere of its segments.
+    std::vector<Vec3> normals_;                   ///< For each point.
+};
+
+}  // namespace sinew

@@ -1,0 +1,60 @@
+// The measurements of the pose tests, before any threshold is applied.
+#pragma once
+
+#include <string>
+
+#include "quality/pose_test/joint_distortion.hpp"
+#include "quality/pose_test/weight_bleeding.hpp"
+#include "rig/named_poses.hpp"
+#include "sinew/diagnosis.hpp"
+
+namespace sinew {
+
+/// A measure's worst value, and the rotation that caused it.
+struct Peak {
+    float value = 0;
+    std::string pose;
+    Quat rotation;
+};
+
+struct JointMetrics {
+    JointMeasures measures;
+    Fold fold;
+    /// Volume loss. Beyond 90° it is divided by 1 - cos, so that it does not depend on how far the rest pose is from
+    /// the test pose.
+    Peak collapse, candy_wrapper;
+    Peak stretch, flips;
+    Peak crossing;  ///< The fraction of the skin that intersects other skin, and did not at rest.
+    float noise = 0;
+};
+
+enum class TestDepth {
+    named_poses,
+    sweeps,      ///< And each joint through its range.
+    everything,  ///< And self-intersection.
+};
+
+struct PoseMetrics {
+    TestDepth depth = TestDepth::named_poses;
+    std::vector<NamedPose> poses;
+    std::vector<PoseMeasures> pose_measures;
+    std::vector<JointMetrics> joints;
+    WeightBleeding bleeding;
+};
+
+PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDepth depth);
+
+/// The two steps of `measure_rig`: each joint alone, and then whole poses.
+PoseMetrics measure_joints(Backend& backend, const SkinnedSurface& skinned, TestDepth depth);
+void measure_named_poses(Backend& backend, const SkinnedSurface& skinned, PoseMetrics& metrics);
+
+/// Measures weight bleeding again, after weights have changed.
+void measure_bleeding(const SkinnedSurface& skinned, PoseMetrics& metrics);
+
+/// Measures one joint again, after its weights have changed. Self-intersection and bleeding are not updated.
+void measure_joint(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region, PoseMetrics& metrics);
+
+/// Marks the points with weight on a distant joint, which would distort every other measure.
+std::vector<bool> bleeding_points(const SkinnedSurface& skinned, const WeightBleeding& bleeding);
+
+}  // namespace sinew

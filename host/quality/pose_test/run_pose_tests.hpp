@@ -1,0 +1,32 @@
+// All the tests of a skinned asset, on its whole mesh.
+#pragma once
+
+#include <optional>
+
+#include "io/model.hpp"
+#include "quality/pose_test/pose_findings.hpp"
+
+namespace sinew {
+
+/// A skinned asset, ready to be tested or repaired.
+struct TestModel : SkinnedModel {
+    std::vector<std::uint32_t> welded;  ///< For each point of `mesh`, its index in `skinned`.
+    SkinnedSurface skinned;
+};
+
+/// Refuses an asset with no skin.
+TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh);
+
+struct RigTestResult {
+    Diagnosis diagnosis;
+    /// These are empty if the skin is too broken to pose.
+    std::optional<TestModel> model;
+    PoseMetrics metrics;
+    std::vector<PoseFinding> pose_findings;
+};
+
+/// `mesh` is the asset flattened, and `thresholds` are complete.
+RigTestResult run_pose_tests(Context& context, const Asset& asset, const Mesh& mesh, int influences,
+                             const Thresholds& thresholds, TestDepth depth = TestDepth::everything);
+
+}  // namespace sinew

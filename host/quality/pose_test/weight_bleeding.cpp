@@ -1,0 +1,204 @@
+#include "quality/pose_test/weight_bleeding.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/parallel.hpp"
+#include "quality/pose_test/bone_distances.hpp"
+
+namespace sinew {
+namespace {
+
+/// Smaller weights are ignored.
+constexpr float min_weight = 0.05F;
+
+/// Marks the points whose dominant joint is legitimate at any distance: those connected to its bone by skin that it
+/// also dominates, such as long hair, and nearby shells that it dominates alone, such as a sword.
+std::vector<bool> attached_points(const SkinnedSurface& skinned, const BoneDistances& distances,
+                                  std::span<const BonePoint> nearest_bones) {
+    constexpr float max_held_distance = 0.12F;  // In body lengths.
+    const std::size_t count = skinned.points.size();
+    constexpr int unseen = -1, mixed = -2;
+    std::vector<int> shell_joints(std::ranges::max(skinned.shells) + 1, unseen);
+    for (std::size_t point = 0; point < count; ++point) {
+        int& dominant_joint = shell_joints[skinned.shells[point]];
+        dominant_joint = dominant_joint == unseen || dominant_joint == skinned.dominant_joint(point)
+                             ? skinned.dominant_joint(point)
+                             : mixed;
+    }
+    std::vector<bool> attached(count);
+    std::vector<std::uint32_t> pending;
+    for (std::uint32_t point = 0; point < count; ++point) {
+        const int dominant_joint = skinned.dominant_joint(point);
+        attached[point] = nearest_bones[point].joint == dominant_joint ||
+                          (shell_joints[skinned.shells[point]] == dominant_joint &&
+                           distances.closest(dominant_joint, point).gap < max_held_distance);
+        if (attached[point]) pending.push_back(point);
+    }
+    while (!pending.empty()) {
+        const std::uint32_t point = pending.back();
+        pending.pop_back();
+        for (const std::uint32_t other : skinned.neighbours[point]) {
+            if (attached[other] || skinned.dominant_joint(other) != skinned.dominant_joint(point)) continue;
+            attached[other] = true;
+            pending.push_back(other);
+        }
+    }
+    return attached;
+}
+
+/// For each point, the nearest bone with significant weight, unless another bone is much nearer.
+std::vector<BonePoint> anchors_of(const SkinnedSurface& skinned, const BoneDistances& distances,
+                                  std::span<const BonePoint> nearest_bones) {
+    const Weights& weights = skinned.rig.weights;
+    std::vector<BonePoint> anchors(nearest_bones.size());
+    for (std::size_t point = 0; point < nearest_bones.size(); ++point) {
+        for (std::size_t slot = point * weights.influences, end = slot + weights.influences;
+             slot < end && weights.values[slot] > 0.15F; ++slot) {
+            const int joint = skinned.source_joint(weights.joints[slot]);
+            const BonePoint closest =
+                joint == nearest_bones[point].joint ? nearest_bones[point] : distances.closest(joint, point);
+            if (closest.cost < std::min(anchors[point].cost, 1.5F * nearest_bones[point].cost + 1e-6F))
+                anchors[point] = closest;
+        }
+    }
+    return anchors;
+}
+
+/// A wing or fin, whose skin is meant to continue into the body.
+constexpr int membrane = -2;
+
+/// For each joint, the first joint of the limb that it is in; or -1 on the trunk, or `membrane`.
+std::vector<int> limb_roots(const Rig& rig) {
+    std::vector<int> roots(rig.size(), -1);
+    for (const int joint : rig.order) {
+        const Role role = rig.role(joint);
+        const int carrier = rig.axes[joint].carrier;
+        if (carrier >= 0) roots[joint] = roots[carrier];
+        // On four legs, the upper bones lie within the flank.
+        const bool sunk = role.is(BodyPart::clavicle, BodyPart::pelvis) ||
+                          (rig.plan != Plan::biped && role.is(BodyPart::upper_arm, BodyPart::thigh));
+        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke))
+            roots[joint] = membrane;
+        if (roots[joint] == -1 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
+    }
+    return roots;
+}
+
+std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistances& distances,
+                               std::span<const BonePoint> anchors, std::span<const SkinPatch> carried) {
+    constexpr float min_path_length = 0.2F;  // In body lengths: more than between two fingers.
+    constexpr float detour = 3;              // More than round an armpit or a crotch.
+    const std::vector<int> limbs = limb_roots(skinned.rig);
+    std::map<std::pair<int, int>, Webbing> webs;
+    for (const Triangle& t : skinned.triangles) {
+        for (const auto& [from, to, third] :
+             {std::tuple(t.a, t.b, t.c), std::tuple(t.b, t.c, t.a), std::tuple(t.c, t.a, t.b)}) {
+            const BonePoint &one = anchors[from], &other = anchors[to];
+            if (one.joint < 0 || other.joint < 0 || limbs[one.joint] == limbs[other.joint]) continue;
+            if (limbs[one.joint] == membrane || limbs[other.joint] == membrane) continue;
+            const float direct = one.gap + other.gap + distance(skinned.points[from], skinned.points[to]) / 2;
+            // Against a wide trunk every path is relatively short, so compare with the limb's thickness.
+            const BonePoint& limb = limbs[one.joint] < 0 ? other : one;
+            const bool along_flank = skinned.rig.plan == Plan::biped &&
+                                     std::min(limbs[one.joint], limbs[other.joint]) < 0 &&
+                                     distance(limb.position, skinned.rig.position(limbs[limb.joint])) >
+                                         std::max(min_path_length / 3, detour * limb.gap);
+            if (!along_flank && distances.path_length(one, other) < std::max(min_path_length, detour * direct))
+                continue;
+            const auto [joint, trunk] = std::ranges::minmax(
+                {one.joint, other.joint}, {}, [&](int k) { return std::tuple(limbs[k] < 0, carried[k].share, k); });
+            Webbing& web = webs.try_emplace({joint, trunk}, Webbing{joint, trunk}).first->second;
+            const Vec3 middle = lerp(skinned.points[from], skinned.points[to], 0.5F);
+            const float piece = distance(middle, skinned.points[third]) / 3;
+            web.length += piece;
+            if (web.length > 0) web.centre = lerp(web.centre, middle, piece / web.length);
+            web.points.insert(web.points.end(), {from, to});
+        }
+    }
+    std::vector<Webbing> found;
+    found.reserve(webs.size());
+    for (auto& entry : webs) found.push_back(std::move(entry.second));
+    return found;
+}
+
+void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distances,
+                      std::span<const BonePoint> nearest_bones, WeightBleeding& bleeding) {
+    constexpr float min_path_length = 0.08F;  // In body lengths.
+    constexpr float web_radius = 0.12F;       // Bleeding this near a web is attributed to the web.
+    const Weights& weights = skinned.rig.weights;
+    const std::vector<bool> attached = attached_points(skinned, distances, nearest_bones);
+    for (std::uint32_t point = 0; point < nearest_bones.size(); ++point) {
+        const BonePoint& nearest_bone = nearest_bones[point];
+        if (skinned.areas[point] == 0) continue;
+        for (std::size_t first = std::size_t{point} * weights.influences, slot = first;
+             slot < first + weights.influences && weights.values[slot] > min_weight; ++slot) {
+            const int joint = skinned.source_joint(weights.joints[slot]);
+            if (joint == nearest_bone.joint || (slot == first && attached[point])) continue;
+            const BonePoint closest = distances.closest(joint, point);
+            if (closest.cost < 2.5F * nearest_bone.cost ||
+                distances.chain_length(nearest_bone, closest) < std::max(min_path_length, 2 * nearest_bone.gap))
+                continue;
+            // For attached skin, measure from its dominant joint instead of the nearest bone.
+            if (attached[point] && skinned.dominant_joint(point) != nearest_bone.joint &&
+                distances.chain_length(distances.closest(skinned.dominant_joint(point), point), closest) <
+                    std::max(min_path_length, 2 * nearest_bone.gap)) {
+                continue;
+            }
+            const auto explains = [&](const Webbing& web) {
+                const auto near = [&](int end) {
+                    return distances.chain_length({end, skinned.rig.position(end)}, closest) == 0;
+                };
+                return distance(web.centre, skinned.points[point]) < web_radius && (near(web.joint) || near(web.other));
+            };
+            if (std::ranges::any_of(bleeding.webs, explains)) continue;
+            const auto has_weight = [&](std::uint32_t other) { return skinned.weight(joint, other) > min_weight; };
+            const bool isolated =
+                weights.values[slot] > 0.5F && std::ranges::none_of(skinned.neighbours[point], has_weight);
+            bleeding.far_weights.push_back({point, joint, weights.values[slot], nearest_bone.joint, isolated});
+        }
+    }
+}
+
+}  // namespace
+
+WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned) {
+    const Rig& rig = skinned.rig;
+    const std::size_t count = skinned.points.size(), width = skinned.rig.weights.influences;
+    SkinBounds bounds{.own = std::vector<SkinPatch>(rig.size())};
+    for (std::size_t slot = 0; slot < count * width; ++slot) {
+        bounds.own[skinned.source_joint(skinned.rig.weights.joints[slot])].add(
+            {skinned.areas[slot / width] * skinned.rig.weights.values[slot], skinned.points[slot / width]});
+    }
+    gather_skin_bounds(rig, bounds);
+    std::vector<int> weighted, unweighted;
+    for (const int joint : rig.order) {
+        if (rig.axes[joint].driven || !rig.skeleton.joints[joint].deforms) continue;
+        if (bounds.own[joint].share > 0) weighted.push_back(joint);
+        if (bounds.carried[joint].share == 0) unweighted.push_back(joint);
+    }
+    const BoneDistances distances(skinned);
+    std::vector<BonePoint> nearest_bones(count);
+    std::vector<int> wanted(count);
+    parallel_each(count, 2048, [&](std::size_t point) {
+        nearest_bones[point] =
+            distances.nearest(weighted, point, distances.closest(skinned.dominant_joint(point), point));
+        wanted[point] = distances.nearest(unweighted, point, {.cost = 0.4F * nearest_bones[point].cost}).joint;
+    });
+
+    WeightBleeding bleeding{.held = bounds.own, .unmoved = std::vector<SkinPatch>(rig.size())};
+    for (std::size_t point = 0; point < count; ++point) {
+        bleeding.nearest_bones.push_back(nearest_bones[point].joint);
+        int top = wanted[point];
+        if (top < 0) continue;
+        while (rig.axes[top].carrier >= 0 && bounds.carried[rig.axes[top].carrier].share == 0) {
+            top = rig.axes[top].carrier;
+        }
+        bleeding.unmoved[top].add({skinned.areas[point], skinned.points[point]});
+    }
+    bleeding.webs = find_webs(skinned, distances, anchors_of(skinned, distances, nearest_bones), bounds.carried);
+    find_far_weights(skinned, distances, nearest_bones, bleeding);
+    return bleeding;
+}
+
+}  // namespace sinew
