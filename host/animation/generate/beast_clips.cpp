@@ -57,7 +57,7 @@ void waddle(const Actor& actor, Pose& pose, float phase) {
 void fold_wings(const Rig& rig, Pose& pose) {
     for (const SidedChain& wing : chains_of(rig, {BodyPart::wing})) {
         const Vec3 span = normalized(span_of(rig, wing.joints));
-        const float spread = eased(std::hypot(span.x, std::max(span.y, 0.0F)), 0.5F, 0.8F);
+        const float spread = smoothstep(std::hypot(span.x, std::max(span.y, 0.0F)), 0.5F, 0.8F);
         const Quat level = rotation_between(span, {wing.side, 0, 0});
         const Quat folded = tilt({0, wing.side * 72, 0}) * tilt({55, 0, 0}) * level;
         pose.turns[wing.joints.front()] = mixed_turn({}, folded, spread);

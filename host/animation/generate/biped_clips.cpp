@@ -213,8 +213,8 @@ Performance biped_jump(const Actor& actor, const Tempo& tempo) {
         // The legs push and brake hardest when they are nearly straight, so the flight's speed carries on.
         const auto pushed = [](float from, float to, float x) { return std::pow((x - from) / (to - from), 2.0F); };
         float squat = 0;
-        if (t < leaves) squat = t < 0.26F ? eased(t, 0.03F, 0.26F) : 1 - pushed(0.26F, leaves, t);
-        if (t > lands) squat = 0.85F * (t > 0.75F ? eased(t, 1, 0.75F) : 1 - pushed(0.75F, lands, t));
+        if (t < leaves) squat = t < 0.26F ? smoothstep(t, 0.03F, 0.26F) : 1 - pushed(0.26F, leaves, t);
+        if (t > lands) squat = 0.85F * (t > 0.75F ? smoothstep(t, 1, 0.75F) : 1 - pushed(0.75F, lands, t));
         pose.shift = Vec3{0, height * arc(t) - 0.27F * squat, -0.11F * squat} * actor.leg_length;
         body.trunk(pose, {20 * squat, 0, 0}, {16 * squat - 5 * arc(t), 0, 0}, {12 * squat - 6 * arc(t), 0, 0}, t);
         const float swing = keyed(t, {{0, 0}, {0.24F, -45}, {0.44F, 115}, {0.72F, 45}, {1, 0}});
@@ -241,7 +241,7 @@ Performance biped_wave(const Actor& actor, const Tempo& tempo) {
     const UpperBody body(actor);
     const float waving = body.has_right_arm() ? -1 : 1;
     const auto trunk = [&](Pose& pose, float t) {
-        const float up = eased(t, 0, 0.22F) * eased(t, 1, 0.78F);
+        const float up = smoothstep(t, 0, 0.22F) * smoothstep(t, 1, 0.78F);
         pose.shift.x = -waving * 0.025F * actor.leg_length * up;
         body.trunk(pose, {0, 0, -waving * up}, {-2 * up, 0, 5 * waving * up}, {-2 * up, 0, -4 * waving * up}, t);
         body.arms(pose, [&](float side) {
@@ -274,7 +274,7 @@ Performance biped_turn(const Actor& actor, const Tempo& tempo) {
         const float swung = std::max(0.0F, (cycle - duty) / (1 - duty));
         Step made = neutral_step(leg, t, scale);
         // Toes stay turned out, so that the feet never cross.
-        made.yaw = sweep * (0.5F + eased(swung) / duty - cycle / duty + 0.3F * static_cast<float>(leg.side));
+        made.yaw = sweep * (0.5F + smoothstep(swung, 0, 1) / duty - cycle / duty + 0.3F * static_cast<float>(leg.side));
         const Vec3 ankle = leg.ankle.point + made.place;
         made.place += map_point(pivoted(tilt({0, made.yaw, 0}), centre), ankle) - ankle;
         made.air = std::sin(pi * swung);

@@ -104,8 +104,8 @@ Performance snake_idle(const Actor& actor, const Tempo& tempo) {
     Performance loop = open_loop(actor, tempo, 4, [&](Pose& pose, float t) {
         // The middle lies still, while the head looks about and the tail twitches.
         for (const Vertebra& bone : backbone.bones) {
-            const float yaw = 14 * eased(bone.place, 0.35F, 0) * rise(t + bone.place) +
-                              16 * eased(bone.place, 0.7F, 1) * rise(2 * t - 2 * bone.place);
+            const float yaw = 14 * smoothstep(bone.place, 0.35F, 0) * rise(t + bone.place) +
+                              16 * smoothstep(bone.place, 0.7F, 1) * rise(2 * t - 2 * bone.place);
             set_world_turn(actor.rig, pose, bone.joint, tilt({0, yaw, 0}));
         }
     });
@@ -123,11 +123,11 @@ Performance snake_slither(const Actor& actor, const Tempo& tempo) {
             // A coil is laid out straight and flat, but a raised head stays raised.
             const Vec3 way = bone.headward;
             const float level = std::hypot(way.x, way.z);
-            const float heading = std::atan2(way.x, way.z) / radians(1) * eased(level, 0.3F, 0.6F);
+            const float heading = std::atan2(way.x, way.z) / radians(1) * smoothstep(level, 0.3F, 0.6F);
             const Quat facing = tilt({0, -heading, 0});
             const Quat flat =
-                mixed_turn({}, rotation_between(rotate(facing, way), {0, 0, 1}), eased(bone.place, 0.2F, 0.4F));
-            const float steadied = 0.35F + 0.65F * eased(bone.place, 0, 0.2F);
+                mixed_turn({}, rotation_between(rotate(facing, way), {0, 0, 1}), smoothstep(bone.place, 0.2F, 0.4F));
+            const float steadied = 0.35F + 0.65F * smoothstep(bone.place, 0, 0.2F);
             return tilt({0, swing * steadied * rise(t - waves * bone.place), 0}) * flat * facing;
         });
     });
@@ -154,7 +154,7 @@ Performance bird_fly(const Actor& actor, const Tempo& tempo) {
             const Vec3 span = normalized(span_of(rig, wing.joints));
             const Vec3 out{wing.side * std::max(std::abs(span.x), 0.8F), 0, std::max(span.z, -0.4F)};
             // A wing that was modelled folded shares its skin with the flank, so it only flutters.
-            const float freedom = 0.55F + 0.45F * eased(std::hypot(span.x, span.y), 0.4F, 0.7F);
+            const float freedom = 0.55F + 0.45F * smoothstep(std::hypot(span.x, span.y), 0.4F, 0.7F);
             const Quat spread = tilt({0.3F * lean, 0, 0}) * mixed_turn({}, rotation_between(span, out), freedom);
             for (std::size_t k = 0; k < wing.joints.size(); ++k) {
                 // The hand lags behind the arm, leads with its edge going down, and is drawn back going up.

@@ -44,7 +44,7 @@ void reach_footing(const Rig& rig, Pose& pose, const Leg& leg, const Footing& fo
     const Vec3 hip = posed_joint(rig, pose, leg.upper);
     const Vec3 from = leg.ankle.point - rig.position(leg.upper), to = footing.ankle - hip;
     // A sprawled leg rows about the vertical, and so keeps its knee up.
-    const float sprawl = leg.foot < 0 ? eased(std::hypot(from.x, from.z) / leg.reach, 0.2F, 0.5F) : 0;
+    const float sprawl = leg.foot < 0 ? smoothstep(std::hypot(from.x, from.z) / leg.reach, 0.2F, 0.5F) : 0;
     const float rowing = std::atan2(cross(from, to).y, from.x * to.x + from.z * to.z) / radians(1);
     set_world_turn(rig, pose, leg.upper, tilt({0, std::lerp(yaw, rowing, sprawl), 0}));
     if (leg.lower < 0) {
@@ -196,7 +196,7 @@ void set_gait(const Actor& actor, const Gait& gait, Footwork& footwork) {
         } else {
             // Hermite's curve, which leaves and meets the floor at about the floor's own speed.
             const float t = (cycle - gait.duty) / (1 - gait.duty), slope = std::min((1 - gait.duty) / gait.duty, 1.2F);
-            ahead = eased(t) - 0.5F - slope * t * (1 - t) * (1 - 2 * t);
+            ahead = smoothstep(t, 0, 1) - 0.5F - slope * t * (1 - t) * (1 - 2 * t);
             step.air = std::max(1e-3F, std::sin(pi * std::pow(t, 0.75F)));
             step.place.y = gait.lift * size * std::sin(pi * std::pow(t, 0.85F));
             step.pitch = keyed(t, {{0, gait.toe_off}, {0.2F, 1.25F * gait.toe_off}, {0.95F, -gait.heel_strike}});

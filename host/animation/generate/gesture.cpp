@@ -13,16 +13,11 @@ float crest(float phase) {
     return std::cos(2 * pi * phase);
 }
 
-float eased(float x, float from, float to) {
-    const float t = std::clamp((x - from) / (to - from), 0.0F, 1.0F);
-    return t * t * (3 - 2 * t);
-}
-
 float keyed(float phase, std::initializer_list<std::pair<float, float>> keys) {
     std::pair last = *keys.begin();
     if (phase <= last.first) return last.second;
     for (const auto& key : keys) {
-        if (phase < key.first) return std::lerp(last.second, key.second, eased(phase, last.first, key.first));
+        if (phase < key.first) return std::lerp(last.second, key.second, smoothstep(phase, last.first, key.first));
         last = key;
     }
     return last.second;

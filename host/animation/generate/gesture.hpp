@@ -6,15 +6,13 @@
 #include <initializer_list>
 
 #include "animation/generate/actor.hpp"
+#include "core/smoothstep.hpp"
 
 namespace sinew::motion {
 
 /// The sine and cosine of whole turns.
 float rise(float phase);
 float crest(float phase);
-
-/// From 0 to 1 as `x` goes from `from` to `to`, with no jolt at either end.
-float eased(float x, float from = 0, float to = 1);
 
 /// Eases through these (phase, value) keys, and holds still beyond them.
 float keyed(float phase, std::initializer_list<std::pair<float, float>> keys);

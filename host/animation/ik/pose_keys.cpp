@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "animation/generate/gesture.hpp"
+#include "core/smoothstep.hpp"
 
 namespace sinew::motion {
 
@@ -12,7 +12,7 @@ PoseKey key_at(std::span<const PoseKey> keys, float time) {
     if (next == keys.begin()) return keys.front();
     if (next == keys.end()) return keys.back();
     PoseKey key = *(next - 1);
-    const float share = eased(time, key.time, next->time);
+    const float share = smoothstep(time, key.time, next->time);
     key.time = time;
     key.shift = lerp(key.shift, next->shift, share);
     for (std::size_t k = 0; k < key.angles.size(); ++k) key.angles[k] = lerp(key.angles[k], next->angles[k], share);

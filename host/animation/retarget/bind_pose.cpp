@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "io/gltf/accessors.hpp"
+#include "io/gltf/skin_data.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 
@@ -48,11 +48,11 @@ BindPose in_bind_pose(const Asset& asset) {
     const Json& json = asset.document->json;
     const Json& skins = list(json, "skins");
     const auto skin = std::ranges::max_element(skins, {}, [](const Json& each) { return list(each, "joints").size(); });
-    if (skin == skins.end() || index_member(*skin, "inverseBindMatrices") < 0) return {asset};
-    const std::vector<float> numbers = read_floats(*asset.document, index_member(*skin, "inverseBindMatrices"));
+    if (skin == skins.end()) return {asset};
+    const std::vector<NodeMatrix> matrices = read_inverse_binds(*asset.document, *skin);
     std::map<int, NodeMatrix> unbind;
-    for (std::size_t k = 0; k < list(*skin, "joints").size(); ++k) {
-        const NodeMatrix matrix = matrix_of(&numbers[16 * k]);
+    for (std::size_t k = 0; k < matrices.size(); ++k) {
+        const NodeMatrix& matrix = matrices[k];
         // Some tools write the identity for a joint that holds no skin.
         if (is_invertible(matrix) && matrix != NodeMatrix{}) unbind[list(*skin, "joints")[k].get<int>()] = matrix;
     }

@@ -31,7 +31,7 @@ void settle_body(const Actor& actor, std::span<const FootTrack> tracks, Pose& po
         most = std::max(most, error - aloft * lifted * actor.leg_length);
         room = std::min(room, error + track.heights[frame] - lowest + give_of(actor.rig, pose, *track.leg));
     }
-    if (!tracks.empty()) pose.shift.y -= std::min(most, room) * eased(lowest / actor.leg_length, 0.5F, 0.15F);
+    if (!tracks.empty()) pose.shift.y -= std::min(most, room) * smoothstep(lowest / actor.leg_length, 0.5F, 0.15F);
 }
 
 /// While a foot is down it may stand anywhere, but must move only as the source's does. So what is to be undone is
@@ -55,7 +55,7 @@ std::vector<Vec3> foot_mends(const Actor& actor, const FootTrack& track, const P
         contacts.emplace_back(first, end - 1);
     }
     const auto nearness = [&](std::size_t a, std::size_t b) {
-        return eased(std::abs(performance.times[a] - performance.times[b]), fading, 0);
+        return smoothstep(std::abs(performance.times[a] - performance.times[b]), fading, 0);
     };
     for (const auto& [first, last] : contacts) {
         for (std::size_t k = first; k-- > 0 && !down(k);) mends[k] += mends[first] * nearness(k, first);
@@ -99,7 +99,7 @@ void mend_leg(const Rig& rig, Pose& pose, const Leg& leg, Vec3 mend) {
 }  // namespace
 
 float contact_of(const Actor& actor, float height) {
-    return eased(height / actor.leg_length, 0.07F, 0.02F);
+    return smoothstep(height / actor.leg_length, 0.07F, 0.02F);
 }
 
 float height_error(const Actor& actor, const Pose& pose, const FootTrack& track, std::size_t frame) {

@@ -5,7 +5,7 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "animation/retarget/rest_from_motion.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/humanoid_map.hpp"
+#include "io/vrm/humanoid.hpp"
 #include "io/gltf/skeleton_copies.hpp"
 #include "io/model.hpp"
 
@@ -24,10 +24,11 @@ Asset with_bare_skin(const Asset& asset, std::span<const Clip> clips) {
             if (channel.property != Animated::morph_weights) moves[channel.node] = true;
         }
     }
-    const auto humanoid = humanoid_roles(json);
+    std::vector<int> humanoid = humanoid_nodes(json);
+    std::erase(humanoid, -1);
     for (const int node : tree.order) {
         if (tree.parent[node] >= 0 && moves[tree.parent[node]]) moves[node] = true;
-        if (!humanoid.empty()) moves[node] = humanoid.contains(node);
+        if (!humanoid.empty()) moves[node] = std::ranges::count(humanoid, node) > 0;
         const Json& stored = json["nodes"][node];
         if (moves[node] && !is_tip_marker(stored) && !stored.contains("camera"))
             append(json["skins"][0], "joints", node);

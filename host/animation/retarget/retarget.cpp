@@ -137,7 +137,7 @@ Performance retarget(Context& context, const MotionSource& source, const Clip& c
         if (tracks.empty()) continue;
         const float theirs = std::min(0.0F, lowest_height(from.trunk_skin, recording[k])) * scale;
         const float ours = lowest_height(target.trunk_skin, joint_motions(target.rig, poses[k]));
-        const float lying = eased(rotate(world_turn(target.rig, poses[k], target.hips), {0, 1, 0}).y, 0.7F, 0.3F);
+        const float lying = smoothstep(rotate(world_turn(target.rig, poses[k], target.hips), {0, 1, 0}).y, 0.7F, 0.3F);
         poses[k].shift.y += lying * std::max(0.0F, theirs - deepest * target.leg_length - ours);
     }
     return performance;

@@ -12,6 +12,9 @@ namespace sinew {
 /// Only the channels that are `wanted`, given their node and property, if that is set.
 Clip read_clip(const Document& document, const Json& animation, const std::function<bool(int, Animated)>& wanted = {});
 
+/// As glTF stores it.
+Json channel_target(const Channel& channel);
+
 void add_channels(Document& document, Json& animation, std::span<const Channel> channels);
 
 /// Each node's own transform at this time.

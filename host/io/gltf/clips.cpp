@@ -68,6 +68,10 @@ Clip read_clip(const Document& document, const Json& animation, const std::funct
     return clip;
 }
 
+Json channel_target(const Channel& channel) {
+    return {{"node", channel.node}, {"path", animated_names[static_cast<int>(channel.property)]}};
+}
+
 void add_channels(Document& document, Json& animation, std::span<const Channel> channels) {
     std::map<std::vector<float>, int> inputs;
     for (const Channel& channel : channels) {
@@ -88,8 +92,7 @@ void add_channels(Document& document, Json& animation, std::span<const Channel> 
                                          morph ? 1 : channel.width(), ViewTarget::none);
         sampler["interpolation"] = interpolation_names[static_cast<int>(channel.interpolation)];
         entry["sampler"] = append(animation, "samplers", std::move(sampler));
-        entry["target"]["node"] = channel.node;
-        entry["target"]["path"] = animated_names[static_cast<int>(channel.property)];
+        entry["target"] = channel_target(channel);
         append(animation, "channels", std::move(entry));
     }
 }

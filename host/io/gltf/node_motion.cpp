@@ -6,6 +6,7 @@
 #include "io/gltf/clip_channels.hpp"
 #include "io/gltf/clip_storage.hpp"
 #include "io/refusal.hpp"
+#include "io/export/step_keys.hpp"
 
 namespace sinew {
 namespace {
@@ -14,16 +15,9 @@ NodeMotion::Samples sample_times(const Clip& clip) {
     constexpr int rate = 60;              // Frames a second.
     constexpr float step_length = 1e-3F;  // Seconds, where other channels are not stepped.
     if (clip.channels.empty()) return {};
-    const auto steps = [](const Channel& channel) { return channel.interpolation == Interpolation::step; };
-    NodeMotion::Samples samples{frame_times(clip, rate), std::ranges::all_of(clip.channels, steps)};
-    for (const Channel& channel : clip.channels) {
-        for (const float time : channel.times) {
-            if (!samples.stepped && steps(channel) && time > step_length) samples.times.push_back(time - step_length);
-        }
-    }
-    std::ranges::sort(samples.times);
-    samples.times.erase(std::ranges::unique(samples.times).begin(), samples.times.end());
-    return samples;
+    const bool stepped = moves_only_in_steps(clip);
+    const std::vector<float> times = frame_times(clip, rate);
+    return {stepped ? times : with_step_holds(times, clip, step_length), stepped};
 }
 
 float piece_area(const Mesh& mesh, const Piece& piece) {

@@ -9,6 +9,7 @@
 #include "io/gltf/auxiliary_meshes.hpp"
 #include "io/gltf/gltf_file.hpp"
 #include "io/refusal.hpp"
+#include "io/gltf/skin_data.hpp"
 
 namespace sinew {
 namespace {
@@ -166,12 +167,11 @@ Influences influences_of(const Document& document, const Json& primitive, int sk
 std::vector<SkinPose> skin_poses(const Document& document, const Hierarchy& hierarchy) {
     std::vector<SkinPose> poses;
     for (const Json& skin : list(document.json, "skins")) {
-        const int accessor = index_member(skin, "inverseBindMatrices");
-        const std::vector<float> unbind = accessor < 0 ? std::vector<float>() : read_floats(document, accessor);
+        const std::vector<NodeMatrix> unbind = read_inverse_binds(document, skin);
         SkinPose& pose = poses.emplace_back();
         for (const Json& node : list(skin, "joints")) {
             const NodeMatrix& world = hierarchy.world[node.get<int>()];
-            pose.joints.push_back(accessor < 0 ? world : world * matrix_of(&unbind[16 * pose.joints.size()]));
+            pose.joints.push_back(world * unbind[pose.joints.size()]);
             for (const double coordinate : world.columns[3]) pose.size = std::max(pose.size, std::abs(coordinate));
         }
         const auto all_do = [&](const NodeMatrix& same) {

@@ -11,6 +11,7 @@
 #include "io/gltf/skin_data.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
+#include "io/gltf/clip_storage.hpp"
 
 namespace sinew {
 namespace {
@@ -20,11 +21,7 @@ void extend_skin(const Scene& scene, std::size_t index, std::span<const int> par
                  std::span<const NodeMatrix> worlds, Document& document) {
     Json& json = document.json;
     std::vector<int> nodes = list(json["skins"][index], "joints").get<std::vector<int>>();
-    std::vector<NodeMatrix> unbind(nodes.size());
-    if (const int accessor = index_member(json["skins"][index], "inverseBindMatrices"); accessor >= 0) {
-        const std::vector<float> numbers = read_floats(document, accessor);
-        for (std::size_t k = 0; k < nodes.size(); ++k) unbind[k] = matrix_of(&numbers[16 * k]);
-    }
+    std::vector<NodeMatrix> unbind = read_inverse_binds(document, json["skins"][index]);
     for (std::size_t k = 0; k < parents.size(); ++k) {
         const auto slot = static_cast<std::size_t>(std::ranges::find(nodes, parents[k]) - nodes.begin());
         if (slot == nodes.size()) continue;
@@ -183,23 +180,15 @@ Asset with_joints(Context& context, const Asset& asset, std::span<const Joint> a
 }
 
 Asset with_channels(Context& context, const Asset& asset, std::vector<Clip> changes) {
-    // They are written as clips of their own, after the others, and then moved into place.
-    for (Clip& change : changes) change.name.clear();
-    Document document = *with_clips(context, asset, changes).document;
     return naming_file(context.file, [&] {
+        Document document = *asset.document;
         for (std::size_t index = 0; index < changes.size(); ++index) {
             if (changes[index].channels.empty()) continue;
-            Json& clips = document.json["animations"];
-            const Json change = clips.at(changes.size());
-            clips.erase(changes.size());
-            Json& clip = clips[index];
-            for (Json channel : list(change, "channels")) {
-                Json sampler = change["samplers"][index_member(channel, "sampler")];
-                remove_items(clip, "channels",
-                             [&](const Json& old) { return member(old, "target") == channel["target"]; });
-                channel["sampler"] = append(clip, "samplers", std::move(sampler));
-                append(clip, "channels", std::move(channel));
-            }
+            Json& clip = document.json["animations"][index];
+            remove_items(clip, "channels", [&](const Json& old) {
+                return std::ranges::any_of(changes[index].channels, [&](const Channel& channel) { return member(old, "target") == channel_target(channel); });
+            });
+            add_channels(document, clip, changes[index].channels);
             remove_idle_samplers(clip);
         }
         remove_unused_data(document);

@@ -7,6 +7,7 @@
 #include "io/gltf/placements.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
+#include "io/gltf/skin_data.hpp"
 
 namespace sinew {
 namespace {
@@ -136,12 +137,7 @@ std::vector<SkinFlaw> audit_skin(Context& context, const Asset& asset, int influ
             UnboundSkin& skin = skins.emplace_back(UnboundSkin{.pose = scene.poses[skins.size()]});
             skin.nodes = list(stored, "joints").get<std::vector<int>>();
             for (const int node : skin.nodes) skin.joints.push_back(holders[node]);
-            if (skin.pose.bound) continue;
-            skin.unbind.resize(skin.nodes.size());
-            const int accessor = index_member(stored, "inverseBindMatrices");
-            if (accessor < 0) continue;
-            const std::vector<float> numbers = read_floats(scene.document, accessor);
-            for (std::size_t k = 0; k < skin.nodes.size(); ++k) skin.unbind[k] = matrix_of(&numbers[16 * k]);
+            if (!skin.pose.bound) skin.unbind = read_inverse_binds(scene.document, stored);
         }
         FlawTable flaws;
         std::vector<bool> audited(skins.size());

@@ -83,6 +83,15 @@ void set_skin_attributes(Document& document, Json& primitive, const Weights& wei
     }
 }
 
+std::vector<NodeMatrix> read_inverse_binds(const Document& document, const Json& skin) {
+    std::vector<NodeMatrix> matrices(list(skin, "joints").size());
+    if (const int accessor = index_member(skin, "inverseBindMatrices"); accessor >= 0) {
+        const std::vector<float> numbers = read_floats(document, accessor);
+        for (std::size_t k = 0; k < matrices.size(); ++k) matrices[k] = matrix_of(&numbers[16 * k]);
+    }
+    return matrices;
+}
+
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> unbind) {
     Json skin;
     skin["joints"] = std::vector(joints.begin(), joints.end());
@@ -92,11 +101,8 @@ int add_skin(Document& document, std::span<const int> joints, std::span<const No
 
 void map_inverse_binds(Document& document, int skin, const NodeMatrix& after, const NodeMatrix& before) {
     Json& json = document.json["skins"][skin];
-    const int accessor = index_member(json, "inverseBindMatrices");
-    const std::vector<float> old = accessor < 0 ? std::vector<float>() : read_floats(document, accessor);
-    std::vector<NodeMatrix> unbind(list(json, "joints").size());
-    for (std::size_t k = 0; k < unbind.size(); ++k)
-        unbind[k] = after * (old.empty() ? NodeMatrix{} : matrix_of(&old[16 * k])) * before;
+    std::vector<NodeMatrix> unbind = read_inverse_binds(document, json);
+    for (NodeMatrix& matrix : unbind) matrix = after * matrix * before;
     json["inverseBindMatrices"] = add_matrices(document, unbind);
 }
 

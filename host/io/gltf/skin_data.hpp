@@ -16,6 +16,9 @@ void remove_skin_attributes(Json& primitive);
 void set_skin_attributes(Document& document, Json& primitive, const Weights& weights, std::size_t first,
                          std::size_t count, std::span<const int> slots);
 
+/// One for each joint. All are the identity if the skin has none.
+std::vector<NodeMatrix> read_inverse_binds(const Document& document, const Json& skin);
+
 /// Adds a skin, and returns its index. `unbind` takes the mesh to each joint's own space.
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> unbind);
 

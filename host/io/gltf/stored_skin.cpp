@@ -6,7 +6,7 @@
 
 #include "core/weight_rows.hpp"
 #include "io/asset.hpp"
-#include "io/gltf/humanoid_map.hpp"
+#include "io/vrm/humanoid.hpp"
 #include "io/gltf/placements.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
@@ -43,13 +43,13 @@ Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int inde
 
 /// A humanoid map may leave out the chest, and a skin any joint, so the spine is numbered anew.
 void add_humanoid_roles(const Scene& scene, Skeleton& skeleton) {
-    const std::map<int, std::string> roles = humanoid_roles(scene.document.json);
+    const std::vector<int> nodes = humanoid_nodes(scene.document.json);
     int spines = 0;
     for (std::size_t k = 0; k < scene.joints.size(); ++k) {
-        const auto found = roles.find(scene.joints[k]);
-        if (found == roles.end()) continue;
-        skeleton.joints[k].role =
-            found->second.starts_with("spine") ? fmt::format("spine_{}", ++spines) : found->second;
+        const auto found = std::ranges::find(nodes, scene.joints[k]);
+        if (found == nodes.end()) continue;
+        const std::string& role = vrm_bones()[found - nodes.begin()].role;
+        skeleton.joints[k].role = role.starts_with("spine") ? fmt::format("spine_{}", ++spines) : role;
     }
 }
 

@@ -34,7 +34,8 @@ int vrm_version(const Json& json) {
 }
 
 std::vector<int> humanoid_nodes(const Json& json) {
-    const Json& bones = member(member(extension_of(json, "VRMC_vrm"), "humanoid"), "humanBones");
+    const char* name = extension_of(json, "VRMC_vrm").is_null() ? "VRMC_vrm_animation" : "VRMC_vrm";
+    const Json& bones = member(member(extension_of(json, name), "humanoid"), "humanBones");
     std::vector<int> nodes;
     for (const StandardBone& bone : vrm_bones()) {
         const Json& entry = bones.is_null() ? vrm0_bone(json, bone) : member(bones, bone.name);
