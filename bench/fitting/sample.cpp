@@ -4,7 +4,7 @@
 #include <random>
 
 #include "core/rotation.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "skinning/binding.hpp"
 
 namespace sinew::fitting {

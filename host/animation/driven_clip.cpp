@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
 #include "rig/named_poses.hpp"
 
 namespace sinew {
@@ -47,7 +47,7 @@ void key_correctives(const Rig& rig, const NodeMorphs& morphs, std::span<const f
             const std::vector<double> own = channel_value(*old, time);
             std::copy_n(own.begin(), std::min(own.size(), row.size()), row.begin());
         }
-        for (const auto& [slot, rule] : slots) row[slot] = corrective_weight(rig, *rule, pose.turns[rule->joint]);
+        for (const auto& [slot, rule] : slots) row[slot] = corrective_weight(rig, *rule, pose.rotations[rule->joint]);
         made.times.push_back(time);
         made.values.insert(made.values.end(), row.begin(), row.end());
     };
@@ -61,10 +61,10 @@ void key_correctives(const Rig& rig, const NodeMorphs& morphs, std::span<const f
     keys.channels.push_back(std::move(made));
 }
 
-Quat part_of_turn(Quat turn, float share) {
-    const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
-    if (length(axis) == 0 || share == 0) return {};
-    return rotation_about(normalized(axis), share * 2 * std::atan2(length(axis), std::abs(turn.w)));
+Quat scaled_rotation(Quat rotation, float fraction) {
+    const Vec3 axis = Vec3{rotation.x, rotation.y, rotation.z} * (rotation.w < 0 ? -1.0F : 1.0F);
+    if (length(axis) == 0 || fraction == 0) return {};
+    return rotation_about(normalized(axis), fraction * 2 * std::atan2(length(axis), std::abs(rotation.w)));
 }
 
 /// The joints of one kind move together. A long chain shares the range of three joints.
@@ -83,10 +83,10 @@ std::vector<Pose> sweep_poses(const Rig& rig) {
         int longest = 3;
         for (const int joint : members[kind]) longest = std::max(longest, rig.role(joint).number);
         for (const int joint : members[kind]) {
-            const std::vector<Quat> turns = sweep_of(rig, joint);
-            poses.resize(std::max(poses.size(), first + turns.size()), rest_pose(rig));
-            for (std::size_t k = 0; k < turns.size(); ++k) {
-                poses[first + k].turns[joint] = part_of_turn(turns[k], 3 / static_cast<float>(longest));
+            const std::vector<Quat> rotations = sweep_of(rig, joint);
+            poses.resize(std::max(poses.size(), first + rotations.size()), rest_pose(rig));
+            for (std::size_t k = 0; k < rotations.size(); ++k) {
+                poses[first + k].rotations[joint] = scaled_rotation(rotations[k], 3 / static_cast<float>(longest));
             }
         }
     }
@@ -102,20 +102,20 @@ Clip driven_keys(Context& context, const Asset& asset, const Rig& rig, const Cli
         return std::ranges::any_of(rig.drives, [&](const Drive& drive) { return nodes[drive.joint] == channel.node; });
     };
     const std::vector<float> times = driven_times(clip);
-    std::vector<Affine> motions = sample_clip(context, asset, clip, times);
+    std::vector<Affine> matrices = sample_clip(context, asset, clip, times);
     std::vector<Pose> poses;
     for (std::size_t k = 0; k < times.size(); ++k) {
-        const std::span<Affine> frame = std::span(motions).subspan(k * rig.size(), rig.size());
-        const Pose& pose = poses.emplace_back(pose_from_motions(rig, frame));
+        const std::span<Affine> frame = std::span(matrices).subspan(k * rig.size(), rig.size());
+        const Pose& pose = poses.emplace_back(pose_from_matrices(rig, frame));
         for (const Drive& drive : rig.drives) {
             const int parent = rig.axes[drive.joint].carrier, next = rig.axes[parent].next;
-            const Quat turn = driven_turn(rig, drive, pose.turns[parent], next < 0 ? Quat{} : pose.turns[next]);
+            const Quat rotation = driven_rotation(rig, drive, pose.rotations[parent], next < 0 ? Quat{} : pose.rotations[next]);
             const Vec3 pivot = rig.position(drive.joint);
-            frame[drive.joint] = frame[parent] * rotation_about_point(turn, pivot);
+            frame[drive.joint] = frame[parent] * rotation_about_point(rotation, pivot);
         }
     }
     if (!rig.drives.empty()) {
-        for (Channel& channel : clip_from_poses(context, asset, clip.name, times, motions).channels) {
+        for (Channel& channel : clip_from_poses(context, asset, clip.name, times, matrices).channels) {
             if (moves_helper(channel)) keys.channels.push_back(std::move(channel));
         }
     }
@@ -148,17 +148,17 @@ Clip range_of_motion_clip(Context& context, const Asset& asset, const Rig& rig) 
     for (NamedPose& named : named_poses(rig)) poses.push_back(std::move(named.pose));
     std::ranges::move(sweep_poses(rig), std::back_inserter(poses));
     std::vector<float> times{0};
-    std::vector<Affine> motions(rig.size());
+    std::vector<Affine> matrices(rig.size());
     for (const Pose& pose : poses) {
         for (int step = 1; step <= steps; ++step) {
-            const float share = (1 - std::cos(2 * pi * static_cast<float>(step % steps) / steps)) / 2;
+            const float fraction = (1 - std::cos(2 * pi * static_cast<float>(step % steps) / steps)) / 2;
             Pose part = pose;
-            for (Quat& turn : part.turns) turn = part_of_turn(turn, share);
+            for (Quat& rotation : part.rotations) rotation = scaled_rotation(rotation, fraction);
             times.push_back(static_cast<float>(times.size()) / steps);
-            std::ranges::copy(joint_motions(rig, part), std::back_inserter(motions));
+            std::ranges::copy(skinning_matrices_of(rig, part), std::back_inserter(matrices));
         }
     }
-    return with_driven_keys(context, asset, rig, clip_from_poses(context, asset, "range_of_motion", times, motions));
+    return with_driven_keys(context, asset, rig, clip_from_poses(context, asset, "range_of_motion", times, matrices));
 }
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
 // Clips that carry the keys of a rig's helper joints and correctives, since glTF has no drivers.
 #pragma once
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "rig/rig.hpp"
 
 namespace sinew {

@@ -4,9 +4,9 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 
-#include "io/gltf/skeleton_copies.hpp"
+#include "io/gltf/skin/skeleton_copies.hpp"
 
 namespace sinew {
 

@@ -27,7 +27,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         if (stated) anatomy.plan = Plan::none;
         const Skeleton skeleton =
             anatomy.plan == Plan::none ? Skeleton{} : fit_body(job.context, body, anatomy, options.body);
-        const Inventory inventory = take_inventory(job.context, model.asset);
+        const AssetSummary inventory = summarize_asset(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         checkup = job.context.stage("audit", [&] {
             return check_model({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface,

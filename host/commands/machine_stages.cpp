@@ -124,7 +124,7 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
         const Rig rig{.skeleton = machine.skeleton,
                       .plan = Plan::mechanical,
                       .weights = {1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)}};
-        const Asset noted = with_motions(with_rig(context, model, rig, report.dropped), model.mesh, machine);
+        const Asset noted = with_articulations(with_rig(context, model, rig, report.dropped), model.mesh, machine);
         return options.motion.clips.empty() ? noted : with_operation(job, model_of(context, noted), options.motion);
     });
 }
@@ -143,7 +143,7 @@ Asset with_operation(Job& job, const Model& model, const ClipOptions& options) {
     const Operation operation =
         operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));
     const Clip clip =
-        clip_from_poses(job.context, with_lent_skin(model.asset), "operate", operation.times, operation.poses);
+        clip_from_poses(job.context, with_temporary_skin(model.asset), "operate", operation.times, operation.poses);
     return with_added_clips(job.context, model.asset, {&clip, 1});
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/job.hpp"
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 #include "sinew/check.hpp"
 #include "sinew/rig.hpp"
 

@@ -11,7 +11,7 @@
 #include "commands/machine_stages.hpp"
 #include "commands/motion_files.hpp"
 #include "io/encodings.hpp"
-#include "io/gltf/skeleton_copies.hpp"
+#include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/json/json_text.hpp"
 
@@ -61,14 +61,14 @@ public:
           asset_(model.asset),
           standing_(motion::in_bind_pose(with_one_skeleton(model.asset))),
           options_(options),
-          tempo_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
+          timing_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
         const Model bound{standing_.asset, standing_.asset.document == model.asset.document
                                                ? model.mesh
                                                : flatten(job.context, standing_.asset)};
         rig_ = described_rig(job, bound);
 
-        actor_ = motion::make_actor(rig_, skin_of(bound.mesh, rig_));
-        roles_ = read_bone_map(options.map, actor_.rig);
+        body_ = motion::normalize_rig(rig_, skin_of(bound.mesh, rig_));
+        roles_ = read_bone_map(options.map, body_.rig);
     }
 
     void generate(const std::string& name) {
@@ -78,11 +78,11 @@ public:
                                 "These fit: " + comma_list(fitting) + ". Or name a BVH, glTF or FBX file.");
         }
         if (std::ranges::count(clips_, name, &Clip::name) > 0) return;
-        add(name, job_.context.stage("clips", [&] { return motion::generate_clip(actor_, name, tempo_); }));
+        add(name, job_.context.stage("clips", [&] { return motion::generate_clip(body_, name, timing_); }));
     }
 
     void retarget(const std::filesystem::path& file) {
-        std::vector<std::pair<std::string, motion::Performance>> made;
+        std::vector<std::pair<std::string, motion::PoseSequence>> made;
         const auto work = [&](const Asset& asset) {
             made = job_.context.stage("clips", [&] { return takes(file, asset); });
         };
@@ -93,8 +93,8 @@ public:
         } else {
             job_.with_other(file, work);
         }
-        for (auto& [name, performance] : made) {
-            add(name, std::move(performance));
+        for (auto& [name, sequence] : made) {
+            add(name, std::move(sequence));
             clips_.back().retargeted = true;
         }
     }
@@ -113,19 +113,19 @@ public:
 
 private:
     /// A file's only clip takes the file's name, since tools call all of theirs "Take 001" or "mixamo.com".
-    std::vector<std::pair<std::string, motion::Performance>> takes(const std::filesystem::path& file,
+    std::vector<std::pair<std::string, motion::PoseSequence>> takes(const std::filesystem::path& file,
                                                                    const Asset& asset) {
         const motion::MotionSource source = motion::read_motion(job_.context, asset, roles_);
-        const std::vector<motion::JointMatch> matches = motion::match_joints(source.actor, actor_);
-        check_matches(source.actor.rig, matches);
-        std::vector<std::pair<std::string, motion::Performance>> made;
+        const std::vector<motion::JointMatch> matches = motion::match_joints(source.body, body_);
+        check_matches(source.body.rig, matches);
+        std::vector<std::pair<std::string, motion::PoseSequence>> made;
         for (const Clip& clip : source.clips) {
             const std::string name = source.clips.size() == 1 || clip.name.empty() ? file.stem().string() : clip.name;
             const auto wanted = [&](const std::string& take) { return take == name || take == clip.name; };
             offered_.push_back(name);
             if (name != clip.name && !clip.name.empty()) offered_.push_back(clip.name);
             if (!options_.takes.empty() && std::ranges::none_of(options_.takes, wanted)) continue;
-            made.emplace_back(name, motion::retarget(job_.context, source, clip, actor_, matches, tempo_));
+            made.emplace_back(name, motion::retarget(job_.context, source, clip, body_, matches, timing_));
         }
         return made;
     }
@@ -153,14 +153,14 @@ private:
             warnings.push_back(file + " has no bone for " + comma_list(still) + ". --map can name one.");
     }
 
-    void add(const std::string& name, motion::Performance performance) {
+    void add(const std::string& name, motion::PoseSequence sequence) {
         std::string unique = name;
         for (int count = 2; std::ranges::count(clips_, unique, &Clip::name) > 0; ++count) {
             unique = name + "_" + std::to_string(count);
         }
-        if (!options_.root_motion) performance.path.clear();
-        const std::vector<Affine> motions = motion::world_motions(actor_, performance);
-        clips_.push_back(baked_clip(job_, standing_.asset, rig_, unique, performance.times, motions));
+        if (!options_.root_motion) sequence.path.clear();
+        const std::vector<Affine> motions = motion::world_skinning_matrices(body_, sequence);
+        clips_.push_back(baked_clip(job_, standing_.asset, rig_, unique, sequence.times, motions));
         add_missing_channels(clips_.back(), standing_.bound);
     }
 
@@ -168,9 +168,9 @@ private:
     const Asset& asset_;
     motion::BindPose standing_;
     const ClipOptions& options_;
-    motion::Tempo tempo_;
+    motion::Timing timing_;
     Rig rig_;
-    motion::Actor actor_;
+    motion::NormalizedRig body_;
     std::map<std::string, std::string> roles_;
     std::vector<Clip> clips_;
     std::vector<std::string> offered_;  ///< The names of the files' clips.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/job.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "rig/rig.hpp"
 #include "sinew/animate.hpp"
 

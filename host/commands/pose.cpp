@@ -7,7 +7,7 @@
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
 #include "core/box.hpp"
-#include "io/gltf/skeleton_copies.hpp"
+#include "io/gltf/skin/skeleton_copies.hpp"
 
 namespace sinew {
 namespace {
@@ -22,8 +22,8 @@ void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const motion
             context.warnings.push_back("In key " + std::to_string(number).append(", ").append(name).append(what));
         };
         for (const int joint : rig.order) {
-            const Quat turn = motion::turn_by_angles(rig, joint, key.angles[joint]);
-            const float held_back = motion::angle_of(motion::limited_turn(rig, joint, turn) * inverse(turn));
+            const Quat turn = motion::rotation_from_angles(rig, joint, key.angles[joint]);
+            const float held_back = motion::angle_of(motion::clamped_rotation(rig, joint, turn) * inverse(turn));
             if (limits && held_back > radians(1)) warn(rig.skeleton.joints[joint].name, " stops at its limit.");
         }
         const Pose solved = motion::solve_key(rig, limbs, key, limits);
@@ -63,7 +63,7 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
                 times.push_back(static_cast<float>(static_cast<double>(frame) / options.frame_rate));
                 const Pose solved =
                     motion::solve_key(rig, limbs, motion::key_at(stated.keys, times.back()), stated.limits);
-                std::ranges::copy(joint_motions(rig, solved), std::back_inserter(motions));
+                std::ranges::copy(skinning_matrices_of(rig, solved), std::back_inserter(motions));
             }
             Clip baked = baked_clip(job, standing.asset, rig, stated.name, times, motions);
             add_missing_channels(baked, standing.bound);

@@ -4,7 +4,7 @@
 #include "commands/motion_stages.hpp"
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
-#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
 #include "quality/pose_test/structure_checks.hpp"

@@ -2,9 +2,9 @@
 
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
-#include "io/gltf/grafting.hpp"
-#include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/hierarchy_transfer.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "skinning/repair/driver_updates.hpp"
 #include "skinning/transfer/weight_transfer.hpp"
 #include "surface/voxelized_mesh.hpp"
@@ -69,7 +69,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
             std::vector<std::string>& dropped = job.report.dropped;
             const Asset bare = without_correctives(context, model.asset, dropped);
             const Asset skinned = with_skin(context, bare, model.mesh, rig.skeleton, carried.weights, dropped);
-            const Asset grafted = with_hierarchy_of(context, skinned, source.asset, source.clips, dropped);
+            const Asset grafted = with_source_hierarchy(context, skinned, source.asset, source.clips, dropped);
             return with_notes(context, grafted, notes_for(rig));
         });
         if (!source.rig.correctives.empty()) result = with_new_correctives(context, result);

@@ -1,7 +1,7 @@
 #include "io/asset.hpp"
 
 #include "io/encodings.hpp"
-#include "io/gltf/gltf_file.hpp"
+#include "io/gltf/file/gltf_file.hpp"
 #include "io/import/importer.hpp"
 #include "io/model_format.hpp"
 #include "io/naming_file.hpp"

@@ -28,7 +28,7 @@ Asset read_asset(Context& context, const std::filesystem::path& file,
 /// Every file that the asset was read from: the model, its buffers, its materials and its textures.
 std::vector<std::filesystem::path> source_files(const Asset& asset);
 
-/// The scene as a viewer shows it at rest. Refuses an asset with no triangles.
+/// The scene at rest, without colliders, hidden meshes and lower levels of detail. Refuses one with no triangles.
 Mesh flatten(Context& context, const Asset& asset);
 
 /// The joints of all the asset's skins, in world space at rest; nothing if it has no skin.

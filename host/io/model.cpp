@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "io/gltf/geometry_edit.hpp"
-#include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 
 namespace sinew {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 
 namespace sinew {
 

@@ -1,7 +1,7 @@
 // Forward kinematics of a mechanism.
 #pragma once
 
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 #include <map>
 #include <utility>
 
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 #include "mechanism/cut_caps.hpp"
 #include "mechanism/find_machine.hpp"
 #include "surface/part_selection.hpp"
@@ -58,7 +58,7 @@ void cap_cut(const Mesh& mesh, std::span<const std::pair<std::uint32_t, std::uin
             for (std::uint32_t* corner : {&t.a, &t.b, &t.c}) {
                 const auto [at, added] = copies.try_emplace(*corner, static_cast<std::uint32_t>(edit.vertices.size()));
                 NewVertex copy = edit.vertices[*corner];
-                copy.painted_as = edit.vertices[cap[0].a].from[0];
+                copy.uv_source = edit.vertices[cap[0].a].from[0];
                 copy.normal = normal * std::copysign(1.0F, facing);
                 if (added) edit.vertices.push_back(copy);
                 *corner = at->second;

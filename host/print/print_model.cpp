@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "core/rotation.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "io/model.hpp"
 #include "rig/named_poses.hpp"
 
@@ -27,7 +27,7 @@ std::vector<Affine> named_pose(Context& context, const Asset& asset, const Rig& 
                        fmt::format("Give one from 0 to {}.", clip_duration(clip)));
     }
     for (const NamedPose& pose : is_mechanism(asset) ? std::vector<NamedPose>() : named_poses(rig)) {
-        if (pose.name == wanted) return joint_motions(rig, pose.pose);
+        if (pose.name == wanted) return skinning_matrices_of(rig, pose.pose);
         known += ", " + pose.name;
     }
     context.refuse("it has no pose \"" + wanted + '"',
@@ -69,7 +69,7 @@ void move_joints(PrintModel& model, std::span<const Affine> maps) {
 }  // namespace
 
 PrintModel prepare_print(Context& context, const Asset& given, const PrintOptions& options, bool articulated) {
-    const Asset asset = is_mechanism(given) ? with_lent_skin(given) : given;
+    const Asset asset = is_mechanism(given) ? with_temporary_skin(given) : given;
     const Mesh mesh = flatten(context, asset);
     PrintModel model{{mesh.points, mesh.triangles}};
     if (articulated && is_mechanism(asset)) model.machine = stored_machine(context, asset, mesh);

@@ -1,7 +1,7 @@
 // A model posed, placed on the bed and scaled to millimetres, before it is made solid.
 #pragma once
 
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 #include "print/distance_grid.hpp"
 #include "rig/rig.hpp"
 #include "sinew/print.hpp"

@@ -182,7 +182,7 @@ void make_move(const Rig& rig, const Move& move, int joint, int side, int chain_
         case Act::curl:
             turn = rotation_about(direction, sign * angle / static_cast<float>(chain_length));
     }
-    pose.turns[joint] = turn * pose.turns[joint];
+    pose.rotations[joint] = turn * pose.rotations[joint];
 }
 
 /// In degrees. `closed` is for a joint whose bends count from a straight limb, and not from rest.
@@ -246,7 +246,7 @@ std::vector<NamedPose> named_poses(const Rig& rig) {
         Pose& pose = poses.emplace_back(NamedPose{name, rest_pose(rig)}).pose;
         for (const int joint : rig.order) {
             const JointAxes& axes = rig.axes[joint];
-            if (axes.carrier >= 0) pose.turns[joint] = rotation_about(axes.hinge, radians(degrees));
+            if (axes.carrier >= 0) pose.rotations[joint] = rotation_about(axes.hinge, radians(degrees));
         }
     }
     return poses;

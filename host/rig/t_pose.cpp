@@ -55,7 +55,7 @@ Vec3 floor_point(const Skeleton& skeleton, const Stance& stance) {
     return length(underfoot) < 0.4F * distance(hips, underfoot) ? Vec3{} : underfoot;
 }
 
-std::vector<Quat> turns_from_t_pose(const Skeleton& skeleton, const Stance& stance, Vec3 thumb) {
+std::vector<Quat> rotations_from_t_pose(const Skeleton& skeleton, const Stance& stance, Vec3 thumb) {
     std::vector<Quat> turns;
     for (int k = 0; k < std::ssize(skeleton.joints); ++k) {
         const Joint& joint = skeleton.joints[k];

@@ -27,6 +27,6 @@ Vec3 floor_point(const Skeleton& skeleton, const Stance& stance);
 /// For each joint, the turn that takes its part of a T-posed body that faces +Z, with +Y up, to where that part is.
 /// Arms, fingers, thighs and shins are aimed along their bones. All else, such as a hunched back or a foot on the
 /// floor, counts as being at rest already. `thumb` is the way that the left thumb points in the T pose.
-std::vector<Quat> turns_from_t_pose(const Skeleton& skeleton, const Stance& stance, Vec3 thumb = {1, 0, 1});
+std::vector<Quat> rotations_from_t_pose(const Skeleton& skeleton, const Stance& stance, Vec3 thumb = {1, 0, 1});
 
 }  // namespace sinew

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "tests/commands/playback.hpp"
 #include "tests/commands/workbench.hpp"
 #include "tests/support/peers.hpp"

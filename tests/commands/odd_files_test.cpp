@@ -4,7 +4,7 @@
 #include "io/asset.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/document.hpp"
-#include "io/gltf/gltf_file.hpp"
+#include "io/gltf/file/gltf_file.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "kernels/vec_math.hpp"
 #include "tests/commands/workbench.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/rotation.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/model.hpp"
 #include "rig/rig.hpp"
 

@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "commands/motion_files.hpp"
-#include "io/gltf/inventory.hpp"
-#include "io/gltf/machine_notes.hpp"
-#include "io/gltf/skin_audit.hpp"
+#include "io/gltf/scene/asset_summary.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
+#include "io/gltf/skin/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/import/helper/fbx/takes.hpp"
 #include "io/import/helper/preparation.hpp"
@@ -77,14 +77,14 @@ void try_gltf(const Trial& trial) {
     const Asset asset = read_asset(context, context.file, {});
     const Mesh mesh = flatten(context, asset);
     if (mesh.points.size() > most_points) return;
-    take_inventory(context, asset);
+    summarize_asset(context, asset);
     scene_objects(asset, mesh);
     const Skeleton skeleton{{{.name = "base"}, {.name = "top", .parent = 0, .position = {0, 1, 0}}}};
     const Weights weights{1, std::vector<std::uint16_t>(mesh.points.size()), std::vector<float>(mesh.points.size(), 1)};
     std::vector<std::string> dropped;
     check_written(context, with_skin(context, asset, mesh, skeleton, weights, dropped), &mesh,
                   trial.folder / "out.glb");
-    if (is_mechanism(asset)) stored_machine(context, with_lent_skin(asset), mesh);
+    if (is_mechanism(asset)) stored_machine(context, with_temporary_skin(asset), mesh);
     if (!stored_skeleton(context, asset)) return;
     audit_skin(context, asset, 4);
     const Asset bound = with_weights(context, asset, mesh, stored_weights(context, asset, mesh));

@@ -1,5 +1,5 @@
-#include "io/gltf/geometry_edit.hpp"
-#include "io/gltf/placements.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "tests/io/scene_files.hpp"
 
 namespace sinew::test {

@@ -1,4 +1,4 @@
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "core/rotation.hpp"
-#include "io/gltf/grafting.hpp"
+#include "io/gltf/skin/hierarchy_transfer.hpp"
 
 namespace sinew {
 namespace {
@@ -125,7 +125,7 @@ TEST_F(Clips, AGraftKeepsTheDonorsNodesAndKeys) {
     const Asset rigged =
         with_skin(context, arm, mesh, *stored_skeleton(context, arm), {1, {1, 1, 1}, {1, 1, 1}}, dropped);
     dropped.clear();
-    const Asset grafted = through_a_file(with_hierarchy_of(context, rigged, arm, {&wave, 1}, dropped));
+    const Asset grafted = through_a_file(with_source_hierarchy(context, rigged, arm, {&wave, 1}, dropped));
     const Clip carried = read_clips(context, grafted).at(0);
     expect_wave(grafted, carried);
     EXPECT_EQ(carried.channels.at(0).values, bend.values);

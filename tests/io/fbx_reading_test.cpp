@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "tests/io/model_files.hpp"
 

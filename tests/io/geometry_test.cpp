@@ -1,5 +1,5 @@
 #include "core/rotation.hpp"
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 #include "tests/io/model_files.hpp"
 
 namespace sinew::test {
@@ -45,7 +45,7 @@ TEST_F(GeometryEdit, BlendsEveryAttributeUnderAMirroredNode) {
     const Asset asset = read(save(dressed(R"({"nodes": [{"mesh": 0, "scale": [-2, 1, 1]}]})")));
     const Mesh mesh = flatten(context, asset);
     PieceEdit edit = split_edge(mesh, 0);
-    edit.vertices[2].painted_as = 3;
+    edit.vertices[2].uv_source = 3;
     edit.vertices[2].normal = {-1, 0, 0};
     const Asset edited = written(with_geometry(context, asset, mesh, {&edit, 1}));
     EXPECT_NEAR(volume_of(flatten(context, edited)), 2, 1e-5);

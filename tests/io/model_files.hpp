@@ -5,7 +5,7 @@
 
 #include "io/asset.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/gltf_file.hpp"
+#include "io/gltf/file/gltf_file.hpp"
 #include "kernels/vec_math.hpp"
 #include "tests/support/check_rig.hpp"
 #include "tests/support/peers.hpp"

@@ -1,7 +1,7 @@
 // Scenes of several tetrahedra.
 #pragma once
 
-#include "io/gltf/clip_storage.hpp"
+#include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "tests/io/model_files.hpp"
 

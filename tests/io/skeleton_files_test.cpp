@@ -1,6 +1,6 @@
 // Skeletons as other tools store them: in copies, with a humanoid map, and with things that hang on them.
-#include "io/gltf/grafting.hpp"
-#include "io/gltf/skeleton_copies.hpp"
+#include "io/gltf/skin/hierarchy_transfer.hpp"
+#include "io/gltf/skin/skeleton_copies.hpp"
 #include "tests/io/scene_files.hpp"
 
 namespace sinew::test {
@@ -17,7 +17,7 @@ protected:
         const Asset from = read(save(source)), to = read(save(target));
         const Mesh mesh = flatten(context, to);
         const Asset skinned = with_skin(context, to, mesh, *stored_skeleton(context, from), ramp(mesh), dropped);
-        return written(with_hierarchy_of(context, skinned, from, read_clips(context, from), dropped));
+        return written(with_source_hierarchy(context, skinned, from, read_clips(context, from), dropped));
     }
     const Channel bow{2, Animated::rotation, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 0, 0.6F, 0.8F}};
 };

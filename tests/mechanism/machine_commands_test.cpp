@@ -74,7 +74,7 @@ TEST_F(Mechanisms, RigidPartsStayWhereTheyWereAndOperateInALoop) {
 
     const Clip clip = read_clips(context, after.asset).at(0);
     const Operation wanted = operation_of(after.machine);
-    const std::vector<Affine> poses = sample_clip(context, with_lent_skin(after.asset), clip, wanted.times);
+    const std::vector<Affine> poses = sample_clip(context, with_temporary_skin(after.asset), clip, wanted.times);
     float travel = 0;
     for (std::size_t k = 0; k < poses.size(); ++k) {
         EXPECT_LT(distance(map_point(poses[k], {0, 1, 1}), map_point(wanted.poses[k], {0, 1, 1})), 1e-4F);

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/rotation.hpp"
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 #include "rig/role.hpp"
 
 namespace sinew::test {

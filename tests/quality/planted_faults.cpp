@@ -2,7 +2,7 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "tests/quality/fault_sites.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "io/model.hpp"
 #include "rig/named_poses.hpp"
 #include "tests/support/scratch.hpp"
@@ -26,7 +26,7 @@ Vec3 posed_bone(const Rig& rig, const std::string& pose, const char* role) {
     const std::vector<NamedPose> poses = named_poses(rig);
     const int joint = rig.find(parse_role(role));
     const Pose& found = poses.at(std::ranges::find(poses, pose, &NamedPose::name) - poses.begin()).pose;
-    return map_vector(joint_motions(rig, found)[joint], rig.axes[joint].along);
+    return map_vector(skinning_matrices_of(rig, found)[joint], rig.axes[joint].along);
 }
 
 TEST(Rig, KnowsEachPlanWithoutNames) {
@@ -75,9 +75,9 @@ TEST(NamedPoses, ComeOutAlikeFromAnyRestPose) {
 TEST(Pose, ComesBackFromItsMotions) {
     const Rig rig = nameless_rig(datasets::make_creature({"quadruped", 0, 3000}));
     for (NamedPose named : named_poses(rig)) {
-        named.pose.shift = {1, 2, 3};
-        const std::vector<Affine> motions = joint_motions(rig, named.pose);
-        const std::vector<Affine> again = joint_motions(rig, pose_from_motions(rig, motions));
+        named.pose.translation = {1, 2, 3};
+        const std::vector<Affine> motions = skinning_matrices_of(rig, named.pose);
+        const std::vector<Affine> again = skinning_matrices_of(rig, pose_from_matrices(rig, motions));
         for (std::size_t joint = 0; joint < rig.size(); ++joint) {
             const Vec3 end = rig.axes[joint].end;
             EXPECT_LT(distance(map_point(motions[joint], end), map_point(again[joint], end)), 1e-4F);

@@ -1,7 +1,7 @@
 #include "animation/driven_clip.hpp"
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
 #include "io/model.hpp"
 #include "tests/quality/rig_fixture.hpp"
 #include "tests/support/check_rig.hpp"
@@ -16,10 +16,10 @@ Asset with_limb_clip(Context& context, const Asset& asset) {
     const Rig rig = read_rig(context, model_of(context, asset));
     const int elbow = rig.find(BodyPart::forearm, left_side);
     std::vector<Pose> poses(3, rest_pose(rig));
-    poses[1].turns[rig.find(BodyPart::hand, left_side)] = rotation_about(rig.axes[elbow].along, radians(120));
-    poses[2].turns[elbow] = rotation_about(rig.axes[elbow].hinge, radians(120));
+    poses[1].rotations[rig.find(BodyPart::hand, left_side)] = rotation_about(rig.axes[elbow].along, radians(120));
+    poses[2].rotations[elbow] = rotation_about(rig.axes[elbow].hinge, radians(120));
     std::vector<Affine> motions;
-    for (const Pose& pose : poses) std::ranges::copy(joint_motions(rig, pose), std::back_inserter(motions));
+    for (const Pose& pose : poses) std::ranges::copy(skinning_matrices_of(rig, pose), std::back_inserter(motions));
     const float times[] = {0, 1, 2};
     const Clip clip = clip_from_poses(context, asset, "limb", times, motions);
     return with_clips(context, asset, {&clip, 1});

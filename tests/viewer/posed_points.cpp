@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdio>
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 
 int main(int argc, char** argv) try {
     using namespace sinew;

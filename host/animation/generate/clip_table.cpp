@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "animation/generate/clip_makers.hpp"
+#include "animation/generate/clip_generators.hpp"
 
 namespace sinew::motion {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 struct ClipRow {
     std::string_view name;
     Plans plans;  ///< Empty for any plan that has no earlier row of this name.
-    ClipMaker* make;
+    ClipGenerator* make;
 
     [[nodiscard]] bool fits(Plan plan) const { return plans.empty() || plans.contains(plan); }
 };
@@ -19,7 +19,7 @@ constexpr ClipRow clip_table[] = {
     {"idle", {Plan::biped}, biped_idle},
     {"idle", {Plan::aquatic}, fish_idle},
     {"idle", {Plan::serpentine}, snake_idle},
-    {"idle", {}, beast_idle},
+    {"idle", {}, creature_idle},
     {"fly", {Plan::avian}, bird_fly},
     {"walk", {Plan::biped}, biped_walk},
     {"walk", {Plan::quadruped}, quadruped_walk},
@@ -49,9 +49,9 @@ bool is_clip_name(std::string_view name) {
     return std::ranges::count(clip_table, name, &ClipRow::name) > 0;
 }
 
-Performance generate_clip(const Actor& actor, std::string_view name, const Tempo& tempo) {
+PoseSequence generate_clip(const NormalizedRig& body, std::string_view name, const Timing& timing) {
     for (const ClipRow& row : clip_table) {
-        if (row.name == name && row.fits(actor.rig.plan)) return row.make(actor, tempo);
+        if (row.name == name && row.fits(body.rig.plan)) return row.make(body, timing);
     }
     return {};
 }

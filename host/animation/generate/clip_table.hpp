@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "animation/generate/gesture.hpp"
+#include "animation/generate/pose_operations.hpp"
 
 namespace sinew::motion {
 
@@ -14,7 +14,7 @@ std::vector<std::string> clips_of_plan(Plan plan);
 /// Whether any plan has a clip of this name.
 bool is_clip_name(std::string_view name);
 
-/// `name` is one of `clips_of_plan`. The clip loops, whichever joints the actor lacks.
-Performance generate_clip(const Actor& actor, std::string_view name, const Tempo& tempo);
+/// `name` is one of `clips_of_plan`. The clip loops, whichever joints the rig lacks.
+PoseSequence generate_clip(const NormalizedRig& body, std::string_view name, const Timing& timing);
 
 }  // namespace sinew::motion

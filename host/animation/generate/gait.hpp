@@ -1,19 +1,19 @@
-// Clips that are performed on legs: the trunk is posed freely, and IK puts each foot where it belongs.
+// Clips that run on legs: the trunk is posed freely, and IK puts each foot where it belongs.
 #pragma once
 
-#include "animation/generate/gesture.hpp"
+#include "animation/generate/pose_operations.hpp"
 
 namespace sinew::motion {
 
 /// Where one foot is.
 struct Step {
-    Vec3 place;       ///< Its move along the floor from rest, but `y` is the height of its sole.
+    Vec3 offset;       ///< Its move along the floor from rest, but `y` is the height of its sole.
     float pitch = 0;  ///< Degrees. Above 0 it rolls onto its toes, and below 0 onto its heel.
     float yaw = 0;    ///< Degrees, about the ankle.
     float air = 0;    ///< 0 while it is planted, and 1 in the middle of a swing.
 };
 
-struct Footwork {
+struct LegMotion {
     float seconds = 1;
     std::function<void(Pose&, float phase)> trunk;  ///< Poses all but the legs.
     /// `scale` is 1, or less for a body that cannot make full strides.
@@ -24,20 +24,20 @@ struct Footwork {
     bool grounded = true;      ///< Some foot is always on the floor.
 };
 
-Performance perform(const Actor& actor, const Tempo& tempo, const Footwork& footwork);
+PoseSequence animate_legs(const NormalizedRig& body, const Timing& timing, const LegMotion& leg_motion);
 
 /// A way of stepping. Lengths are in leg lengths, and angles in degrees.
 struct Gait {
     float duty = 0.6F;    ///< The share of the cycle that a foot is planted.
     float stride = 0.7F;  ///< How far the body goes in that time.
     float lift = 0.1F;
-    float trail = 0;  ///< How far behind its neutral place a foot works.
+    float trail = 0;  ///< How far behind its neutral position a foot works.
     float heel_strike = 0, toe_off = 20;
     std::function<float(const Leg&)> lands;  ///< The phase at which each foot comes down.
 };
 
 /// Sets `step` and `travel`.
-void set_gait(const Actor& actor, const Gait& gait, Footwork& footwork);
+void set_gait(const NormalizedRig& body, const Gait& gait, LegMotion& leg_motion);
 
 /// A foot that stands still where it was modelled.
 Step standing_step(const Leg& leg, float phase, float scale);

@@ -1,4 +1,4 @@
-// Inverse kinematics. Each solver changes a pose's turns and nothing else, so what it leaves is plain FK.
+// Inverse kinematics. Each solver changes a pose's rotations and nothing else, so what it leaves is plain FK.
 #pragma once
 
 #include <optional>
@@ -9,24 +9,21 @@
 
 namespace sinew::motion {
 
-/// The turn that lies `share` of the short way from `from` to `to`.
-Quat mixed_turn(Quat from, Quat to, float share);
+/// The rotation that lies `fraction` of the short way from `from` to `to`.
+Quat mix_rotations(Quat from, Quat to, float fraction);
 
 /// In radians, from 0 to π.
-float angle_of(Quat turn);
-
-/// A turn about a point.
-Affine pivoted(Quat turn, Vec3 pivot);
+float angle_of(Quat rotation);
 
 /// Where a point at rest goes when `joint` carries it.
 Vec3 posed_point(const Rig& rig, const Pose& pose, int joint, Vec3 point);
 Vec3 posed_joint(const Rig& rig, const Pose& pose, int joint);
 
-/// The inverse of `world_turn`.
-void set_world_turn(const Rig& rig, Pose& pose, int joint, Quat turn);
+/// The inverse of `world_rotation`.
+void set_world_rotation(const Rig& rig, Pose& pose, int joint, Quat rotation);
 
-/// Turns the joint further, by `turn` in the posed world's axes.
-void add_world_turn(const Rig& rig, Pose& pose, int joint, Quat turn);
+/// Rotates the joint further, by `rotation` in the posed world's axes.
+void add_world_rotation(const Rig& rig, Pose& pose, int joint, Quat rotation);
 
 /// The point that a solver brings to its target.
 struct Effector {
@@ -46,17 +43,17 @@ Vec3 knee_direction(const Rig& rig, int upper, int lower, Vec3 end);
 void reach_with_chain(const Rig& rig, Pose& pose, std::span<const int> chain, const Effector& effector, Vec3 target,
                       bool within_limits);
 
-/// Turns the chain's last joint, a head or an eye, to face `target` and stay level. The others share the turn.
+/// Rotates the chain's last joint, a head or an eye, to face `target` and stay level. The others share the rotation.
 void look_at(const Rig& rig, Pose& pose, std::span<const int> chain, Vec3 target, bool within_limits);
 
-/// A turn from angles in radians: about the hinge, across it, and about the bone. Equal angles on the two sides give a
+/// A rotation from angles in radians: about the hinge, across it, and about the bone. Equal angles on the two sides give a
 /// mirrored pose.
-Quat turn_by_angles(const Rig& rig, int joint, Vec3 bend_sway_twist);
+Quat rotation_from_angles(const Rig& rig, int joint, Vec3 bend_sway_twist);
 
-/// The turn, brought within what a joint of this role can do. A root is free.
-Quat limited_turn(const Rig& rig, int joint, Quat turn);
+/// The rotation, brought within what a joint of this role can do. A root is free.
+Quat clamped_rotation(const Rig& rig, int joint, Quat rotation);
 
-/// Takes these joints of `pose` back toward `from`: all the way if `share` is 0, and not at all if it is 1.
-void blend_joints(Pose& pose, const Pose& from, std::span<const int> joints, float share);
+/// Takes these joints of `pose` back toward `from`: all the way if `fraction` is 0, and not at all if it is 1.
+void blend_joints(Pose& pose, const Pose& from, std::span<const int> joints, float fraction);
 
 }  // namespace sinew::motion

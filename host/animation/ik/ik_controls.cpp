@@ -13,10 +13,10 @@ Asset with_controls(const Asset& asset, const Rig& rig) {
     Json& json = document.json;
     const Hierarchy before = hierarchy_of(json);
     std::vector<int> parents = before.parent;
-    const auto add = [&](const std::string& name, int parent, Vec3 place, Json control) {
+    const auto add = [&](const std::string& name, int parent, Vec3 position, Json control) {
         Json node;
         node["name"] = name;
-        set_pose(node, {.translation = {place.x, place.y, place.z}});
+        set_pose(node, {.translation = {position.x, position.y, position.z}});
         control["format"] = controls_format;
         node["extras"]["sinew"]["control"] = std::move(control);
         parents.push_back(parent);

@@ -36,7 +36,7 @@ std::vector<IkLimb> ik_limbs(const Rig& rig) {
     }
     if (const int head = rig.find(BodyPart::head); head >= 0) {
         float reach = 0;
-        for (const JointAxes& lever : rig.axes) reach = std::max(reach, distance(lever.end, rig.position(head)));
+        for (const JointAxes& axes : rig.axes) reach = std::max(reach, distance(axes.end, rig.position(head)));
         const Vec3 ahead = rig.position(head) + rig.forward * (0.5F * reach);
         const auto neck = std::ranges::find(limbs, "neck", &IkLimb::name);
         limbs.insert(neck == limbs.end() ? limbs.begin() : neck + 1, {"head", Solver::look, {head}, {head, ahead}});
@@ -53,25 +53,25 @@ Vec3 rest_pole(const Rig& rig, const IkLimb& limb) {
 
 void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& goal, bool within_limits) {
     const Pose before = pose;
-    std::vector<int> turned = limb.joints;
+    std::vector<int> rotated = limb.joints;
     if (limb.solver == Solver::chain) {
-        reach_with_chain(rig, pose, turned, limb.effector, goal.target, within_limits);
+        reach_with_chain(rig, pose, rotated, limb.effector, goal.target, within_limits);
     } else if (limb.solver == Solver::look) {
         // A neck that is still at rest helps.
         std::vector<int> neck = rig.chain(BodyPart::neck);
-        std::erase_if(neck, [&](int joint) { return angle_of(pose.turns[joint]) > 1e-4F; });
-        turned.insert(turned.begin(), neck.begin(), neck.end());
-        look_at(rig, pose, turned, goal.target, within_limits);
+        std::erase_if(neck, [&](int joint) { return angle_of(pose.rotations[joint]) > 1e-4F; });
+        rotated.insert(rotated.begin(), neck.begin(), neck.end());
+        look_at(rig, pose, rotated, goal.target, within_limits);
     } else {
         // The solver keeps the knee within its own limits, and a hip or a shoulder must be free to follow.
-        reach_with_two_bones(rig, pose, turned.front(), turned.back(), limb.effector, goal.target, goal.pole);
+        reach_with_two_bones(rig, pose, rotated.front(), rotated.back(), limb.effector, goal.target, goal.pole);
         if (limb.held >= 0 && (limb.name.starts_with("leg") || rig.plan == Plan::quadruped)) {
-            set_world_turn(rig, pose, limb.held, before.turns[limb.held]);
-            if (within_limits) pose.turns[limb.held] = limited_turn(rig, limb.held, pose.turns[limb.held]);
-            turned.push_back(limb.held);
+            set_world_rotation(rig, pose, limb.held, before.rotations[limb.held]);
+            if (within_limits) pose.rotations[limb.held] = clamped_rotation(rig, limb.held, pose.rotations[limb.held]);
+            rotated.push_back(limb.held);
         }
     }
-    blend_joints(pose, before, turned, goal.blend);
+    blend_joints(pose, before, rotated, goal.blend);
 }
 
 }  // namespace sinew::motion

@@ -13,7 +13,7 @@ enum class Solver { two_bones, chain, look };
 struct IkLimb {
     std::string name;  ///< Such as "arm_l", "leg_2_r", "tail" or "head".
     Solver solver = Solver::chain;
-    std::vector<int> joints;  ///< Those that turn, outward.
+    std::vector<int> joints;  ///< Those that rotate, outward.
     Effector effector;        ///< For `look`, a point straight ahead.
     int held = -1;            ///< The hand or foot that begins at the effector, if there is one.
 };
@@ -30,7 +30,7 @@ struct IkGoal {
     float blend = 1;  ///< From 0, which keeps the limb's FK pose, to 1.
 };
 
-/// A foot's own turn then counts from the world and not from its shin, so that it stays flat. A hand follows its
+/// A foot's own rotation then counts from the world and not from its shin, so that it stays flat. A hand follows its
 /// forearm.
 void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& goal, bool within_limits);
 

@@ -5,15 +5,15 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "io/gltf/skin_data.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 
 namespace sinew::motion {
 namespace {
 
-/// The angle by which one map turns from another, or π if they differ in scale too.
-double turn_apart(const NodeMatrix& a, const NodeMatrix& b) {
+/// The angle by which one map rotates from another, or π if they differ in scale too.
+double angle_between(const NodeMatrix& a, const NodeMatrix& b) {
     const NodePose step = pose_of(inverse(a) * b);
     const bool scaled = std::ranges::any_of(step.scale, [](double scale) { return !(std::abs(scale - 1) < 0.1); });
     return scaled ? pi : 2 * std::acos(std::min(1.0, std::abs(step.rotation[3])));
@@ -28,8 +28,8 @@ NodeMatrix standing_map(const Json& json, const Hierarchy& tree, int root, const
         if (list(json, "nodes")[node].contains("skin")) candidates.push_back(tree.world[node]);
     }
     const NodeMatrix nearest =
-        std::ranges::min(candidates, {}, [&](const auto& map) { return turn_apart(map, at_root); });
-    return turn_apart(nearest, at_root) < radians(80) ? nearest : at_root;
+        std::ranges::min(candidates, {}, [&](const auto& map) { return angle_between(map, at_root); });
+    return angle_between(nearest, at_root) < radians(80) ? nearest : at_root;
 }
 
 void add_holds(std::vector<Channel>& holds, int node, const NodePose& pose) {
@@ -50,20 +50,20 @@ BindPose in_bind_pose(const Asset& asset) {
     const auto skin = std::ranges::max_element(skins, {}, [](const Json& each) { return list(each, "joints").size(); });
     if (skin == skins.end()) return {asset};
     const std::vector<NodeMatrix> matrices = read_inverse_binds(*asset.document, *skin);
-    std::map<int, NodeMatrix> unbind;
+    std::map<int, NodeMatrix> inverse_binds;
     for (std::size_t k = 0; k < matrices.size(); ++k) {
         const NodeMatrix& matrix = matrices[k];
         // Some tools write the identity for a joint that holds no skin.
-        if (is_invertible(matrix) && matrix != NodeMatrix{}) unbind[list(*skin, "joints")[k].get<int>()] = matrix;
+        if (is_invertible(matrix) && matrix != NodeMatrix{}) inverse_binds[list(*skin, "joints")[k].get<int>()] = matrix;
     }
-    if (unbind.empty()) return {asset};
+    if (inverse_binds.empty()) return {asset};
     const Hierarchy tree = hierarchy_of(json);
-    const int root = *std::ranges::find_if(tree.order, [&](int node) { return unbind.contains(node); });
-    const NodeMatrix at_root = tree.world[root] * unbind[root];
+    const int root = *std::ranges::find_if(tree.order, [&](int node) { return inverse_binds.contains(node); });
+    const NodeMatrix at_root = tree.world[root] * inverse_binds[root];
     const auto strays = [&](const auto& joint) {
-        return turn_apart(at_root, tree.world[joint.first] * joint.second) > posed;
+        return angle_between(at_root, tree.world[joint.first] * joint.second) > posed;
     };
-    if (std::ranges::count_if(unbind, strays) < 2) return {asset};
+    if (std::ranges::count_if(inverse_binds, strays) < 2) return {asset};
 
     const NodeMatrix standing = standing_map(json, tree, root, at_root);
     Document document = *asset.document;
@@ -72,9 +72,9 @@ BindPose in_bind_pose(const Asset& asset) {
     for (const int node : tree.order) {
         Json& stored = document.json["nodes"][node];
         const NodeMatrix above = tree.parent[node] < 0 ? NodeMatrix{} : world[tree.parent[node]];
-        if (unbind.contains(node)) {
+        if (inverse_binds.contains(node)) {
             add_holds(found.saved, node, stored_pose(stored));
-            set_pose(stored, pose_of(inverse(above) * standing * inverse(unbind[node])));
+            set_pose(stored, pose_of(inverse(above) * standing * inverse(inverse_binds[node])));
             add_holds(found.bound, node, stored_pose(stored));
         }
         world[node] = above * matrix_of(stored_pose(stored));

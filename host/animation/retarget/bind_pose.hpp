@@ -1,7 +1,7 @@
 // Many files are saved in a frame of some clip, so that their nodes at rest say nothing of how the body stands.
 #pragma once
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/node_matrix.hpp"
 
 namespace sinew::motion {

@@ -1,7 +1,7 @@
 // Keeps a retargeted clip's feet where the source's are planted.
 #pragma once
 
-#include "animation/generate/actor.hpp"
+#include "animation/normalized_rig.hpp"
 
 namespace sinew::motion {
 
@@ -13,13 +13,13 @@ struct FootTrack {
 };
 
 /// 1 for a foot on the floor, falling to 0 as it leaves.
-float contact_of(const Actor& actor, float height);
+float contact_of(const NormalizedRig& body, float height);
 
 /// How far the target's sole is above where it belongs.
-float height_error(const Actor& actor, const Pose& pose, const FootTrack& track, std::size_t frame);
+float height_error(const NormalizedRig& body, const Pose& pose, const FootTrack& track, std::size_t frame);
 
-/// Sets the body's height by its planted feet, and then mends each leg by IK, within a few degrees. If the clip
+/// Sets the body's height by its planted feet, and then corrects each leg by IK, within a few degrees. If the clip
 /// `loops`, it still does afterwards.
-void plant_feet(const Actor& actor, std::span<const FootTrack> tracks, bool loops, Performance& performance);
+void lock_feet(const NormalizedRig& body, std::span<const FootTrack> tracks, bool loops, PoseSequence& sequence);
 
 }  // namespace sinew::motion

@@ -10,27 +10,27 @@ namespace sinew::motion {
 namespace {
 
 /// The joint that the legs hang on, whatever it was called.
-int pelvis_of(const Actor& actor) {
-    const Rig& rig = actor.rig;
+int pelvis_of(const NormalizedRig& body) {
+    const Rig& rig = body.rig;
     const int left = rig.find(BodyPart::thigh, left_side), right = rig.find(BodyPart::thigh, right_side);
     for (int joint = right < 0 ? -1 : left; joint >= 0; joint = rig.axes[joint].carrier) {
-        if (rig.carries(joint, right)) return rig.carries(actor.hips, joint) ? joint : actor.hips;
+        if (rig.carries(joint, right)) return rig.carries(body.hips, joint) ? joint : body.hips;
     }
-    return actor.hips;
+    return body.hips;
 }
 
 /// The numbered chain that this role belongs to, less any joints that carry the pelvis.
-std::vector<int> chain_with(const Actor& actor, Role role) {
-    std::vector<int> chain = actor.rig.chain(role.part, role.side, role.pair);
-    const int pelvis = pelvis_of(actor);
-    std::erase_if(chain, [&](int joint) { return actor.rig.carries(joint, pelvis); });
+std::vector<int> chain_with(const NormalizedRig& body, Role role) {
+    std::vector<int> chain = body.rig.chain(role.part, role.side, role.pair);
+    const int pelvis = pelvis_of(body);
+    std::erase_if(chain, [&](int joint) { return body.rig.carries(joint, pelvis); });
     return chain;
 }
 
-JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, Role role) {
+JointMatch match_in_chain(const NormalizedRig& source, const NormalizedRig& target, int joint, Role role) {
     const std::vector<int> ours = chain_with(target, role);
-    const auto place = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
-    if (place == ours.size()) return {};
+    const auto index = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
+    if (index == ours.size()) return {};
     // Without a name or a thumb to vouch for it, a lone chain on a hand may be a socket for a sword.
     const bool guessed = source.rig.source == RoleSource::structure;
     if (role.is_finger() && guessed && source.rig.find(BodyPart::thumb, role.side, 1) < 0) return {};
@@ -40,19 +40,19 @@ JointMatch match_in_chain(const Actor& source, const Actor& target, int joint, R
         theirs = chain_with(source, role);
     }
     if (const int head = source.rig.find(BodyPart::head); theirs.empty() && role.is(BodyPart::neck) && head >= 0) {
-        const float share = static_cast<float>(place + 1) / static_cast<float>(ours.size() + 1);
-        return {source.rig.axes[head].carrier, head, share};
+        const float fraction = static_cast<float>(index + 1) / static_cast<float>(ours.size() + 1);
+        return {source.rig.axes[head].carrier, head, fraction};
     }
     if (theirs.empty()) return {};
-    if (role.is_finger()) return place < theirs.size() ? JointMatch{theirs[place], theirs[place]} : JointMatch{};
+    if (role.is_finger()) return index < theirs.size() ? JointMatch{theirs[index], theirs[index]} : JointMatch{};
     // The last joints match. The others lie between those that are as far along, counting from the chain's carrier.
-    const float along = static_cast<float>((place + 1) * theirs.size()) / static_cast<float>(ours.size());
+    const float along = static_cast<float>((index + 1) * theirs.size()) / static_cast<float>(ours.size());
     const auto after = static_cast<std::size_t>(std::ceil(along));
     const int before = after > 1 ? theirs[after - 2] : std::max(source.rig.axes[theirs[0]].carrier, 0);
     return {theirs[after - 1], before, static_cast<float>(after) - along};
 }
 
-JointMatch match_of(const Actor& source, const Actor& target, int joint) {
+JointMatch match_of(const NormalizedRig& source, const NormalizedRig& target, int joint) {
     const std::vector<Joint>& theirs = source.rig.skeleton.joints;
     const Role role = target.rig.role(joint);
     if (joint == target.hips) return {pelvis_of(source), pelvis_of(source)};
@@ -66,16 +66,16 @@ JointMatch match_of(const Actor& source, const Actor& target, int joint) {
     return {found, found};
 }
 
-bool stands_on_toes(const Actor& actor, int foot) {
-    return std::ranges::any_of(actor.legs, [&](const Leg& leg) { return leg.foot == foot && leg.on_toes; });
+bool stands_on_toes(const NormalizedRig& body, int foot) {
+    return std::ranges::any_of(body.legs, [&](const Leg& leg) { return leg.foot == foot && leg.on_toes; });
 }
 
 }  // namespace
 
-std::vector<JointMatch> match_joints(const Actor& source, const Actor& target) {
+std::vector<JointMatch> match_joints(const NormalizedRig& source, const NormalizedRig& target) {
     const bool bipeds = source.rig.plan == Plan::biped && target.rig.plan == Plan::biped;
-    const std::vector<Quat> theirs = turns_from_t_pose(source.rig.skeleton, {});
-    const std::vector<Quat> ours = turns_from_t_pose(target.rig.skeleton, {});
+    const std::vector<Quat> theirs = rotations_from_t_pose(source.rig.skeleton, {});
+    const std::vector<Quat> ours = rotations_from_t_pose(target.rig.skeleton, {});
     std::vector<JointMatch> matches(target.rig.size());
     for (const int joint : target.rig.order) {
         JointMatch& match = matches[joint] = match_of(source, target, joint);

@@ -6,7 +6,7 @@
 #include "animation/retarget/rest_from_motion.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/vrm/humanoid.hpp"
-#include "io/gltf/skeleton_copies.hpp"
+#include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/model.hpp"
 
 namespace sinew::motion {
@@ -80,7 +80,7 @@ MotionSource read_motion(Context& context, const Asset& asset, const std::map<st
         for (Clip& clip : source.clips) add_missing_channels(clip, rest.saved);
     }
     const Rig rig = rig_of(source.asset);
-    source.actor = make_actor(rig, skin_of(mesh, rig));
+    source.body = normalize_rig(rig, skin_of(mesh, rig));
     return source;
 }
 

@@ -3,14 +3,14 @@
 
 #include <map>
 
-#include "animation/generate/actor.hpp"
-#include "io/gltf/clips.hpp"
+#include "animation/normalized_rig.hpp"
+#include "io/gltf/clips/clips.hpp"
 
 namespace sinew::motion {
 
 struct MotionSource {
     Asset asset;  ///< In its bind pose, and with a skin even if the file had none.
-    Actor actor;
+    NormalizedRig body;
     std::vector<Clip> clips;  ///< Those that move a joint.
     bool has_mesh = false;
 };

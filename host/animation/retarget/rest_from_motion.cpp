@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/rotation.hpp"
-#include "io/gltf/clip_storage.hpp"
+#include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 
 namespace sinew::motion {

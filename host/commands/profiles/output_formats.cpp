@@ -6,8 +6,8 @@
 #include "io/export/meshopt_writer.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
-#include "io/gltf/gltf_file.hpp"
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/file/gltf_file.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 #include "print/printing.hpp"
 
 namespace sinew {

@@ -8,7 +8,7 @@
 #include "core/weight_rows.hpp"
 #include "io/export/game_skeleton.hpp"
 #include "io/export/model_transform.hpp"
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 #include "io/vrm/avatar.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/upgrade.hpp"
@@ -164,7 +164,7 @@ Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery&
     const Machine machine = stored_machine(context, asset, mesh);
     report.changes.emplace_back("Each part is a rigid mesh under its joint, and there is no skin.");
     // The notes are written again, since the model may have been resized.
-    return with_rigid_parts(context, with_motions(asset, mesh, machine), mesh, machine);
+    return with_rigid_parts(context, with_articulations(asset, mesh, machine), mesh, machine);
 }
 
 }  // namespace

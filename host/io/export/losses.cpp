@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/gltf/clip_channels.hpp"
+#include "io/gltf/clips/clip_channels.hpp"
 
 namespace sinew {
 namespace {

@@ -9,7 +9,7 @@
 #include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
 #include "io/gltf/document.hpp"
-#include "io/gltf/machine_notes.hpp"
+#include "io/gltf/skin/mechanism_notes.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {

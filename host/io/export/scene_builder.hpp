@@ -3,8 +3,8 @@
 
 #include "io/export/export_scene.hpp"
 #include "io/export/unique_names.hpp"
-#include "io/gltf/clips.hpp"
-#include "io/gltf/placements.hpp"
+#include "io/gltf/clips/clips.hpp"
+#include "io/gltf/scene/scene.hpp"
 
 namespace sinew {
 

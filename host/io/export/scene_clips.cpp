@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "io/export/scene_builder.hpp"
-#include "io/export/step_keys.hpp"
+#include "io/gltf/clips/step_keys.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {

@@ -5,13 +5,13 @@
 #include <fmt/core.h>
 #include "core/box.hpp"
 #include "core/rotation.hpp"
-#include "io/export/step_keys.hpp"
+#include "io/gltf/clips/step_keys.hpp"
 #include "io/export/unique_names.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/document.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/rig_notes.hpp"
-#include "io/gltf/skin_data.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/model.hpp"
 
 namespace sinew {

@@ -9,7 +9,7 @@
 
 namespace sinew {
 
-/// Indexed by node, but for `order`.
+/// Indexed by node, except for `order`.
 struct Hierarchy {
     std::vector<int> order;  ///< Every node, depth first.
     std::vector<int> parent, root;

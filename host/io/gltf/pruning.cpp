@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/clip_channels.hpp"
+#include "io/gltf/clips/clip_channels.hpp"
 
 namespace sinew {
 namespace {
@@ -56,13 +56,13 @@ void erase_marked(std::vector<Item>& items, const std::vector<bool>& unwanted) {
 
 /// Returns each item's new index.
 std::vector<int> close_gaps(Json& json, std::string_view array, const std::vector<bool>& unwanted) {
-    std::vector<int> places(unwanted.size());
-    for (std::size_t k = 1; k < places.size(); ++k) places[k] = places[k - 1] + !unwanted[k - 1];
-    if (places.empty()) return places;
+    std::vector<int> new_indices(unwanted.size());
+    for (std::size_t k = 1; k < new_indices.size(); ++k) new_indices[k] = new_indices[k - 1] + !unwanted[k - 1];
+    if (new_indices.empty()) return new_indices;
     erase_marked(json[array].get_ref<Json::array_t&>(), unwanted);
     if (json[array].empty()) json.erase(array);
-    visit_references(json, array, [&](Json& index) { index = places[index.get<int>()]; });
-    return places;
+    visit_references(json, array, [&](Json& index) { index = new_indices[index.get<int>()]; });
+    return new_indices;
 }
 
 /// Exporters put many accessors in one view, whose bytes would all stay for the sake of one of them.
@@ -99,15 +99,15 @@ void remove_nodes(Json& json, const std::vector<bool>& unwanted) {
         }
         return;
     }
-    const std::vector<int> places = close_gaps(json, "nodes", unwanted);
+    const std::vector<int> new_indices = close_gaps(json, "nodes", unwanted);
     for (const std::string_view path : vrm0_node_indices) {
         visit(json, path, [&](Json& node) {
-            if (node.is_number_integer() && node >= 0 && node < places.size()) node = places[node.get<int>()];
+            if (node.is_number_integer() && node >= 0 && node < new_indices.size()) node = new_indices[node.get<int>()];
         });
     }
     visit(json, "animations/*/channels/*", [&](Json& channel) {
         const auto node = static_cast<std::size_t>(channel_node(channel));
-        if (node < places.size() && !channel["target"].contains("node")) set_channel_node(channel, places[node]);
+        if (node < new_indices.size() && !channel["target"].contains("node")) set_channel_node(channel, new_indices[node]);
     });
 }
 

@@ -6,7 +6,7 @@
 
 #include "core/rotation.hpp"
 #include "io/encodings.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/io_limits.hpp"
 #include "io/text_file.hpp"

@@ -1,8 +1,8 @@
 #include "io/vrm/avatar.hpp"
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/gltf/lenient_json.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"

@@ -3,7 +3,7 @@
 #include "core/weight_rows.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/gltf/lenient_json.hpp"
-#include "io/gltf/old_rig.hpp"
+#include "io/gltf/skin/old_skin.hpp"
 #include "io/naming_file.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/rebinding.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/asset.hpp"
-#include "io/gltf/placements.hpp"
+#include "io/gltf/scene/scene.hpp"
 
 namespace sinew {
 

@@ -5,7 +5,7 @@
 
 #include "io/export/losses.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/old_rig.hpp"
+#include "io/gltf/skin/old_skin.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/vrm_vector.hpp"
 #include "kernels/vec_math.hpp"

@@ -9,7 +9,7 @@
 
 #include "core/rotation.hpp"
 #include "io/encodings.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "io/model.hpp"
 #include "quality/compare/rignet.hpp"
 

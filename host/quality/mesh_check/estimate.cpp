@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints) {
+RigCost estimate_rig(const Context& context, const Mesh& mesh, const AssetSummary& inventory, std::size_t joints) {
     // Per-vertex work scales with welding time, and per-joint volume work with recognition time.
     constexpr double welds_to_come = 2.5, volume_work_for_a_joint = 0.03;
     constexpr double tests_over_volume_work = 0.15;  // The pose tests run on the coarse mesh of the weights.

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "core/context.hpp"
-#include "io/gltf/inventory.hpp"
+#include "io/gltf/scene/asset_summary.hpp"
 
 namespace sinew {
 
@@ -14,6 +14,6 @@ struct RigCost {
 };
 
 /// `context` has timed the stages that `rig` begins with, up to the skeleton, and no other.
-RigCost estimate_rig(const Context& context, const Mesh& mesh, const Inventory& inventory, std::size_t joints);
+RigCost estimate_rig(const Context& context, const Mesh& mesh, const AssetSummary& inventory, std::size_t joints);
 
 }  // namespace sinew

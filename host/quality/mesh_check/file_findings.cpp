@@ -39,7 +39,7 @@ void check_pivots(const FindingCollector& collector) {
 void check_materials(const FindingCollector& collector) {
     constexpr std::size_t many = 8;
     const CheckInputs& inputs = collector.inputs;
-    const Inventory& inventory = inputs.inventory;
+    const AssetSummary& inventory = inputs.inventory;
     if (inventory.materials.size() > many) {
         collector.add({.kind = "materials",
                        .message = fmt::format("It has {}, and an engine draws and skins each apart.",

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/gltf/inventory.hpp"
+#include "io/gltf/scene/asset_summary.hpp"
 #include "rig/t_pose.hpp"
 #include "sinew/check.hpp"
 #include "skeleton/anatomy.hpp"
@@ -15,7 +15,7 @@ namespace sinew {
 /// The results of the stages before binding.
 struct CheckInputs {
     const Mesh& mesh;
-    const Inventory& inventory;
+    const AssetSummary& inventory;
     std::optional<Skeleton> old_rig;  ///< In the world.
     const Surface& surface;
     const Volume& volume;

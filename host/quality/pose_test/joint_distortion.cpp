@@ -16,7 +16,7 @@ void add_correctives(const SkinnedSurface& skinned, const Pose& pose, const Affi
     const WeightsView view{weights.influences, weights.joints.data(), weights.values.data()};
     for (std::size_t k = 0; k < skinned.shapes.size(); ++k) {
         const Corrective& rule = skinned.rig.correctives[k];
-        const float weight = corrective_weight(skinned.rig, rule, pose.turns[rule.joint]);
+        const float weight = corrective_weight(skinned.rig, rule, pose.rotations[rule.joint]);
         for (std::size_t at = 0; weight > 0 && at < posed.size(); ++at) {
             const std::size_t point = members.empty() ? at : members[at];
             const Vec3 offset = skinned.shapes[k][point];
@@ -98,14 +98,14 @@ std::vector<Vec3> skin_region(Backend& backend, const SkinnedSurface& skinned, c
     const std::size_t joints = skinned.rig.size(), count = region.points.size();
     Pose pose = rest_pose(skinned.rig);
     for (const Quat rotation : rotations) {
-        pose.turns[region.joint] = rotation;
-        const std::vector<Affine> more = joint_motions(skinned.rig, pose);
+        pose.rotations[region.joint] = rotation;
+        const std::vector<Affine> more = skinning_matrices_of(skinned.rig, pose);
         skinning_matrices.insert(skinning_matrices.end(), more.begin(), more.end());
     }
     std::vector<Vec3> posed =
         backend.skin(*backend.stage(region.points, region.triangles), region.weights, skinning_matrices, joints);
     for (std::size_t k = 0; k < rotations.size(); ++k) {
-        pose.turns[region.joint] = rotations[k];
+        pose.rotations[region.joint] = rotations[k];
         add_correctives(skinned, pose, &skinning_matrices[k * joints], region.members,
                         std::span(posed).subspan(k * count, count));
     }
@@ -148,7 +148,7 @@ std::vector<RegionDistortion> measure_rotations(Backend& backend, const SkinnedS
 
 std::vector<Vec3> pose_surface(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned,
                                const Pose& pose) {
-    const std::vector<Affine> skinning_matrices = joint_motions(skinned.rig, pose);
+    const std::vector<Affine> skinning_matrices = skinning_matrices_of(skinned.rig, pose);
     std::vector<Vec3> posed = backend.skin(mesh, skinned.rig.weights, skinning_matrices, skinning_matrices.size());
     add_correctives(skinned, pose, skinning_matrices.data(), {}, posed);
     return posed;

@@ -52,7 +52,7 @@ std::vector<PoseMeasures> measure_poses(Backend& backend, const StagedMesh& mesh
     const std::size_t joints = skinned.rig.size();
     std::vector<Affine> skinning_matrices;
     for (const NamedPose& named : poses) {
-        std::ranges::copy(joint_motions(skinned.rig, named.pose), std::back_inserter(skinning_matrices));
+        std::ranges::copy(skinning_matrices_of(skinned.rig, named.pose), std::back_inserter(skinning_matrices));
     }
     const std::vector<Distortion> parts = backend.distortion(mesh, skinned.rig.weights, skinning_matrices, joints);
     std::vector<PoseMeasures> measures;
@@ -85,7 +85,7 @@ void measure_intersections(Backend& backend, const StagedMesh& mesh, const Skinn
     std::vector<Pose> poses;
     poses.reserve(metrics.poses.size() + swept.size());
     for (const NamedPose& named : metrics.poses) poses.push_back(named.pose);
-    for (const int joint : swept) poses.emplace_back(rest_pose(rig)).turns[joint] = sweep_of(rig, joint).front();
+    for (const int joint : swept) poses.emplace_back(rest_pose(rig)).rotations[joint] = sweep_of(rig, joint).front();
 
     const SelfIntersections finder(skinned);
     std::vector<std::vector<std::uint32_t>> intersecting(poses.size());
@@ -97,7 +97,7 @@ void measure_intersections(Backend& backend, const StagedMesh& mesh, const Skinn
             posed.push_back(pose_surface(backend, mesh, skinned, poses[k]));
         }
         parallel_each(posed.size(), 1, [&](std::size_t k) {
-            intersecting[first + k] = finder.newly_intersecting(posed[k], joint_motions(rig, poses[first + k]));
+            intersecting[first + k] = finder.newly_intersecting(posed[k], skinning_matrices_of(rig, poses[first + k]));
         });
     }
     const std::size_t named = metrics.poses.size();
@@ -114,7 +114,7 @@ void measure_intersections(Backend& backend, const StagedMesh& mesh, const Skinn
         }
         JointMetrics& measured = metrics.joints[swept[k]];
         measured.measures.intersecting = intersecting[named + k].size();
-        raise_peak(measured.crossing, share, "sweep", poses[named + k].turns[swept[k]]);
+        raise_peak(measured.crossing, share, "sweep", poses[named + k].rotations[swept[k]]);
     }
 }
 
@@ -139,7 +139,7 @@ void measure_joint(Backend& backend, const SkinnedSurface& skinned, const JointR
         rotations.push_back(rotation);
         names.push_back(name);
     };
-    for (const NamedPose& named : metrics.poses) add(named.pose.turns[region.joint], named.name);
+    for (const NamedPose& named : metrics.poses) add(named.pose.rotations[region.joint], named.name);
     if (metrics.depth != TestDepth::named_poses) {
         for (const Quat rotation : sweep_of(rig, region.joint)) add(rotation, "sweep");
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/rotation.hpp"
-#include "io/gltf/rig_additions.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
 
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/thresholds.hpp"

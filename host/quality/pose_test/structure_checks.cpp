@@ -6,7 +6,7 @@
 #include <map>
 
 #include "core/box.hpp"
-#include "io/gltf/skin_audit.hpp"
+#include "io/gltf/skin/skin_audit.hpp"
 #include "quality/pose_test/thresholds.hpp"
 
 namespace sinew {

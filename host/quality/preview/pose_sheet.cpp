@@ -42,7 +42,7 @@ Image pose_tile(const SkinnedSurface& skinned, const Pose& pose, std::span<const
                 std::span<const Colour> paint, const Camera& camera, const std::string& title) {
     constexpr Colour bone{0, 0.35F, 0.65F};
     const Rig& rig = skinned.rig;
-    const std::vector<Affine> skinning_matrices = joint_motions(rig, pose);
+    const std::vector<Affine> skinning_matrices = skinning_matrices_of(rig, pose);
     Canvas canvas(tile_size, tile_size, camera);
     canvas.mesh(posed, skinned.triangles, paint);
     for (const int joint : rig.order) {
@@ -102,7 +102,7 @@ std::string preview_sheet(Backend& backend, const SkinnedSurface& skinned, const
     }
     for (const PoseFinding& pose_finding : pose_findings.first(std::min(pose_findings.size(), max_close_ups))) {
         Pose pose = rest_pose(rig);
-        pose.turns[pose_finding.joint] = pose_finding.rotation;
+        pose.rotations[pose_finding.joint] = pose_finding.rotation;
         const std::vector<Vec3> posed = pose_surface(backend, *mesh, skinned, pose);
         const Vec3 focus = skinned.frame.to_body(pose_finding.finding.position);
         // Look along the rotation axis, from the side that the body does not occlude.

@@ -127,7 +127,7 @@ Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const St
             standard.name, name_of(standard.plan.value_or(plan)), name_of(plan), standard.name));
     }
 
-    const std::vector<Quat> turns = turns_from_t_pose(fitted, stance, standard.thumb);
+    const std::vector<Quat> turns = rotations_from_t_pose(fitted, stance, standard.thumb);
     std::vector<Joint> joints = fitted.joints;
     std::vector<int> joint_of(standard.bones.size(), -1);
     for (std::size_t k = 0; k < joint_of.size(); ++k) {

@@ -67,7 +67,7 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
     std::vector<bool> roleless(skeleton.joints.size());
     for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
     const Skeleton core = without_joints(skeleton, roleless);
-    const std::vector<Quat> turns = turns_from_t_pose(core, stance);
+    const std::vector<Quat> turns = rotations_from_t_pose(core, stance);
     const bool legs = droop == 0 || leg_is_bent(core, stance, left_side) || leg_is_bent(core, stance, right_side);
 
     std::vector<RigidMove> moves;

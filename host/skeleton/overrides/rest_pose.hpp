@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/mesh.hpp"
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 #include "rig/t_pose.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"

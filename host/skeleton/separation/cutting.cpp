@@ -144,7 +144,7 @@ void add_cap(const Mesh& mesh, const Fusion& fusion, const Notches& notches, int
             edit.moves.resize(edit.vertices.size() + 1);
             edit.moves.back().origin = rim[k] - mesh.points[mesh.pieces[home.piece].first_point + paint];
         }
-        vertex.painted_as = paint;
+        vertex.uv_source = paint;
         if (normal != Vec3{}) vertex.normal = normalized(normal);
         edit.vertices.push_back(vertex);
     }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/mesh.hpp"
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 #include "skeleton/separation/limb_lines.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/rotation.hpp"
-#include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "kernels/skin/deform.hpp"
 
 namespace sinew {
@@ -67,8 +67,8 @@ std::vector<Vec3> corrective_offsets(const TestModel& model, const JointRegion& 
     const SkinnedSurface& skinned = model.skinned;
     const Vec3 pivot = skinned.rig.position(region.joint);
     Pose pose = rest_pose(skinned.rig);
-    pose.turns[region.joint] = rotation;
-    const std::vector<Affine> skinning_matrices = joint_motions(skinned.rig, pose);
+    pose.rotations[region.joint] = rotation;
+    const std::vector<Affine> skinning_matrices = skinning_matrices_of(skinned.rig, pose);
     std::vector<Vec3> posed = dual_quaternion_offsets(region, pivot, skinning_matrices), welded(skinned.points.size());
     restore_volume(region, pivot, posed);
     const WeightsView view{region.weights.influences, region.weights.joints.data(), region.weights.values.data()};

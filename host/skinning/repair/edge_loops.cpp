@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "io/gltf/geometry_edit.hpp"
+#include "io/gltf/scene/geometry_edit.hpp"
 
 namespace sinew {
 namespace {

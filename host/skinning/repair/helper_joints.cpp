@@ -6,8 +6,8 @@
 
 #include <map>
 #include "core/rotation.hpp"
-#include "io/gltf/rig_additions.hpp"
-#include "io/gltf/rig_notes.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "skinning/repair/weight_repair.hpp"
 
 namespace sinew {

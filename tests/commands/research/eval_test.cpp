@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "quality/compare/measures.hpp"
 #include "tests/commands/research/study.hpp"
 

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "io/gltf/clips.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "tests/commands/research/study.hpp"
 #include "tests/support/check_rig.hpp"
 #include "tests/support/peers.hpp"

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/skin_data.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/import/helper/conversion.hpp"
 #include "io/import/helper/pixels.hpp"
 

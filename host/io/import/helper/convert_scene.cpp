@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/skin_data.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/import/helper/conversion.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"

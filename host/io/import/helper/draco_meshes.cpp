@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/gltf_file.hpp"
+#include "io/gltf/file/gltf_file.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"

@@ -8,7 +8,7 @@
 
 #include <map>
 #include "io/descriptor.hpp"
-#include "io/gltf/gltf_file.hpp"
+#include "io/gltf/file/gltf_file.hpp"
 #include "io/import/helper/assimp_scene.hpp"
 #include "io/import/helper/draco_meshes.hpp"
 #include "io/import/helper/fbx/convert.hpp"

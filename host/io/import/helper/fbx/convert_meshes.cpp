@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "io/gltf/skin_data.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/import/helper/fbx/convert.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"

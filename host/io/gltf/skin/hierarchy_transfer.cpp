@@ -1,0 +1,154 @@
+#include "io/gltf/skin/hierarchy_transfer.hpp"
+
+#include <fmt/core.h>
+
+#include "io/gltf/skin/attachments.hpp"
+#include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/hierarchy.hpp"
+#include "io/gltf/pruning.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/skin_data.hpp"
+#include "io/naming_file.hpp"
+
+namespace sinew {
+namespace {
+
+/// Returns the node that stands for each of the source's, or -1.
+std::vector<int> copy_joint_nodes(const Json& source, const Scene& source_scene, const Scene& target_scene, Json& json) {
+    std::vector<int> counterparts(source_scene.hierarchy.parent.size(), -1);
+    for (std::size_t k = 0; k < source_scene.joints.size(); ++k) counterparts[source_scene.joints[k]] = target_scene.joints.at(k);
+    for (const int joint : source_scene.joints) {
+        for (int node = source_scene.hierarchy.parent[joint]; node >= 0 && counterparts[node] < 0;
+             node = source_scene.hierarchy.parent[node]) {
+            counterparts[node] = append(json, "nodes", Json::object());
+        }
+    }
+    for (const int node : source_scene.hierarchy.order) {
+        if (counterparts[node] < 0) continue;
+        Json& copy = json["nodes"][counterparts[node]];
+        set_pose(copy, {});
+        for (const char* key : {"name", "matrix", "translation", "rotation", "scale"}) {
+            if (const Json& value = member(list(source, "nodes")[node], key); !value.is_null()) copy[key] = value;
+        }
+    }
+    return counterparts;
+}
+
+/// The joints' scales may have changed, but the skin and whatever hangs on them must stay where it is.
+void rebind_to_source(const Scene& source_scene, const Scene& target_scene, Document& document) {
+    Json& json = document.json;
+    const std::vector<int> holders = nearest_marked(target_scene.hierarchy, target_scene.joints);
+    std::vector<NodeMatrix> inverse_binds;
+    for (const int joint : source_scene.joints) {
+        if (!is_invertible(source_scene.hierarchy.world[joint])) {
+            refuse_model("a joint of the skeleton for it is scaled to nothing", "Export the rig in its rest pose.");
+        }
+        inverse_binds.push_back(inverse(source_scene.hierarchy.world[joint]));
+    }
+    for (const int node : target_scene.hierarchy.order) {
+        const int above = target_scene.hierarchy.parent[node];
+        if (above < 0 || holders[node] < 0 || target_scene.joints[holders[node]] != above) continue;
+        const NodePose pose = pose_of(inverse_binds[holders[node]] * target_scene.hierarchy.world[node]);
+        set_pose(json["nodes"][node], is_tip_marker(json["nodes"][node]) ? NodePose{pose.translation} : pose);
+    }
+    const int spare = add_skin(document, target_scene.joints, inverse_binds);
+    json["skins"][0]["inverseBindMatrices"] = json["skins"][spare]["inverseBindMatrices"];
+    json["skins"].erase(spare);
+}
+
+/// Returns the node that stands for each of the source's, or -1.
+std::vector<int> transfer_nodes(const Scene& source_scene, const Scene& target_scene, Document& document,
+                             std::vector<std::string>& dropped) {
+    Json& json = document.json;
+    std::vector<int> counterparts = copy_joint_nodes(source_scene.document.json, source_scene, target_scene, json);
+    rebind_to_source(source_scene, target_scene, document);
+    copy_attachments(source_scene, target_scene, document, counterparts, dropped);
+
+    // Joints need one root. Where the source has one, it takes the place of ours, unless a clip moves that.
+    const int armature = target_scene.hierarchy.root[target_scene.joints[0]], root = source_scene.hierarchy.root[source_scene.joints[0]];
+    bool one_root = std::ranges::all_of(source_scene.joints, [&](int node) { return source_scene.hierarchy.root[node] == root; });
+    visit(json, "animations/*/channels/*",
+          [&](const Json& channel) { one_root = one_root && channel_node(channel) != armature; });
+    std::vector<int> parents = target_scene.hierarchy.parent;
+    parents.resize(json["nodes"].size());
+    for (const int node : source_scene.hierarchy.order) {
+        const int above = source_scene.hierarchy.parent[node];
+        if (counterparts[node] >= 0) parents[counterparts[node]] = above >= 0 ? counterparts[above] : (one_root ? at_scene_root : armature);
+    }
+    if (one_root) parents[armature] = out_of_every_scene;
+    set_parents(json, target_scene.hierarchy, parents);
+    if (!one_root) return counterparts;
+    show_joints_with_skin(json, 0, counterparts[root]);
+    std::vector<bool> unwanted(parents.size());
+    unwanted[armature] = true;
+    remove_nodes(json, unwanted);
+    if (json["nodes"].size() < parents.size()) {
+        for (int& node : counterparts) node -= node > armature ? 1 : 0;
+    }
+    return counterparts;
+}
+
+/// The morph channel's keys for the targets of `node` that have the same names. It has no values if none has.
+Channel keys_by_target_name(const Channel& channel, const std::vector<std::string>& names, const NodeMorphs& node) {
+    Channel made{node.node, Animated::morph_weights, channel.interpolation, channel.times};
+    const std::size_t width = channel.width();
+    bool shared = false;
+    for (std::size_t row = 0; row < channel.values.size() / width; ++row) {
+        const bool tangent = channel.interpolation == Interpolation::cubic && row % 3 != 1;
+        for (std::size_t k = 0; k < node.names.size(); ++k) {
+            const auto slot = static_cast<std::size_t>(std::ranges::find(names, node.names[k]) - names.begin());
+            const bool found = !node.names[k].empty() && slot < std::min(width, names.size());
+            made.values.push_back(found ? channel.values[row * width + slot] : (tangent ? 0 : node.weights[k]));
+            shared = shared || found;
+        }
+    }
+    if (!shared) made.values.clear();
+    return made;
+}
+
+}  // namespace
+
+Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& source, std::span<const Clip> clips,
+                        std::vector<std::string>& dropped) {
+    Document document = *asset.document;
+    const std::vector<int> counterparts = naming_file(context.file, [&] {
+        std::vector<int> nodes = transfer_nodes(Scene(*source.document), Scene(*asset.document), document, dropped);
+        remove_unused_data(document);
+        return nodes;
+    });
+    const Asset transferred{std::make_shared<const Document>(std::move(document))};
+
+    // What is left of the asset's own clips, such as their morphs, joins the source's clip of the same name.
+    const std::vector<Clip> own = read_clips(context, transferred);
+    const std::vector<NodeMorphs> old_morphs = stored_morphs(context, source), morphs = stored_morphs(context, transferred);
+    std::vector<Clip> carried;
+    for (const Clip& clip : clips) {
+        const auto same = std::ranges::find(own, clip.name, &Clip::name);
+        Clip kept = same != own.end() && !clip.name.empty() ? *same : Clip{.name = clip.name};
+        std::size_t lost = 0;
+        for (const Channel& channel : clip.channels) {
+            std::vector<Channel> made;
+            const bool morph = channel.property == Animated::morph_weights;
+            const int node = counterparts[channel.node];
+            if (node >= 0 && (!morph || list(transferred.document->json, "nodes")[node].contains("mesh"))) {
+                made.emplace_back(channel).node = node;
+            } else if (const auto old = std::ranges::find(old_morphs, channel.node, &NodeMorphs::node);
+                       morph && old != old_morphs.end()) {
+                for (const NodeMorphs& target : morphs)
+                    made.push_back(keys_by_target_name(channel, old->names, target));
+                std::erase_if(made, [](const Channel& each) { return each.values.empty(); });
+            }
+            lost += made.empty() ? 1 : 0;
+            add_missing_channels(kept, made);
+        }
+        if (lost > 0) {
+            dropped.push_back(
+                fmt::format("{} of the {} channels of the rig's clip \"{}\", which move nothing in the new model", lost,
+                            clip.channels.size(), clip.name));
+        }
+        if (lost < clip.channels.size()) carried.push_back(std::move(kept));
+    }
+    return with_clips(context, transferred, carried);
+}
+
+}  // namespace sinew
