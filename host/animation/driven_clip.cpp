@@ -109,7 +109,8 @@ Clip driven_keys(Context& context, const Asset& asset, const Rig& rig, const Cli
         const Pose& pose = poses.emplace_back(pose_from_matrices(rig, frame));
         for (const Drive& drive : rig.drives) {
             const int parent = rig.axes[drive.joint].carrier, next = rig.axes[parent].next;
-            const Quat rotation = driven_rotation(rig, drive, pose.rotations[parent], next < 0 ? Quat{} : pose.rotations[next]);
+            const Quat rotation =
+                driven_rotation(rig, drive, pose.rotations[parent], next < 0 ? Quat{} : pose.rotations[next]);
             const Vec3 pivot = rig.position(drive.joint);
             frame[drive.joint] = frame[parent] * rotation_about_point(rotation, pivot);
         }

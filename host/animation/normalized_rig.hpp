@@ -25,7 +25,7 @@ struct Leg {
     std::vector<SkinPoint> skin;  ///< From the knee down.
     Vec3 heel, tip;               ///< The ends of the sole, both as low as its lowest point.
     bool on_toes = false;         ///< The foot bone stands steeply, and swings as a third bone of the leg.
-    Vec3 stance_offset;                    ///< The move along the floor that brings the foot to a neutral stance.
+    Vec3 stance_offset;           ///< The move along the floor that brings the foot to a neutral stance.
 };
 
 struct NormalizedRig {

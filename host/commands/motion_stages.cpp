@@ -114,7 +114,7 @@ public:
 private:
     /// A file's only clip takes the file's name, since tools call all of theirs "Take 001" or "mixamo.com".
     std::vector<std::pair<std::string, motion::PoseSequence>> takes(const std::filesystem::path& file,
-                                                                   const Asset& asset) {
+                                                                    const Asset& asset) {
         const motion::MotionSource source = motion::read_motion(job_.context, asset, roles_);
         const std::vector<motion::JointMatch> matches = motion::match_joints(source.body, body_);
         check_matches(source.body.rig, matches);

@@ -23,7 +23,8 @@ std::vector<Affine> skinning_matrices_of(const Rig& rig, const Pose& pose) {
     std::vector<Quat> rotations = pose.rotations;
     for (const Drive& drive : rig.drives) {
         const int parent = rig.axes[drive.joint].carrier, next = rig.axes[parent].next;
-        rotations[drive.joint] = driven_rotation(rig, drive, pose.rotations[parent], next < 0 ? Quat{} : pose.rotations[next]);
+        rotations[drive.joint] =
+            driven_rotation(rig, drive, pose.rotations[parent], next < 0 ? Quat{} : pose.rotations[next]);
     }
     std::vector<Affine> matrices(rig.size());
     for (const int joint : rig.order) {
@@ -42,7 +43,8 @@ Pose pose_from_matrices(const Rig& rig, std::span<const Affine> matrices) {
     Pose pose = rest_pose(rig);
     for (const int joint : rig.order) {
         const int carrier = rig.axes[joint].carrier;
-        pose.rotations[joint] = (carrier < 0 ? Quat{} : inverse(rotation_of(matrices[carrier]))) * rotation_of(matrices[joint]);
+        pose.rotations[joint] =
+            (carrier < 0 ? Quat{} : inverse(rotation_of(matrices[carrier]))) * rotation_of(matrices[joint]);
     }
     const int root = rig.order.front();
     pose.translation = map_point(matrices[root], rig.position(root)) - rig.position(root);

@@ -39,7 +39,8 @@ struct SwingTwist {
 };
 SwingTwist swing_and_twist(Quat rotation, Vec3 along);
 
-/// A helper's rotation relative to its parent, given the parent's rotation and that of the joint at the end of its bone.
+/// A helper's rotation relative to its parent, given the parent's rotation and that of the joint at the end of its
+/// bone.
 Quat driven_rotation(const Rig& rig, const Drive& drive, Quat parent_rotation, Quat next_rotation);
 
 /// The weight of a corrective's morph target, given the rotation of its joint.

@@ -69,15 +69,16 @@ void fold_wings(const Rig& rig, Pose& pose) {
 PoseSequence creature_idle(const NormalizedRig& body, const Timing& timing) {
     const Rig& rig = body.rig;
     const auto trunk = [&](Pose& pose, float t) {
-        pose.translation = Vec3{0.012F * sin_cycle(t), 0.006F * (sin_cycle(2 * t) - 1), 0.01F * cos_cycle(t)} * body.leg_length;
+        pose.translation =
+            Vec3{0.012F * sin_cycle(t), 0.006F * (sin_cycle(2 * t) - 1), 0.01F * cos_cycle(t)} * body.leg_length;
         rotate_joint(pose, body.hips, {0, (body.legs.empty() ? 3 : 0.7F) * sin_cycle(t), 0});
         bend_chain(pose, rig.chain(BodyPart::spine), {0.8F * sin_cycle(2 * t), 0, 0});
         steady_head(body, pose, {3 * sin_cycle(2 * t - 0.2F), 13 * sin_cycle(t - 0.1F), 0});
         wave_chain(pose, rig.chain(BodyPart::tail), {0, rig.plan == Plan::quadruped ? 24.0F : 8.0F, 0}, 2 * t);
         swing_chains(rig, pose,
-             {BodyPart::ear, BodyPart::antenna, BodyPart::claw, BodyPart::trunk, BodyPart::tentacle, BodyPart::limb,
-              BodyPart::branch},
-             10, 2 * t);
+                     {BodyPart::ear, BodyPart::antenna, BodyPart::claw, BodyPart::trunk, BodyPart::tentacle,
+                      BodyPart::limb, BodyPart::branch},
+                     10, 2 * t);
         swing_chains(rig, pose, {BodyPart::wing, BodyPart::hindwing}, 4, 2 * t);
     };
     return animate_legs(body, timing, {.seconds = 4, .trunk = trunk, .step = standing_step, .crouch = 0.004F});
@@ -89,7 +90,7 @@ PoseSequence quadruped_walk(const NormalizedRig& body, const Timing& timing) {
         pose.translation.x = 0.015F * body.leg_length * sin_cycle(t - 0.15F);
         rotate_joint(pose, body.hips, {0, -3 * cos_cycle(t), 2 * sin_cycle(t)});
         bend_chain(pose, body.rig.chain(BodyPart::spine),
-              {0, 3 * cos_cycle(t) - 2.5F * sin_cycle(t), -2 * sin_cycle(t) - 1.5F * cos_cycle(t)});
+                   {0, 3 * cos_cycle(t) - 2.5F * sin_cycle(t), -2 * sin_cycle(t) - 1.5F * cos_cycle(t)});
         steady_head(body, pose, {3 + 3 * cos_cycle(2 * t - 0.8F), 2 * sin_cycle(t), 0});
         wave_chain(pose, body.rig.chain(BodyPart::tail), {0, 30, 0}, t);
         waddle(body, pose, t);

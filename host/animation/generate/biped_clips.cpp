@@ -50,8 +50,8 @@ public:
             const ArmPose angles = wanted(arm.side);
             // Each rotation starts from the T pose.
             Quat rotation = world_rotation(rig, pose, rig.axes[arm.upper].carrier) *
-                        euler_rotation({-angles.forward, 0, arm.side * (arm.spread + angles.outward - 90)}) *
-                        euler_rotation({-angles.twist, 0, 0});
+                            euler_rotation({-angles.forward, 0, arm.side * (arm.spread + angles.outward - 90)}) *
+                            euler_rotation({-angles.twist, 0, 0});
             const auto set = [&](int joint) {
                 if (joint >= 0) set_world_rotation(rig, pose, joint, rotation * inverse(from_t_[joint]));
             };
@@ -147,7 +147,7 @@ PoseSequence biped_idle(const NormalizedRig& body, const Timing& timing) {
         const float sway = sin_cycle(t), breath = sin_cycle(2 * t);
         pose.translation.x = 0.02F * body.leg_length * sway;
         upper_body.trunk(pose, {0, 1.5F * cos_cycle(t), 1.2F * sway}, {-1.5F * breath, 0, -2 * sway},
-                   {sin_cycle(2 * t - 0.15F), 7 * sin_cycle(t - 0.1F), 0}, t);
+                         {sin_cycle(2 * t - 0.15F), 7 * sin_cycle(t - 0.1F), 0}, t);
         upper_body.arms(pose, [&](float side) {
             return ArmPose{.forward = 2 * side * cos_cycle(t), .outward = 1 + breath, .elbow = 13 + 2 * breath};
         });
@@ -161,10 +161,12 @@ PoseSequence biped_walk(const NormalizedRig& body, const Timing& timing) {
     leg_motion.trunk = [&](Pose& pose, float t) {
         pose.translation.x = 0.025F * body.leg_length * sin_cycle(t - 0.05F);
         upper_body.trunk(pose, {2, -6 * cos_cycle(t), 3 * sin_cycle(t + 0.08F)},
-                   {2 + cos_cycle(2 * t), 12 * cos_cycle(t), -4 * sin_cycle(t + 0.08F)}, {1 + cos_cycle(2 * t - 0.15F), 0, 0}, t);
+                         {2 + cos_cycle(2 * t), 12 * cos_cycle(t), -4 * sin_cycle(t + 0.08F)},
+                         {1 + cos_cycle(2 * t - 0.15F), 0, 0}, t);
         upper_body.arms(pose, [&](float side) {
-            return ArmPose{
-                .forward = -3 - 21 * side * cos_cycle(t - 0.03F), .outward = 1, .elbow = 22 - 12 * side * cos_cycle(t - 0.09F)};
+            return ArmPose{.forward = -3 - 21 * side * cos_cycle(t - 0.03F),
+                           .outward = 1,
+                           .elbow = 22 - 12 * side * cos_cycle(t - 0.09F)};
         });
     };
     set_gait(body,
@@ -185,8 +187,8 @@ PoseSequence biped_run(const NormalizedRig& body, const Timing& timing) {
     leg_motion.trunk = [&](Pose& pose, float t) {
         // Lowest in the middle of each stance, and highest in flight.
         pose.translation = Vec3{0.012F * sin_cycle(t), -0.035F * cos_cycle(2 * (t - 0.16F)), 0} * body.leg_length;
-        upper_body.trunk(pose, {8, -8 * cos_cycle(t + 0.08F), 3 * sin_cycle(t)}, {6, 22 * cos_cycle(t + 0.1F), -4 * sin_cycle(t)}, {4, 0, 0},
-                   t);
+        upper_body.trunk(pose, {8, -8 * cos_cycle(t + 0.08F), 3 * sin_cycle(t)},
+                         {6, 22 * cos_cycle(t + 0.1F), -4 * sin_cycle(t)}, {4, 0, 0}, t);
         upper_body.arms(pose, [&](float side) {
             const float swing = -side * cos_cycle(t + 0.1F);
             return ArmPose{.forward = -6 + 38 * swing, .outward = 4, .elbow = 85 + 15 * swing, .grip = 50};
@@ -229,8 +231,8 @@ PoseSequence biped_jump(const NormalizedRig& body, const Timing& timing) {
         made.pitch = ease_keys(t, {{0.29F, 0}, {0.39F, 38}, {0.62F, 18}, {0.7F, 0}});
         return made;
     };
-    PoseSequence jump =
-        animate_legs(body, timing, {.seconds = 1.6F, .trunk = trunk, .step = step, .crouch = 0.004F, .grounded = false});
+    PoseSequence jump = animate_legs(
+        body, timing, {.seconds = 1.6F, .trunk = trunk, .step = step, .crouch = 0.004F, .grounded = false});
     for (std::size_t k = 0; k < jump.path.size(); ++k) {
         jump.path[k].z = distance * body.leg_length * flown(jump.times[k] / jump.times.back());
     }
@@ -259,15 +261,17 @@ PoseSequence biped_wave(const NormalizedRig& body, const Timing& timing) {
 
 PoseSequence biped_turn(const NormalizedRig& body, const Timing& timing) {
     // Once round to the left, so that it loops. It is worked out as the body sees it, with the floor turning below.
-    constexpr float cycles = 5, duty = 0.6F, sweep = 360 / cycles * duty;  // Degrees that a planted foot rotates through.
+    constexpr float cycles = 5, duty = 0.6F,
+                    sweep = 360 / cycles * duty;  // Degrees that a planted foot rotates through.
     const UpperBody upper_body(body);
     const Vec3 centre = body.rig.position(body.hips);
     const auto trunk = [&](Pose& pose, float t) {
         const float beat = cycles * t;
         pose.translation.x = 0.03F * body.leg_length * sin_cycle(beat - 0.05F);
         upper_body.trunk(pose, {0, 0, 2 * sin_cycle(beat)}, {1, 10, -3 * sin_cycle(beat)}, {0, 28, 0}, beat);
-        upper_body.arms(pose,
-                  [&](float side) { return ArmPose{.forward = 6 * side * sin_cycle(beat), .outward = 4, .elbow = 18}; });
+        upper_body.arms(pose, [&](float side) {
+            return ArmPose{.forward = 6 * side * sin_cycle(beat), .outward = 4, .elbow = 18};
+        });
     };
     const auto step = [&](const Leg& leg, float t, float scale) {
         const float since = cycles * t - left_foot_first(leg), cycle = since - std::floor(since);

@@ -33,10 +33,12 @@ FootTarget foot_target_of(const NormalizedRig& body, const Leg& leg, const Step&
         toe = step.air * (foot + 25);
     }
     if (leg.toe < 0) toe = foot;
-    const Affine sole = Affine{.origin = move} * rotation_about_point(euler_rotation({0, step.yaw, 0}), leg.ankle.point) *
+    const Affine sole = Affine{.origin = move} *
+                        rotation_about_point(euler_rotation({0, step.yaw, 0}), leg.ankle.point) *
                         rotation_about_point(euler_rotation({toe, 0, 0}), toe < 0 ? leg.heel : leg.tip);
     const Vec3 ball = body.rig.position(leg.toe < 0 ? leg.foot : leg.toe);
-    const Vec3 ankle = map_point(sole * rotation_about_point(euler_rotation({foot - toe, 0, 0}), ball), leg.ankle.point);
+    const Vec3 ankle =
+        map_point(sole * rotation_about_point(euler_rotation({foot - toe, 0, 0}), ball), leg.ankle.point);
     return {ankle, euler_rotation({foot, step.yaw, 0}), euler_rotation({toe, step.yaw, 0})};
 }
 
@@ -93,7 +95,8 @@ float phase_of(std::size_t frame, std::size_t frames) {
 }
 
 /// The longest strides for which the hips sink no further than `allowed`.
-StrideFit fit_strides(const NormalizedRig& body, const LegMotion& leg_motion, const std::vector<Pose>& trunks, float allowed) {
+StrideFit fit_strides(const NormalizedRig& body, const LegMotion& leg_motion, const std::vector<Pose>& trunks,
+                      float allowed) {
     constexpr float shrink = 0.92F, least_scale = 0.5F;
     const std::size_t frames = trunks.size();
     // A leg that cannot reach the floor at all has no say.
@@ -136,7 +139,9 @@ void lift_chain(const NormalizedRig& body, std::vector<Pose>& poses, const std::
     if (chain.empty()) return;
     const std::vector<SkinPoint> skin = skin_below(body, chain[std::min<std::size_t>(1, chain.size() - 1)]);
     const Vec3 axis = normalized(cross(span_of(rig, chain) - rig.forward * 0.02F, rig.up));
-    const auto drags = [&](const Pose& pose) { return lowest_height(skin, skinning_matrices_of(rig, pose)) < clearance; };
+    const auto drags = [&](const Pose& pose) {
+        return lowest_height(skin, skinning_matrices_of(rig, pose)) < clearance;
+    };
     for (int lift = 0; lift < most_lifts && std::ranges::any_of(poses, drags); ++lift) {
         for (Pose& pose : poses) pose.rotations[chain[0]] = rotation_about(axis, radians(4)) * pose.rotations[chain[0]];
     }

@@ -7,7 +7,7 @@ namespace sinew::motion {
 
 /// Where one foot is.
 struct Step {
-    Vec3 offset;       ///< Its move along the floor from rest, but `y` is the height of its sole.
+    Vec3 offset;      ///< Its move along the floor from rest, but `y` is the height of its sole.
     float pitch = 0;  ///< Degrees. Above 0 it rolls onto its toes, and below 0 onto its heel.
     float yaw = 0;    ///< Degrees, about the ankle.
     float air = 0;    ///< 0 while it is planted, and 1 in the middle of a swing.

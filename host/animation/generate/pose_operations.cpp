@@ -70,7 +70,7 @@ Vec3 span_of(const Rig& rig, std::span<const int> chain) {
 }
 
 PoseSequence open_loop(const NormalizedRig& body, const Timing& timing, float seconds,
-                      const std::function<void(Pose&, float)>& pose_at) {
+                       const std::function<void(Pose&, float)>& pose_at) {
     constexpr long fewest_frames = 4;
     const long frames = std::max(fewest_frames, std::lround(seconds / timing.speed * timing.frame_rate));
     PoseSequence loop;

@@ -1,5 +1,6 @@
-// The pose operations that generated clips are made of. Angles are in degrees, as (pitch, yaw, roll) about body space's X, Y and Z:
-// a positive pitch bows, a positive yaw faces left, and a positive roll lifts the left side. `phase` runs from 0 to 1.
+// The pose operations that generated clips are made of. Angles are in degrees, as (pitch, yaw, roll) about body space's
+// X, Y and Z: a positive pitch bows, a positive yaw faces left, and a positive roll lifts the left side. `phase` runs
+// from 0 to 1.
 #pragma once
 
 #include <functional>
@@ -51,7 +52,7 @@ struct Timing {
 /// One loop, with a whole number of frames, that lasts about `seconds` at the natural pace. It still lacks its last
 /// pose, which `close_loop` adds.
 PoseSequence open_loop(const NormalizedRig& body, const Timing& timing, float seconds,
-                      const std::function<void(Pose&, float phase)>& pose_at);
+                       const std::function<void(Pose&, float phase)>& pose_at);
 
 /// Lets chains of these parts trail behind what carries them, and swing on when it stops.
 void follow_through(const NormalizedRig& body, PoseSequence& loop, BodyParts parts);

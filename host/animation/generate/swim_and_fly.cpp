@@ -10,8 +10,8 @@ namespace {
 struct Vertebra {
     int joint = 0;
     float along_body = 0;  ///< Of its middle, from 0 at the nose to 1 at the tip of the tail.
-    float fraction = 0;  ///< Of the whole length.
-    Vec3 headward;    ///< Along its bone, at rest.
+    float fraction = 0;    ///< Of the whole length.
+    Vec3 headward;         ///< Along its bone, at rest.
 };
 
 struct Backbone {
@@ -76,7 +76,8 @@ PoseSequence swimming(const NormalizedRig& body, const Timing& timing, float sec
     PoseSequence loop = open_loop(body, timing, flies ? 1.6F * seconds : seconds, [&](Pose& pose, float t) {
         // The wave grows toward the tail (Videler, Fish Swimming, 1993).
         bend_backbone(rig, backbone, pose, [&](const Vertebra& bone) {
-            return euler_rotation(beat * ((6 + 42 * bone.along_body * bone.along_body) * sin_cycle(t - 0.7F * bone.along_body)));
+            return euler_rotation(
+                beat * ((6 + 42 * bone.along_body * bone.along_body) * sin_cycle(t - 0.7F * bone.along_body)));
         });
         for (const SidedChain& fin : fins) {
             const float flap = (is_wing(fin) ? 55 : 16) * std::sqrt(effort);
@@ -125,8 +126,8 @@ PoseSequence snake_slither(const NormalizedRig& body, const Timing& timing) {
             const float level = std::hypot(way.x, way.z);
             const float heading = std::atan2(way.x, way.z) / radians(1) * smoothstep(level, 0.3F, 0.6F);
             const Quat facing = euler_rotation({0, -heading, 0});
-            const Quat flat =
-                mix_rotations({}, rotation_between(rotate(facing, way), {0, 0, 1}), smoothstep(bone.along_body, 0.2F, 0.4F));
+            const Quat flat = mix_rotations({}, rotation_between(rotate(facing, way), {0, 0, 1}),
+                                            smoothstep(bone.along_body, 0.2F, 0.4F));
             const float steadied = 0.35F + 0.65F * smoothstep(bone.along_body, 0, 0.2F);
             return euler_rotation({0, swing * steadied * sin_cycle(t - waves * bone.along_body), 0}) * flat * facing;
         });
@@ -155,14 +156,15 @@ PoseSequence bird_fly(const NormalizedRig& body, const Timing& timing) {
             const Vec3 out{wing.side * std::max(std::abs(span.x), 0.8F), 0, std::max(span.z, -0.4F)};
             // A wing that was modelled folded shares its skin with the flank, so it only flutters.
             const float freedom = 0.55F + 0.45F * smoothstep(std::hypot(span.x, span.y), 0.4F, 0.7F);
-            const Quat spread = euler_rotation({0.3F * lean, 0, 0}) * mix_rotations({}, rotation_between(span, out), freedom);
+            const Quat spread =
+                euler_rotation({0.3F * lean, 0, 0}) * mix_rotations({}, rotation_between(span, out), freedom);
             for (std::size_t k = 0; k < wing.joints.size(); ++k) {
                 // The hand lags behind the arm, leads with its edge going down, and is drawn back going up.
                 const float far = static_cast<float>(k) / static_cast<float>(wing.joints.size());
                 const float flap = 8 + freedom * (38 + 22 * far) * cos_cycle(t - 0.16F * far);
                 const float sweep = far * 24 * (0.5F - 0.5F * sin_cycle(t)) - 6 * sin_cycle(t);
-                const Quat beat =
-                    euler_rotation({0, 0, wing.side * flap}) * euler_rotation({(5 + 10 * far) * sin_cycle(t), wing.side * sweep, 0});
+                const Quat beat = euler_rotation({0, 0, wing.side * flap}) *
+                                  euler_rotation({(5 + 10 * far) * sin_cycle(t), wing.side * sweep, 0});
                 set_world_rotation(rig, pose, wing.joints[k], beat * spread);
             }
         }

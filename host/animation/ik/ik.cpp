@@ -17,7 +17,8 @@ float angle_about(Vec3 axis, Vec3 from, Vec3 to) {
     return std::atan2(dot(cross(from, to), axis), dot(perpendicular_part(axis, from), to));
 }
 
-/// The axis about which a positive rotation closes the joint. One that rests bent far backward is built to close that way.
+/// The axis about which a positive rotation closes the joint. One that rests bent far backward is built to close that
+/// way.
 Vec3 closing_axis(const Rig& rig, int upper, int lower, Vec3 end) {
     const Vec3 hinge = rig.axes[lower].hinge, knee = rig.position(lower);
     return angle_about(hinge, knee - rig.position(upper), end - knee) < radians(-15) ? -hinge : hinge;
@@ -123,7 +124,8 @@ void reach_with_chain(const Rig& rig, Pose& pose, std::span<const int> chain, co
             Quat& rotation = pose.rotations[chain[k]];
             add_world_rotation(rig, pose, chain[k], rotation_from_vector(cross(arms[k], pull)));
             // No small rotation shortens a straight chain, so it is first bent a little.
-            if (round == 0 && k > 0) rotation = rotation * rotation_about(rig.axes[chain[k]].hinge, 0.1F * length(miss));
+            if (round == 0 && k > 0)
+                rotation = rotation * rotation_about(rig.axes[chain[k]].hinge, 0.1F * length(miss));
             if (within_limits) rotation = clamped_rotation(rig, chain[k], rotation);
         }
     }
@@ -138,7 +140,8 @@ void look_at(const Rig& rig, Pose& pose, std::span<const int> chain, Vec3 target
             const Quat yaw = rotation_about(rig.up, angle_about(rig.up, rig.forward, sight));
             const Quat wanted = rotation_between(rotate(yaw, rig.forward), sight) * yaw;
             const Quat remainder = wanted * inverse(world_rotation(rig, pose, head));
-            add_world_rotation(rig, pose, chain[k], mix_rotations({}, remainder, 1 / static_cast<float>(chain.size() - k)));
+            add_world_rotation(rig, pose, chain[k],
+                               mix_rotations({}, remainder, 1 / static_cast<float>(chain.size() - k)));
             if (within_limits) pose.rotations[chain[k]] = clamped_rotation(rig, chain[k], pose.rotations[chain[k]]);
         }
     }
@@ -164,13 +167,15 @@ Quat clamped_rotation(const Rig& rig, int joint, Quat rotation) {
     const Affine axes = angle_axes(rig, joint);
     const SwingTwist parts = swing_and_twist(rotation, axes.z);
     const float sway = suppleness * range.sway, twist = suppleness * range.twist;
-    return rotation_from_angles(rig, joint,
-                          {within(dot(parts.swing, axes.x), range.least_bend, range.most_bend),
-                           std::clamp(dot(parts.swing, axes.y), -sway, sway), std::clamp(parts.twist, -twist, twist)});
+    return rotation_from_angles(
+        rig, joint,
+        {within(dot(parts.swing, axes.x), range.least_bend, range.most_bend),
+         std::clamp(dot(parts.swing, axes.y), -sway, sway), std::clamp(parts.twist, -twist, twist)});
 }
 
 void blend_joints(Pose& pose, const Pose& from, std::span<const int> joints, float fraction) {
-    for (const int joint : joints) pose.rotations[joint] = mix_rotations(from.rotations[joint], pose.rotations[joint], fraction);
+    for (const int joint : joints)
+        pose.rotations[joint] = mix_rotations(from.rotations[joint], pose.rotations[joint], fraction);
 }
 
 }  // namespace sinew::motion

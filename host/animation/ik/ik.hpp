@@ -46,8 +46,8 @@ void reach_with_chain(const Rig& rig, Pose& pose, std::span<const int> chain, co
 /// Rotates the chain's last joint, a head or an eye, to face `target` and stay level. The others share the rotation.
 void look_at(const Rig& rig, Pose& pose, std::span<const int> chain, Vec3 target, bool within_limits);
 
-/// A rotation from angles in radians: about the hinge, across it, and about the bone. Equal angles on the two sides give a
-/// mirrored pose.
+/// A rotation from angles in radians: about the hinge, across it, and about the bone. Equal angles on the two sides
+/// give a mirrored pose.
 Quat rotation_from_angles(const Rig& rig, int joint, Vec3 bend_sway_twist);
 
 /// The rotation, brought within what a joint of this role can do. A root is free.

@@ -1,7 +1,7 @@
 #include "animation/ik/ik_controls.hpp"
 
-#include "io/gltf/hierarchy.hpp"
 #include "animation/ik/ik_limbs.hpp"
+#include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 
 namespace sinew::motion {

@@ -7,7 +7,7 @@ namespace sinew::motion {
 
 struct PoseKey {
     float time = 0;                            ///< Seconds.
-    Vec3 translation;                                ///< Of the whole body.
+    Vec3 translation;                          ///< Of the whole body.
     std::vector<Vec3> angles;                  ///< For each joint, as `rotation_from_angles` takes them.
     std::vector<std::optional<IkGoal>> goals;  ///< For each of `ik_limbs`.
 };

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "io/gltf/skin/skin_data.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 
 namespace sinew::motion {
 namespace {
@@ -54,7 +54,8 @@ BindPose in_bind_pose(const Asset& asset) {
     for (std::size_t k = 0; k < matrices.size(); ++k) {
         const NodeMatrix& matrix = matrices[k];
         // Some tools write the identity for a joint that holds no skin.
-        if (is_invertible(matrix) && matrix != NodeMatrix{}) inverse_binds[list(*skin, "joints")[k].get<int>()] = matrix;
+        if (is_invertible(matrix) && matrix != NodeMatrix{})
+            inverse_binds[list(*skin, "joints")[k].get<int>()] = matrix;
     }
     if (inverse_binds.empty()) return {asset};
     const Hierarchy tree = hierarchy_of(json);

@@ -48,7 +48,7 @@ std::vector<Vec3> foot_corrections(const NormalizedRig& body, const FootTrack& t
         Vec3 mean;
         for (std::size_t k = first; k < end; ++k) {
             corrections[k] = track.ankles[k] -
-                       posed_point(body.rig, sequence.poses[k], track.leg->ankle.joint, track.leg->ankle.point);
+                             posed_point(body.rig, sequence.poses[k], track.leg->ankle.joint, track.leg->ankle.point);
             mean += corrections[k] / static_cast<float>(end - first);
         }
         for (std::size_t k = first; k < end; ++k) corrections[k] -= mean;
@@ -59,11 +59,13 @@ std::vector<Vec3> foot_corrections(const NormalizedRig& body, const FootTrack& t
     };
     for (const auto& [first, last] : contacts) {
         for (std::size_t k = first; k-- > 0 && !down(k);) corrections[k] += corrections[first] * nearness(k, first);
-        for (std::size_t k = last + 1; k < frames && !down(k); ++k) corrections[k] += corrections[last] * nearness(k, last);
+        for (std::size_t k = last + 1; k < frames && !down(k); ++k)
+            corrections[k] += corrections[last] * nearness(k, last);
     }
     for (std::size_t k = 0; k < frames; ++k) {
         const float error = height_error(body, sequence.poses[k], track, k);
-        corrections[k].y = -std::lerp(std::min(error + track.heights[k], 0.0F), error, contact_of(body, track.heights[k]));
+        corrections[k].y =
+            -std::lerp(std::min(error + track.heights[k], 0.0F), error, contact_of(body, track.heights[k]));
     }
     return corrections;
 }
@@ -80,7 +82,8 @@ void correct_leg(const Rig& rig, Pose& pose, const Leg& leg, Vec3 correction) {
     // it gets only what is left.
     const Vec3 hip = posed_joint(rig, pose, leg.upper);
     const Quat swing = rotation_between(ankle - hip, ankle + correction - hip);
-    add_world_rotation(rig, pose, leg.upper, mix_rotations({}, swing, max_correction / std::max(angle_of(swing), max_correction)));
+    add_world_rotation(rig, pose, leg.upper,
+                       mix_rotations({}, swing, max_correction / std::max(angle_of(swing), max_correction)));
     const Pose swung = pose;
     reach_with_two_bones(rig, pose, leg.upper, leg.lower, leg.ankle, ankle + correction);
     const Pose solved = pose;

@@ -8,7 +8,7 @@ namespace sinew::motion {
 /// A joint's rotation in the world is a mix of two of the source's, after `alignment`.
 struct JointMatch {
     int first = -1, second = -1;  ///< -1 for a joint that only follows its carrier.
-    float fraction = 0;              ///< Of the second.
+    float fraction = 0;           ///< Of the second.
     Quat alignment;               ///< Takes the joint's part of the body from its own rest pose to the source's.
 };
 

@@ -5,9 +5,9 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "animation/retarget/rest_from_motion.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/vrm/humanoid.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/model.hpp"
+#include "io/vrm/humanoid.hpp"
 
 namespace sinew::motion {
 namespace {

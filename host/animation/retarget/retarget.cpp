@@ -46,7 +46,8 @@ void move_to_origin(const NormalizedRig& body, int pelvis, SampledClip& sampled)
     }
 }
 
-std::vector<FootTrack> foot_tracks(const NormalizedRig& source, const NormalizedRig& target, const SampledClip& sampled, float scale) {
+std::vector<FootTrack> foot_tracks(const NormalizedRig& source, const NormalizedRig& target, const SampledClip& sampled,
+                                   float scale) {
     std::vector<FootTrack> tracks;
     for (const Leg& leg : target.legs) {
         const auto twin = std::ranges::find_if(
@@ -89,7 +90,7 @@ void slope_back(const NormalizedRig& body, std::span<const FootTrack> tracks, st
 }  // namespace
 
 PoseSequence retarget(Context& context, const MotionSource& source, const Clip& clip, const NormalizedRig& target,
-                     std::span<const JointMatch> matches, const Timing& timing) {
+                      std::span<const JointMatch> matches, const Timing& timing) {
     constexpr float most_keys = 1e7F;          // Frames times joints.
     constexpr float same_pose = radians(5);    // The ends of a cycle differ by less.
     constexpr float far = 2, deepest = 0.03F;  // In leg lengths: a journey, and what may dip into the floor.
@@ -112,11 +113,12 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
             const JointMatch& match = matches[joint];
             if (match.first < 0) continue;
             const Quat rotation = mix_rotations(world_rotation(from.rig, theirs, match.first),
-                                         world_rotation(from.rig, theirs, match.second), match.fraction);
+                                                world_rotation(from.rig, theirs, match.second), match.fraction);
             set_world_rotation(target.rig, pose, joint, rotation * match.alignment);
         }
         const Vec3 moved = (map_point(matrices[pelvis], pelvis_centre(from)) - pelvis_centre(from)) * scale;
-        pose.translation = pelvis_centre(target) + moved - posed_point(target.rig, pose, target.hips, pelvis_centre(target));
+        pose.translation =
+            pelvis_centre(target) + moved - posed_point(target.rig, pose, target.hips, pelvis_centre(target));
     }
 
     std::vector<Pose>& poses = sequence.poses;
@@ -137,7 +139,8 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
         if (tracks.empty()) continue;
         const float theirs = std::min(0.0F, lowest_height(from.trunk_skin, sampled[k])) * scale;
         const float ours = lowest_height(target.trunk_skin, skinning_matrices_of(target.rig, poses[k]));
-        const float lying = smoothstep(rotate(world_rotation(target.rig, poses[k], target.hips), {0, 1, 0}).y, 0.7F, 0.3F);
+        const float lying =
+            smoothstep(rotate(world_rotation(target.rig, poses[k], target.hips), {0, 1, 0}).y, 0.7F, 0.3F);
         poses[k].translation.y += lying * std::max(0.0F, theirs - deepest * target.leg_length - ours);
     }
     return sequence;

@@ -10,6 +10,6 @@ namespace sinew::motion {
 /// `clip` is one of the source's, and `matches` come from `match_joints`. A cycle that travels, or any clip that goes
 /// far, has its steady progress taken out of the poses and put in the path.
 PoseSequence retarget(Context& context, const MotionSource& source, const Clip& clip, const NormalizedRig& target,
-                     std::span<const JointMatch> matches, const Timing& timing);
+                      std::span<const JointMatch> matches, const Timing& timing);
 
 }  // namespace sinew::motion

@@ -10,8 +10,8 @@
 #include "core/box.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/file/gltf_file.hpp"
-#include "io/gltf/scene/scene.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 
 namespace sinew {

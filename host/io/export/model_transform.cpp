@@ -4,9 +4,9 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/scene/baking.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/scene/baking.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/vrm/rebinding.hpp"

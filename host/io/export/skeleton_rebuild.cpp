@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 #include "core/box.hpp"
 #include "core/rotation.hpp"
-#include "io/gltf/clips/step_keys.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/gltf/clips/clips.hpp"
+#include "io/gltf/clips/step_keys.hpp"
 #include "io/gltf/document.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/skin/rig_notes.hpp"

@@ -107,7 +107,8 @@ void remove_nodes(Json& json, const std::vector<bool>& unwanted) {
     }
     visit(json, "animations/*/channels/*", [&](Json& channel) {
         const auto node = static_cast<std::size_t>(channel_node(channel));
-        if (node < new_indices.size() && !channel["target"].contains("node")) set_channel_node(channel, new_indices[node]);
+        if (node < new_indices.size() && !channel["target"].contains("node"))
+            set_channel_node(channel, new_indices[node]);
     });
 }
 

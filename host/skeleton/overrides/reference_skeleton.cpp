@@ -109,7 +109,8 @@ float reach_of(const Skeleton& skeleton) {
 std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, bool biped, const Stance& stance) {
     const Quat whole = turn_between_bodies(from, to);
     const Stance before{rotate(inverse(whole), stance.up), rotate(inverse(whole), stance.forward)};
-    const std::vector<Quat> posed_from = rotations_from_t_pose(from, before), posed_to = rotations_from_t_pose(to, stance);
+    const std::vector<Quat> posed_from = rotations_from_t_pose(from, before),
+                            posed_to = rotations_from_t_pose(to, stance);
     const float scale = reach_of(to) / reach_of(from);
     std::vector<Carry> carries;
     for (int k = 0; k < std::ssize(from.joints); ++k) {

@@ -53,8 +53,8 @@ struct JointKeys {
             scales = scales || std::abs(scale - rest.scale[k]) > same_scale * std::abs(rest.scale[k]);
         }
         std::vector<float>& rotations = channels[1].values;
-        const bool flip =
-            !rotations.empty() && std::inner_product(rotations.end() - 4, rotations.end(), pose.rotation.begin(), 0.0) < 0;
+        const bool flip = !rotations.empty() &&
+                          std::inner_product(rotations.end() - 4, rotations.end(), pose.rotation.begin(), 0.0) < 0;
         for (const double part : pose.rotation) rotations.push_back(static_cast<float>(flip ? -part : part));
     }
 };
@@ -99,7 +99,8 @@ std::vector<float> frame_times(const Clip& clip, int rate) {
 
 std::vector<double> channel_value(const Channel& channel, float time) {
     const std::size_t width = channel.width(), keys = channel.times.size();
-    const bool cubic = channel.interpolation == Interpolation::cubic, is_rotation = channel.property == Animated::rotation;
+    const bool cubic = channel.interpolation == Interpolation::cubic,
+               is_rotation = channel.property == Animated::rotation;
     const auto value_of = [&](std::size_t key) { return &channel.values[(cubic ? 3 * key + 1 : key) * width]; };
     const std::size_t next = std::ranges::upper_bound(channel.times, time) - channel.times.begin();
     const float* from = value_of(next == 0 ? 0 : next - 1);

@@ -26,9 +26,11 @@ void bake_morphs(Document& document, Json& primitive, const std::string& name, c
           [&](Json& accessor) { accessor = add_morph_offsets(document, changed_vectors(document, accessor, change)); });
 }
 
-/// Normals or tangents. `transform(vertex, direction)` may change their length: morph offsets shrink by the same factor.
+/// Normals or tangents. `transform(vertex, direction)` may change their length: morph offsets shrink by the same
+/// factor.
 template <typename Transform>
-void bake_directions(Document& document, Json& primitive, const std::string& name, bool mirrors, const Transform& transform) {
+void bake_directions(Document& document, Json& primitive, const std::string& name, bool mirrors,
+                     const Transform& transform) {
     if (!primitive["attributes"].contains(name)) return;
     Json& accessor = primitive["attributes"][name];
     const Layout layout = layout_of(document, accessor.get<int>());

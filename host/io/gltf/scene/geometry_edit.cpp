@@ -6,10 +6,10 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/scene/baking.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
-#include "io/gltf/scene/followers.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/scene/baking.hpp"
+#include "io/gltf/scene/followers.hpp"
 #include "io/naming_file.hpp"
 
 namespace sinew {
@@ -44,7 +44,7 @@ std::vector<float> blended_values(const Document& document, int accessor, const 
 
 /// Blended directions are no longer of unit length, nor at right angles. `tangents` may be empty.
 void renormalize_directions(std::span<const NewVertex> vertices, const VertexMaps& maps, std::vector<float>& normals,
-                     std::vector<float>& tangents) {
+                            std::vector<float>& tangents) {
     const auto store = [](float* to, Vec3 v) { std::ranges::copy(std::array{v.x, v.y, v.z}, to); };
     for (std::size_t k = 0; k < vertices.size(); ++k) {
         if (vertices[k].shares[0] == 1 && !vertices[k].normal) continue;

@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "io/gltf/accessors.hpp"
-#include "io/gltf/scene/auxiliary_meshes.hpp"
 #include "io/gltf/file/gltf_file.hpp"
-#include "io/refusal.hpp"
+#include "io/gltf/scene/auxiliary_meshes.hpp"
 #include "io/gltf/skin/skin_data.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 namespace {

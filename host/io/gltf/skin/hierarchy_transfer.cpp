@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "io/gltf/skin/attachments.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/skin/attachments.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
@@ -14,9 +14,11 @@ namespace sinew {
 namespace {
 
 /// Returns the node that stands for each of the source's, or -1.
-std::vector<int> copy_joint_nodes(const Json& source, const Scene& source_scene, const Scene& target_scene, Json& json) {
+std::vector<int> copy_joint_nodes(const Json& source, const Scene& source_scene, const Scene& target_scene,
+                                  Json& json) {
     std::vector<int> counterparts(source_scene.hierarchy.parent.size(), -1);
-    for (std::size_t k = 0; k < source_scene.joints.size(); ++k) counterparts[source_scene.joints[k]] = target_scene.joints.at(k);
+    for (std::size_t k = 0; k < source_scene.joints.size(); ++k)
+        counterparts[source_scene.joints[k]] = target_scene.joints.at(k);
     for (const int joint : source_scene.joints) {
         for (int node = source_scene.hierarchy.parent[joint]; node >= 0 && counterparts[node] < 0;
              node = source_scene.hierarchy.parent[node]) {
@@ -58,22 +60,25 @@ void rebind_to_source(const Scene& source_scene, const Scene& target_scene, Docu
 
 /// Returns the node that stands for each of the source's, or -1.
 std::vector<int> transfer_nodes(const Scene& source_scene, const Scene& target_scene, Document& document,
-                             std::vector<std::string>& dropped) {
+                                std::vector<std::string>& dropped) {
     Json& json = document.json;
     std::vector<int> counterparts = copy_joint_nodes(source_scene.document.json, source_scene, target_scene, json);
     rebind_to_source(source_scene, target_scene, document);
     copy_attachments(source_scene, target_scene, document, counterparts, dropped);
 
     // Joints need one root. Where the source has one, it takes the place of ours, unless a clip moves that.
-    const int armature = target_scene.hierarchy.root[target_scene.joints[0]], root = source_scene.hierarchy.root[source_scene.joints[0]];
-    bool one_root = std::ranges::all_of(source_scene.joints, [&](int node) { return source_scene.hierarchy.root[node] == root; });
+    const int armature = target_scene.hierarchy.root[target_scene.joints[0]],
+              root = source_scene.hierarchy.root[source_scene.joints[0]];
+    bool one_root =
+        std::ranges::all_of(source_scene.joints, [&](int node) { return source_scene.hierarchy.root[node] == root; });
     visit(json, "animations/*/channels/*",
           [&](const Json& channel) { one_root = one_root && channel_node(channel) != armature; });
     std::vector<int> parents = target_scene.hierarchy.parent;
     parents.resize(json["nodes"].size());
     for (const int node : source_scene.hierarchy.order) {
         const int above = source_scene.hierarchy.parent[node];
-        if (counterparts[node] >= 0) parents[counterparts[node]] = above >= 0 ? counterparts[above] : (one_root ? at_scene_root : armature);
+        if (counterparts[node] >= 0)
+            parents[counterparts[node]] = above >= 0 ? counterparts[above] : (one_root ? at_scene_root : armature);
     }
     if (one_root) parents[armature] = out_of_every_scene;
     set_parents(json, target_scene.hierarchy, parents);
@@ -109,7 +114,7 @@ Channel keys_by_target_name(const Channel& channel, const std::vector<std::strin
 }  // namespace
 
 Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& source, std::span<const Clip> clips,
-                        std::vector<std::string>& dropped) {
+                            std::vector<std::string>& dropped) {
     Document document = *asset.document;
     const std::vector<int> counterparts = naming_file(context.file, [&] {
         std::vector<int> nodes = transfer_nodes(Scene(*source.document), Scene(*asset.document), document, dropped);
@@ -120,7 +125,8 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
 
     // What is left of the asset's own clips, such as their morphs, joins the source's clip of the same name.
     const std::vector<Clip> own = read_clips(context, transferred);
-    const std::vector<NodeMorphs> old_morphs = stored_morphs(context, source), morphs = stored_morphs(context, transferred);
+    const std::vector<NodeMorphs> old_morphs = stored_morphs(context, source),
+                                  morphs = stored_morphs(context, transferred);
     std::vector<Clip> carried;
     for (const Clip& clip : clips) {
         const auto same = std::ranges::find(own, clip.name, &Clip::name);

@@ -5,9 +5,9 @@
 #include "core/box.hpp"
 #include "core/rotation.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/pruning.hpp"
 #include "io/gltf/scene/geometry_edit.hpp"
 #include "io/gltf/scene/scene.hpp"
-#include "io/gltf/pruning.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
 
@@ -98,7 +98,8 @@ std::string machine_fault(const Machine& machine) {
         const std::string joint = "the joint \"" + machine.skeleton.joints[k].name + "\" ";
         const float farthest = articulation.type == "hinge" ? 3600 : (articulation.type == "ball" ? 180 : 1e18F);
         if (std::ranges::count(types, articulation.type) == 0) return joint + "has a type that does not exist";
-        if (!(articulation.least <= 0 && articulation.most >= 0)) return joint + "has a range that leaves out its rest, 0";
+        if (!(articulation.least <= 0 && articulation.most >= 0))
+            return joint + "has a range that leaves out its rest, 0";
         if (std::max(-articulation.least, articulation.most) > farthest) return joint + "has a range that is too great";
         if (articulation.type == "piston" && (articulation.target < 0 || articulation.target == static_cast<int>(k))) {
             return joint + "is a piston with no other joint as its target";
@@ -144,7 +145,8 @@ Machine stored_machine(Context& context, const Asset& asset, const Mesh& mesh) {
         const float size = longest_side_of(mesh);
         for (std::size_t k = 0; k < nodes.size(); ++k) {
             const Json& notes = articulation_notes(list(asset.document->json, "nodes")[nodes[k]]);
-            machine.motions.push_back(notes.is_object() ? read_articulation(notes, machine.skeleton, size) : Articulation{});
+            machine.motions.push_back(notes.is_object() ? read_articulation(notes, machine.skeleton, size)
+                                                        : Articulation{});
             machine.motions[k].axis = rotate(machine.skeleton.joints[k].orientation, {1, 0, 0});
         }
         if (const std::string fault = machine_fault(machine); !fault.empty()) refuse_damaged(fault);

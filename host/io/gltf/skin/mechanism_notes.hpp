@@ -33,8 +33,8 @@ std::string machine_fault(const Machine& machine);
 /// Whether the asset was rigged as a mechanism, with a skin or without.
 bool is_mechanism(const Asset& asset);
 
-/// A mechanism without a skin gets a temporary one, so that its joints, weights and clips are read like any others. It is not
-/// fit to be written.
+/// A mechanism without a skin gets a temporary one, so that its joints, weights and clips are read like any others. It
+/// is not fit to be written.
 Asset with_temporary_skin(const Asset& asset);
 
 /// Refuses an asset that is no mechanism, or whose notes are damaged.

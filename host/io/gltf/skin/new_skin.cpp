@@ -7,10 +7,10 @@
 
 #include "io/asset.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
-#include "io/gltf/scene/followers.hpp"
 #include "io/gltf/clips/node_motion.hpp"
-#include "io/gltf/skin/old_skin.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/scene/followers.hpp"
+#include "io/gltf/skin/old_skin.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/gltf/skin/skinned_meshes.hpp"
 #include "io/naming_file.hpp"

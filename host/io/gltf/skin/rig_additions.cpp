@@ -6,12 +6,12 @@
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
-#include "io/gltf/scene/scene.hpp"
+#include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/pruning.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
-#include "io/gltf/clips/clip_storage.hpp"
 
 namespace sinew {
 namespace {
@@ -174,7 +174,8 @@ Asset with_joints(Context& context, const Asset& asset, std::span<const Joint> a
         }
         const std::vector<int> order = skin_joints(json, hierarchy_of(json));
         new_indices.clear();
-        for (const int node : nodes) new_indices.push_back(static_cast<int>(std::ranges::find(order, node) - order.begin()));
+        for (const int node : nodes)
+            new_indices.push_back(static_cast<int>(std::ranges::find(order, node) - order.begin()));
         return Asset{std::make_shared<const Document>(std::move(document))};
     });
 }
@@ -186,7 +187,9 @@ Asset with_channels(Context& context, const Asset& asset, std::vector<Clip> chan
             if (changes[index].channels.empty()) continue;
             Json& clip = document.json["animations"][index];
             remove_items(clip, "channels", [&](const Json& old) {
-                return std::ranges::any_of(changes[index].channels, [&](const Channel& channel) { return member(old, "target") == channel_target(channel); });
+                return std::ranges::any_of(changes[index].channels, [&](const Channel& channel) {
+                    return member(old, "target") == channel_target(channel);
+                });
             });
             add_channels(document, clip, changes[index].channels);
             remove_idle_samplers(clip);

@@ -5,9 +5,9 @@
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/scene/scene.hpp"
+#include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
-#include "io/gltf/skin/skin_data.hpp"
 
 namespace sinew {
 namespace {
@@ -86,7 +86,8 @@ bool audit_order(const Scene& scene, const UnboundSkin& skin, FlawTable& flaws) 
     bool found = false;
     for (const std::size_t k : odd) {
         const NodeMatrix& world = scene.hierarchy.world[skin.nodes[k]];
-        if (std::ranges::none_of(odd, [&](std::size_t other) { return agree(usual, world * skin.inverse_binds[other]); })) {
+        if (std::ranges::none_of(odd,
+                                 [&](std::size_t other) { return agree(usual, world * skin.inverse_binds[other]); })) {
             continue;
         }
         count_flaw(flaws, FlawKind::misordered, skin.joints[k], 0, 0);

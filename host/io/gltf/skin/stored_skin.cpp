@@ -6,9 +6,9 @@
 
 #include "core/weight_rows.hpp"
 #include "io/asset.hpp"
-#include "io/vrm/humanoid.hpp"
 #include "io/gltf/scene/scene.hpp"
 #include "io/naming_file.hpp"
+#include "io/vrm/humanoid.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
@@ -29,8 +29,8 @@ Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int inde
                 .role = text_member(notes, "role"),
                 .parent = above < 0 ? -1 : holders[above],
                 .position = world_origin(scene, index),
-                .orientation = {static_cast<float>(rotation[0]), static_cast<float>(rotation[1]), static_cast<float>(rotation[2]),
-                                static_cast<float>(rotation[3])},
+                .orientation = {static_cast<float>(rotation[0]), static_cast<float>(rotation[1]),
+                                static_cast<float>(rotation[2]), static_cast<float>(rotation[3])},
                 .deforms = member(notes, "deforms") != Json(false)};
     if (joint.name.empty()) joint.name = fmt::format("joint{}", index);
     for (const Json& entry : list(node, "children")) {
