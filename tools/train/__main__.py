@@ -16,7 +16,7 @@ def main() -> None:
     command.add_argument("--reference", type=Path, help="also write the outputs that the C++ network is tested against")
     command.add_argument("--work", type=Path, default=Path("build/train/anatomy"), help="for checkpoints and caches")
     command.add_argument("--generator", type=Path, default=Path("build/sinew-creature"))
-    command.add_argument("--steps", type=int, default=8750)
+    command.add_argument("--steps", type=int, default=8250)
     command.add_argument("--seed", type=int, default=1)
     command.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
