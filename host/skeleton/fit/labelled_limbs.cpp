@@ -33,6 +33,18 @@ Limb without_held_thing(Limb limb, const LimbLabel& label, const Space& space) {
     return limb;
 }
 
+/// Straight runs between corners, with the solid's depth along them.
+Path measured_line(const Space& space, const std::vector<Vec3>& corners) {
+    const Path bare = Path::through(corners);
+    std::vector<PathPoint> points;
+    for (int k = 0; k <= 48; ++k) {
+        const Vec3 at = bare.at_share(static_cast<float>(k) / 48);
+        const float depth = std::max(space.depth(at), space.spacing());
+        points.push_back({at, depth, depth, depth});
+    }
+    return Path(std::move(points));
+}
+
 Limb limb_from_label(const Figure& figure, const Space& space, const LimbLabel& label) {
     const auto& [root, middle, wrist, tip] = label.joints;
     const float reach = 0.2F * line_of(label).length();
@@ -40,16 +52,8 @@ Limb limb_from_label(const Figure& figure, const Space& space, const LimbLabel& 
     const Vec3 trunk = space.flipped ? mirrored(stem.end()) : stem.end();
     const Vec3 end = centred(space, wrist, wrist - middle, reach), heading = normalized(tip - wrist);
     const float last_bone = distance(wrist, tip);
-    const Path bare =
-        Path::through({trunk, root, centred(space, middle, wrist - root, reach), end,
-                       end + heading * std::max(space.run(end, heading, 1.2F * last_bone), 0.6F * last_bone)});
-    std::vector<PathPoint> points;
-    for (int k = 0; k <= 48; ++k) {
-        const Vec3 at = bare.at_share(static_cast<float>(k) / 48);
-        const float depth = std::max(space.depth(at), space.spacing());
-        points.push_back({at, depth, depth, depth});
-    }
-    const Path line(std::move(points));
+    const Vec3 last = end + heading * std::max(space.run(end, heading, 1.2F * last_bone), 0.6F * last_bone);
+    const Path line = measured_line(space, {trunk, root, centred(space, middle, wrist - root, reach), end, last});
     Limb limb = measure_limb(line, 0, line.nearest(lerp(root, middle, 0.4F)), space.spacing());
     limb.stem = stem;
     limb.traced = false;
@@ -104,6 +108,20 @@ Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind) {
         pair.mirrored = alike || spoilt(0) || spoilt(1) || pair.sides[0]->tip() == pair.sides[1]->tip();
     }
     return pair;
+}
+
+Trunk labelled_trunk(const Figure& figure, const Labels& labels, Vec3 hips, Vec3 chest) {
+    Trunk trunk = find_trunk(figure, hips, chest);
+    const Space& space = figure.space;
+    const Vec3 skull = centred(space, labels.skull, onward, 0.1F), from = trunk.line.at(trunk.chest);
+    const PathPoint nearest = trunk.line.point(trunk.line.nearest(skull));
+    if (space.depth(skull) == 0 ||
+        distance(nearest.at, skull) < 1.2F * std::max(nearest.depth, space.depth(skull)) + 0.02F)
+        return trunk;
+    const Vec3 neck = centred(space, lerp(from, skull, 0.5F), skull - from, 0.15F);
+    const Path front = measured_line(space, {from, neck, skull, skull + onward * space.run(skull, onward)});
+    trunk.line = trunk.line.between(0, trunk.chest).then(front);
+    return trunk;
 }
 
 Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "skeleton/label/labels.hpp"
-#include "skeleton/trace/figure.hpp"
+#include "skeleton/trace/trunk.hpp"
 
 namespace sinew::shape {
 
@@ -13,6 +13,10 @@ Labels tidy_labels(Labels labels, const Surface& surface);
 /// The traced limbs that run along the network's joints, cut short of anything that they hold. Where none does, because
 /// the limb is fused, robed or hidden, one is made from the joints. A side is empty only if the body lacks that limb.
 Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind);
+
+/// The trunk through `hips` and `chest`. If its line misses the labelled skull, because it
+/// follows a horn, a jaw or an arm, it is led there instead.
+Trunk labelled_trunk(const Figure& figure, const Labels& labels, Vec3 hips, Vec3 chest);
 
 /// `point`, moved into the solid and across `axis` to the middle of the cross-section, wherever the skin is within
 /// `reach` on both sides.

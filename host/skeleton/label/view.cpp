@@ -66,7 +66,7 @@ public:
         std::array<float, 4> odds{};
         for (std::size_t way = 0; way < 4; ++way) {
             odds[way] = usual_front_prior * dot(ways[way], file_front(up)) +
-                        across_mirror_prior * std::abs(ways[way].x) * ramp(symmetry_, 0.7F, 0.95F);
+                        across_mirror_prior * std::abs(ways[way].x) * smoothstep(symmetry_, 0.7F, 0.95F);
         }
         std::size_t best = 0;
         for (std::size_t from = 0; from < 2; ++from) {

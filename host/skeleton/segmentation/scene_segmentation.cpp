@@ -120,6 +120,8 @@ bool is_better(const SceneSegmentation& scene, const SceneSegmentation& whole, c
     if (fit_of(scene) == 0 || !stands_along(scene, up)) return false;
     const bool generic = is_generic(scene.anatomy.plan);
     if (fit_of(whole) == 0) {
+        // Each base is another chance to mistake an object, so the creature must be about as sure as the object was.
+        if (fit_of(scene) < fit_slack * whole.anatomy.confidence) return false;
         // The stem and shade of a lamp pass for a generic creature, but its foot is no wider than the rest.
         return !generic || (base.broad && whole.body.surface.frame.length > 1.5F * scene.body.surface.frame.length);
     }

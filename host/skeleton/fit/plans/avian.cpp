@@ -18,6 +18,8 @@ BirdParts find_bird_parts(const Figure& figure) {
     BirdParts parts;
     const auto like_wings = [&](const Pair& pair) {
         const Limb& limb = pair.limb();
+        // A webbed foot is as flat as a wing.
+        if (limb.tip().y < figure.floor() + 0.04F && limb.tip().x < 0.25F) return 0.0F;
         const float spread = rises(limb.tip().x, 0.3F, 0.42F) * rises(limb.free_length(), 0.25F, 0.35F);
         return std::max(rises(limb.flatness, 1.3F, 1.6F), 0.5F * spread * rises(limb.flatness, 1.15F, 1.35F)) *
                rises(limb.shaft, 0.08F, 0.2F) * (pair.mirrored ? 1 : (pair.whole() ? 0.85F : 0.5F));
@@ -67,8 +69,8 @@ void fit_theropod(SkeletonBuilder& builder) {
     const Pair legs = labelled_pair(figure, builder.labels, LimbKind::leg);
     const Pair arms = labelled_pair(figure, builder.labels, LimbKind::arm);
     const auto root = [&](LimbKind kind) { return builder.labels.limb(kind, 0).joints[0]; };
-    const Trunk trunk = find_trunk(figure, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
-                                   {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
+    const Trunk trunk = labelled_trunk(figure, builder.labels, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
+                                       {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
     draw_trunk(builder, trunk,
                {.spine_bones = 3, .neck_bone = 0.05F, .tail_bone = 0.06F, .least_head = 1.5F, .lift = 0.1F});
     builder.on_both_sides(legs, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });

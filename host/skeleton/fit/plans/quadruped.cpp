@@ -60,7 +60,7 @@ void fit_quadruped(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
     const Pair fore = labelled_pair(figure, builder.labels, LimbKind::arm);
     const Pair hind = labelled_pair(figure, builder.labels, LimbKind::leg);
-    Trunk trunk = find_trunk(figure, girdle(hind.limb()), girdle(fore.limb()));
+    Trunk trunk = labelled_trunk(figure, builder.labels, girdle(hind.limb()), girdle(fore.limb()));
     const Path nose = take_long_nose(trunk);
     draw_trunk(builder, trunk,
                {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
