@@ -73,7 +73,7 @@ std::string add_skeleton(const Skeleton& skeleton, std::string& nodes, Arrays& a
     std::size_t next_tip = joints.size() + 1;
     for (std::size_t k = 0; k < joints.size(); ++k) {
         const Joint &joint = joints[k], parent = joint.parent < 0 ? Joint{} : joints[joint.parent];
-        const Affine to_joint = inverse(placement(joint.orientation, joint.position));
+        const Affine to_joint = inverse(rigid_transform(joint.orientation, joint.position));
         for (const Vec3 column : {to_joint.x, to_joint.y, to_joint.z, to_joint.origin}) {
             inverse_binds.insert(inverse_binds.end(), {column.x, column.y, column.z, 0});
         }

@@ -117,7 +117,8 @@ struct Machinist : Mechanism {
         rod(hub - frontward * 0.02F, hub + frontward * 0.03F, 0.05F);
         for (int k = 0; k < blades; ++k) {
             const float angle = dice.range("phase", 0, 1) + 2 * pi * static_cast<float>(k) / static_cast<float>(blades);
-            block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F}, placement(rotation_about(frontward, angle), hub));
+            block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F},
+                  rigid_transform(rotation_about(frontward, angle), hub));
         }
     }
 
@@ -174,7 +175,7 @@ struct Machinist : Mechanism {
 
     void crane() {
         const Vec3 pin{0, 0.6F, -0.3F}, foot{0, 0.2F, 0.05F};
-        const Affine boom = placement(rotation_about(leftward, -dice.range("raised", 0.2F, 0.6F)), pin);
+        const Affine boom = rigid_transform(rotation_about(leftward, -dice.range("raised", 0.2F, 0.6F)), pin);
         const Vec3 eye = map_point(boom, {0, -0.04F, 0.6F});
         part();
         block({-0.25F, 0, -0.5F}, {0.25F, 0.2F, 0.3F});

@@ -17,7 +17,7 @@ std::string thumbnail_of(const Mesh& mesh, const Skeleton& skeleton) {
         }
     }
     for (const Joint& joint : skeleton.joints) canvas.dot(joint.position, colours::ink, 1.2F);
-    return canvas.picture().png();
+    return canvas.image().png();
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ public:
 private:
     int owner_at(Vec3 point, const Triangle& t, std::vector<float>& solid_weights) const {
         const std::vector<Vec3>& points = blank_.mesh.points;
-        const Weights& weights = blank_.weights;
+        const Weights& weights = blank_.rig.weights;
         const Vec3 parts = closest_barycentric(point, points[t.a], points[t.b], points[t.c]);
         std::ranges::fill(solid_weights, 0.0F);
         for (const auto& [corner, part] : {std::pair(t.a, parts.x), {t.b, parts.y}, {t.c, parts.z}}) {
