@@ -2,10 +2,9 @@
 
 #include "animation/generate/clip_table.hpp"
 #include "animation/retarget/bind_pose.hpp"
-#include "commands/motion_stages.hpp"
+#include "commands/clip_requests.hpp"
 #include "commands/options/table.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
-
 #include "io/gltf/skin/skeleton_copies.hpp"
 
 namespace sinew {
@@ -32,9 +31,11 @@ Report animate(const std::filesystem::path& rigged, const std::filesystem::path&
         }
         if (output.empty()) job.context.refuse("no output was named", "Add -o FILE.");
         job.will_deliver(options.delivery);
-        check_options(job, options.motion);
-        Asset moving = with_motion(job, job.read_input(), options.motion);
-        job.write_output([&] { return moving; });
+        will_read_clips(job, options.motion);
+        const AnimatedAsset animated = with_requested_clips(job, job.read_input(), options.motion);
+        job.describe(animated.rig);
+        job.report.clips = animated.clips;
+        job.write_output([&] { return animated.asset; });
     });
 }
 

@@ -2,9 +2,10 @@
 
 #include <cmath>
 
-#include "commands/machine_stages.hpp"
+#include "commands/job.hpp"
 #include "commands/options/table.hpp"
 #include "io/json/json_text.hpp"
+#include "mechanism/mechanism_rig.hpp"
 #include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
@@ -18,7 +19,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         options::validate(options);
         check_options(job.context, options.body);
         const Model model = job.read_input();
-        const bool stated = options.body.plan == "mechanical";
+        const bool stated = parse_plan(options.body.plan) == Plan::mechanical;
         SceneSegmentation scene = segment_scene(
             job.context, model.mesh,
             stated ? BodyOptions{"", options.body.up, options.body.forward, {}, options.body.model} : options.body);
@@ -34,7 +35,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
                                 body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
                                 scene_findings(model.mesh, scene.parts)});
         });
-        if (anatomy.plan == Plan::none) suggest_mechanism(job, model, stated, checkup);
+        if (anatomy.plan == Plan::none) suggest_mechanism(job.context, model, stated, checkup);
         checkup.rig_seconds = cost.seconds;
         checkup.rig_bytes = cost.bytes;
     });

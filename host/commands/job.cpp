@@ -128,6 +128,9 @@ void Job::write_last(const std::filesystem::path& file, std::string content) {
 void Job::describe(const Rig& rig) {
     report.plan = name_of(rig.plan == Plan::none ? Plan::other : rig.plan);
     report.skeleton = rig.skeleton;
+    if (rig.plan != Plan::mechanical) return;
+    report.method = "rigid";
+    report.influences = 1;
 }
 
 void Job::finish() {

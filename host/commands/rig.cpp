@@ -1,12 +1,13 @@
 #include "sinew/rig.hpp"
 
-#include "commands/machine_stages.hpp"
-#include "commands/motion_stages.hpp"
+#include "animation/ik/ik_controls.hpp"
+#include "commands/clip_requests.hpp"
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
+#include "mechanism/mechanism_rig.hpp"
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/fit_model.hpp"
@@ -36,6 +37,15 @@ TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& m
     return {asset, std::move(rig), std::move(diagnosis), std::move(skinning.repairs)};
 }
 
+void animate_and_write(Job& job, Asset asset, const ClipOptions& options) {
+    if (!options.clips.empty()) {
+        const AnimatedAsset animated = with_requested_clips(job, model_of(job.context, asset), options);
+        asset = animated.asset;
+        job.report.clips = animated.clips;
+    }
+    job.write_output([&] { return asset; });
+}
+
 void rig_creature(Job& job, Model input, const RigOptions& options, const SkeletonOverrides& overrides) {
     Context& context = job.context;
     FittedModel fitted = fit_model(context, std::move(input), options.body, options.force, overrides);
@@ -63,8 +73,21 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     job.report.diagnosis = std::move(tested.diagnosis);
     job.report.repairs = std::move(tested.repairs);
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
-    asset = set_in_motion(job, asset, options.controls, options.motion);
-    job.write_output([&] { return asset; });
+    asset = motion::without_controls(asset);
+    if (options.controls) asset = motion::with_controls(asset, read_rig(context, model_of(context, asset)));
+    animate_and_write(job, asset, options.motion);
+}
+
+void rig_mechanism(Job& job, Model model, const RigOptions& options) {
+    Context& context = job.context;
+    const Machine machine = fit_mechanism(context, model, options);
+    const Rig rig = rig_of(machine);
+    job.report.diagnosis = test_mechanism(context, model.mesh, machine, options.proof);
+    job.describe(rig);
+    const Asset asset = context.stage("write", [&] {
+        return with_articulations(with_rig(context, model, rig, job.report.dropped), model.mesh, machine);
+    });
+    animate_and_write(job, asset, options.motion);
 }
 
 }  // namespace
@@ -76,13 +99,13 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         RigOptions options = asked;
         options::validate(options);
         job.will_deliver(options.delivery);
-        const bool mechanical = wants_mechanism(job, options);
+        const bool mechanical = wants_mechanism(context, options, job.delivery.is("mechanism"));
         if (!mechanical) budget_rig(context, job.delivery, options, job.report);
         check_options(context, options.body);
         check_options(options.weights);
         check_options(context, options.proof);
         job.will_write(options.proof.preview);
-        check_options(job, options.motion);
+        will_read_clips(job, options.motion);
         job.will_write(options.save_skeleton);
         const SkeletonOverrides overrides = read_overrides(job, options.control);
 

@@ -1,7 +1,8 @@
 #include "sinew/test.hpp"
 
-#include "commands/machine_stages.hpp"
+#include "commands/job.hpp"
 #include "commands/options/table.hpp"
+#include "mechanism/mechanism_rig.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 
 namespace sinew {
@@ -22,7 +23,12 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         }
         if (changes) job.will_deliver();
         const Model model = job.read_input();
-        if (is_mechanism(model.asset)) return test_mechanism(job, model, options.proof);
+        if (is_mechanism(model.asset)) {
+            const Machine machine = stored_machine(job.context, model.asset, model.mesh);
+            job.report.diagnosis = test_mechanism(job.context, model.mesh, machine, options.proof);
+            job.report.articulations = machine.motions;
+            return job.describe(rig_of(machine));
+        }
         TestedAsset tested = test_and_repair(job.context, model, options.influences, options.proof);
         job.describe(tested.rig);
         job.report.influences = options.influences;

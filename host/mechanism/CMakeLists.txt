@@ -1,1 +1,1 @@
-sinew_layer(sinew_mechanism USES sinew_io sinew_surface)
+sinew_layer(sinew_mechanism USES sinew_quality)

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "commands/motion_files.hpp"
+#include "animation/motion_files.hpp"
 #include "io/gltf/scene/asset_summary.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
 #include "io/gltf/skin/skin_audit.hpp"

@@ -1,14 +1,12 @@
-#include "commands/machine_stages.hpp"
+#include "mechanism/mechanism_rig.hpp"
 
 #include <fmt/core.h>
-
 #include <algorithm>
-
-#include "skeleton/body_options.hpp"
 
 #include "mechanism/clearance.hpp"
 #include "mechanism/find_machine.hpp"
 #include "quality/pose_test/thresholds.hpp"
+#include "skeleton/body_options.hpp"
 
 namespace sinew {
 namespace {
@@ -29,15 +27,6 @@ void check_stated_joints(const Context& context, std::span<const StatedJoint> jo
     }
 }
 
-void report_machine(Report& report, const Machine& machine) {
-    report.plan = "mechanical";
-    report.method = "rigid";
-    report.influences = 1;
-    report.skeleton = machine.skeleton;
-    report.articulations = machine.motions;
-}
-
-/// Takes each joint to each end of its range.
 Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Thresholds& thresholds) {
     const machine::Clearance clearance(mesh, machine);
     const auto name = [&](int joint) { return machine.skeleton.joints[joint].name; };
@@ -70,40 +59,30 @@ Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Threshold
     return diagnosis;
 }
 
-void prove_machine(Job& job, const Mesh& mesh, const Machine& machine, const ProofOptions& options) {
-    if (!options.repairs.empty() || !options.preview.empty() || options.test_clip) {
-        job.context.refuse("repairs, the preview and the test clip are for skin, and this is a mechanism",
-                           "Leave them out. \"sinew animate --clip operate\" shows its range of motion.");
-    }
-    report_machine(job.report, machine);
-    job.report.diagnosis = job.context.stage(
-        "tests", [&] { return sweep_joints(mesh, machine, complete_thresholds(options.thresholds)); });
-}
-
 }  // namespace
 
-bool wants_mechanism(const Job& job, const RigOptions& options) {
+bool wants_mechanism(const Context& context, const RigOptions& options, bool profile_asks) {
     const ControlOptions& control = options.control;
-    const bool implied = !options.joints.empty() || job.delivery.is("mechanism");
-    if (options.body.plan != "mechanical" && !implied) return false;
-    if (options.body.plan != "mechanical" && !options.body.plan.empty()) {
-        job.context.refuse("stated joints and the mechanism profile do not suit the plan " + options.body.plan,
-                           "Give --plan mechanical, or leave them out.");
+    const bool implied = !options.joints.empty() || profile_asks;
+    const bool stated = parse_plan(options.body.plan) == Plan::mechanical;
+    if (!stated && !implied) return false;
+    if (!stated && !options.body.plan.empty()) {
+        context.refuse("stated joints and the mechanism profile do not suit the plan " + options.body.plan,
+                       "Give --plan mechanical, or leave them out.");
     }
     if (!control.names.empty() || !control.skeleton.empty() || !control.landmarks.empty() || control.max_joints > 0 ||
         !control.leave_out.empty() || !control.chains.empty() || !control.rest_pose.empty() || control.separate ||
         !options.weights.rigid.empty() || !options.save_skeleton.empty() || options.controls) {
-        job.context.refuse("an option for a creature's skeleton was given for a mechanism",
-                           "Leave it out, and state parts and names under \"joints\" in a brief.");
+        context.refuse("an option for a creature's skeleton was given for a mechanism",
+                       "Leave it out, and state parts and names under \"joints\" in a brief.");
     }
-    check_stated_joints(job.context, options.joints);
+    check_stated_joints(context, options.joints);
     return true;
 }
 
-void rig_mechanism(Job& job, Model model, const RigOptions& options) {
-    Context& context = job.context;
+Machine fit_mechanism(Context& context, Model& model, const RigOptions& options) {
     const Hints axes = hints_of(context, options.body, {});
-    const Machine machine = context.stage("skeleton", [&] {
+    Machine machine = context.stage("skeleton", [&] {
         const std::vector<int> stated = mark_stated_parts(context, model.asset, model.mesh, options.joints);
         return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh),
                             {axes.up, axes.forward, options.joints, stated});
@@ -118,38 +97,36 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
         context.warnings.push_back("The joint \"" + machine.skeleton.joints[k].name +
                                    "\" has no room to move. State its pivot, axis or range in a brief.");
     }
-    Report& report = job.report;
-    prove_machine(job, model.mesh, machine, options.proof);
-    job.write_output([&] {
-        const Rig rig{.skeleton = machine.skeleton,
-                      .plan = Plan::mechanical,
-                      .weights = {1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)}};
-        const Asset noted = with_articulations(with_rig(context, model, rig, report.dropped), model.mesh, machine);
-        return options.motion.clips.empty() ? noted : with_operation(job, model_of(context, noted), options.motion);
-    });
+    return machine;
 }
 
-void test_mechanism(Job& job, const Model& model, const ProofOptions& options) {
-    prove_machine(job, model.mesh, stored_machine(job.context, model.asset, model.mesh), options);
+Rig rig_of(const Machine& machine) {
+    return {.skeleton = machine.skeleton,
+            .plan = Plan::mechanical,
+            .weights = {1, machine.joint_of, std::vector(machine.joint_of.size(), 1.0F)}};
 }
 
-Asset with_operation(Job& job, const Model& model, const ClipOptions& options) {
-    for (const std::string& word : options.clips) {
-        if (word != "operate") job.context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
+Diagnosis test_mechanism(Context& context, const Mesh& mesh, const Machine& machine, const ProofOptions& options) {
+    if (!options.repairs.empty() || !options.preview.empty() || options.test_clip) {
+        context.refuse("repairs, the preview and the test clip are for skin, and this is a mechanism",
+                       "Leave them out. \"sinew animate --clip operate\" shows its range of motion.");
     }
-    job.report.clips = {"operate"};
-    const Machine machine = stored_machine(job.context, model.asset, model.mesh);
-    report_machine(job.report, machine);
+    return context.stage("tests", [&] { return sweep_joints(mesh, machine, complete_thresholds(options.thresholds)); });
+}
+
+Asset with_operation(Context& context, const Asset& asset, const Machine& machine, const ClipOptions& options) {
+    for (const std::string& word : options.clips) {
+        if (word != "operate") context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
+    }
     const Operation operation =
         operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));
-    const Clip clip =
-        clip_from_poses(job.context, with_temporary_skin(model.asset), "operate", operation.times, operation.poses);
-    return with_added_clips(job.context, model.asset, {&clip, 1});
+    const Clip clip = clip_from_poses(context, with_temporary_skin(asset), "operate", operation.times, operation.poses);
+    return with_added_clips(context, asset, {&clip, 1});
 }
 
-void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& checkup) {
-    const Machine machine = job.context.stage(
-        "skeleton", [&] { return find_machine(job.context, model.mesh, scene_objects(model.asset, model.mesh)); });
+void suggest_mechanism(Context& context, const Model& model, bool stated, Checkup& checkup) {
+    const Machine machine = context.stage(
+        "skeleton", [&] { return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh)); });
     // A chair's rails are shells that could swing too, so arms count only where the file keeps parts apart.
     const bool telling = std::ranges::any_of(machine.skeleton.joints, [&](const Joint& joint) {
         return joint.parent >= 0 && (joint.role != "arm" || model.mesh.pieces.size() > 1);
@@ -161,7 +138,7 @@ void suggest_mechanism(Job& job, const Model& model, bool stated, Checkup& check
         doubt *= joint.role == "arm" || joint.role == "turret" ? 0.5F : 0.25F;
         parts += (parts.empty() ? "" : ", ") + joint.name;
     }
-    checkup.plan = "mechanical";
+    checkup.plan = name_of(Plan::mechanical);
     checkup.confidence = stated ? 1 : checkup.confidence * (1 - doubt);
     checkup.joints = machine.motions.size();
     checkup.reason = parts.empty() ? "it was named as one" : "it is no creature, and has parts that could move";

@@ -1,4 +1,4 @@
-#include "commands/motion_files.hpp"
+#include "animation/motion_files.hpp"
 
 #include <algorithm>
 

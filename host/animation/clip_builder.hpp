@@ -1,0 +1,53 @@
+// Making the clips that `animate`, `pose` and `rig --clips` add to a model.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "animation/motion_files.hpp"
+#include "animation/retarget/bind_pose.hpp"
+#include "animation/retarget/retarget.hpp"
+#include "io/model.hpp"
+#include "sinew/animate.hpp"
+
+namespace sinew {
+
+/// Owns a skinned model in its bind pose, and the clips that have been made for it.
+class ClipBuilder {
+public:
+    ClipBuilder(Context& context, const Model& model, const ClipOptions& options);
+
+    [[nodiscard]] const Rig& rig() const { return rig_; }
+    [[nodiscard]] std::vector<std::string> names() const;
+
+    /// Adds one of the clips of the rig's plan.
+    void generate(const std::string& name);
+
+    /// Adds the clips of `source`, which was read from the context's file.
+    void retarget(const Asset& source);
+
+    /// Adds the clip that a pose file states.
+    void pose(const std::filesystem::path& file);
+
+    /// The model with the new clips. Refuses a take that no source had.
+    Asset finish();
+
+private:
+    void check_matches(const Rig& source, std::span<const motion::JointMatch> matches);
+    void add(const std::string& name, motion::PoseSequence sequence);
+    void bake(const std::string& name, std::span<const float> times, std::span<const Affine> matrices);
+
+    Context& context_;
+    Asset asset_;
+    motion::BindPose bind_pose_;
+    ClipOptions options_;
+    motion::Timing timing_;
+    Rig rig_;
+    motion::NormalizedRig body_;
+    std::map<std::string, std::string> roles_;
+    std::vector<Clip> clips_;
+    std::vector<std::string> offered_;  ///< The names of the sources' clips.
+    std::set<std::string> bones_;       ///< Of all the sources.
+};
+
+}  // namespace sinew
