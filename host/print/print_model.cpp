@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/rotation.hpp"
+#include "io/gltf/document.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
 #include "io/model.hpp"
 #include "rig/named_poses.hpp"
@@ -12,20 +13,36 @@
 namespace sinew::print {
 namespace {
 
-/// The skinned model's joints in the pose that `wanted` names.
-std::vector<Affine> named_pose(Context& context, const Asset& asset, const Rig& rig, const std::string& wanted) {
+/// The clip and the time that `wanted` names as CLIP or CLIP@SECONDS, if there is such a clip.
+std::optional<std::pair<Clip, float>> clip_time(Context& context, const Asset& asset, const std::string& wanted) {
+    if (wanted.empty()) return {};
     const std::size_t sign = wanted.rfind('@');
     float time = 0;
     const char* end = wanted.data() + wanted.size();
     const bool timed = sign != std::string::npos && std::from_chars(wanted.data() + sign + 1, end, time).ptr == end;
-    std::string known;
     for (const Clip& clip : read_clips(context, asset)) {
-        known += ", " + clip.name + "@SECONDS";
         if (clip.name != (timed ? wanted.substr(0, sign) : wanted)) continue;
-        if (time >= 0 && time <= clip_duration(clip)) return sample_clip(context, asset, clip, {&time, 1});
+        if (time >= 0 && time <= clip_duration(clip)) return {{clip, time}};
         context.refuse(fmt::format("the clip \"{}\" has no time {}", clip.name, time),
                        fmt::format("Give one from 0 to {}.", clip_duration(clip)));
     }
+    return {};
+}
+
+/// The asset with its morph targets resting as the clip has them at that time.
+Asset with_morphs_at(const Asset& asset, const Clip& clip, float time) {
+    Document document = *asset.document;
+    for (const Channel& channel : clip.channels) {
+        if (channel.property == Animated::morph_weights)
+            document.json["nodes"][channel.node]["weights"] = channel_value(channel, time);
+    }
+    return {std::make_shared<const Document>(std::move(document))};
+}
+
+/// The skinning matrices of the test pose that `wanted` names.
+std::vector<Affine> test_pose(Context& context, const Asset& asset, const Rig& rig, const std::string& wanted) {
+    std::string known;
+    for (const Clip& clip : read_clips(context, asset)) known += ", " + clip.name + "@SECONDS";
     for (const NamedPose& pose : is_mechanism(asset) ? std::vector<NamedPose>() : named_poses(rig)) {
         if (pose.name == wanted) return skinning_matrices_of(rig, pose.pose);
         known += ", " + pose.name;
@@ -69,7 +86,9 @@ void move_joints(PrintModel& model, std::span<const Affine> maps) {
 }  // namespace
 
 PrintModel prepare_print(Context& context, const Asset& given, const PrintOptions& options, bool articulated) {
-    const Asset asset = is_mechanism(given) ? with_temporary_skin(given) : given;
+    Asset asset = is_mechanism(given) ? with_temporary_skin(given) : given;
+    const auto moment = clip_time(context, asset, options.pose);
+    if (moment) asset = with_morphs_at(asset, moment->first, moment->second);
     const Mesh mesh = flatten(context, asset);
     PrintModel model{{mesh.points, mesh.triangles}};
     if (articulated && is_mechanism(asset)) model.machine = stored_machine(context, asset, mesh);
@@ -77,7 +96,8 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
         model.rig = read_rig(context, {asset, mesh});
     }
     if (!options.pose.empty()) {
-        const std::vector<Affine> pose = named_pose(context, asset, model.rig, options.pose);
+        const std::vector<Affine> pose = moment ? sample_clip(context, asset, moment->first, {&moment->second, 1})
+                                                : test_pose(context, asset, model.rig, options.pose);
         const auto staged = context.backend->stage(mesh.points, mesh.triangles);
         model.mesh.points =
             context.backend->skin(*staged, model.rig.weights, pose, static_cast<std::uint32_t>(pose.size()));

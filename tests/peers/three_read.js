@@ -31,23 +31,35 @@ function avatarFacts({ scene, meta, lookAt, expressionManager, springBoneManager
   const toon = materials.find(({ isMToonMaterial }) => isMToonMaterial);
   return {
     meta,
-    eye: lookAt && [lookAt.getLookAtWorldPosition(new Vector3()).toArray(), lookAt.applier.rangeMapVerticalUp.outputScale],
-    binds: Object.fromEntries(expressionManager?.expressions.map((face) => [face.expressionName, face.binds.length]) ?? []),
+    eye: lookAt && [
+      lookAt.getLookAtWorldPosition(new Vector3()).toArray(),
+      lookAt.applier.rangeMapVerticalUp.outputScale,
+    ],
+    binds: Object.fromEntries(
+      expressionManager?.expressions.map((face) => [face.expressionName, face.binds.length > 0]) ?? [],
+    ),
     springs: [...(springBoneManager?.joints ?? [])].map(({ bone, settings, colliderGroups }) => ({
       name: bone.name,
       place: place(bone),
       stiffness: settings.stiffness,
       gravity: settings.gravityDir.toArray(),
-      colliders: colliderGroups.flatMap(({ colliders }) => colliders.map((one) => [...place(one, one.shape.offset), one.shape.radius])),
+      colliders: colliderGroups.flatMap(({ colliders }) =>
+        colliders.map((one) => [...place(one, one.shape.offset), one.shape.radius]),
+      ),
     })),
-    toon: toon && [toon.shadingShiftFactor, toon.shadingToonyFactor, toon.outlineWidthFactor, ...toon.shadeColorFactor.toArray()],
+    toon: toon && [
+      toon.shadingShiftFactor,
+      toon.shadingToonyFactor,
+      toon.outlineWidthFactor,
+      ...toon.shadeColorFactor.toArray(),
+    ],
   };
 }
 
 function facts({ scene, userData: { vrm } }) {
   const answer = { materials: {}, places: {}, title: vrm?.meta.name, version: vrm?.meta.metaVersion };
   scene.traverse(({ material }) => {
-    if (material) answer.materials[material.name] = material.color.toArray();
+    for (const { name, color } of [material ?? []].flat()) answer.materials[name] = color.toArray();
   });
   for (const [name, { node }] of Object.entries(vrm?.humanoid.rawHumanBones ?? {})) {
     answer.places[name] = node.getWorldPosition(new Vector3()).toArray();

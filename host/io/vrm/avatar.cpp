@@ -12,7 +12,7 @@ namespace sinew {
 bool is_finished_avatar(Context& context, const Asset& asset) {
     const Json& json = asset.document->json;
     if (vrm_version(json) < 0) return false;
-    if (!stored_notes(context, asset).up) return true;
+    if (list(json, "skins").empty() || !member(json["skins"][0], "extras").contains("sinew")) return true;
     const Skeleton skeleton = stored_skeleton(context, asset).value_or(Skeleton{});
     const int shoulder = find_joint(skeleton, BodyPart::upper_arm, left_side),
               hand = find_joint(skeleton, BodyPart::hand, left_side);

@@ -218,6 +218,19 @@ class Losses(Bench):
         fbx = self.make("convert", model.save(self.folder / "parts.glb"), "parts.fbx")
         self.assertEqual(fbx.read_bytes().count(b"TransformLink"), 4 + 9 * 3)
 
+    def test_a_print_takes_its_clips_morph_targets_and_reads_back_at_its_size(self):
+        model = Model(self.arm)
+        del model.json["nodes"][4]["rotation"]
+        model.add_clip("swell", [0, 1], (0, "weights", [0, 4]))
+        file = self.make(
+            "convert", model.save(self.folder / "swell.glb"), "out.3mf", "--size", "20", "--pose", "swell@1"
+        )
+        posed, printed = (
+            np.ptp(model.points("swell", 1), axis=0),
+            np.ptp(Model(self.make("convert", file, "back.glb")).points(), axis=0),
+        )
+        np.testing.assert_allclose(printed, posed * 0.02 / posed.max(), atol=0.001)
+
     def test_steps_stay_steps(self):
         model = Model(self.arm)
         del model.json["nodes"][4]["rotation"]

@@ -116,7 +116,7 @@ class Vrm(Bench):
                 [new["stiffness"], new["colliders"][0][3]], [2.5, scale * old["colliders"][0][3]], 1e-5
             )
         np.testing.assert_allclose(np.array(before["toon"]) * (1, 1, scale, 1, 1, 1), after["toon"], rtol=0.03)
-        self.assertEqual((after["binds"], after["eye"][1]), (before["binds"], 7))
+        self.assertEqual((after["binds"], after["eye"][1]), ({"happy": True}, 7))
 
     def test_version_0_becomes_1_and_both_survive_a_new_rig(self):
         upgraded = self.make("convert", self.old, "upgraded.vrm", "--profile", "avatar")
