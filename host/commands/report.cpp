@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/json/diagnosis_json.hpp"
+#include "commands/diagnosis_json.hpp"
 #include "io/json/json_text.hpp"
 #include "sinew/version.hpp"
 

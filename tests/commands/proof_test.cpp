@@ -23,6 +23,13 @@ TEST_F(ProofCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
     EXPECT_FALSE(content_of(scratch / "raw.glb") == content_of(output));
 }
 
+TEST_F(ProofCommand, TheVerdictIsOfTheWeightsThatAreWritten) {
+    succeeds({"rig", input, "-o", output, "--report", report});
+    EXPECT_NE(json_in(report)["verdict"], "fail");
+    succeeds({"rig", input, "-o", scratch / "statue.glb", "--report", report, "--rigid", "box:-9,-9,-9,9,9,9=hips"});
+    EXPECT_EQ(json_in(report)["verdict"], "fail");
+}
+
 TEST_F(ProofCommand, TheTipOfAMittenLosesLittleVolume) {
     succeeds({"rig", in_source("datasets/samples/wizard.glb"), "-o", output});
     const auto said = nlohmann::json::parse(run_sinew({"test", output, "--json"}).out);

@@ -1,4 +1,4 @@
-#include "io/json/diagnosis_json.hpp"
+#include "commands/diagnosis_json.hpp"
 
 #include <cmath>
 
