@@ -1,9 +1,11 @@
 #include "rig/naming/anatomical_names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "kernels/vec_math.hpp"
 #include "rig/naming/name_words.hpp"
