@@ -7,12 +7,12 @@ from ._types import Bones, File, Files, Pairs, Progress, Words
 # ruff: noqa: UP013
 # fmt: off
 CheckOptions = TypedDict("CheckOptions", {"plan": str | None, "up": str | None, "forward": str | None,
-    "fingers": int | None, "textures": Files | None, "backend": str | None, "device": int | None,
-    "threads": int | None, "progress": Progress | None}, total=False)
+    "fingers": int | None, "model": File | None, "textures": Files | None, "backend": str | None,
+    "device": int | None, "threads": int | None, "progress": Progress | None}, total=False)
 RigOptions = TypedDict("RigOptions", {"brief": Files | None, "replace": bool | None,
     "force": bool | None, "save_skeleton": File | None, "controls": bool | None, "no_refine": bool | None,
-    "plan": str | None, "up": str | None, "forward": str | None, "fingers": int | None, "names": File | None,
-    "skeleton": Bones | None, "landmarks": Bones | None, "max_joints": int | None,
+    "plan": str | None, "up": str | None, "forward": str | None, "fingers": int | None, "model": File | None,
+    "names": File | None, "skeleton": Bones | None, "landmarks": Bones | None, "max_joints": int | None,
     "leave_out": Words | None, "chain": Pairs | None, "rest_pose": str | None, "separate": bool | None,
     "method": str | None, "influences": int | None, "param": Pairs | None, "rigid": Pairs | None,
     "clip": Files | None, "take": Words | None, "map": File | None, "speed": float | None, "fps": float | None,
@@ -66,8 +66,8 @@ ReadOptions = TypedDict("ReadOptions", {"backend": str | None, "device": int | N
 VoxelizeOptions = TypedDict("VoxelizeOptions", {"resolution": int | None, "backend": str | None,
     "device": int | None, "threads": int | None, "progress": Progress | None}, total=False)
 FitOptions = TypedDict("FitOptions", {"plan": str | None, "up": str | None, "forward": str | None,
-    "fingers": int | None, "force": bool | None, "backend": str | None, "device": int | None,
-    "threads": int | None, "progress": Progress | None}, total=False)
+    "fingers": int | None, "model": File | None, "force": bool | None, "backend": str | None,
+    "device": int | None, "threads": int | None, "progress": Progress | None}, total=False)
 WeighOptions = TypedDict("WeighOptions", {"method": str | None, "influences": int | None,
     "param": Pairs | None, "rigid": Pairs | None, "backend": str | None, "device": int | None,
     "threads": int | None, "progress": Progress | None}, total=False)
