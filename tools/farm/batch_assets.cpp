@@ -23,11 +23,6 @@ constexpr std::size_t max_list = std::size_t{1} << 30, max_line = std::size_t{1}
     throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
 }
 
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
-    return text;
-}
-
 const options::Options& rig_rows() {
     static const options::Options rows = tools::request_options("rig");
     return rows;

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <tuple>
 
+#include "io/encodings.hpp"
 #include "tools/common/request.hpp"
 #include "tools/common/text.hpp"
 
@@ -55,14 +56,8 @@ std::string html_of(const Json& value) {
 }
 
 std::string link_to(const Json& file) {
-    constexpr std::string_view digits = "0123456789ABCDEF", marks = "/._-";
-    const std::string bytes = path_in(file).string();
-    std::string link = "./";
-    for (const unsigned char byte : bytes) {
-        const bool plain = std::isalnum(byte) != 0 || marks.find(static_cast<char>(byte)) != std::string_view::npos;
-        link +=
-            plain ? std::string(1, static_cast<char>(byte)) : std::string{'%', digits[byte >> 4], digits[byte & 15]};
-    }
+    std::string link = ".";
+    for (const fs::path& part : path_in(file)) link += "/" + percent_encoded(part);
     return link;
 }
 

@@ -1,5 +1,7 @@
 #include "tools/farm/farm_files.hpp"
 
+#include <sys/file.h>
+#include <sys/socket.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -72,6 +74,24 @@ void write_whole(const fs::path& file, const fs::path& draft, const std::functio
     const std::error_code reason = last_system_error();
     std::remove(draft.c_str());
     refuse_write(file, reason);
+}
+
+bool lock_file(int descriptor) {
+    constexpr int max_tries = 20, pause_microseconds = 50'000;
+    for (int tries = 0; tries < max_tries; ++tries) {
+        if (::flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+        ::usleep(pause_microseconds);
+    }
+    return false;
+}
+
+bool send_all(int socket, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t sent = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        if (sent > 0) bytes.remove_prefix(sent);
+    }
+    return true;
 }
 
 void refuse_write(const fs::path& file, std::error_code reason) {

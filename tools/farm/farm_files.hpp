@@ -37,6 +37,13 @@ void sync_to_disk(const fs::path& path);
 /// Writes `draft`, and renames it to `file` once it is whole and on the disk.
 void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill);
 
+/// Takes an exclusive lock, and gives a holder that was just killed a moment to exit. False if another process keeps
+/// it. True on a file system with no locks.
+bool lock_file(int descriptor);
+
+/// False if the other end has gone.
+bool send_all(int socket, std::string_view bytes);
+
 [[noreturn]] void refuse_write(const fs::path& file, std::error_code reason);
 std::error_code last_system_error();
 

@@ -1,7 +1,6 @@
 #include "tools/farm/journal.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,14 +45,9 @@ Journal::~Journal() {
 void Journal::open_own(const fs::path& file) {
     own_ = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
     if (own_ < 0) refuse_write(file, last_system_error());
-    // A batch that was just killed may need a moment to let go. Some network file systems have no locks at all.
-    constexpr int max_tries = 20, pause_microseconds = 25'000;
-    for (int tries = 1; ::flock(own_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
-        if (tries == max_tries) {
-            throw Error(ErrorKind::bad_input, file.string(), "another batch is using it",
-                        "Wait for that one, or give each its own --shard or output folder.");
-        }
-        ::usleep(pause_microseconds);
+    if (!lock_file(own_)) {
+        throw Error(ErrorKind::bad_input, file.string(), "another batch is using it",
+                    "Wait for that one, or give each its own --shard or output folder.");
     }
     own_size_ = index(file);
     if (::ftruncate(own_, static_cast<off_t>(own_size_)) != 0) refuse_write(file, last_system_error());

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
@@ -55,12 +54,7 @@ void RemotePool::listen(std::chrono::milliseconds timeout) {
 }
 
 void RemotePool::send_message(const Json& message) const {
-    const std::string line = message.dump() + "\n";
-    for (std::string_view rest = line; !rest.empty();) {
-        const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return;  // `listen` finds out why.
-        if (sent > 0) rest.remove_prefix(sent);
-    }
+    send_all(socket_, message.dump() + "\n");  // If the farm has gone, `listen` reports it.
 }
 
 void RemotePool::handle_message(const Json& message) {

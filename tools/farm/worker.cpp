@@ -14,6 +14,8 @@
 #include <cstring>
 #include <fstream>
 
+#include "tools/farm/farm_files.hpp"
+
 namespace sinew::farm {
 namespace {
 
@@ -28,13 +30,7 @@ std::string bytes_of(Number number) {
 }
 
 bool send_frame(int socket, Frame::Kind kind, const std::string& content) {
-    const std::string frame = static_cast<char>(kind) + bytes_of<std::uint64_t>(content.size()) + content;
-    for (std::string_view rest = frame; !rest.empty();) {
-        const ssize_t sent = ::send(socket, rest.data(), rest.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return false;
-        if (sent > 0) rest.remove_prefix(sent);
-    }
-    return true;
+    return send_all(socket, static_cast<char>(kind) + bytes_of<std::uint64_t>(content.size()) + content);
 }
 
 std::optional<Frame> take_frame(std::string& received) {

@@ -4,10 +4,12 @@
 
 #include <array>
 
+#include "io/encodings.hpp"
+
 namespace sinew::server {
 
 void read_decoded_body(const Request& request, std::uint64_t most, const std::function<void(std::string_view)>& take) {
-    const std::string coding = in_lower_case(request.header("content-encoding"));
+    const std::string coding = lower_case(request.header("content-encoding"));
     if (coding.empty() || coding == "identity") return request.read_body(most, take);
     if (coding != "gzip" && coding != "x-gzip") {
         Problem problem(415, "bad_request", "the Content-Encoding is \"" + coding + "\"", "Send it plain, or as gzip.");

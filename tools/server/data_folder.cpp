@@ -1,12 +1,10 @@
 #include "tools/server/data_folder.hpp"
 
-#include <sys/file.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <thread>
 
 #include "io/descriptor.hpp"
 #include "tools/common/text.hpp"
@@ -38,19 +36,12 @@ void flush_to_disk(const fs::path& path) {
 }
 
 std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
-    constexpr int max_tries = 20;  // A service that was killed a moment ago may not have let go.
-    constexpr std::chrono::milliseconds pause{50};
     std::FILE* const opened = std::fopen((folder / "service.lock").c_str(), "ae");
     if (opened == nullptr) throw fs::filesystem_error("", farm::last_system_error());
     std::shared_ptr<std::FILE> lock(opened, [](std::FILE* it) { std::fclose(it); });
-    for (int tries = 1; ::flock(::fileno(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
-        if (tries == max_tries) {
-            throw Error(ErrorKind::bad_input, folder.string(), "another service is using it",
-                        "Stop that one, or choose another folder with --data.");
-        }
-        std::this_thread::sleep_for(pause);
-    }
-    return lock;
+    if (farm::lock_file(::fileno(opened))) return lock;
+    throw Error(ErrorKind::bad_input, folder.string(), "another service is using it",
+                "Stop that one, or choose another folder with --data.");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "io/descriptor.hpp"
+#include "io/encodings.hpp"
 #include "sinew/error.hpp"
 #include "tools/server/data_folder.hpp"
 #include "tools/server/listener.hpp"
@@ -68,12 +69,12 @@ bool equals_secret(std::string_view given, std::string_view secret) {
 
 void check_same_origin(const Request& request) {
     // Another site can point its own name at this machine, or have its page send a request here.
-    const std::string host = in_lower_case(request.header("host"));
+    const std::string host = lower_case(request.header("host"));
     if (!is_loopback(without_port(host))) {
         throw Problem(403, "forbidden", "the Host header is not this machine's own name",
                       "Use localhost, or start the service with --token-file.");
     }
-    if (request.headers.contains("origin") && in_lower_case(request.header("origin")) != "http://" + host) {
+    if (request.headers.contains("origin") && lower_case(request.header("origin")) != "http://" + host) {
         throw Problem(403, "forbidden", "the request came from another site's page", "Use the service's own page.");
     }
 }
@@ -86,7 +87,7 @@ bool is_from_owner(const Request& request) {
 void check_token(const Request& request, const std::string& token) {
     constexpr std::string_view scheme = "bearer ";
     const std::string given = request.header("authorization");
-    if (in_lower_case(given).starts_with(scheme) && equals_secret(given.substr(scheme.size()), token)) return;
+    if (lower_case(given).starts_with(scheme) && equals_secret(given.substr(scheme.size()), token)) return;
     Problem problem(
         401, "unauthorized", given.empty() ? "the request has no token" : "the token is wrong",
         "Send the header \"Authorization: Bearer TOKEN\". By default it is in the data folder's \"token\".");

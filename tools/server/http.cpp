@@ -63,9 +63,4 @@ void read_target(std::string_view target, Request& request) {
     }
 }
 
-std::string in_lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 }  // namespace sinew::server

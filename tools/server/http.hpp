@@ -70,9 +70,6 @@ std::string status_phrase(int status);
 /// Fills in the path and the query. Throws `Problem`.
 void read_target(std::string_view target, Request& request);
 
-/// In ASCII only.
-std::string in_lower_case(std::string text);
-
 /// Answers one client's requests until it leaves, is too slow, or is idle when `stop` becomes readable.
 /// `handle` must not throw.
 void serve_connection(int socket, int stop, const std::string& peer, const Handler& handle);

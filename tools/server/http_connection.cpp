@@ -11,6 +11,7 @@
 #include <ctime>
 #include <limits>
 
+#include "io/encodings.hpp"
 #include "tools/server/http.hpp"
 #include "tools/server/peer_user.hpp"
 
@@ -116,12 +117,12 @@ private:
         const auto& head = parser.get();
         request.method = head.method() == http::verb::head ? "GET" : std::string(head.method_string());
         for (const auto& field : head) {
-            std::string& value = request.headers[in_lower_case(std::string(field.name_string()))];
+            std::string& value = request.headers[lower_case(std::string(field.name_string()))];
             value += (value.empty() ? "" : ", ") + std::string(field.value());
         }
         // A proxy might disagree about where such a body ends, and "gzip, chunked" would be stored still compressed.
         if (request.headers.contains("transfer-encoding") &&
-            in_lower_case(request.header("transfer-encoding")) != "chunked") {
+            lower_case(request.header("transfer-encoding")) != "chunked") {
             throw Problem(400, "bad_request", "its Transfer-Encoding is not chunked", "Send a Content-Length.");
         }
         read_target(std::string(head.target()), request);

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <future>
 
+#include "io/encodings.hpp"
 #include "sinew/choices.hpp"
 #include "tools/server/content_coding.hpp"
 #include "tools/server/service_worker.hpp"
@@ -34,7 +35,7 @@ void save_body(const Request& request, const fs::path& file, std::uint64_t max_b
 }
 
 std::string extension_of(const std::string& name) {
-    return in_lower_case(fs::path(name).extension());
+    return lower_case(fs::path(name).extension());
 }
 
 /// The one that was asked for; or the only file; or the model that lies nearer the root than any other.
@@ -73,7 +74,7 @@ Upload Uploads::receive(const Request& request, const std::string& key) {
         throw Problem(400, "bad_request", "\"name\" is missing, or is not a plain file name of up to 200 bytes",
                       "Add it to the URL, as in ?name=knight.fbx.");
     }
-    if (in_lower_case(request.header("content-type")).starts_with("multipart/")) {
+    if (lower_case(request.header("content-type")).starts_with("multipart/")) {
         throw Problem(415, "bad_request", "the upload is a form", "Send the file's bytes as the whole body.");
     }
     Draft received(store_.versions()), unpacked(store_.versions());

@@ -23,7 +23,7 @@ std::string type_of_file(const fs::path& name) {
         {".glb", "model/gltf-binary"}, {".gltf", "model/gltf+json"}, {".usdz", "model/vnd.usdz+zip"},
         {".json", json_type},          {".png", "image/png"},        {".jpg", "image/jpeg"},
         {".zip", "application/zip"}};
-    const auto found = types.find(in_lower_case(name.extension()));
+    const auto found = types.find(lower_case(name.extension()));
     return found == types.end() ? "application/octet-stream" : found->second;
 }
 

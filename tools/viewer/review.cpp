@@ -44,7 +44,7 @@ Json unless_refused(const Job& job) {
 }  // namespace
 
 void write_review(const fs::path& model, const fs::path& output, const ConvertOptions& options) {
-    const std::string ending = server::in_lower_case(output.extension());
+    const std::string ending = lower_case(output.extension());
     if (ending != ".html" && ending != ".htm") {
         refuse_output(output, "a review is a web page", "Give it a name that ends in .html.");
     }
