@@ -34,6 +34,41 @@ TEST(Biped, AMissingArmGetsNoBones) {
     EXPECT_FALSE(person.has("upper_arm_r"));
 }
 
+/// Turns a joint and all that hangs from it about an axis through the joint, and the skin with them.
+void bend(datasets::Creature& creature, const std::string& role, Vec3 axis, float degrees) {
+    std::vector<Joint>& joints = creature.skeleton.joints;
+    const Vec3 pivot = with_role(creature.skeleton, role)->position;
+    const auto turned = [&](Vec3 point) { return pivot + rotate(rotation_about(axis, radians(degrees)), point - pivot); };
+    std::vector<bool> moved;
+    for (Joint& joint : joints) {
+        moved.push_back(joint.role == role || (joint.parent >= 0 && moved[joint.parent]));
+        if (moved.back()) joint.position = turned(joint.position);
+    }
+    const Weights& weights = creature.weights;
+    for (std::size_t point = 0; point < creature.mesh.points.size(); ++point) {
+        float share = 0;
+        for (std::size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot) {
+            if (moved[weights.joints[slot]]) share += weights.values[slot];
+        }
+        creature.mesh.points[point] = lerp(creature.mesh.points[point], turned(creature.mesh.points[point]), share);
+    }
+}
+
+TEST(Biped, AStridingFigureWithABentArmKeepsEveryLimb) {
+    datasets::Creature walker = datasets::make_creature({"biped", 0, 8000, {{"pose", "down"}}});
+    bend(walker, "thigh_l", {1, 0, 0}, -40);
+    bend(walker, "shin_l", {1, 0, 0}, 45);
+    bend(walker, "thigh_r", {1, 0, 0}, 20);
+    bend(walker, "upper_arm_l", {1, 0, 0}, 25);
+    bend(walker, "forearm_r", {1, 0, 0}, -80);
+    const Subject person(walker);
+    ASSERT_EQ(person.anatomy.plan, Plan::biped);
+    EXPECT_GT(person.forward().z, 0.9F);
+    for (const std::string role : {"upper_arm", "forearm", "hand", "thigh", "shin", "foot"}) {
+        EXPECT_LT(std::max(person.miss(role + "_l"), person.miss(role + "_r")), 0.055F) << role;
+    }
+}
+
 int digits_of(const Subject& person) {
     return static_cast<int>(
         std::ranges::count_if(std::array{"thumb", "index", "middle", "ring", "little"},
