@@ -95,8 +95,8 @@ Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind) {
         const LimbLabel& label = labels.limb(kind, side);
         const Space space = side == 0 ? figure.space : figure.space.other_side();
         std::optional<Limb>& limb = pair.sides[side];
-        const bool lacking =
-            label.presence < 0.15F * labels.limb(kind, 1 - side).presence && !is_symmetric(*figure.surface);
+        const float other = labels.limb(kind, 1 - side).presence;
+        const bool lacking = other > 2 && label.presence < 0.06F * other;
         if (!limb && !lacking) limb = limb_from_label(figure, space, label);
         if (limb && limb->traced && kind == LimbKind::arm) limb = without_held_thing(*limb, label, space);
     }
