@@ -97,7 +97,8 @@ std::vector<double> label_shells(Surface& surface) {
 
 /// Marks tiny shells, and small ones far from the body, as stray. Returns the box of the rest.
 Box mark_strays(Surface& surface, const std::vector<double>& areas, double total) {
-    constexpr double main_area_fraction = 0.98;  // Of the area. The largest shells that make it up are never stray.
+    constexpr double main_area_fraction = 0.98;  // Of the area. The largest shells that make it up are the body.
+    constexpr double max_speck_fraction = 0.05;  // Of the area.
     constexpr float min_shell_size = 0.015F;     // In body lengths: about two voxels.
     constexpr float max_shell_distance = 0.3F;   // In body lengths.
     std::vector<std::uint32_t> order(areas.size());
@@ -109,12 +110,19 @@ Box mark_strays(Surface& surface, const std::vector<double>& areas, double total
         sum += areas[order[rank]];
         main_box.add(surface.shells[order[rank]].box);
     }
-    Box body = main_box;
-    for (; rank < order.size(); ++rank) {
-        Shell& shell = surface.shells[order[rank]];
+    const auto is_speck = [&](const Shell& shell) {
+        return shell.box.longest_side() < min_shell_size * main_box.longest_side();
+    };
+    double speck_area = 0;
+    for (std::size_t k = 0; k < areas.size(); ++k) speck_area += is_speck(surface.shells[k]) ? areas[k] : 0;
+    // Unless the model is made of specks, all are stray, or adding some would change which of the others are.
+    const bool few_specks = speck_area < max_speck_fraction * total;
+    Box body;
+    for (std::size_t k = 0; k < order.size(); ++k) {
+        Shell& shell = surface.shells[order[k]];
         const Box gap{{}, shell.box.gap_to(main_box)};
-        shell.stray = areas[order[rank]] == 0 || shell.box.longest_side() < min_shell_size * main_box.longest_side() ||
-                      gap.longest_side() > max_shell_distance * main_box.longest_side();
+        const bool distant = gap.longest_side() > max_shell_distance * main_box.longest_side();
+        shell.stray = k < rank ? few_specks && is_speck(shell) : areas[order[k]] == 0 || is_speck(shell) || distant;
         if (!shell.stray) body.add(shell.box);
     }
     surface.body_triangles = static_cast<std::uint32_t>(surface.triangles.size());
