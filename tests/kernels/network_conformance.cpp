@@ -11,8 +11,16 @@ TEST_P(Conformance, ANetworkGivesTheSameBitsForAnInputWhateverRunsBesideIt) {
     constexpr std::size_t patch = PointNetwork::patch_width, width = PointNetwork::width;
     std::minstd_rand random(1);
     const auto draw = [&] { return std::uniform_real_distribution(-0.3F, 0.3F)(random); };
-    PointNetwork net{{{PointNetwork::point_features, patch}, {3, patch}, {2 * patch, width}, {width, 3 * width},
-                      {width, width}, {width, 2 * width}, {2 * width, width}, {width, 64}, {width, width}, {width, 32}}};
+    PointNetwork net{{{PointNetwork::point_features, patch},
+                      {3, patch},
+                      {2 * patch, width},
+                      {width, 3 * width},
+                      {width, width},
+                      {width, 2 * width},
+                      {2 * width, width},
+                      {width, 64},
+                      {width, width},
+                      {width, 32}}};
     for (DenseLayer& layer : net.layers) {
         layer.offset = net.values.size();
         std::generate_n(std::back_inserter(net.values), (layer.inputs + 1) * layer.outputs, draw);
@@ -22,7 +30,8 @@ TEST_P(Conformance, ANetworkGivesTheSameBitsForAnInputWhateverRunsBesideIt) {
         std::ranges::generate(input.centres, draw);
         std::ranges::generate(input.features, draw);
     }
-    const std::vector<float> both = backend->infer(net, inputs), second = make_cpu_backend()->infer(net, {&inputs[1], 1});
+    const std::vector<float> both = backend->infer(net, inputs),
+                             second = make_cpu_backend()->infer(net, {&inputs[1], 1});
     ASSERT_EQ(both.size(), 2 * PointNetwork::tokens * net.outputs());
     EXPECT_EQ(widest_gap({both.begin() + std::ssize(second), both.end()}, second), 0);
     EXPECT_GT(widest_gap({both.begin(), both.begin() + std::ssize(second)}, second), 0.1F);

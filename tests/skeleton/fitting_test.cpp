@@ -38,7 +38,9 @@ TEST(Biped, AMissingArmGetsNoBones) {
 void bend(datasets::Creature& creature, const std::string& role, Vec3 axis, float degrees) {
     std::vector<Joint>& joints = creature.skeleton.joints;
     const Vec3 pivot = with_role(creature.skeleton, role)->position;
-    const auto turned = [&](Vec3 point) { return pivot + rotate(rotation_about(axis, radians(degrees)), point - pivot); };
+    const auto turned = [&](Vec3 point) {
+        return pivot + rotate(rotation_about(axis, radians(degrees)), point - pivot);
+    };
     std::vector<bool> moved;
     for (Joint& joint : joints) {
         moved.push_back(joint.role == role || (joint.parent >= 0 && moved[joint.parent]));
