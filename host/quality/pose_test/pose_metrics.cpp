@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
@@ -144,12 +145,13 @@ void measure_joint(Backend& backend, const SkinnedSurface& skinned, const JointR
         for (const Quat rotation : sweep_of(rig, region.joint)) add(rotation, "sweep");
     }
     JointMetrics& measured = metrics.joints[region.joint];
-    measured = {.measures = {.joint = rig.skeleton.joints[region.joint].name,
-                             .intersecting = measured.measures.intersecting,
-                             .far_skin = measured.measures.far_skin},
-                .fold = region.fold,
-                .crossing = measured.crossing,
-                .noise = weight_noise(skinned, region)};
+    const JointMetrics earlier = std::exchange(measured, JointMetrics());
+    measured.measures.joint = rig.skeleton.joints[region.joint].name;
+    measured.measures.intersecting = earlier.measures.intersecting;
+    measured.measures.far_skin = earlier.measures.far_skin;
+    measured.fold = region.fold;
+    measured.crossing = earlier.crossing;
+    measured.noise = weight_noise(skinned, region);
     const auto halves = [&](const Drive& drive) {
         return drive.swing != 1 && skinned.source_joint(drive.joint) == region.joint;
     };
