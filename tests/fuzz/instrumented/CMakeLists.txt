@@ -35,7 +35,7 @@ instrumented(fbx host/io/import/helper/fbx curves.cpp for_assimp.cpp objects.cpp
 instrumented(tables host/quality/compare rignet.cpp weight_tables.cpp)
 instrumented(bvh host/io/import bvh_file.cpp)
 instrumented(roles host/rig role.cpp)
-instrumented(documents host/commands *_files.cpp)
+instrumented(documents host/animation motion_files.cpp)
 instrumented(options host/commands/options *.cpp)
 instrumented(requests tools/common *.cpp)
 instrumented(service tools/server archives.cpp guard.cpp http.cpp job_plan.cpp)
