@@ -1,11 +1,13 @@
 #include "tests/fuzz/fuzz_targets.hpp"
 
+#include <array>
 #include <fstream>
 #include <sstream>
 
 #include "animation/motion_files.hpp"
 #include "io/gltf/scene/asset_summary.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "io/gltf/skin/skin_audit.hpp"
 #include "io/import/bvh_file.hpp"
 #include "io/import/helper/fbx/takes.hpp"
