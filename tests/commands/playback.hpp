@@ -25,16 +25,16 @@ struct Playback {
     }
 
     [[nodiscard]] const Affine& motion(std::size_t frame, const std::string& role) const {
-        if (rig.find(role) < 0) throw std::out_of_range(role);
-        return motions.at(frame * rig.size() + rig.find(role));
+        if (rig.find(parse_role(role)) < 0) throw std::out_of_range(role);
+        return motions.at(frame * rig.size() + rig.find(parse_role(role)));
     }
     [[nodiscard]] Vec3 at(std::size_t frame, const std::string& role) const {
         const Affine& moved = motion(frame, role);
-        return map_point(moved, rig.position(rig.find(role)));
+        return map_point(moved, rig.position(rig.find(parse_role(role))));
     }
     [[nodiscard]] Vec3 bone(std::size_t frame, const std::string& role) const {
         const Affine& moved = motion(frame, role);
-        return map_vector(moved, rig.axes[rig.find(role)].along);
+        return map_vector(moved, rig.axes[rig.find(parse_role(role))].along);
     }
 
     /// Frames × points.
