@@ -18,7 +18,7 @@ namespace sinew {
 namespace {
 
 /// The coarse level's diagnosis serves, with the checks of the stored skin, unless the options need the whole mesh.
-TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, Skinning skinning,
+TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, SkinningResult skinning,
                              const ProofOptions& options, const std::vector<bool>& rigid) {
     const int influences = rig.weights.influences;
     if (!skinning.diagnosis || !options.repairs.empty() || !options.preview.empty()) {
@@ -37,6 +37,15 @@ TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& m
     return {asset, std::move(rig), std::move(diagnosis), std::move(skinning.repairs)};
 }
 
+/// Adds the joints that an avatar's springs and constraints need, if it has any and `limit` (0 for none) allows.
+bool keep_spring_joints(Context& context, const Model& model, int limit, Rig& rig) {
+    Rig whole = rig;
+    keep_vrm_joints(context, model.asset, model.mesh, whole.skeleton, whole.weights);
+    if (whole.size() == rig.size() || (limit > 0 && std::ssize(whole.skeleton.joints) > limit)) return false;
+    rig = std::move(whole);
+    return true;
+}
+
 void animate_and_write(Job& job, Asset asset, const ClipOptions& options) {
     if (!options.clips.empty()) {
         const AnimatedAsset animated = with_requested_clips(job, model_of(job.context, asset), options);
@@ -53,13 +62,13 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     if (!options.control.rest_pose.empty()) {
         fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);
     }
-    Skinning skinning =
+    SkinningResult skinning =
         skin_model(context, fitted, options.weights, complete_thresholds(options.proof.thresholds), options.refine);
     const Model& model = fitted.model;
     Rig rig = fitted.rig;
     rig.weights = std::move(skinning.weights);
     if (!options.save_skeleton.empty()) job.write_last(options.save_skeleton, skeleton_json(rig));
-    if (options.control.max_joints == 0) keep_vrm_joints(context, model.asset, model.mesh, rig.skeleton, rig.weights);
+    if (keep_spring_joints(context, model, options.control.max_joints, rig)) skinning.diagnosis.reset();
 
     const Asset written = context.stage("write", [&] { return with_rig(context, model, rig, job.report.dropped); });
     TestedAsset tested =

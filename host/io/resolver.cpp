@@ -70,15 +70,22 @@ std::optional<fs::path> Resolver::find(std::string reference, Kind kind) const {
     constexpr std::size_t deepest_reference = 16;  // Parts of a path. Each one that is tried may list several folders.
     if (reference.size() > longest_reference || reference.find('\0') != std::string::npos) return std::nullopt;
     std::ranges::replace(reference, '\\', '/');
+    const auto allowed = [&](const fs::path& file) {
+        return std::ranges::any_of(folders(kind), [&](const fs::path& root) { return is_inside(file, root); });
+    };
+    // Where the stated file exists but may not be read, one of its name serves only if it could be a copy.
+    std::error_code error;
+    const fs::path stated = model_.parent_path() / reference;
+    const bool exists = may_read(stated) && fs::is_regular_file(stated, error);
+    if (exists && allowed(fs::canonical(stated, error))) return fs::canonical(stated, error);
     const fs::path relative = fs::path(reference).lexically_normal().relative_path();
     const std::vector<fs::path> parts(relative.begin(), relative.end());
     const std::size_t deepest = std::min(parts.size(), deepest_reference);
     for (auto tail = std::span(parts).last(deepest); !tail.empty(); tail = tail.subspan(1)) {
         for (const fs::path& folder : folders(kind)) {
             fs::path found = file_under(folder, tail);
-            if (std::ranges::any_of(folders(kind), [&](const fs::path& root) { return is_inside(found, root); })) {
+            if (allowed(found) && (!exists || fs::file_size(found, error) == fs::file_size(stated, error)))
                 return found;
-            }
         }
     }
     return std::nullopt;

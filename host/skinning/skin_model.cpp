@@ -6,8 +6,8 @@
 
 namespace sinew {
 
-Skinning skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
-                    const Thresholds& thresholds, bool refine) {
+SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
+                          const Thresholds& thresholds, bool refine) {
     Backend& backend = *context.backend;
     const Surface& surface = fitted.body.surface;
     Rig solved = fitted.rig;
@@ -15,7 +15,7 @@ Skinning skin_model(Context& context, const FittedModel& fitted, const WeightOpt
     WeightSolution solution = solve_coarse(context, fitted.body, solved.skeleton, options);
     if (solution.direct) return {scene_weights(context, fitted, options, solution)};
 
-    Skinning skinning;
+    SkinningResult skinning;
     CoarseTest test = context.stage("tests", [&] {
         CoarseTest first =
             test_coarse_weights(backend, solved, surface.frame, solution.coarse, options.most_influences(), thresholds);

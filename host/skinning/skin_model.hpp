@@ -6,7 +6,7 @@
 
 namespace sinew {
 
-struct Skinning {
+struct SkinningResult {
     Weights weights;  ///< For each point of the model's mesh.
     /// Of those weights. Nothing where the coarse level cannot stand for the model: a method from outside has none,
     /// and other figures are not on it.
@@ -15,7 +15,7 @@ struct Skinning {
 };
 
 /// `thresholds` are complete.
-Skinning skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
-                    const Thresholds& thresholds, bool refine);
+SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
+                          const Thresholds& thresholds, bool refine);
 
 }  // namespace sinew

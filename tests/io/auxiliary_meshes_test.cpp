@@ -44,6 +44,12 @@ TEST_F(AuxiliaryMeshes, CollidersAreNoPartOfTheBody) {
               2U);
 }
 
+TEST_F(AuxiliaryMeshes, AWeakNameNeverCostsAMeshItsSkin) {
+    EXPECT_EQ(body_pieces(scene_of(R"([{"name": "Player_Collider", "children": [1]}, {"mesh": 0}, {"mesh": 1}])")), 2U);
+    const Json json = rigged(read(save(beside_body(R"("name": "Hair_Proxy")")))).document->json;
+    EXPECT_TRUE(json["nodes"][1].contains("skin"));
+}
+
 TEST_F(AuxiliaryMeshes, ACollisionMeshAndAHiddenFigureAreLeftAsTheyWere) {
     for (const char* members : {R"("name": "UCX_Body", "scale": [2, 2, 2])", R"("name": "shrunk", "scale": [0, 0, 0])",
                                 R"("extras": {"visible": false}, "translation": [9, 0, 0])"}) {

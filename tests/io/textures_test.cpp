@@ -1,6 +1,7 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
+#include "io/resolver.hpp"
 #include "tests/io/model_files.hpp"
 
 namespace sinew::test {
@@ -72,6 +73,16 @@ TEST_F(Textures, AFileThatIsNoImageIsNeverCopied) {
     with_material("map_Kd notes.png\n");
     EXPECT_EQ(content_of(outputs[0]).find("Private"), std::string::npos);
     EXPECT_NE(context.warnings.at(0).find("cannot be read"), std::string::npos);
+}
+
+TEST_F(Textures, AnUnrelatedPictureOfTheSameNameIsNotTakenForOneOutside) {
+    scratch.write("images/skin.png", "the stated picture");
+    scratch.write("pack/skin.png", "another");
+    const std::string model = scratch.write("pack/a.obj", "");
+    EXPECT_FALSE(Resolver(model, {}).find("../images/skin.png", Resolver::Kind::image));
+    EXPECT_EQ(content_of(
+                  Resolver(model, {scratch / "images"}).find("../images/skin.png", Resolver::Kind::image).value_or("")),
+              "the stated picture");
 }
 
 TEST_F(Textures, APictureOutsideTheModelsFoldersIsNeverTaken) {

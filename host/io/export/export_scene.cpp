@@ -1,10 +1,12 @@
 #include "io/export/export_scene.hpp"
+#include "io/gltf/scene/auxiliary_meshes.hpp"
 
 #include <cmath>
 #include <optional>
 
 #include "io/export/losses.hpp"
 #include "io/export/scene_builder.hpp"
+#include "io/gltf/scene/auxiliary_meshes.hpp"
 
 namespace sinew {
 namespace {
@@ -135,6 +137,9 @@ void add_export_mesh(SceneBuilder& builder, const Placement& placement, double u
         nodes.push_back({.name = names.claim(name), .parent = mesh.node, .bind = bind});
         if (skinned) nodes.back().properties = properties_of(source);
         mesh.node = static_cast<int>(nodes.size()) - 1;
+    }
+    for (int node = placement.node; node >= 0; node = scene.hierarchy.parent[node]) {
+        if (is_hidden(scene.node(node))) nodes[mesh.node].hidden = true;
     }
     nodes[mesh.node].mesh = static_cast<int>(builder.exported.meshes.size());
     builder.exported.meshes.push_back(std::move(mesh));

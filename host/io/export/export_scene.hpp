@@ -22,6 +22,7 @@ struct ExportNode {
     bool joint = false;
     bool bone = false;                                            ///< A joint, a node between two, or an end marker.
     bool end_marker = false;                                      ///< It only shows where its parent's bone ends.
+    bool hidden = false;                                          ///< Its mesh is not drawn.
     bool animated = false;                                        ///< By any clip.
     int mesh = -1;                                                ///< Never on a bone.
     std::vector<std::pair<std::string, std::string>> properties;  ///< Its extras. What is no text is given as JSON.

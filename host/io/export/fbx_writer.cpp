@@ -41,6 +41,7 @@ FbxFile::Id add_fbx_node(FbxScene& fbx, const ExportNode& node) {
     triple("Lcl Translation", node.rest.translation);
     triple("Lcl Rotation", {});
     triple("Lcl Scaling", node.rest.scale);
+    if (node.hidden) properties.property("Visibility", "Visibility", "", "A", {0.0});
     for (const auto& [key, value] : node.properties) {
         // Readers find a property by its name alone, and FBX's own all begin with a capital.
         properties.property(key[0] >= 'A' && key[0] <= 'Z' ? '_' + key : key, "KString", "", "U", {value});

@@ -217,6 +217,7 @@ private:
         const ExportMesh& mesh = scene_.meshes[index];
         const bool bound = mesh.slots > 0 || parent_joint(mesh.node) >= 0 || !mesh.shapes.empty();
         usd_.define("Mesh", name, bound ? R"("MaterialBindingAPI", "SkelBindingAPI")" : R"("MaterialBindingAPI")");
+        if (scene_.nodes[mesh.node].hidden) usd_.line(R"(token visibility = "invisible")");
         write_usd_geometry(usd_, scene_, mesh, materials_);
         if (bound) write_binding(mesh, shape_names_[index]);
         usd_.close();

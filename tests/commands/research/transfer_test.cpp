@@ -172,6 +172,16 @@ TEST_F(Transfer, CarriesClipsAndGuardsItsInputs) {
     EXPECT_EQ(channel.values, nod.channels[0].values);
     ASSERT_EQ(run_sinew({"transfer", moving, bare, "-o", out, "--no-clips"}).status, 0);
     EXPECT_TRUE(read_clips(context, read_asset(context, out, {})).empty());
+
+    const Asset plain = read_asset(context, bare, {});
+    const int node = flatten(context, plain).pieces[0].node;
+    const Clip hop{"nod", {{node, Animated::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 0, 1, 0}}}};
+    write_asset(context, with_clips(context, plain, {&hop, 1}), scratch / "hopping.glb");
+    ASSERT_EQ(run_sinew({"transfer", moving, scratch / "hopping.glb", "-o", out}).status, 0);
+    const std::vector<Clip> both = read_clips(context, read_asset(context, out, {}));
+    ASSERT_EQ(both.size(), 2U);
+    EXPECT_EQ(both[0].name, "nod_original");
+    EXPECT_EQ(both[1].channels.size(), 1U);
 }
 
 }  // namespace

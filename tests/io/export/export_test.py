@@ -186,6 +186,15 @@ class Losses(Bench):
         model.json["extensionsRequired"] = ["EXT_texture_webp"]
         return model.save(self.folder / "generated.glb")
 
+    def test_a_hidden_mesh_stays_hidden(self):
+        model = Model(self.generated())
+        node = next(node for node in model.json["nodes"] if "mesh" in node)
+        node["extras"] = {"visible": False}
+        source = model.save(self.folder / "hidden.glb")
+        self.assertIn('visibility = "invisible"', self.make("convert", source, "out.usda").read_text())
+        back = Model(self.make("convert", self.make("convert", source, "out.fbx"), "back.glb"))
+        self.assertIn(False, [node.get("extras", {}).get("visible") for node in back.json["nodes"]])
+
     def test_webp_textures_and_the_copyright_reach_every_format(self):
         source, coat = self.generated(), "the glTF extension KHR_materials_clearcoat"
         colour, roughness, metalness = (200, 100, 50), (100,) * 3, (25,) * 3

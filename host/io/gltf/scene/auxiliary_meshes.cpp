@@ -85,13 +85,11 @@ std::vector<MeshMarks> node_marks(Scene& scene, const std::map<int, int>& lod_ow
     for (const int node : scene.joints) joint[node] = true;
     scene.display_group.assign(marks.size(), -1);
     for (const int index : tree.order) {
-        const Json &node = scene.node(index), &extensions = member(node, "extensions"),
-                   &extras = member(node, "extras");
+        const Json &node = scene.node(index), &extensions = member(node, "extensions");
         MeshMarks& own = marks[index];
         if (!joint[index]) {
             own = marks_in_name(text_member(node, "name"));
-            own.hidden = member(member(extensions, "KHR_node_visibility"), "visible") == Json(false) ||
-                         member(extras, "visible") == Json(false) || member(extras, "hidden") == Json(true);
+            own.hidden = is_hidden(node);
             group[index] = own.hidden || own.level >= 0 || extensions.contains("KHR_node_visibility") ||
                            extensions.contains("MSFT_lod") || lod_owners.contains(index);
         }
@@ -168,6 +166,7 @@ void decide_uses(const Scene& scene, std::vector<MeshCandidate>& meshes) {
     using enum MeshCandidate::Use;
     Box visible;
     std::size_t triangles = 0;
+    const bool materials = std::ranges::any_of(meshes, &MeshCandidate::has_material);
     for (const MeshCandidate& mesh : meshes) {
         if (mesh.use != body || mesh.hidden || mesh.collider >= ColliderMark::word) continue;
         if (mesh.collider == ColliderMark::hint && !mesh.has_material) continue;
@@ -177,11 +176,13 @@ void decide_uses(const Scene& scene, std::vector<MeshCandidate>& meshes) {
     std::map<int, Box> levels;
     for (MeshCandidate& mesh : meshes) {
         if (mesh.use != body) continue;
-        const bool leaves_a_body = !visible.empty() && 2 * visible.longest_side() >= mesh.box.longest_side();
+        const bool leaves_a_body =
+            !visible.empty() && mesh.triangles <= triangles && 2 * visible.longest_side() >= mesh.box.longest_side();
         const bool bare = !mesh.has_material && mesh.triangles < triangles;
         const ColliderMark needed =
             !leaves_a_body ? ColliderMark::engine : (bare ? ColliderMark::hint : ColliderMark::word);
-        if (mesh.collider >= needed) mesh.use = fixed;
+        // Where nothing has a material, a hint is too weak to leave a mesh without skin.
+        if (mesh.collider >= needed) mesh.use = mesh.collider == ColliderMark::hint && !materials ? follower : fixed;
         if (mesh.use == body && !mesh.hidden) levels[std::max(mesh.level, 0)].add(mesh.box);
     }
     // Levels that stand side by side are figures of their own.
@@ -207,6 +208,12 @@ void decide_uses(const Scene& scene, std::vector<MeshCandidate>& meshes) {
 }
 
 }  // namespace
+
+bool is_hidden(const Json& node) {
+    const Json& extras = member(node, "extras");
+    return member(member(member(node, "extensions"), "KHR_node_visibility"), "visible") == Json(false) ||
+           member(extras, "visible") == Json(false) || member(extras, "hidden") == Json(true);
+}
 
 void separate_auxiliary_meshes(Scene& scene) {
     using enum MeshCandidate::Use;

@@ -5,6 +5,9 @@
 
 namespace sinew {
 
+/// Whether the node hides itself and those below it.
+bool is_hidden(const Json& node);
+
 /// Takes them out of `scene.placements`, and fills `scene.followers` and `scene.display_group`.
 void separate_auxiliary_meshes(Scene& scene);
 

@@ -123,14 +123,18 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
     });
     const Asset transferred{std::make_shared<const Document>(std::move(document))};
 
-    // What is left of the asset's own clips, such as their morphs, joins the source's clip of the same name.
+    // An own clip of morph keys joins the source's clip of the same name. One that moves nodes is another motion.
     const std::vector<Clip> own = read_clips(context, transferred);
     const std::vector<NodeMorphs> old_morphs = stored_morphs(context, source),
                                   morphs = stored_morphs(context, transferred);
-    std::vector<Clip> carried;
+    std::vector<Clip> carried, namesakes;
     for (const Clip& clip : clips) {
         const auto same = std::ranges::find(own, clip.name, &Clip::name);
-        Clip kept = same != own.end() && !clip.name.empty() ? *same : Clip{.name = clip.name};
+        const bool named = same != own.end() && !clip.name.empty();
+        const bool joins = named && std::ranges::count(same->channels, Animated::morph_weights, &Channel::property) ==
+                                        std::ssize(same->channels);
+        Clip kept = joins ? *same : Clip{.name = clip.name};
+        kept.retargeted = true;
         std::size_t lost = 0;
         for (const Channel& channel : clip.channels) {
             std::vector<Channel> made;
@@ -152,9 +156,10 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
                 fmt::format("{} of the {} channels of the rig's clip \"{}\", which move nothing in the new model", lost,
                             clip.channels.size(), clip.name));
         }
-        if (lost < clip.channels.size()) carried.push_back(std::move(kept));
+        if (lost < clip.channels.size()) (named && !joins ? namesakes : carried).push_back(std::move(kept));
     }
-    return with_clips(context, transferred, carried);
+    const Asset joined = with_clips(context, transferred, carried);
+    return namesakes.empty() ? joined : with_added_clips(context, joined, namesakes);
 }
 
 }  // namespace sinew
