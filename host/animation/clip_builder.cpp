@@ -8,6 +8,7 @@
 #include "core/box.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/json/json_text.hpp"
+#include "io/gltf/clips/morph_keys.hpp"
 
 namespace sinew {
 namespace {
@@ -41,6 +42,17 @@ void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const motion
             if (miss > 0.01F * box.longest_side()) warn(limb.name, " cannot reach its target.");
         }
     }
+}
+
+/// The clip's morph keys on another model, stretched to last `seconds`.
+Clip morph_clip(const Clip& clip, float seconds, std::span<const NodeMorphs> from, std::span<const NodeMorphs> to) {
+    Clip morphs;
+    for (const Channel& channel : clip.channels) add_missing_channels(morphs, morph_keys_by_name(channel, from, to));
+    const float duration = clip_duration(clip), stretch = duration > 0 ? seconds / duration : 1;
+    for (Channel& channel : morphs.channels) {
+        for (float& time : channel.times) time *= stretch;
+    }
+    return morphs;
 }
 
 }  // namespace
@@ -77,6 +89,7 @@ void ClipBuilder::retarget(const Asset& source) {
     const motion::MotionSource read = motion::read_motion(context_, source, roles_);
     const std::vector<motion::JointMatch> matches = motion::match_joints(read.body, body_);
     check_matches(read.body.rig, matches);
+    const std::vector<NodeMorphs> from = stored_morphs(context_, source), to = stored_morphs(context_, asset_);
     for (const Clip& clip : read.clips) {
         // A file's only clip takes the file's name, since tools call all of theirs "Take 001" or "mixamo.com".
         const bool unnamed = read.clips.size() == 1 || clip.name.empty();
@@ -86,7 +99,14 @@ void ClipBuilder::retarget(const Asset& source) {
         if (name != clip.name && !clip.name.empty()) offered_.push_back(clip.name);
         if (!options_.takes.empty() && std::ranges::none_of(options_.takes, wanted)) continue;
         add(name, motion::retarget(context_, read, clip, body_, matches, timing_));
-        clips_.back().retargeted = true;
+        Clip& made = clips_.back();
+        if (Clip merged = morph_clip(clip, clip_duration(made), from, to); !merged.channels.empty()) {
+            // One channel holds all of a mesh's targets, so the correctives are keyed again on top of these.
+            merged.name = made.name;
+            add_missing_channels(merged, made.channels);
+            made = with_driven_keys(context_, bind_pose_.asset, rig_, std::move(merged));
+        }
+        made.retargeted = true;
     }
 }
 

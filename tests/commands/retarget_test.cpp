@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "io/gltf/hierarchy.hpp"
+#include "io/gltf/skin/rig_additions.hpp"
 #include "rig/naming/standard.hpp"
 #include "tests/commands/playback.hpp"
 #include "tests/commands/workbench.hpp"
@@ -150,6 +151,28 @@ TEST_F(Retargeting, TakesABvhFileWhoseFrameCountIsOffByOne) {
         succeeds({"animate", t_posed, "--clip", scratch.write("off.bvh", text), "--map", arm_map, "-o", output});
         EXPECT_FLOAT_EQ(Playback(output, "off", 2).seconds, 0.5F);
     }
+}
+
+TEST_F(Retargeting, CarriesMorphKeysByName) {
+    Context context;
+    const auto with_targets = [&](const std::string& file, const char* first, const char* second) {
+        const Asset asset = read_asset(context, file, {});
+        const Mesh mesh = flatten(context, asset);
+        const std::vector<Vec3> offsets(mesh.points.size(), {0, 0.01F, 0});
+        return with_morph_shapes(context, asset, mesh, std::vector<MorphShape>{{first, offsets}, {second, offsets}});
+    };
+    const Asset source = with_targets(clip_on(t_posed, "wave"), "smile", "Key 1");
+    const Channel smile{stored_morphs(context, source).at(0).node,
+                        Animated::morph_weights,
+                        Interpolation::linear,
+                        {0, 1},
+                        {0, 1, 0.5F, 1}};
+    write_asset(context, with_channels(context, source, {Clip{.channels = {smile}}}), scratch / "face.glb");
+    write_asset(context, with_targets(t_posed, "Key 1", "smile"), scratch / "target.glb");
+    succeeds({"animate", scratch / "target.glb", "--clip", scratch / "face.glb", "--speed", "2", "-o", output});
+    const Channel carried = read_clips(context, read_asset(context, output, {})).at(0).channels.at(0);
+    EXPECT_EQ(carried.values, (std::vector<float>{0, 0, 0, 0.5F}));
+    EXPECT_NEAR(carried.times.back(), 0.5F, 0.01F);
 }
 
 TEST_F(Retargeting, TakesAFolderOfBvhFilesThroughAMap) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/clips/morph_keys.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin/attachments.hpp"
-#include "io/gltf/skin/rig_additions.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
 
@@ -93,24 +93,6 @@ std::vector<int> transfer_nodes(const Scene& source_scene, const Scene& target_s
     return counterparts;
 }
 
-/// The morph channel's keys for the targets of `node` that have the same names. It has no values if none has.
-Channel keys_by_target_name(const Channel& channel, const std::vector<std::string>& names, const NodeMorphs& node) {
-    Channel made{node.node, Animated::morph_weights, channel.interpolation, channel.times};
-    const std::size_t width = channel.width();
-    bool shared = false;
-    for (std::size_t row = 0; row < channel.values.size() / width; ++row) {
-        const bool tangent = channel.interpolation == Interpolation::cubic && row % 3 != 1;
-        for (std::size_t k = 0; k < node.names.size(); ++k) {
-            const auto slot = static_cast<std::size_t>(std::ranges::find(names, node.names[k]) - names.begin());
-            const bool found = !node.names[k].empty() && slot < std::min(width, names.size());
-            made.values.push_back(found ? channel.values[row * width + slot] : (tangent ? 0 : node.weights[k]));
-            shared = shared || found;
-        }
-    }
-    if (!shared) made.values.clear();
-    return made;
-}
-
 }  // namespace
 
 Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& source, std::span<const Clip> clips,
@@ -142,11 +124,8 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
             const int node = counterparts[channel.node];
             if (node >= 0 && (!morph || list(transferred.document->json, "nodes")[node].contains("mesh"))) {
                 made.emplace_back(channel).node = node;
-            } else if (const auto old = std::ranges::find(old_morphs, channel.node, &NodeMorphs::node);
-                       morph && old != old_morphs.end()) {
-                for (const NodeMorphs& target : morphs)
-                    made.push_back(keys_by_target_name(channel, old->names, target));
-                std::erase_if(made, [](const Channel& each) { return each.values.empty(); });
+            } else {
+                made = morph_keys_by_name(channel, old_morphs, morphs);
             }
             lost += made.empty() ? 1 : 0;
             add_missing_channels(kept, made);
