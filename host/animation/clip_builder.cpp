@@ -6,9 +6,9 @@
 #include "animation/driven_clip.hpp"
 #include "animation/generate/clip_table.hpp"
 #include "core/box.hpp"
+#include "io/gltf/clips/morph_keys.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/json/json_text.hpp"
-#include "io/gltf/clips/morph_keys.hpp"
 
 namespace sinew {
 namespace {

@@ -175,6 +175,15 @@ void assign_trunk(NamedJoints& named, int hips, int chest, int head) {
     for (const char side : {'l', 'r'}) named.assign("eye", {"eye"}, side, head);
 }
 
+/// Whether the names explain the left foot and hand, and its fingers if it has any.
+bool names_extremities(const NamedJoints& named) {
+    const auto with_role = [&](const char* role) { return std::ranges::find(named.roles, role) - named.roles.begin(); };
+    const auto hand = with_role("hand_l"), none = std::ssize(named.roles);
+    const bool has_fingers = std::ranges::count(named.joints, hand, &Joint::parent) > 1;
+    return hand != none && with_role("foot_l") != none &&
+           (!has_fingers || std::min(with_role("index_1_l"), with_role("middle_1_l")) != none);
+}
+
 }  // namespace
 
 std::vector<std::string> roles_of_anatomical_names(const Skeleton& skeleton, bool bipeds_only) {
@@ -199,7 +208,8 @@ std::vector<std::string> roles_of_anatomical_names(const Skeleton& skeleton, boo
         dot(normalized(position(left_arm) + position(right_arm) - position(left_leg) - position(right_leg)),
             normalized(position(left_leg) - position(knee)));
     const bool winged = std::ranges::count(named.names, "wing", &AnatomicalName::part) > 0;
-    return head >= 0 && !winged && upright > 0.8F ? named.roles : std::vector<std::string>();
+    return head >= 0 && !winged && names_extremities(named) && upright > 0.8F ? named.roles
+                                                                              : std::vector<std::string>();
 }
 
 }  // namespace sinew
