@@ -27,7 +27,7 @@ Skeleton person(const std::string& pose, const std::string& arms = "even") {
 
 Skeleton conformed(const std::string& standard, const Skeleton& skeleton, const Stance& stance = {}) {
     Context context;
-    return conform(context, skeleton, "biped", stance, standard_named(standard));
+    return conform(context, skeleton, Plan::biped, stance, standard_named(standard));
 }
 
 const Joint& joint_named(const Skeleton& skeleton, const std::string& name) {
@@ -143,7 +143,7 @@ TEST(Standards, PlayOneBodysRotationsOnAnother) {
 
 TEST(Standards, MirrorAMissingLimbWithoutSkinAndSaySo) {
     Context context;
-    const Skeleton skeleton = conform(context, person("t", "missing"), "biped", {}, standard_named("unity"));
+    const Skeleton skeleton = conform(context, person("t", "missing"), Plan::biped, {}, standard_named("unity"));
     EXPECT_FALSE(joint_named(skeleton, "RightHand").deforms);
     EXPECT_NEAR(joint_named(skeleton, "RightHand").position.x, -joint_named(skeleton, "LeftHand").position.x, 1e-5);
     EXPECT_EQ(context.warnings.size(), 1);
@@ -152,7 +152,7 @@ TEST(Standards, MirrorAMissingLimbWithoutSkinAndSaySo) {
 TEST(Standards, AddAToeAlongTheFoot) {
     const Skeleton whole = person("t");
     const Skeleton skeleton =
-        conformed("unreal", without_joints(whole, joints_below(whole, joint_with_role(whole, "toe_l"))));
+        conformed("unreal", without_joints(whole, joints_below(whole, find_joint(whole, BodyPart::toe, left_side))));
     EXPECT_TRUE(joint_named(skeleton, "ball_l").deforms);
     EXPECT_LT(distance(joint_named(skeleton, "ball_l").position, joint_named(skeleton, "ball_r").position), 0.2F);
     EXPECT_GT(joint_named(skeleton, "ball_l").position.z, joint_named(skeleton, "foot_l").position.z + 0.03F);
@@ -162,7 +162,7 @@ TEST(Standards, GiveAnotherPlanOnlyNamesAndTheRoot) {
     Skeleton beast = datasets::make_creature({.plan = "quadruped", .triangles = 1000}).skeleton;
     for (Joint& joint : beast.joints) joint.role = joint.name;
     Context context;
-    const Skeleton skeleton = conform(context, beast, "quadruped", {}, standard_named("unreal"));
+    const Skeleton skeleton = conform(context, beast, Plan::quadruped, {}, standard_named("unreal"));
     EXPECT_EQ(skeleton.joints.size(), beast.joints.size() + 1);
     EXPECT_EQ(parent_name(skeleton, "calf_l"), "thigh_l");
     EXPECT_EQ(context.warnings.size(), 1);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <set>
+#include <span>
 
 #include "core/bvh.hpp"
 #include "io/gltf/item_copier.hpp"
@@ -35,7 +37,8 @@ SurfaceOverlap surface_overlap(const Scene& source, const Scene& target) {
     };
     int votes = 0;
     for (std::size_t k = 0; k < body.size(); k += body.size() / samples + 1) {
-        votes += gap(on_target, mesh.points[body[k].a]) < near * box.longest_side() ? 1 : -1;
+        const Vec3 centre = (mesh.points[body[k].a] + mesh.points[body[k].b] + mesh.points[body[k].c]) / 3;
+        votes += gap(on_target, centre) < near * box.longest_side() ? 1 : -1;
     }
     SurfaceOverlap overlap{votes >= 0};
     for (const Piece& piece : mesh.pieces) {
