@@ -174,12 +174,12 @@ class Files(ServiceCase):
         for buffer in ("../../../secret.bin", f"{self.scratch}/secret.bin", f"file://{self.scratch}/secret.bin"):
             self.assertEqual(self.converted(gltf(buffer=buffer)), b"")
 
-    def test_the_command_line_does_reach_that_far(self):
+    def test_the_command_line_reaches_that_far_when_told_to(self):
         (self.scratch / "secret.png").write_bytes(PICTURE)
         folder = self.service.data / "versions/by-hand"
         folder.mkdir()
         (folder / "a.gltf").write_text(gltf(image="../../../secret.png")["a.gltf"])
-        subprocess.run([BUILD / "sinew", "convert", "a.gltf", "-o", "a.glb"], cwd=folder, capture_output=True)
+        subprocess.run([BUILD / "sinew", "convert", "a.gltf", "-o", "a.glb", "--textures", self.scratch], cwd=folder, capture_output=True)
         self.assertIn(b"SECRET", (folder / "a.glb").read_bytes())
 
     def test_a_brief_reaches_only_its_own_upload(self):

@@ -147,6 +147,9 @@ class Lifecycle(ServiceCase):
             while isinstance(upload := self.upload("a.glb", bytes(size), (201, 507)), str):
                 uploads.append(upload)
         self.call("DELETE", f"/v1/versions/{uploads.pop()}", status=204)
+        # That may have freed just enough for a job. The disk is mounted only for the service.
+        with open(f"/proc/{self.service.process.pid}/root{self.service.data}/filler", "wb") as filler:
+            filler.write(bytes(300_000))
         self.submit("check", 507, input=uploads[0])
         self.call("DELETE", f"/v1/versions/{uploads[0]}", status=204)
         self.work("check", input=self.upload("a.glb", model()))
