@@ -179,7 +179,11 @@ class Files(ServiceCase):
         folder = self.service.data / "versions/by-hand"
         folder.mkdir()
         (folder / "a.gltf").write_text(gltf(image="../../../secret.png")["a.gltf"])
-        subprocess.run([BUILD / "sinew", "convert", "a.gltf", "-o", "a.glb", "--textures", self.scratch], cwd=folder, capture_output=True)
+        subprocess.run(
+            [BUILD / "sinew", "convert", "a.gltf", "-o", "a.glb", "--textures", self.scratch],
+            cwd=folder,
+            capture_output=True,
+        )
         self.assertIn(b"SECRET", (folder / "a.glb").read_bytes())
 
     def test_a_brief_reaches_only_its_own_upload(self):

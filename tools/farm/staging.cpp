@@ -42,8 +42,9 @@ void spare_users_files(Json& record, const fs::path& folder) {
         if (hash == found || (!found.empty() && found == earlier)) continue;
         if (hash == earlier) {  // The batch has nothing newer to put there.
             record["edited"][name] = found;
-            result["reason"] = name + " has been edited, and is kept. This result is of the batch's own version. " +
-                               result.value("reason", "");
+            const std::string reason = result.value("reason", "");
+            result["reason"] = name + " has been edited, and is kept. This result is of the batch's own version." +
+                               (reason.empty() ? "" : " " + reason);
             if (result["status"] == "pass") result["status"] = "warn";
             continue;
         }
