@@ -2,27 +2,13 @@
 
 #include <algorithm>
 
+#include "core/weight_rows.hpp"
 #include "io/json/json_text.hpp"
-#include "kernels/parallel.hpp"
 #include "skinning/overrides.hpp"
 #include "surface/part_selection.hpp"
 
 namespace sinew {
 namespace {
-
-/// Coincident points share one row, so seams cannot open.
-Weights on_mesh_points(const Weights& weights, const std::vector<std::uint32_t>& welded) {
-    const std::size_t width = weights.influences;
-    Weights spread{weights.influences, std::vector<std::uint16_t>(welded.size() * width),
-                   std::vector<float>(welded.size() * width)};
-    parallel_each(welded.size(), 16'384, [&](std::size_t point) {
-        for (std::size_t slot = 0; slot < width; ++slot) {
-            spread.joints[point * width + slot] = weights.joints[welded[point] * width + slot];
-            spread.values[point * width + slot] = weights.values[welded[point] * width + slot];
-        }
-    });
-    return spread;
-}
 
 std::vector<RigidPoints> rigid_points(const Context& context, const Mesh& mesh, const Surface& surface,
                                       const Skeleton& skeleton, const std::vector<RigidPart>& parts,
@@ -110,7 +96,7 @@ Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& 
     return context.stage("weights", [&] {
         Weights weights = surface_weights(*context.backend, body.surface, solution, options.most_influences());
         make_rigid(body.surface, rigid_points(context, mesh, body.surface, skeleton, options.rigid, found), weights);
-        return on_mesh_points(weights, body.surface.welded);
+        return gather_rows(weights, body.surface.welded);  // Coincident points share a row, so seams cannot open.
     });
 }
 

@@ -80,13 +80,13 @@ void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightR
     };
     for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
         double sum = 0;
-        for (const JointWeight& share : rows[vertex]) {
-            if (!std::isfinite(share.weight)) refuse(vertex, "a weight that is NaN or infinite");
-            if (share.weight < -solver_noise) refuse(vertex, "a negative weight");
-            sum += std::max(share.weight, 0.0F);
+        for (const JointWeight& entry : rows[vertex]) {
+            if (!std::isfinite(entry.weight)) refuse(vertex, "a weight that is NaN or infinite");
+            if (entry.weight < -solver_noise) refuse(vertex, "a negative weight");
+            sum += std::max(entry.weight, 0.0F);
         }
-        std::erase_if(rows[vertex], [](JointWeight share) { return share.weight <= 0; });
-        for (JointWeight& share : rows[vertex]) share.weight = static_cast<float>(share.weight / sum);
+        std::erase_if(rows[vertex], [](JointWeight entry) { return entry.weight <= 0; });
+        for (JointWeight& entry : rows[vertex]) entry.weight = static_cast<float>(entry.weight / sum);
     }
     for (const auto& [a, b, c] : mesh.triangles) {
         for (const std::uint32_t corner : {a, b, c}) {

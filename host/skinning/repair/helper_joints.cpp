@@ -36,7 +36,7 @@ struct HelperPlan {
     explicit HelperPlan(const TestModel& source)
         : model(source), weights(source.skinned.rig.weights), drives(source.rig.drives) {}
 
-    /// `rule` is the helper's but for its number, which is returned. One that the rig already has is used again.
+    /// Adds a helper with this rule, or reuses an existing one, and returns its index.
     int add(int parent, const std::string& suffix, float along, Drive rule) {
         const Rig& rig = model.rig;
         for (const Drive& own : rig.drives) {
@@ -84,10 +84,10 @@ struct HelperPlan {
     std::vector<Joint> joints;
 };
 
-float take_weight(WeightRow& row, int joint, float share = 1) {
+float take_weight(WeightRow& row, int joint, float fraction = 1) {
     const auto found = std::ranges::find(row, static_cast<std::uint32_t>(joint), &JointWeight::joint);
     if (found == row.end()) return 0;
-    const float taken = found->weight * share;
+    const float taken = found->weight * fraction;
     found->weight -= taken;
     return taken;
 }
@@ -100,11 +100,11 @@ void add_twist_stations(HelperPlan& plan, int bone, bool forearm, const std::vec
     const SkinnedSurface& skinned = plan.model.skinned;
     std::array<int, stations> joints{};
     for (int k = 0; k < stations; ++k) {
-        const float share = static_cast<float>(k) / (forearm ? stations : stations - 1);
-        joints[k] = share == 1 ? bone
-                               : plan.add(bone, "_twist_" + std::to_string(k + 1),
-                                          std::lerp(first, last, static_cast<float>(k) / (stations - 1)),
-                                          {.twist = share, .next_twist = forearm ? share : 0});
+        const float fraction = static_cast<float>(k) / (forearm ? stations : stations - 1);
+        joints[k] = fraction == 1 ? bone
+                                  : plan.add(bone, "_twist_" + std::to_string(k + 1),
+                                             std::lerp(first, last, static_cast<float>(k) / (stations - 1)),
+                                             {.twist = fraction, .next_twist = forearm ? fraction : 0});
     }
     const JointAxes& axes = skinned.rig.axes[bone];
     for (std::size_t point = 0; point < skinned.points.size(); ++point) {
