@@ -1,1 +1,1 @@
-sinew_layer(sinew_mechanism USES sinew_quality)
+sinew_layer(sinew_mechanism USES sinew_quality PRIVATE Eigen3::Eigen)

@@ -1,6 +1,6 @@
 #include "mechanism/rigid_shape.hpp"
 
-#include <numbers>
+#include <Eigen/Eigenvalues>
 #include <tuple>
 
 #include "core/rotation.hpp"
@@ -13,53 +13,33 @@ namespace {
 class Moments {
 public:
     void add(Vec3 point, double area) {
-        const std::array<double, 3> p{point.x, point.y, point.z};
+        const Eigen::Vector3d p(point.x, point.y, point.z);
         area_ += area;
-        for (int k = 0; k < 9; ++k) second_[k / 3][k % 3] += area * p[k / 3] * p[k % 3];
-        for (int k = 0; k < 3; ++k) first_[k] += area * p[k];
+        first_ += area * p;
+        second_.noalias() += area * p * p.transpose();
     }
 
     [[nodiscard]] PrincipalAxes principal() const {
-        PrincipalAxes principal;
-        if (area_ <= 0) return principal;
-        principal.area = static_cast<float>(area_);
-        principal.centre = narrowed({first_[0] / area_, first_[1] / area_, first_[2] / area_});
-        Matrix m{}, axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-        for (int k = 0; k < 9; ++k) {
-            m[k / 3][k % 3] = (second_[k / 3][k % 3] - first_[k / 3] * first_[k % 3] / area_) / area_;
-        }
-        // Jacobi's rotations: six sweeps are plenty for three dimensions.
-        for (int step = 0; step < 18; ++step) {
-            const int p = step % 3, q = (p + 1) % 3;
-            // The lesser of the two turns that would do: the other swaps axes, and may never settle.
-            const double angle = std::remainder(std::atan2(2 * m[p][q], m[p][p] - m[q][q]), std::numbers::pi) / 2;
-            const auto turn = [c = std::cos(angle), s = std::sin(angle)](double& a, double& b) {
-                std::tie(a, b) = std::pair(c * a + s * b, c * b - s * a);
-            };
-            for (int k = 0; k < 3; ++k) turn(m[p][k], m[q][k]);
-            for (int k = 0; k < 3; ++k) turn(m[k][p], m[k][q]);
-            for (int k = 0; k < 3; ++k) turn(axes[p][k], axes[q][k]);
-        }
-        std::array order{0, 1, 2};
-        for (const int k : {0, 1, 0}) {
-            if (m[order[k]][order[k]] < m[order[k + 1]][order[k + 1]]) std::swap(order[k], order[k + 1]);
-        }
+        if (area_ <= 0) return {};
+        const Eigen::Vector3d mean = first_ / area_;
+        // The covariance is negated because eigenvalues come in ascending order.
+        const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(mean * mean.transpose() - second_ / area_);
+        PrincipalAxes result{static_cast<float>(area_), to_vec3(mean)};
         for (int k = 0; k < 3; ++k) {
-            principal.axes[k] = narrowed(axes[order[k]]);
-            principal.widths[k] = static_cast<float>(std::sqrt(std::max(m[order[k]][order[k]], 0.0)));
+            result.axes[k] = to_vec3(solver.eigenvectors().col(k));
+            result.widths[k] = static_cast<float>(std::sqrt(std::max(-solver.eigenvalues()[k], 0.0)));
         }
-        return principal;
+        return result;
     }
 
 private:
-    using Matrix = std::array<std::array<double, 3>, 3>;
-    static Vec3 narrowed(std::array<double, 3> v) {
-        return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+    static Vec3 to_vec3(const Eigen::Vector3d& v) {
+        return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
     }
 
     double area_ = 0;
-    std::array<double, 3> first_{};
-    Matrix second_{};
+    Eigen::Vector3d first_ = Eigen::Vector3d::Zero();
+    Eigen::Matrix3d second_ = Eigen::Matrix3d::Zero();
 };
 
 }  // namespace
