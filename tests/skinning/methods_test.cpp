@@ -116,13 +116,13 @@ TEST(Methods, LetACallerRefineTheCoarseLevel) {
     const auto backend = make_cpu_backend();
     Context context{"arm", backend.get()};
     const Surface surface = weld(context, arm.mesh);
-    const auto give_all_to_lower = [&](CoarseWeights& coarse) {
-        EXPECT_LT(coarse.graph.size(), surface.points.size() / 4);
-        for (std::size_t at = 0; at < coarse.values.size(); ++at) coarse.values[at] = static_cast<float>(at % 2);
-    };
-    const Weights weights =
-        bind_surface(context, surface, voxelize(context, surface), surface.frame.to_body(arm.skeleton), 1, "auto",
-                     {{"nodes", 500}}, give_all_to_lower);
+    WeightSolution solution =
+        run_method(context, surface, voxelize(context, surface), surface.frame.to_body(arm.skeleton), 1, "auto",
+                   {{"nodes", 500}, {"mirror", 0}});
+    CoarseWeights& coarse = solution.coarse;
+    EXPECT_LT(coarse.graph.size(), surface.points.size() / 4);
+    for (std::size_t at = 0; at < coarse.values.size(); ++at) coarse.values[at] = static_cast<float>(at % 2);
+    const Weights weights = surface_weights(*backend, surface, solution, 1);
     EXPECT_EQ(weights.joints, std::vector<std::uint16_t>(surface.points.size(), 1));
 }
 
