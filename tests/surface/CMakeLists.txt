@@ -1,1 +1,3 @@
-sinew_test(surface_test USES sinew_surface sinew_test_support sinew_datasets)
+sinew_test(surface_test
+    SOURCES ../skinning/scene.cpp
+    USES sinew_skinning sinew_test_support sinew_datasets)
