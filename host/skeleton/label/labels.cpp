@@ -71,13 +71,24 @@ Labels decode(const PointNetwork& network, const SurfacePatches& input, const fl
     return labels;
 }
 
+/// The corners of each triangle are put in order first, so that its winding does not move its samples.
+std::vector<SurfaceSample> dense_samples(const Surface& surface) {
+    constexpr std::size_t count = 16'000;
+    std::vector<Triangle> triangles(surface.triangles.begin(), surface.triangles.begin() + surface.body_triangles);
+    for (Triangle& t : triangles) {
+        if (t.a > t.b) std::swap(t.a, t.b);
+        if (t.b > t.c) std::swap(t.b, t.c);
+        if (t.a > t.b) std::swap(t.a, t.b);
+    }
+    return sample_surface(surface.points, triangles, surface.area, count);
+}
+
 }  // namespace
 
 Labeller::Labeller(Backend& backend, const PointNetwork& network, const Surface& surface)
     : backend_(backend),
       network_(network),
-      samples_(sample_surface(surface.points, std::span(surface.triangles).first(surface.body_triangles), surface.area,
-                              16'000)) {}
+      samples_(dense_samples(surface)) {}
 
 std::vector<Labels> Labeller::label(std::span<const Pass> passes) {
     const std::size_t first = done_.size();

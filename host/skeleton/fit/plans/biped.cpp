@@ -70,13 +70,22 @@ void draw_biped_arm(SkeletonBuilder& builder, const Space& space, const Limb& ar
     draw_fingers(builder, space, hand, arm.holding || !arm.traced);
 }
 
+/// Lowers a head's joint that lies up in a large skull, to just above the narrowest of the neck.
+Vec3 below_skull(const Space& space, Vec3 head, Vec3 shoulders, float back) {
+    const Path down = Path::through({head, lerp(head, shoulders, 0.7F)});
+    const auto depth = [&](float along) { return space.depth(down.at(along)); };
+    const float neck = down.best(0, down.length(), [&](const PathPoint& p) { return -depth(p.along); });
+    return depth(neck) == 0 ? head : down.at(neck - std::min(0.75F * depth(neck), 0.06F * back));
+}
+
 void draw_biped_spine(SkeletonBuilder& builder, Vec3 pelvis) {
     const Space& space = builder.figure.space;
     const Labels& labels = builder.labels;
     const Vec3 shoulders = between_roots(labels, LimbKind::arm), rise = normalized(shoulders - pelvis + upward * 0.01F);
     const float back = distance(pelvis, shoulders);
     const Vec3 lifted = labels.head + rise * std::max(0.1F * back - dot(labels.head - shoulders, rise), 0.0F);
-    const Vec3 head = centred(space, lifted, rise, 0.3F * back), neck = lerp(shoulders, head, 0.45F);
+    const Vec3 head = below_skull(space, centred(space, lifted, rise, 0.3F * back), shoulders, back);
+    const Vec3 neck = lerp(shoulders, head, 0.45F);
     std::vector<Vec3> corners;
     for (const float share : {0.03F, 0.19F, 0.43F, 0.69F}) {
         // The line from hips to neck leaves a bent back, and the middle of the body is led astray by a pack or a belly.
