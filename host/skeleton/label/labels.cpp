@@ -86,9 +86,7 @@ std::vector<SurfaceSample> dense_samples(const Surface& surface) {
 }  // namespace
 
 Labeller::Labeller(Backend& backend, const PointNetwork& network, const Surface& surface)
-    : backend_(backend),
-      network_(network),
-      samples_(dense_samples(surface)) {}
+    : backend_(backend), network_(network), samples_(dense_samples(surface)) {}
 
 std::vector<Labels> Labeller::label(std::span<const Pass> passes) {
     const std::size_t first = done_.size();
