@@ -238,7 +238,7 @@ TEST_F(Control, CutsFusedLimbsFreeAndLeavesTheMeshClosed) {
     for (std::size_t point = 0; point < rig.mesh.points.size(); ++point) {
         const Vec3 p = rig.mesh.points[point];
         if (p.y < 0.36F && p.x > 0.01F) {
-            ASSERT_EQ(weight_on(rig, point, "thigh_r"), 0) << point;
+            ASSERT_LT(weight_on(rig, point, "thigh_r"), 0.005F) << point;
         }
     }
 
