@@ -124,7 +124,8 @@ private:
 WeightSolution run_outside_method(const Method& method, const BindingTask& task) {
     TaskContext context(task, method.name);
     try {
-        return {.direct = context.cut(method.weigh(context))};
+        Weights weights = context.cut(method.weigh(context));
+        return {.direct = std::move(weights)};
     } catch (const Error&) {
         throw;
     } catch (const std::exception& error) {

@@ -111,7 +111,9 @@ TEST_F(CheckCommand, GivesAMissingTextureOneRemedyAndPrintsPlainPlaces) {
     const std::string model = scratch.write(
         "flat.obj", "mtllib flat.mtl\nv -1 0 1e-6\nv 1 0 1e-6\nv 0 1 1e-6\nvt 0 0\nusemtl skin\nf 1/1 2/1 3/1\n");
     const std::string out = run_sinew({"check", model}).err;
-    EXPECT_NE(out.find("not found.\n        Name its folder with --textures.\n"), std::string::npos) << out;
+    EXPECT_NE(out.find("not found in the model's folder.\n        Put it there, or name its folder with --textures.\n"),
+              std::string::npos)
+        << out;
     EXPECT_NE(out.find(", 0): "), std::string::npos) << out;
 }
 

@@ -1,8 +1,8 @@
 // Our output before each judge, and proof that the judges can say no.
 #include <gtest/gtest-spi.h>
 
-#include "tests/support/peers.hpp"
 #include "tests/commands/workbench.hpp"
+#include "tests/support/peers.hpp"
 
 namespace sinew::test {
 

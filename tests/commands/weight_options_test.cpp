@@ -61,7 +61,7 @@ TEST_F(WeightFlags, MistakesAreNamed) {
         words.insert(words.begin(), {"bind", skinned, "-o", output});
         refuses(words, mentions);
     };
-    refuses_flags({"--param", "blend"}, {"--param blend", "blend=1.5"});
+    refuses_flags({"--param", "blend"}, {"\"blend\" lacks a number", "blend=1.5"});
     refuses_flags({"--param", "alpha=1"}, {"alpha", "blend"});
     refuses_flags({"--param", "blend=0"}, {"blend", "0.1 to 10"});
     refuses_flags({"--rigid", "Helmet"}, {"Helmet"});

@@ -76,6 +76,7 @@ TEST_F(Textures, AFileThatIsNoImageIsNeverCopied) {
 }
 
 TEST_F(Textures, AnUnrelatedPictureOfTheSameNameIsNotTakenForOneOutside) {
+    for (const char* folder : {"images", "pack"}) std::filesystem::create_directory(scratch / folder);
     scratch.write("images/skin.png", "the stated picture");
     scratch.write("pack/skin.png", "another");
     const std::string model = scratch.write("pack/a.obj", "");

@@ -1,4 +1,4 @@
-"""Run by Blender: opens FBX, GLB and OBJ files and plays their clips. tests/io/export/readers.py describes the tasks."""
+"""Run by Blender: opens FBX, GLB and OBJ files and plays their clips. tests/io/export/readers.py has the tasks."""
 
 import json
 import sys

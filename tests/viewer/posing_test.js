@@ -130,7 +130,7 @@ test("the page", async (t) => {
       // Saved in a pose, so that the page's own skinning, which places markers and picks, has work to do.
       json.nodes.find((node) => node.name?.endsWith("head")).rotation = [0, 0.6, 0, 0.8];
     });
-    const { findings } = JSON.parse(h.sinew(["test", file, "--json"]).stdout);
+    const { findings } = JSON.parse(h.sinew(["test", file, "--json"], { status: 4 }).stdout);
     await review(file);
     assert.ok(!fs.readFileSync(`${file}.html`, "utf8").includes(folder), "The review tells where the model is kept");
     assert.equal(await page.locator("h1").innerText(), path.basename(file));

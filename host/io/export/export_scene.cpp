@@ -1,5 +1,4 @@
 #include "io/export/export_scene.hpp"
-#include "io/gltf/scene/auxiliary_meshes.hpp"
 
 #include <cmath>
 #include <optional>
