@@ -64,7 +64,7 @@ struct LinearSystem {
 /// A vertex of a fine mesh, as a barycentric blend of three rows of a solution.
 struct Blend {
     std::uint32_t rows[3] = {};
-    float shares[3] = {};
+    float barycentric[3] = {};
 };
 
 /// What one pose does to the triangles that one joint holds most strongly.

@@ -137,7 +137,8 @@ Slope slope_of(Backend& backend, const Sample& sample, const Tuning& tuning) {
         const Spring& spring = springs[index];
         const auto stretch = [&](std::span<const float> values, std::size_t bone) {
             float gap = values[spring.node * count + bone];
-            for (int k = 0; k < 3; ++k) gap -= spring.anchor.shares[k] * values[spring.anchor.rows[k] * count + bone];
+            for (int k = 0; k < 3; ++k)
+                gap -= spring.anchor.barycentric[k] * values[spring.anchor.rows[k] * count + bone];
             return gap;
         };
         float work = 0;

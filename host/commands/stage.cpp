@@ -118,7 +118,7 @@ Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
     on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
         options::validate(options);
         check_options(job.context, options.body);
-        if (options.body.plan == "mechanical") {
+        if (parse_plan(options.body.plan) == Plan::mechanical) {
             job.context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
         }
         const Rig rig = fit_model(job.context, {{}, whole}, options.body, options.force, {}).rig;

@@ -22,7 +22,7 @@ EditedModel edited(Context& context, const Model& model, std::span<const PieceEd
             continue;
         }
         for (const NewVertex& vertex : edit->vertices) {
-            const auto most = std::ranges::max_element(vertex.shares) - vertex.shares.begin();
+            const auto most = std::ranges::max_element(vertex.barycentric) - vertex.barycentric.begin();
             result.sources.push_back(piece.first_point + vertex.from[most]);
         }
     }

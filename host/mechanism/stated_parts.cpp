@@ -46,7 +46,7 @@ void cap_cut(const Mesh& mesh, std::span<const std::pair<std::uint32_t, std::uin
     std::vector<Vec3> points;
     points.reserve(edit.vertices.size());
     for (const NewVertex& vertex : edit.vertices) {
-        points.push_back(old[vertex.from[0]] * vertex.shares[0] + old[vertex.from[1]] * vertex.shares[1]);
+        points.push_back(old[vertex.from[0]] * vertex.barycentric[0] + old[vertex.from[1]] * vertex.barycentric[1]);
     }
     const std::vector<Triangle> cap = machine::cap_loops(points, rim, normal);
     for (const bool cut_side : {false, true}) {

@@ -116,7 +116,7 @@ public:
         if (couplings.empty() || parts_[0].triangles.empty()) return {};
         fill_parts(backend);
         for (std::size_t k = 0; k < couplings.size(); ++k)
-            seat(couplings[k], fields_[k + 1], fields_[segments_.parents[k]]);
+            fit_bearing(couplings[k], fields_[k + 1], fields_[segments_.parents[k]]);
         for (int solid = 0; solid < std::ssize(fields_); ++solid) {
             DistanceGrid block = fields_[solid].block;
             for (int k = solid; k < std::ssize(couplings); ++k) {
@@ -181,7 +181,7 @@ private:
     }
 
     /// Centres the spool on the stretch of its axis that the part lies along, and ties its pin to the parent.
-    void seat(Coupling& spool, const Field& own, const Field& parent) const {
+    void fit_bearing(Coupling& spool, const Field& own, const Field& parent) const {
         const auto on_axis = [&](int step) { return spool.centre + spool.axis * (static_cast<float>(step) * cell_); };
         int start = 0;
         const auto cost = [&](int step) {

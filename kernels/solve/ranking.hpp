@@ -21,9 +21,9 @@ struct BlendRows {
         : a(values + blend.rows[0] * columns),
           b(values + blend.rows[1] * columns),
           c(values + blend.rows[2] * columns),
-          weight_a(blend.shares[0]),
-          weight_b(blend.shares[1]),
-          weight_c(blend.shares[2]) {}
+          weight_a(blend.barycentric[0]),
+          weight_b(blend.barycentric[1]),
+          weight_c(blend.barycentric[2]) {}
 
     /// What is not a number ranks last.
     [[nodiscard]] SINEW_HD float mix(std::uint32_t column) const {

@@ -89,8 +89,9 @@ void cut_blends_to(const float* values, std::uint32_t columns, const std::uint16
         if (columns < places) {
             ranking = rank_columns<places>(BlendRows(values, columns, blend), columns);
         } else {
-            const float* shares = blend.shares;
-            const int dominant = shares[1] > shares[0] ? 1 + (shares[2] > shares[1]) : 2 * (shares[2] > shares[0]);
+            const float* barycentric = blend.barycentric;
+            const int dominant = barycentric[1] > barycentric[0] ? 1 + (barycentric[2] > barycentric[1])
+                                                                 : 2 * (barycentric[2] > barycentric[0]);
             rank_blend(values, columns, blend, top_columns + std::size_t{blend.rows[dominant]} * places, ranking);
         }
         ranking.cut(influences, joints, weights);

@@ -99,7 +99,7 @@ Weights strongest(std::span<const float> table, std::uint32_t columns, std::span
         ranked.assign(std::max<std::size_t>(columns, influences + 1), {0.0F, 0});
         for (std::uint32_t column = 0; column < columns; ++column) {
             for (int k = 0; k < 3; ++k)
-                ranked[column].first -= table[blend.rows[k] * columns + column] * blend.shares[k];
+                ranked[column].first -= table[blend.rows[k] * columns + column] * blend.barycentric[k];
             ranked[column].second = static_cast<std::uint16_t>(column);
         }
         std::partial_sort(ranked.begin(), ranked.begin() + influences + 1, ranked.end());

@@ -10,9 +10,9 @@ namespace sinew::cli {
 namespace {
 
 /// The life of a pool's worker.
-Status work_for_pool(const std::string& trade, const std::string& slot) {
-    if (trade == server::service_role) return server::work_for_service(slot);
-    if (trade == "relay") return farm::serve_relay(slot);
+Status work_for_pool(const std::string& role, const std::string& slot) {
+    if (role == server::service_role) return server::work_for_service(slot);
+    if (role == "relay") return farm::serve_relay(slot);
     farm::serve_pool([&](const std::string& request, const farm::ProgressCallback& on_progress) {
         return farm::do_asset(request, std::stoi(slot), on_progress);
     });

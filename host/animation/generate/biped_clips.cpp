@@ -114,7 +114,7 @@ private:
         for (const SkinPoint& point : body_.skin) {
             const Vec3 offset = point.at - shoulder;
             const float away = std::hypot(offset.x, offset.y);
-            // Flesh gives way in the armpit.
+            // The skin compresses in the armpit.
             if (-offset.y < 0.4F * reach || away > reach || std::abs(offset.z) > 0.4F * reach) continue;
             if (rig.carries(arm.upper, point.joints[0]) || rig.carries(head, point.joints[0])) continue;
             const float angle = std::atan2(arm.side * offset.x, -offset.y) + std::asin(std::min(radius / away, 1.0F));

@@ -78,7 +78,7 @@ Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOpt
 void report_mechanism(Context& context, const Asset& asset, Report& report) {
     if (!is_mechanism(asset)) return;
     const Machine machine = stored_machine(context, asset, flatten(context, asset));
-    report.plan = "mechanical";
+    report.plan = name_of(Plan::mechanical);
     report.skeleton = machine.skeleton;
     report.articulations = machine.motions;
 }
@@ -123,7 +123,8 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
 }
 
 void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
-    if (delivery.profile == nullptr || delivery.profile->defaults == nullptr || options.body.plan == "mechanical")
+    if (delivery.profile == nullptr || delivery.profile->defaults == nullptr ||
+        parse_plan(options.body.plan) == Plan::mechanical)
         return;
     delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
     report.profile = delivery.profile->name;

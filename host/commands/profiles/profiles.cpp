@@ -69,7 +69,7 @@ RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) 
                        "Use \"sinew rig\" to give it one, or choose another profile or format.");
     }
     RealTimeRig skinned{open_rig(context, asset)};
-    if (report.plan == "other") report.plan = name_of(skinned.rig.plan);
+    if (report.plan == name_of(Plan::other)) report.plan = name_of(skinned.rig.plan);
     report.influences = std::min(report.influences, influences);
     skinned.was_cut = skinned.rig.weights.influences > influences;
     if (!skinned.was_cut) return skinned;

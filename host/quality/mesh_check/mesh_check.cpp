@@ -96,7 +96,7 @@ Checkup check_model(const CheckInputs& inputs) {
                    .joints = inputs.skeleton.joints.size(),
                    .materials = inputs.inventory.materials};
     for (const PlanScore& fit : anatomy.ranking) result.plans.push_back({name_of(fit.plan), fit.score, fit.reason});
-    result.findings = inputs.company;
+    result.findings = inputs.scene_findings;
     for (const auto run_check : {check_plan, check_limbs, check_placement, check_topology, check_file}) {
         run_check({inputs, result});
     }

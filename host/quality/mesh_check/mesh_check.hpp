@@ -23,7 +23,7 @@ struct CheckInputs {
     const Skeleton& skeleton;  ///< As fitted, in body space. Empty for a non-creature.
     Stance stance;             ///< In the world.
     const std::vector<std::string>& warnings;
-    std::vector<Finding> company;  ///< Of scenery and other figures, which `surface` leaves out.
+    std::vector<Finding> scene_findings;  ///< Of scenery and other figures, which `surface` leaves out.
 };
 
 /// Fills all but the input, the backend and the estimate.

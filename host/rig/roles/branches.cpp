@@ -51,7 +51,7 @@ Mirror find_mirror(const Rig& rig, const SkinBounds& bounds, std::span<const int
     constexpr float alike = 0.03F;
     constexpr float habit = 1.15F;  // Most files have X across the body.
     SkinPatch all;
-    for (const SkinPatch& lump : bounds.own) all.add(lump);
+    for (const SkinPatch& patch : bounds.own) all.add(patch);
     std::vector<Mirror> mirrors{{{1, 0, 0}, all.centre.x}};
     for (const int a : joints) {
         for (const int b : joints) {

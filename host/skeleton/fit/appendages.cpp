@@ -114,7 +114,7 @@ struct Gape {
     Vec3 upper, lower;  ///< The middle of each jaw.
 };
 
-/// Where a line down through the face crosses flesh, air, and a lesser run of flesh, the mouth is open.
+/// Where a line down through the face crosses solid, air, and a shorter run of solid, the mouth is open.
 std::optional<Gape> gape_at(const Space& space, Vec3 point, Vec3 dorsal, float reach) {
     std::vector<std::pair<float, float>> runs;  // From the top down.
     const float step = space.spacing() / 2;
@@ -130,7 +130,7 @@ std::optional<Gape> gape_at(const Space& space, Vec3 point, Vec3 dorsal, float r
     const auto upper =
         std::max_element(runs.begin(), runs.end() - 1, [&](const auto& a, const auto& b) { return size(a) < size(b); });
     const auto& lower = runs.back();
-    // Flesh that goes on downward is the chest or a leg, and a thin run above a thick one is a horn.
+    // Solid that goes on downward is the chest or a leg, and a thin run above a thick one is a horn.
     if (lower.second < step - reach || size(lower) < step || size(lower) > 1.3F * size(*upper) + step) return {};
     return Gape{point + dorsal * ((upper->first + upper->second) / 2),
                 point + dorsal * ((lower.first + lower.second) / 2)};

@@ -55,7 +55,7 @@ Vec3 lowest_point(const Limb& limb);
 /// How much like legs that the figure stands on a pair is. A tail or a tilt may lift the feet by about `leeway`.
 float standing(const Figure& figure, const Pair& pair, float leeway);
 
-/// The arc length about which the flesh on a line balances.
+/// The arc length about which the volume along a line balances.
 float centre_of_mass(const Path& path);
 
 /// The greatest depth between two arc lengths, and where it is.

@@ -21,15 +21,16 @@ struct Hand {
 Hand measure_hand(const Space& space, const DraftBone& bone) {
     Hand hand{bone.at, normalized(bone.aim - bone.at), {}, distance(bone.at, bone.aim)};
     // The arm's line ends in the farthest corner of a mitten, so the hand is aimed anew through its own middle.
-    Vec3 flesh = lerp(bone.at, bone.aim, 0.45F);
+    Vec3 interior = lerp(bone.at, bone.aim, 0.45F);
     const Vec3 sideways = perpendicular(hand.along);
     for (const Vec3 ray : {sideways, cross(sideways, hand.along), sideways}) {
         // A ray that does not come out has run into a thigh that the hand is grown onto.
         const float limit = 0.6F * hand.length;
-        if (std::max(space.run(flesh, ray, limit), space.run(flesh, -ray, limit)) < 0.9F * limit - space.spacing())
-            flesh = space.middle(flesh, ray, limit);
+        if (std::max(space.run(interior, ray, limit), space.run(interior, -ray, limit)) <
+            0.9F * limit - space.spacing())
+            interior = space.middle(interior, ray, limit);
     }
-    hand.along = normalized(flesh - hand.wrist);
+    hand.along = normalized(interior - hand.wrist);
     hand.length = std::max(dot(bone.aim - bone.at, hand.along), 0.7F * hand.length);
     // The palm is the thin way through the hand. It usually faces the floor in a T pose, and the thigh when it hangs.
     Vec3 usual = normalized(cross(hand.along, onward));

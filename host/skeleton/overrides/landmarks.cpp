@@ -57,7 +57,7 @@ void space_joints(const Skeleton& skeleton, std::span<const std::optional<Vec3>>
     }
 }
 
-/// A point of a limb that has left the flesh goes back to the middle of the nearest.
+/// A point of a limb that has left the solid goes back to the middle of the nearest.
 Vec3 back_in_flesh(const Volume& volume, Vec3 point, Vec3 along) {
     if (volume.voxel_holding(point) != no_voxel) return point;
     const Vec3 nearest = volume.centre(volume.nearest_voxel(point));

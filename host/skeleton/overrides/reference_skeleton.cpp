@@ -32,17 +32,17 @@ Path chain_path(const Skeleton& skeleton, const std::vector<int>& chain) {
     return Path::through(corners);
 }
 
-struct Berth {
+struct JointTarget {
     Vec3 position, end;
 };
 
 /// Where each joint of the reference goes, if its role says. A chain with another number of joints is laid along the
 /// fitted one, in its own proportions.
-std::vector<std::optional<Berth>> berths_by_role(const Skeleton& reference, const Skeleton& fitted) {
-    std::vector<std::optional<Berth>> berths(reference.joints.size());
-    for (std::size_t k = 0; k < berths.size(); ++k) {
+std::vector<std::optional<JointTarget>> berths_by_role(const Skeleton& reference, const Skeleton& fitted) {
+    std::vector<std::optional<JointTarget>> targets(reference.joints.size());
+    for (std::size_t k = 0; k < targets.size(); ++k) {
         const int twin = joint_with_role(fitted, reference.joints[k].role);
-        if (twin >= 0) berths[k] = {fitted.joints[twin].position, bone_end(fitted, twin)};
+        if (twin >= 0) targets[k] = {fitted.joints[twin].position, bone_end(fitted, twin)};
     }
     const auto fitted_chains = numbered_chains(fitted);
     for (const auto& [name, chain] : numbered_chains(reference)) {
@@ -51,10 +51,10 @@ std::vector<std::optional<Berth>> berths_by_role(const Skeleton& reference, cons
         const Path from = chain_path(reference, chain), to = chain_path(fitted, twin->second);
         for (const int joint : chain) {
             const float share = from.length() > 0 ? from.nearest(reference.joints[joint].position) / from.length() : 0;
-            berths[joint] = {to.at_share(share), to.end()};
+            targets[joint] = {to.at_share(share), to.end()};
         }
     }
-    return berths;
+    return targets;
 }
 
 /// Across the body and along it, as these joints show them. `farthest` marks the way along.
@@ -133,12 +133,12 @@ std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, boo
 
 Skeleton fit_reference(const Context& context, const Skeleton& reference, const Skeleton& fitted, Plan plan,
                        const Stance& stance) {
-    const std::vector<std::optional<Berth>> berths = berths_by_role(reference, fitted);
-    std::vector<bool> loose(berths.size());
+    const std::vector<std::optional<JointTarget>> targets = berths_by_role(reference, fitted);
+    std::vector<bool> loose(targets.size());
     std::vector<int> matched;
-    for (int k = 0; k < std::ssize(berths); ++k) {
-        loose[k] = !berths[k];
-        if (berths[k]) matched.push_back(k);
+    for (int k = 0; k < std::ssize(targets); ++k) {
+        loose[k] = !targets[k];
+        if (targets[k]) matched.push_back(k);
     }
     const Skeleton from = without_joints(reference, loose);
     if (matched.size() < 3 || reach_of(from) == 0) {
@@ -147,22 +147,22 @@ Skeleton fit_reference(const Context& context, const Skeleton& reference, const 
     }
     Skeleton to = from;
     for (std::size_t k = 0; k < matched.size(); ++k) {
-        to.joints[k].position = berths[matched[k]]->position;
+        to.joints[k].position = targets[matched[k]]->position;
         if (to.joints[k].tip || children_of(to, static_cast<int>(k)).empty())
-            to.joints[k].tip = berths[matched[k]]->end;
+            to.joints[k].tip = targets[matched[k]]->end;
     }
     const std::vector<Carry> carries = carries_between(from, to, plan == Plan::biped, stance);
 
     // An IK bone stands on the joint that it drives, to within this share of a typical joint's distance from the hips.
     const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
-    std::vector<bool> leads_on(berths.size());  // To a joint that has a berth.
-    for (std::size_t k = berths.size(); k-- > 0;) {
-        if (reference.joints[k].parent >= 0 && (berths[k] || leads_on[k])) leads_on[reference.joints[k].parent] = true;
+    std::vector<bool> leads_on(targets.size());  // To a joint that has a target.
+    for (std::size_t k = targets.size(); k-- > 0;) {
+        if (reference.joints[k].parent >= 0 && (targets[k] || leads_on[k])) leads_on[reference.joints[k].parent] = true;
     }
     Skeleton result = reference;
-    std::vector<int> carrier(berths.size(), -1);  // A place in `matched`.
+    std::vector<int> carrier(targets.size(), -1);  // A place in `matched`.
     for (std::size_t k = 0; k < matched.size(); ++k) carrier[matched[k]] = static_cast<int>(k);
-    for (std::size_t k = 0; k < berths.size(); ++k) {
+    for (std::size_t k = 0; k < targets.size(); ++k) {
         Joint& joint = result.joints[k];
         if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
         Carry carry = carries[std::max(carrier[k], 0)];
@@ -181,7 +181,7 @@ Skeleton fit_reference(const Context& context, const Skeleton& reference, const 
         joint.position = carry(joint.position);
         joint.orientation = carry.turn * joint.orientation;
         if (joint.tip) joint.tip = carry(*joint.tip);
-        if (!loose[k] && children_of(reference, static_cast<int>(k)).empty()) joint.tip = berths[k]->end;
+        if (!loose[k] && children_of(reference, static_cast<int>(k)).empty()) joint.tip = targets[k]->end;
     }
     return result;
 }

@@ -108,7 +108,7 @@ void spare_attachment(const FreeLimb& limb, std::vector<Knot>& knots) {
     for (Knot& knot : knots) knot.cuttable = knot.cuttable && along_limb_of(knot) > start + spared * limb.first_bone;
 }
 
-/// The fusion that a run of knots marks, if it is a crease round solid flesh, and not a line across a skirt or round
+/// The fusion that a run of knots marks, if it is a crease round a solid limb, and not a line across a skirt or round
 /// the limb itself.
 std::optional<Fusion> fusion_along(std::span<const Knot* const> run, bool closed, const LimbLines& lines,
                                    const Volume& volume) {

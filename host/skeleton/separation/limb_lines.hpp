@@ -1,4 +1,4 @@
-// A fitted skeleton as rods of flesh, sorted into the limbs that should hang free and the rest.
+// A fitted skeleton as capsules, sorted into the limbs that should hang free and the rest.
 #pragma once
 
 #include <string>

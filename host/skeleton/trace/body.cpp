@@ -103,7 +103,7 @@ bool has_mirror_image(const Volume& volume, const Limb& limb, float side) {
     return missing <= 2;
 }
 
-struct Sprout {
+struct LimbCandidate {
     Limb limb;
     int line, side;  ///< `side` is 0 for +x and 1 for -x.
     bool has_image;
@@ -116,51 +116,51 @@ float mismatch(const Limb& a, const Limb& b) {
            0.3F * std::abs(a.free_length() - b.free_length());
 }
 
-std::vector<Pair> pair_up(std::vector<Sprout>& sprouts, float spacing) {
+std::vector<Pair> pair_up(std::vector<LimbCandidate>& candidates, float spacing) {
     constexpr float most_mismatch = 0.33F;
     std::vector<Pair> pairs;
     const auto same_limb = [&](const Limb& a, const Limb& b) {
         const PathPoint middle = b.path.point(b.exit + 0.6F * b.free_length());
         return distance(a.path.at(a.path.nearest(middle.at)), middle.at) < middle.girth + 2 * spacing;
     };
-    for (Sprout& sprout : sprouts) {
-        if (sprout.taken || !sprout.has_image) continue;
-        const Sprout* model = &sprout;
-        sprout.taken = true;
-        for (Sprout& other : sprouts) {
-            if (other.taken || other.side == sprout.side || !same_limb(sprout.limb, other.limb)) continue;
+    for (LimbCandidate& candidate : candidates) {
+        if (candidate.taken || !candidate.has_image) continue;
+        const LimbCandidate* model = &candidate;
+        candidate.taken = true;
+        for (LimbCandidate& other : candidates) {
+            if (other.taken || other.side == candidate.side || !same_limb(candidate.limb, other.limb)) continue;
             other.taken = true;
             // Always the same side of two that are alike, so that a small change to the mesh changes little.
-            if (model->side == 1 && other.limb.free_length() > 0.9F * sprout.limb.free_length()) model = &other;
+            if (model->side == 1 && other.limb.free_length() > 0.9F * candidate.limb.free_length()) model = &other;
         }
         // A limb whose image lies within a longer one, such as the empty hand across from a sword, is paired below.
-        const bool dwarfed = std::ranges::any_of(sprouts, [&](const Sprout& other) {
-            return !other.has_image && other.side != sprout.side && same_limb(other.limb, sprout.limb) &&
-                   other.limb.free_length() > sprout.limb.free_length();
+        const bool dwarfed = std::ranges::any_of(candidates, [&](const LimbCandidate& other) {
+            return !other.has_image && other.side != candidate.side && same_limb(other.limb, candidate.limb) &&
+                   other.limb.free_length() > candidate.limb.free_length();
         });
         if (dwarfed) {
-            sprout.taken = false;
+            candidate.taken = false;
         } else {
             pairs.push_back({{model->limb, model->limb}, true});
         }
     }
-    for (Sprout& sprout : sprouts) {
-        if (sprout.taken) continue;
-        sprout.taken = true;
-        Sprout* partner = nullptr;
+    for (LimbCandidate& candidate : candidates) {
+        if (candidate.taken) continue;
+        candidate.taken = true;
+        LimbCandidate* partner = nullptr;
         float least = most_mismatch;
-        for (Sprout& other : sprouts) {
-            if (other.taken || other.side == sprout.side) continue;
-            if (other.limb.free_length() < 0.4F * sprout.limb.free_length()) continue;
-            if (const float cost = mismatch(sprout.limb, other.limb); cost < least) {
+        for (LimbCandidate& other : candidates) {
+            if (other.taken || other.side == candidate.side) continue;
+            if (other.limb.free_length() < 0.4F * candidate.limb.free_length()) continue;
+            if (const float cost = mismatch(candidate.limb, other.limb); cost < least) {
                 least = cost;
                 partner = &other;
             }
         }
         Pair& pair = pairs.emplace_back();
-        pair.sides[sprout.side] = sprout.limb;
-        sprout.alone = partner == nullptr;
-        if (sprout.alone) continue;
+        pair.sides[candidate.side] = candidate.limb;
+        candidate.alone = partner == nullptr;
+        if (candidate.alone) continue;
         partner->taken = true;
         pair.sides[partner->side] = partner->limb;
     }
@@ -191,7 +191,7 @@ Limb measure_limb(const Path& line, float base, float exit, float spacing) {
     }
     limb.thickness = limb.path.mean(limb.exit, limb.path.length()).depth;
     const PathPoint middle = limb.path.mean(limb.exit + 0.3F * free, limb.exit + 0.85F * free);
-    // A wing with a thick leading edge has little flesh in its feathers, but its cross-section shows them.
+    // A wing with a thick leading edge has little volume in its feathers, but its cross-section shows them.
     const float outline = limb.path.mean(limb.exit + 0.45F * free, limb.exit + 0.8F * free).wide;
     limb.flatness = std::max((middle.girth + spacing / 2) / (middle.depth + spacing / 2),
                              std::min(std::sqrt((outline + spacing / 2) / (middle.depth + spacing / 2)),
@@ -231,7 +231,7 @@ Body trace_body(const Surface& surface, const Volume& volume) {
             trunk, [&](const PathPoint& ball) { return squared_length(p.at - ball.at) < ball.depth * ball.depth; });
     };
 
-    std::vector<Sprout> sprouts;
+    std::vector<LimbCandidate> candidates;
     std::vector<int> sprout_of(body.lines.size(), -1);
     for (int k = 0; k < static_cast<int>(body.lines.size()); ++k) {
         const CentreLine& line = body.lines[k];
@@ -242,14 +242,14 @@ Body trace_body(const Surface& surface, const Volume& volume) {
             line.fork > exit && (midline.clear_of(line.path.point(line.fork)) || line.fork - exit > length - line.fork);
         if (on_limb && sprout_of[line.parent] >= 0) {
             sprout_of[k] = sprout_of[line.parent];
-            sprouts[sprout_of[k]].limb.digits.push_back(line.path.between(line.fork, length).mapped(to_plus_x));
+            candidates[sprout_of[k]].limb.digits.push_back(line.path.between(line.fork, length).mapped(to_plus_x));
         } else if (length - exit > std::max(3 * spacing, 0.025F) && midline.clear_of(line.path.point(length))) {
             Limb limb =
                 measure_limb(without_corner(volume, line.path, exit).mapped(to_plus_x), bases[k], exit, spacing);
             limb.stem = leading_part(line.path, bases[k], body.symmetric);
             const bool has_image = has_mirror_image(volume, limb, side == 1 ? -1 : 1);
-            sprout_of[k] = static_cast<int>(sprouts.size());
-            sprouts.push_back({std::move(limb), k, side, has_image});
+            sprout_of[k] = static_cast<int>(candidates.size());
+            candidates.push_back({std::move(limb), k, side, has_image});
         }
         if (on_limb) continue;
         // A limb's line turns toward it well before it leaves the trunk, and the trunk does not turn with it.
@@ -263,12 +263,12 @@ Body trace_body(const Surface& surface, const Volume& volume) {
     const Path approach = leading_part(longest, 1.5F * body.core_depth, body.symmetric).reversed();
     if (approach.length() > body.core_depth)
         body.ends.push_back(run_to_skin(volume, approach).between(approach.length(), Box::far));
-    body.pairs = pair_up(sprouts, spacing);
+    body.pairs = pair_up(candidates, spacing);
     // A limb with no partner may be a tail or a neck that bends to one side.
-    for (const Sprout& sprout : sprouts) {
-        if (!sprout.alone) continue;
-        const Path& line = body.lines[sprout.line].path;
-        body.ends.push_back(sprout.limb.stem.then(line.between(bases[sprout.line], line.length())));
+    for (const LimbCandidate& candidate : candidates) {
+        if (!candidate.alone) continue;
+        const Path& line = body.lines[candidate.line].path;
+        body.ends.push_back(candidate.limb.stem.then(line.between(bases[candidate.line], line.length())));
     }
     return body;
 }

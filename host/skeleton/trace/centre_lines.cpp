@@ -17,12 +17,12 @@ struct Branch {
     std::size_t inherited = 0;  ///< How many points of the parent's path come before its own.
 };
 
-std::vector<Branch> trace_branches(const PathTree& tree, const std::vector<Summit>& summits) {
+std::vector<Branch> trace_branches(const PathTree& tree, const std::vector<Extremity>& extremities) {
     std::vector<std::pair<int, std::uint32_t>> places(tree.reach.size(), {-1, 0});
     std::vector<Branch> branches;
-    for (const Summit& summit : summits) {
+    for (const Extremity& extremity : extremities) {
         Branch branch;
-        std::uint32_t voxel = summit.voxel;
+        std::uint32_t voxel = extremity.voxel;
         for (; voxel != no_voxel && places[voxel].first < 0; voxel = tree.toward_root[voxel])
             branch.voxels.push_back(voxel);
         std::ranges::reverse(branch.voxels);
@@ -35,7 +35,7 @@ std::vector<Branch> trace_branches(const PathTree& tree, const std::vector<Summi
     return branches;
 }
 
-/// For each voxel of each branch in turn, how many voxels of the solid are its flesh. They spread from the lines face
+/// For each voxel of each branch in turn, how many voxels of the solid belong to it. They spread from the lines face
 /// by face, and a deep line has a head start, so that the trunk's skin does not fall to a limb that runs beneath it.
 std::vector<float> flesh_counts(const Volume& volume, const std::vector<Branch>& branches) {
     std::vector<std::uint32_t> seeds;
@@ -93,7 +93,7 @@ std::vector<PathPoint> extend_line(const Volume& volume, std::vector<PathPoint> 
     return points;
 }
 
-/// Sets the girth of the points from `first` on, which have `counts` voxels of flesh each.
+/// Sets the girth of the points from `first` on, which have `counts` voxels each.
 void measure_girth(std::vector<PathPoint>& points, std::size_t first, const float* counts, float spacing) {
     for (std::size_t k = first; k < points.size(); ++k) {
         const auto span = static_cast<std::size_t>(3 + 0.5F * points[k].depth / spacing);
@@ -130,9 +130,10 @@ std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t r
     constexpr float least_prominence = 3;   // In cells. Less is the grid's own roughness.
     constexpr std::size_t most_lines = 96;  // A bush has more, and nothing that is worth a bone.
     const PathTree tree = deepest_paths(volume, root);
-    std::vector<Summit> summits = find_summits(volume, tree, least_prominence * volume.grid.spacing);
-    while (summits.size() > most_lines) summits.erase(std::ranges::min_element(summits, {}, &Summit::prominence));
-    const std::vector<Branch> branches = trace_branches(tree, summits);
+    std::vector<Extremity> extremities = find_extremities(volume, tree, least_prominence * volume.grid.spacing);
+    while (extremities.size() > most_lines)
+        extremities.erase(std::ranges::min_element(extremities, {}, &Extremity::prominence));
+    const std::vector<Branch> branches = trace_branches(tree, extremities);
     const std::vector<float> counts = flesh_counts(volume, branches);
 
     std::vector<CentreLine> lines;

@@ -10,8 +10,8 @@ namespace sinew::shape {
 /// The limb from its joint inside the flank, at about the height of the spine, to its tip.
 Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
 
-/// Moves a joint toward the skin, by the share of the way that is the length of `pull`. The flesh of a leg hides how
-/// sharply its bones zigzag.
+/// Moves a joint toward the skin, by the share of the way that is the length of `pull`. The thickness of a leg hides
+/// how sharply its bones zigzag.
 void set_toward(const Space& space, std::vector<Vec3>& corners, std::size_t joint, Vec3 pull);
 
 /// Draws one side of a pelvis, from the spine to the socket of a leg, and returns its index.

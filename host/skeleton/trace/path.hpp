@@ -12,7 +12,7 @@ struct PathPoint {
     Vec3 at;
     float depth = 0;  ///< The radius of the largest ball that fits here.
     float wide = 0;   ///< Half the greatest diameter of the cross-section.
-    float girth = 0;  ///< The radius of a round limb with as much flesh. On a wing it far exceeds the depth.
+    float girth = 0;  ///< The radius of a round limb with as much volume. On a wing it far exceeds the depth.
     float along = 0;  ///< Arc length from the path's start.
 };
 

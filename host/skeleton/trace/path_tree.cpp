@@ -99,17 +99,17 @@ PathTree deepest_paths(const Volume& volume, std::uint32_t root) {
     return tree;
 }
 
-// Persistence: regions grow down from each summit, and where two meet the lower summit's prominence is settled. A point
-// on the edge of a wing or a cape has none, however far it lies from every line.
-std::vector<Summit> find_summits(const Volume& volume, const PathTree& tree, float least_prominence) {
+// Persistence: regions grow down from each extremity, and where two meet the lower extremity's prominence is settled. A
+// point on the edge of a wing or a cape has none, however far it lies from every line.
+std::vector<Extremity> find_extremities(const Volume& volume, const PathTree& tree, float least_prominence) {
     const std::vector<std::uint32_t> order = farthest_first(tree);
     std::vector<std::uint32_t> rank_of(order.size() + 1, no_voxel);
     for (std::uint32_t rank = 0; rank < order.size(); ++rank) rank_of[order[rank] + 1] = rank;
     const float unit = volume.grid.spacing / face_step;
     const int row = volume.grid.nx, layer = row * volume.grid.ny;
-    DisjointSets regions(order.size());  // By rank, so that a region's root is its summit.
+    DisjointSets regions(order.size());  // By rank, so that a region's root is its extremity.
     std::vector<std::uint32_t> child_of(order.size(), no_voxel), next_child(order.size());
-    std::vector<Summit> summits{{order[0], static_cast<float>(tree.reach[order[0]]) * unit}};
+    std::vector<Extremity> extremities{{order[0], static_cast<float>(tree.reach[order[0]]) * unit}};
     for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
         const std::uint32_t voxel = order[rank];
         std::uint32_t own = rank;
@@ -118,7 +118,7 @@ std::vector<Summit> find_summits(const Volume& volume, const PathTree& tree, flo
             if (other == own) return;
             const std::uint32_t lower = order[std::max(own, other)];
             const float prominence = static_cast<float>(tree.reach[lower] - tree.reach[voxel]) * unit;
-            if (prominence >= least_prominence) summits.push_back({lower, prominence});
+            if (prominence >= least_prominence) extremities.push_back({lower, prominence});
             regions.join(own, other);
             own = std::min(own, other);
         };
@@ -133,8 +133,8 @@ std::vector<Summit> find_summits(const Volume& volume, const PathTree& tree, flo
             child_of[parent] = rank;
         }
     }
-    std::ranges::sort(summits, {}, [&](const Summit& summit) { return rank_of[summit.voxel + 1]; });
-    return summits;
+    std::ranges::sort(extremities, {}, [&](const Extremity& extremity) { return rank_of[extremity.voxel + 1]; });
+    return extremities;
 }
 
 }  // namespace sinew

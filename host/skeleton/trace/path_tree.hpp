@@ -16,12 +16,12 @@ struct PathTree {
 PathTree deepest_paths(const Volume& volume, std::uint32_t root);
 
 /// A voxel that lies farther from the root than all around it.
-struct Summit {
+struct Extremity {
     std::uint32_t voxel;
-    float prominence;  ///< In body lengths: how far back one must go to reach a farther summit.
+    float prominence;  ///< In body lengths: how far back one must go to reach a farther extremity.
 };
 
-/// The summits of at least this prominence, the farthest first. There is always one.
-std::vector<Summit> find_summits(const Volume& volume, const PathTree& tree, float least_prominence);
+/// The extremities of at least this prominence, the farthest first. There is always one.
+std::vector<Extremity> find_extremities(const Volume& volume, const PathTree& tree, float least_prominence);
 
 }  // namespace sinew

@@ -22,9 +22,9 @@ Csr<Link> spring_links(std::size_t node_count, std::span<const Spring> springs) 
                 for (const auto& [node, anchor, stiffness] : springs) {
                     for (int corner = 0; corner < 3; ++corner) {
                         const int next = (corner + 1) % 3;
-                        const float pull = stiffness * anchor.shares[corner];
+                        const float pull = stiffness * anchor.barycentric[corner];
                         join(node, anchor.rows[corner], pull);
-                        join(anchor.rows[corner], anchor.rows[next], -pull * anchor.shares[next]);
+                        join(anchor.rows[corner], anchor.rows[next], -pull * anchor.barycentric[next]);
                     }
                 }
             }};

@@ -35,9 +35,9 @@ std::optional<Contact> contact_at(const SkinGraph& graph, const Bvh& bvh, const 
     float radius = 0, overlap = 0;
     for (int corner = 0; corner < 3; ++corner) {
         const std::uint32_t other = anchor.rows[corner];
-        normal += graph.normals[other] * anchor.shares[corner];
-        radius += candidates.radii[other] * anchor.shares[corner];
-        overlap += vote_overlap(candidates.of[node], candidates.of[other]) * anchor.shares[corner];
+        normal += graph.normals[other] * anchor.barycentric[corner];
+        radius += candidates.radii[other] * anchor.barycentric[corner];
+        overlap += vote_overlap(candidates.of[node], candidates.of[other]) * anchor.barycentric[corner];
     }
     const float gap = distance(point, hit->position) / std::min(radius, candidates.radii[node]);
     const float slant = 1 - dot(normalized(normal), graph.normals[node]);

@@ -162,7 +162,7 @@ Asset with_edge_loops(Context& context, const TestModel& model, const PoseMetric
             NewVertex& made = edit.vertices.emplace_back();
             for (std::size_t k = 0; k < std::min<std::size_t>(vertex.sources.size(), 3); ++k) {
                 made.from[k] = vertex.sources[k].joint;
-                made.shares[k] = vertex.sources[k].weight;
+                made.barycentric[k] = vertex.sources[k].weight;
             }
         }
         if (vertices.size() > piece.point_count) edits.push_back(std::move(edit));

@@ -16,7 +16,7 @@ namespace sinew {
 namespace {
 
 std::uint32_t main_source(const NewVertex& vertex) {
-    return vertex.from[std::ranges::max_element(vertex.shares) - vertex.shares.begin()];
+    return vertex.from[std::ranges::max_element(vertex.barycentric) - vertex.barycentric.begin()];
 }
 
 /// `name` is the attribute's.
@@ -35,7 +35,7 @@ std::vector<float> blended_values(const Document& document, int accessor, const 
         for (std::size_t source = 0; source < vertex.from.size(); ++source) {
             for (std::size_t part = 0; part < layout.width; ++part) {
                 values[k * layout.width + part] +=
-                    vertex.shares[source] * old[vertex.from[source] * layout.width + part];
+                    vertex.barycentric[source] * old[vertex.from[source] * layout.width + part];
             }
         }
     }
@@ -47,7 +47,7 @@ void renormalize_directions(std::span<const NewVertex> vertices, const VertexMap
                             std::vector<float>& tangents) {
     const auto store = [](float* to, Vec3 v) { std::ranges::copy(std::array{v.x, v.y, v.z}, to); };
     for (std::size_t k = 0; k < vertices.size(); ++k) {
-        if (vertices[k].shares[0] == 1 && !vertices[k].normal) continue;
+        if (vertices[k].barycentric[0] == 1 && !vertices[k].normal) continue;
         Vec3 normal{normals[3 * k], normals[3 * k + 1], normals[3 * k + 2]};
         if (vertices[k].normal) {
             normal = normal_matrix(inverse(maps.at(main_source(vertices[k])))).vector(*vertices[k].normal);

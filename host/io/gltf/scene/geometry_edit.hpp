@@ -13,12 +13,12 @@
 namespace sinew {
 
 /// A blend of up to three vertices of a piece, counted from its `first_point`. Every attribute and morph target is
-/// blended alike, except for skin data and whole numbers, which are those of the greatest share.
+/// blended alike, except for skin data and whole numbers, which are those of the greatest coordinate.
 struct NewVertex {
     std::array<std::uint32_t, 3> from{};
-    std::array<float, 3> shares{1, 0, 0};    ///< They sum to 1.
-    std::optional<std::uint32_t> uv_source;  ///< Takes this vertex's UVs and colours, in place of the blend's.
-    std::optional<Vec3> normal;              ///< In world space, in place of the blend's.
+    std::array<float, 3> barycentric{1, 0, 0};  ///< They sum to 1.
+    std::optional<std::uint32_t> uv_source;     ///< Takes this vertex's UVs and colours, in place of the blend's.
+    std::optional<Vec3> normal;                 ///< In world space, in place of the blend's.
 };
 
 struct PieceEdit {

@@ -11,14 +11,14 @@ namespace {
 /// as they were traced, with no regard to a mirror.
 Path longest_way(const Figure& figure) {
     const std::vector<CentreLine>& lines = figure.body->lines;
-    // Measured by flesh and not by length, the way ends at the snout and not at the tip of the tongue.
+    // Measured by volume and not by length, the way ends at the snout and not at the tip of the tongue.
     const auto fullest_from = [&](const Path& start) {
         return &*std::ranges::max_element(lines, {}, [&](const CentreLine& line) {
             const Path way = route(start, line.path);
-            float flesh = 0;
+            float volume = 0;
             for (std::size_t k = 1; k < way.points().size(); ++k)
-                flesh += way.points()[k].depth * (way.points()[k].along - way.points()[k - 1].along);
-            return flesh;
+                volume += way.points()[k].depth * (way.points()[k].along - way.points()[k - 1].along);
+            return volume;
         });
     };
     const Path& first = fullest_from(Path({lines[0].path.points().front()}))->path;
