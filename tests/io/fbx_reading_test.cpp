@@ -286,6 +286,15 @@ TEST_F(FbxReading, InstancesKeepTheirOwnMaterialsAndAudioIsPassedOver) {
     EXPECT_EQ(pieces.at(0).material_name + " " + pieces.at(1).material_name, "red blue");
 }
 
+TEST_F(FbxReading, WhatIsLeftOutIsNamed) {
+    mesh();
+    add("Model", "Camera", "view", "", 0);
+    add("Constraint", "Aim", "aim", "", -1);
+    load();
+    EXPECT_EQ(context.warnings,
+              (std::vector<std::string>{"Its cameras were left out.", "Its constraints were left out."}));
+}
+
 TEST_F(FbxReading, AHiddenGroupHidesTheMeshesThatInheritFromIt) {
     const int group = node({{"Visibility", "0"}});
     mesh({}, group);

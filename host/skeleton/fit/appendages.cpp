@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/rotation.hpp"
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "core/rotation.hpp"
 #include "skeleton/fit/digits.hpp"
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 
 namespace sinew::shape {

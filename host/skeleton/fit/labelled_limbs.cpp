@@ -1,7 +1,7 @@
 #include "skeleton/fit/labelled_limbs.hpp"
 
 #include "core/rotation.hpp"
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 
 namespace sinew::shape {
 namespace {

@@ -1,7 +1,7 @@
 // The body plans. Each has a file in plans/, and a line in the table in recognise.cpp.
 #pragma once
 
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 #include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/rotation.hpp"
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 
 namespace sinew::shape {
 

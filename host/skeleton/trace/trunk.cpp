@@ -1,6 +1,6 @@
 #include "skeleton/trace/trunk.hpp"
 
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 
 namespace sinew::shape {

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include <map>
@@ -72,6 +73,15 @@ Document converted(const std::string& format, Resolver& resolver, ImportLimits l
     set_limits({limits.seconds * limit::conversion_factor, limits.bytes * limit::conversion_factor});
     Conversion conversion{.scene = *scene, .format = format, .resolver = resolver, .warnings = warnings};
     file ? fbx::convert_scene(conversion, *file, tree) : convert_scene(conversion);
+    const auto note_left_out = [&](bool in_scene, std::string_view type, const char* things) {
+        const auto is_one = [&](const fbx::Object& object) { return object.kind == type || object.subclass == type; };
+        if (in_scene || (file && std::ranges::any_of(file->all, is_one)))
+            warnings.push_back(std::string("Its ") + things + " were left out.");
+    };
+    note_left_out(scene->HasCameras(), "Camera", "cameras");
+    note_left_out(scene->HasLights(), "Light", "lights");
+    note_left_out(false, "Constraint", "constraints");
+    note_left_out(false, "NurbsSurface", "NURBS surfaces");
     if (conversion.document.json.dump().find("\uFFFD") != std::string::npos) {
         warnings.emplace_back("Some names are not UTF-8, so they have lost letters. Save the model with UTF-8 names.");
     }

@@ -1,7 +1,7 @@
 // Two legs, two arms and a head, in any pose. The joints are the network's, centred in the solid.
-#include "skeleton/fit/evidence.hpp"
 #include "skeleton/fit/hand.hpp"
 #include "skeleton/fit/labelled_limbs.hpp"
+#include "skeleton/fit/limb_features.hpp"
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/trunk.hpp"
 

@@ -1,4 +1,4 @@
-#include "skeleton/fit/evidence.hpp"
+#include "skeleton/fit/limb_features.hpp"
 
 namespace sinew::shape {
 
