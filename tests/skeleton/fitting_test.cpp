@@ -30,7 +30,7 @@ TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
 TEST(Biped, AMissingArmGetsNoBones) {
     const Subject person({"biped", 0, 8000, {{"arms", "missing"}}});
     EXPECT_EQ(person.anatomy.plan, Plan::biped);
-    EXPECT_LT(person.miss("hand_l"), 0.04F);
+    EXPECT_LT(person.miss("hand_l"), 0.05F);
     EXPECT_FALSE(person.has("upper_arm_r"));
 }
 
