@@ -13,12 +13,6 @@
 namespace sinew {
 namespace {
 
-Rig own_rig(Context& context, const Asset& asset) {
-    std::optional<Rig> rig = stored_rig(context, asset);
-    if (!rig) context.refuse("it has no skeleton", "Give one with --skeleton, or let \"sinew rig\" find one.");
-    return std::move(*rig);
-}
-
 Repair repair_of(const Context& context, const Mesh& mesh, const Surface& surface, const Rig& rig,
                  const BindOptions& options) {
     const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
@@ -63,7 +57,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         Context& context = job.context;
         const Model model = job.read_input();
         if (given && !options.replace) refuse_skinned(context, model.asset);
-        Rig rig = given ? read_rig_file(job, options.skeleton) : own_rig(context, model.asset);
+        Rig rig = given
+                      ? read_rig_file(job, options.skeleton)
+                      : required_rig(context, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
 
         const SceneSegmentation scene = segment_for_rig(context, model.mesh, rig);
         const Surface& surface = scene.body.surface;

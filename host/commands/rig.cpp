@@ -39,6 +39,7 @@ TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& m
 
 /// Adds the joints that an avatar's springs and constraints need, if it has any and `limit` (0 for none) allows.
 bool keep_spring_joints(Context& context, const Model& model, int limit, Rig& rig) {
+    if (!stored_skeleton(context, model.asset)) return false;
     Rig whole = rig;
     keep_vrm_joints(context, model.asset, model.mesh, whole.skeleton, whole.weights);
     if (whole.size() == rig.size() || (limit > 0 && std::ssize(whole.skeleton.joints) > limit)) return false;

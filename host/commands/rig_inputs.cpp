@@ -7,11 +7,7 @@
 namespace sinew {
 namespace {
 
-Rig required_rig(Context& context, const Asset& asset) {
-    std::optional<Rig> rig = stored_rig(context, asset);
-    if (!rig) context.refuse("it has no skeleton", "Give a skinned model, or a .json file from --save-skeleton.");
-    return std::move(*rig);
-}
+constexpr const char* give_a_skeleton = "Give a skinned model, or a .json file from --save-skeleton.";
 
 /// A joint that moves none of its own model's skin will move none of the new model's.
 Skeleton read_reference(Job& job, const std::filesystem::path& file) {
@@ -19,7 +15,7 @@ Skeleton read_reference(Job& job, const std::filesystem::path& file) {
     Rig rig;
     const std::size_t warnings = job.context.warnings.size();
     job.with_other(file, [&](const Asset& asset) {
-        required_rig(job.context, asset);
+        required_rig(job.context, asset, give_a_skeleton);
         rig = read_rig(job.context, model_of(job.context, asset));
     });
     job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
@@ -38,10 +34,16 @@ void refuse_skinned(Context& context, const Asset& asset) {
                    "Add --replace to discard that, or run \"sinew bind\" on it alone to keep its skeleton.");
 }
 
+Rig required_rig(Context& context, const Asset& asset, const char* remedy) {
+    std::optional<Rig> rig = stored_rig(context, asset);
+    if (!rig) context.refuse("it has no skeleton", remedy);
+    return std::move(*rig);
+}
+
 Rig read_rig_file(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return read_skeleton_file(file);
     Rig rig;
-    job.with_other(file, [&](const Asset& asset) { rig = required_rig(job.context, asset); });
+    job.with_other(file, [&](const Asset& asset) { rig = required_rig(job.context, asset, give_a_skeleton); });
     return rig;
 }
 
