@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/smoothstep.hpp"
+#include "kernels/backend.hpp"
 
 namespace sinew::fitting {
 namespace {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bench/fitting/training.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 
 namespace sinew::fitting {

@@ -5,6 +5,7 @@
 
 #include "core/rotation.hpp"
 #include "io/gltf/clips/clips.hpp"
+#include "kernels/backend.hpp"
 #include "skinning/binding.hpp"
 
 namespace sinew::fitting {

@@ -7,6 +7,7 @@
 
 #include "io/gltf/document.hpp"
 #include "io/output_file.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
 #include "kernels/parallel.hpp"
 

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 
+#include "kernels/backend.hpp"
 #include "skinning/binding.hpp"
 #include "skinning/methods/methods.hpp"
 #include "skinning/sparse_entries.hpp"

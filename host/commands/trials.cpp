@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "io/model.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
 #include "quality/compare/heat_map.hpp"
 #include "quality/compare/measures.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/backend.hpp"
+#include "kernels/handles.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 
 namespace sinew::print {

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "core/bvh.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/handles.hpp"
 
 namespace sinew::print {
 

@@ -8,6 +8,7 @@
 #include "io/gltf/document.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
 #include "io/model.hpp"
+#include "kernels/backend.hpp"
 #include "rig/named_poses.hpp"
 
 namespace sinew::print {

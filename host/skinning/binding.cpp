@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "kernels/backend.hpp"
+
 namespace sinew {
 
 WeightSolution run_method(Context& context, const Surface& surface, const Volume& volume, const Skeleton& skeleton,

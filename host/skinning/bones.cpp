@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 
 namespace sinew {

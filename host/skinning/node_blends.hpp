@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/arguments.hpp"
 #include "skinning/skin_graph.hpp"
 
 namespace sinew {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/csr.hpp"
+#include "kernels/arguments.hpp"
 #include "skinning/bones.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"

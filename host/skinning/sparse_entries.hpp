@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/backend.hpp"
+#include "kernels/arguments.hpp"
 
 namespace sinew {
 

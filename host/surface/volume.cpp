@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "kernels/backend.hpp"
 #include "surface/voxel_bridges.hpp"
 
 namespace sinew {

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "core/context.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/grid.hpp"
+#include "kernels/handles.hpp"
 #include "surface/surface.hpp"
 
 namespace sinew {

@@ -6,6 +6,7 @@
 #include "core/rotation.hpp"
 #include "io/gltf/clips/clips.hpp"
 #include "io/model.hpp"
+#include "kernels/backend.hpp"
 #include "rig/rig.hpp"
 
 namespace sinew::test {

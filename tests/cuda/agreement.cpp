@@ -4,6 +4,7 @@
 #include <cstring>
 #include <thread>
 
+#include "kernels/backend.hpp"
 #include "tests/kernels/conformance.hpp"
 #include "tests/support/check_rig.hpp"
 

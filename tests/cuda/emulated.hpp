@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "kernels/backend.hpp"
 #include "kernels/cuda_loader.hpp"
 #include "sinew/error.hpp"
 #include "tests/emulator/emulator.hpp"

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
 #include "tests/cuda/agreement.hpp"
 #include "tests/cuda/emulated.hpp"

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "kernels/backend.hpp"
 #include "kernels/cuda_loader.hpp"
 #include "sinew/error.hpp"
 #include "skinning/methods/methods.hpp"

@@ -1,3 +1,4 @@
+#include "kernels/backend.hpp"
 #include "skinning/methods/methods.hpp"
 #include "tests/cuda/agreement.hpp"
 #include "tests/cuda/emulated.hpp"

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "kernels/backend.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "tests/quality/planted_faults.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "datasets/creature.hpp"
+#include "kernels/backend.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/repairs.hpp"
 #include "tests/quality/planted_faults.hpp"

@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "io/resolver.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/simd_loops.hpp"
 #include "skeleton/label/labels.hpp"
 #include "skeleton/label/model_file.hpp"

@@ -7,6 +7,7 @@
 
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
+#include "kernels/backend.hpp"
 #include "skeleton/anatomy.hpp"
 
 namespace sinew {

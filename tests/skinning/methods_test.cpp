@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/coarse_weights.hpp"
 #include "tests/skinning/scene.hpp"

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/rotation.hpp"
+#include "kernels/backend.hpp"
 #include "tests/support/check_rig.hpp"
 
 namespace sinew::test {

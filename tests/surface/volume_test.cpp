@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "kernels/backend.hpp"
 #include "surface/voxel_bridges.hpp"
 #include "tests/surface/blocks.hpp"
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "io/gltf/clips/clips.hpp"
+#include "kernels/backend.hpp"
 
 int main(int argc, char** argv) try {
     using namespace sinew;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/backend.hpp"
 #include "kernels/skin/deform.hpp"
 
 namespace sinew {

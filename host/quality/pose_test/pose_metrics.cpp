@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/rotation.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "quality/pose_test/self_intersections.hpp"
 

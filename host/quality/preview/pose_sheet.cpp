@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/backend.hpp"
 #include "quality/preview/canvas.hpp"
 
 namespace sinew {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/rotation.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "skeleton/label/patches.hpp"
 #include "skeleton/trace/path.hpp"

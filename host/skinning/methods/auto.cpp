@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/smoothstep.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/binding.hpp"
 #include "skinning/deform_bones.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"

@@ -5,7 +5,8 @@
 #include <span>
 
 #include "core/csr.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/arguments.hpp"
+#include "kernels/handles.hpp"
 #include "skinning/skin_graph.hpp"
 
 namespace sinew {

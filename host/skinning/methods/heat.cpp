@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/bvh.hpp"
+#include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"

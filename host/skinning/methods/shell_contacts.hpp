@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/arguments.hpp"
 #include "skinning/methods/features.hpp"
 
 namespace sinew {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/backend.hpp"
 #include "skinning/repair/refinement.hpp"
 
 namespace sinew {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/csr.hpp"
+#include "kernels/backend.hpp"
 #include "skinning/sparse_entries.hpp"
 
 namespace sinew {

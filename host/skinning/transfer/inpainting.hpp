@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/weight_rows.hpp"
-#include "kernels/backend.hpp"
+#include "kernels/handles.hpp"
 
 namespace sinew {
 
