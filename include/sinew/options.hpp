@@ -72,6 +72,7 @@ struct WeightOptions {
     std::optional<int> influences;  ///< The most joints on a vertex, from 1 to 8. Unset, the profile's or else 4.
     std::map<std::string, double> parameters;  ///< The method's own, by name. Those left out keep their defaults.
     std::vector<RigidPart> rigid;              ///< Of two that overlap, the later wins.
+    std::string quality = "default";           ///< Or "best", which takes longer.
 
     [[nodiscard]] int most_influences() const { return influences.value_or(4); }
 };
