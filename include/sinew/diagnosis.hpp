@@ -61,6 +61,9 @@ struct Diagnosis {
     std::vector<RigFinding> findings;  ///< The worst first.
     std::vector<JointMeasures> joints;
     std::vector<PoseMeasures> poses;
+    /// The probability that the skeleton is the right one for the body. A mechanism has none.
+    std::optional<float> confidence;
+    std::map<std::string, float> anatomy;  ///< The measures from which `confidence` is computed.
 };
 
 /// What one repair did at one joint.

@@ -19,6 +19,12 @@ struct StageTime {
     double seconds = 0;
 };
 
+/// Another way to read the body, as the options that would ask for it.
+struct Alternative {
+    std::string plan, up, forward;
+    float score = 0;  ///< The anatomy network's probability.
+};
+
 /// What a finished job did.
 struct Report {
     std::string command;  ///< The job, such as "rig".
@@ -39,7 +45,8 @@ struct Report {
     std::vector<std::string> changes;    ///< What the profile and the placing changed, in whole sentences.
     std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
     std::vector<RepairOutcome> repairs;
-    std::optional<PrintMeasures> print;  ///< Of the print profiles.
+    std::vector<Alternative> alternatives;  ///< Of `rig`, the likeliest first.
+    std::optional<PrintMeasures> print;     ///< Of the print profiles.
 
     std::vector<std::string> clips;  ///< The names of those that the job made.
 
