@@ -61,6 +61,8 @@ struct Diagnosis {
     std::vector<RigFinding> findings;  ///< The worst first.
     std::vector<JointMeasures> joints;
     std::vector<PoseMeasures> poses;
+    /// What linear skinning does to artists' rigs too. Their severity is `pass`, and they have no say in the verdict.
+    std::vector<RigFinding> notes;
     /// The probability that the skeleton is the right one for the body. A mechanism has none.
     std::optional<float> confidence;
     std::map<std::string, float> anatomy;  ///< The measures from which `confidence` is computed.

@@ -14,6 +14,7 @@ struct PrintOptions {
     double wall = 0.8;       ///< The thinnest that the printer makes well.
     double clearance = 0.4;  ///< Between the solids of an articulated print.
     std::string pose;        ///< A test pose's name, or "CLIP@SECONDS". If empty, the model is at rest.
+    double base = 0;         ///< The thickness of a plate for it to stand on; 0 for none.
 
     bool operator==(const PrintOptions&) const = default;
 };
