@@ -28,8 +28,10 @@ constexpr RoleForm role_forms[] = {
     {"claw", 1, Sides::both},     {"antenna", 1, Sides::both},    {"wing", 1, Sides::both},
     {"hindwing", 1, Sides::both}, {"feather", 1, Sides::both},    {"fin", 2, Sides::both},
     {"fluke", 1, Sides::both},    {"tentacle", 2, Sides::either}, {"branch", 2, Sides::either},
-    {"limb", 2, Sides::either},   {"chain", 2, Sides::none},      {"belly", 0, Sides::none},
-    {"ribs", 0, Sides::none},     {"pelvis", 0, Sides::both},     {"scenery", 0, Sides::none},
+    {"limb", 2, Sides::either},   {"chain", 2, Sides::none},      {"hair", 2, Sides::none},
+    {"cape", 2, Sides::none},     {"skirt", 2, Sides::none},      {"belt", 2, Sides::none},
+    {"belly", 0, Sides::none},    {"ribs", 0, Sides::none},       {"pelvis", 0, Sides::both},
+    {"scenery", 0, Sides::none},
 };
 static_assert(std::size(role_forms) == static_cast<std::size_t>(BodyPart::scenery) + 1);
 

@@ -19,6 +19,7 @@ enum class BodyPart : std::uint8_t {
     clavicle, upper_arm, forearm, hand, paw, thumb, index, middle, ring, little,
     thigh, shin, foot, toe,
     leg, claw, antenna, wing, hindwing, feather, fin, fluke, tentacle, branch, limb, chain,
+    hair, cape, skirt, belt,
     belly, ribs, pelvis,
     scenery,  ///< Holds a base or a prop still.
 };
@@ -42,6 +43,8 @@ struct Role {
         return ((part == parts) || ...);
     }
     [[nodiscard]] bool is_finger() const { return part >= BodyPart::thumb && part <= BodyPart::little; }
+    /// Whether it is of a chain that hangs from the body, and swings as a spring.
+    [[nodiscard]] bool is_spring() const { return part >= BodyPart::chain && part <= BodyPart::belt; }
 
     [[nodiscard]] Role mirrored() const { return {part, -side, number, pair}; }
     /// What all the joints of one chain share. Its text is as in "leg_2_l".

@@ -18,6 +18,7 @@ struct ClipOptions {
     double speed = 1;                ///< Times the natural pace, from 0.05 to 20.
     double frame_rate = 30;          ///< Keys a second, from 1 to 240.
     bool root_motion = false;        ///< Travel, rather than stay in place.
+    bool springs = true;             ///< Bake the swing of hair, cloth and other chains into the clips.
 };
 
 struct AnimateOptions {

@@ -17,6 +17,7 @@ struct ControlOptions {
     std::string rest_pose;               ///< "t" or "a" moves a biped's mesh to that pose.
     bool separate = false;               ///< Cuts limbs free where they have grown onto the body or each other.
     std::vector<std::filesystem::path> briefs;  ///< Those that `apply_brief` read, so that no output replaces one.
+    bool auto_chains = true;  ///< Finds long hair, capes, skirts and loose belts, and gives them chains.
 };
 
 }  // namespace sinew

@@ -48,7 +48,8 @@ struct Report {
     std::vector<Alternative> alternatives;  ///< Of `rig`, the likeliest first.
     std::optional<PrintMeasures> print;     ///< Of the print profiles.
 
-    std::vector<std::string> clips;  ///< The names of those that the job made.
+    std::vector<std::string> clips;      ///< The names of those that the job made.
+    std::vector<std::string> one_shots;  ///< Those of `clips` that do not loop.
 
     std::vector<std::string> warnings;  ///< Whole sentences.
     std::vector<std::string> dropped;   ///< What went with a skin that was replaced.

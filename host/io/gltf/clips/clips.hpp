@@ -1,6 +1,7 @@
 // Animation clips: read from an asset, sampled into poses, made from poses, and added to an asset.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,7 +31,8 @@ struct Channel {
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
-    bool retargeted = false;  ///< Its motion is from the user's file, so sinew cannot generate it again.
+    bool retargeted = false;    ///< Its motion is from the user's file, so sinew cannot generate it again.
+    std::optional<bool> loops;  ///< Whether it ends as it begins, and is meant to repeat. Unset if that is not known.
 };
 
 /// The time of the clip's last key.
