@@ -14,7 +14,7 @@
 namespace sinew {
 
 enum class BackendChoice {
-    automatic,  ///< The CPU.
+    automatic,  ///< A GPU where a trial on this machine found that it agrees and is faster; otherwise the CPU.
     cpu,
     cuda,  ///< Fails with `ErrorKind::backend` where it cannot start. After a GPU fault, the CPU reruns the job.
 };
@@ -30,7 +30,7 @@ struct RunOptions {
     int device = 0;   ///< Which GPU, in CUDA's numbering.
     int threads = 0;  ///< At most this many; 0 means every core.
 
-    /// A hint that this process runs many jobs. It changes no result.
+    /// A hint that this process runs many jobs, so that `BackendChoice::automatic` may start a GPU for a small one.
     bool many_jobs = false;
 
     /// Called as each stage begins, never twice at once. Return false to stop the job with `ErrorKind::cancelled`.
