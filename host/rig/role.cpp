@@ -31,7 +31,7 @@ constexpr RoleForm role_forms[] = {
     {"limb", 2, Sides::either},   {"chain", 2, Sides::none},      {"hair", 2, Sides::none},
     {"cape", 2, Sides::none},     {"skirt", 2, Sides::none},      {"belt", 2, Sides::none},
     {"belly", 0, Sides::none},    {"ribs", 0, Sides::none},       {"pelvis", 0, Sides::both},
-    {"scenery", 0, Sides::none},
+    {"socket", 0, Sides::both},   {"scenery", 0, Sides::none},
 };
 static_assert(std::size(role_forms) == static_cast<std::size_t>(BodyPart::scenery) + 1);
 

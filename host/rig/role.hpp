@@ -21,6 +21,7 @@ enum class BodyPart : std::uint8_t {
     leg, claw, antenna, wing, hindwing, feather, fin, fluke, tentacle, branch, limb, chain,
     hair, cape, skirt, belt,
     belly, ribs, pelvis,
+    socket,   ///< Carries what a hand holds, or what is strapped to a forearm.
     scenery,  ///< Holds a base or a prop still.
 };
 // clang-format on

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "sinew/animate.hpp"
 #include "sinew/control.hpp"
@@ -25,6 +26,8 @@ struct RigOptions {
     bool replace = false;                 ///< Discard a skin that the input already has, rather than refuse it.
     bool force = false;                   ///< Rig the model even if it does not look like a creature.
     std::filesystem::path save_skeleton;  ///< If not empty, the skeleton is also written here, as editable JSON.
+    /// Add a jaw, eyes and face shapes, as docs/faces.md describes. Unset, the film and avatar profiles do.
+    std::optional<bool> face;
 };
 
 /// Sets the options that a brief file states, adds to the lists that it has items for, and leaves the rest alone.

@@ -67,6 +67,7 @@ Labels tidy_labels(Labels labels, const Surface& surface) {
     if (limbs[0].joints[0].x + limbs[1].joints[0].x + limbs[2].joints[0].x + limbs[3].joints[0].x < 0) {
         for (std::size_t limb = 0; limb < limbs.size(); limb += 2) std::swap(limbs[limb], limbs[limb + 1]);
         for (LimbLabel& limb : limbs) std::ranges::transform(limb.joints, limb.joints.begin(), mirrored);
+        for (TokenLabel& token : labels.tokens) token.swap_sides();
     }
     // The more of the surface is mirrored, the more of a difference between the sides is the network's own noise.
     const float noise = 0.05F * rises(surface.symmetry, 0.6F, 0.95F);

@@ -37,8 +37,13 @@ Vec3 voted_position(const SurfacePatches& input, const float* outputs, std::size
     return position;
 }
 
+/// From a pass's view to the body's space.
+Affine view_axes(const Pass& pass) {
+    return {cross(pass.up, pass.forward) * (pass.sampling % 2 == 0 ? 1.0F : -1.0F), pass.up, pass.forward, {}};
+}
+
 Labels decode(const PointNetwork& network, const SurfacePatches& input, const float* outputs, const Box& box,
-              bool reflected) {
+              const Affine& from_view, bool reflected) {
     const std::size_t stride = network.outputs();
     const auto keypoint = [&](std::size_t index) {
         return box.centre() + voted_position(input, outputs, stride, index) * (box.longest_side() / 2);
@@ -54,6 +59,8 @@ Labels decode(const PointNetwork& network, const SurfacePatches& input, const fl
     for (std::size_t token = 0; token < PointNetwork::tokens; ++token) {
         const float* own = outputs + token * stride;
         const auto parts = softmax<part_count>(own + 4 * keypoint_count, 1);
+        const Vec3 centre = box.centre() + input.centre(token) * (box.longest_side() / 2);
+        labels.tokens.push_back({map_point(from_view, centre), parts});
         for (std::size_t limb = 0; limb < labels.limbs.size(); ++limb) {
             labels.limbs[limb].presence += parts[4 + 3 * limb + 1] + parts[4 + 3 * limb + 2];
         }
@@ -68,6 +75,7 @@ Labels decode(const PointNetwork& network, const SurfacePatches& input, const fl
         for (std::size_t limb = 0; limb < labels.limbs.size(); limb += 2)
             std::swap(labels.limbs[limb], labels.limbs[limb + 1]);
         std::swap(labels.views[1], labels.views[3]);
+        for (TokenLabel& token : labels.tokens) token.swap_sides();
     }
     return labels;
 }
@@ -97,10 +105,8 @@ std::vector<Labels> Labeller::label(std::span<const Pass> passes) {
     std::vector<SurfacePatches> inputs(done_.size() - first);
     std::vector<Box> boxes(inputs.size());
     parallel_each(inputs.size(), 1, [&](std::size_t k) {
-        const auto [up, forward, sampling] = done_[first + k];
-        const Affine to_view =
-            inverse(Affine{cross(up, forward) * (sampling % 2 == 0 ? 1.0F : -1.0F), up, forward, {}});
-        std::vector<SurfaceSample> points = thin_samples(samples_, to_view, sampling);
+        const Pass& pass = done_[first + k];
+        std::vector<SurfaceSample> points = thin_samples(samples_, inverse(view_axes(pass)), pass.sampling);
         for (const SurfaceSample& sample : points) boxes[k].add(sample.point);
         const float scale = 2 / std::max(boxes[k].longest_side(), 1e-6F);
         for (SurfaceSample& sample : points) sample.point = (sample.point - boxes[k].centre()) * scale;
@@ -109,7 +115,7 @@ std::vector<Labels> Labeller::label(std::span<const Pass> passes) {
     const std::vector<float> outputs = inputs.empty() ? std::vector<float>{} : backend_.infer(network_, inputs);
     for (std::size_t k = 0; k < inputs.size(); ++k) {
         results_.push_back(decode(network_, inputs[k], &outputs[k * PointNetwork::tokens * network_.outputs()],
-                                  boxes[k], done_[first + k].sampling % 2 == 1));
+                                  boxes[k], view_axes(done_[first + k]), done_[first + k].sampling % 2 == 1));
     }
     std::vector<Labels> found;
     for (const Pass& pass : passes) found.push_back(results_[std::ranges::find(done_, pass) - done_.begin()]);
@@ -122,6 +128,7 @@ Labels mean_of(std::span<const Labels> labels) {
     for (const Labels& one : labels) {
         for (std::size_t k = 0; k < class_count; ++k) mean.classes[k] += one.classes[k] * share;
         for (std::size_t k = 0; k < view_count; ++k) mean.views[k] += one.views[k] * share;
+        mean.tokens.insert(mean.tokens.end(), one.tokens.begin(), one.tokens.end());
         mean.head += one.head * share;
         mean.skull += one.skull * share;
         for (std::size_t limb = 0; limb < mean.limbs.size(); ++limb) {

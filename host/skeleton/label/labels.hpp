@@ -42,12 +42,31 @@ struct LimbLabel {
     float presence = 0;          ///< How many tokens lie on it beyond its second joint.
 };
 
+/// What one token takes its patch of the surface for.
+struct TokenLabel {
+    /// The first parts. An attachment is no part of the body: a weapon, a pack, a base.
+    static constexpr std::size_t trunk = 0, head = 1, other_limb = 2, attachment = 3;
+    /// The rest: segments 0 to 2 of each limb, from the body outward. Side 0 is the left.
+    static constexpr std::size_t limb_part(LimbKind kind, std::size_t side, std::size_t segment) {
+        return 4 + 3 * (2 * static_cast<std::size_t>(kind) + side) + segment;
+    }
+
+    Vec3 position;                            ///< On the surface, in the BODY's space, whatever the view.
+    std::array<float, part_count> chances{};  ///< They sum to 1.
+
+    void swap_sides() {
+        for (std::size_t left = 4; left < part_count; left += 6)
+            std::swap_ranges(&chances[left], &chances[left + 3], &chances[left + 3]);
+    }
+};
+
 /// Positions are in a view's space, where +X is left, +Y is up and +Z is forward.
 struct Labels {
     std::array<float, class_count> classes{};  ///< The logarithms of their chances, but for a constant.
     std::array<float, view_count> views{};     ///< Likewise.
     Vec3 head, skull;                          ///< The head's joint, and its centre.
     std::array<LimbLabel, 6> limbs;            ///< A right limb is held as its mirror image, as a traced one is.
+    std::vector<TokenLabel> tokens;            ///< Those of every pass, one pass after another.
 
     [[nodiscard]] const LimbLabel& limb(LimbKind kind, std::size_t side) const {
         return limbs[2 * static_cast<std::size_t>(kind) + side];
