@@ -130,7 +130,7 @@ class Api(ServiceCase):
         _, worker = self.stuck_job(self.upload("a.glb", model()))
         late = self.call("POST", "/v1/run/rig?name=a.glb&wait=0.01", model(), 202).json()
         os.kill(worker, signal.SIGCONT)
-        self.finish(late)
+        self.assertEqual(self.call("GET", f"/v1/jobs/{late['id']}?wait=inf").json()["state"], "done")
 
     def test_one_call_never_gives_a_job_for_a_model(self):
         self.start("--drain", "0")

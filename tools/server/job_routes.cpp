@@ -8,7 +8,6 @@
 namespace sinew::server {
 namespace {
 
-constexpr double max_wait = 600;
 /// Proxies close a stream that says nothing for long.
 constexpr double heartbeat_seconds = 15;
 constexpr std::uint64_t max_request = 256 << 10;
@@ -74,13 +73,13 @@ Response outcome_of(Store& store, Json job) {
 }  // namespace
 
 Response post_job(const Call& call) {
-    const double seconds = call.number("wait", 0, max_wait, 0);
+    const double seconds = call.number("wait", 0, HUGE_VAL, 0);
     const std::string id = call.service.jobs.submit(request_in_body(call.request), call.key());
     return job_response(await_job(call, id, seconds), true);
 }
 
 Response get_job(const Call& call) {
-    return job_response(await_job(call, call.words[0], call.number("wait", 0, max_wait, 0)), false);
+    return job_response(await_job(call, call.words[0], call.number("wait", 0, HUGE_VAL, 0)), false);
 }
 
 Response get_jobs(const Call& call) {
@@ -124,7 +123,7 @@ Response post_cancel(const Call& call) {
 
 Response post_run(const Call& call) {
     Service& service = call.service;
-    const double seconds = call.number("wait", 0, max_wait, HUGE_VAL);
+    const double seconds = call.number("wait", 0, HUGE_VAL, HUGE_VAL);
     const std::string model = model_key(call.words[0]), key = call.key();
     std::multimap<std::string, std::string> options = call.request.query;
     for (const char* own : {"name", "main", "wait"}) options.erase(own);

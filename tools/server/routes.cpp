@@ -138,7 +138,7 @@ double Call::number(const std::string& name, double least, double most, double f
     if (failure == std::errc() && stop == word.data() + word.size() && value >= least && value <= most) return value;
     throw Problem(400, "bad_request", "\"" + name + "\" cannot be \"" + word + "\"",
                   "Give it a number from " + std::to_string(std::lround(least)) + " to " +
-                      std::to_string(std::lround(most)) + ".");
+                      (std::isinf(most) ? "inf" : std::to_string(std::lround(most))) + ".");
 }
 
 std::string Call::key() const {
