@@ -1,0 +1,61 @@
+#pragma once
+
+#include <utility>
+
+#include "kernels/backend.hpp"
+#include "kernels/network/network.hpp"
+
+namespace sinew {
+
+/// A backend that treats every call alike, to time it or to send it to another process. Each call becomes
+/// `Derived::forward<&Backend::call>(kernel, arguments...)`, where `kernel` names the work that it is counted under.
+template <typename Derived>
+class ForwardingBackend : public Backend {
+    template <auto call, typename... Arguments>
+    auto pass(const char* kernel, Arguments&&... arguments) {
+        return static_cast<Derived&>(*this).template forward<call>(kernel, std::forward<Arguments>(arguments)...);
+    }
+
+    ForwardingBackend() = default;
+    friend Derived;
+
+public:
+    std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
+        return pass<&Backend::stage>("stage", points, triangles);
+    }
+    std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
+                                    std::span<const std::uint32_t> extra_cells) override {
+        return pass<&Backend::voxelize>("voxelize", mesh, grid, extra_cells);
+    }
+    std::vector<std::uint32_t> cells(const Solid& solid) override { return pass<&Backend::cells>("voxelize", solid); }
+    std::vector<std::uint32_t> squared_depths(const Solid& solid) override {
+        return pass<&Backend::squared_depths>("depths", solid);
+    }
+    std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
+                                         std::span<const std::uint32_t> probes) override {
+        return pass<&Backend::geodesics>("geodesics", solid, seeds, sources, probes);
+    }
+    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
+        return pass<&Backend::infer>("infer", network, inputs);
+    }
+    std::unique_ptr<Solution> solve(const LinearSystem& system) override {
+        return pass<&Backend::solve>("solve", system);
+    }
+    std::vector<float> values(const Solution& solution) override { return pass<&Backend::values>("solve", solution); }
+    std::unique_ptr<Solution> adopt(std::span<const float> values, std::uint32_t columns) override {
+        return pass<&Backend::adopt>("strongest", values, columns);
+    }
+    Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {
+        return pass<&Backend::strongest>("strongest", solution, vertices, influences);
+    }
+    std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
+                           std::uint32_t joints) override {
+        return pass<&Backend::skin>("skin", mesh, weights, poses, joints);
+    }
+    std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
+                                       std::uint32_t joints) override {
+        return pass<&Backend::distortion>("distortion", mesh, weights, poses, joints);
+    }
+};
+
+}  // namespace sinew
