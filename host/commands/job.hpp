@@ -16,6 +16,8 @@
 
 namespace sinew {
 
+class BackendSlot;
+
 /// One run of one command. Name its files with `will_read` and `will_write` before the work, so that a mistake in
 /// them costs no time and leaves no file.
 class Job {
@@ -40,7 +42,7 @@ public:
     /// Reads the input.
     Model read_input();
 
-    /// Records the size of a mesh that is in memory already.
+    /// Records the size of a mesh that is in memory already. `BackendChoice::automatic` may move to a GPU here.
     void will_work_on(const Mesh& mesh);
 
     /// Runs `work` on another model, such as one whose skeleton is to be fitted. Errors in it name that file, not the
@@ -66,6 +68,7 @@ private:
     [[noreturn]] void fail(const Error& error) const;
 
     RunOptions run_;
+    BackendSlot* backend_ = nullptr;  ///< While `work` runs.
     FileOptions files_;
     std::vector<std::filesystem::path> inputs_, outputs_, written_;
     std::vector<std::pair<std::filesystem::path, std::string>> side_files_;

@@ -13,6 +13,8 @@
 
 namespace sinew {
 
+class CardLink;
+
 enum class BackendChoice {
     automatic,  ///< A GPU where a trial on this machine found that it agrees and is faster; otherwise the CPU.
     cpu,
@@ -35,6 +37,9 @@ struct RunOptions {
 
     /// Called as each stage begins, never twice at once. Return false to stop the job with `ErrorKind::cancelled`.
     std::function<bool(const Progress&)> on_progress;
+
+    /// For the workers of `batch` and `serve`: the way to the process that owns their GPU, in place of `device`.
+    CardLink* shared_card = nullptr;
 };
 
 /// The files of a job, beyond its input and its output.

@@ -12,6 +12,7 @@ void declare(Invocation& it, const Options& arguments, Work work) {
     it.run = [settings, work](const Caller& caller) -> Result {
         settings->run.many_jobs = caller.many_jobs;
         settings->run.on_progress = caller.on_progress;
+        settings->run.shared_card = caller.shared_card;
         return work(*settings);
     };
 }

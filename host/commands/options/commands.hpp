@@ -15,6 +15,7 @@ using Result = std::variant<Report, Checkup, Evaluation, Comparison, Devices, Wo
 struct Caller {
     bool many_jobs = false;
     std::function<bool(const Progress&)> on_progress;
+    CardLink* shared_card = nullptr;
 };
 
 struct Invocation;
