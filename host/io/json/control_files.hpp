@@ -15,6 +15,10 @@ struct Landmarks {
     std::vector<std::pair<std::string, Vec3>> pins;  ///< A joint's name or role, and its place in the world.
     std::optional<bool> mirror;                      ///< If not stated, as the body is symmetric or not.
     bool whole_skeleton = false;                     ///< They come from a skeleton file.
+
+    std::vector<std::pair<std::string, Vec3>> markers;         ///< Places on the body, such as "chin".
+    std::vector<std::pair<std::string, Vec3>> ends;            ///< A role, and where its bone ends.
+    std::vector<std::pair<std::string, std::string>> parents;  ///< A role, and the role that it hangs from.
 };
 
 /// From a landmarks file, or a skeleton file, all of whose joints are pinned.

@@ -40,6 +40,7 @@ inline constexpr std::size_t token_outputs = 4 * keypoint_count + part_count + w
 struct LimbLabel {
     std::array<Vec3, 4> joints;  ///< Hip, knee, ankle and toe tip, or the same along an arm or a wing.
     float presence = 0;          ///< How many tokens lie on it beyond its second joint.
+    bool stated = false;         ///< The user's landmarks put it there.
 };
 
 /// What one token takes its patch of the surface for.
@@ -67,6 +68,7 @@ struct Labels {
     Vec3 head, skull;                          ///< The head's joint, and its centre.
     std::array<LimbLabel, 6> limbs;            ///< A right limb is held as its mirror image, as a traced one is.
     std::vector<TokenLabel> tokens;            ///< Those of every pass, one pass after another.
+    bool head_stated = false;                  ///< The user's landmarks put the head there.
 
     [[nodiscard]] const LimbLabel& limb(LimbKind kind, std::size_t side) const {
         return limbs[2 * static_cast<std::size_t>(kind) + side];
