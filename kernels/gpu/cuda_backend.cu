@@ -22,7 +22,7 @@ class CudaBackend final : public Backend {
     auto run(const char* name, const Work& work) {
         const ProfiledRange range(name);
         try {
-            session_->enter();
+            const Session::Call call(*session_);
             return work(*session_);
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::backend) session_->invalidate();
@@ -32,6 +32,7 @@ class CudaBackend final : public Backend {
 
 public:
     explicit CudaBackend(int device) : session_(Session::lease(device)) {}
+    explicit CudaBackend(std::shared_ptr<SharedCard> card) : card_(std::move(card)), session_(Session::lease(*card_)) {}
 
     [[nodiscard]] std::string name() const override { return "cuda"; }
 
@@ -103,15 +104,22 @@ private:
     static const DeviceSolid& own(const Solid& solid) { return dynamic_cast<const DeviceSolid&>(solid); }
     static const DeviceTable& own(const Solution& solution) { return dynamic_cast<const DeviceTable&>(solution); }
 
+    std::shared_ptr<SharedCard> card_;  ///< May be null.
     Session::Lease session_;
 };
+
+std::unique_ptr<Backend> open_card(int device) {
+    return std::make_unique<CudaBackend>(device);
+}
+
+BackendSource share_card(int device) {
+    return [card = std::make_shared<SharedCard>(device)] { return std::make_unique<CudaBackend>(card); };
+}
 
 }  // namespace
 }  // namespace sinew::gpu
 
 const sinew::CudaModule* sinew_cuda_module() {
-    static constexpr sinew::CudaModule entry{SINEW_MODULE_VERSION, [](int device) -> std::unique_ptr<sinew::Backend> {
-                                                 return std::make_unique<sinew::gpu::CudaBackend>(device);
-                                             }};
+    static constexpr sinew::CudaModule entry{SINEW_MODULE_VERSION, sinew::gpu::open_card, sinew::gpu::share_card};
     return &entry;
 }

@@ -42,6 +42,20 @@ void check_driver() {
                 "Update the driver, or use --backend cpu.");
 }
 
+cudaStream_t new_stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "make a stream");
+    return stream;
+}
+
+/// The flag holds for the whole process, so it is set only in one that does nothing but own the card.
+cudaStream_t new_stream_with_sleeping_waits(int device) {
+    check_driver();
+    check(cudaSetDevice(device), "start");
+    check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "be waited for without spinning");
+    return new_stream();
+}
+
 }  // namespace
 
 void fail(const std::string& cause) {
@@ -66,6 +80,20 @@ int as_count(std::size_t count) {
     return static_cast<int>(count);
 }
 
+SharedCard::SharedCard(int index)
+    : device(index), stream(new_stream_with_sleeping_waits(index)), merger(stream.get()) {}
+
+Session::Lease Session::lease(SharedCard& card) {
+    std::unique_ptr<Session> session;
+    if (const std::lock_guard lock(card.guard); !card.idle.empty()) {
+        session = std::move(card.idle.back());
+        card.idle.pop_back();
+    }
+    if (!session) session = std::make_unique<Session>(card.device, &card);
+    card.merger.join(session->member_);
+    return Lease(session.release());
+}
+
 Session::Lease Session::lease(int device) {
     {
         const std::lock_guard lock(session_cache().guard);
@@ -81,6 +109,8 @@ Session::Lease Session::lease(int device) {
 }
 
 void Session::ReturnToCache::operator()(Session* session) const noexcept {
+    SharedCard* const shared = session->shared_;
+    if (shared != nullptr) shared->merger.leave(session->member_);
     // Waiting lets the pool shrink, and brings out a failure that the next asset would otherwise inherit.
     if (session->invalid_ || !succeeded(cudaSetDevice(session->device_)) ||
         !succeeded(cudaStreamSynchronize(session->stream()))) {
@@ -88,18 +118,20 @@ void Session::ReturnToCache::operator()(Session* session) const noexcept {
         return;
     }
     session->pinned_used_ = 0;
+    if (shared != nullptr) {
+        const std::lock_guard lock(shared->guard);
+        shared->idle.emplace_back(session);
+        return;
+    }
     const std::lock_guard lock(session_cache().guard);
     session_cache().sessions.push_back(session);
 }
 
-Session::Session(int device) : device_(device) {
+Session::Session(int device, SharedCard* shared) : device_(device), shared_(shared) {
     check_driver();
     enter();
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device), "describe itself");
-
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "make a stream");
-    stream_.reset(stream);
+    if (shared == nullptr) stream_.reset(new_stream());
 
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;  // Resident on the device, as against managed.
@@ -127,6 +159,21 @@ void Session::enter() const {
     check(cudaSetDevice(device_), "start");
 }
 
+Session::Call::Call(Session& session) : session_(session) {
+    session.enter();
+    if (session.shared_ != nullptr) session.shared_->merger.set_in_call(session.member_, true);
+}
+
+Session::Call::~Call() {
+    if (session_.shared_ != nullptr) session_.shared_->merger.set_in_call(session_.member_, false);
+}
+
+void Session::launch(const Launch& launch) {
+    check(shared_ != nullptr ? shared_->merger.launch(member_, launch)
+                             : launch.queue({&launch.arguments, 1}, launch.blocks, stream()),
+          "launch a kernel");
+}
+
 void* Session::allocate(std::size_t bytes) {
     void* memory = nullptr;
     if (bytes > 0) check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()), "allocate memory");
@@ -143,7 +190,7 @@ void Session::fill(void* memory, int byte, std::size_t bytes) {
 }
 
 void Session::wait() {
-    check(cudaStreamSynchronize(stream()), "finish its work");
+    check(shared_ != nullptr ? shared_->merger.wait(member_) : cudaStreamSynchronize(stream()), "finish its work");
     pinned_used_ = 0;
 }
 

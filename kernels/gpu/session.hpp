@@ -7,8 +7,12 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <type_traits>
+#include <vector>
+
+#include "kernels/gpu/launch_merger.hpp"
 
 namespace sinew::gpu {
 
@@ -44,6 +48,19 @@ struct Destroyer {
 template <typename Handle, auto destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>;
 
+class Session;
+
+/// A card on which the launches of several assets are merged, and a host that waits sleeps.
+struct SharedCard {
+    explicit SharedCard(int index);
+
+    int device;
+    Owned<cudaStream_t, cudaStreamDestroy> stream;
+    LaunchMerger merger;
+    std::mutex guard;
+    std::vector<std::unique_ptr<Session>> idle;
+};
+
 /// Work is queued on the stream, and the host waits only in `download`, or when the pinned buffer is full.
 class Session {
 public:
@@ -55,13 +72,30 @@ public:
     /// A session that an earlier asset has finished with, or else a new one.
     static Lease lease(int device);
 
-    explicit Session(int device);
+    /// Likewise, on a card that must outlive it.
+    static Lease lease(SharedCard& card);
+
+    explicit Session(int device, SharedCard* shared = nullptr);
     ~Session();
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
     /// Makes the device current on the calling thread. Throws if the session is invalid.
     void enter() const;
+
+    /// Lasts for one call of the backend, during which other assets on a shared card wait for this one's launches.
+    class Call {
+    public:
+        explicit Call(Session& session);
+        ~Call();
+        Call(const Call&) = delete;
+        Call& operator=(const Call&) = delete;
+
+    private:
+        Session& session_;
+    };
+
+    void launch(const Launch& launch);
 
     /// After a failure, the session takes no more work and is not leased again.
     void invalidate() noexcept { invalid_ = true; }
@@ -74,7 +108,7 @@ public:
     void upload(void* to, const void* from, std::size_t bytes);
     void download(void* to, const void* from, std::size_t bytes);
 
-    [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+    [[nodiscard]] cudaStream_t stream() const { return (shared_ != nullptr ? shared_->stream : stream_).get(); }
     [[nodiscard]] unsigned multiprocessors() const { return static_cast<unsigned>(multiprocessors_); }
 
     // Made on first use, since they take far longer than a stream.
@@ -87,7 +121,9 @@ private:
 
     int device_, multiprocessors_ = 0;
     bool invalid_ = false;
-    Owned<cudaStream_t, cudaStreamDestroy> stream_;
+    SharedCard* shared_;
+    LaunchMerger::Member member_;
+    Owned<cudaStream_t, cudaStreamDestroy> stream_;  ///< Unless the card is shared.
     Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
     Owned<void*, cudaFreeHost> pinned_;
     std::size_t pinned_used_ = 0;

@@ -56,6 +56,6 @@ void require_on_device(cudaStream_t stream, const void* memory, std::size_t byte
 void require_apart(const void* a, std::size_t a_bytes, const void* b, std::size_t b_bytes);
 
 /// Runs every thread of a grid, with blocks and threads in a shuffled order.
-void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& thread);
+void run_grid(dim3 blocks, unsigned threads, const std::function<void()>& thread);
 
 }  // namespace sinew::emulator

@@ -32,7 +32,7 @@ struct Machine {
     std::vector<std::string> ranges;  ///< From NVTX.
     std::size_t uploaded_bytes = 0, downloaded_bytes = 0;
     int last_device = -1;  ///< Of the last kernel.
-    bool broken = false;
+    bool broken = false, waits_sleep = false;
 };
 Machine& machine();
 

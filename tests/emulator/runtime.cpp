@@ -125,8 +125,11 @@ void require_no_host_pointer(const void* argument, std::size_t bytes) {
 cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread) {
     const Call call("cudaLaunchKernelEx");
     if (call.fails()) return call.status();
-    const unsigned blocks = config.gridDim.x, threads = config.blockDim.x;
-    require(blocks >= 1 && blocks <= INT32_MAX && threads >= 1 && threads <= 1024, "a launch has no valid shape");
+    const dim3 blocks = config.gridDim;
+    const unsigned threads = config.blockDim.x;
+    require(blocks.x >= 1 && blocks.x <= INT32_MAX && blocks.y >= 1 && blocks.y <= UINT16_MAX && threads >= 1 &&
+                threads <= 1024,
+            "a launch has no valid shape");
     usable(config.stream).queue.emplace_back([=, thread = std::move(thread)] { run_grid(blocks, threads, thread); });
     machine().last_device = current_device;
     return cudaSuccess;
@@ -153,6 +156,12 @@ cudaError_t cudaDriverGetVersion(int* version) {
 cudaError_t cudaSetDevice(int device) {
     const Call call(__func__);
     if (!call.fails()) current_device = device;
+    return call.status();
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    const Call call(__func__);
+    if (!call.fails()) machine().waits_sleep = flags == cudaDeviceScheduleBlockingSync;
     return call.status();
 }
 

@@ -117,14 +117,15 @@ std::uint64_t shuffle_down(unsigned mask, std::uint64_t value, unsigned gap) {
     return value;
 }
 
-void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& thread) {
+void run_grid(dim3 blocks, unsigned threads, const std::function<void()>& thread) {
     gridDim = blocks;
     blockDim = threads;
     scheduler.thread = &thread;
-    std::vector<unsigned> left(blocks);
+    std::vector<unsigned> left(std::size_t{blocks.x} * blocks.y);
     std::iota(left.begin(), left.end(), 0);
     while (!left.empty()) {
-        blockIdx = draw_from(left);
+        const unsigned block = draw_from(left);
+        blockIdx = {block % blocks.x, block / blocks.x};
         scheduler.finished = 0;
         scheduler.ready.resize(threads);
         std::iota(scheduler.ready.begin(), scheduler.ready.end(), 0);

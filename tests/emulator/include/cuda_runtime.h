@@ -12,6 +12,7 @@
 
 #define __global__
 #define __device__
+#define __grid_constant__
 #define __launch_bounds__(threads)
 // Blocks run one after another, so each finds in it what the last one left.
 #define __shared__ static
@@ -30,15 +31,15 @@ enum cudaMemAllocationType { cudaMemAllocationTypePinned = 1 };
 enum cudaMemLocationType { cudaMemLocationTypeDevice = 1 };
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
 enum cudaDataType { CUDA_R_64F = 1 };
-constexpr unsigned cudaStreamNonBlocking = 1, cudaHostAllocDefault = 0;
+constexpr unsigned cudaStreamNonBlocking = 1, cudaHostAllocDefault = 0, cudaDeviceScheduleBlockingSync = 4;
 
 using cudaStream_t = struct EmulatedStream*;
 using cudaMemPool_t = struct EmulatedPool*;
 
 struct dim3 {
-    unsigned x;  // The backend's grids and blocks have one dimension.
+    unsigned x, y;  // The backend's grids have two dimensions, and its blocks one.
 
-    constexpr dim3(unsigned size = 1) : x(size) {}
+    constexpr dim3(unsigned width = 1, unsigned height = 1) : x(width), y(height) {}
 };
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
@@ -59,6 +60,7 @@ const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaGetLastError();
 cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
