@@ -11,9 +11,6 @@ namespace {
 
 constexpr std::uint32_t faces_per_leaf = 4;
 
-/// Intersections within this fraction of either end of a segment are ignored.
-constexpr float end_margin = 1e-3F;
-
 /// Quantises a coordinate in [0, 1] to ten bits and interleaves them with pairs of zeros.
 std::uint64_t spread_bits(float coordinate) {
     auto bits = static_cast<std::uint64_t>(std::clamp(coordinate * 1024, 0.0F, 1023.0F));
@@ -23,45 +20,15 @@ std::uint64_t spread_bits(float coordinate) {
     return (bits | bits << 2) & 0x9249249;
 }
 
-float squared_distance_to(const Box& box, Vec3 point) {
-    return squared_length(highest(highest(box.low - point, point - box.high), {}));
+Box box_of(const BvhFace& face) {
+    return {lowest(face.a, lowest(face.b, face.c)), highest(face.a, highest(face.b, face.c))};
 }
 
-/// Möller and Trumbore, 1997.
-bool segment_intersects(Vec3 from, Vec3 span, Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 u = b - a, v = c - a, w = from - a, p = cross(span, v);
-    const float determinant = dot(u, p);
-    if (determinant == 0) return false;
-    const float beta = dot(w, p) / determinant;
-    if (beta < 0 || beta > 1) return false;
-    const Vec3 q = cross(w, u);
-    const float gamma = dot(span, q) / determinant, along = dot(v, q) / determinant;
-    return gamma >= 0 && beta + gamma <= 1 && along > end_margin && along < 1 - end_margin;
+Box box_of(const BvhNode& node) {
+    return {node.low, node.high};
 }
 
 }  // namespace
-
-Vec3 closest_barycentric(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 u = b - a, v = c - a, w = point - a;
-    const float uu = dot(u, u), uv = dot(u, v), vv = dot(v, v), uw = dot(u, w), vw = dot(v, w);
-    const float determinant = uu * vv - uv * uv, beta = vv * uw - uv * vw, gamma = uu * vw - uv * uw;
-    const bool degenerate = determinant <= 1e-6F * uu * vv;
-    if (!degenerate && beta >= 0 && gamma >= 0 && beta + gamma <= determinant) {
-        return {std::max(0.0F, 1 - (beta + gamma) / determinant), beta / determinant, gamma / determinant};
-    }
-    Vec3 best{1, 0, 0};
-    float min_squared_distance = std::numeric_limits<float>::max();
-    const auto try_edge = [&](Vec3 from, Vec3 to, Vec3 from_barycentric, Vec3 to_barycentric) {
-        const float along = segment_parameter(point, from, to);
-        const float squared_distance = squared_length(lerp(from, to, along) - point);
-        if (squared_distance < min_squared_distance) best = lerp(from_barycentric, to_barycentric, along);
-        min_squared_distance = std::min(min_squared_distance, squared_distance);
-    };
-    if (degenerate || gamma < 0) try_edge(a, b, {1, 0, 0}, {0, 1, 0});
-    if (degenerate || beta < 0) try_edge(a, c, {1, 0, 0}, {0, 0, 1});
-    if (degenerate || beta + gamma > determinant) try_edge(b, c, {0, 1, 0}, {0, 0, 1});
-    return best;
-}
 
 // Faces are sorted along a Morton curve, and split where their codes first differ (Lauterbach and others, 2009).
 Bvh::Bvh(std::span<const Vec3> points, std::span<const Triangle> triangles, std::span<const std::uint32_t> groups) {
@@ -104,23 +71,25 @@ void Bvh::build(std::span<const std::uint64_t> keys, std::uint32_t begin, std::u
 
 void Bvh::fit_boxes() {
     for (std::size_t index = nodes_.size(); index-- > 0;) {
-        Node& node = nodes_[index];
-        node.box = {};
+        BvhNode& node = nodes_[index];
+        Box bounds;
         node.group = faces_[node.first_face].group;
         const auto add = [&](const Box& box, std::uint32_t group) {
-            node.box.add(box);
+            bounds.add(box);
             if (group != node.group) node.group = no_group;
         };
-        for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count))
-            add(face.box(), face.group);
+        for (const BvhFace& face : std::span(faces_).subspan(node.first_face, node.face_count))
+            add(box_of(face), face.group);
         for (std::size_t child = index + 1; child < node.skip; child = nodes_[child].skip)
-            add(nodes_[child].box, nodes_[child].group);
+            add(box_of(nodes_[child]), nodes_[child].group);
+        node.low = bounds.low;
+        node.high = bounds.high;
     }
 }
 
 void Bvh::refit(std::span<const Vec3> points, std::span<const Triangle> triangles,
                 std::span<const std::uint32_t> triangle_groups) {
-    for (Face& face : faces_) {
+    for (BvhFace& face : faces_) {
         const Triangle& t = triangles[face.triangle];
         face = {points[t.a], points[t.b], points[t.c], face.triangle, triangle_groups[face.triangle]};
     }
@@ -131,17 +100,17 @@ void Bvh::for_each_overlap(std::size_t max_node_pairs,
                            const std::function<void(std::uint32_t, std::uint32_t)>& visit) const {
     const auto may_touch = [](const auto& a, const auto& b) { return a.group == no_group || a.group != b.group; };
     std::vector<Box> boxes(faces_.size());
-    std::ranges::transform(faces_, boxes.begin(), &Face::box);
+    std::ranges::transform(faces_, boxes.begin(), [](const BvhFace& face) { return box_of(face); });
     std::vector<std::pair<std::uint32_t, std::uint32_t>> stack;
     const auto push = [&](std::uint32_t a, std::uint32_t b) {
-        if (may_touch(nodes_[a], nodes_[b]) && nodes_[a].box.overlaps(nodes_[b].box)) stack.emplace_back(a, b);
+        if (may_touch(nodes_[a], nodes_[b]) && box_of(nodes_[a]).overlaps(box_of(nodes_[b]))) stack.emplace_back(a, b);
     };
     if (!nodes_.empty()) push(0, 0);
     for (; max_node_pairs > 0 && !stack.empty(); --max_node_pairs) {
         auto [a, b] = stack.back();
         stack.pop_back();
         if (nodes_[a].skip - a < nodes_[b].skip - b) std::swap(a, b);  // Descend into the larger subtree.
-        const Node &larger = nodes_[a], &smaller = nodes_[b];
+        const BvhNode &larger = nodes_[a], &smaller = nodes_[b];
         if (larger.face_count == 0) {
             const std::uint32_t first = a + 1, second = nodes_[first].skip;
             push(first, a == b ? first : b);
@@ -158,63 +127,19 @@ void Bvh::for_each_overlap(std::size_t max_node_pairs,
 }
 
 std::optional<ClosestPoint> Bvh::nearest(Vec3 point, float max_distance, std::uint32_t excluded_group) const {
-    std::optional<ClosestPoint> best;
-    float min_squared_distance = max_distance * max_distance;
-    std::array<std::uint32_t, 66> stack;  // Each level of the tree uses up one of a key's 64 bits.
-    std::size_t count = 0;
-    if (!nodes_.empty()) stack[count++] = 0;
-    while (count > 0) {
-        const std::uint32_t index = stack[--count];
-        const Node& node = nodes_[index];
-        if ((excluded_group != no_group && node.group == excluded_group) ||
-            squared_distance_to(node.box, point) > min_squared_distance)
-            continue;
-        if (node.face_count == 0) {
-            const std::uint32_t first = index + 1, second = nodes_[first].skip;
-            const bool swapped =
-                squared_distance_to(nodes_[second].box, point) < squared_distance_to(nodes_[first].box, point);
-            stack[count++] = swapped ? first : second;
-            stack[count++] = swapped ? second : first;
-        }
-        for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
-            if (face.group == excluded_group) continue;
-            const Vec3 barycentric = closest_barycentric(point, face.a, face.b, face.c);
-            const Vec3 position = face.a * barycentric.x + face.b * barycentric.y + face.c * barycentric.z;
-            const float squared_distance = squared_length(position - point);
-            if (!(squared_distance < min_squared_distance)) continue;
-            min_squared_distance = squared_distance;
-            best = ClosestPoint{face.triangle, barycentric, position};
-        }
-    }
+    const ClosestPoint best = view().nearest(point, max_distance, excluded_group);
+    if (best.triangle == no_triangle) return {};
     return best;
 }
 
 bool Bvh::blocks(Vec3 from, Vec3 to, std::uint32_t only_group) const {
-    const Vec3 span = to - from;
-    const auto inverse = [](float value) { return std::abs(value) > 1e-20F ? 1 / value : 1e20F; };
-    const Vec3 inverse_direction{inverse(span.x), inverse(span.y), inverse(span.z)};
-    const auto parameters_at = [&](Vec3 corner) {
-        return Vec3{(corner.x - from.x) * inverse_direction.x, (corner.y - from.y) * inverse_direction.y,
-                    (corner.z - from.z) * inverse_direction.z};
-    };
-    for (std::uint32_t index = 0; index < nodes_.size();) {
-        const Node& node = nodes_[index];
-        const Vec3 low = parameters_at(node.box.low), high = parameters_at(node.box.high);
-        const Vec3 entries = lowest(low, high), exits = highest(low, high);
-        const bool other_group = only_group != no_group && node.group != no_group && node.group != only_group;
-        if (other_group ||
-            std::max({entries.x, entries.y, entries.z, end_margin}) > std::min({exits.x, exits.y, exits.z, 1.0F})) {
-            index = node.skip;
-            continue;
-        }
-        for (const Face& face : std::span(faces_).subspan(node.first_face, node.face_count)) {
-            if ((only_group == no_group || face.group == only_group) &&
-                segment_intersects(from, span, face.a, face.b, face.c))
-                return true;
-        }
-        ++index;
-    }
-    return false;
+    return view().trace(
+        {from, to}, [only_group](std::uint32_t group) { return only_group == no_group || group == only_group; },
+        [](std::uint32_t /*group*/) { return true; });
+}
+
+BvhView Bvh::view() const {
+    return {nodes_.data(), faces_.data(), static_cast<std::uint32_t>(nodes_.size())};
 }
 
 }  // namespace sinew

@@ -8,22 +8,13 @@
 #include <vector>
 
 #include "core/box.hpp"
+#include "kernels/bvh_view.hpp"
 
 namespace sinew {
 
-/// Barycentric coordinates of the point of triangle `a`, `b`, `c` that is closest to `point`.
-Vec3 closest_barycentric(Vec3 point, Vec3 a, Vec3 b, Vec3 c);
-
-/// A point on a triangle.
-struct ClosestPoint {
-    std::uint32_t triangle = 0;
-    Vec3 barycentric;
-    Vec3 position;
-};
-
 class Bvh {
 public:
-    static constexpr std::uint32_t no_group = 0xFFFFFFFF;
+    static constexpr std::uint32_t no_group = no_bvh_group;
 
     /// `groups` is empty, or labels each point; a triangle is in the group of its first corner.
     Bvh(std::span<const Vec3> points, std::span<const Triangle> triangles, std::span<const std::uint32_t> groups = {});
@@ -45,25 +36,17 @@ public:
     void for_each_overlap(std::size_t max_node_pairs,
                           const std::function<void(std::uint32_t, std::uint32_t)>& visit) const;
 
-private:
-    struct Face {
-        Vec3 a, b, c;
-        std::uint32_t triangle, group;
+    /// The arrays of a `BvhView`, for a backend.
+    [[nodiscard]] std::span<const BvhNode> nodes() const { return nodes_; }
+    [[nodiscard]] std::span<const BvhFace> faces() const { return faces_; }
 
-        [[nodiscard]] Box box() const { return {lowest(a, lowest(b, c)), highest(a, highest(b, c))}; }
-    };
-    /// Nodes are in depth-first order: a node's first child follows it, and `skip` is the first node after its subtree.
-    /// Only leaves have faces.
-    struct Node {
-        Box box;
-        std::uint32_t skip = 0, first_face = 0, face_count = 0;
-        std::uint32_t group = no_group;  ///< Of all its faces, if they share one.
-    };
+private:
+    [[nodiscard]] BvhView view() const;
     void build(std::span<const std::uint64_t> keys, std::uint32_t begin, std::uint32_t end);
     void fit_boxes();
 
-    std::vector<Face> faces_;
-    std::vector<Node> nodes_;
+    std::vector<BvhFace> faces_;
+    std::vector<BvhNode> nodes_;
 };
 
 }  // namespace sinew
