@@ -15,6 +15,9 @@ struct Solid {
 struct Solution {
     virtual ~Solution() = default;
 };
+struct Interpolation {
+    virtual ~Interpolation() = default;
+};
 
 struct PointNetwork;
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/box.hpp"
 #include "core/context.hpp"
 #include "core/mesh.hpp"
+#include "kernels/surface_sample.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew {
@@ -32,6 +34,13 @@ struct Shell {
     bool stray = false;  ///< Debris: it is skinned, but does not affect the frame, the volume or the skeleton.
 };
 
+/// What a backend keeps of a surface. Use it through `staged_surface`.
+struct SurfaceStaging {
+    std::shared_ptr<const StagedMesh> mesh;
+    const Backend* backend = nullptr;
+    std::span<const Vec3> points;  ///< The array that it stands for.
+};
+
 /// A mesh welded, cleaned and transformed to body space.
 struct Surface {
     BodyFrame frame;
@@ -48,6 +57,9 @@ struct Surface {
     std::vector<std::uint32_t> shell_of;  ///< For each of `points`.
     std::vector<std::uint32_t> welded;    ///< For each point of the mesh, its index in `points`.
     std::size_t left_out = 0;             ///< Triangles of the mesh that `weld_part` did not take.
+
+    std::vector<SurfaceSample> samples;  ///< Of equal area, over the shells that are not stray.
+    SurfaceStaging staging;
 };
 
 /// Whether a body is symmetric enough for its rig to be mirrored.

@@ -6,14 +6,9 @@
 #include <vector>
 
 #include "core/csr.hpp"
-#include "sinew/geometry.hpp"
+#include "kernels/surface_sample.hpp"
 
 namespace sinew {
-
-struct SurfaceSample {
-    Vec3 point;
-    Vec3 normal;  ///< A unit vector, of either sign.
-};
 
 /// About `count` samples of equal area, in triangle order.
 std::vector<SurfaceSample> sample_surface(std::span<const Vec3> points, std::span<const Triangle> triangles, float area,
