@@ -27,6 +27,7 @@ STEPS_PER_CHECKPOINT, STEPS_PER_VALIDATION = 250, 1000
 def load_bodies(options: argparse.Namespace) -> list[Body]:
     cache: Path = options.work / "bodies.pickle"
     if not cache.exists():
+        options.work.mkdir(parents=True, exist_ok=True)
         random = np.random.default_rng(options.seed)
         made = [body for folder in options.folders for body in read_folder(folder, random)]
         write_whole(cache, pickle.dumps(made + generate(options.generator, random)))
@@ -74,13 +75,11 @@ def reference_outputs(network: Network) -> bytes:
     return b"".join(array.astype("<f4").tobytes() for array in arrays)
 
 
-def train(options: argparse.Namespace) -> None:
-    """Holds a seventh of the models out for validation until the rate begins to decay, and then trains on all."""
-    options.work.mkdir(parents=True, exist_ok=True)
+def fit_network(pool: list[Body], validation: list[Body], checkpoint: Path, options: argparse.Namespace) -> Network:
+    """Holds `validation` out of the pool until the rate begins to decay, and then trains on all."""
     torch.set_num_threads(options.threads)
     torch.manual_seed(options.seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    pool = load_bodies(options)
     network = Network().to(device)
     matrices = [p for p in network.blocks.parameters() if p.ndim == 2] + [network.embed.weight]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
@@ -88,20 +87,18 @@ def train(options: argparse.Namespace) -> None:
         torch.optim.Muon(matrices, MUON_RATE, WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, ADAM_RATE, (0.9, 0.98), weight_decay=0.01, fused=True),
     ]
-    checkpoint, first = options.work / "checkpoint.pt", 0
+    first = 0
     if checkpoint.exists():
         first, *states = torch.load(checkpoint, map_location=device)
         for holder, state in zip([network, *optimisers], states, strict=True):
             holder.load_state_dict(state)
 
-    validation = [body for body in pool if held_out(body)]
     for start in range(first, options.steps, STEPS_PER_CHECKPOINT):
         end = min(start + STEPS_PER_CHECKPOINT, options.steps)
         decaying = start >= (1 - DECAY_SHARE) * options.steps
         # Seeded by the step, so that a resumed run draws the same samples.
-        sampler = Sampler(
-            [b for b in pool if decaying or not held_out(b)], np.random.default_rng([options.seed, start])
-        )
+        drawn = [body for body in pool if decaying or all(body is not kept for kept in validation)]
+        sampler = Sampler(drawn, np.random.default_rng([options.seed, start]))
         total, began = torch.zeros(6, device=device), time.process_time()
         for step in range(start, end):
             with torch.autocast(device.type, torch.bfloat16):
@@ -120,6 +117,12 @@ def train(options: argparse.Namespace) -> None:
         print(f"step {end}: losses {total.cpu().numpy().round(3)}, {time.process_time() - began:.0f} s", flush=True)
         if end % STEPS_PER_VALIDATION == 0 and validation and not decaying:
             print("  held out,", validate(network, validation, device), flush=True)
+    return network
+
+
+def train(options: argparse.Namespace) -> None:
+    pool = load_bodies(options)
+    network = fit_network(pool, [body for body in pool if held_out(body)], options.work / "checkpoint.pt", options)
     write_whole(options.output, quantise(network))
     if options.reference:
         write_whole(options.reference, reference_outputs(network))
