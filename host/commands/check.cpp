@@ -8,6 +8,7 @@
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
+#include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
 
 namespace sinew {
@@ -27,7 +28,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         Anatomy& anatomy = scene.anatomy;
         if (stated) anatomy.plan = Plan::none;
         const Skeleton skeleton =
-            anatomy.plan == Plan::none ? Skeleton{} : fit_body(job.context, body, anatomy, options.body);
+            anatomy.plan == Plan::none ? Skeleton{} : fit_best_hypothesis(job.context, body, anatomy, options.body);
         const AssetSummary inventory = summarize_asset(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         checkup = job.context.stage("audit", [&] {

@@ -59,12 +59,25 @@ JsonMembers diagnosis_members(const Report& report) {
                            {"before", measured(r.before)},
                            {"after", measured(r.after)}});
     }
-    return {{"verdict", verdict_word(diagnosis.verdict)},
-            {"tested", diagnosis.full ? "full" : "coarse"},
-            {"findings", findings},
-            {"repairs", repairs},
-            {"pose_measures", poses},
-            {"joint_measures", joints}};
+    JsonMembers members{{"verdict", verdict_word(diagnosis.verdict)},
+                        {"tested", diagnosis.full ? "full" : "coarse"},
+                        {"findings", findings},
+                        {"repairs", repairs},
+                        {"pose_measures", poses},
+                        {"joint_measures", joints}};
+    if (diagnosis.confidence) {
+        nlohmann::json anatomy;
+        for (const auto& [doubt, value] : diagnosis.anatomy) anatomy[doubt] = measured(value);
+        members.insert(members.begin() + 1, {"confidence", measured(*diagnosis.confidence)});
+        members.emplace_back("anatomy", anatomy);
+    }
+    if (!report.alternatives.empty()) {
+        nlohmann::json alternatives;
+        for (const auto& [plan, up, forward, score] : report.alternatives)
+            alternatives.push_back({{"plan", plan}, {"up", up}, {"forward", forward}, {"score", measured(score)}});
+        members.emplace_back("alternatives", alternatives);
+    }
+    return members;
 }
 
 }  // namespace sinew

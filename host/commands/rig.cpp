@@ -8,6 +8,7 @@
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
 #include "mechanism/mechanism_rig.hpp"
+#include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/fit_model.hpp"
@@ -63,13 +64,14 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     if (!options.control.rest_pose.empty()) {
         fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);
     }
-    SkinningResult skinning =
-        skin_model(context, fitted, options.weights, complete_thresholds(options.proof.thresholds), options.refine);
+    const Thresholds thresholds = complete_thresholds(options.proof.thresholds);
+    SkinningResult skinning = skin_model(context, fitted, options.weights, thresholds, options.refine);
     const Model& model = fitted.model;
     Rig rig = fitted.rig;
     rig.weights = std::move(skinning.weights);
     if (!options.save_skeleton.empty()) job.write_last(options.save_skeleton, skeleton_json(rig));
     if (keep_spring_joints(context, model, options.control.max_joints, rig)) skinning.diagnosis.reset();
+    Diagnosis anatomy = context.stage("tests", [&] { return diagnose_anatomy(fitted.assessment, rig, thresholds); });
 
     const Asset written = context.stage("write", [&] { return with_rig(context, model, rig, job.report.dropped); });
     TestedAsset tested =
@@ -80,7 +82,9 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     job.describe(tested.rig);
     job.report.method = options.weights.method;
     job.report.influences = options.weights.most_influences();
-    job.report.diagnosis = std::move(tested.diagnosis);
+    job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), std::move(anatomy));
+    for (const Hypothesis& rival : fitted.rivals)
+        job.report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
     job.report.repairs = std::move(tested.repairs);
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
     asset = motion::without_controls(asset);

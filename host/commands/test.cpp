@@ -3,9 +3,21 @@
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
 #include "mechanism/mechanism_rig.hpp"
+#include "quality/anatomy/anatomy_findings.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 
 namespace sinew {
+namespace {
+
+/// Empty if the skin is too broken to pose.
+Diagnosis anatomy_of(Context& context, const TestedAsset& tested, const TestOptions& options) {
+    if (tested.rig.axes.empty()) return {};
+    return diagnose_anatomy(assess_stored_rig(context, flatten(context, tested.asset), tested.rig), tested.rig,
+                            complete_thresholds(options.proof.thresholds));
+}
+
+}  // namespace
 
 Report test_rig(const std::filesystem::path& input, const TestOptions& options) {
     Job job("test", input, options.output, options.run, options.files);
@@ -32,7 +44,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         TestedAsset tested = test_and_repair(job.context, model, options.influences, options.proof);
         job.describe(tested.rig);
         job.report.influences = options.influences;
-        job.report.diagnosis = std::move(tested.diagnosis);
+        job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options));
         job.report.repairs = std::move(tested.repairs);
         if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
         if (options.proof.test_clip) tested.asset = with_test_clip(job.context, tested.asset, tested.rig);

@@ -46,6 +46,9 @@ struct Anatomy {
     [[nodiscard]] Plan rigged_plan() const { return plan == Plan::none ? Plan::other : plan; }
 };
 
+/// Completes "it is shaped like", for a creature's plan or `none`.
+std::string likeness_of(Plan plan);
+
 Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume, const Hints& hints = {});
 
 /// Each joint is named for its role; docs/skeletons.md lists them. A thing of plan "none" is rigged as "other".

@@ -1,6 +1,17 @@
 #include "skeleton/fit_model.hpp"
 
 namespace sinew {
+namespace {
+
+Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overrides) {
+    constexpr std::size_t fewest_markers = 6;
+    Stated stated = stated_by(options);
+    stated.joints = overrides.landmarks.pins.size() >= fewest_markers;
+    stated.omissions = !overrides.options.leave_out.empty() || overrides.options.max_joints > 0 || overrides.reference;
+    return stated;
+}
+
+}  // namespace
 
 FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
                       const SkeletonOverrides& overrides) {
@@ -9,8 +20,16 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& options,
     for (const Finding& finding : scene_findings(model.mesh, scene.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    const Skeleton fitted = fit_body(context, scene.body, scene.anatomy, options);
-    return apply_overrides(context, std::move(model), std::move(scene), fitted, overrides);
+    const Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, options);
+    const Prediction prediction = prediction_of(scene.anatomy, scene.body.surface.frame);
+    std::vector<Hypothesis> rivals = rival_hypotheses(scene.body, scene.anatomy);
+    FittedModel fitted = apply_overrides(context, std::move(model), std::move(scene), skeleton, overrides);
+    fitted.rivals = std::move(rivals);
+    fitted.assessment = context.stage("tests", [&] {
+        return assess_skeleton(fitted.model.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction,
+                               fitted.rig, stated_by_user(options, overrides));
+    });
+    return fitted;
 }
 
 }  // namespace sinew

@@ -88,6 +88,10 @@ namespace sinew {
 
 using namespace shape;
 
+std::string likeness_of(Plan plan) {
+    return template_of(plan).likeness;
+}
+
 Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume, const Hints& hints) {
     Anatomy anatomy;
     Labeller labeller(backend, hints.model ? *hints.model : built_in_model(), surface);
@@ -109,7 +113,7 @@ Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume
         anatomy.ranking.push_back({entry.plan, chances[static_cast<std::size_t>(entry.body_class)]});
     }
     std::ranges::stable_sort(anatomy.ranking, std::greater{}, &PlanScore::score);
-    const std::string likeness = template_of(anatomy.ranking[0].plan).likeness;
+    const std::string likeness = likeness_of(anatomy.ranking[0].plan);
     for (PlanScore& rival : std::span(anatomy.ranking).subspan(1)) rival.reason = "it is more like " + likeness;
 
     anatomy.plan = hints.plan.value_or(anatomy.ranking[0].plan);

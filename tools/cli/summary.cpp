@@ -28,7 +28,9 @@ void print_diagnosis(const Diagnosis& diagnosis, bool explained) {
         static_cast<std::size_t>(std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity));
     const std::string verdict = failures > 0 ? "fail, with " + counted(failures, "failure")
                                              : (count > 0 ? "warn, with " + counted(count, "warning") : "pass");
-    print_line("Tested  ", counted(diagnosis.poses.size(), "pose") + ": " + verdict);
+    const std::string confidence =
+        diagnosis.confidence ? fmt::format("; confidence {:.2f}", *diagnosis.confidence) : "";
+    print_line("Tested  ", counted(diagnosis.poses.size(), "pose") + ": " + verdict + confidence);
 }
 
 void summarise(const Report& report) {

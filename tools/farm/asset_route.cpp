@@ -147,6 +147,7 @@ Json result_of_report(const Json& task, const Json& report) {
     result["output"] = task["output"];
     result["plan"] = report["plan"];
     result["joints"] = report["joints"].size();
+    result["confidence"] = report.value("confidence", Json());
     result["failures"] = failures;
     result["warnings"] = findings.size() - failures + warnings.size();
     return result;

@@ -1,5 +1,7 @@
 #include "tools/farm/batch_summary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 #include <tuple>
@@ -16,7 +18,7 @@ constexpr std::size_t max_cards = 5'000, max_printed = 8;
 
 constexpr const char* result_format = "sinew-batch-result/1";
 constexpr std::array result_columns{"input",    "status", "route",  "plan",   "triangles", "joints", "failures",
-                                    "warnings", "reason", "output", "report", "thumbnail", "format"};
+                                    "warnings", "reason", "output", "report", "thumbnail", "format", "confidence"};
 
 constexpr const char* batch_page_head = R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -38,7 +40,7 @@ std::string shown(const Json& value) {
 }
 
 std::string csv_cell(const Json& value) {
-    std::string text = shown(value), cell;
+    std::string text = value.is_null() ? "" : shown(value), cell;
     const std::size_t first = text.find_first_not_of("' ");
     const bool formula = first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string::npos;
     if (formula) text.insert(0, "'");
@@ -72,6 +74,11 @@ std::string name_html(const Json& name) {
     return html;
 }
 
+/// A mechanism has none, and sorts last.
+double confidence_in(const Json& result) {
+    return result["confidence"].is_number() ? result["confidence"].get<double>() : 1;
+}
+
 void write_card(std::ostream& page, Json result) {
     page << "<article class=\"" << html_of(result["status"]) << "\"><h2>" << name_html(result["input"]) << "</h2>";
     if (result["thumbnail"] != "") {
@@ -81,6 +88,7 @@ void write_card(std::ostream& page, Json result) {
     const int failures = result.value("failures", 0), warnings = result.value("warnings", 0);
     if (failures > 0) page << ' ' << tools::counted(failures, "failure") << (warnings > 0 ? "," : "");
     if (warnings > 0) page << ' ' << tools::counted(warnings, "warning");
+    if (result["confidence"].is_number()) page << " · confidence " << fmt::format("{:.2f}", confidence_in(result));
     if (result["output"] != "") {
         page << "</p><p>" << (result["route"] == "test" ? "kept · " : "") << html_of(result["plan"]) << ", "
              << tools::counted(result.value("joints", 0), "joint") << " · <a href=\"" << link_to(result["output"])
@@ -146,12 +154,13 @@ BatchTotals Summary::write(std::span<const BatchAsset> assets, Journal& journal,
     const auto result_of = [&](const BatchAsset& asset) {
         Json result = journal.find(asset.output)["result"];
         result["format"] = result_format;
+        result.emplace("confidence", nullptr);
         return result;
     };
 
     BatchTotals totals{.page = page_};
-    // Its status, its failures and its warnings, so that the worst sorts first; and its place in `assets`.
-    std::vector<std::tuple<std::size_t, int, int, std::size_t>> ranks;
+    // Its status, confidence, failures and warnings, so that the worst sorts first; and its place in `assets`.
+    std::vector<std::tuple<std::size_t, double, int, int, std::size_t>> ranks;
     replace(lines_, [&](std::ostream& lines) {
         for (const BatchAsset& asset : assets) {
             const Json result = result_of(asset);
@@ -159,7 +168,8 @@ BatchTotals Summary::write(std::span<const BatchAsset> assets, Journal& journal,
             const std::size_t status =
                 std::ranges::find(asset_statuses, result.value("status", "")) - asset_statuses.begin();
             ++totals.counts.at(status);
-            ranks.emplace_back(status, -result.value("failures", 0), -result.value("warnings", 0), ranks.size());
+            ranks.emplace_back(status, confidence_in(result), -result.value("failures", 0),
+                               -result.value("warnings", 0), ranks.size());
         }
     });
     replace(table_, [&](std::ostream& table) {
@@ -184,7 +194,7 @@ BatchTotals Summary::write(std::span<const BatchAsset> assets, Journal& journal,
         page << "</p><p>As <a href=\"results" << suffix_ << ".csv\">CSV</a> or <a href=\"results" << suffix_
              << ".jsonl\">JSON lines</a>. To see the rigs move, give this folder to <code>sinew "
                 "view</code>.</p><main>\n";
-        for (const auto& [status, failures, warnings, place] : ranks) {
+        for (const auto& [status, confidence, failures, warnings, place] : ranks) {
             Json result = result_of(assets[place]);
             if (totals.worst.size() < std::min(max_printed, totals.counts[0] + totals.counts[1])) {
                 totals.worst.push_back(assets[place].name + ": " + shown(result["reason"]));

@@ -53,6 +53,7 @@ Json request_in_body(const Request& request) {
 /// What the command would have written; or, if that is no model, printed.
 Response outcome_of(Store& store, Json job) {
     const std::string id = job["id"];
+    const Json report = job["report"].is_string() ? Json::parse(job["report"].get<std::string>()) : Json();
     Response response;
     if (job["ended"].is_null()) {
         response = job_response(std::move(job), true);
@@ -67,6 +68,8 @@ Response outcome_of(Store& store, Json job) {
         response = {.type = json_type, .body = job["report"]};
     }
     response.headers["Sinew-Job"] = id;
+    if (report.contains("verdict")) response.headers["Sinew-Verdict"] = report["verdict"];
+    if (report.contains("confidence")) response.headers["Sinew-Confidence"] = report["confidence"].dump();
     return response;
 }
 

@@ -14,7 +14,23 @@ struct SymptomRow {
     const char *cause, *remedy;
 };
 
+constexpr const char* restate = "Give the right --plan, --up or --forward, or place markers with --landmarks.";
+constexpr const char* move_joints = "Move the joints with --landmarks, or in \"sinew view\".";
+
 constexpr SymptomRow symptom_rows[] = {
+    {"low_confidence", {0.3F, never}, "Rigs with these doubts are often wrong.", restate},
+    {"wrong_plan", {1, 2}, "The skeleton is of another kind of body.", restate},
+    {"wrong_facing", {1, 3}, "The skeleton's front is not the body's.", restate},
+    {"not_upright", {1, 3}, "The skeleton's top is not the body's.", restate},
+    {"missing_limb", {0, 1}, "The limb was not found, or its bones were deleted.", "Add it with --landmarks."},
+    {"boneless_part", {0.03F, never}, "A limb was missed, or its bones lie elsewhere.", "Add it with --landmarks."},
+    {"misplaced_limb", {0.08F, 0.2F}, "The bones follow something else, such as a held thing.", move_joints},
+    {"unpaired_limbs", {0.5F, never}, "One limb of a pair was cut short or carried too far.", move_joints},
+    {"odd_proportions", {1.1F, never}, "An elbow or a knee is far from the middle of its limb.", move_joints},
+    {"joint_outside", {0.05F, 0.15F}, "The joint was misplaced, or the mesh was moved.", move_joints},
+    {"off_the_floor", {0.3F, never}, "The body is upside down, or its legs are not the true ones.", restate},
+    {"idle_limb", {0.6F, never}, "The bones are not in the limb, or were not bound.", move_joints},
+    {"foreign_skin", {0.6F, never}, "The limb's bones lie elsewhere, or its weights are another's.", move_joints},
     {"missing_joint",
      {0, 0},
      "Bones were deleted after the skin was bound.",

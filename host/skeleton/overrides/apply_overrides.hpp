@@ -8,6 +8,8 @@
 #include "io/model.hpp"
 #include "sinew/control.hpp"
 #include "skeleton/overrides/part_chain.hpp"
+#include "skeleton/plausibility/assessment.hpp"
+#include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
 
 namespace sinew {
@@ -33,6 +35,9 @@ struct FittedModel {
     bool cut = false;  ///< Fused limbs were cut free.
     /// The points of each rigid part, once the model has moved from where its selector finds it.
     std::map<std::string, std::vector<std::uint32_t>> moved_parts;
+
+    Assessment assessment;  ///< Of the skeleton, in the pose in which the model came.
+    std::vector<Hypothesis> rivals;
 };
 
 /// `fitted` is in the body's space. Cutting limbs free replaces the model and the body.

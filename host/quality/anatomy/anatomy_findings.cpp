@@ -1,0 +1,120 @@
+#include "quality/anatomy/anatomy_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/rotation.hpp"
+#include "quality/pose_test/thresholds.hpp"
+#include "rig/figure_joints.hpp"
+#include "skeleton/plausibility/confidence.hpp"
+
+namespace sinew {
+namespace {
+
+std::string doubt_sentence(Doubt doubt, const DoubtMeasure& measure) {
+    const std::string& subject = measure.subject;
+    const float percent = 100 * measure.value, factor = std::exp(measure.value);
+    switch (doubt) {
+        case Doubt::wrong_plan:
+            return fmt::format("The body looks like {}.", subject);
+        case Doubt::wrong_facing:
+            return fmt::format("The body seems to face {}.", subject);
+        case Doubt::not_upright:
+            return "The body seems to lie on its side or stand on its head.";
+        case Doubt::unfamiliar_shape:
+            return "The parts of the body are hard to tell apart.";
+        case Doubt::unsteady_joints:
+            return fmt::format("It is unclear where the joints of the {} are.", subject);
+        case Doubt::misplaced_limb:
+            return fmt::format("The bones of the {} run {:.0f}% of the body's length from that limb.", subject,
+                               percent);
+        case Doubt::boneless_part:
+            return fmt::format("{:.0f}% of the skin looks like an arm or a leg, and has no bone near it.", percent);
+        case Doubt::missing_limb:
+            return fmt::format("There are no bones for the {}.", subject);
+        case Doubt::unpaired_limbs:
+            return fmt::format("The {} is {:.0f}% as long as the other.", subject, 100 / factor);
+        case Doubt::odd_proportions:
+            return fmt::format("One bone of the {} is {:.1f} times as long as the next.", subject, factor);
+        case Doubt::joint_outside:
+            return fmt::format("The joint is outside the body, by {:.0f}% of the body's length.", percent);
+        case Doubt::off_the_floor:
+            return fmt::format("{:.0f}% of the body lies below its feet.", percent);
+        case Doubt::asymmetry:
+            return "The two sides of the body differ, as in a strong pose.";
+        case Doubt::idle_limb:
+            return fmt::format("The bones of the {} move almost no skin.", subject);
+        case Doubt::foreign_skin:
+            return fmt::format("{:.0f}% of the skin of the {} follows other bones.", percent, subject);
+    }
+    return "";
+}
+
+RigFinding located(RigFinding finding, const DoubtMeasure& measure, const Rig& rig) {
+    const int joint = joint_with_role(rig.skeleton, measure.role);
+    finding.joint = rig.skeleton.joints[joint >= 0 ? joint : std::max(rig.find(BodyPart::hips), 0)].name;
+    finding.position = measure.position;
+    return finding;
+}
+
+}  // namespace
+
+Diagnosis diagnose_anatomy(const Assessment& assessment, const Rig& rig, const Thresholds& thresholds) {
+    Doubts doubts = assessment.doubts;
+    add_skin_doubts(assessment.skin, rig, doubts);
+    const float confidence = confidence_of(doubts);
+    Diagnosis diagnosis{.confidence = confidence};
+    std::vector<RigFinding>& findings = diagnosis.findings;
+    for (std::size_t k = 0; k < doubt_names.size(); ++k) {
+        const DoubtMeasure& measure = doubts.measures[k];
+        diagnosis.anatomy[doubt_names[k]] = measure.value;
+        // Some doubts are no fault in themselves, and only lower the confidence.
+        if (!thresholds.contains(doubt_names[k])) continue;
+        if (std::optional<RigFinding> finding = threshold_finding(thresholds, doubt_names[k], measure.value)) {
+            finding->description = doubt_sentence(static_cast<Doubt>(k), measure);
+            findings.push_back(located(std::move(*finding), measure, rig));
+        }
+    }
+    if (std::optional<RigFinding> finding = threshold_finding(thresholds, "low_confidence", 1 - confidence)) {
+        const Doubt chief = chief_doubt(doubts);
+        finding->description = fmt::format("The chance that the skeleton is right is {:.0f}%. {}", 100 * confidence,
+                                           doubt_sentence(chief, doubts[chief]));
+        findings.push_back(located(std::move(*finding), doubts[chief], rig));
+    }
+    set_verdict(diagnosis);
+    return diagnosis;
+}
+
+Diagnosis with_anatomy(Diagnosis deformation, Diagnosis anatomy) {
+    deformation.findings.insert(deformation.findings.begin(), anatomy.findings.begin(), anatomy.findings.end());
+    deformation.confidence = anatomy.confidence;
+    deformation.anatomy = std::move(anatomy.anatomy);
+    set_verdict(deformation);
+    return deformation;
+}
+
+Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig) {
+    std::vector<bool> figure;
+    for (const Owner owner : point_owners(rig.skeleton, rig.weights)) figure.push_back(owner == lead_owner);
+    if (std::ranges::count(figure, true) == 0) figure.clear();
+    const VoxelizedMesh body = weld_and_voxelize(context, mesh, figure);
+    const Quat to_body = inverse(body.surface.frame.orientation);
+    const Anatomy anatomy = context.stage("recognise", [&] {
+        return recognise(*context.backend, body.surface, body.volume,
+                         {.up = rotate(to_body, rig.up), .forward = rotate(to_body, rig.forward)});
+    });
+    // Roles that were not in sinew's notes come from an artist's names or hierarchy.
+    const bool by_artist = rig.source != RoleSource::notes;
+    Assessment assessment = assess_skeleton(mesh, figure, body, prediction_of(anatomy, body.surface.frame), rig,
+                                            {.plan = by_artist, .up = by_artist, .forward = by_artist});
+    if (by_artist && (rig.plan == Plan::other || !is_creature(rig.plan))) {
+        // Its bones were not understood, which is no fault of theirs.
+        for (const Doubt doubt : {Doubt::wrong_plan, Doubt::wrong_facing, Doubt::not_upright})
+            assessment.doubts.clear(doubt);
+    }
+    return assessment;
+}
+
+}  // namespace sinew

@@ -1,0 +1,194 @@
+#include "skeleton/plausibility/skeleton_doubts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "core/rotation.hpp"
+#include "core/smoothstep.hpp"
+#include "skeleton/plausibility/main_limbs.hpp"
+
+namespace sinew {
+namespace {
+
+using shape::LimbKind;
+using shape::TokenLabel;
+
+/// The negative logarithm of a chance. A person's word multiplies its odds, as if it were wrong once in twenty times.
+float surprise(float chance, bool stated) {
+    constexpr float stated_odds = 20, least_chance = 1e-6F;
+    const float for_it = std::max(chance, least_chance) * (stated ? stated_odds : 1);
+    return std::log1p(std::max(1 - chance, 0.0F) / for_it);
+}
+
+float distance_to_bones(Vec3 point, std::span<const BoneSegment> bones) {
+    float least = Box::far;
+    for (const BoneSegment& bone : bones)
+        least = std::min(least, squared_length(point - nearest_on_segment(point, bone.from, bone.to)));
+    return std::sqrt(least);
+}
+
+void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Vec3 centre, Doubts& doubts) {
+    const auto own = std::ranges::find(prediction.plans, rig.plan, &PlanScore::plan);
+    const Plan rival = prediction.plans[own == prediction.plans.begin() ? 1 : 0].plan;
+    doubts.raise(Doubt::wrong_plan, {surprise(own->score, stated.plan), likeness_of(rival), "", centre});
+
+    const auto& views = prediction.views;
+    const float upright = views[0] + views[1] + views[2] + views[3];
+    constexpr std::array turns{"to its left", "the other way", "to its right"};
+    const char* turn = turns[std::max_element(&views[1], &views[4]) - &views[1]];
+    doubts.raise(Doubt::not_upright, {surprise(upright, stated.up), "", "", centre});
+    // Any side of an octopus or a jellyfish will do for its front.
+    if (rig.plan != Plan::octopod && upright > 0)
+        doubts.raise(Doubt::wrong_facing, {surprise(views[0] / upright, stated.forward), turn, "", centre});
+    if (stated.joints) return;
+
+    float unsure = 0;
+    for (const TokenLabel& token : prediction.tokens) unsure += 1 - std::ranges::max(token.chances);
+    // The network names no parts of the other plans.
+    if (!main_limbs(rig).empty())
+        doubts.raise(Doubt::unfamiliar_shape, {unsure / static_cast<float>(prediction.tokens.size()), "", "", centre});
+}
+
+/// The network's keypoints on an animal's leg are not its joints, so they are compared with the bones as lines.
+void judge_courses(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
+    const std::vector<BoneSegment> bones = bone_segments(rig);
+    for (const MainLimb& limb : main_limbs(rig)) {
+        if (!limb.present()) continue;
+        const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
+        std::vector<BoneSegment> own = bones;
+        std::erase_if(own, [&](const BoneSegment& bone) { return !carried[bone.joint]; });
+        if (own.empty()) continue;
+        const shape::LimbLabel& label = prediction.limb(limb.kind, limb.side);
+        const float gap = (distance_to_bones(label.joints[1], own) + distance_to_bones(label.joints[2], own)) / 2;
+        const Vec3 middle = rig.position(limb.joints[1]);
+        doubts.raise(Doubt::misplaced_limb, {gap / body_length, limb.name, limb.roles[1].text(), middle});
+        doubts.raise(Doubt::unsteady_joints, {label.spread, limb.name, limb.roles[1].text(), middle});
+    }
+}
+
+void judge_coverage(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
+    // Body lengths from the nearest bone: a stout limb's skin, and skin that no limb's bone could be inside.
+    constexpr float near = 0.08F, far = 0.16F;
+    const std::vector<BoneSegment> bones = bone_segments(rig);
+    DoubtMeasure measure;
+    float worst = 0;
+    for (const TokenLabel& token : prediction.tokens) {
+        // A wing's membrane is far from its bones.
+        const float on_limb = std::accumulate(&token.chances[TokenLabel::limb_part(LimbKind::leg, 0, 0)],
+                                              &token.chances[TokenLabel::limb_part(LimbKind::wing, 0, 0)], 0.0F);
+        if (on_limb < 0.5F) continue;
+        const float bare = on_limb * smoothstep(distance_to_bones(token.position, bones) / body_length, near, far);
+        measure.value += bare / static_cast<float>(prediction.tokens.size());
+        if (bare > worst) std::tie(worst, measure.position) = std::pair(bare, token.position);
+    }
+    doubts.raise(Doubt::boneless_part, measure);
+}
+
+void judge_limb_count(const Rig& rig, Vec3 centre, Doubts& doubts) {
+    DoubtMeasure missing{.position = centre};
+    for (const MainLimb& limb : main_limbs(rig)) {
+        if (limb.present()) continue;
+        missing.subject += (missing.value > 0 ? " or the " : "") + limb.name;
+        ++missing.value;
+    }
+    if (rig.plan == Plan::hexapod || rig.plan == Plan::octopod) {
+        const auto legs = std::ranges::count_if(rig.skeleton.joints, [](const Joint& joint) {
+            const Role role = role_of(joint);
+            return role.number == 1 && role.is(BodyPart::leg, BodyPart::claw, BodyPart::tentacle, BodyPart::limb);
+        });
+        // Artists often give such a body fewer legs than nature does.
+        constexpr int fewest_legs = 4;
+        missing = {static_cast<float>(fewest_legs - legs), "legs, or some of them", "", centre};
+    }
+    doubts.raise(Doubt::missing_limb, missing);
+}
+
+float log_ratio(float a, float b, float least) {
+    return std::abs(std::log(std::max(a, least) / std::max(b, least)));
+}
+
+void judge_proportions(const Rig& rig, float body_length, Doubts& doubts) {
+    const float least = 0.02F * body_length;  // Shorter bones are within the error of placing their ends.
+    const auto span = [&](const MainLimb& limb, std::size_t bone) {
+        return limb.joints[bone + 1] < 0
+                   ? 0
+                   : distance(rig.position(limb.joints[bone]), rig.position(limb.joints[bone + 1]));
+    };
+    const std::vector<MainLimb> limbs = main_limbs(rig);
+    for (std::size_t k = 0; k < limbs.size(); ++k) {
+        const MainLimb &limb = limbs[k], &twin = limbs[k ^ 1U];
+        if (!limb.present()) continue;
+        DoubtMeasure measure{0, limb.name, limb.roles[1].text(), rig.position(limb.joints[1])};
+        if (rig.plan == Plan::biped && limb.joints[2] >= 0) {
+            measure.value = log_ratio(span(limb, 0), span(limb, 1), least);
+            doubts.raise(Doubt::odd_proportions, measure);
+        }
+        const float own = span(limb, 0) + span(limb, 1);
+        if (!twin.present() || own > span(twin, 0) + span(twin, 1)) continue;
+        measure.value = log_ratio(own, span(twin, 0) + span(twin, 1), least);
+        doubts.raise(Doubt::unpaired_limbs, measure);
+    }
+}
+
+void judge_containment(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
+    using enum BodyPart;
+    const Volume& volume = body.volume;
+    for (const Joint& joint : rig.skeleton.joints) {
+        if (!role_of(joint).is(spine, neck, head, upper_arm, forearm, hand, thigh, shin, foot, leg)) continue;
+        const Vec3 at = body.surface.frame.to_body(joint.position);
+        if (volume.voxel_holding(at) != no_voxel) continue;
+        const float gap = distance(at, volume.centre(volume.nearest_voxel(at)));
+        doubts.raise(Doubt::joint_outside, {gap, joint.name, joint.role, joint.position});
+    }
+}
+
+/// One foot may be raised, and a tail or a staff may reach lower than the feet, so the measure is the share of the
+/// body that lies below its lowest leg bone.
+void judge_footing(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
+    if (rig.plan != Plan::biped && rig.plan != Plan::quadruped) return;
+    const std::vector<BoneSegment> bones = bone_segments(rig);
+    DoubtMeasure measure;
+    for (const MainLimb& limb : main_limbs(rig)) {
+        if (!limb.present() || (rig.plan == Plan::biped && limb.kind != LimbKind::leg)) continue;
+        const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
+        for (const BoneSegment& bone : bones) {
+            if (carried[bone.joint] && (measure.role.empty() || dot(bone.to - measure.position, rig.up) < 0))
+                measure = {0, limb.name, limb.roles[1].text(), bone.to};
+        }
+    }
+    if (measure.role.empty()) return;
+    constexpr float sole = 0.05F;  // Body lengths below the lowest bone.
+    constexpr std::uint32_t most_voxels = 1000;
+    const BodyFrame& frame = body.surface.frame;
+    const Vec3 up = rotate(inverse(frame.orientation), rig.up);
+    const float floor = dot(frame.to_body(measure.position), up) - sole;
+    const auto count = static_cast<std::uint32_t>(body.volume.cells.size());
+    float seen = 0;
+    for (std::uint32_t voxel = 0; voxel < count; voxel += count / most_voxels + 1, ++seen)
+        measure.value += dot(body.volume.centre(voxel), up) < floor ? 1 : 0;
+    measure.value /= seen;
+    doubts.raise(Doubt::off_the_floor, measure);
+}
+
+}  // namespace
+
+Doubts skeleton_doubts(const VoxelizedMesh& body, const Prediction& prediction, const Rig& rig, Stated stated) {
+    const BodyFrame& frame = body.surface.frame;
+    const Vec3 centre = frame.to_world(body.surface.box.centre());
+    Doubts doubts;
+    judge_whole(prediction, rig, stated, centre, doubts);
+    if (!stated.joints) {
+        judge_courses(prediction, rig, frame.length, doubts);
+        if (!stated.omissions) judge_coverage(prediction, rig, frame.length, doubts);
+        doubts.raise(Doubt::asymmetry, {1 - body.surface.symmetry, "", "", centre});
+    }
+    if (!stated.omissions) judge_limb_count(rig, centre, doubts);
+    judge_proportions(rig, frame.length, doubts);
+    judge_containment(body, rig, doubts);
+    judge_footing(body, rig, doubts);
+    return doubts;
+}
+
+}  // namespace sinew

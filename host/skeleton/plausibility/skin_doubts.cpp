@@ -1,0 +1,98 @@
+#include "skeleton/plausibility/skin_doubts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "skeleton/plausibility/main_limbs.hpp"
+
+namespace sinew {
+namespace {
+
+/// The R2 sequence (Roberts 2018), folded into a triangle.
+Vec3 spread_barycentric(std::size_t index) {
+    const auto u = static_cast<float>(std::fmod(0.5 + 0.7548776662 * static_cast<double>(index), 1.0));
+    const auto v = static_cast<float>(std::fmod(0.5 + 0.5698402910 * static_cast<double>(index), 1.0));
+    return u + v > 1 ? Vec3{1 - u, 1 - v, u + v - 1} : Vec3{u, v, 1 - u - v};
+}
+
+std::vector<SkinSamples::Sample> even_samples(const Mesh& mesh, const std::vector<bool>& figure) {
+    constexpr double count = 2048;  // A limb with a five-hundredth of the skin still has a few.
+    std::vector<float> areas(mesh.triangles.size());
+    double total = 0;
+    for (std::size_t k = 0; k < areas.size(); ++k) {
+        const auto [a, b, c] = mesh.triangles[k];
+        if (!figure.empty() && !figure[a]) continue;
+        total += areas[k] = length(cross(mesh.points[b] - mesh.points[a], mesh.points[c] - mesh.points[a]));
+    }
+    std::vector<SkinSamples::Sample> samples;
+    if (!std::isnormal(total)) return samples;
+    double owed = 0.5;
+    for (std::size_t k = 0; k < areas.size(); ++k) {
+        for (owed += areas[k] * (count / total); owed >= 1; --owed)
+            samples.push_back({mesh.triangles[k], spread_barycentric(samples.size())});
+    }
+    return samples;
+}
+
+/// The sample's weight on the marked joints.
+float weight_on(const std::vector<bool>& marked, const Weights& weights, const SkinSamples::Sample& sample) {
+    const auto at_point = [&](std::size_t point) {
+        float sum = 0;
+        for (std::size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot)
+            sum += marked[weights.joints[slot]] ? weights.values[slot] : 0;
+        return sum;
+    };
+    const auto [a, b, c] = sample.triangle;
+    return dot(sample.barycentric, {at_point(a), at_point(b), at_point(c)});
+}
+
+}  // namespace
+
+SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::span<const shape::TokenLabel> tokens) {
+    constexpr float sure = 0.7F;
+    SkinSamples skin{even_samples(mesh, figure)};
+    std::vector<Vec3> points;
+    for (const auto& [t, share] : skin.samples)
+        points.push_back(mesh.points[t.a] * share.x + mesh.points[t.b] * share.y + mesh.points[t.c] * share.z);
+    if (points.empty()) return skin;
+    for (const shape::TokenLabel& token : tokens) {
+        for (const shape::LimbKind kind : {shape::LimbKind::leg, shape::LimbKind::arm}) {
+            for (std::size_t side = 0; side < 2; ++side) {
+                const std::size_t middle = shape::TokenLabel::limb_part(kind, side, 1);
+                if (token.chances[middle] + token.chances[middle + 1] < sure) continue;
+                const auto nearest = std::ranges::min_element(
+                    points, {}, [&](Vec3 point) { return squared_length(point - token.position); });
+                skin.on_limbs.push_back({static_cast<std::size_t>(nearest - points.begin()), kind, side});
+            }
+        }
+    }
+    return skin;
+}
+
+void add_skin_doubts(const SkinSamples& skin, const Rig& rig, Doubts& doubts) {
+    constexpr float ample_share = 0.005F;  // Of the skin, beyond a knee or an elbow.
+    constexpr float prior_samples = 2;     // Counted as following the limb, so that one stray label says little.
+    if (skin.samples.empty()) return;
+    for (const MainLimb& limb : main_limbs(rig)) {
+        if (!limb.present()) continue;
+        DoubtMeasure measure{0, limb.name, limb.roles[1].text(), rig.position(limb.joints[1])};
+        const std::vector<bool> whole = carried_by(rig, limb.joints[0]), outer = carried_by(rig, limb.joints[1]);
+
+        float moved = 0;
+        for (const SkinSamples::Sample& sample : skin.samples) moved += weight_on(outer, rig.weights, sample);
+        measure.value = 1 - moved / static_cast<float>(skin.samples.size()) / ample_share;
+        // A bird's legs may be twigs.
+        if (rig.plan != Plan::avian) doubts.raise(Doubt::idle_limb, measure);
+
+        float foreign = 0, count = prior_samples;
+        for (const SkinSamples::OnLimb& on : skin.on_limbs) {
+            if (on.kind != limb.kind || on.side != limb.side) continue;
+            foreign += 1 - weight_on(whole, rig.weights, skin.samples[on.sample]);
+            ++count;
+        }
+        measure.value = foreign / count;
+        doubts.raise(Doubt::foreign_skin, measure);
+    }
+}
+
+}  // namespace sinew
