@@ -75,6 +75,8 @@ JsonMembers diagnosis_members(const Report& report) {
         nlohmann::json alternatives;
         for (const auto& [plan, up, forward, score] : report.alternatives)
             alternatives.push_back({{"plan", plan}, {"up", up}, {"forward", forward}, {"score", measured(score)}});
+        members.emplace_back("up", report.up);
+        members.emplace_back("forward", report.forward);
         members.emplace_back("alternatives", alternatives);
     }
     return members;

@@ -83,6 +83,8 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     job.report.method = options.weights.method;
     job.report.influences = options.weights.most_influences();
     job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), std::move(anatomy));
+    job.report.up = axis_name(fitted.stance.up);
+    job.report.forward = axis_name(fitted.stance.forward);
     for (const Hypothesis& rival : fitted.rivals)
         job.report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
     job.report.repairs = std::move(tested.repairs);

@@ -45,6 +45,7 @@ struct Report {
     std::vector<std::string> changes;    ///< What the profile and the placing changed, in whole sentences.
     std::optional<Diagnosis> diagnosis;  ///< Of a job that tests its rig.
     std::vector<RepairOutcome> repairs;
+    std::string up, forward;  ///< Of `rig`: the axes of the input along which the creature stands and faces.
     std::vector<Alternative> alternatives;  ///< Of `rig`, the likeliest first.
     std::optional<PrintMeasures> print;     ///< Of the print profiles.
 

@@ -9,13 +9,6 @@
 namespace sinew {
 namespace {
 
-/// Of the coordinate axis nearest to it.
-std::string axis_name(Vec3 direction) {
-    const std::array parts{direction.x, direction.y, direction.z};
-    const auto* const longest = std::ranges::max_element(parts, {}, [](float part) { return std::abs(part); });
-    return {*longest < 0 ? '-' : '+', "xyz"[longest - parts.begin()]};
-}
-
 float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, const Skeleton& skeleton, Stated stated) {
     const BodyFrame& frame = body.surface.frame;
     const Rig rig{.skeleton = frame.to_world(skeleton),
@@ -26,6 +19,12 @@ float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, con
 }
 
 }  // namespace
+
+std::string axis_name(Vec3 direction) {
+    const std::array parts{direction.x, direction.y, direction.z};
+    const auto* const longest = std::ranges::max_element(parts, {}, [](float part) { return std::abs(part); });
+    return {*longest < 0 ? '-' : '+', "xyz"[longest - parts.begin()]};
+}
 
 std::vector<Hypothesis> rival_hypotheses(const VoxelizedMesh& body, const Anatomy& anatomy) {
     constexpr std::size_t most_rivals = 4;
