@@ -15,8 +15,8 @@ struct Solid {
 struct Solution {
     virtual ~Solution() = default;
 };
-struct Interpolation {
-    virtual ~Interpolation() = default;
+struct Upsampling {
+    virtual ~Upsampling() = default;
 };
 
 struct PointNetwork;
