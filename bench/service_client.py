@@ -35,9 +35,9 @@ class Client:
 class Service:
     """Its data and its log go in `folder`."""
 
-    def __init__(self, build: Path, folder: Path, *words: str, **more: Any) -> None:  # noqa: ANN401
+    def __init__(self, build: Path, folder: Path, *words: str, backend: str = "cpu", **more: Any) -> None:  # noqa: ANN401
         self.data, self.log = folder / "data", folder / "log.jsonl"
-        command: list[str | Path] = [build / "sinew", "serve", "--port", "0", "--backend", "cpu", "--data", self.data]
+        command: list[str | Path] = [build / "sinew", "serve", "--port", "0", "--backend", backend, "--data", self.data]
         with self.log.open("w") as log:
             self.process = subprocess.Popen([*command, *words], stderr=log, **more)
         while not (listening := self.events("listening")):

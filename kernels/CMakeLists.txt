@@ -1,10 +1,12 @@
 find_package(TBB REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_path(SINEW_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 sinew_layer(sinew_kernels
     SOURCES argument_checks.cpp backend_choice.cpp cpu_backend.cpp cuda_loader.cpp parallel.cpp simd_loops.cpp
             voxelize/cpu.cpp distance/cpu.cpp geodesic/cpu.cpp solve/cpu.cpp solve/factor.cpp skin/cpu.cpp
-    PRIVATE TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})
+            sharing/card_link.cpp sharing/card_owner.cpp sharing/channel.cpp sharing/remote_backend.cpp
+    PRIVATE Boost::headers TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})
 target_include_directories(sinew_kernels SYSTEM PRIVATE ${SINEW_HIGHWAY_INCLUDE_DIR})
 
 # AVX-512, AVX2 and the platform's baseline. The loops keep vectors in arrays, so they need vectors of a known size.

@@ -1,8 +1,13 @@
 #include "kernels/cuda_loader.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
-#include "kernels/cuda_module.hpp"
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <thread>
+
 #include "kernels/parallel.hpp"
 #include "kernels/simd_loops.hpp"
 #include "sinew/error.hpp"
@@ -16,6 +21,9 @@ constexpr int capability_major = 75, capability_minor = 76, has_memory_pools = 1
 
 /// CUDA 12, and compute capability 7.5, the oldest that CUDA 13 compiles for.
 constexpr int oldest_driver = 12000, oldest_capability = 75;
+
+/// Only the first start in a process takes any time.
+std::atomic<double> seconds_in_driver_start = 0;
 
 [[noreturn]] void refuse_gpu(const std::string& cause, const std::string& remedy) {
     throw Error(ErrorKind::backend, "", cause, remedy + ", or use --backend cpu.");
@@ -38,7 +46,9 @@ public:
         if (version_ < oldest_driver) {
             refuse_gpu("the NVIDIA driver is too old: it supports only CUDA " + version(), "Update it");
         }
+        const auto before = std::chrono::steady_clock::now();
         call("cuInit", 0U);
+        seconds_in_driver_start += std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count();
         int count = 0;
         call("cuDeviceGetCount", &count);
         if (count == 0) refuse_empty();
@@ -94,15 +104,16 @@ private:
     int version_ = 0;
 };
 
-std::string module_beside_library() {
+std::string module_file(const CudaFiles& files) {
+    if (!files.module.empty()) return files.module;
     Dl_info own{};
-    const bool found = dladdr(reinterpret_cast<void*>(&module_beside_library), &own) != 0;
+    const bool found = dladdr(reinterpret_cast<void*>(&module_file), &own) != 0;
     const std::string library = found ? own.dli_fname : "";
     return library.substr(0, library.rfind('/') + 1) + "libsinew_cuda.so";
 }
 
 const CudaModule& load_module(const CudaFiles& files) {
-    const std::string file = files.module.empty() ? module_beside_library() : files.module;
+    const std::string file = module_file(files);
     void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {
         refuse_gpu(std::string("the CUDA module cannot be loaded (") + dlerror() + ")",
@@ -115,6 +126,37 @@ const CudaModule& load_module(const CudaFiles& files) {
     return *entry();
 }
 
+Device examined_card(const Driver& driver, int device) {
+    if (const int count = driver.start(); device < 0 || device >= count) {
+        refuse_gpu("there is no device " + std::to_string(device) + ": the last is " + std::to_string(count - 1),
+                   "Pick one that `sinew devices` lists");
+    }
+    Device card{device};
+    driver.examine(card);
+    return card;
+}
+
+/// The rest of the first line that starts so, or nothing.
+std::string line_after(const char* file, const std::string& start) {
+    std::ifstream lines(file);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with(start)) return line.substr(start.size());
+    }
+    return "";
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend(int device, const CudaFiles& files) {
+    examined_card(Driver(files.driver), device);
+    return load_module(files).open(device);
+}
+
+BackendSource share_cuda_card(int device, const CudaFiles& files) {
+    examined_card(Driver(files.driver), device);
+    return load_module(files).share(device);
+}
+
 /// Calls on our kernels, CUB, cuSPARSE and cuBLAS.
 void self_test(Backend& backend) {
     const std::uint32_t middle = 13;
@@ -125,17 +167,35 @@ void self_test(Backend& backend) {
     }
 }
 
-}  // namespace
+bool has_cuda_module(const CudaFiles& files) {
+    return ::access(module_file(files).c_str(), R_OK) == 0;
+}
 
-std::unique_ptr<Backend> make_cuda_backend(int device, const CudaFiles& files) {
+std::vector<int> supported_cards(const CudaFiles& files) {
     const Driver driver(files.driver);
-    if (const int count = driver.start(); device < 0 || device >= count) {
-        refuse_gpu("there is no device " + std::to_string(device) + ": the last is " + std::to_string(count - 1),
-                   "Pick one that `sinew devices` lists");
+    std::vector<int> numbers;
+    for (int index = 0, count = driver.start(); index < count; ++index) {
+        try {
+            numbers.push_back(examined_card(driver, index).index);
+        } catch (const Error&) {
+            if (numbers.empty() && index + 1 == count) throw;
+        }
     }
-    Device card{device};
-    driver.examine(card);
-    return load_module(files).open(device);
+    return numbers;
+}
+
+std::string card_key(int device, const CudaFiles& files) {
+    const Driver driver(files.driver);
+    const Device card = examined_card(driver, device);
+    static const std::string machine = line_after("/proc/driver/nvidia/version", "NVRM version:") + "; " +
+                                       std::to_string(std::thread::hardware_concurrency()) + " threads of" +
+                                       line_after("/proc/cpuinfo", "model name\t:");
+    return "sinew " SINEW_MODULE_VERSION "; " + card.name + ", " + std::to_string(card.memory_bytes >> 20) +
+           " MiB; CUDA " + driver.version() + machine;
+}
+
+double driver_start_seconds() {
+    return seconds_in_driver_start;
 }
 
 Devices survey_devices(const CudaFiles& files) {

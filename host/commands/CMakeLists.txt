@@ -13,6 +13,8 @@ target_include_directories(sinew_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOUR
 target_link_libraries(sinew_library PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,sinew_commands>)
 target_link_options(sinew_library PRIVATE LINKER:--no-undefined LINKER:--as-needed)
 set_target_properties(sinew_library PROPERTIES
+    # The tools call what no command does, such as the owner of a card.
+    LINK_LIBRARY_OVERRIDE_sinew_kernels WHOLE_ARCHIVE
     OUTPUT_NAME sinew EXPORT_NAME sinew VERSION ${PROJECT_VERSION}
     # Options gain members from one minor version to the next, so programs are compiled again for each.
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -5,6 +5,7 @@
 #include <new>
 #include <string_view>
 
+#include "commands/auto_backend/backend_trial.hpp"
 #include "io/gltf/document.hpp"
 #include "io/output_file.hpp"
 #include "kernels/backend.hpp"
@@ -19,6 +20,13 @@ constexpr std::array<std::pair<std::string_view, float>, 5> stage_starts = {
     {{"weld", 0.15F}, {"voxelize", 0.4F}, {"skeleton", 0.5F}, {"weights", 0.55F}, {"write", 0.85F}}};
 
 }  // namespace
+
+/// Holds the GPU to which a job may move once the size of its work is known.
+class BackendSlot {
+public:
+    bool open = true;
+    std::unique_ptr<Backend> card;
+};
 
 Job::Job(const std::string& command, const std::filesystem::path& input, const std::filesystem::path& output,
          RunOptions run, FileOptions files)
@@ -39,6 +47,8 @@ Report Job::run(const std::function<void()>& work) {
     try {
         if (run_.threads < 0) context.refuse("the number of threads is negative", "Give 0 to use every core.");
         run_on_backend(run_, [&, blank = report](Backend& backend, const std::string& note) {
+            BackendSlot slot{.open = note.empty()};
+            backend_ = &slot;
             report = blank;
             report.backend = backend.name();
             report.backend_note = note;
@@ -100,6 +110,11 @@ Model Job::read_input() {
 void Job::will_work_on(const Mesh& mesh) {
     report.vertices = mesh.points.size();
     report.triangles = mesh.triangles.size();
+    if (!std::exchange(backend_->open, false)) return;
+    backend_->card = trusted_card(run_, report.triangles);
+    if (!backend_->card) return;
+    context.backend = backend_->card.get();
+    report.backend = context.backend->name();
 }
 
 void Job::with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work) {

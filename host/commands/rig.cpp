@@ -1,6 +1,7 @@
 #include "sinew/rig.hpp"
 
 #include "animation/ik/ik_controls.hpp"
+#include "commands/auto_backend/backend_trial.hpp"
 #include "commands/clip_requests.hpp"
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
@@ -55,6 +56,14 @@ void animate_and_write(Job& job, Asset asset, const ClipOptions& options) {
         job.report.clips = animated.clips;
     }
     job.write_output([&] { return asset; });
+}
+
+/// The stages that use the backend, for a trial of it.
+Rig plain_rig(Context& context, const Model& model, const RigOptions& options) {
+    const FittedModel fitted = fit_model(context, model, options.body, options.force, {});
+    Rig rig = fitted.rig;
+    rig.weights = skin_model(context, fitted, {}, complete_thresholds({}), options.refine).weights;
+    return rig;
 }
 
 void rig_creature(Job& job, Model input, const RigOptions& options, const SkeletonOverrides& overrides) {
@@ -129,6 +138,10 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (!options.replace) refuse_skinned(context, model.asset);
         model.asset = without_correctives(context, model.asset, job.report.dropped);
         if (mechanical) return rig_mechanism(job, std::move(model), options);
+        if (job.report.backend_note.empty()) {
+            try_card_if_due(context, options.run, model.mesh.triangles.size(),
+                            [&](Context& trial) { return plain_rig(trial, model, options); });
+        }
         rig_creature(job, std::move(model), options, overrides);
     });
 }

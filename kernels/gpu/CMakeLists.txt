@@ -1,6 +1,6 @@
 # libsinew_cuda.so, which the library loads once it has found a GPU.
 option(SINEW_CUDA "Build the CUDA module, if the CUDA Toolkit is installed" ON)
-set(SINEW_CUDA_ARCH sm_75 CACHE STRING "nvcc's -arch. Newer cards compile sm_75 on first use; a release has all-major")
+set(SINEW_CUDA_ARCH release CACHE STRING "The GPUs to compile for: release, or a value of nvcc's -arch")
 if(NOT SINEW_CUDA)
     return()
 endif()
@@ -10,9 +10,23 @@ if(NOT (CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE AND TARGET CUDA::cubla
     return()
 endif()
 
+if(SINEW_CUDA_ARCH STREQUAL release)
+    # Machine code for Ampere (and so Ada), Hopper and both kinds of Blackwell, as far as this Toolkit knows them.
+    # Other cards compile the PTX on first use.
+    execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known_gpus)
+    set(gpu_flags --threads=0 -gencode=arch=compute_75,code=compute_75)
+    foreach(gpu IN ITEMS 80 90 100 120)
+        if(known_gpus MATCHES "sm_${gpu}\n")
+            list(APPEND gpu_flags -gencode=arch=compute_${gpu},code=sm_${gpu})
+        endif()
+    endforeach()
+else()
+    set(gpu_flags -arch=${SINEW_CUDA_ARCH})
+endif()
+
 include(sources.cmake)
 # Contraction is off, as it is on the host.
-set(nvcc_flags -std=c++20 -O1 --fmad=false -arch=${SINEW_CUDA_ARCH} -ccbin=${CMAKE_CXX_COMPILER} --resource-usage
+set(nvcc_flags -std=c++20 -O1 --fmad=false ${gpu_flags} -ccbin=${CMAKE_CXX_COMPILER} --resource-usage
     -Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra,-Wno-missing-field-initializers,-ffp-contract=off
     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include "-DSINEW_MODULE_VERSION=\"${PROJECT_VERSION}\"")
 if(SINEW_WERROR)

@@ -36,6 +36,8 @@ class Steps(InFolder):
         programs = {
             "sinew": bodies.get("sinew", "echo 'cuda: device 1, Card, capability 9.0, 1 MiB: ready' >&2"),
             "libsinew_cuda.so": "",
+            "sinew-creature": "",
+            "gpu-speed": """echo "{\\"card\\": $CUDA_VISIBLE_DEVICES}" >"$2"; echo "$LD_LIBRARY_PATH" """,
             "tests/gpu_conformance": WRITE_RESULT,
             "bench/kernels_bench": bodies.get("bench", WRITE_RESULT),
             "bin/compute-sanitizer": bodies.get("sanitizer", "true"),
@@ -46,18 +48,34 @@ class Steps(InFolder):
             path.write_text(f"#!/bin/sh\n{body}\n")
             path.chmod(0o755)
         script = shutil.copy(SCRIPT, self.folder)
-        return run(script, "--output", self.output, *words, PATH=f"{self.folder}/bin:{os.environ['PATH']}")
+        return run(
+            script,
+            "--output",
+            self.output,
+            *words,
+            PATH=f"{self.folder}/bin:{os.environ['PATH']}",
+            PYTHONPATH=self.folder,
+        )
 
     def test_every_step_goes_into_one_file(self):
+        (self.folder / "nvidia/cublas/lib").mkdir(parents=True)
         self.assertEqual(self.check("--device", "1").returncode, 0)
         result = json.loads(self.output.read_text())
         self.assertEqual((result["format"], result["passed"], result["device"]), ("sinew-gpu-check/1", True, 1))
         self.assertIn("ready", result["devices"])
-        for step in ("conformance", "memcheck", "racecheck", "benchmarks"):
+        for step in ("conformance", "batch", "cold", "memcheck", "racecheck", "benchmarks"):
             self.assertLessEqual({"status", "seconds", "log", "result"}, set(result[step]))
         self.assertEqual(result["conformance"]["result"], {"tests": 1})
         self.assertEqual(result["benchmarks"]["result"], {"benchmarks": []})
         self.assertRegex(result["benchmarks"]["log"], " 1$")
+        self.assertEqual(result["batch"]["result"], {"card": 1})
+        self.assertIn(f":{self.folder}/nvidia/cublas/lib", result["batch"]["log"])
+
+    def test_results_are_written_after_each_step(self):
+        self.check("--device", "1", bench=f'cp "{self.output}" "{self.folder}/early.json"')
+        early = json.loads((self.folder / "early.json").read_text())
+        self.assertEqual((early["finished"], early["passed"], early["racecheck"]["status"]), (False, False, 0))
+        self.assertTrue(json.loads(self.output.read_text())["finished"])
 
     def test_a_finding_or_a_crash_fails_the_check_and_is_kept(self):
         sanitizer = r"""[ "$2" = memcheck ] || { printf 'a "race"\\\n\tin\033 &it'; exit 1; }"""
@@ -86,12 +104,15 @@ class Bundle(InFolder):
         bundle = self.folder / "sinew-gpu-check"
 
         loader = [bundle / "glibc/ld.so", "--library-path", f"{bundle}/glibc:{bundle}:{bundle}/lib"]
-        for program in ["sinew", "libsinew_cuda.so", "tests/gpu_conformance", "bench/kernels_bench"]:
+        for program in ["sinew", "sinew-creature", "libsinew_cuda.so", "tests/gpu_conformance", "bench/kernels_bench"]:
             loaded = re.findall(r"(\S+) => (.*)", run(*loader, "--list", bundle / program).stdout)
             self.assertIn("libc.so.6", dict(loaded))
             for name, path in loaded:
                 self.assertTrue(path.startswith(str(bundle)) or re.match("libcu|libnv", name), f"{program}: {path}")
         self.assertIn("no device", run(*loader, bundle / "tests/gpu_conformance", CUDA_VISIBLE_DEVICES="").stderr)
+
+        own_loader = ["env", "-C", bundle, f"LD_LIBRARY_PATH={loader[2]}", bundle / "glibc/sinew", "--version"]
+        self.assertEqual(run(*own_loader).returncode, 0)
 
         done = run(bundle / "gpu-check", "--output", self.output, CUDA_VISIBLE_DEVICES="")
         self.assertEqual(done.returncode, 2)

@@ -7,4 +7,4 @@ target_link_libraries(sinew_conformance PUBLIC sinew_plain_kernels GTest::gtest)
 target_compile_options(sinew_conformance PRIVATE -O0)
 
 include(plain.cmake)
-sinew_test(kernels_test USES sinew_conformance TBB::tbb)
+sinew_test(kernels_test USES sinew_conformance GTest::gmock TBB::tbb)

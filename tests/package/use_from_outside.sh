@@ -27,7 +27,7 @@ cpack)
 esac
 
 if [[ $1 == fetch ]]; then
-    found=(-DCMAKE_UNITY_BUILD=ON -DSINEW_URL="file://$source_folder")
+    found=(-DCMAKE_UNITY_BUILD=ON -DSINEW_CUDA_ARCH=sm_75 -DSINEW_URL="file://$source_folder")
     found+=(-DSINEW_COMMIT="$(git -C "$source_folder" rev-parse HEAD)")
     program=built/_deps/sinew-build/sinew
 else

@@ -5,6 +5,7 @@ get_target_property(python sinew_python INTERPRETER)
 
 # A wheel takes the options of this build, so that ccache has its objects.
 set(options "-DCMAKE_UNITY_BUILD=${CMAKE_UNITY_BUILD} -DSINEW_WERROR=${SINEW_WERROR} -DSINEW_CUDA=${SINEW_CUDA}")
+string(APPEND options " -DSINEW_CUDA_ARCH=${SINEW_CUDA_ARCH}")
 function(python_test name)
     add_test(NAME ${name} COMMAND ${python} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT

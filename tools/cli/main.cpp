@@ -2,6 +2,7 @@
 #include "tools/cli/heap.hpp"
 #include "tools/cli/progress_bar.hpp"
 #include "tools/farm/asset_route.hpp"
+#include "tools/farm/card_router.hpp"
 #include "tools/farm/relay.hpp"
 #include "tools/farm/worker.hpp"
 #include "tools/server/service_worker.hpp"
@@ -10,12 +11,11 @@ namespace sinew::cli {
 namespace {
 
 /// The life of a pool's worker.
-Status work_for_pool(const std::string& role, const std::string& slot) {
-    if (role == server::service_role) return server::work_for_service(slot);
-    if (role == "relay") return farm::serve_relay(slot);
-    farm::serve_pool([&](const std::string& request, const farm::ProgressCallback& on_progress) {
-        return farm::do_asset(request, std::stoi(slot), on_progress);
-    });
+Status work_for_pool(const std::string& role, const std::string& setting) {
+    if (role == server::service_role) return server::work_for_service(std::stod(setting));
+    if (role == "relay") return farm::serve_relay(setting);
+    if (role == farm::card_role) farm::serve_card(std::stoi(setting));
+    farm::serve_pool(std::stod(setting), farm::do_asset);
     return Status::done;
 }
 

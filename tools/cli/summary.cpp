@@ -117,6 +117,17 @@ void summarise(const Comparison& comparison) {
     }
 }
 
+std::string finding_of(const BackendTrial& trial) {
+    const std::string work = trial.many_jobs ? "in a batch or a service" : "for one large model";
+    const std::string choice = trial.choice.empty() ? "not settled" : trial.choice;
+    if (!trial.agreed) return fmt::format("{}, {}: the GPU's rig differed from the CPU's", work, choice);
+    return fmt::format(
+        "{}, {}: on {} of {} triangles in all the backends agreed, in {:.2f} s on the CPU and {:.2f} s on "
+        "the GPU, after {:.2f} s to start it",
+        work, choice, counted(trial.rigs, "rig"), trial.triangles, trial.cpu_seconds, trial.gpu_seconds,
+        trial.start_seconds);
+}
+
 void summarise(const Devices& devices) {
     print_line("cpu: ", counted(devices.threads, "thread") + ", " + devices.instruction_set);
     if (!devices.driver.empty()) print_line("driver: ", "supports CUDA " + devices.driver);
@@ -125,6 +136,8 @@ void summarise(const Devices& devices) {
         print_line("cuda: ",
                    fmt::format("device {}, {}, capability {}, {} MiB: {}", gpu.index, gpu.name, gpu.capability,
                                gpu.memory_bytes >> 20, gpu.problem.empty() ? "ready" : gpu.problem));
+        if (gpu.problem.empty() && gpu.trials.empty()) print_line("auto: ", "the CPU, until there is work for a trial");
+        for (const BackendTrial& trial : gpu.trials) print_line("auto: ", finding_of(trial));
     }
 }
 

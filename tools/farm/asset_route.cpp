@@ -54,9 +54,9 @@ Json delivery_options(const Json& options) {
 /// One asset's way through the jobs.
 class Route {
 public:
-    Route(const Json& task, int slot) : task_(task), options_(task["options"]), input_(input_of(task)) {
+    Route(const Json& task, CardLink& card)
+        : task_(task), options_(task["options"]), input_(input_of(task)), card_(card) {
         run_["threads"] = task["threads"];
-        if (const Json& devices = task["devices"]; !devices.empty()) run_["device"] = devices[slot % devices.size()];
     }
 
     [[nodiscard]] Survey inspect(const fs::path& model) const {
@@ -120,7 +120,8 @@ private:
         request["command"] = command;
         request[input_key] = text_of(input);
         if (!output.empty()) request["output"] = text_of(output);
-        const options::Result result = tools::run_request(request.dump(), {.many_jobs = true});
+        const options::Result result =
+            tools::run_request(request.dump(), {.many_jobs = task_.value("many_jobs", false), .shared_card = &card_});
         if (const auto* report = std::get_if<Report>(&result)) {
             sources.insert(sources.end(), report->sources.begin(), report->sources.end());
         }
@@ -129,6 +130,7 @@ private:
 
     const Json &task_, &options_;
     fs::path input_;
+    CardLink& card_;
     Json run_;
 };
 
@@ -242,7 +244,7 @@ Json record_of(const Json& task, Route& route, const ProgressCallback& on_progre
         add_sources(record["read"], task, route.sources);
         if (!found.warnings.empty()) record["again"] = "read";
     } catch (const Error& error) {
-        if (is_disk_failure(error) || (error.kind() == ErrorKind::backend && task["devices"].empty())) throw;
+        if (is_disk_failure(error) || error.kind() == ErrorKind::backend) throw;
         clear_staging();
         record["result"] = failed_result(task, error);
         if (has_readable_export(input)) record["result"]["status"] = "skipped";
@@ -260,8 +262,8 @@ Json record_of(const Json& task, Route& route, const ProgressCallback& on_progre
     return record;
 }
 
-Json answer_to(const Json& task, int slot, const ProgressCallback& on_progress) {
-    Route route(task, slot);
+Json answer_to(const Json& task, const ProgressCallback& on_progress, CardLink& card) {
+    Route route(task, card);
     const Json previous = task.value("previous", Json());
     const bool unchanged = is_unchanged(task);
     if (task["mode"] == "verify") return unchanged ? Json() : Json::object();
@@ -277,9 +279,9 @@ Json answer_to(const Json& task, int slot, const ProgressCallback& on_progress) 
 
 }  // namespace
 
-std::string do_asset(const std::string& task_text, int slot, const ProgressCallback& on_progress) {
+std::string do_asset(const std::string& task_text, const ProgressCallback& on_progress, CardLink& card) {
     try {
-        return answer_to(Json::parse(task_text), slot, on_progress).dump();
+        return answer_to(Json::parse(task_text), on_progress, card).dump();
     } catch (const Error& error) {
         return tools::error_reply(error);
     }

@@ -8,8 +8,9 @@
 
 namespace sinew::farm {
 
-/// A task has "root", "name", "folder" and "output" as in batch_assets.hpp; "options" for `rig`; "threads"; "devices",
-/// which the workers take in turn; "previous", a record with the same key, if there is one; and "mode":
+/// A task has "root", "name", "folder" and "output" as in batch_assets.hpp; "options" for `rig`; "threads";
+/// "many_jobs", if the batch is worth a GPU's start; "previous", a record with the same key, if there is one; and
+/// "mode":
 ///
 /// - "work" writes its files in the folder "staging", and replies with a journal record;
 /// - "probe" replies with an empty object, and so does "verify", which only compares the hashes;
@@ -17,7 +18,7 @@ namespace sinew::farm {
 ///
 /// The reply is null if "previous" still holds, and an `error_reply` if the whole batch must stop. The stage of its one
 /// progress report is the record's "read", so that the pool's side has that if the worker dies.
-std::string do_asset(const std::string& task_text, int slot, const ProgressCallback& on_progress);
+std::string do_asset(const std::string& task_text, const ProgressCallback& on_progress, CardLink& card);
 
 /// Whether the task has a "previous", and all that it read and wrote is as it was. This parses none of it.
 bool is_unchanged(const Json& task);

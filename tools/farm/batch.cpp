@@ -9,7 +9,9 @@
 #include <random>
 #include <set>
 #include <sstream>
+#include <utility>
 
+#include "kernels/cuda_loader.hpp"
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
 #include "tools/common/text.hpp"
@@ -36,6 +38,9 @@ void check_shared_options(const BatchOptions& options) {
         fs::temp_directory_path() / ("sinew-" + std::to_string(::getpid()) + "." + options.format);
     request["output"] = text_of(never_written);
     try {
+        tools::check_request(request.dump());
+        // Only its owner may start a card.
+        if (std::exchange(request["backend"], "cpu") == "cuda" && options.remote == nullptr) supported_cards({});
         tools::run_request(request.dump(), {.on_progress = [](const Progress&) { return false; }});
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::cancelled) return;

@@ -15,6 +15,9 @@
 namespace sinew::farm {
 namespace {
 
+/// Fewer are done on the CPU before a GPU has started.
+constexpr std::size_t assets_worth_a_card = 32;
+
 /// The disk reads it while the workers compute.
 void read_ahead(const fs::path& file) {
     const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -49,11 +52,12 @@ void apply_machine_limits(BatchOptions& options) {
     if (options.threads == 0) options.threads = usable_cores();
 }
 
-PoolOptions asset_pool(const BatchOptions& options, int workers) {
+PoolOptions asset_pool(const BatchOptions& options, int workers, const CardRouter& cards) {
     return {.command = {"/proc/self/exe", worker_flag, "assets"},
             .workers = workers,
             .seconds = options.seconds,
-            .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000};
+            .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000,
+            .card_door = cards.door()};
 }
 
 void dispatch(const BatchOptions& options, const AssetTree& tree, const Journal& journal, const Dispatch& calls) {
@@ -65,14 +69,15 @@ void dispatch(const BatchOptions& options, const AssetTree& tree, const Journal&
     common["root"] = text_of(tree.root);
     common["folder"] = text_of(fs::absolute(options.output));
     common["threads"] = options.threads / workers;
-    const bool wants_gpus = remote == nullptr && options.shared.value("backend", "") == "cuda";
-    common["devices"] = wants_gpus ? usable_gpus() : std::vector<int>();
+    common["many_jobs"] = tree.assets.size() >= assets_worth_a_card;
+    const CardRouter cards;
+    if (remote == nullptr && options.shared.value("backend", "") == "cuda") cards.require_card();
 
     std::mutex mutex;
     std::condition_variable arrived;
     std::deque<std::shared_ptr<FinishedAsset>> finished;
     std::optional<WorkerPool> pool;
-    if (remote == nullptr) pool.emplace(asset_pool(options, workers));
+    if (remote == nullptr) pool.emplace(asset_pool(options, workers, cards));
     const auto submit = [&](const std::shared_ptr<FinishedAsset>& ending) {
         const auto on_end = [&, ending](JobResult result) {
             const std::scoped_lock lock(mutex);

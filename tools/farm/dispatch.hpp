@@ -5,6 +5,7 @@
 #include <span>
 
 #include "tools/farm/batch.hpp"
+#include "tools/farm/card_router.hpp"
 #include "tools/farm/worker_pool.hpp"
 
 namespace sinew::farm {
@@ -13,7 +14,7 @@ namespace sinew::farm {
 void apply_machine_limits(BatchOptions& options);
 
 /// For workers that run `do_asset`, under the options' limits.
-PoolOptions asset_pool(const BatchOptions& options, int workers);
+PoolOptions asset_pool(const BatchOptions& options, int workers, const CardRouter& cards);
 
 struct FinishedAsset {
     const BatchAsset* asset = nullptr;

@@ -10,7 +10,6 @@
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
 #include "tools/farm/dispatch.hpp"
-#include "tools/farm/resource_limits.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -43,10 +42,11 @@ tools::Status serve_relay(const std::string& settings_text) {
     BatchOptions options{
         .threads = settings["workers"], .seconds = settings["seconds"], .megabytes = settings["megabytes"]};
     apply_machine_limits(options);
-    std::optional<std::vector<int>> devices;
+    const CardRouter cards;
+    bool has_card = false;
     std::mutex writing;
     std::cin.tie(nullptr);
-    WorkerPool pool(asset_pool(options, options.threads));
+    WorkerPool pool(asset_pool(options, options.threads, cards));
 
     for (std::string line; std::getline(std::cin, line);) {
         const Json message = Json::parse(line);
@@ -71,15 +71,15 @@ tools::Status serve_relay(const std::string& settings_text) {
         };
         try {
             check_machine(settings, task);
+            if (!has_card && task["options"].value("backend", Json()) == "cuda") {
+                cards.require_card();
+                has_card = true;
+            }
         } catch (const Error& error) {
             on_end({Outcome::no_worker, tools::error_reply(error)});
             continue;
         }
         task["threads"] = 1;
-        if (task["options"].value("backend", Json()) == "cuda") {
-            if (!devices) devices = usable_gpus();
-            task["devices"] = *devices;
-        }
         pool.submit({task.dump(), on_end, [read](const Progress& reported) { *read = reported.stage; }});
     }
     return tools::Status::done;

@@ -7,8 +7,6 @@
 #include <fstream>
 #include <thread>
 
-#include "sinew/devices.hpp"
-
 namespace sinew::farm {
 
 ResourceLimits cgroup_limits(const std::filesystem::path& groups, const std::filesystem::path& mounts) {
@@ -49,14 +47,6 @@ int megabytes_for_workers() {
     constexpr std::size_t percent_for_workers = 80;
     const auto fitted = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
     return static_cast<int>(std::min(fitted, cgroup_limits().bytes) / 100'000'000 * percent_for_workers);
-}
-
-std::vector<int> usable_gpus() {
-    std::vector<int> numbers;
-    for (const Device& gpu : find_devices().gpus) {
-        if (gpu.problem.empty()) numbers.push_back(gpu.index);
-    }
-    return numbers;
 }
 
 }  // namespace sinew::farm

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <limits>
-#include <vector>
 
 namespace sinew::farm {
 
@@ -22,8 +21,5 @@ int usable_cores();
 
 /// Most of the memory that the machine, or a container's or a scheduler's limit, allows.
 int megabytes_for_workers();
-
-/// Their numbers, for `RunOptions::device`.
-std::vector<int> usable_gpus();
 
 }  // namespace sinew::farm

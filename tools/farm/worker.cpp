@@ -8,18 +8,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
 
+#include "kernels/sharing/card_link.hpp"
+#include "kernels/sharing/card_owner.hpp"
 #include "tools/farm/farm_files.hpp"
 
 namespace sinew::farm {
 namespace {
 
-constexpr int pool_socket = 3;  ///< In the worker.
+constexpr int pool_socket = 3, door_socket = 4;  ///< In the worker.
+
+/// A card that hangs may take this long, or this share of a job's time, so that the rest is left for the CPU.
+constexpr double most_card_seconds = 60, most_card_share = 1.0 / 3;
 
 /// A frame is its kind, the size of its content, and that.
 constexpr std::size_t frame_head = 1 + sizeof(std::uint64_t);
@@ -61,15 +67,28 @@ Pages pages_of(const std::string& process) {
     return pages;
 }
 
-}  // namespace
-
-void serve_pool(const std::function<std::string(const std::string&, const ProgressCallback&)>& answer) {
-    // If the pool died before this line, the first frame fails.
+void live_for_pool(const char* name) {
+    // If the pool died before this line, its socket says so.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    ::prctl(PR_SET_NAME, "sinew-worker");
+    ::prctl(PR_SET_NAME, name);
     ::fcntl(pool_socket, F_SETFD, FD_CLOEXEC);
     // A scheduler signals every process of a job, and the pool decides what becomes of the work.
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) std::signal(number, SIG_IGN);
+}
+
+}  // namespace
+
+void serve_card(int device) {
+    live_for_pool("sinew-card");
+    sharing::own_card(pool_socket, device);
+}
+
+void serve_pool(double job_seconds,
+                const std::function<std::string(const std::string&, const ProgressCallback&, CardLink&)>& answer) {
+    live_for_pool("sinew-worker");
+    const bool has_door = ::fcntl(door_socket, F_SETFD, FD_CLOEXEC) == 0;
+    CardLink card(has_door ? door_socket : -1,
+                  job_seconds > 0 ? std::min(most_card_seconds, most_card_share * job_seconds) : most_card_seconds);
     // If the machine runs out of memory, the kernel should take a worker and not the pool.
     std::ofstream("/proc/self/oom_score_adj") << 500;
 
@@ -80,7 +99,7 @@ void serve_pool(const std::function<std::string(const std::string&, const Progre
     bool open = send_frame(pool_socket, Frame::ready, "");
     while (open) {
         const std::optional<Frame> frame = take_frame(received);
-        open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, report_progress))
+        open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, report_progress, card))
                      : receive_more(pool_socket, received);
     }
 }
@@ -93,7 +112,7 @@ Progress progress_in(const Frame& frame) {
     return progress;
 }
 
-Worker::Worker(std::vector<std::string> command) {
+Worker::Worker(std::vector<std::string> command, int card_door) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         ending_ = std::generic_category().message(errno);
@@ -105,9 +124,12 @@ Worker::Worker(std::vector<std::string> command) {
 
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
+    // By way of a number that neither socket is about to take.
+    const sharing::Descriptor door(::fcntl(card_door, F_DUPFD_CLOEXEC, door_socket + 1));
     ::posix_spawn_file_actions_adddup2(&actions, ends[1], pool_socket);
+    if (door.number() >= 0) ::posix_spawn_file_actions_adddup2(&actions, door.number(), door_socket);
     // Not every library opens its sockets to close on exec.
-    ::posix_spawn_file_actions_addclosefrom_np(&actions, pool_socket + 1);
+    ::posix_spawn_file_actions_addclosefrom_np(&actions, door.number() >= 0 ? door_socket + 1 : door_socket);
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
     }

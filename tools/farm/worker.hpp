@@ -13,13 +13,18 @@
 
 namespace sinew::farm {
 
-/// `sinew --worker TRADE N` is the Nth worker of a pool.
+/// `sinew --worker ROLE SECONDS` is a worker of a pool whose jobs may take that long, or for 0 any time.
 inline constexpr const char* worker_flag = "--worker";
 
 using ProgressCallback = std::function<bool(const Progress&)>;
 
-/// The whole life of a worker: answers requests until the pool goes, and dies with the pool's process.
-void serve_pool(const std::function<std::string(const std::string&, const ProgressCallback&)>& answer);
+/// The whole life of a worker: answers requests until the pool goes, and dies with the pool's process. Its jobs reach
+/// a GPU only by the link.
+void serve_pool(double job_seconds,
+                const std::function<std::string(const std::string&, const ProgressCallback&, CardLink&)>& answer);
+
+/// The whole life of the process that owns a GPU for a pool.
+[[noreturn]] void serve_card(int device);
 
 struct Frame {
     enum Kind : char { ready = 'H', request = 'Q', progress = 'P', reply = 'R' };
@@ -32,10 +37,13 @@ Progress progress_in(const Frame& frame);
 /// Owns the process, and whatever that starts. It also dies with the thread that started it.
 class Worker {
 public:
-    explicit Worker(std::vector<std::string> command);
+    /// It inherits `card_door`, if that is a socket.
+    explicit Worker(std::vector<std::string> command, int card_door = -1);
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
     ~Worker();
+
+    [[nodiscard]] int socket() const { return socket_; }
 
     void send(const std::string& request) const;
 

@@ -133,8 +133,8 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
                             "Check the limits on processes and open files.", seconds);
             }
             std::vector<std::string> command = options_.command;
-            command.push_back(std::to_string(slot));
-            worker.emplace(command);
+            command.push_back(to_text(options_.seconds));
+            worker.emplace(command, options_.card_door);
         }
         std::optional<Frame> frame = worker->receive(tick_milliseconds);
         const auto now = std::chrono::steady_clock::now();

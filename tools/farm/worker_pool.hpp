@@ -17,13 +17,14 @@
 namespace sinew::farm {
 
 struct PoolOptions {
-    /// A program that calls `serve_pool`. Each worker's number, from 0, is added as a last word.
+    /// A program that calls `serve_pool`. `seconds` is added as a last word.
     std::vector<std::string> command;
     int workers = 1;
     double seconds = 0;  ///< For one job, by the wall clock. 0 sets no limit.
     /// Resident in all workers together; 0 sets no limit. When they pass it, a job that has more than its share is
     /// stopped and later run alone. So a job fails for memory only if it needs more than all of it.
     std::size_t bytes = 0;
+    int card_door = -1;  ///< Of a `CardRouter` that outlives the pool.
 };
 
 enum class Outcome { replied, crashed, out_of_time, out_of_memory, cancelled, no_worker };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/farm/resource_limits.hpp"
 #include "tools/server/service_worker.hpp"
 
 namespace sinew::server {
@@ -21,17 +20,13 @@ JobRecord failure(const Problem& problem) {
 }  // namespace
 
 JobQueue::JobQueue(const ServerOptions& options, Store& store, Monitor& monitor)
-    : options_(options),
-      store_(store),
-      monitor_(monitor),
-      devices_(options.backend == "cuda" ? farm::usable_gpus() : std::vector<int>()) {
-    if (options.backend == "cuda" && devices_.empty()) {
-        throw Error(ErrorKind::backend, "", "there is no GPU that can be used", "\"sinew devices\" says why.");
-    }
+    : options_(options), store_(store), monitor_(monitor) {
+    if (options.backend == "cuda") cards_.require_card();
     pool_.emplace(farm::PoolOptions{.command = {"/proc/self/exe", farm::worker_flag, service_role},
                                     .workers = options.threads,
                                     .seconds = options.job_seconds,
-                                    .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000});
+                                    .bytes = static_cast<std::size_t>(options.megabytes) * 1'000'000,
+                                    .card_door = cards_.door()});
     recover();
     for (int k = 0; k < std::min(options.threads, max_finalizers); ++k)
         finalizers_.emplace_back([this] { finalize_jobs(); });
@@ -106,7 +101,6 @@ void JobQueue::dispatch(const ActiveJobPointer& job) {
     task["folder"] = farm::text_of(store_.versions());
     task["result"] = job->result.id();
     task["needs"] = job->plan.needs;
-    task["devices"] = devices_;
     task["request"] = job->plan.request;
     task["request"]["backend"] = options_.backend;
     // Whole jobs parallelise better than the stages of one, so a job has more threads only when jobs are few.

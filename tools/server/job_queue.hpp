@@ -7,6 +7,7 @@
 #include <memory>
 #include <thread>
 
+#include "tools/farm/card_router.hpp"
 #include "tools/farm/worker_pool.hpp"
 #include "tools/server/job_plan.hpp"
 #include "tools/server/monitor.hpp"
@@ -78,7 +79,7 @@ private:
     const ServerOptions& options_;
     Store& store_;
     Monitor& monitor_;
-    const std::vector<int> devices_;
+    const farm::CardRouter cards_;
 
     std::mutex mutex_;
     std::condition_variable retired_;

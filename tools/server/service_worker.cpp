@@ -18,18 +18,16 @@ std::string on_one_line(std::string_view json) {
     return line;
 }
 
-std::string run_confined(Json task, int slot, const farm::ProgressCallback& on_progress) {
+std::string run_confined(const Json& task, const farm::ProgressCallback& on_progress, CardLink& card) {
     std::string folders = task["result"];
     for (const Json& need : task["needs"]) folders += ":" + need.get<std::string>();
     ::setenv("SINEW_CONFINE", folders.c_str(), 1);
-    if (const Json& devices = task["devices"]; !devices.empty()) {
-        task["request"]["device"] = devices[slot % devices.size()];
-    }
-    const auto result = tools::run_request(task["request"].dump(), {.many_jobs = true, .on_progress = on_progress});
+    const auto result = tools::run_request(task["request"].dump(),
+                                           {.many_jobs = true, .on_progress = on_progress, .shared_card = &card});
     return std::to_string(static_cast<int>(tools::status_of(result))) + on_one_line(tools::json_of(result));
 }
 
-std::string do_task(const std::string& text, int slot, const farm::ProgressCallback& on_progress) {
+std::string do_task(const std::string& text, const farm::ProgressCallback& on_progress, CardLink& card) {
     const Json task = Json::parse(text);
     const fs::path result = farm::path_in(task["result"]);
     try {
@@ -39,7 +37,7 @@ std::string do_task(const std::string& text, int slot, const farm::ProgressCallb
         if (!failure) fs::remove_all(result, failure);
         if (!failure) fs::create_directory(result, failure);
         if (failure) farm::refuse_write(result, failure);
-        if (task.contains("request")) return run_confined(task, slot, on_progress);
+        if (task.contains("request")) return run_confined(task, on_progress, card);
         unpack_archive(farm::path_in(task["archive"]), result, task["bytes"]);
         return "0";
     } catch (const Error& error) {
@@ -49,10 +47,8 @@ std::string do_task(const std::string& text, int slot, const farm::ProgressCallb
 
 }  // namespace
 
-tools::Status work_for_service(const std::string& slot) {
-    farm::serve_pool([number = std::stoi(slot)](const std::string& task, const farm::ProgressCallback& on_progress) {
-        return do_task(task, number, on_progress);
-    });
+tools::Status work_for_service(double job_seconds) {
+    farm::serve_pool(job_seconds, do_task);
     return tools::Status::done;
 }
 

@@ -15,7 +15,7 @@ import subprocess
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._program import PROGRAM
 
@@ -34,8 +34,14 @@ def visible_gpus() -> list[str]:
     return [str(gpu["index"]) for gpu in found["gpus"] if not gpu["problem"]]
 
 
+class Claim(NamedTuple):
+    gpu: str
+    first: bool
+    held: socket.socket
+
+
 @functools.cache
-def claim_gpu() -> tuple[str, socket.socket] | None:
+def claim_gpu() -> Claim | None:
     """A GPU that as few other workers on this machine hold as can be, until this process ends.
 
     A claim is a name among Linux's abstract sockets. Only one process can hold it, the kernel frees it however that
@@ -47,7 +53,7 @@ def claim_gpu() -> tuple[str, socket.socket] | None:
             claim = socket.socket(socket.AF_UNIX)
             try:
                 claim.bind(f"\0sinew-gpu/{turn}/{gpu}")
-                return gpu, claim
+                return Claim(gpu, turn == 0, claim)
             except OSError as error:
                 claim.close()
                 if error.errno != errno.EADDRINUSE:
@@ -60,7 +66,9 @@ class Engine:
 
     def __init__(self, settings: Message) -> None:
         claim = claim_gpu() if settings["claims_gpu"] else None
-        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": claim[0]} if claim else None
+        # Unless a GPU was asked for, a worker that finds them all taken does without.
+        gpu = claim.gpu if claim and (claim.first or settings["backend"] == "cuda") else ""
+        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": gpu} if claim else None
         self.settings = settings
         self.users = 0
         self._waiting: dict[int, Future[Message]] | None = {}
@@ -140,7 +148,7 @@ def do_asset(settings_text: str, task: str) -> Message:
     worker = get_worker()
     settings = json.loads(settings_text)
     # The local cluster's one worker shares out all the GPUs itself.
-    settings["claims_gpu"] = settings["backend"] == "cuda" and not worker.address.startswith("inproc:")
+    settings["claims_gpu"] = settings["backend"] != "cpu" and not worker.address.startswith("inproc:")
     settings["workers"] = worker.state.nthreads
     settings["megabytes"] = settings["megabytes"] or int(
         (worker.memory_manager.memory_limit or 0) * SHARE_OF_MEMORY / 1e6
