@@ -4,7 +4,9 @@
 
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
+#include "io/gltf/skin/moved_joints.hpp"
 #include "io/vrm/rebinding.hpp"
+#include "skinning/joint_moves.hpp"
 #include "skinning/overrides.hpp"
 #include "skinning/repair/driver_updates.hpp"
 #include "skinning/scene_weights.hpp"
@@ -12,6 +14,16 @@
 
 namespace sinew {
 namespace {
+
+/// A helper goes with the joint that it helps.
+std::vector<std::uint16_t> with_their_helpers(const Rig& rig, std::vector<std::uint16_t> joints) {
+    for (const Drive& drive : rig.drives) {
+        if (std::ranges::count(joints, rig.skeleton.joints[drive.joint].parent) > 0 &&
+            std::ranges::count(joints, drive.joint) == 0)
+            joints.push_back(static_cast<std::uint16_t>(drive.joint));
+    }
+    return joints;
+}
 
 Repair repair_of(const Context& context, const Mesh& mesh, const Surface& surface, const Rig& rig,
                  const BindOptions& options) {
@@ -25,18 +37,41 @@ Repair repair_of(const Context& context, const Mesh& mesh, const Surface& surfac
     if (!repair.only.empty() && std::ranges::all_of(repair.only, locked)) {
         context.refuse("every joint that --only names is locked", "Name a joint in --only or in --lock, not both.");
     }
-    // A helper goes with the joint that it helps.
-    for (const Drive& drive : rig.drives) {
-        for (std::vector<std::uint16_t>* named : {&repair.only, &repair.locked_joints}) {
-            if (std::ranges::count(*named, skeleton.joints[drive.joint].parent) > 0 &&
-                std::ranges::count(*named, drive.joint) == 0)
-                named->push_back(static_cast<std::uint16_t>(drive.joint));
-        }
-    }
+    repair.only = with_their_helpers(rig, repair.only);
+    repair.locked_joints = with_their_helpers(rig, repair.locked_joints);
     for (const std::string& part : options.locked_parts) {
         append(repair.locked_points, select_part(context, mesh, surface, part));
     }
     return repair;
+}
+
+/// A model whose own joints have been moved.
+struct MovedModel {
+    Model model;
+    Rig before;  ///< `analysed`.
+    std::vector<Vec3> shifts;
+};
+
+MovedModel moved_model(Context& context, const Model& model, const std::filesystem::path& landmarks) {
+    MovedModel moved;
+    moved.before = read_rig(context, model);
+    moved.shifts = joint_shifts(moved.before, weld(context, model.mesh), read_landmarks(landmarks), landmarks.string());
+    moved.model = model_of(context, with_moved_joints(context, model.asset, moved.shifts));
+    return moved;
+}
+
+/// `old`, with `fresh` only near the joints that were `moved`, if any, and on the rigid parts.
+Weights local_weights(const Context& context, const Mesh& mesh, const Surface& surface, Weights old,
+                      const Weights& fresh, const std::optional<MovedModel>& moved, const BindOptions& options) {
+    if (moved) {
+        const Repair near{with_their_helpers(moved->before, joints_to_rebind(moved->before, moved->shifts))};
+        old = with_part_renewed(surface, old, repair_weights(surface, old, fresh, near),
+                                points_to_rebind(moved->before, surface, moved->shifts));
+    }
+    for (const RigidPart& rigid : options.weights.rigid) {
+        old = with_part_renewed(surface, old, fresh, select_part(context, mesh, surface, rigid.part));
+    }
+    return old;
 }
 
 }  // namespace
@@ -48,14 +83,25 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         job.will_deliver(options.delivery);
         check_options(options.weights);
         job.will_read(options.skeleton);
+        job.will_read(options.landmarks);
         const bool given = !options.skeleton.empty();
-        const bool repairs = !options.only.empty() || !options.locked_joints.empty() || !options.locked_parts.empty();
+        const bool repairs =
+            options.local || !options.only.empty() || !options.locked_joints.empty() || !options.locked_parts.empty();
         if (given && repairs) {
             job.context.refuse("its old weights cannot be kept on another skeleton",
-                               "Leave out --skeleton, or --only, --lock and --lock-part.");
+                               "Leave out --skeleton, or --local, --only, --lock and --lock-part.");
         }
         Context& context = job.context;
-        const Model model = job.read_input();
+        if (given && !options.landmarks.empty()) {
+            context.refuse("landmarks move the input's own joints", "Give --landmarks or --skeleton, but not both.");
+        }
+        if (options.local && options.landmarks.empty() && options.weights.rigid.empty()) {
+            context.refuse("--local leaves nothing to change", "Add --landmarks or --rigid, or leave it out.");
+        }
+        const Model read = job.read_input();
+        std::optional<MovedModel> moved;
+        if (!options.landmarks.empty()) moved = moved_model(context, read, options.landmarks);
+        const Model& model = moved ? moved->model : read;
         if (given && !options.replace) refuse_skinned(context, model.asset);
         Rig rig = given
                       ? read_rig_file(job, options.skeleton)
@@ -82,7 +128,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         if (repairs) {
             if (helped) rig.weights = stored_weights(context, bound, model.mesh);
             rig.weights = context.stage("weights", [&] {
-                return repair_weights(surface, stored_weights(context, model.asset, model.mesh), rig.weights, repair);
+                const Weights old = stored_weights(context, model.asset, model.mesh);
+                const Weights fresh = repair_weights(surface, old, rig.weights, repair);
+                return options.local ? local_weights(context, model.mesh, surface, old, fresh, moved, options) : fresh;
             });
             bound = context.stage("write", [&] { return with_weights(context, model.asset, model.mesh, rig.weights); });
         }

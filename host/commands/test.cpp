@@ -25,6 +25,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
     return job.run([&] {
         options::validate(options);
         check_options(job.context, options.proof);
+        job.will_read(options.poses_from);
         job.will_write(options.proof.preview);
         const bool changes = !options.proof.repairs.empty() || options.proof.test_clip;
         if (changes && options.output.empty()) {
@@ -41,7 +42,13 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
             job.report.articulations = machine.motions;
             return job.describe(rig_of(machine));
         }
-        TestedAsset tested = test_and_repair(job.context, model, options.influences, options.proof);
+        std::optional<Rig> source;
+        if (!options.poses_from.empty()) {
+            job.with_other(options.poses_from,
+                           [&](const Asset& asset) { source = read_rig(job.context, model_of(job.context, asset)); });
+        }
+        TestedAsset tested =
+            test_and_repair(job.context, model, options.influences, options.proof, {}, {}, source ? &*source : nullptr);
         job.describe(tested.rig);
         job.report.influences = options.influences;
         job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options));

@@ -142,4 +142,21 @@ Weights repair_weights(const Surface& surface, const Weights& old, const Weights
     return result;
 }
 
+Weights with_part_renewed(const Surface& surface, const Weights& old, const Weights& fresh,
+                          std::span<const std::uint32_t> part) {
+    Weights result = zero_weights(surface.welded.size(), std::max(old.influences, fresh.influences));
+    const std::vector<PartDistance> near =
+        distances_to_part(surface, vertex_triangles(surface.points.size(), surface.triangles), part);
+    for (std::size_t vertex = 0; vertex < surface.welded.size(); ++vertex) {
+        write_row(unpack_row(old, vertex), result, vertex);
+        const float share = near[surface.welded[vertex]].falloff();
+        if (share == 0) continue;
+        WeightRow row;
+        add_row(row, old, vertex, 1 - share);
+        add_row(row, fresh, vertex, share);
+        pack_row(std::move(row), result, vertex);
+    }
+    return result;
+}
+
 }  // namespace sinew

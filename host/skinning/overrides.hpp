@@ -33,4 +33,8 @@ struct Repair {
 /// changed row has at most `fresh.influences` weights, unless its locked weights leave no slot for the rest.
 Weights repair_weights(const Surface& surface, const Weights& old, const Weights& fresh, const Repair& repair);
 
+/// `fresh` on the surface's points in `part`, fading to `old` around them. Rows are as for `repair_weights`.
+Weights with_part_renewed(const Surface& surface, const Weights& old, const Weights& fresh,
+                          std::span<const std::uint32_t> part);
+
 }  // namespace sinew

@@ -1,3 +1,7 @@
+#include <fstream>
+
+#include "core/weight_rows.hpp"
+#include "io/gltf/clips/clips.hpp"
 #include "kernels/vec_math.hpp"
 #include "tests/commands/workbench.hpp"
 
@@ -50,6 +54,56 @@ TEST_F(BindCommand, SwapsASkeletonOnlyWhenToldTo) {
     refuses({"bind", skinned, "-o", output, "--skeleton", other}, {skinned, "--replace"});
     succeeds({"bind", skinned, "-o", output, "--skeleton", other, "--replace"});
     check_against_truth();
+}
+
+TEST_F(BindCommand, MovesItsOwnJointsAndKeepsClipsAndDistantWeights) {
+    const std::string walking = scratch / "walking.glb", landmarks = scratch / "landmarks.json";
+    succeeds({"animate", skinned, "--clip", "walk", "-o", walking});
+    const StoredRig before = check_rig(walking, input);
+    const auto place = [](const StoredRig& rig, const std::string& name) {
+        return std::ranges::find(rig.skeleton.joints, name, &Joint::name)->position;
+    };
+    const Vec3 knee = place(before, "shin_l") + Vec3{0, 0.03F, 0}, hips = place(before, "hips") + Vec3{0, 0.01F, 0};
+    nlohmann::json file{{"format", "sinew-landmarks/1"}};
+    file["joints"]["shin_l"] = {knee.x, knee.y, knee.z};
+    file["joints"]["hips"] = {hips.x, hips.y, hips.z};
+    std::ofstream(landmarks) << file;
+    succeeds({"bind", walking, "-o", output, "--landmarks", landmarks, "--local"});
+
+    const StoredRig after = check_rig(output, input);
+    EXPECT_LT(distance(place(after, "shin_l"), knee), 1e-5F);
+    EXPECT_NEAR(place(after, "shin_r").y, knee.y, 1e-5F);
+    EXPECT_LT(distance(place(after, "foot_l"), place(before, "foot_l")), 1e-5F);
+    std::size_t changed = 0;
+    for (std::size_t point = 0; point < after.mesh.points.size(); ++point) {
+        if (row_distance(unpack_row(before.weights, point), unpack_row(after.weights, point)) < 1e-6F) continue;
+        ++changed;
+        const float height = after.mesh.points[point].y;
+        EXPECT_TRUE(height > 0.3F * knee.y && height < 0.8F) << height;
+    }
+    EXPECT_GT(changed, 20U);
+
+    // The walk keys the hips' place, and their motion from rest must be what it was.
+    const auto hips_path = [](const std::string& model, Vec3 rest) {
+        Context context{.file = model};
+        const Asset asset = read_asset(context, model, {});
+        return map_point(sample_clip(context, asset, read_clips(context, asset).at(0), std::array{0.3F})[0], rest) -
+               rest;
+    };
+    EXPECT_LT(distance(hips_path(output, hips), hips_path(walking, place(before, "hips"))), 1e-5F);
+}
+
+TEST_F(BindCommand, RefusesLandmarksThatItCannotUse) {
+    const std::string landmarks = scratch / "landmarks.json";
+    std::ofstream(landmarks) << R"({"format": "sinew-landmarks/1", "joints": {"shin_x": [0, 0, 0]}})";
+    refuses({"bind", skinned, "-o", output, "--landmarks", landmarks}, {landmarks, "shin_x"});
+    refuses({"bind", input, "-o", output, "--landmarks", landmarks, "--skeleton", skinned}, {"not both"});
+    refuses({"bind", skinned, "-o", output, "--local"}, {"nothing to change"});
+}
+
+TEST_F(BindCommand, TakesPosesOnlyFromTheSameSkeleton) {
+    const std::string snake = make("snake.glb", {.plan = "serpentine", .triangles = 1'000}, datasets::Skin::known);
+    refuses({"test", skinned, "--poses-from", snake}, {skinned, "only one of the two models has the joint"});
 }
 
 }  // namespace sinew::test

@@ -191,6 +191,8 @@ Options options_of(BindOptions& it) {
     const Options own = {
         path("--skeleton", Path::file, it.skeleton, "A skinned model or .json skeleton, instead of the input's own"),
         replace_skin(it.replace),
+        path("--landmarks", Path::file, it.landmarks, "Move the input's own joints to these places, keeping its clips"),
+        flag("--local", it.local, "Change only the skin near moved joints, and rigid parts"),
         list("--only", "JOINT", it.only, "Solve again only near these joints; put it after the input")
             .with(several_words),
         list("--lock", "JOINT", it.locked_joints, "Keep the weights of these joints").with(several_words),
@@ -202,7 +204,9 @@ Options options_of(BindOptions& it) {
 Options options_of(TestOptions& it) {
     const Option output =
         path("-o,--output", Path::written, it.output, "The model to write, with --repair or --test-clip");
-    return proof_options(it.proof) + Options{output, influences(it.influences)} + options_of(it.files) +
+    const Option poses =
+        path("--poses-from", Path::file, it.poses_from, "Use the poses of this model, which has the same joints");
+    return proof_options(it.proof) + Options{output, poses, influences(it.influences)} + options_of(it.files) +
            options_of(it.run);
 }
 

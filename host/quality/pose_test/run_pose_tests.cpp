@@ -7,6 +7,7 @@
 
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/thresholds.hpp"
+#include "rig/borrowed_axes.hpp"
 #include "rig/figure_joints.hpp"
 
 namespace sinew {
@@ -20,9 +21,10 @@ Skeleton required_skeleton(Context& context, const Asset& asset) {
 
 }  // namespace
 
-TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh) {
+TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh, const Rig* posed_as) {
     TestModel model{{{asset, std::move(mesh)}}};
     model.rig = read_rig(context, model);
+    if (posed_as != nullptr) model.rig = with_axes_of(std::move(model.rig), *posed_as, context.file);
     // Thresholds are relative to the figure's size, so leave out scenery.
     std::vector<bool> in_figure;
     for (const Owner owner : point_owners(model.rig.skeleton, model.rig.weights))
@@ -56,7 +58,7 @@ TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh) {
 }
 
 RigTestResult run_pose_tests(Context& context, const Asset& asset, const Mesh& mesh, int influences,
-                             const Thresholds& thresholds, TestDepth depth) {
+                             const Thresholds& thresholds, TestDepth depth, const Rig* posed_as) {
     const Skeleton skeleton = required_skeleton(context, asset);
     std::vector<RigFinding> findings = check_stored_skin(context, asset, mesh, skeleton, influences, thresholds);
     RigTestResult result;
@@ -65,7 +67,7 @@ RigTestResult run_pose_tests(Context& context, const Asset& asset, const Mesh& m
         set_verdict(result.diagnosis);
         return result;
     }
-    const TestModel& model = result.model.emplace(make_test_model(context, asset, mesh));
+    const TestModel& model = result.model.emplace(make_test_model(context, asset, mesh, posed_as));
     std::ranges::move(check_seams(mesh, model.welded, skeleton, model.rig.weights, thresholds),
                       std::back_inserter(findings));
     result.metrics = measure_rig(*context.backend, model.skinned, depth);

@@ -14,8 +14,8 @@ struct TestModel : SkinnedModel {
     SkinnedSurface skinned;
 };
 
-/// Refuses an asset with no skin.
-TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh);
+/// Refuses an asset with no skin. With `posed_as`, its roles and axes are those of that rig, which has its joints.
+TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh, const Rig* posed_as = nullptr);
 
 struct RigTestResult {
     Diagnosis diagnosis;
@@ -27,6 +27,7 @@ struct RigTestResult {
 
 /// `mesh` is the asset flattened, and `thresholds` are complete.
 RigTestResult run_pose_tests(Context& context, const Asset& asset, const Mesh& mesh, int influences,
-                             const Thresholds& thresholds, TestDepth depth = TestDepth::everything);
+                             const Thresholds& thresholds, TestDepth depth = TestDepth::everything,
+                             const Rig* posed_as = nullptr);
 
 }  // namespace sinew

@@ -42,7 +42,7 @@ void check_options(const Context& context, const ProofOptions& options) {
 }
 
 TestedAsset test_and_repair(Context& context, const Model& model, int influences, const ProofOptions& options,
-                            std::vector<RepairOutcome> earlier, const std::vector<bool>& rigid) {
+                            std::vector<RepairOutcome> earlier, const std::vector<bool>& rigid, const Rig* posed_as) {
     const Thresholds thresholds = complete_thresholds(options.thresholds);
     const bool repairs = !options.repairs.empty();
     const std::optional<Skeleton> skeleton = stored_skeleton(context, model.asset);
@@ -58,7 +58,7 @@ TestedAsset test_and_repair(Context& context, const Model& model, int influences
     }
     const RigTestResult result = context.stage("tests", [&] {
         return run_pose_tests(context, tested.asset, repairs ? flatten(context, tested.asset) : model.mesh, influences,
-                              thresholds);
+                              thresholds, TestDepth::everything, posed_as);
     });
     drop_repeated_warnings(context.warnings);
     tested.diagnosis = result.diagnosis;

@@ -19,8 +19,10 @@ struct TestedAsset {
 };
 
 /// `earlier` are repairs that have been made already. `rigid` is empty, or marks the points that must not twist.
+/// `posed_as` is as for `make_test_model`.
 TestedAsset test_and_repair(Context& context, const Model& model, int influences, const ProofOptions& options,
-                            std::vector<RepairOutcome> earlier = {}, const std::vector<bool>& rigid = {});
+                            std::vector<RepairOutcome> earlier = {}, const std::vector<bool>& rigid = {},
+                            const Rig* posed_as = nullptr);
 
 /// The asset with a clip that takes each joint of its `analysed` rig through its range.
 Asset with_test_clip(Context& context, const Asset& asset, const Rig& rig);
