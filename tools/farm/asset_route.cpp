@@ -81,40 +81,71 @@ public:
         try {
             return run("rig", options_, "input", input_, output);
         } catch (const Error& error) {
-            if (error.kind() != ErrorKind::nothing_to_rig || check()["plan"] != "mechanical") throw;
+            const bool stated = error.kind() == ErrorKind::bad_input && briefed().value("plan", Json()) == "mechanical";
+            if (!stated && (error.kind() != ErrorKind::nothing_to_rig || check()["plan"] != "mechanical")) throw;
         }
         // The rest of the options are meant for the batch's creatures.
         Json options = delivery_options(options_);
         options.update(taken_by("check", options_));
+        if (briefed().value("plan", Json()) == "mechanical") options["brief"].push_back(text_of(brief_beside(input_)));
         options["plan"] = "mechanical";
         options["replace"] = true;
         return run("rig", options, "input", input_, output);
     }
 
     Json test_and_keep(const Survey& found, const fs::path& output) {
-        const bool repairs = !options_.value("repair", Json()).empty() || options_.value("test_clip", Json()) == true;
-        const fs::path repaired = repairs ? output.parent_path() / ".repaired.glb" : fs::path();
-        Json report = run("test", taken_by("test", options_), "rigged", input_, repaired);
+        const fs::path bound = output.parent_path() / ".bound.glb", repaired = output.parent_path() / ".repaired.glb";
+        Json options = options_;
+        fs::path model = input_;
+        // A brief that says so is about the asset's own rig. Any other may be meant for a bare mesh of the same name.
+        if (const Json edits = briefed(); edits.value("replace", Json()) == false) {
+            options.update(edits);
+            if (rebind(edits, bound)) {
+                model = bound;
+                options["poses_from"] = text_of(input_);
+            }
+        }
+        const bool repairs = !options.value("repair", Json()).empty() || options.value("test_clip", Json()) == true;
+        Json report = run("test", taken_by("test", options), "rigged", model, repairs ? repaired : fs::path());
+        if (repairs) model = repaired;
 
-        if (delivery_options(options_).empty() && !repairs && found.sources.size() == 1 &&
+        if (delivery_options(options_).empty() && model == input_ && found.sources.size() == 1 &&
             input_.extension() == output.extension()) {
             write_whole(output, output, [&](std::ostream& copy) {
                 std::ifstream original(input_, std::ios::binary);
                 std::copy(std::istreambuf_iterator(original), {}, std::ostreambuf_iterator(copy));
             });
         } else {
-            const Json converted =
-                run("convert", taken_by("convert", options_), "input", repairs ? repaired : input_, output);
+            const Json converted = run("convert", taken_by("convert", options_), "input", model, output);
             for (const char* key : {"profile", "changes", "joints"}) report[key] = converted[key];
         }
-        std::erase(sources, repaired);
-        if (repairs) fs::remove(repaired);
+        for (const fs::path& step : {bound, repaired}) {
+            std::erase(sources, step);
+            fs::remove(step);
+        }
         return report;
     }
 
     std::vector<fs::path> sources;  ///< Of the jobs so far.
 
 private:
+    /// The members of the brief beside the input.
+    [[nodiscard]] Json briefed() const {
+        const fs::path file = brief_beside(input_);
+        return file.empty() ? Json::object() : read_brief(file);
+    }
+
+    /// Returns false, and writes nothing, if the brief leaves the joints and the weights as they are.
+    bool rebind(const Json& brief, const fs::path& output) {
+        const auto states = [&](const char* key) { return !brief.value(key, Json()).empty(); };
+        if (!states("landmarks") && !states("rigid") && !states("method")) return false;
+        Json options = taken_by("bind", brief);
+        options["local"] = !states("method");
+        if (options_.contains("textures")) options["textures"] = options_["textures"];
+        run("bind", options, "input", input_, output);
+        return true;
+    }
+
     Json run(const char* command, Json request, const char* input_key, const fs::path& input, const fs::path& output) {
         request.update(run_);
         request["command"] = command;

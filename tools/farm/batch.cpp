@@ -23,9 +23,6 @@
 namespace sinew::farm {
 namespace {
 
-/// In the state folder: the shared options of the latest run, by which a merge judges the records.
-constexpr const char* options_file = "options.json";
-
 /// Checking an asset costs about half of rigging it, so a dry run checks no more than this many.
 constexpr std::size_t max_sampled = 200;
 
@@ -64,6 +61,16 @@ AssetTree assets_of_shard(BatchOptions& options) {
         apply_machine_limits(options);
     }
     return tree;
+}
+
+/// For `PastBatch`.
+Json description_of(const BatchOptions& options) {
+    Json run;
+    run["input"] = text_of(fs::absolute(options.input));
+    run["output"] = text_of(fs::absolute(options.output));
+    run["format"] = options.format;
+    run["seconds"] = options.seconds;
+    return run;
 }
 
 std::string limits_of(const BatchOptions& options) {
@@ -136,7 +143,7 @@ Json record_for(const BatchOptions& options, const FinishedAsset& ending) {
 }  // namespace
 
 BatchTotals run_batch(BatchOptions options) {
-    const AssetTree tree = assets_of_shard(options);
+    AssetTree tree = assets_of_shard(options);
     const std::string suffix =
         options.shards > 1 ? "-" + std::to_string(options.shard) + "-of-" + std::to_string(options.shards) : "";
     const fs::path own = fs::absolute(options.output) / state_folder;
@@ -146,6 +153,7 @@ BatchTotals run_batch(BatchOptions options) {
     const Summary summary(options.output, suffix);
     Staging staging(own / ("work" + suffix), options.output, tree.assets, journal);
     write_whole(own / options_file, staging.draft(), [&](std::ostream& stream) { stream << options.shared; });
+    write_whole(own / run_file, staging.draft(), [&](std::ostream& stream) { stream << description_of(options); });
 
     std::size_t done_now = 0;
     const auto task_for = [&](const BatchAsset& asset) {
@@ -160,7 +168,15 @@ BatchTotals run_batch(BatchOptions options) {
         ++done_now;
         return true;
     };
-    dispatch(options, tree, journal, {task_for, on_end});
+    if (options.only.empty()) {
+        dispatch(options, tree, journal, {task_for, on_end});
+    } else {
+        AssetTree chosen{tree.root};
+        std::ranges::copy_if(tree.assets, std::back_inserter(chosen.assets),
+                             [&](const BatchAsset& asset) { return asset.output == options.only; });
+        dispatch(options, chosen, journal, {task_for, on_end});
+        std::erase_if(tree.assets, [&](const BatchAsset& asset) { return !journal.has(asset.output); });
+    }
     BatchTotals totals = summary.write(tree.assets, journal, staging.draft());
     totals.done_now = done_now;
     return totals;

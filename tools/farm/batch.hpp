@@ -13,6 +13,9 @@ namespace sinew::farm {
 
 class RemotePool;
 
+/// In the state folder, of the latest run: its shared options, by which a merge judges the records; and its input.
+inline constexpr const char *options_file = "options.json", *run_file = "run.json";
+
 struct BatchOptions {
     fs::path input, output;
     Json shared = Json::object();  ///< Options of `rig`, as in a request.
@@ -21,7 +24,8 @@ struct BatchOptions {
     double seconds = 600;  ///< For one asset.
     int megabytes = 0;     ///< In all. 0 means most of what the machine allows.
     int shard = 1, shards = 1;
-    bool retry = false;            ///< Do again the assets whose worker was lost.
+    std::string only;    ///< If not empty, the output of the one asset to do. The summary still has all that are done.
+    bool retry = false;  ///< Do again the assets whose worker was lost.
     RemotePool* remote = nullptr;  ///< If not null, other machines do the work, and `megabytes` is for each of them.
 
     /// Called several times a second. Return false to stop with `ErrorKind::cancelled`.

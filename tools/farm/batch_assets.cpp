@@ -191,12 +191,8 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
 /// A key that a brief states is taken from `options`, where it would win.
 void add_brief(Json& options, const Json& brief) {
     Json briefs = options.value("brief", Json::array());
-    constexpr std::size_t max_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
-    std::ifstream stream(path_in(brief));
-    const std::string text = tools::text_from_bytes(text_in(stream, max_brief).value_or(""));
-    if (const Json stated = Json::parse(text, nullptr, false); stated.is_object()) {
-        for (auto member = stated.begin(); member != stated.end(); ++member) options.erase(member.key());
-    }
+    const Json stated = read_brief(path_in(brief));
+    for (auto member = stated.begin(); member != stated.end(); ++member) options.erase(member.key());
     briefs.push_back(brief);
     options["brief"] = briefs;
 }
@@ -271,11 +267,27 @@ void anchor_paths(Json& options, const fs::path& folder) {
     }
 }
 
-Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared) {
-    Json options = shared;
-    std::error_code ignored;
-    const fs::path beside = (tree.root / asset.name).replace_extension(".brief.json");
-    if (fs::is_regular_file(beside, ignored)) add_brief(options, text_of(beside));
+fs::path own_brief(const fs::path& input) {
+    return input.string() + ".brief.json";
+}
+
+fs::path brief_beside(const fs::path& input) {
+    for (const fs::path& file : {own_brief(input), fs::path(input).replace_extension(".brief.json")}) {
+        if (std::error_code ignored; fs::is_regular_file(file, ignored)) return file;
+    }
+    return {};
+}
+
+Json read_brief(const fs::path& file) {
+    constexpr std::size_t max_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
+    std::ifstream stream(file);
+    Json brief = Json::parse(tools::text_from_bytes(text_in(stream, max_brief).value_or("")), nullptr, false);
+    if (!brief.is_object() || !is_shallow(brief, 8)) return Json::object();
+    anchor_paths(brief, file.parent_path());
+    return brief;
+}
+
+Json listed_options(const BatchAsset& asset, Json options) {
     if (asset.options.empty()) return options;
     Json own = Json::parse(asset.options);
     for (const Json& brief : own["brief"]) {
@@ -283,6 +295,16 @@ Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shar
     }
     own.erase("brief");
     options.update(own);
+    return options;
+}
+
+Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared) {
+    const fs::path input = tree.root / asset.name, beside = brief_beside(input);
+    const bool wins = beside == own_brief(input);
+    Json options = shared;
+    if (!beside.empty() && !wins) add_brief(options, text_of(beside));
+    options = listed_options(asset, std::move(options));
+    if (wins) add_brief(options, text_of(beside));
     return options;
 }
 

@@ -36,7 +36,19 @@ bool is_batchs_own(const std::string& key);
 /// Makes every path among these options of `rig` absolute.
 void anchor_paths(Json& options, const fs::path& folder);
 
-/// `shared`, overridden by the brief beside the asset, and then by its line in the list.
+/// The brief that is for this input alone: spot.obj.brief.json for spot.obj.
+fs::path own_brief(const fs::path& input);
+
+/// That one if it exists, or else spot.brief.json; empty if there is neither.
+fs::path brief_beside(const fs::path& input);
+
+/// A brief's members, with its paths made absolute. Empty for a file that the job will refuse.
+Json read_brief(const fs::path& file);
+
+/// `options`, overridden by the asset's line in the list.
+Json listed_options(const BatchAsset& asset, Json options);
+
+/// `shared`, overridden by the brief beside the asset and by its line in the list. Only an `own_brief` wins over that.
 Json options_of(const AssetTree& tree, const BatchAsset& asset, const Json& shared);
 
 }  // namespace sinew::farm
