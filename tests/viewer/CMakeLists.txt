@@ -5,6 +5,8 @@ target_compile_options(posed_points PRIVATE -O0)
 set_target_properties(posed_points PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 foreach(entry IN ITEMS Viewer.Command:command Viewer.WholePath:whole_path Viewer.Posing:posing
+                       Viewer.Keeping:keeping Viewer.Batch:batch LongViewer.Correcting:correcting
+                       LongViewer.Comparing:comparing LongViewer.Handling:handling
                        LongViewer.Reviewing:reviewing LongViewer.Mishaps:mishaps)
     string(REPLACE ":" ";" entry ${entry})
     list(GET entry 0 name)

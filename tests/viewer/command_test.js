@@ -91,16 +91,31 @@ test("a batch's results come worst first, and none can name a file outside its f
   assert.match(h.sinew(["view", folder], { status: 2 }).stderr, /line 5 is no batch result/);
 });
 
+test("a batch's inputs are served, and written beside, only from the folder that it wrote", async (t) => {
+  const [input, output, copy] = [h.newFolder(), h.newFolder(), h.newFolder()];
+  h.body("none", path.join(input, "rock.glb"), "kind=rock");
+  h.sinew(["batch", input, "-o", output]);
+  fs.cpSync(output, copy, { recursive: true });
+  const statuses = async (folder) => {
+    const { url } = await h.serve(t, ["view", folder]);
+    const answers = [
+      await fetch(`${url}view/0/model`),
+      await fetch(`${url}view/0/brief`, { method: "POST", body: "{}" }),
+    ];
+    return answers.map(({ status }) => status);
+  };
+  assert.deepEqual(await statuses(output), [200, 400]);
+  assert.deepEqual(await statuses(copy), [404, 404]);
+  assert.deepEqual(fs.readdirSync(input), ["rock.glb"]);
+});
+
 test("a finding's turn is about the world's axes, whichever way the model faces", () => {
   const folder = h.newFolder();
   const [body, rigged] = [path.join(folder, "body.glb"), path.join(folder, "rigged.glb")];
   h.run(h.inBuild("sinew-creature"), ["biped", body, "triangles=2000", "pose=t"]);
   const kneeAxis = (degrees) => {
     const half = (degrees * Math.PI) / 360;
-    const turned = h.editGlb(body, path.join(folder, "turned.glb"), (json) => {
-      json.nodes.push({ children: json.scenes[0].nodes, rotation: [0, Math.sin(half), 0, Math.cos(half)] });
-      json.scenes[0].nodes = [json.nodes.length - 1];
-    });
+    const turned = h.turnedGlb(body, path.join(folder, "turned.glb"), [0, Math.sin(half), 0, Math.cos(half)]);
     h.sinew(["rig", turned, "-o", rigged]);
     const { findings } = JSON.parse(h.sinew(["test", rigged, "--json", "--threshold", "collapse=0.01:inf"]).stdout);
     const [x, y, z, w] = findings.find(({ joint, symptom }) => joint === "shin_l" && symptom === "collapse").turn;

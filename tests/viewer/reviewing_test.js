@@ -6,30 +6,9 @@ import test from "node:test";
 import { pathToFileURL } from "node:url";
 import * as h from "./harness.js";
 
-const creature = (file, ...words) => (
-  h.run(h.inBuild("sinew-creature"), ["biped", file, "triangles=3000", ...words]),
-  file
-);
+const { creature, chest } = h;
 const measureOf = async (page, name) =>
   (await page.getByRole("row", { name }).getByRole("cell").allInnerTexts()).map(parseFloat);
-
-/** A chest with a lid, as an OBJ and its materials. */
-function chest() {
-  const box = (name, first, [y0, y1]) => {
-    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(
-      (k) => `v ${k & 1 ? 0.5 : -0.5} ${k & 2 ? y1 : y0} ${k & 4 ? 0.3 : -0.3}`,
-    );
-    const faces = ["0231", "4576", "0154", "2673", "0462", "1375"].map(
-      (face) => `f ${[...face].map((k) => first + +k).join(" ")}`,
-    );
-    return [`o ${name}`, "usemtl wood", ...corners, ...faces];
-  };
-  const obj = ["mtllib chest.mtl", ...box("Body", 1, [0, 0.5]), ...box("Lid", 9, [0.5, 0.6])].join("\n");
-  return [
-    ["chest.obj", obj + "\n"],
-    ["chest.mtl", "newmtl wood\nKd 0.5 0.2 0.05\n"],
-  ];
-}
 
 test("the page", async (t) => {
   const browser = await h.launch();
@@ -111,7 +90,6 @@ test("the page", async (t) => {
     assert.deepEqual(review.complaints, []);
     await review.page.close();
 
-    await page.keyboard.press("Escape");
     await h.button(page, "Keep the right-hand rig").click();
     await h.settle(page);
     assert.equal(await page.locator(".pane:visible").count(), 1);
@@ -178,7 +156,7 @@ test("the page", async (t) => {
       assert.ok(Math.abs((await h.jointOn(page, "forearm_l")).place[0] - x) < 1e-5);
       assert.ok(Math.abs((await h.jointOn(page, "forearm_r")).place[0] - other.place[0]) < 1e-5);
       await h.button(page, "Save fixes…").click();
-      await h.saved(page, "Save skeleton", folder);
+      await h.saved(page, "Save landmarks", folder);
       h.run("sh", ["-c", await page.locator("pre").innerText()], { cwd: folder, env: h.withSinewOnPath });
       h.validate(path.join(folder, "body.fixed.glb"));
     },
@@ -229,5 +207,7 @@ test("the page", async (t) => {
     await h.settle(page, true);
     assert.match(await page.getByRole("alert").innerText(), /does not answer/);
     assert.ok(await h.button(page, "Undo").isDisabled(), "The rig that failed should be no step of the history");
+    await page.getByRole("alert").getByRole("button", { name: "Save fixes…" }).click();
+    await h.saved(page, "Save brief", folder);
   });
 });

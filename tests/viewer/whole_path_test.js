@@ -5,24 +5,7 @@ import path from "node:path";
 import test from "node:test";
 import * as h from "./harness.js";
 
-const near = (a, b, tolerance) => assert.ok(Math.hypot(...a.map((x, k) => x - b[k])) <= tolerance, `${a} is not ${b}`);
-
-/** How much of the picture has the heat map's colour for a weight of 1. */
-const hotShare = (page) =>
-  page.evaluate(() => {
-    const [{ renderer, studio }] = sinew.stage.panes;
-    renderer.render(studio, sinew.stage.orbit.camera);
-    const gl = renderer.getContext();
-    const pixels = new Uint8Array(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
-    gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    let [hot, covered] = [0, 0];
-    for (let k = 0; k < pixels.length; k += 4) {
-      covered += pixels[k + 3] === 255;
-      hot +=
-        pixels[k + 3] === 255 && Math.abs(pixels[k + 1] / pixels[k] - 0.91) < 0.05 && pixels[k + 2] < 0.25 * pixels[k];
-    }
-    return hot / covered;
-  });
+const { near, hotShare } = h;
 
 test("drop, check, rig, move a joint, bind again, play, download and validate", async (t) => {
   const folder = h.newFolder();
@@ -90,6 +73,9 @@ test("drop, check, rig, move a joint, bind again, play, download and validate", 
   await page.keyboard.press("p");
   const chest = await h.jointOn(page, "spine_03");
   await page.mouse.click(chest.x, chest.y);
+  assert.equal(await page.getByLabel("Part").locator(":checked").innerText(), "Round region", "The piece is the body");
+  await page.getByLabel("Part").selectOption({ label: "Connected piece" });
+  await page.getByText("none of that will bend").waitFor();
   await page.getByLabel("Joint", { exact: true }).selectOption("spine_03");
   await h.button(page, "Make rigid").click();
   await h.settle(page);

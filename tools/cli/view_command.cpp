@@ -52,7 +52,7 @@ void open_browser(std::string url) {
 }
 
 void serve_models(const ViewOptions& viewing) {
-    const viewer::ModelList models(viewing.input, viewing.options);
+    viewer::ModelList models(viewing.input, viewing.options);
     const std::string html = viewer::page_with(models.listing());
     constexpr std::array backends{"auto", "cpu", "cuda"};
     server::ServerOptions options{.port = viewing.port};

@@ -82,7 +82,7 @@ Response dispatch_request(Service& service, const Request& request, const Route*
         problem.headers["Allow"] = allowed;
         throw problem;
     }
-    if (request.method == "GET" && service.options.extra_routes) {
+    if (service.options.extra_routes) {
         if (std::optional<Response> response = service.options.extra_routes(request)) return std::move(*response);
     }
     throw Problem(404, "not_found", "there is nothing at this URL", "/openapi.json lists what there is.");

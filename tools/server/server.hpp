@@ -35,7 +35,7 @@ struct ServerOptions {
 
     /// The HTML at "/", which needs no token. It must outlive the service.
     std::string_view page;
-    /// Is offered each GET that passes the guard and that no route takes, on any thread. It may throw `Problem` or
+    /// Is offered each request that passes the guard and that no route takes, on any thread. It may throw `Problem` or
     /// `Error`.
     std::function<std::optional<Response>(const Request&)> extra_routes;
     /// Is told the address, as in "http://127.0.0.1:8750", once requests are being answered.

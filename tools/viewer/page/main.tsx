@@ -1,5 +1,8 @@
 import { createRef, render } from "preact";
-import { hasUnsavedFixes, openFiles, start } from "./actions/opening";
+import { keepCheckCurrent } from "./actions/checking";
+import { openFiles, start } from "./actions/opening";
+import { keepWorkRemembered } from "./actions/remembering";
+import { hasUnsavedFixes } from "./actions/saving";
 import { showFailure } from "./actions/tasks";
 import { Stage } from "./scene/stage";
 import * as state from "./state";
@@ -45,6 +48,8 @@ const stage = makeStage(element.current);
 if (stage) {
   listenToDrops();
   listenToKeys();
+  keepCheckCurrent();
+  keepWorkRemembered();
   start();
 }
 state.title.subscribe((name) => (document.title = name ? `${name} · sinew` : "sinew"));

@@ -1,13 +1,14 @@
 // All that the page knows. The panels and the stage are drawn from it, and the actions change it.
 import { computed, signal } from "@preact/signals";
-import type { Vector3 } from "three";
+import type { Vector2, Vector3 } from "three";
 import type { TextureStore } from "./scene/loading";
-import type { Model } from "./scene/model";
+import type { Joint, Model } from "./scene/model";
 import { tracksOf, type Turns } from "./scene/posing";
 import type { Heat } from "./scene/skin";
-import { given } from "./work/given";
+import { stanceOf } from "./scene/stance";
+import { given, type Item } from "./work/given";
 import type { Made } from "./work/making";
-import { plainRecipe, type Recipe, type Subject } from "./work/recipe";
+import { plainRecipe, planOf, type Recipe, type Subject } from "./work/recipe";
 import type { Checkup, Choices, Point, Report, RigFinding } from "./work/reports";
 
 /** The model that is open, as two versions on the service: the file that was given, and that as a plain GLB. */
@@ -18,6 +19,10 @@ export interface Source {
   textures: TextureStore;
   /** From reading the file. */
   warnings: string[];
+  /** The choices that it came with, from which any other is a fix. */
+  start: Recipe;
+  /** Under which the browser remembers its fixes. */
+  key: string;
 }
 
 /** What one half of a comparison shows, or the whole stage. */
@@ -40,12 +45,14 @@ export interface History {
 }
 
 export type Comparison = { kind: "method"; method: string } | { kind: "repair" } | { kind: "last" };
-export type Tool = "select" | "turn" | "move" | "rigid";
+export type Tool = "select" | "turn" | "move" | "mark" | "limb" | "rigid";
 
 /** A finding of `check` or of the pose tests, as the list and the stage show it. */
 export interface Mark {
   id: string;
   number: number;
+  /** Its number, after its side's initial in a comparison. */
+  badge: string;
   side: number;
   severity: "note" | "warn" | "fail";
   title: string;
@@ -61,6 +68,8 @@ export interface PartChoice {
   part: string;
   label: string;
   heat: Heat;
+  /** Of the model's surface. */
+  share: number;
   /** Of a round region. */
   sphere?: { centre: Vector3; radius: number };
 }
@@ -85,6 +94,8 @@ export const history = signal<History>({ steps: [], at: 0 });
 /** The choices for a rig that is not made yet. */
 export const draft = signal<Recipe>(plainRecipe);
 export const comparison = signal<Comparison | null>(null);
+/** What `sinew view` has to show. */
+export const items = signal<Item[]>(given?.format === "sinew-view/1" ? given.items : []);
 export const resultAt = signal(0);
 
 /** The task that will change the stage, and those that go on beside it. */
@@ -94,7 +105,7 @@ export const checking = signal(false);
 export const failure = signal<{ title: string; cause: string; remedy: string; calm?: boolean } | null>(null);
 export const notice = signal<string | null>(null);
 export const dialog = signal<"download" | "fixes" | "keys" | null>(null);
-export const panel = signal<"findings" | "rig" | "compare">("findings");
+export const panel = signal<"findings" | "rig" | "compare" | "shapes">("findings");
 
 export const tool = signal<Tool>("select");
 export const mirrored = signal(true);
@@ -102,9 +113,14 @@ export const shows = { skeleton: signal(true), weights: signal(true), textures: 
 export const selected = signal<string | null>(null);
 export const activeMark = signal<string | null>(null);
 /** The weights of the vertex that was last clicked. */
-export const probe = signal<{ joint: string; weight: number }[]>([]);
+export const probe = signal<{ side: number; weights: { joint: string; weight: number }[] } | null>(null);
 /** The ways to name the part that was clicked with the rigid tool. */
-export const picked = signal<{ choices: PartChoice[]; at: number } | null>(null);
+export const picked = signal<{ choices: PartChoice[]; at: number; point: Vector3 } | null>(null);
+/** The marker that the next click on the body places. */
+export const heldMarker = signal<string | null>(null);
+export const limbKind = signal("arm");
+/** The pointer's way while it draws a limb, or its place while it drags a marker, in pixels of the first pane. */
+export const trail = signal<Vector2[]>([]);
 /** Joints that are being dragged, or whose move is not bound yet. */
 export const moved = signal<ReadonlyMap<string, Vector3>>(new Map());
 /** A new value sends the camera there. */
@@ -114,22 +130,58 @@ export const trackId = signal("");
 export const time = signal(0);
 export const playing = signal(false);
 export const turns = signal<Turns>(new Map());
+/** The weights that the sliders give to morph targets, by name. */
+export const shapes = signal<ReadonlyMap<string, number>>(new Map());
 
 export const recipe = computed(() => history.value.steps[history.value.at]?.recipe ?? null);
 export const model = computed(() => sides.value[0]?.model);
 export const report = computed(() => sides.value[0]?.report ?? null);
-export const joint = computed(() => model.value?.joint(selected.value));
+export const item = computed(() => items.value[resultAt.value]);
+/** The rig's recipe, or before there is one, the choices for it. */
+export const chosen = computed(() => recipe.value ?? draft.value);
+/** As stated, or else as the rig or the check has it. */
+export const plan = computed(
+  () =>
+    chosen.value.plan ||
+    (report.value ?? checkup.value)?.plan ||
+    (source.value ? planOf(source.value.subject, chosen.value) : ""),
+);
+export const stance = computed(() => stanceOf(model.value, report.value ? null : draft.value, checkup.value));
+
+/** The selected joint, or its counterpart if it was chosen on the other side of a comparison. */
+export function selectedIn(model: Model | undefined): Joint | undefined {
+  const original = sides.value.flatMap((side) => side.model.joint(selected.value) ?? [])[0];
+  return original && model?.counterpart(original);
+}
+
+export const joint = computed(() => selectedIn(model.value));
 export const mechanical = computed(() => report.value?.plan === "mechanical");
-export const tracks = computed(() => sides.value.map((side) => tracksOf(side.model, side.report)));
-export const track = computed(() => tracks.value[0]?.find(({ id }) => id === trackId.value));
+/** Those of the left side, which the right follows. */
+export const tracks = computed(() => (model.value ? tracksOf(model.value, report.value) : []));
+export const track = computed(() => tracks.value.find(({ id }) => id === trackId.value));
 /** Fixes are stated at rest, so that is where they are made. The pose comes back afterwards. */
-export const heldAtRest = computed(() => tool.value === "move" || tool.value === "rigid");
+export const heldAtRest = computed(() => tool.value !== "select" && tool.value !== "turn");
 /** Whether the quick tests' findings are about to give way to those of the full ones. */
 export const testing = computed(() =>
   sides.value.some((side) => side.made && !side.untested && side.report?.tested === "coarse"),
 );
 
+export function canUse(tool: Tool): boolean {
+  const ownRig = recipe.value?.keep !== false;
+  return {
+    select: true,
+    turn: report.value !== null,
+    move: recipe.value !== null,
+    mark: source.value !== null && !chosen.value.keep,
+    limb: !ownRig && !mechanical.value,
+    rigid: recipe.value !== null && !mechanical.value,
+  }[tool];
+}
+
 export const spoken = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+/** Empty outside a comparison. */
+export const sideName = (side: number): string => (sides.value.length < 2 ? "" : side === 0 ? "Left" : "Right");
 
 export const checkMarks = computed(() =>
   (checkup.value?.findings ?? [])
@@ -137,6 +189,7 @@ export const checkMarks = computed(() =>
     .map((found, k): Mark => ({
       id: `check ${String(k)}`,
       number: k + 1,
+      badge: String(k + 1),
       side: 0,
       severity: ({ note: "note", warning: "warn", error: "fail" } as const)[found.severity],
       title: spoken(found.kind),
@@ -149,11 +202,12 @@ export const checkMarks = computed(() =>
 
 export const rigMarks = computed(() =>
   sides.value.flatMap(({ report }, side) =>
-    (report?.findings ?? []).map((finding, k): Mark => ({
+    [...(report?.findings ?? []), ...(report?.notes ?? [])].map((finding, k): Mark => ({
       id: `${String(side)} ${finding.symptom} ${finding.joint} ${String(k)}`,
       number: k + 1,
+      badge: sideName(side).charAt(0) + String(k + 1),
       side,
-      severity: finding.severity === "fail" ? "fail" : "warn",
+      severity: report?.notes?.includes(finding) ? "note" : finding.severity === "fail" ? "fail" : "warn",
       title: spoken(finding.symptom),
       where: finding.joint,
       text: finding.description,

@@ -1,37 +1,51 @@
 // Changes to the recipe, each of which can be undone.
 import { batch } from "@preact/signals";
-import { Vector3 } from "three";
+import type { Vector3 } from "three";
 import type { Joint, Model } from "../scene/model";
-import { shellAt, wholePieces, within, type Spot } from "../scene/skin";
 import * as state from "../state";
-import type { Comparison, PartChoice } from "../state";
-import type { Recipe } from "../work/recipe";
+import type { Comparison } from "../state";
+import { fixesOf, type Recipe } from "../work/recipe";
 import type { Point } from "../work/reports";
-import { refresh } from "./showing";
+import { byRole, carried, setAside } from "./carrying";
+import { refresh, type Amendment } from "./showing";
 
-export function commit(label: string, recipe: Recipe, done = "Bound again"): void {
+export function commit(label: string, recipe: Recipe, done = "Bound again", amend?: Amendment): void {
   const { steps, at } = state.history.value;
   state.history.value = { steps: [...steps.slice(0, at + 1), { label, recipe }], at: at + 1 };
-  refresh(label, `${label}: it could not be done`, done);
+  refresh(label, `${label}: it could not be done`, done, amend);
 }
 
+/** Another body has other joints, so it is rigged without the fixes first. */
+function commitNewBody(label: string, recipe: Recipe): void {
+  const before = state.stance.value;
+  const amend: Amendment = ({ model, report }) => ({
+    ...recipe,
+    ...carried(recipe, before, model, report?.plan ?? ""),
+  });
+  commit(label, { ...recipe, ...setAside(recipe) }, "Rigged", fixesOf(recipe).length > 0 ? amend : undefined);
+}
+
+/** Before there is a rig, it changes the choices for one. */
 export function change(label: string, changes: Partial<Recipe>): void {
-  const recipe = state.recipe.value;
-  if (!recipe) return;
-  // Another body has other joints.
-  const replanned = "plan" in changes || "up" in changes || "forward" in changes;
-  const cleared = replanned
-    ? { moves: [], fixed: [], rigid: recipe.rigid.map((part) => ({ ...part, joint: "" })) }
-    : {};
-  commit(label, { ...recipe, ...changes, ...cleared });
+  const [old, recipe] = [state.chosen.value, { ...state.chosen.value, ...changes }];
+  const turned = recipe.up !== old.up || recipe.forward !== old.forward;
+  const replanned =
+    ![old.plan, state.plan.value].includes(recipe.plan) ||
+    (recipe.profile === "mechanism") !== (old.profile === "mechanism");
+  if (!state.recipe.value) state.draft.value = recipe;
+  else if (turned || replanned) commitNewBody(label, recipe);
+  else commit(label, recipe);
 }
 
+/** In the place of the file's own rig, it takes over the fixes to that. */
 export function rig(): void {
+  const [draft, own, model] = [state.draft.value, state.recipe.value, state.model.value];
   batch(() => {
     state.activeMark.value = state.comparison.value = null;
     state.panel.value = "findings";
   });
-  commit("Rig", state.draft.value, "Rigged");
+  if (!own || !model) commit("Rig", draft, "Rigged");
+  else commitNewBody("Replace the rig", { ...draft, ...byRole(own, model), method: own.method, repairs: own.repairs });
 }
 
 /** -1 undoes, and 1 redoes. */
@@ -75,15 +89,6 @@ export function whyImmovable(joint: Joint): string | null {
   return null;
 }
 
-/** The normal of the mirror plane, since a model may face any way. */
-function sidewaysOf(model: Model): Vector3 | null {
-  const [paired, check] = [model.left(), state.checkup.value];
-  if (!check || check.plan === "none") return paired;
-  const found = new Vector3(...check.up).cross(new Vector3(...check.forward));
-  // The pairs are a little off wherever one side was moved alone.
-  return !paired || Math.abs(found.dot(paired)) > 0.95 ? found : paired;
-}
-
 export const placeNow = (joint: Joint): Vector3 => (state.moved.value.get(joint.name) ?? joint.place).clone();
 
 /** Shows the joint at a new place. If mirrored, its twin goes the other way, and a joint of the middle stays there. */
@@ -93,16 +98,16 @@ export function dragJoint({ name }: Joint, to: Vector3): void {
   const joint = model?.joint(name);
   if (!model || !joint) return;
   const shift = to.clone().sub(placeNow(joint));
-  const sideways = state.mirrored.value ? sidewaysOf(model) : null;
+  const sideways = state.mirrored.value ? state.stance.value.left : null;
   const twin = sideways && model.twinOf(joint);
   const moved = new Map(state.moved.value);
   if (twin) moved.set(twin.name, placeNow(twin).add(shift.clone().reflect(sideways)));
-  else if (sideways && joint.role && !/_[lr]$|^tentacle/.test(joint.role)) shift.projectOnPlane(sideways);
+  else if (sideways && joint.role && !/_[lr]$|^[a-z]+_\d+_\d+$/.test(joint.role)) shift.projectOnPlane(sideways);
   state.moved.value = moved.set(joint.name, placeNow(joint).add(shift));
 }
 
 /** To a millionth of the model, which keeps the saved files readable. */
-function rounded(point: Vector3, model: Model): Point {
+export function rounded(point: Vector3, model: Model): Point {
   const digits = Math.min(20, Math.max(0, 6 - Math.floor(Math.log10(model.size))));
   return point.toArray().map((x) => Number(x.toFixed(digits)) + 0) as Point;
 }
@@ -113,44 +118,8 @@ export function dropJoint(joint: Joint): void {
   const moves = new Map(recipe.moves.map((move) => [move.joint, move]));
   for (const [name, place] of state.moved.value) {
     const each = model.joint(name);
-    if (each) moves.set(keyOf(each), { joint: keyOf(each), position: rounded(place, model) });
+    const key = each && keyOf(each);
+    if (key) moves.set(key, { joint: key, position: rounded(place, model), added: moves.get(key)?.added });
   }
   change(`Move ${joint.name}`, { moves: [...moves.values()] });
-}
-
-/** For a model that is all one piece, as scans are. */
-export function regionAt(model: Model, centre: Vector3, radius: number): PartChoice {
-  const part = `sphere:${rounded(centre, model).join()},${radius.toPrecision(4)}`;
-  return { part, label: "Round region", heat: within(centre, radius), sphere: { centre, radius } };
-}
-
-export function pickPart(model: Model, spot: Spot): void {
-  const { nodeName, materialName } = spot.piece;
-  const choices: PartChoice[] = [
-    { part: `shell:${rounded(spot.point, model).join()}`, label: "Connected piece", heat: shellAt(model, spot) },
-  ];
-  if (nodeName) {
-    choices.push({
-      part: `node:${nodeName}`,
-      label: `Object ${nodeName}`,
-      heat: wholePieces((piece) => piece.nodeName === nodeName),
-    });
-  }
-  if (materialName) {
-    const heat = wholePieces((piece) => piece.materialName === materialName);
-    choices.push({ part: `material:${materialName}`, label: `Material ${materialName}`, heat });
-  }
-  const before = state.picked.value?.choices[state.picked.value.at]?.sphere;
-  choices.push(regionAt(model, spot.point, before?.radius ?? 0.08 * model.size));
-  batch(() => {
-    // A joint that was selected for some other reason must not get the part.
-    if (!state.picked.value) state.selected.value = null;
-    state.picked.value = { choices, at: before ? choices.length - 1 : 0 };
-  });
-}
-
-/** With no joint, the part goes to the one that holds most of it. */
-export function makeRigid({ part, label }: PartChoice, joint: Joint | undefined): void {
-  const others = state.recipe.value?.rigid.filter((each) => each.part !== part) ?? [];
-  change("Make a part rigid", { rigid: [...others, { part, label, joint: joint ? keyOf(joint) : "" }] });
 }

@@ -1,24 +1,32 @@
 // What changes the view and the pose, but not the rig.
 import { batch } from "@preact/signals";
-import { Quaternion, Vector3 } from "three";
-import { degreesOf, fullestPose, pose } from "../scene/posing";
+import { MathUtils, Quaternion, Vector3 } from "three";
+import { follow } from "../scene/following";
+import type { Joint } from "../scene/model";
+import { degreesOf, fullestPose, pose, setShape, turnOf } from "../scene/posing";
 import { follower } from "../scene/skin";
 import * as state from "../state";
 import type { Mark, Tool } from "../state";
 import type { Point } from "../work/reports";
 import { clipsToMake, refresh } from "./showing";
 
-export function canUse(tool: Tool): boolean {
-  if (tool === "select") return true;
-  if (tool === "turn") return state.report.value !== null;
-  return state.report.value !== null && state.recipe.value !== null && !(tool === "rigid" && state.mechanical.value);
+/** Both sides of a comparison get their pose from the left one. */
+export function poseSides(): void {
+  const [left, right] = state.sides.value.map((side) => side.model);
+  if (!left) return;
+  if (state.heldAtRest.value) pose(left, undefined, 0, new Map());
+  else {
+    pose(left, state.track.value, state.time.value, state.turns.value);
+    for (const [name, weight] of state.shapes.value) setShape(left, name, weight);
+  }
+  if (right) follow(right, left);
 }
 
 export function useTool(tool: Tool): void {
-  if (!canUse(tool)) return;
+  if (!state.canUse(tool)) return;
   batch(() => {
     state.tool.value = tool;
-    state.picked.value = null;
+    state.picked.value = state.heldMarker.value = null;
     if (state.heldAtRest.value) state.playing.value = false;
   });
 }
@@ -30,7 +38,7 @@ function leaveRest(): void {
 export function selectJoint(name: string | null): void {
   batch(() => {
     state.selected.value = name;
-    state.probe.value = [];
+    state.probe.value = null;
   });
 }
 
@@ -48,7 +56,7 @@ export function chooseTrack(id: string): void {
 
 /** With nothing chosen, it plays the first clip that the rig has, or else that can be made. */
 export function togglePlay(): void {
-  const first = state.tracks.value[0]?.[0];
+  const first = state.tracks.value[0];
   if (!state.track.value) {
     const [made] = clipsToMake(state.report.value?.plan, state.model.value);
     if (first || made) chooseTrack(first?.id ?? `clip:${made ?? ""}`);
@@ -66,17 +74,29 @@ export function scrub(time: number): void {
   });
 }
 
+/** By hand, or else by the clip. */
+export function presentTurn(joint: Joint): Point {
+  poseSides();
+  return state.turns.value.get(joint.name) ?? turnOf(joint);
+}
+
 export function turnJoint(name: string, turn: Point): void {
+  const [least, most] = state.model.value?.joint(name)?.hinge?.range ?? [-Infinity, Infinity];
   leaveRest();
-  state.turns.value = new Map(state.turns.value).set(name, turn);
+  state.turns.value = new Map(state.turns.value).set(name, [MathUtils.clamp(turn[0], least, most), turn[1], turn[2]]);
+}
+
+export function shape(name: string, weight: number): void {
+  leaveRest();
+  state.shapes.value = new Map(state.shapes.value).set(name, weight);
 }
 
 function strikePoseOf({ finding, side }: Mark): void {
-  const joint = state.sides.value[side]?.model.joint(finding?.joint);
-  const named = state.tracks.value[side]?.find(({ id }) => id === `pose:${finding?.pose ?? ""}`);
-  chooseTrack(named && state.tracks.value[0]?.some(({ id }) => id === named.id) ? named.id : "");
-  selectJoint(joint?.name ?? null);
-  if (!joint || !finding || state.trackId.value) return;
+  const named = state.tracks.value.find(({ id }) => id === `pose:${finding?.pose ?? ""}`);
+  chooseTrack(named?.id ?? "");
+  selectJoint(state.sides.value[side]?.model.joint(finding?.joint)?.name ?? null);
+  const joint = state.joint.value;
+  if (!joint || !finding || named) return;
   if (finding.setting !== undefined) turnJoint(joint.name, [finding.setting, 0, 0]);
   if (!finding.turn) return;
   const own = joint.orientation
@@ -95,8 +115,7 @@ export function showMark(mark: Mark): void {
     state.activeMark.value = mark.id;
     state.panel.value = "findings";
     strikePoseOf(mark);
-    const track = state.tracks.value[mark.side]?.find(({ id }) => id === state.trackId.value);
-    pose(model, track, state.time.value, state.turns.value);
+    poseSides();
     const to = mark.position && follower(model, mark.position)();
     // The joint at fault should be in the picture too.
     const gap = to && model.joint(mark.finding?.joint)?.node.getWorldPosition(new Vector3()).distanceTo(to);

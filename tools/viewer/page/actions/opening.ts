@@ -4,44 +4,34 @@ import { documentOf, hasRig, type TextureStore } from "../scene/loading";
 import { Model } from "../scene/model";
 import * as state from "../state";
 import type { History, Source } from "../state";
-import { modelsAmong, noModel, packed, type Dropped } from "../work/dropping";
-import { fromBase64, given, type Item, type Review } from "../work/given";
-import { makeForViewing, testAsItIs } from "../work/making";
-import { plainRecipe } from "../work/recipe";
-import { Trouble, type Checkup, type Choices, type Report } from "../work/reports";
-import { call, content, json, run, upload, type Task } from "../work/service";
+import { batchRecipe, recipeIn } from "../work/briefs";
+import { fixesAmong, modelsAmong, noModel, packed, type Dropped } from "../work/dropping";
+import { fromBase64, given, type Item, type Listing, type Review } from "../work/given";
+import { fingerprint, ofTab } from "../work/memory";
+import { plainRecipe, type BatchOptions, type Recipe, type Subject } from "../work/recipe";
+import { NoAnswer, Trouble, type Choices, type Report } from "../work/reports";
+import { adopt, call, content, json, run, upload, type Task, type Version } from "../work/service";
+import { commit } from "./fixing";
+import { draftFor, earlierWork } from "./remembering";
 import { isUnsaved } from "./saving";
-import { backToShown, loadSide, makeSides, putOnStage } from "./showing";
-import { attempt, cancel, errand, showFailure } from "./tasks";
+import { backToShown, makeSide, putOnStage } from "./showing";
+import { attempt, cancel, say, showFailure } from "./tasks";
 
-/** The fixes made to a batch's results, which wait there while the user looks at others. */
-const histories = new Map<Item, History>();
-let openItem: Item | null = null;
-/** False while the open result still shows none of its earlier fixes. */
-let restored = true;
-let meshCheck = new AbortController();
+/** What this tab had open: a dropped model's upload, or a place in `state.items`. */
+type Opened = string | number;
 
-export function wasFixed(item: Item): boolean {
-  const history = item === openItem ? state.history.value : histories.get(item);
-  return (history?.at ?? 0) > 0;
-}
-
-export const hasUnsavedFixes = (): boolean =>
-  isUnsaved(state.history.value) || [...histories].some(([item, history]) => item !== openItem && isUnsaved(history));
-
-function close(name: string): void {
-  const kept = state.source.value && (restored || state.history.value.at > 0);
-  if (state.batchResults && openItem && kept) histories.set(openItem, state.history.value);
-  meshCheck.abort();
+function close(name: string, opened: Opened): void {
+  ofTab.remember("open", opened);
   for (const texture of state.source.value?.textures.values() ?? []) void texture.then((made) => made?.dispose());
   batch(() => {
-    openItem = state.source.value = state.checkup.value = state.comparison.value = null;
+    state.source.value = state.checkup.value = state.comparison.value = null;
     state.dialog.value = state.selected.value = state.activeMark.value = state.failure.value = null;
     state.title.value = name;
+    state.resultAt.value = typeof opened === "number" ? opened : -1;
     state.history.value = { steps: [], at: 0 };
     state.draft.value = plainRecipe;
     state.panel.value = "findings";
-    state.turns.value = new Map();
+    [state.turns.value, state.shapes.value] = [new Map(), new Map()];
     [state.trackId.value, state.time.value, state.playing.value] = ["", 0, false];
     putOnStage([]);
   });
@@ -51,106 +41,148 @@ async function engineChoices(): Promise<Choices> {
   return (state.choices.value ??= await json<Choices>("v1/capabilities"));
 }
 
-/** Whatever the format, the page sees only the GLB that sinew makes of it. */
-async function read(task: Task, name: string, body: Blob, main?: string): Promise<Source> {
-  const limit = (await engineChoices()).limits.upload_bytes;
-  if (body.size > limit) {
-    const cause = `it is larger than the ${(limit / 2 ** 20).toFixed(0)} MB that the service takes`;
-    throw new Trouble(cause, "Start the service with a higher limit, or use the command line.");
+async function send(task: Task, name: string, body: Blob, main?: string): Promise<Version> {
+  const { limits, input_formats } = await engineChoices();
+  if (body.size > limits.upload_bytes) {
+    const cause = `it is larger than the ${(limits.upload_bytes / 2 ** 20).toFixed(0)} MB that the service takes`;
+    throw new Trouble(cause, "Drop a model with smaller textures, or ask whoever runs the service for a higher limit.");
   }
   task.tell("sending");
-  let sent = await upload(task, name, body, main);
-  const models = modelsAmong(sent.files, (await engineChoices()).input_formats);
+  const sent = await upload(task, name, body, main);
   // Only the service has seen what a dropped ZIP holds.
-  if (sent.main === null) sent = await upload(task, name, body, models[0] ?? noModel());
+  return sent.main === null ? upload(task, name, body, modelsAmong(sent.files, input_formats)[0] ?? noModel()) : sent;
+}
+
+/** Whatever the format, the page sees only the GLB that sinew makes of it. */
+async function read(task: Task, sent: Version, name = sent.main ?? ""): Promise<Source> {
   task.tell("reading");
   const { result, report } = await run<Report>(task, { command: "convert", input: sent.id, output: "model.glb" });
-  const subject = { name: sent.main ?? name, plan: "", skeleton: null };
-  const { warnings } = report;
+  const [glb, { warnings }] = [result?.id ?? "", report];
+  const models = modelsAmong(sent.files, (await engineChoices()).input_formats);
   if (models.length > 1)
     warnings.unshift(`This is the largest of ${String(models.length)} models. Drop another alone to see it.`);
-  return { upload: sent.id, glb: result?.id ?? "", subject, textures: new Map(), warnings };
+  const bytes = await (await content(task, glb)).arrayBuffer();
+  const keep = hasRig(documentOf(bytes));
+  const subject: Subject = { name, plan: "", ownPlan: keep ? "" : null, batch: null };
+  const [start, key] = [{ ...plainRecipe, keep }, `${name} ${fingerprint(bytes)}`];
+  return { upload: sent.id, glb, subject, textures: new Map(), warnings, start, key };
 }
 
-/** The model can be looked at meanwhile, and a rig fixed. */
-export async function checkMesh(): Promise<void> {
-  const source = state.source.value;
-  if (!source) return;
-  const own = (meshCheck = new AbortController());
-  const work = async (task: Task): Promise<void> => {
-    const { report } = await run<Checkup>(task, { command: "check", input: source.upload });
-    source.subject.plan = report.plan;
-    state.checkup.value = report;
-  };
-  state.checking.value = true;
-  await errand("Checking the mesh", "The mesh could not be checked", work, own);
-  if (meshCheck === own) state.checking.value = false;
+/**
+ * Shows the model as it was left, or else its `first` rig, or with none the bare model. What cannot be made gives way
+ * to the next of those, and stays in the history to be redone.
+ */
+async function show(task: Task, source: Source, first: Recipe | null): Promise<void> {
+  const earlier = earlierWork(source);
+  if (earlier) Object.assign(source.subject, { plan: earlier.plan, ownPlan: earlier.ownPlan });
+  const history = earlier?.history ?? { steps: [{ label: "Open", recipe: first }], at: 0 };
+  const tries: History[] = history.at > 0 ? [history, { ...history, at: 0 }] : [history];
+  if (first?.keep === false) tries.push({ steps: [{ label: "Open", recipe: null }, ...history.steps], at: 0 });
+  for (const each of tries) {
+    const recipe = each.steps[each.at]?.recipe ?? null;
+    const side = await makeSide(task, source, { label: "", recipe }).catch((error: unknown) => {
+      if (each === tries.at(-1) || task.signal.aborted || error instanceof NoAnswer) throw error;
+      showFailure("The rig could not be made again", error);
+    });
+    task.signal.throwIfAborted();
+    if (!side) continue;
+    batch(() => {
+      [state.source.value, state.history.value] = [source, each];
+      state.draft.value = earlier?.draft ?? draftFor(source);
+      putOnStage([side]);
+    });
+    if (each.at > 0) say("This is as you left it. Undo goes back.");
+    return;
+  }
 }
 
-/** A model that has a rig is tested and kept. Any other is checked, and waits to be rigged. */
-async function show(task: Task, source: Source, earlier?: History): Promise<void> {
-  const rigged = hasRig(documentOf(await (await content(task, source.glb)).arrayBuffer()));
-  const recipe = rigged ? { ...plainRecipe, keep: true } : null;
-  const wanted = { label: "", recipe };
-  const { subject } = source;
-  const tested =
-    recipe && (await makeForViewing(task, source.glb, subject, recipe).catch(() => testAsItIs(task, source.glb)));
-  const side = await loadSide(task, source, wanted, tested);
+async function openUpload(task: Task, sent: Version): Promise<void> {
+  const source = await read(task, sent);
   task.signal.throwIfAborted();
-  if (tested) subject.skeleton = { plan: tested.report.plan, joints: side.model.skeleton() };
-  batch(() => {
-    state.source.value = source;
-    state.history.value = { steps: [{ label: "Open", recipe }], at: 0 };
-    putOnStage([side]);
-  });
-  const checked = checkMesh();
-  if (!earlier?.at) return;
-  await checked;
-  task.signal.throwIfAborted();
-  state.history.value = earlier;
-  putOnStage(await makeSides(task, source));
-  restored = true;
+  // Only now, so that a wrong drop loses no work.
+  close(source.subject.name, sent.id);
+  await show(task, source, source.start.keep ? source.start : null);
+}
+
+/** Saved fixes that are dropped on their model apply to it again. */
+async function applyFixes(files: Dropped[]): Promise<void> {
+  const { brief, landmarks } = await fixesAmong(files);
+  const keep = brief ? brief.replace === false && state.source.value?.start.keep === true : state.chosen.value.keep;
+  const { moves, otherLandmarks, ...rest } = recipeIn(brief ?? {}, landmarks, keep);
+  const { profile } = state.chosen.value;
+  commit("Apply saved fixes", { ...(brief ? rest : state.chosen.value), profile, moves, otherLandmarks });
 }
 
 export function openFiles(files: Dropped[]): void {
   if (state.reviewing) return;
-  const lost = !(state.batchResults && openItem) && isUnsaved(state.history.value);
+  if (
+    state.source.value &&
+    files.length > 0 &&
+    files.every(({ path }) => /\.(brief|landmarks)\b.*\.json$/.test(path))
+  ) {
+    applyFixes(files).catch((error: unknown) => {
+      showFailure("The fixes could not be read", error);
+    });
+    return;
+  }
+  const lost = !(state.batchResults && state.item.value) && isUnsaved();
   if (lost && !confirm("Your fixes are not saved. Open another model anyway?")) return;
   const name = files.length > 1 ? `${String(files.length)} files` : (files[0]?.file.name ?? "The folder");
   const work = async (task: Task): Promise<void> => {
     const pack = await packed(files, (await engineChoices()).input_formats);
-    const source = await read(task, pack.name, pack.body, pack.main);
-    task.signal.throwIfAborted();
-    // Only now, so that a wrong drop loses no work.
-    close(source.subject.name);
-    state.resultAt.value = -1;
-    await show(task, source);
+    await openUpload(task, await send(task, pack.name, pack.body, pack.main));
   };
   void attempt(`Opening ${name}`, `${name} could not be opened`, work, backToShown);
 }
 
+async function batchOptions({ signal }: Task, address: string): Promise<BatchOptions> {
+  const options = await json<Omit<BatchOptions, "files"> & { files: string[] }>(address, { signal });
+  const files = options.files.map(
+    async (key) => [key, await (await call(`${address}/${key}`, { signal })).blob()] as const,
+  );
+  return { ...options, files: new Map(await Promise.all(files)) };
+}
+
+/** A batch's input is rigged here as the batch rigs it, so that a fix means the same to both. */
+async function openItem(task: Task, item: Item, address: string): Promise<void> {
+  const response = await call(address, { signal: task.signal });
+  const source = await read(task, await send(task, "model.glb", await response.blob()), item.file ?? item.name);
+  source.warnings = JSON.parse(decodeURIComponent(response.headers.get("Sinew-Warnings") ?? "[]")) as string[];
+  let rigged = source.start.keep;
+  if (item.brief) {
+    const options = (source.subject.batch = await batchOptions(task, item.brief));
+    const keep = item.route ? item.route === "test" : rigged && options.brief.replace !== true;
+    source.start = await batchRecipe(options, keep);
+    source.key = `${item.name} ${source.key}`;
+    rigged = keep || Boolean(item.route);
+    if (rigged && !keep && !source.start.plan) source.subject.plan = item.plan ?? "";
+  }
+  await show(task, source, rigged ? source.start : null);
+}
+
 export function openResult(index: number): void {
-  const item = given?.format === "sinew-view/1" ? given.items[index] : undefined;
+  const item = state.items.value[index];
   if (!item) return;
   cancel();
-  close(item.name);
-  state.resultAt.value = index;
-  openItem = item;
-  restored = !histories.get(item)?.at;
-  const address = item.model;
-  if (!address) {
-    const calm = item.status === "skipped";
-    const title = calm ? "The batch skipped this asset" : "The batch made nothing of this asset";
-    state.failure.value = { title, cause: item.reason ?? "", remedy: "", calm };
-    return;
-  }
-  const work = async (task: Task): Promise<void> => {
-    const body = await (await call(address, { signal: task.signal })).blob();
-    const source = await read(task, "model.glb", body);
-    source.subject.name = item.file ?? item.name;
-    await show(task, source, histories.get(item));
+  close(item.name, index);
+  const { model, status, reason = "" } = item;
+  const calm = status === "skipped";
+  const title = calm ? "The batch skipped this asset" : "The batch made nothing of this asset";
+  const excuse = (): void => {
+    state.failure.value = { title, cause: "", remedy: reason, calm };
   };
-  void attempt(`Opening ${item.name}`, `${item.name} could not be opened`, work, backToShown);
+  const unmade = (error: unknown): void => {
+    backToShown(error);
+    if (state.failure.value && state.batchResults && !item.route && !(error instanceof NoAnswer)) excuse();
+  };
+  if (model)
+    void attempt(
+      `Opening ${item.name}`,
+      `${item.name} could not be opened`,
+      (task) => openItem(task, item, model),
+      unmade,
+    );
+  else excuse();
 }
 
 function openReview(review: Review): void {
@@ -166,12 +198,16 @@ function openReview(review: Review): void {
   });
 }
 
+async function resume(task: Task): Promise<void> {
+  const opened = ofTab.recall("open") as Opened | undefined;
+  await engineChoices();
+  // Results may have been done again since the page was written.
+  if (state.batchResults && opened !== undefined) state.items.value = (await json<Listing>("view/")).items;
+  if (typeof opened === "string") await openUpload(task, await adopt(task, opened));
+  else openResult(opened ?? 0);
+}
+
 export function start(): void {
   if (given?.format === "sinew-review/1") openReview(given);
-  else if (given) openResult(0);
-  else {
-    engineChoices().catch((error: unknown) => {
-      showFailure("The service could not be reached", error);
-    });
-  }
+  else void attempt("Starting", "The page could not start", resume);
 }

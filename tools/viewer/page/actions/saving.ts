@@ -1,11 +1,45 @@
 // Files that go to the user.
+import { effect, signal } from "@preact/signals";
 import * as state from "../state";
-import { reviewPage, toBase64 } from "../work/given";
+import { fixFiles, type FixFile } from "../work/briefs";
+import { reviewPage, toBase64, type Item } from "../work/given";
 import { makeForDownload, type Order } from "../work/making";
-import { stemOf, type Recipe } from "../work/recipe";
+import { ofTab } from "../work/memory";
+import { stemOf } from "../work/recipe";
+import { Trouble } from "../work/reports";
+import { json } from "../work/service";
 import { errand, say } from "./tasks";
 
-const saved = new WeakSet<Recipe>();
+/** The files that the user has, by name and text. */
+const saved = signal<ReadonlySet<string>>(new Set());
+
+/** Those that say what the page now shows, or is about to rig. */
+export const filesNow = (): FixFile[] =>
+  state.source.value ? fixFiles(state.source.value.subject, state.chosen.value) : [];
+
+export const isSaved = ({ name, text }: FixFile): boolean => saved.value.has(name + text);
+
+export function markSaved(files: FixFile[]): void {
+  saved.value = new Set([...saved.value, ...files.map(({ name, text }) => name + text)]);
+}
+
+/** Whether there is any choice that the model did not come with. */
+export function isChanged(): boolean {
+  const source = state.source.value;
+  return !!source && JSON.stringify(filesNow()) !== JSON.stringify(fixFiles(source.subject, source.start));
+}
+
+export const isUnsaved = (): boolean => !filesNow().every(isSaved) && isChanged();
+
+/** The names of a batch's results that have unsaved fixes. */
+export const edited = signal((ofTab.recall("edited") ?? []) as string[]);
+
+export function noteEdited(name: string, unsaved: boolean): void {
+  edited.value = [...edited.peek().filter((each) => each !== name), ...(unsaved ? [name] : [])];
+  ofTab.remember("edited", edited.peek());
+}
+
+export const hasUnsavedFixes = (): boolean => isUnsaved() || edited.value.length > 0;
 
 export function save(name: string, blob: Blob): void {
   const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(blob) });
@@ -15,15 +49,6 @@ export function save(name: string, blob: Blob): void {
   }, 60_000);
 }
 
-export function markSaved(recipe: Recipe | null): void {
-  if (recipe) saved.add(recipe);
-}
-
-export function isUnsaved({ steps, at }: state.History): boolean {
-  const recipe = steps[at]?.recipe;
-  return !!recipe && !saved.has(recipe) && recipe.moves.length + recipe.rigid.length + recipe.fixed.length > 0;
-}
-
 export function download(order: Order): void {
   const [source, recipe, known] = [state.source.value, state.recipe.value, state.report.value?.warnings];
   if (!source) return;
@@ -31,7 +56,8 @@ export function download(order: Order): void {
   void errand(`Writing ${order.format}`, `The ${order.format} file could not be written`, async (task) => {
     const { name, blob, report } = await makeForDownload(task, source.upload, source.subject, recipe, order);
     save(name, blob);
-    markSaved(recipe);
+    // A batch would still make the old rig.
+    if (recipe && !source.subject.batch) markSaved(fixFiles(source.subject, recipe));
     const fresh = report.warnings.filter((warning) => !known?.includes(warning) && !source.warnings.includes(warning));
     if (fresh.length > 0)
       state.failure.value = { title: `Downloaded ${name}`, cause: fresh.join(" "), remedy: "", calm: true };
@@ -43,7 +69,7 @@ export function download(order: Order): void {
 const nameless = <T extends object>(report: T | null): T | null =>
   report && { ...report, input: undefined, output: undefined };
 
-export function saveReview(): void {
+function writeReview(): void {
   const name = state.title.value;
   const sides = state.sides.value.map(({ label, glb, report }) => ({
     label,
@@ -54,4 +80,39 @@ export function saveReview(): void {
     `${stemOf(name)}.review.html`,
     reviewPage({ format: "sinew-review/1", name, check: nameless(state.checkup.value), sides }),
   );
+}
+
+/** It waits for the full tests, whose findings take the place of the quick ones'. */
+export function saveReview(): void {
+  const source = state.source.value;
+  void errand("Saving the review", "The review could not be saved", async (task) => {
+    task.tell("waiting for the tests");
+    let stop = (): void => undefined;
+    await new Promise<void>((resolve) => {
+      stop = effect(() => {
+        if (!state.testing.value && !state.busy.value) resolve();
+      });
+    });
+    stop();
+    if (!task.signal.aborted && state.source.value === source) writeReview();
+  });
+}
+
+/** Saves the fixes beside a batch's input, and has the batch do that asset again. */
+export function saveToBatch(): void {
+  const [source, item, index] = [state.source.value, state.item.value, state.resultAt.value];
+  const [address, recipe, files] = [item?.brief, state.chosen.value, filesNow()];
+  if (!source || !item || !address) return;
+  state.failure.value = null;
+  void errand(`Saving ${item.name}`, `${item.name} could not be done again`, async (task) => {
+    const body = JSON.stringify(Object.fromEntries(files.map(({ option, text }) => [option, text])));
+    const redone = await json<Item>(address, { method: "POST", body, signal: task.signal });
+    state.items.value = state.items.value.with(index, redone);
+    if (!redone.route) throw new Trouble("its fixes are saved, but the batch made no rig", redone.reason ?? "");
+    // The asset now comes with these fixes, so to undo them is a change too.
+    source.start = recipe;
+    saved.value = new Set();
+    noteEdited(item.name, state.source.value === source && isUnsaved());
+    say(`Saved beside ${item.name}, and done again: ${redone.status ?? ""}`);
+  });
 }

@@ -39,7 +39,12 @@ function tidyUp(): void {
 }
 
 /** `undo` is called if the work fails or is cancelled, but not if another task takes its place. */
-export async function attempt(title: string, failed: string, work: Work, undo?: () => void): Promise<void> {
+export async function attempt(
+  title: string,
+  failed: string,
+  work: Work,
+  undo?: (error: unknown) => void,
+): Promise<void> {
   running?.abort();
   const own = (running = new AbortController());
   const tell = (stage: string, fraction?: number): void => {
@@ -55,7 +60,7 @@ export async function attempt(title: string, failed: string, work: Work, undo?: 
     if (running !== own) return;
     if (!own.signal.aborted) showFailure(failed, error);
     own.abort();
-    undo?.();
+    undo?.(error);
   }
   if (running !== own) return;
   running = busy.value = null;

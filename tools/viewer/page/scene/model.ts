@@ -8,10 +8,10 @@ import {
   Vector3,
   type AnimationClip,
   type Material,
+  type Matrix4,
   type Object3D,
   type SkinnedMesh,
 } from "three";
-import type { SkeletonJoint } from "../work/recipe";
 import type { Point, Report, ReportJoint } from "../work/reports";
 import { forInfluences, posedVertex, suited, vertexCount } from "./influences";
 import { isStored, loadGlb, type Loaded, type TextureStore } from "./loading";
@@ -41,8 +41,10 @@ export interface Joint {
   /** At rest, in the world. */
   place: Vector3;
   orientation: Quaternion;
+  matrix: Matrix4;
   /** At rest, relative to the parent node. */
   local: Quaternion;
+  offset: Vector3;
 }
 
 export interface Piece {
@@ -94,6 +96,8 @@ export class Model {
   /** Without a floor or scenery that reaches far beyond the figures. */
   readonly box = new Box3();
   readonly unshownTextures: number;
+  /** Of a rig that sinew made. */
+  readonly facing: { up?: number[]; forward?: number[] };
   private readonly byName = new Map<string, Joint>();
   /** The nearest joint at or above each node. */
   private readonly carriers = new Map<Object3D, Joint>();
@@ -107,6 +111,7 @@ export class Model {
     this.root = loaded.gltf.scene;
     this.clips = loaded.gltf.animations;
     this.unshownTextures = loaded.unshown;
+    this.facing = loaded.document.skins?.[0]?.extras?.sinew ?? {};
     this.root.updateMatrixWorld(true);
     const names = new Map(loaded.nodes.map((node, k) => [node, loaded.names[k] ?? ""]));
     this.findJoints(loaded, names);
@@ -133,6 +138,15 @@ export class Model {
 
   joint(name: string | null | undefined): Joint | undefined {
     return this.byName.get(name ?? "");
+  }
+
+  withRole(role: string): Joint | undefined {
+    return role ? this.joints.find((each) => each.role === role) : undefined;
+  }
+
+  /** The joint that stands for one of another rig: by name, or else by role. */
+  counterpart({ name, role }: Joint): Joint | undefined {
+    return this.joint(name) ?? this.withRole(role);
   }
 
   /** The same joint on the other side. */
@@ -164,19 +178,11 @@ export class Model {
     for (const reset of this.resets) reset();
   }
 
-  /** The joints as a skeleton file holds them. */
-  skeleton(): SkeletonJoint[] {
-    return this.joints
-      .filter((joint) => !joint.notes.drive)
-      .map((joint) => ({
-        name: joint.name,
-        parent: joint.parent?.name,
-        position: joint.place.toArray(),
-        orientation: joint.orientation.toArray(),
-        tip: joint.tip?.getWorldPosition(new Vector3()).toArray(),
-        role: joint.role || undefined,
-        deforms: joint.notes.deforms,
-      }));
+  /** The names of the morph targets, except correctives. */
+  shapes(): string[] {
+    const driven = this.joints.flatMap(({ notes }) => notes.correctives?.map(({ target }) => target) ?? []);
+    const names = this.pieces.flatMap(({ mesh }) => Object.keys(mesh.morphTargetDictionary ?? {}));
+    return [...new Set(names)].filter((name) => !driven.includes(name));
   }
 
   /** The stored textures stay, since other rigs of the model share them. */
@@ -221,7 +227,9 @@ export class Model {
         hinge: null,
         place: node.getWorldPosition(new Vector3()),
         orientation: node.getWorldQuaternion(new Quaternion()).normalize(),
+        matrix: node.matrixWorld.clone(),
         local: node.quaternion.clone(),
+        offset: node.position.clone(),
       };
       parent?.children.push(joint);
       this.joints.push(joint);

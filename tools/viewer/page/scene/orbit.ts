@@ -2,33 +2,32 @@
 import { PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Model } from "./model";
+import type { Stance } from "./stance";
 
-const up = new Vector3(0, 1, 0);
 const flightMilliseconds = 260;
 
 export class Orbit {
   readonly camera = new PerspectiveCamera(30);
-  readonly controls: OrbitControls;
+  controls: OrbitControls;
   /** Whether the whole model was framed and the user has not zoomed or panned since, so that a new size should frame it again. */
   framed = true;
   private flight: { began: number; from: [Vector3, Vector3]; to: [Vector3, Vector3] } | null = null;
 
-  constructor(element: HTMLElement, changed: () => void) {
-    this.controls = new OrbitControls(this.camera, element);
-    this.controls.zoomToCursor = true;
-    this.controls.addEventListener("change", () => {
-      changed();
-    });
-    const { controls } = this;
-    let [target, distance] = [new Vector3(), 0];
-    controls.addEventListener("start", () => {
-      this.flight = null;
-      [target, distance] = [controls.target.clone(), controls.getDistance()];
-    });
-    controls.addEventListener("end", () => {
-      const shift = controls.target.distanceTo(target) + Math.abs(controls.getDistance() - distance);
-      if (shift > 1e-3 * distance) this.framed = false;
-    });
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly changed: () => void,
+  ) {
+    this.controls = this.newControls();
+  }
+
+  /** Stands the camera upright for a model that is not, and tells whether that changed anything. */
+  setUp(up: Vector3): boolean {
+    if (this.camera.up.dot(up) > 0.99) return false;
+    this.camera.up.copy(up);
+    // The controls take the camera's up when they are made.
+    this.controls.dispose();
+    this.controls = this.newControls();
+    return true;
   }
 
   /** From the model toward the camera. */
@@ -38,12 +37,11 @@ export class Orbit {
   }
 
   /** A tall creature is seen best from near its front, and a long one from near its side. */
-  static viewOf(name: "first" | "front" | "side" | "top", model: Model, forward: Vector3, upright = false): Vector3 {
-    const ahead = Math.abs(forward.y) < 0.7 ? forward.clone().setY(0).normalize() : new Vector3(0, 0, 1);
-    const left = up.clone().cross(ahead);
+  static viewOf(name: "first" | "front" | "side" | "top", model: Model, stance: Stance, upright = false): Vector3 {
+    const [up, ahead, left] = [stance.up, stance.forward.clone(), stance.left.clone()];
     if (name !== "first") return { front: ahead, side: left, top: up.clone().addScaledVector(ahead, 1e-3) }[name];
     const span = model.box.getSize(new Vector3());
-    const long = !upright && Math.abs(span.dot(ahead)) > span.y;
+    const long = !upright && Math.abs(span.dot(ahead)) > Math.abs(span.dot(up));
     return ahead
       .addScaledVector(left, long ? 1.5 : 0.4)
       .addScaledVector(up, long ? 0.7 : 0.16)
@@ -52,7 +50,7 @@ export class Orbit {
 
   frameAll(model: Model, direction: Vector3, fly: boolean): void {
     const centre = model.box.getCenter(new Vector3());
-    const right = up.clone().cross(direction).normalize();
+    const right = this.camera.up.clone().cross(direction).normalize();
     const upward = direction.clone().cross(right);
     // Room is left for the toolbars, and for limbs that rise.
     const slope = 0.8 * Math.tan((this.camera.fov * Math.PI) / 360);
@@ -71,7 +69,11 @@ export class Orbit {
   /** Comes round to the place's side of the model, if it is on the far one. */
   closeIn(model: Model, place: Vector3, reach: number): void {
     const direction = this.direction;
-    const outward = place.clone().sub(model.box.getCenter(new Vector3())).setY(0).divideScalar(model.size);
+    const outward = place
+      .clone()
+      .sub(model.box.getCenter(new Vector3()))
+      .projectOnPlane(this.camera.up)
+      .divideScalar(model.size);
     if (outward.dot(direction) < -0.06) direction.reflect(outward.normalize());
     this.go(
       place,
@@ -99,6 +101,22 @@ export class Orbit {
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     return this.flight !== null;
+  }
+
+  private newControls(): OrbitControls {
+    const controls = new OrbitControls(this.camera, this.element);
+    controls.zoomToCursor = true;
+    controls.addEventListener("change", this.changed);
+    let [target, distance] = [new Vector3(), 0];
+    controls.addEventListener("start", () => {
+      this.flight = null;
+      [target, distance] = [controls.target.clone(), controls.getDistance()];
+    });
+    controls.addEventListener("end", () => {
+      const shift = controls.target.distanceTo(target) + Math.abs(controls.getDistance() - distance);
+      if (shift > 1e-3 * distance) this.framed = false;
+    });
+    return controls;
   }
 
   private go(target: Vector3, direction: Vector3, distance: number, fly: boolean): void {

@@ -1,6 +1,7 @@
 // What is drawn over the model, in the screen's own pixels: the skeleton in X-ray, and the handles of a joint.
-import { Quaternion, Vector2, Vector3, type PerspectiveCamera } from "three";
+import { Quaternion, Raycaster, Vector2, Vector3, type PerspectiveCamera, type Ray } from "three";
 import type { Joint, Model } from "./model";
+import { footOf, type Stance } from "./stance";
 
 /** From the world to CSS pixels of a pane. */
 export class Lens {
@@ -19,6 +20,12 @@ export class Lens {
     if (this.depth(point) <= 0) return new Vector2(NaN, NaN);
     const { x, y } = point.clone().project(this.camera);
     return new Vector2(((x + 1) * this.width) / 2, ((1 - y) * this.height) / 2);
+  }
+
+  ray({ x, y }: Vector2): Ray {
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * x) / this.width - 1, 1 - (2 * y) / this.height), this.camera);
+    return caster.ray;
   }
 
   /** The length in the world of one pixel at this point. */
@@ -46,11 +53,16 @@ export interface Sketch {
   /** Joints that are drawn where they are being moved to. */
   moved: ReadonlyMap<string, Vector3>;
   skeleton: boolean;
+  /** For the arrows of up and forward. */
+  stance: Stance | null;
+  markers: { label: string; place: Vector3 }[];
+  trail: Vector2[];
 }
 
 /** Okabe and Ito's vermilion, bluish green and sky blue, lightened. Each handle also bears its letter. */
 const axisColours = ["#ff8a50", "#3fd6a6", "#62b9ff"];
 const [ink, boneColour, chosenColour, pinColour] = ["rgba(10, 12, 16, 0.8)", "#e9eef6", "#ff8fd0", "#62b9ff"];
+const markerColour = "#ffd75e";
 export const ringPixels = 58;
 
 export const unit = (axis: number): Vector3 => new Vector3().setComponent(axis % 3, 1);
@@ -75,7 +87,7 @@ export function ringsOf(lens: Lens, joint: Joint): Handle[] {
   });
 }
 
-/** An axis that points at the viewer has no arrow. */
+/** An axis that points nearly at the viewer has no arrow: a short drag along it would move the joint far. */
 export function arrowsOf(lens: Lens, centre: Vector3): Handle[] {
   const length = ringPixels * lens.grain(centre);
   const arrows = [0, 1, 2].map((axis): Handle => {
@@ -88,7 +100,9 @@ export function arrowsOf(lens: Lens, centre: Vector3): Handle[] {
     );
     return { kind: "arrow", axis, points, length };
   });
-  return arrows.filter(({ points: [first], points }) => first && (points.at(-1)?.distanceTo(first) ?? 0) > 18);
+  return arrows.filter(
+    ({ points: [first], points }) => first && (points.at(-1)?.distanceTo(first) ?? 0) > ringPixels / 2,
+  );
 }
 
 function trace(pen: CanvasRenderingContext2D, points: Vector2[]): void {
@@ -102,6 +116,14 @@ function finish(pen: CanvasRenderingContext2D, colour: string): void {
   pen.fillStyle = colour;
   pen.stroke();
   pen.fill();
+}
+
+function strokeLine(pen: CanvasRenderingContext2D, colour: string): void {
+  for (const [width, style] of [[4, ink] as const, [2, colour] as const]) {
+    pen.lineWidth = width;
+    pen.strokeStyle = style;
+    pen.stroke();
+  }
 }
 
 function drawDot(pen: CanvasRenderingContext2D, at: Vector2, radius: number, colour: string): void {
@@ -142,11 +164,7 @@ function drawLabel(pen: CanvasRenderingContext2D, at: Vector2, text: string, col
 function drawHandle(pen: CanvasRenderingContext2D, { kind, axis, points }: Handle, grabbed: boolean): void {
   const colour = grabbed ? "white" : (axisColours[axis] ?? "");
   trace(pen, kind === "arrow" ? points.slice(2) : points);
-  for (const [width, style] of [[4, ink] as const, [2, colour] as const]) {
-    pen.lineWidth = width;
-    pen.strokeStyle = style;
-    pen.stroke();
-  }
+  strokeLine(pen, colour);
   const end = points[kind === "arrow" ? 12 : 6 + 21 * axis] ?? new Vector2();
   drawDot(pen, end, 7, colour);
   pen.font = "700 10px system-ui, sans-serif";
@@ -185,6 +203,40 @@ function drawJoint(
   drawDot(pen, from, lit || pinned ? 4.5 : radius, pinned && !chosen ? pinColour : colour);
 }
 
+/** From the floor beside the model. */
+function drawStance(pen: CanvasRenderingContext2D, lens: Lens, model: Model, { up, forward, left }: Stance): void {
+  const half = Math.abs(model.box.getSize(new Vector3()).dot(left)) / 2;
+  const origin = footOf(model, up).addScaledVector(left, Math.min(half + 0.08 * model.size, 0.4 * model.size));
+  const from = lens.pixel(origin);
+  for (const [name, axis, colour = ""] of [
+    ["Up", up, axisColours[1]] as const,
+    ["Forward", forward, axisColours[2]] as const,
+  ]) {
+    const to = lens.pixel(origin.clone().addScaledVector(axis, 0.25 * model.size));
+    const along = to.clone().sub(from).normalize();
+    const barb = (side: number): Vector2 =>
+      new Vector2(-along.y, along.x)
+        .multiplyScalar(5 * side)
+        .addScaledVector(along, -11)
+        .add(to);
+    trace(pen, [from, to]);
+    strokeLine(pen, colour);
+    trace(pen, [to, barb(1), barb(-1), to]);
+    finish(pen, colour);
+    drawLabel(pen, to.add(new Vector2(9, 2)), name, colour);
+  }
+}
+
+function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail }: Sketch): void {
+  for (const { label, place } of markers) {
+    drawDot(pen, lens.pixel(place), 5.5, markerColour);
+    drawLabel(pen, lens.pixel(place).add(new Vector2(9, 0)), label, markerColour);
+  }
+  trace(pen, trail);
+  strokeLine(pen, markerColour);
+  for (const end of trail.slice(-1)) drawDot(pen, end, 5.5, markerColour);
+}
+
 export function drawOverlay(pen: CanvasRenderingContext2D, lens: Lens, model: Model, sketch: Sketch): void {
   const place = (joint: Joint): Vector3 => sketch.moved.get(joint.name) ?? placeOf(joint);
   const pixel = (joint: Joint): Vector2 => lens.pixel(place(joint));
@@ -195,6 +247,8 @@ export function drawOverlay(pen: CanvasRenderingContext2D, lens: Lens, model: Mo
     drawJoint(pen, joint, pixel, joint.tip && lens.pixel(joint.tip.getWorldPosition(new Vector3())), sketch);
   }
   pen.globalAlpha = 1;
+  if (sketch.stance) drawStance(pen, lens, model, sketch.stance);
+  drawMarkers(pen, lens, sketch);
   for (const handle of sketch.handles) drawHandle(pen, handle, handle.axis === sketch.grabbed?.axis);
   const { hovered } = sketch;
   if (hovered && hovered !== sketch.selected)

@@ -58,7 +58,7 @@ export class Pane {
       this.markers = marks.flatMap((mark) => {
         if (!model || !mark.position) return [];
         const button = this.element.appendChild(document.createElement("button"));
-        Object.assign(button, { className: `badge marker ${mark.severity}`, textContent: mark.number, tabIndex: -1 });
+        Object.assign(button, { className: `badge marker ${mark.severity}`, textContent: mark.badge, tabIndex: -1 });
         button.title = `${mark.title}: ${mark.where}`;
         button.addEventListener("click", () => {
           this.onMark(mark);

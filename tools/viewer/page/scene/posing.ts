@@ -13,7 +13,10 @@ export interface Track {
   duration: number;
 }
 
-/** By joint name: a rotation vector in degrees, in the joint's own axes. A mechanism's joint has its setting first. */
+/**
+ * By joint name: a rotation vector from rest in degrees, in the joint's own axes. A mechanism's joint has its setting
+ * first. Each takes the place of what a clip does to that joint.
+ */
 export type Turns = ReadonlyMap<string, Point>;
 
 export const fullestPose = 0.5;
@@ -99,31 +102,65 @@ function driveHelper(helper: Joint): void {
   helper.node.quaternion.multiplyQuaternions(driven, helper.local);
 }
 
+export function setShape(model: Model, name: string, weight: number): void {
+  for (const { mesh } of model.pieces) {
+    const index = mesh.morphTargetDictionary?.[name];
+    if (typeof index === "number" && mesh.morphTargetInfluences) mesh.morphTargetInfluences[index] = weight;
+  }
+}
+
+export function shapeOf(model: Model, name: string): number {
+  const { mesh } = model.pieces.find((piece) => typeof piece.mesh.morphTargetDictionary?.[name] === "number") ?? {};
+  return mesh?.morphTargetInfluences?.[mesh.morphTargetDictionary?.[name] ?? 0] ?? 0;
+}
+
 function driveCorrectives(model: Model, joint: Joint): void {
   for (const { target, axis, from, peak, to } of joint.notes.correctives ?? []) {
     const swing = new Vector3(...degreesOf(split(turnFromRest(joint), alongBone(joint)).swing));
     const degrees = swing.dot(new Vector3(...axis));
     const falling = to > peak ? (to - degrees) / (to - peak) : 1;
     const weight = Math.max(0, degrees < peak ? (degrees - from) / (peak - from) : falling);
-    for (const { mesh } of model.pieces) {
-      const index = mesh.morphTargetDictionary?.[target];
-      if (typeof index === "number" && mesh.morphTargetInfluences) mesh.morphTargetInfluences[index] = weight;
-    }
+    setShape(model, target, weight);
   }
 }
 
-function settingOf(model: Model, joint: Joint, turns: Turns): number {
-  const driver = model.joint(joint.hinge?.driverName);
-  return driver ? (joint.hinge?.ratio ?? 1) * settingOf(model, driver, turns) : (turns.get(joint.name)?.[0] ?? 0);
+export function applyDrivers(model: Model): void {
+  for (const joint of model.joints) {
+    driveHelper(joint);
+    driveCorrectives(model, joint);
+  }
 }
+
+/** Undefined if neither the joint nor its driver is turned by hand. */
+function settingOf(model: Model, joint: Joint, turns: Turns): number | undefined {
+  const driver = model.joint(joint.hinge?.driverName);
+  if (!driver) return turns.get(joint.name)?.[0];
+  const setting = settingOf(model, driver, turns);
+  return setting === undefined ? undefined : (joint.hinge?.ratio ?? 1) * setting;
+}
+
+const scaleAbove = ({ node }: Joint): number => node.parent?.getWorldScale(new Vector3()).x ?? 1;
 
 /** A mechanism's joint has X as its axis. */
 function moveHinge(model: Model, joint: Joint, turns: Turns): void {
   const { node, hinge } = joint;
   const setting = settingOf(model, joint, turns);
-  if (hinge?.type === "slider") node.translateX(setting / (node.parent?.getWorldScale(new Vector3()).x ?? 1));
+  if (setting === undefined) return;
+  node.position.copy(joint.offset);
+  node.quaternion.copy(joint.local);
+  if (hinge?.type === "slider") node.translateX(setting / scaleAbove(joint));
   else if (hinge?.type === "ball") node.rotateY(MathUtils.degToRad(setting));
   else if (hinge?.type === "hinge" || hinge?.type === "wheel") node.rotateX(MathUtils.degToRad(setting));
+}
+
+/** The joint's present pose, as an entry of `Turns`. */
+export function turnOf(joint: Joint): Point {
+  const { node, hinge } = joint;
+  const degrees = degreesOf(turnFromRest(joint));
+  if (!hinge) return degrees;
+  if (hinge.type !== "slider") return [degrees[hinge.type === "ball" ? 1 : 0], 0, 0];
+  const slide = node.position.clone().sub(joint.offset).applyQuaternion(joint.local.clone().invert());
+  return [slide.x * scaleAbove(joint), 0, 0];
 }
 
 function aimPistons(model: Model): void {
@@ -144,12 +181,9 @@ export function pose(model: Model, track: Track | undefined, time: number, turns
     for (const joint of model.joints) {
       const turn = turns.get(joint.name);
       if (joint.hinge) moveHinge(model, joint, turns);
-      else if (turn) joint.node.quaternion.multiply(quaternionOf(turn));
+      else if (turn) joint.node.quaternion.multiplyQuaternions(joint.local, quaternionOf(turn));
     }
-    for (const joint of model.joints) {
-      driveHelper(joint);
-      driveCorrectives(model, joint);
-    }
+    applyDrivers(model);
     aimPistons(model);
   }
   model.root.updateMatrixWorld(true);

@@ -1,5 +1,5 @@
 // Questions about a model's skin: what lies under the pointer, what moves it, and what it is joined to.
-import { Vector3, type Mesh, type Ray } from "three";
+import { Triangle, Vector3, type Mesh, type Ray } from "three";
 import type { Point } from "../work/reports";
 import { forInfluences, posedVertex, posedVertices, vertexCount } from "./influences";
 import type { Joint, Model, Piece } from "./model";
@@ -20,28 +20,71 @@ function forTriangles(mesh: Mesh, visit: (a: number, b: number, c: number) => vo
   for (let k = 0; k + 2 < count; k += 3) visit(corner(k), corner(k + 1), corner(k + 2));
 }
 
-/** The nearest corner of the first triangle that the ray meets, in the present pose. */
-export function spotAlong(model: Model, ray: Ray): Spot | null {
-  const [p, q, r, hit] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
-  let best: Spot | null = null;
-  let nearest = Infinity;
+interface Hit extends Spot {
+  distance: number;
+  /** Whether the ray meets the triangle's front. */
+  entering: boolean;
+}
+
+/** For each ray, the triangles that it meets in the present pose, the nearest first, each by its nearest corner. */
+export function hitsAlong(model: Model, rays: Ray[]): Hit[][] {
+  const [face, hit] = [new Triangle(), new Vector3()];
+  const hits = rays.map((): Hit[] => []);
   for (const piece of model.pieces) {
     const points = posedVertices(piece.mesh);
     forTriangles(piece.mesh, (a, b, c) => {
-      const met = ray.intersectTriangle(
-        p.fromArray(points, 3 * a),
-        q.fromArray(points, 3 * b),
-        r.fromArray(points, 3 * c),
-        false,
-        hit,
-      );
-      if (!met || hit.distanceTo(ray.origin) >= nearest) return;
-      nearest = hit.distanceTo(ray.origin);
-      const gaps = [p, q, r].map((corner) => corner.distanceTo(hit));
-      best = { piece, vertex: [a, b, c][gaps.indexOf(Math.min(...gaps))] ?? a, point: hit.clone() };
+      const corners = [
+        face.a.fromArray(points, 3 * a),
+        face.b.fromArray(points, 3 * b),
+        face.c.fromArray(points, 3 * c),
+      ];
+      rays.forEach((ray, k) => {
+        if (!ray.intersectTriangle(face.a, face.b, face.c, false, hit)) return;
+        const gaps = corners.map((corner) => corner.distanceTo(hit));
+        const vertex = [a, b, c][gaps.indexOf(Math.min(...gaps))] ?? a;
+        const [distance, entering] = [hit.distanceTo(ray.origin), face.isFrontFacing(ray.direction)];
+        hits[k]?.push({ piece, vertex, point: hit.clone(), distance, entering });
+      });
     });
   }
-  return best;
+  return hits.map((list) => list.sort((a, b) => a.distance - b.distance));
+}
+
+/** Half way through the first solid on a ray, however many layers that has. On a sheet, it is the first hit. */
+export function middleOf(hits: Hit[]): Vector3 | undefined {
+  const [first] = hits;
+  let layers = 0;
+  const exit = hits.find(({ entering }) => (layers += entering === first?.entering ? 1 : -1) === 0);
+  return first?.point.clone().lerp((exit ?? first).point, 0.5);
+}
+
+/** The share of the model's area that a part covers, and the joint that holds most of that. */
+export function measurePart(model: Model, heat: Heat): { share: number; holder: Joint | undefined } {
+  const face = new Triangle();
+  const held = new Map<Joint | null | undefined, number>();
+  let [whole, covered] = [0, 0];
+  for (const piece of model.pieces) {
+    const [points, chosen] = [posedVertices(piece.mesh), heat(piece)];
+    const areas = new Float32Array(chosen.length);
+    forTriangles(piece.mesh, (a, b, c) => {
+      face.a.fromArray(points, 3 * a);
+      face.b.fromArray(points, 3 * b);
+      face.c.fromArray(points, 3 * c);
+      const third = face.getArea() / 3 || 0;
+      for (const corner of [a, b, c]) areas[corner] = (areas[corner] ?? 0) + third;
+    });
+    areas.forEach((area, vertex) => {
+      whole += area;
+      if (!chosen[vertex]) return;
+      covered += area;
+      forInfluences(piece.mesh, vertex, (node, weight) => {
+        const joint = model.carrierOf(node);
+        const holder = joint?.notes.drive ? joint.parent : joint;
+        held.set(holder, (held.get(holder) ?? 0) + area * weight);
+      });
+    });
+  }
+  return { share: covered / (whole || 1), holder: [...held].sort((a, b) => b[1] - a[1])[0]?.[0] ?? undefined };
 }
 
 /** The strongest first. */

@@ -1,14 +1,14 @@
 // Draws the state, and only when it has changed, so that an idle page costs nothing.
 import { computed, effect, untracked } from "@preact/signals";
-import { Vector3 } from "three";
 import { keyOf } from "../actions/fixing";
-import { showMark } from "../actions/looking";
+import { poseSides, showMark } from "../actions/looking";
+import { placedMarkers } from "../actions/shaping";
 import * as state from "../state";
+import { inUse } from "../work/recipe";
 import { grabbed, handlesOf, hovered, listen } from "./gestures";
 import type { Model } from "./model";
 import { Orbit } from "./orbit";
 import { Pane } from "./pane";
-import { pose } from "./posing";
 
 /** More would hide the model. The active one is always marked. */
 const mostMarkers = 24;
@@ -21,11 +21,13 @@ const markers = computed(() =>
   ),
 );
 
-function forward(): Vector3 {
-  const paired = state.model.value?.left()?.cross(new Vector3(0, 1, 0));
-  if (!state.checkup.value && paired && paired.length() > 0.7) return paired;
-  return new Vector3(...(state.checkup.value?.forward ?? [0, 0, 1]));
-}
+/** They are shown wherever they can be changed. */
+const showsStance = computed(
+  () =>
+    !state.report.value ||
+    state.tool.value === "mark" ||
+    (state.panel.value === "rig" && state.recipe.value?.keep === false),
+);
 
 export class Stage {
   readonly orbit: Orbit;
@@ -55,17 +57,23 @@ export class Stage {
         this.fly(flight);
       });
     });
-    // Only the check can tell which way a model with no rig faces.
-    state.checkup.subscribe(() => {
-      if (state.model.value && !state.report.value && this.orbit.framed) this.takeFirstView(state.model.value);
+    // Only the check can tell which way a model with no rig faces. The camera keeps still under a tool.
+    effect(() => {
+      const [{ up }, still] = [state.stance.value, state.heldAtRest.value];
+      untracked(() => {
+        const model = state.model.value;
+        if (model && !still && (this.orbit.setUp(up) || (!state.report.value && this.orbit.framed)))
+          this.takeFirstView(model);
+      });
     });
-    const { sides, trackId, time, playing, turns, heldAtRest, selected, picked, shows } = state;
+    const { sides, trackId, time, playing, turns, shapes, heldAtRest, selected, picked, shows } = state;
     for (const cause of [
       sides,
       trackId,
       time,
       playing,
       turns,
+      shapes,
       heldAtRest,
       selected,
       picked,
@@ -84,7 +92,10 @@ export class Stage {
       state.activeMark,
       state.moved,
       state.tool,
-      state.recipe,
+      state.chosen,
+      state.stance,
+      state.trail,
+      showsStance,
       shows.skeleton,
     ]) {
       cause.subscribe(() => {
@@ -124,7 +135,8 @@ export class Stage {
 
   private takeFirstView(model: Model): void {
     const upright = (state.report.value ?? state.checkup.value)?.plan === "biped";
-    this.orbit.frameAll(model, Orbit.viewOf("first", model, forward(), upright), false);
+    this.orbit.setUp(state.stance.value.up);
+    this.orbit.frameAll(model, Orbit.viewOf("first", model, state.stance.value, upright), false);
     this.request(true);
   }
 
@@ -140,12 +152,11 @@ export class Stage {
     const model = state.model.value;
     if (!flight || !model) return;
     if ("reach" in flight) this.orbit.closeIn(model, flight.to, flight.reach);
-    else
-      this.orbit.frameAll(
-        model,
-        flight.to === "all" ? this.orbit.direction : Orbit.viewOf(flight.to, model, forward()),
-        true,
-      );
+    else if (flight.to === "all") this.orbit.frameAll(model, this.orbit.direction, true);
+    else {
+      const turned = this.orbit.setUp(state.stance.value.up);
+      this.orbit.frameAll(model, Orbit.viewOf(flight.to, model, state.stance.value), !turned);
+    }
     this.request(true);
   }
 
@@ -164,6 +175,7 @@ export class Stage {
     const repaint = this.stale;
     [this.frame, this.stale] = [0, false];
     const flying = state.model.value && this.orbit.advance(state.model.value, now);
+    if (repaint) poseSides();
     this.panes.forEach((pane, side) => {
       if (repaint) this.paint(pane, side);
       this.sketch(pane, side);
@@ -172,30 +184,30 @@ export class Stage {
   }
 
   private paint(pane: Pane, side: number): void {
-    const track = state.tracks.value[side]?.find(({ id }) => id === state.trackId.value);
-    if (pane.model && state.heldAtRest.value) pose(pane.model, undefined, 0, new Map());
-    else if (pane.model) pose(pane.model, track, state.time.value, state.turns.value);
     const part = side === 0 ? state.picked.value?.choices[state.picked.value.at]?.heat : undefined;
-    const joint = state.shows.weights.value ? pane.model?.joint(state.selected.value) : undefined;
+    const joint = state.shows.weights.value ? state.selectedIn(pane.model) : undefined;
     pane.paint({ textured: state.shows.textures.value, edges: state.shows.edges.value, heat: part ?? joint });
   }
 
   private sketch(pane: Pane, side: number): void {
     const { model } = pane;
     if (!model) return;
-    const pins = new Set(state.sides.value[side]?.recipe?.moves.map((move) => move.joint));
+    const pins = new Set(inUse(state.sides.value[side]?.recipe?.moves ?? []).map((move) => move.joint));
     pane.mark(
       markers.value.filter((mark) => mark.side === side),
       state.activeMark.value,
     );
     pane.sketch({
-      selected: model.joint(state.selected.value),
+      selected: state.selectedIn(model),
       hovered: model.joint(hovered.value),
       handles: handlesOf(pane),
       grabbed: grabbed.value,
       pinned: new Set(model.joints.filter((joint) => pins.has(keyOf(joint)))),
       moved: side === 0 ? state.moved.value : new Map(),
       skeleton: state.shows.skeleton.value,
+      stance: side === 0 && showsStance.value ? state.stance.value : null,
+      markers: side === 0 ? placedMarkers() : [],
+      trail: side === 0 ? state.trail.value : [],
     });
   }
 }

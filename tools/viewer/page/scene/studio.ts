@@ -11,6 +11,7 @@ import {
   type Camera,
 } from "three";
 import type { Model } from "./model";
+import { footOf } from "./stance";
 
 /** Unit squares that fade with distance. */
 function grid(): LineSegments {
@@ -38,21 +39,24 @@ function grid(): LineSegments {
 }
 
 export class Studio extends Scene {
+  private readonly sky = new HemisphereLight("white", "#77716c", 1.2);
   private readonly key = new DirectionalLight("white", 1.8);
   private readonly rim = new DirectionalLight("white", 0.7);
   private readonly floor = grid();
 
   constructor() {
     super();
-    this.add(new HemisphereLight("white", "#77716c", 1.2), this.key, this.rim, this.floor);
+    this.add(this.sky, this.key, this.rim, this.floor);
   }
 
   /** The key light comes over the viewer's shoulder, so that no side of the model is too dark to judge. */
   arrange(model: Model, camera: Camera): void {
+    this.sky.position.copy(camera.up);
     this.key.position.set(-0.5, 0.7, 1).applyQuaternion(camera.quaternion);
     this.rim.position.set(1, 0.2, -0.4).applyQuaternion(camera.quaternion);
     // A little low, so that it does not flicker through a model's own floor.
-    this.floor.position.copy(model.box.getCenter(new Vector3())).setY(model.box.min.y - 0.002 * model.size);
+    this.floor.position.copy(footOf(model, camera.up)).addScaledVector(camera.up, -0.002 * model.size);
+    this.floor.quaternion.setFromUnitVectors(new Vector3(0, 1, 0), camera.up);
     this.floor.scale.setScalar(model.size / 10);
   }
 }

@@ -7,6 +7,7 @@ import { Findings } from "./findings";
 import { Header } from "./header";
 import { Outline } from "./outline";
 import { Draft, Rigging } from "./rigging";
+import { Shapes } from "./shapes";
 import { Transport } from "./transport";
 import { Overlays } from "./viewport";
 
@@ -18,6 +19,8 @@ function Details(): JSX.Element | null {
   const tabs: (typeof state.panel.value)[] = ["findings"];
   if (rigged && recipe) tabs.push("rig");
   if ((rigged && recipe) || state.sides.value.length > 1) tabs.push("compare");
+  const shapes = state.model.value.shapes();
+  if (shapes.length > 0) tabs.push("shapes");
   const open = tabs.includes(state.panel.value) ? state.panel.value : "findings";
   return (
     <aside class="right">
@@ -32,6 +35,7 @@ function Details(): JSX.Element | null {
         {open === "findings" && <Findings />}
         {open === "rig" && recipe && <Rigging recipe={recipe} />}
         {open === "compare" && <Comparing />}
+        {open === "shapes" && <Shapes names={shapes} />}
       </div>
       {!rigged && !state.reviewing && <Draft />}
     </aside>

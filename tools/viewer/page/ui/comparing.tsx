@@ -2,16 +2,18 @@
 import type { JSX } from "preact";
 import { compare, keepOtherSide } from "../actions/fixing";
 import { methodLabel } from "../actions/showing";
+import type { Model } from "../scene/model";
 import * as state from "../state";
 import type { Comparison } from "../state";
 import type { Recipe } from "../work/recipe";
 import type { Report } from "../work/reports";
+import { count } from "./parts";
 
 const sum = (values: number[] = []): number => values.reduce((a, b) => a + b, 0);
 const counted = (report: Report, severity: string): number =>
   report.findings?.filter((found) => found.severity === severity).length ?? 0;
-const mean = (values: number[] = []): number => sum(values) / (values.length || 1);
-const share = (value: number): string => `${(100 * value).toFixed(1)}%`;
+const mean = (values: number[] = []): number => sum(values) / values.length;
+const share = (value: number): string => (Number.isNaN(value) ? "–" : `${(100 * value).toFixed(1)}%`);
 
 /** Less is better in each. */
 const measures: [string, (report: Report) => number, (value: number) => string][] = [
@@ -22,6 +24,26 @@ const measures: [string, (report: Report) => number, (value: number) => string][
   ["Mean strain", (report) => mean(report.pose_measures?.map(({ strain }) => strain)), share],
   ["Flipped triangles", (report) => sum(report.pose_measures?.map(({ flipped }) => flipped)), String],
 ];
+
+interface Tested {
+  model: Model;
+  report: Report;
+}
+
+/** Without the measures of any joint or pose that the other side lacks. Two plans may mean different poses by one name. */
+function sharedWith({ model, report }: Tested, other: Tested): Report {
+  const poses = report.plan === other.report.plan ? other.report.pose_measures?.map(({ pose }) => pose) : [];
+  const measured = (name: string): boolean => {
+    const joint = model.joint(name);
+    const twin = joint && other.model.counterpart(joint);
+    return other.report.joint_measures?.some((each) => each.joint === twin?.name) ?? false;
+  };
+  return {
+    ...report,
+    pose_measures: report.pose_measures?.filter(({ pose }) => poses?.includes(pose)),
+    joint_measures: report.joint_measures?.filter(({ joint }) => measured(joint)),
+  };
+}
 
 function Table({ left, right }: { left: Report; right: Report }): JSX.Element {
   const rows = measures.map(([name, measure, write]) => {
@@ -42,8 +64,13 @@ function Table({ left, right }: { left: Report; right: Report }): JSX.Element {
       <thead>
         <tr>
           <td />
-          <th>Left</th>
-          <th>Right</th>
+          {state.sides.value.map(({ label }, side) => (
+            <th key={side} scope="col">
+              <strong>{state.sideName(side)}</strong>
+              <br />
+              {label.replace("Method: ", "")}
+            </th>
+          ))}
         </tr>
       </thead>
       <tbody>{rows}</tbody>
@@ -82,7 +109,8 @@ function Options({ recipe }: { recipe: Recipe }): JSX.Element {
 }
 
 export function Comparing(): JSX.Element {
-  const [left, right] = state.sides.value.map((side) => side.report);
+  const [a, b] = state.sides.value.flatMap(({ model, report }) => (report ? { model, report } : []));
+  const [left, right] = a && b ? [sharedWith(a, b), sharedWith(b, a)] : [];
   const recipe = state.recipe.value;
   return (
     <>
@@ -90,7 +118,11 @@ export function Comparing(): JSX.Element {
       {left && right && (
         <section>
           <Table left={left} right={right} />
-          <p class="dim">Less is better. Both sides share the camera, the pose and the selected joint.</p>
+          <p class="dim">
+            Less is better. The measures are of the {count(left.joint_measures?.length ?? 0, "joint")} and{" "}
+            {count(left.pose_measures?.length ?? 0, "pose")} that both sides have. The right side takes its pose from
+            the left.
+          </p>
           {recipe && (
             <button class="wide" disabled={state.busy.value !== null} onClick={keepOtherSide}>
               Keep the right-hand rig

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { download, markSaved, save, saveReview } from "../actions/saving";
+import { download, filesNow, isSaved, markSaved, save, saveReview, saveToBatch } from "../actions/saving";
 import * as state from "../state";
-import { commandLines, fixFiles, type Recipe, type Subject } from "../work/recipe";
+import { commandLines } from "../work/briefs";
+import type { Subject } from "../work/recipe";
 import { hasToken, tokenWanted } from "../work/service";
 import { shortcuts } from "./keys";
 import { Choice, Dialog, Ticks } from "./parts";
@@ -31,6 +32,10 @@ function Download(): JSX.Element {
   const start = (): void => {
     close();
     download({ profile: profile.value, format: chosen, clips: clips.value.filter((clip) => offered.includes(clip)) });
+  };
+  const review = (): void => {
+    close();
+    saveReview();
   };
   return (
     <Dialog title="Download" onClose={close}>
@@ -61,7 +66,7 @@ function Download(): JSX.Element {
       <hr />
       <div class="row">
         <p class="dim">For a colleague: one page with this rig and its findings, which opens in any browser.</p>
-        <button onClick={saveReview}>Save review</button>
+        <button onClick={review}>Save review</button>
       </div>
     </Dialog>
   );
@@ -69,23 +74,50 @@ function Download(): JSX.Element {
 
 const fileJobs = {
   brief: "The choices, and rigid parts",
-  landmarks: "The joints that you moved",
-  skeleton: "The skeleton, with your moves",
+  landmarks: "Markers, moved joints and added limbs",
 };
 
-function Fixes({ subject, recipe }: { subject: Subject; recipe: Recipe }): JSX.Element {
-  const files = fixFiles(subject, recipe, true);
-  const lines = commandLines(subject, recipe);
-  const rows = files.map(({ option, name, text }) => {
+function Reproduction({ subject }: { subject: Subject }): JSX.Element {
+  const lines = commandLines(subject, state.chosen.value);
+  const saveThere = (): void => {
+    close();
+    saveToBatch();
+  };
+  if (subject.batch) {
+    return (
+      <>
+        <p class="dim">With the files beside the input, the batch makes the same rig.</p>
+        <button class="wide primary" onClick={saveThere}>
+          Save them there, and redo the asset
+        </button>
+      </>
+    );
+  }
+  if (!lines)
+    return <p class="dim">Nothing has been changed. Move a joint, make a part rigid or choose a repair first.</p>;
+  return (
+    <>
+      <p class="dim">
+        Drop the files on this model to go on later. With them beside the model, this makes the same rig:
+      </p>
+      <pre>{lines}</pre>
+    </>
+  );
+}
+
+function Fixes({ subject }: { subject: Subject }): JSX.Element {
+  const files = filesNow();
+  const rows = files.map((file) => {
+    const { option, name, text } = file;
     const saveIt = (): void => {
       save(name, new Blob([text], { type: "application/json" }));
-      markSaved(recipe);
+      markSaved([file]);
     };
     return (
       <li key={option} class="row">
         <div class="name">
           <strong>{name}</strong>
-          <p class="dim">{fileJobs[option]}</p>
+          <p class="dim">{isSaved(file) ? "Saved" : fileJobs[option]}</p>
         </div>
         <button onClick={saveIt}>Save {option}</button>
       </li>
@@ -94,18 +126,8 @@ function Fixes({ subject, recipe }: { subject: Subject; recipe: Recipe }): JSX.E
   return (
     <Dialog title="Save fixes" onClose={close}>
       <ul class="files">{rows}</ul>
-      {lines ? (
-        <>
-          <p class="dim">
-            {files.length > 0
-              ? "With the files beside the model, this makes the same rig:"
-              : "This makes the same rig:"}
-          </p>
-          <pre>{lines}</pre>
-        </>
-      ) : (
-        <p class="dim">Nothing has been changed. Move a joint, make a part rigid or choose a repair first.</p>
-      )}
+      {files.some(isSaved) && !files.every(isSaved) && <p class="status warn">The fixes need both files.</p>}
+      <Reproduction subject={subject} />
     </Dialog>
   );
 }
@@ -158,9 +180,9 @@ function Token({ give }: { give: (token: string) => void }): JSX.Element {
 }
 
 export function Dialogs(): JSX.Element | null {
-  const [open, subject, recipe] = [state.dialog.value, state.source.value?.subject, state.recipe.value];
+  const [open, subject] = [state.dialog.value, state.source.value?.subject];
   if (tokenWanted.value) return <Token give={tokenWanted.value} />;
   if (open === "download") return <Download />;
-  if (open === "fixes" && subject && recipe) return <Fixes subject={subject} recipe={recipe} />;
+  if (open === "fixes" && subject) return <Fixes subject={subject} />;
   return open === "keys" ? <Keys /> : null;
 }

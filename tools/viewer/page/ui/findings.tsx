@@ -1,35 +1,15 @@
 // What the check and the pose tests found.
 import type { JSX } from "preact";
-import { change } from "../actions/fixing";
 import { showMark } from "../actions/looking";
+import { wordOf } from "../scene/stance";
 import * as state from "../state";
 import type { Mark } from "../state";
-import { allRepairs } from "../work/recipe";
 import type { Checkup, Report } from "../work/reports";
+import { Advice } from "./advice";
 import { count, Facts, keepInView, percent, Status } from "./parts";
+import { Readings } from "./readings";
 
 const severityWords = { note: "Note", warn: "Warning", fail: "Failure" };
-
-/** A button for each repair that the remedy names and that is not made yet. */
-function Repairs({ remedy }: { remedy: string }): JSX.Element | null {
-  const recipe = state.recipe.value;
-  const named = /--repair[^.]*/.exec(remedy)?.[0].split(/\W+/) ?? [];
-  const offered = allRepairs.filter((repair) => named.includes(repair) && recipe?.repairs.includes(repair) === false);
-  if (!recipe || offered.length === 0) return null;
-  const buttons = offered.map((repair) => {
-    const make = (): void => {
-      change(`Repair: ${repair}`, {
-        repairs: allRepairs.filter((each) => each === repair || recipe.repairs.includes(each)),
-      });
-    };
-    return (
-      <button key={repair} onClick={make}>
-        Repair: {repair}
-      </button>
-    );
-  });
-  return <p class="offers">{buttons}</p>;
-}
 
 function Finding({ mark }: { mark: Mark }): JSX.Element {
   const active = mark.id === state.activeMark.value;
@@ -42,7 +22,7 @@ function Finding({ mark }: { mark: Mark }): JSX.Element {
       <button aria-expanded={active} onClick={show}>
         <span class={`badge ${mark.severity}`} title={severityWords[mark.severity]}>
           <span class="unseen">{severityWords[mark.severity]}</span>
-          {mark.number}
+          {mark.badge}
         </span>
         <strong>{mark.title}</strong>
         <span class="name dim" title={mark.where}>
@@ -50,9 +30,8 @@ function Finding({ mark }: { mark: Mark }): JSX.Element {
         </span>
       </button>
       <p onClick={show}>{mark.text}</p>
-      {active && <p class="dim">{mark.remedy}</p>}
       {active && pose && pose !== "sweep" && <p class="dim">Worst in the pose “{state.spoken(pose)}”.</p>}
-      {active && mark.side === 0 && <Repairs remedy={mark.remedy} />}
+      {active && <Advice text={mark.remedy} bare={mark.side > 0} />}
     </li>
   );
 }
@@ -72,7 +51,9 @@ export function expectedTime(seconds: number): string {
 
 function Checked({ check }: { check: Checkup }): JSX.Element {
   const none = check.plan === "none";
+  const { up, forward } = state.stance.value;
   const facts: [string, string][] = [
+    ["Up, forward", `${wordOf(up)}, ${wordOf(forward)}`.toUpperCase()],
     ["Triangles", check.triangles.toLocaleString("en")],
     ["Size", `${check.size.map((side) => String(Number(side.toPrecision(side < 1 ? 2 : 3)))).join(" × ")} m`],
   ];
@@ -85,6 +66,7 @@ function Checked({ check }: { check: Checkup }): JSX.Element {
         <span class="dim">{percent(check.confidence)} sure</span>
       </div>
       <p class="dim">{check.reason.charAt(0).toUpperCase() + check.reason.slice(1)}.</p>
+      <Readings />
       <Facts facts={facts} />
     </section>
   );
@@ -99,18 +81,23 @@ export function tally(report: Report | null): string {
 
 function Tested({ report, label, side }: { report: Report; label: string; side: number }): JSX.Element {
   const pending = state.testing.value;
+  const quick = report.tested === "coarse" && !pending;
+  const confidence = report.confidence === undefined ? "" : ` Confidence ${percent(report.confidence)}.`;
   return (
     <div class={pending ? "pending" : ""} aria-busy={pending}>
       <section>
         <div class="row">
-          <h2>{label || (pending ? "Testing…" : tally(report))}</h2>
+          <h2>{(label && `${state.sideName(side)} · ${label}`) || (pending ? "Testing…" : tally(report))}</h2>
           {report.verdict && !pending && <Status status={report.verdict} />}
         </div>
         <p class="dim">
           {label
             ? `${tally(report)}.`
-            : `${state.spoken(report.plan)}, ${count(report.joints.length, "joint")}. Tested in ${count(report.pose_measures?.length ?? 0, "pose")}, and joint by joint.`}
+            : `${state.spoken(report.plan)}, ${count(report.joints.length, "joint")}. Tested in ${count(report.pose_measures?.length ?? 0, "pose")}, ${report.tested === "coarse" ? "coarsely" : "and joint by joint"}.`}
+          {confidence}
         </p>
+        {quick && <p class="status warn">Provisional: only the quick tests were run.</p>}
+        {side === 0 && <Readings />}
       </section>
       <List label="Findings" marks={state.rigMarks.value.filter((mark) => mark.side === side)} />
     </div>
@@ -122,10 +109,9 @@ function withTexturesInOne(warnings: string[], unshown: number): string[] {
   const missingIn = (warning: string) => /^The texture "(?:.*[/\\])?(.*)" was not found/s.exec(warning)?.[1];
   const missing = [...new Set(warnings.flatMap((warning) => missingIn(warning) ?? []))];
   const others = warnings.filter((warning) => missingIn(warning) === undefined);
+  const remedy = state.item.value ? "Put them beside the model, and reload." : "Drop the model together with them.";
   if (missing.length > 0)
-    others.unshift(
-      `${count(missing.length, "texture")} did not come with the model: ${missing.join(", ")}. Drop them all together.`,
-    );
+    others.unshift(`${count(missing.length, "texture")} did not come with the model: ${missing.join(", ")}. ${remedy}`);
   else if (unshown > 0)
     others.unshift(
       `${count(unshown, "texture")} cannot be shown. Drop the model together with its images, as PNG, JPEG or WebP.`,
@@ -133,13 +119,16 @@ function withTexturesInOne(warnings: string[], unshown: number): string[] {
   return others;
 }
 
+const outputOnly =
+  "This is the batch's output, since its input was not found. Run the batch again to make fixes that it will take.";
+
 function Remarks(): JSX.Element | null {
   const report = state.report.value;
   const unshown = state.model.value?.unshownTextures ?? 0;
-  const reason = state.batchResults?.items[state.resultAt.value]?.reason ?? "";
+  const reason = state.item.value?.reason;
   const remarks = [
-    // A reason such as "collapse at hand_l" is among the findings.
-    ...(/^$|^\w+ at /.test(reason) ? [] : [`From the batch: ${reason}`]),
+    ...(reason ? [`From the batch: ${reason}`] : []),
+    ...(state.batchResults && state.item.value && !state.item.value.brief ? [outputOnly] : []),
     ...withTexturesInOne([...new Set([state.source.value?.warnings ?? [], report?.warnings ?? []].flat())], unshown),
     ...(report?.changes ?? []),
     ...(report?.dropped.length ? [`Dropped: ${report.dropped.join("; ")}.`] : []),
@@ -151,9 +140,7 @@ function Remarks(): JSX.Element | null {
         Remarks <span class="dim">{remarks.length}</span>
       </summary>
       {remarks.map((remark) => (
-        <p key={remark} class="hint">
-          {remark}
-        </p>
+        <Advice key={remark} text={remark} />
       ))}
     </details>
   );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { travel } from "../actions/fixing";
 import { openFiles, openResult } from "../actions/opening";
+import { isUnsaved, saveToBatch } from "../actions/saving";
 import * as state from "../state";
 import { chosenFiles } from "../work/dropping";
 import { IconButton, Status } from "./parts";
@@ -67,13 +68,14 @@ function Editing(): JSX.Element {
       <button title="Open a model (O)" onClick={chooseFiles}>
         Open…
       </button>
-      <button
-        title="Save the fixes for the command line (Ctrl+S)"
-        disabled={!state.recipe.value}
-        onClick={() => (state.dialog.value = "fixes")}
-      >
+      <button title="Save the fixes as files" disabled={!open} onClick={() => (state.dialog.value = "fixes")}>
         Save fixes…
       </button>
+      {state.source.value?.subject.batch && (
+        <button title="Save the fixes beside the input, and redo the asset (Ctrl+S)" onClick={saveToBatch}>
+          Save to batch
+        </button>
+      )}
       <button
         class={state.recipe.value ? "primary" : ""}
         title="Download (D)"
@@ -87,13 +89,15 @@ function Editing(): JSX.Element {
 }
 
 export function Header(): JSX.Element {
-  const verdict = state.report.value?.verdict;
+  // The quick tests' verdict is provisional.
+  const verdict = state.report.value?.tested !== "coarse" && state.report.value?.verdict;
   return (
     <header>
       <span class="wordmark">sinew</span>
-      {state.batchResults && <Stepper length={state.batchResults.items.length} />}
+      {state.batchResults && <Stepper length={state.items.value.length} />}
       <h1 title={state.title.value}>{state.title.value}</h1>
       {verdict && !state.testing.value && <Status status={verdict} />}
+      {isUnsaved() && <span class="dim unsaved">Unsaved</span>}
       <span class="spring" />
       {state.reviewing ? <span class="dim">A review, to look at</span> : <Editing />}
       <IconButton icon="keys" label="Keys" hint="Keys (?)" onClick={() => (state.dialog.value = "keys")} />

@@ -1,7 +1,8 @@
 // The selected joint: its measures, and whatever the tool does to it, in numbers.
 import type { JSX } from "preact";
 import { change, dragJoint, dropJoint, placeNow, whyImmovable } from "../actions/fixing";
-import { selectJoint, turnJoint } from "../actions/looking";
+import { presentTurn, selectJoint, turnJoint } from "../actions/looking";
+import { canMirror, canReshape, mirrorLimb, removeLimb } from "../actions/shaping";
 import type { Joint } from "../scene/model";
 import * as state from "../state";
 import type { Point } from "../work/reports";
@@ -20,7 +21,7 @@ function Slider({
   axis: number;
   range: [number, number];
 }): JSX.Element {
-  const turn = state.turns.value.get(joint.name) ?? [0, 0, 0];
+  const turn = presentTurn(joint);
   const value = turn[axis] ?? 0;
   const slides = joint.hinge?.type === "slider";
   const set = (to: number): void => {
@@ -92,23 +93,45 @@ function Moving({ joint }: { joint: Joint }): JSX.Element {
   );
 }
 
+/** One for each side that has any. */
+function measuresOf(key: "volume_lost" | "twist_volume_lost"): string {
+  const texts = state.sides.value.flatMap(({ model, report }, side) => {
+    const measures = report?.joint_measures?.find(({ joint }) => joint === state.selectedIn(model)?.name);
+    return measures ? `${state.sideName(side).charAt(0)} ${percent(measures[key])}`.trim() : [];
+  });
+  return texts.join(" · ");
+}
+
+function Reshaping({ joint }: { joint: Joint }): JSX.Element {
+  const on = (act: (joint: Joint) => void) => (): void => {
+    act(joint);
+  };
+  return (
+    <p class="offers">
+      {canMirror(joint) && (
+        <button title="Make the other side the image of this, from here to its tip" onClick={on(mirrorLimb)}>
+          Mirror limb
+        </button>
+      )}
+      <button title="With all that hangs from it (Delete)" onClick={on(removeLimb)}>
+        Remove limb
+      </button>
+    </p>
+  );
+}
+
 export function Inspector({ joint }: { joint: Joint }): JSX.Element {
-  const measures = state.report.value?.joint_measures?.find((each) => each.joint === joint.name);
   const recipe = state.recipe.value;
-  const facts: [string, string][] = [];
-  if (joint.hinge) facts.push(["Type", joint.hinge.type ?? ""]);
-  else if (joint.role && joint.role !== joint.name) facts.push(["Role", joint.role]);
-  if (measures) {
-    facts.push(
-      ["Volume lost, bent", percent(measures.volume_lost)],
-      ["Volume lost, twisted", percent(measures.twist_volume_lost)],
-    );
-  }
+  const facts: [string, string][] = [
+    joint.hinge ? ["Type", joint.hinge.type ?? ""] : ["Role", joint.role === joint.name ? "" : joint.role],
+    ["Loss, bent", measuresOf("volume_lost")],
+    ["Loss, twisted", measuresOf("twist_volume_lost")],
+  ];
   const deselect = (): void => {
     selectJoint(null);
   };
   const fix = (): void => {
-    change(`Fix ${joint.name}`, { fixed: [...(recipe?.fixed ?? []), joint.name] });
+    change(`Fix ${joint.name}`, { fixed: [...(recipe?.fixed ?? []), { joint: joint.name }] });
   };
   return (
     <section class="inspector" aria-label="Selected joint">
@@ -116,8 +139,9 @@ export function Inspector({ joint }: { joint: Joint }): JSX.Element {
         <h2 title={joint.name}>{joint.name}</h2>
         <IconButton icon="close" label="Deselect" hint="Deselect (Esc)" onClick={deselect} />
       </div>
-      <Facts facts={facts} />
+      <Facts facts={facts.filter(([, value]) => value)} />
       {state.tool.value === "move" ? <Moving joint={joint} /> : <Turning joint={joint} />}
+      {canReshape(joint) && <Reshaping joint={joint} />}
       {joint.hinge && joint.hinge.type !== "fixed" && recipe?.keep === false && (
         <button onClick={fix}>Make it fixed</button>
       )}

@@ -3,6 +3,8 @@ import type { Signal } from "@preact/signals";
 import { travel } from "../actions/fixing";
 import { frame, scrub, selectJoint, stepMark, togglePlay, useTool } from "../actions/looking";
 import { openResult } from "../actions/opening";
+import { saveToBatch } from "../actions/saving";
+import { canReshape, removeLimb } from "../actions/shaping";
 import * as state from "../state";
 import { chooseFiles } from "./header";
 import { stepInList } from "./outline";
@@ -22,7 +24,7 @@ const frameSeconds = 1 / 30;
 
 function escape(): void {
   if (state.failure.value && state.model.value) state.failure.value = null;
-  else if (state.picked.value) state.picked.value = null;
+  else if (state.picked.value ?? state.heldMarker.value) state.picked.value = state.heldMarker.value = null;
   else if (state.selected.value === null && state.activeMark.value === null) useTool("select");
   else selectJoint((state.activeMark.value = null));
 }
@@ -73,6 +75,22 @@ export const shortcuts: Shortcut[] = [
     },
     offered: editing,
   },
+  {
+    label: "B L",
+    does: "Place markers, draw a limb",
+    act: (limb) => {
+      useTool(limb ? "limb" : "mark");
+    },
+    offered: editing,
+  },
+  {
+    label: "Delete",
+    does: "Remove the limb",
+    act: () => {
+      if (state.joint.value && canReshape(state.joint.value)) removeLimb(state.joint.value);
+    },
+    offered: editing,
+  },
   { label: "M", does: "Mirror moves", act: () => flip(state.mirrored), offered: editing },
   { label: "0", does: "Clear turns", act: () => (state.turns.value = new Map()) },
   { label: "X W", does: "Skeleton, weights", act: (which) => flip([shows.skeleton, shows.weights][which]) },
@@ -85,7 +103,7 @@ export const shortcuts: Shortcut[] = [
   { label: "F", does: "Go to the joint", act: frame },
   { label: "A", does: "Fit the model", act: () => (state.flight.value = { to: "all" }) },
   {
-    label: "Ctrl+Z Ctrl+Shift+Z",
+    label: "Ctrl+Z Ctrl+Shift+Z Ctrl+Y",
     does: "Undo, redo",
     act: (redo) => {
       travel(redo ? 1 : -1);
@@ -95,8 +113,11 @@ export const shortcuts: Shortcut[] = [
   { label: "O", does: "Open", act: chooseFiles, offered: editing },
   {
     label: "Ctrl+S",
-    does: "Save fixes",
-    act: () => state.recipe.value && (state.dialog.value = "fixes"),
+    does: state.batchResults ? "Save to the batch, and redo" : "Save fixes",
+    act: () => {
+      if (state.source.value?.subject.batch) saveToBatch();
+      else if (state.source.value) state.dialog.value = "fixes";
+    },
     offered: editing,
   },
   {
@@ -105,7 +126,7 @@ export const shortcuts: Shortcut[] = [
     act: () => state.source.value && (state.dialog.value = "download"),
     offered: editing,
   },
-  { label: "Esc", does: "Deselect, or drop a drag", act: escape },
+  { label: "Esc", does: "Leave a field, deselect", act: escape },
   { label: "?", does: "These keys", act: () => (state.dialog.value = "keys") },
 ];
 
@@ -122,27 +143,36 @@ function chordOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   );
 }
 
-/** A field keeps the keys that work it, and so does a button that the keyboard reached. */
-function belongsTo(target: EventTarget | null, chord: string): boolean {
-  if (!(target instanceof Element)) return false;
+/** A field keeps the keys that work it, and so does a control that the keyboard reached. */
+function belongsTo(target: Element, chord: string, clicked: boolean): boolean {
   if (target.matches("input[type=search], input[type=password]")) return true;
   if (chord.startsWith("Ctrl+")) return false;
   if (target.matches("input[type=number]")) return true;
-  if ("↓↑←→".includes(chord)) return target.matches("input:not([aria-label=Time]), select");
-  return chord === "Space" && target.matches("button, summary, select, input[type=checkbox], input[type=radio]");
+  const inTransport = target.matches("footer :is(input, select)");
+  if ("↓↑".includes(chord) && target.matches("select")) return true;
+  if ("↓↑←→".includes(chord) && target.matches("input[type=range]")) return !inTransport;
+  if (clicked || inTransport) return false;
+  return "↓↑←→".includes(chord)
+    ? target.matches("input, select")
+    : chord === "Space" && target.matches("button, summary, select, input:not([type=range])");
 }
 
 export function listenToKeys(): void {
-  // A button that was clicked lets go of the focus, so that Space plays and does not press it again.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element) target.closest<HTMLElement>("button, summary")?.blur();
-  });
+  // Whether it was the pointer that put the focus where it is.
+  let clicked = false;
+  addEventListener("pointerdown", () => (clicked = true), { capture: true });
   addEventListener("keydown", (event) => {
-    const chord = chordOf(event);
-    if (event.altKey || document.querySelector("dialog") || belongsTo(event.target, chord)) return;
+    const [chord, target] = [chordOf(event), event.target instanceof HTMLElement ? event.target : document.body];
+    if (chord === "Tab") clicked = false;
+    if (event.altKey || document.querySelector("dialog")) return;
+    const kept = belongsTo(target, chord, clicked);
+    if (chord === "Esc" && target.matches("input, select")) target.blur();
+    if (kept) return;
     const shortcut = shortcuts.find(({ label, offered }) => offered !== false && label.split(" ").includes(chord));
     if (!shortcut) return;
     event.preventDefault();
+    // Firefox would still press it when the key comes up.
+    if (chord === "Space" && target.matches("button, summary, input")) target.blur();
     shortcut.act(shortcut.label.split(" ").indexOf(chord));
   });
 }

@@ -3,15 +3,22 @@ import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { keyOf } from "../actions/fixing";
 import { frame, selectJoint } from "../actions/looking";
-import { openResult, wasFixed } from "../actions/opening";
+import { openResult } from "../actions/opening";
+import { edited } from "../actions/saving";
 import type { Joint } from "../scene/model";
 import * as state from "../state";
+import { inUse } from "../work/recipe";
 import { Inspector } from "./inspector";
 import { Icon, keepInView, Status } from "./parts";
 
 const filter = signal("");
 const folded = signal<ReadonlySet<string>>(new Set());
 const tab = signal<"results" | "joints">(state.batchResults ? "results" : "joints");
+
+// Another model has other joints.
+state.source.subscribe(() => {
+  [filter.value, folded.value] = ["", new Set()];
+});
 
 const above = (joint: Joint): Joint[] => (joint.parent ? [joint.parent, ...above(joint.parent)] : []);
 
@@ -36,7 +43,7 @@ export function stepInList(by: number): void {
     return;
   }
   const joints = listed.value;
-  const at = joints.findIndex(({ name }) => name === state.selected.value);
+  const at = joints.findIndex((joint) => joint === state.joint.value);
   const next = joints[at < 0 ? 0 : at + by];
   if (next) selectJoint(next.name);
 }
@@ -50,9 +57,9 @@ function fold(joint: Joint): void {
 
 function Tree(): JSX.Element {
   const findings = state.report.value?.findings ?? [];
-  const pins = new Set(state.recipe.value?.moves.map((move) => move.joint));
+  const pins = new Set(inUse(state.chosen.value.moves).map((move) => move.joint));
   const rows = listed.value.map((joint) => {
-    const chosen = joint.name === state.selected.value;
+    const chosen = joint === state.joint.value;
     const open = !folded.value.has(joint.name);
     const worst = findings.find((finding) => finding.joint === joint.name);
     const pick = (): void => {
@@ -103,7 +110,7 @@ function Tree(): JSX.Element {
 }
 
 function Results({ batch }: { batch: NonNullable<typeof state.batchResults> }): JSX.Element {
-  const rows = batch.items.map((item, k) => {
+  const rows = state.items.value.map((item, k) => {
     const chosen = k === state.resultAt.value;
     const open = (): void => {
       openResult(k);
@@ -122,7 +129,7 @@ function Results({ batch }: { batch: NonNullable<typeof state.batchResults> }): 
           <span class="name">{item.name.slice(item.name.lastIndexOf("/") + 1)}</span>
           <Status status={item.status ?? ""} />
           <span class="folder dim">
-            {wasFixed(item) ? "edited" : item.name.slice(0, item.name.lastIndexOf("/") + 1)}
+            {edited.value.includes(item.name) ? "edited" : item.name.slice(0, item.name.lastIndexOf("/") + 1)}
           </span>
         </div>
       </li>
@@ -146,7 +153,7 @@ export function Outline(): JSX.Element | null {
       <nav role="tablist">
         {tabs.map((name) => (
           <button key={name} role="tab" aria-selected={tab.value === name} onClick={() => (tab.value = name)}>
-            {state.spoken(name)} <span class="dim">{name === "joints" ? joints : batch?.items.length}</span>
+            {state.spoken(name)} <span class="dim">{name === "joints" ? joints : state.items.value.length}</span>
           </button>
         ))}
       </nav>

@@ -1,15 +1,17 @@
 // The choices for a rig, and the list of fixes.
 import type { JSX } from "preact";
+import { checkMesh } from "../actions/checking";
 import { change, rig } from "../actions/fixing";
-import { checkMesh } from "../actions/opening";
 import { methodLabel } from "../actions/showing";
+import { axisWords, wordOf } from "../scene/stance";
 import * as state from "../state";
-import { allRepairs, planOf, type Recipe } from "../work/recipe";
+import { isMarker } from "../work/anatomy";
+import { allRepairs, allSwitches, fixesOf, planOf, type Fix, type Fixes, type Recipe } from "../work/recipe";
 import { Choice, IconButton, Ticks } from "./parts";
+import { Readings } from "./readings";
 
 type Setter = (label: string, changes: Partial<Recipe>) => void;
 
-const axisWords = ["+x", "-x", "+y", "-y", "+z", "-z"];
 export const standardName = (word: string): string => (word === "vrm" ? "VRM" : state.spoken(word));
 
 const planFor = (recipe: Recipe): string => {
@@ -32,12 +34,39 @@ const setterOf = (set: Setter, key: keyof Recipe) => (word: string) => {
   set(`Set ${key} to ${word || "the default"}`, { [key]: word });
 };
 
+function Axes({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
+  const choices = (["up", "forward"] as const).map((key) => {
+    const other = key === "up" ? "forward" : "up";
+    const choose = (word: string): void => {
+      // The two cannot lie on one axis.
+      const clash = word.at(-1) === recipe[other].at(-1) && { [other]: "" };
+      set(`Set ${key} to ${word || "the one found"}`, { [key]: word, ...clash });
+    };
+    const shown = recipe === state.chosen.value && !recipe[key] && wordOf(state.stance.value[key]).toUpperCase();
+    return (
+      <Choice
+        key={key}
+        label={state.spoken(key)}
+        value={recipe[key]}
+        none={shown ? `As found: ${shown}` : "As found"}
+        words={axisWords}
+        name={(word) => word.toUpperCase()}
+        onChoose={choose}
+      />
+    );
+  });
+  return <>{choices}</>;
+}
+
 function Body({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
-  const found = state.checkup.value?.plan;
+  const found = state.checkup.value && state.source.value?.subject.plan;
   const plan = planFor(recipe);
   const setPlan = (word: string): void => {
     const suits = profilesFor(word || (found ?? ""), false).includes(recipe.profile);
     set(`Set plan to ${word || "the one found"}`, { plan: word, profile: suits ? recipe.profile : "" });
+  };
+  const setSwitches = (switches: string[]): void => {
+    set("Change what the rig has", { switches });
   };
   const plans = state.choices.value?.plans.filter((word) => word !== "none") ?? [];
   return (
@@ -49,60 +78,32 @@ function Body({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
         words={plans}
         onChoose={setPlan}
       />
+      <Axes recipe={recipe} set={set} />
       {plan !== "mechanical" && (
         <Choice
           label="Names"
           value={recipe.names}
           none="By role"
-          words={state.choices.value?.names ?? []}
+          words={[...new Set([...(state.choices.value?.names ?? []), recipe.names])].filter(Boolean)}
           name={standardName}
           onChoose={setterOf(set, "names")}
         />
       )}
-      <Choice
-        label="Profile"
-        value={recipe.profile}
-        none="None"
-        words={profilesFor(plan, false)}
-        onChoose={setterOf(set, "profile")}
-      />
+      {/* A brief cannot state one, so in a batch it stays the batch's. */}
+      {!state.source.value?.subject.batch && (
+        <Choice
+          label="Profile"
+          value={recipe.profile}
+          none="None"
+          words={profilesFor(plan, false)}
+          onChoose={setterOf(set, "profile")}
+        />
+      )}
+      {plan !== "mechanical" && (
+        <Ticks label="Also" words={allSwitches} chosen={recipe.switches} onChoose={setSwitches} />
+      )}
       {recipe.profile === "avatar" && (
         <p class="dim">The download is moved to the T pose. Here it stays as modelled.</p>
-      )}
-    </>
-  );
-}
-
-function Stance({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
-  const separate = (words: string[]): void => {
-    set(words.length > 0 ? "Cut fused limbs free" : "Leave fused limbs", { separate: words.length > 0 });
-  };
-  const upper = (word: string): string => word.toUpperCase();
-  return (
-    <>
-      <Choice
-        label="Up"
-        value={recipe.up}
-        none="As found"
-        words={axisWords}
-        name={upper}
-        onChoose={setterOf(set, "up")}
-      />
-      <Choice
-        label="Forward"
-        value={recipe.forward}
-        none="As found"
-        words={axisWords}
-        name={upper}
-        onChoose={setterOf(set, "forward")}
-      />
-      {planFor(recipe) !== "mechanical" && (
-        <Ticks
-          label="Fused limbs"
-          words={["separate"]}
-          chosen={recipe.separate ? ["separate"] : []}
-          onChoose={separate}
-        />
       )}
     </>
   );
@@ -129,15 +130,54 @@ function Weights({ recipe }: { recipe: Recipe }): JSX.Element {
   );
 }
 
-function Fixes({ recipe }: { recipe: Recipe }): JSX.Element {
-  const without = <T,>(list: T[], item: T): T[] => list.filter((each) => each !== item);
-  const fixes: { text: string; rest: Partial<Recipe> }[] = [
-    ...recipe.moves.map((move) => ({ text: `Moved ${move.joint}`, rest: { moves: without(recipe.moves, move) } })),
-    ...recipe.rigid.map((part) => ({
-      text: `${part.label}, rigid${part.joint ? ` on ${part.joint}` : ""}`,
-      rest: { rigid: without(recipe.rigid, part) },
-    })),
-    ...recipe.fixed.map((name) => ({ text: `Fixed ${name}`, rest: { fixed: without(recipe.fixed, name) } })),
+/** `rest` gives the recipe's changes for this fix to be replaced by some, or by none. */
+interface Listed {
+  text: string;
+  fix: Fix;
+  rest: (instead: Partial<Fix>[]) => Partial<Recipe>;
+}
+
+function listed<K extends keyof Fixes>(fixes: Fixes, key: K, textOf: (fix: Fixes[K][number]) => string): Listed[] {
+  const list: Fixes[K][number][] = fixes[key];
+  return list.map((fix, k) => ({
+    text: textOf(fix),
+    fix,
+    rest: (instead) => ({ [key]: list.toSpliced(k, 1, ...instead.map((changes) => ({ ...fix, ...changes }))) }),
+  }));
+}
+
+function FixRow({ text, fix, rest }: Listed): JSX.Element {
+  const use = (): void => {
+    change("Use a fix again", rest([{ aside: undefined }]));
+  };
+  const remove = (): void => {
+    change("Remove a fix", rest([]));
+  };
+  return (
+    <li class="row">
+      <span class={fix.aside ? "name spring dim" : "name spring"} title={text}>
+        {fix.aside ? `Set aside: ${text}` : text}
+      </span>
+      {fix.aside && (
+        <button class="quiet" title="It was made for another plan or facing" onClick={use}>
+          Use
+        </button>
+      )}
+      <IconButton icon="close" label={`Remove: ${text}`} onClick={remove} />
+    </li>
+  );
+}
+
+function FixList({ recipe }: { recipe: Recipe }): JSX.Element {
+  const fixes = [
+    ...listed(
+      recipe,
+      "moves",
+      ({ joint, added }) => `${isMarker(joint) ? "Marked" : added ? "Added" : "Moved"} ${joint}`,
+    ),
+    ...listed(recipe, "leftOut", ({ joint }) => `Removed ${joint}`),
+    ...listed(recipe, "rigid", ({ label, joint }) => `${label}, rigid${joint ? ` on ${joint}` : ""}`),
+    ...listed(recipe, "fixed", ({ joint }) => `Fixed ${joint}`),
   ];
   return (
     <section>
@@ -146,19 +186,8 @@ function Fixes({ recipe }: { recipe: Recipe }): JSX.Element {
         <p class="dim">None yet. Joints that you move and parts that you make rigid are listed here.</p>
       )}
       <ul aria-label="Fixes">
-        {fixes.map(({ text, rest }, k) => (
-          <li key={k} class="row">
-            <span class="name" title={text}>
-              {text}
-            </span>
-            <IconButton
-              icon="close"
-              label={`Remove: ${text}`}
-              onClick={() => {
-                change("Remove a fix", rest);
-              }}
-            />
-          </li>
+        {fixes.map((each, k) => (
+          <FixRow key={k} {...each} />
         ))}
       </ul>
     </section>
@@ -169,19 +198,16 @@ function Fixes({ recipe }: { recipe: Recipe }): JSX.Element {
 export function Draft(): JSX.Element {
   const [draft, check] = [state.draft.value, state.checkup.value];
   const set: Setter = (_, changes) => (state.draft.value = { ...draft, ...changes });
-  const label = state.recipe.value ? "Replace the rig" : check?.plan === "none" ? "Rig it anyway" : "Rig it";
+  const label = state.recipe.value ? "Replace the rig" : state.plan.value === "none" ? "Rig it anyway" : "Rig it";
   const unchecked = !check && !state.checking.value;
   return (
     <section class="draft">
       {state.recipe.value && <h3>Rig anew</h3>}
       <Body recipe={draft} set={set} />
-      <details class="inline">
-        <summary>More</summary>
-        <Stance recipe={draft} set={set} />
-      </details>
+      {!state.recipe.value && fixesOf(draft).length > 0 && <FixList recipe={draft} />}
       <button
         class={state.recipe.value ? "wide" : "wide primary"}
-        disabled={state.checking.value || state.busy.value !== null}
+        disabled={(!check && state.checking.value) || state.busy.value !== null}
         onClick={unchecked ? () => void checkMesh() : rig}
       >
         {unchecked ? "Check the mesh" : label}
@@ -197,14 +223,11 @@ export function Rigging({ recipe }: { recipe: Recipe }): JSX.Element {
         <section>
           <h3>Skeleton</h3>
           <Body recipe={recipe} set={change} />
-          <details class="inline">
-            <summary>More</summary>
-            <Stance recipe={recipe} set={change} />
-          </details>
+          <Readings />
         </section>
       )}
       {!state.mechanical.value && <Weights recipe={recipe} />}
-      <Fixes recipe={recipe} />
+      <FixList recipe={recipe} />
       {recipe.keep && <Draft />}
     </>
   );

@@ -43,7 +43,7 @@ function Scrubber(): JSX.Element {
 }
 
 export function Transport(): JSX.Element | null {
-  const tracks = state.tracks.value[0] ?? [];
+  const tracks = state.tracks.value;
   if (tracks.length === 0 && !state.report.value) return null;
   const ofKind = (kind: string) => tracks.filter((track) => track.kind === kind);
   const made = state.recipe.value ? clipsToMake(state.report.value?.plan, state.model.value) : [];
@@ -55,7 +55,6 @@ export function Transport(): JSX.Element | null {
         value={state.trackId.value}
         onChange={(event) => {
           chooseTrack(event.currentTarget.value);
-          event.currentTarget.blur();
         }}
       >
         <option value="">Rest pose</option>

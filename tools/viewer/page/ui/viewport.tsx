@@ -1,43 +1,12 @@
 // The stage, and all that floats over it.
 import type { JSX } from "preact";
-import { makeRigid, regionAt } from "../actions/fixing";
-import { canUse, useTool } from "../actions/looking";
 import { heatRamp } from "../scene/looks";
 import * as state from "../state";
-import type { Tool } from "../state";
+import { adviceIn } from "../work/advice";
+import { Advice } from "./advice";
 import { chooseFiles } from "./header";
-import { Choice, Facts, Icon, IconButton, Toggle } from "./parts";
-
-const tools: [Tool, string, string][] = [
-  ["select", "Select", "Pick a joint, or click the skin to read its weights (V)"],
-  ["turn", "Turn", "Turn a joint by hand (R)"],
-  ["move", "Move", "Drag a misplaced joint, and bind again (G)"],
-  ["rigid", "Rigid", "Make a part move as one piece (P)"],
-];
-
-function Tools(): JSX.Element {
-  const buttons = tools
-    .filter(([tool]) => canUse(tool))
-    .map(([tool, label, hint]) => (
-      <button
-        key={tool}
-        class="quiet"
-        aria-pressed={state.tool.value === tool}
-        title={hint}
-        onClick={() => {
-          useTool(tool);
-        }}
-      >
-        <Icon name={tool} />
-        {label}
-      </button>
-    ));
-  return (
-    <div class="float bar" role="toolbar" aria-label="Tools">
-      {buttons}
-    </div>
-  );
-}
+import { Facts, Icon, IconButton, Toggle } from "./parts";
+import { ToolHelp, Tools } from "./tools";
 
 function Looks(): JSX.Element {
   const { shows } = state;
@@ -51,88 +20,14 @@ function Looks(): JSX.Element {
   );
 }
 
-function RigidCard(): JSX.Element {
-  const [picked, model] = [state.picked.value, state.model.value];
-  const choice = picked?.choices[picked.at];
-  if (!picked || !choice || !model) return <p class="float tip">Click a part that should move as one piece.</p>;
-  const names = model.joints.filter((joint) => !joint.notes.drive).map(({ name }) => name);
-  const { sphere } = choice;
-  const resize = (share: number): void => {
-    if (sphere)
-      state.picked.value = {
-        ...picked,
-        choices: picked.choices.with(picked.at, regionAt(model, sphere.centre, share * model.size)),
-      };
-  };
-  const choose = (at: string): void => {
-    state.picked.value = { ...picked, at: Number(at) };
-  };
-  const confirm = (): void => {
-    makeRigid(choice, state.joint.value);
-  };
-  return (
-    <div class="float card">
-      <Choice
-        label="Part"
-        value={String(picked.at)}
-        words={picked.choices.map((_, k) => String(k))}
-        name={(k) => picked.choices[Number(k)]?.label ?? ""}
-        onChoose={choose}
-      />
-      {sphere && (
-        <label class="field">
-          <span>Size</span>
-          <input
-            type="range"
-            min={0.01}
-            max={0.4}
-            step={0.005}
-            value={sphere.radius / model.size}
-            onInput={(event) => {
-              resize(event.currentTarget.valueAsNumber);
-            }}
-          />
-        </label>
-      )}
-      <Choice
-        label="Joint"
-        value={state.joint.value?.name ?? ""}
-        none="What holds most of it"
-        words={names}
-        name={String}
-        onChoose={(name) => (state.selected.value = name || null)}
-      />
-      <button class="wide primary" onClick={confirm}>
-        Make rigid
-      </button>
-    </div>
-  );
-}
-
-function ToolHelp(): JSX.Element | null {
-  const tool = state.tool.value;
-  if (tool === "rigid") return <RigidCard />;
-  if (tool === "turn" && !state.joint.value) return <p class="float tip">Click a joint, then drag its rings.</p>;
-  if (tool !== "move") return null;
-  return (
-    <div class="float tip">
-      <label>
-        <input
-          type="checkbox"
-          checked={state.mirrored.value}
-          onChange={() => (state.mirrored.value = !state.mirrored.value)}
-        />
-        Mirror
-      </label>
-      <span>Drag a joint, or one of its arrows.</span>
-    </div>
-  );
-}
-
 function Legend(): JSX.Element | null {
-  const joint = state.joint.value;
+  const joint = state.joint.value ?? state.selectedIn(state.sides.value[1]?.model);
   if (!joint || !state.shows.weights.value || state.picked.value) return null;
-  const probe = state.probe.value.map(({ joint: name, weight }): [string, string] => [name, weight.toFixed(2)]);
+  const side = state.sideName(state.probe.value?.side ?? 0).toLowerCase();
+  const probe = (state.probe.value?.weights ?? []).map(({ joint: name, weight }): [string, string] => [
+    name,
+    weight.toFixed(2),
+  ]);
   return (
     <div class="float legend" role="group" aria-label="Weights">
       <span class="name">Weight of {joint.name}</span>
@@ -143,7 +38,7 @@ function Legend(): JSX.Element | null {
         <span>0.5</span>
         <span>1</span>
       </div>
-      {probe.length > 0 && <h3>Where you clicked</h3>}
+      {probe.length > 0 && <h3>Where you clicked{side && `, ${side}`}</h3>}
       <Facts facts={probe} />
     </div>
   );
@@ -185,7 +80,8 @@ function Busy({ title, stage, fraction, cancel }: state.Progress): JSX.Element {
   );
 }
 
-function Failure({ title, cause, remedy, calm }: NonNullable<typeof state.failure.value>): JSX.Element {
+function Failure({ title, cause: given, remedy, calm }: NonNullable<typeof state.failure.value>): JSX.Element {
+  const cause = adviceIn(given).text || given;
   const sentence = cause.charAt(0).toUpperCase() + cause.slice(1) + (/[.?!]$|^$/.test(cause) ? "" : ".");
   return (
     <div class={calm ? "float failure calm" : "float failure"} role="alert">
@@ -193,7 +89,7 @@ function Failure({ title, cause, remedy, calm }: NonNullable<typeof state.failur
       <div>
         <h2>{title}</h2>
         <p>{sentence}</p>
-        <p class="dim">{remedy}</p>
+        <Advice text={remedy} />
       </div>
       {state.model.value && <IconButton icon="close" label="Dismiss" onClick={() => (state.failure.value = null)} />}
     </div>
@@ -243,14 +139,14 @@ export function Overlays(): JSX.Element {
     <>
       <div class="corner top">
         <div class="row">
-          {state.report.value && <Tools />}
+          <Tools />
           <Looks />
         </div>
         {sides.length > 1 && (
           <div class="captions">
             {sides.map(({ label }, k) => (
               <h2 key={k} class="name">
-                {label}
+                <span class="dim">{state.sideName(k)}</span> {label}
               </h2>
             ))}
           </div>

@@ -1,6 +1,6 @@
 // Dropped files and folders as one upload.
 import { zipSync } from "three/addons/libs/fflate.module.js";
-import { stemOf } from "./recipe";
+import { stemOf, type Members } from "./recipe";
 import { Trouble } from "./reports";
 
 export interface Dropped {
@@ -58,4 +58,24 @@ export async function packed(
   const entries = files.map(async ({ path, file }) => [path, new Uint8Array(await file.arrayBuffer())] as const);
   const archive = zipSync(Object.fromEntries(await Promise.all(entries)), { level: 0 });
   return { name: `${stemOf(main)}.zip`, body: new Blob([archive]), main };
+}
+
+/** The contents of a brief and of landmarks, as "Save fixes" wrote them. */
+export async function fixesAmong(files: Dropped[]): Promise<{ brief: Members | null; landmarks: Members | null }> {
+  const read = async ({ path, file }: Dropped): Promise<Members | null> => {
+    try {
+      return JSON.parse(await file.text()) as Members | null;
+    } catch {
+      throw new Trouble(`${path} is not JSON`, "Correct it, or make the fixes again.");
+    }
+  };
+  const contents = await Promise.all(files.map(read));
+  const [brief = null, landmarks = null] = ["sinew-brief/1", "sinew-landmarks/1"].map((format) =>
+    contents.find((content) => content?.format === format),
+  );
+  if (!brief && !landmarks)
+    throw new Trouble("there is no brief and no landmarks", "Drop the files that Save fixes gave.");
+  if (brief?.landmarks && !landmarks)
+    throw new Trouble("the brief needs its landmarks", "Drop the two files together.");
+  return { brief, landmarks };
 }

@@ -6,11 +6,18 @@ export interface Item {
   /** Of a batch's result. */
   status?: string;
   reason?: string;
-  /** The name of the file that is shown, if that is not `name`. */
+  route?: string;
+  plan?: string;
+  /** The name of the file that is shown: a batch's input if that is at hand, and else its output. */
   file?: string;
-  /** Addresses, where there are such files. */
+  /** The address of that file as a GLB. The header `Sinew-Warnings` has those of reading it, as percent-encoded JSON. */
   model?: string;
   thumbnail?: string;
+  /**
+   * Only if the input is at hand. GET gives its options, and /KEY after it a file that one names. POST takes the texts
+   * `brief` and `landmarks`, saves them beside the input, does the asset again and gives its new `Item`.
+   */
+  brief?: string;
 }
 
 export interface ReviewSide {
@@ -27,7 +34,15 @@ export interface Review {
   sides: ReviewSide[];
 }
 
-type Given = Review | { format: "sinew-view/1"; batch: boolean; total: number; items: Item[] };
+/** The address "view/" has it up to date. */
+export interface Listing {
+  format: "sinew-view/1";
+  batch: boolean;
+  total: number;
+  items: Item[];
+}
+
+type Given = Review | Listing;
 
 const slot = document.querySelector("#given");
 export const given = JSON.parse(slot?.textContent || "null") as Given | null;

@@ -1,5 +1,17 @@
 // Recipes as jobs on the service.
-import { fixFiles, planOf, stemOf, stepsOf, type Recipe, type Step, type Subject } from "./recipe";
+import { briefOf, landmarksOf } from "./briefs";
+import {
+  baseName,
+  picked,
+  planOf,
+  stemOf,
+  stepsOf,
+  without,
+  type Members,
+  type Recipe,
+  type Step,
+  type Subject,
+} from "./recipe";
 import { Trouble, type Report } from "./reports";
 import { content, run, upload, type Done, type Task, type Version } from "./service";
 
@@ -22,7 +34,9 @@ function joined(reports: Report[]): Report {
     notesOf(reports, "dropped"),
     notesOf(reports, "changes"),
   ];
-  return { ...base, warnings, dropped, changes };
+  // Only `rig` knows what else the body might be.
+  const alternatives = reports.find((report) => report.alternatives)?.alternatives;
+  return { ...base, alternatives, warnings, dropped, changes };
 }
 
 async function runSteps(task: Task, input: string, steps: Step[], first: object = {}) {
@@ -39,25 +53,39 @@ async function runSteps(task: Task, input: string, steps: Step[], first: object 
   return { written, version: written?.id ?? input, report: joined(reports) };
 }
 
-async function uploadFixes(task: Task, subject: Subject, recipe: Recipe): Promise<object> {
-  const sent = fixFiles(subject, recipe, false).map(async ({ option, text }) => {
-    const version = await upload(task, `${option}.json`, new Blob([text]));
-    return [option, version.id] as const;
-  });
-  return Object.fromEntries(await Promise.all(sent));
+/** What a batch's command says of the tests. */
+const limitsOf = ({ batch }: Subject): Members => picked(batch?.others ?? {}, ["threshold"]);
+
+/** Uploads the recipe's files, and returns them as options of its first step. */
+async function firstOptions(task: Task, subject: Subject, recipe: Recipe): Promise<Members> {
+  const files = new Map<string, [name: string, content: Blob]>();
+  const addJson = (key: string, value: Members): unknown =>
+    files.set(key, [`${key}.json`, new Blob([JSON.stringify(value)])]);
+  const [brief, landmarks] = [briefOf(subject, recipe), landmarksOf(subject, recipe)];
+  if (landmarks) addJson("landmarks", landmarks);
+  for (const [key, file] of recipe.keep ? [] : (subject.batch?.files ?? [])) {
+    if (brief[key] === subject.batch?.brief[key]) files.set(key, [baseName(String(brief[key])), file]);
+  }
+  if (!recipe.keep) addJson("brief", { format: "sinew-brief/1", ...without(brief, [...files.keys()]) });
+  const sent = [...files].map(async ([key, [name, file]]) => [key, (await upload(task, name, file)).id] as const);
+  const refining = !recipe.keep && brief.plan !== "mechanical" && picked(subject.batch?.others ?? {}, ["no_refine"]);
+  return { ...Object.fromEntries(await Promise.all(sent)), ...refining };
 }
 
 /** The rig as the page shows it: a GLB in the input's space, with the test poses as a clip. */
 export async function makeForViewing(task: Task, input: string, subject: Subject, recipe: Recipe): Promise<Made> {
-  // An avatar is moved to the T pose, where a dragged joint would be no landmark of the input. That waits for the download.
-  const shown = recipe.profile === "avatar" ? { ...recipe, profile: "", names: recipe.names || "vrm" } : recipe;
-  const mechanical = planOf(subject, shown) === "mechanical";
+  // In another rest pose, such as an avatar's, a dragged joint would be no landmark of the input. That waits for the download.
+  const avatar = recipe.profile === "avatar" && { profile: "", names: recipe.names || "vrm" };
+  const shown = { ...recipe, ...avatar, others: without(recipe.others, ["rest_pose"]) };
   const steps = stepsOf(shown);
+  // Roles are inferred from the skin, so each new skin would else be tested in poses of its own.
+  const poses = recipe.keep && steps.length > 0 && { poses_from: input };
+  const clip = planOf(subject, shown) !== "mechanical" && { test_clip: true };
   const last = steps.at(-1);
-  const proof: Step["options"] = mechanical ? {} : { test_clip: true };
+  const proof = { ...limitsOf(subject), ...poses, ...clip };
   if (last && last.command !== "bind") Object.assign(last.options, proof);
-  else steps.push({ command: "test", options: proof });
-  return runSteps(task, input, steps, await uploadFixes(task, subject, shown));
+  else steps.push({ command: "test", options: { ...picked(shown.others, ["influences"]), ...proof } });
+  return runSteps(task, input, steps, await firstOptions(task, subject, shown));
 }
 
 /** For a skin that is too broken to pose, which only the plain test takes. */
@@ -65,9 +93,10 @@ export const testAsItIs = (task: Task, version: string): Promise<Made> =>
   runSteps(task, version, [{ command: "test", options: {} }]);
 
 /** `rig` runs only the quick half of the tests. */
-export async function testFully(task: Task, { version, report }: Made): Promise<Report> {
+export async function testFully(task: Task, subject: Subject, { version, report }: Made): Promise<Report> {
   if (report.tested === "full") return report;
-  const full = await runSteps(task, version, [{ command: "test", options: { influences: report.influences } }]);
+  const options = { ...limitsOf(subject), influences: report.influences };
+  const full = await runSteps(task, version, [{ command: "test", options }]);
   return joined([report, full.report]);
 }
 
@@ -96,7 +125,7 @@ export async function makeForDownload(
     steps.push({ command: "convert", options: order.profile ? { profile: order.profile } : {} });
   const stem = stemOf(subject.name) + (recipe ? ".rigged" : "");
   Object.assign(steps.at(-1)?.options ?? {}, { output: stem + order.format });
-  const fixes = recipe ? await uploadFixes(task, subject, { ...recipe, profile: order.profile }) : {};
+  const fixes = recipe ? await firstOptions(task, subject, { ...recipe, profile: order.profile }) : {};
   const { written, version, report } = await runSteps(task, input, steps, fixes);
   const several = (written?.files.length ?? 0) > 1;
   const blob = await content(task, version, several ? "archive" : "content");

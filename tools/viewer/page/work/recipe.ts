@@ -1,33 +1,44 @@
-// All that the user has chosen and fixed, and the files and commands that say the same to sinew.
+// All that the user has chosen and fixed, and the commands that say the same to sinew.
 // The page never changes a rig itself: it runs these commands, so what is saved gives what was seen.
-import type { Point, Turn } from "./reports";
+import type { Point } from "./reports";
 
-export interface Move {
+export interface Fix {
   /** A role where the rig has them, since that outlives a change of naming standard. */
   joint: string;
-  position: Point;
+  /** It was made for another plan or facing. It is kept, but sinew is not told of it. */
+  aside?: boolean;
 }
 
-export interface RigidPart {
+/** A landmark: `joint` may also be a marker, or the end of a bone. */
+export interface Move extends Fix {
+  position: Point;
+  /** Whether the joint is there only because of it. */
+  added?: boolean;
+}
+
+/** `joint` is empty for the one that holds most of each piece. */
+export interface RigidPart extends Fix {
   /** A selector, as in docs/methods.md. */
   part: string;
   label: string;
-  /** Empty for the joint that holds most of it. */
-  joint: string;
+  /** Where it was clicked. */
+  position?: Point;
 }
 
-export interface SkeletonJoint {
-  name: string;
-  parent?: string;
-  position: Point;
-  orientation?: Turn;
-  tip?: Point;
-  role?: string;
-  deforms?: boolean;
+export interface Fixes {
+  moves: Move[];
+  rigid: RigidPart[];
+  /** Limbs that get no joints. */
+  leftOut: Fix[];
+  /** Joints of a mechanism that must not move. */
+  fixed: Fix[];
 }
+
+/** Members of a brief or of a request. */
+export type Members = Record<string, unknown>;
 
 /** An empty word leaves the choice to sinew. */
-export interface Recipe {
+export interface Recipe extends Fixes {
   /** Whether to keep the skeleton that the file came with. */
   keep: boolean;
   plan: string;
@@ -36,12 +47,12 @@ export interface Recipe {
   method: string;
   up: string;
   forward: string;
-  separate: boolean;
+  /** Those of `allSwitches` that are on. */
+  switches: string[];
   repairs: string[];
-  moves: Move[];
-  rigid: RigidPart[];
-  /** Joints of a mechanism that must not move. */
-  fixed: string[];
+  /** What a brief and its landmarks stated that the page has no control for. */
+  others: Members;
+  otherLandmarks: Members;
 }
 
 export const plainRecipe: Recipe = {
@@ -52,142 +63,86 @@ export const plainRecipe: Recipe = {
   method: "",
   up: "",
   forward: "",
-  separate: false,
+  switches: [],
   repairs: [],
   moves: [],
   rigid: [],
+  leftOut: [],
   fixed: [],
+  others: {},
+  // A mirrored move is held as two, so that one side can also be moved alone.
+  otherLandmarks: { mirror: false },
 };
 
 export const allRepairs = ["weights", "loops", "twist", "helpers", "correctives"];
+export const allSwitches = ["separate"];
+
+/** What a batch tells `rig` about an asset. tools/farm/past_batch.hpp describes the first four. */
+export interface BatchOptions {
+  brief: Members;
+  inherited: Members;
+  stated: string[];
+  others: Members;
+  /** For each key of `brief` that names one. */
+  files: Map<string, Blob>;
+}
 
 /** What a recipe needs to know of the model that it is for. */
 export interface Subject {
   name: string;
-  /** The plan that `check` found. */
+  /** The plan that was found. */
   plan: string;
-  /** The skeleton that it came with, if any. */
-  skeleton: { plan: string; joints: SkeletonJoint[] } | null;
+  /** The plan of the rig that it came with: null if it has none, and empty until that is tested. */
+  ownPlan: string | null;
+  /** Of a batch's input. */
+  batch: BatchOptions | null;
 }
 
 export interface Step {
   command: string;
-  options: Record<string, string | number | boolean | string[]>;
+  options: Members;
 }
 
-export interface FixFile {
-  option: "brief" | "landmarks" | "skeleton";
-  name: string;
-  text: string;
-}
+export const baseName = (name: string): string => name.replace(/^.*\//s, "");
+export const stemOf = (name: string): string => baseName(name).replace(/\.[^.]*$/, "") || "model";
 
-export const stemOf = (name: string): string => name.replace(/^.*\//s, "").replace(/\.[^.]*$/, "") || "model";
+export const fixesOf = ({ moves, rigid, leftOut, fixed }: Fixes): Fix[] => [...moves, ...rigid, ...leftOut, ...fixed];
+export const inUse = <T extends Fix>(fixes: T[]): T[] => fixes.filter((fix) => !fix.aside);
 
 export function planOf(subject: Subject, recipe: Recipe): string {
-  if (recipe.keep) return subject.skeleton?.plan ?? "other";
+  if (recipe.keep) return subject.ownPlan || "other";
   return recipe.profile === "mechanism" ? "mechanical" : recipe.plan || subject.plan;
 }
 
-const stated = <T>(members: Record<string, T | false>): Record<string, T> =>
+/** Without what is empty or off. */
+export const stated = (members: Members): Members =>
   Object.fromEntries(
-    Object.entries(members).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : Boolean(value))),
-  ) as Record<string, T>;
+    Object.entries(members).filter(([, value]) =>
+      Array.isArray(value) ? value.length > 0 : value === 0 || Boolean(value),
+    ),
+  );
 
-const rigidWords = (recipe: Recipe): string[] => recipe.rigid.map(({ part, joint }) => `${part}=${joint}`);
+export const picked = (members: Members, keys: string[]): Members =>
+  Object.fromEntries(Object.entries(members).filter(([key]) => keys.includes(key)));
 
-function briefOf(subject: Subject, recipe: Recipe): Record<string, unknown> {
-  const { plan, up, forward, names, method, separate } = recipe;
-  const common = { format: "sinew-brief/1", plan, up, forward, replace: subject.skeleton !== null };
-  if (planOf(subject, recipe) === "mechanical") {
-    const joints = new Map<string, object>(recipe.moves.map((move) => [move.joint, { pivot: move.position }]));
-    for (const name of recipe.fixed) joints.set(name, { type: "fixed" });
-    const list = [...joints].map(([name, members]) => ({ name, ...members }));
-    return stated<unknown>({ ...common, plan: "mechanical", joints: list });
-  }
-  const force = subject.plan === "none";
-  return stated<unknown>({
-    ...common,
-    force,
-    names,
-    method,
-    separate,
-    rigid: rigidWords(recipe),
-    repair: recipe.repairs,
-  });
-}
+export const without = (members: Members, keys: string[]): Members =>
+  Object.fromEntries(Object.entries(members).filter(([key]) => !keys.includes(key)));
 
-function movedSkeleton(joints: SkeletonJoint[], moves: Move[]): SkeletonJoint[] {
-  const places = new Map(moves.map((move) => [move.joint, move.position]));
-  const gap = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-  return joints.map((joint) => {
-    const { name, position, tip } = joint;
-    // A bone that ended on a joint still does.
-    const next =
-      tip && joints.find((each) => each.parent === name && gap(each.position, tip) < 0.01 * gap(position, tip));
-    return { ...joint, position: places.get(name) ?? position, tip: (next && places.get(next.name)) ?? tip };
-  });
-}
+export const rigidWords = (recipe: Recipe): string[] =>
+  inUse(recipe.rigid).map(({ part, joint }) => (joint || part.includes("=") ? `${part}=${joint}` : part));
 
-/** Indented, but with each point on one line. */
-const textOf = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(/\[\n[-+\de.,\s]+\]/g, (list) =>
-    list.replace(/\s+/g, "").replaceAll(",", ", "),
-  ) + "\n";
-
-/** With `linked`, the brief names the landmarks file, which must then lie beside it. */
-export function fixFiles(subject: Subject, recipe: Recipe, linked: boolean): FixFile[] {
-  const file = (option: FixFile["option"], value: unknown): FixFile => ({
-    option,
-    name: `${stemOf(subject.name)}.${option}.json`,
-    text: textOf(value),
-  });
-  if (recipe.keep) {
-    if (!subject.skeleton || recipe.moves.length === 0) return [];
-    const joints = movedSkeleton(subject.skeleton.joints, recipe.moves);
-    return [file("skeleton", { format: "sinew-skeleton/1", plan: subject.skeleton.plan, joints })];
-  }
-  const brief = briefOf(subject, recipe);
-  if (recipe.moves.length === 0 || brief.plan === "mechanical") return [file("brief", brief)];
-  // A mirrored move is held as two, so that one side can also be moved alone.
-  const joints = Object.fromEntries(recipe.moves.map((move) => [move.joint, move.position]));
-  const landmarks = file("landmarks", { format: "sinew-landmarks/1", mirror: false, joints });
-  return [file("brief", linked ? { ...brief, landmarks: landmarks.name } : brief), landmarks];
-}
-
-/** The commands that follow the recipe, each on the output of the last. The first also takes `fixFiles`. */
+/** The commands that follow the recipe, each on the output of the last. The first also takes the fixes' files. */
 export function stepsOf(recipe: Recipe, clips: string[] = []): Step[] {
-  const { profile, method } = recipe;
-  if (!recipe.keep) return [{ command: "rig", options: stated<string | string[]>({ profile, clip: clips }) }];
+  const { profile, method, others } = recipe;
+  if (!recipe.keep) return [{ command: "rig", options: stated({ profile, clip: clips }) }];
   const steps: Step[] = [];
-  const bind = stated<string | string[] | boolean>({
-    replace: recipe.moves.length > 0,
-    method,
-    rigid: rigidWords(recipe),
-  });
-  if (Object.keys(bind).length > 0) steps.push({ command: "bind", options: bind });
-  if (recipe.repairs.length > 0) steps.push({ command: "test", options: { repair: recipe.repairs } });
+  const rigid = rigidWords(recipe);
+  if (method || rigid.length + inUse(recipe.moves).length > 0) {
+    const options = stated({ ...picked(others, ["influences", "param"]), local: !method, method, rigid });
+    steps.push({ command: "bind", options });
+  }
+  if (recipe.repairs.length > 0)
+    steps.push({ command: "test", options: { ...picked(others, ["influences"]), repair: recipe.repairs } });
   if (clips.length > 0) steps.push({ command: "animate", options: { clip: clips } });
   return steps;
-}
-
-const quoted = (word: string): string => (/^[\w./:=,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-const asPath = (name: string): string => quoted(name.startsWith("-") ? `./${name}` : name);
-
-/** For a POSIX shell, in the folder that holds the model and the saved files. */
-export function commandLines(subject: Subject, recipe: Recipe): string {
-  const [first] = fixFiles(subject, recipe, true);
-  let input = subject.name.replace(/^.*\//s, "");
-  const lines = stepsOf(recipe).map(({ command, options }, k, steps) => {
-    const ending = recipe.profile === "avatar" ? "vrm" : "glb";
-    const output = `${stemOf(subject.name)}.${k === steps.length - 1 ? "fixed" : command}.${ending}`;
-    const words = ["sinew", command, asPath(input), "-o", asPath(output)];
-    if (k === 0 && first) words.push(`--${first.option}`, asPath(first.name));
-    for (const [key, value] of Object.entries(options)) {
-      if (value === true) words.push(`--${key}`);
-      else for (const word of [value].flat()) words.push(`--${key}`, quoted(String(word)));
-    }
-    input = output;
-    return words.join(" ");
-  });
-  return lines.join("\n");
 }

@@ -16,6 +16,8 @@ export interface CheckFinding {
 export interface Checkup {
   plan: string;
   confidence: number;
+  /** The likeliest first. */
+  plans: { plan: string; score: number }[];
   reason: string;
   up: Point;
   forward: Point;
@@ -51,8 +53,19 @@ export interface ReportJoint {
   target?: number;
 }
 
+/** Another way to read the body, as the choices that ask for it. */
+export interface Alternative {
+  plan: string;
+  up: string;
+  forward: string;
+  score: number;
+}
+
 export interface Report {
   plan: string;
+  /** That the skeleton suits the body, from 0 to 1. */
+  confidence?: number;
+  alternatives?: Alternative[];
   influences: number;
   warnings: string[];
   dropped: string[];
@@ -61,6 +74,8 @@ export interface Report {
   verdict?: Verdict;
   tested?: "coarse" | "full";
   findings?: RigFinding[];
+  /** What is worth knowing, but is no fault. */
+  notes?: RigFinding[];
   pose_measures?: { pose: string; strain: number; flipped: number }[];
   joint_measures?: { joint: string; volume_lost: number; twist_volume_lost: number; stretch: number }[];
 }
@@ -84,5 +99,12 @@ export class Trouble extends Error {
     readonly remedy: string,
   ) {
     super(cause);
+  }
+}
+
+/** The service did not answer, so nothing is known to be wrong with what it was asked. */
+export class NoAnswer extends Trouble {
+  constructor() {
+    super("sinew does not answer", "See whether it is still running.");
   }
 }

@@ -1,6 +1,6 @@
 // The client of `sinew serve`.
 import { signal } from "@preact/signals";
-import { Trouble } from "./reports";
+import { NoAnswer, Trouble } from "./reports";
 
 export interface Version {
   id: string;
@@ -56,13 +56,10 @@ function askForToken(): Promise<void> {
   }));
 }
 
-/** The service speaks to a command line or a program, and some of that means nothing on a page. */
 function troubleOf({ title, cause = title ?? "the service gave no reason", remedy = "" }: Problem): Trouble {
   if (/^there is no (such )?version|^the version \w+ has gone/.test(cause))
     return new Trouble("the service no longer has this model", "Save your fixes, and open the model again.");
-  if (remedy.includes("--textures"))
-    return new Trouble(cause, "Drop the model together with that file, or drop its folder.");
-  return new Trouble(cause, remedy.replace("Nothing was written.", "").replace(/^Name a GLB/, "Drop a GLB"));
+  return new Trouble(cause, remedy);
 }
 
 export async function call(path: string, init: RequestInit = {}): Promise<Response> {
@@ -71,7 +68,7 @@ export async function call(path: string, init: RequestInit = {}): Promise<Respon
     headers.set("Authorization", `Bearer ${sessionStorage.getItem(tokenKey)?.replace(/[^ -~]/g, "?") ?? ""}`);
   const response = await fetch(path, { ...init, headers }).catch(() => {
     init.signal?.throwIfAborted();
-    throw new Trouble("sinew does not answer", "See whether it is still running. Your fixes can still be saved.");
+    throw new NoAnswer();
   });
   if (response.status === 401) {
     await askForToken();
@@ -93,6 +90,13 @@ export async function upload(task: Task, name: string, body: Blob, main?: string
   const init = { method: "POST", body, signal: task.signal, headers: { "Content-Type": "application/octet-stream" } };
   const query = `name=${encodeURIComponent(name)}` + (main ? `&main=${encodeURIComponent(main)}` : "");
   const version = await json<Version>(`v1/uploads?${query}`, init);
+  made.add(version.id);
+  return version;
+}
+
+/** An upload from before a reload. */
+export async function adopt(task: Task, id: string): Promise<Version> {
+  const version = await json<Version>(`v1/versions/${id}`, { signal: task.signal });
   made.add(version.id);
   return version;
 }

@@ -1,0 +1,50 @@
+// How sure sinew is of a body, and the other ways to read it.
+import type { JSX } from "preact";
+import { change } from "../actions/fixing";
+import { wordOf } from "../scene/stance";
+import * as state from "../state";
+import type { Alternative } from "../work/reports";
+import { percent } from "./parts";
+
+/** A longer list would no longer be quicker than the menus. */
+const mostOffered = 3;
+
+/** The rig's, or else the check's, which knows only of plans. */
+function alternatives(): Alternative[] {
+  const { up, forward } = state.chosen.value;
+  const checked = state.checkup.value?.plans.map(({ plan, score }) => ({ plan, up, forward, score })) ?? [];
+  const others = state.report.value?.alternatives ?? [];
+  const plans = checked.filter(({ plan }) => ![state.plan.value, ...others.map((each) => each.plan)].includes(plan));
+  return [...others, ...plans].filter(({ plan }) => plan !== "none").slice(0, mostOffered);
+}
+
+function nameOf({ plan, up, forward }: Alternative): string {
+  const now = state.stance.value;
+  const axes = [
+    up && up !== wordOf(now.up) && `up ${up.toUpperCase()}`,
+    forward && forward !== wordOf(now.forward) && `facing ${forward.toUpperCase()}`,
+  ];
+  return [state.spoken(plan), ...axes].filter(Boolean).join(", ");
+}
+
+export function Readings(): JSX.Element | null {
+  const offered = state.source.value && !state.chosen.value.keep ? alternatives() : [];
+  if (offered.length === 0) return null;
+  const buttons = offered.map((reading) => {
+    const { plan, up, forward, score } = reading;
+    const choose = (): void => {
+      change(`Rig as: ${nameOf(reading)}`, { plan, up, forward });
+    };
+    return (
+      <button key={nameOf(reading)} onClick={choose}>
+        {nameOf(reading)} <span class="dim">{percent(score)}</span>
+      </button>
+    );
+  });
+  return (
+    <p class="offers" role="group" aria-label="Other plans">
+      <span class="dim">Or:</span>
+      {buttons}
+    </p>
+  );
+}
