@@ -36,7 +36,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
                                 body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
                                 scene_findings(model.mesh, scene.parts)});
         });
-        if (anatomy.plan == Plan::none) suggest_mechanism(job.context, model, stated, checkup);
+        if (anatomy.plan == Plan::none) suggest_mechanism(job.context, model, options.body, checkup);
         checkup.rig_seconds = cost.seconds;
         checkup.rig_bytes = cost.bytes;
     });

@@ -103,9 +103,8 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     animate_and_write(job, asset, options.motion);
 }
 
-void rig_mechanism(Job& job, Model model, const RigOptions& options) {
+void rig_mechanism(Job& job, const Model& model, const Machine& machine, const RigOptions& options) {
     Context& context = job.context;
-    const Machine machine = fit_mechanism(context, model, options);
     const Rig rig = rig_of(machine);
     job.report.diagnosis = test_mechanism(context, model.mesh, machine, options.proof);
     job.describe(rig);
@@ -113,6 +112,19 @@ void rig_mechanism(Job& job, Model model, const RigOptions& options) {
         return with_articulations(with_rig(context, model, rig, job.report.dropped), model.mesh, machine);
     });
     animate_and_write(job, asset, options.motion);
+}
+
+/// `options` are the user's own, without a profile's defaults for creatures.
+bool rig_if_mechanism(Job& job, const Asset& asset, const RigOptions& options) {
+    Context& context = job.context;
+    const std::vector<std::string> warnings = context.warnings;
+    const Model model = model_of(context, asset);
+    context.warnings = warnings;
+    const std::optional<Machine> machine = evident_mechanism(context, model, options);
+    if (!machine) return false;
+    job.report.changes.clear();
+    rig_mechanism(job, model, *machine, options);
+    return true;
 }
 
 }  // namespace
@@ -137,12 +149,17 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(context, model.asset);
         model.asset = without_correctives(context, model.asset, job.report.dropped);
-        if (mechanical) return rig_mechanism(job, std::move(model), options);
+        if (mechanical) return rig_mechanism(job, model, fit_mechanism(context, model, options), options);
         if (job.report.backend_note.empty()) {
             try_card_if_due(context, options.run, model.mesh.triangles.size(),
                             [&](Context& trial) { return plain_rig(trial, model, options); });
         }
-        rig_creature(job, std::move(model), options, overrides);
+        const Asset asset = model.asset;
+        try {
+            rig_creature(job, std::move(model), options, overrides);
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::nothing_to_rig || !rig_if_mechanism(job, asset, asked)) throw;
+        }
     });
 }
 

@@ -25,7 +25,7 @@ float contact_scatter(const JointContact& joint, Vec3 pivot, Vec3 axis) {
 std::optional<Vec3> swing_axis(const JointContact& joint) {
     const MachinePart& parent = joint.assembly.parts[joint.part.parent];
     const Vec3 moment_arm = joint.shape.centre - joint.patch.centre, longest = joint.shape.axes[0];
-    const Vec3 inherited = parent.role == "arm" ? parent.motion.axis : Vec3{};
+    const Vec3 inherited = parent.role == PartRole::arm ? parent.motion.axis : Vec3{};
     const auto score = [&](Vec3 axis) {
         const float sweep =
             length(cross(moment_arm, axis)) + 0.3F * joint.shape.widths[0] * length(cross(longest, axis));

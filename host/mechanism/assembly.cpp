@@ -26,7 +26,7 @@ std::vector<MachinePart> group_shells(const ShellSet& model, std::span<const Sce
         if (assigned[k] || shell.stated >= 0 || shell.label < 0) continue;
         labelled[shell.label].push_back(static_cast<int>(k));
         // The two sides of a loader's arm need not touch.
-        if (role_named(objects[shell.piece].name) == "arm")
+        if (role_named(objects[shell.piece].name) == PartRole::arm)
             sets.join(first_of_arm.try_emplace(shell.label, k).first->second, k);
         // A gate's two posts need not touch: the ground connects them.
         if (shell.box.low.y < model.box.low.y + tight_distance &&
@@ -98,7 +98,7 @@ int find_root(const ShellSet& model, std::span<const MachinePart> parts, std::sp
         };
         const bool is_rotor = &shape == &largest && parts.size() > 1 && is_its_shaft(parts[1]);
         return (part.stated < 0 ? 16.0F : 0) + (is_large(part) || supports_another ? 4.0F : 0) +
-               (supports_another ? 0.5F : 0) + carried + (part.named.empty() ? 2.0F : 0) - (paired ? 1.0F : 0) -
+               (supports_another ? 0.5F : 0) + carried + (!part.is_named() ? 2.0F : 0) - (paired ? 1.0F : 0) -
                (is_rotor ? 5.0F : 0) - shape.box.low.y + 0.3F * length(shape.box.size());
     };
     std::vector<float> scores(parts.size());
@@ -140,9 +140,9 @@ void build_spanning_tree(const ShellSet& model, Assembly& assembly) {
         placed[last] = true;
         for (int k = 0; k < static_cast<int>(parts.size()); ++k) {
             if (placed[k]) continue;
-            const bool kept_with_root = in_same_group(model, parts[k], parts[assembly.root]) && parts[k].role.empty();
+            const bool kept_with_root = in_same_group(model, parts[k], parts[assembly.root]) && !parts[k].moves();
             const bool may_be_parent = !kept_with_root && !are_equal_pair(parts[k].shape, parts[last].shape);
-            if (last == assembly.root || (parts[last].role.empty() && may_be_parent)) {
+            if (last == assembly.root || (!parts[last].moves() && may_be_parent)) {
                 const auto contact = areas[k].find(last);
                 float weight = best_weight[k];
                 if (contact != areas[k].end()) {

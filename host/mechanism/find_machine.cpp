@@ -6,6 +6,7 @@
 
 #include "core/rotation.hpp"
 #include "mechanism/clearance.hpp"
+#include "mechanism/evidence.hpp"
 #include "mechanism/joint_fitting.hpp"
 #include "mechanism/wheels.hpp"
 
@@ -38,9 +39,9 @@ Machine build_machine(const ShellSet& model, const Assembly& assembly, std::vect
     for (const int k : tree_order(assembly)) {
         if (k == assembly.root) continue;
         joints[k] = joints[parts[k].parent];
-        if (parts[k].role.empty()) continue;
+        if (!parts[k].moves()) continue;
         machine.skeleton.joints.push_back(
-            {.role = parts[k].role, .parent = joints[k], .position = model.frame.to_world(parts[k].pivot)});
+            {.role = name_of(parts[k].role), .parent = joints[k], .position = model.frame.to_world(parts[k].pivot)});
         joints[k] = static_cast<int>(machine.motions.size());
         machine.motions.push_back(parts[k].motion);
     }
@@ -62,13 +63,13 @@ Machine build_machine(const ShellSet& model, const Assembly& assembly, std::vect
 /// A piston whose ends do not move relative to each other is a fixed strut.
 void drop_struts(Assembly& assembly) {
     const auto moving_ancestor = [&](int k) {
-        while (k != assembly.root && assembly.parts[k].role.empty()) k = assembly.parts[k].parent;
+        while (k != assembly.root && !assembly.parts[k].moves()) k = assembly.parts[k].parent;
         return k;
     };
     for (MachinePart& part : assembly.parts) {
         if (part.motion.target < 0) continue;
         if (moving_ancestor(part.parent) == moving_ancestor(assembly.parts[part.motion.target].parent))
-            part.role.clear();
+            part.role = PartRole::none;
     }
 }
 
@@ -77,12 +78,12 @@ void merge_coaxial_arms(const ShellSet& model, std::vector<MachinePart>& parts) 
     for (std::size_t first = 0; first < parts.size(); ++first) {
         const MachinePart& arm = parts[first];
         for (MachinePart& other : std::span(parts).subspan(first + 1)) {
-            if (arm.role != "arm" || other.role != "arm" || arm.parent != other.parent ||
+            if (arm.role != PartRole::arm || other.role != PartRole::arm || arm.parent != other.parent ||
                 !in_same_group(model, arm, other) || std::abs(dot(arm.motion.axis, other.motion.axis)) < 0.99F ||
                 distance_from_line(other.pivot, arm.pivot, arm.motion.axis) > 3 * contact_distance) {
                 continue;
             }
-            other.role.clear();
+            other.role = PartRole::none;
             other.parent = static_cast<int>(first);
         }
     }
@@ -95,16 +96,16 @@ void drop_jammed(const ShellSet& model, const Mesh& mesh, Assembly& assembly) {
     const Clearance clearance(mesh, machine);
     for (std::size_t k = 0; k < joints.size(); ++k) {
         MachinePart& part = assembly.parts[k];
-        if (part.role.empty() || part.confident || part.stated >= 0) continue;
+        if (!part.moves() || part.confident || part.stated >= 0) continue;
         const Articulation& wanted = machine.motions[joints[k]];
         if (wanted.type == "wheel") {
             // A wing also looks like two blades, but would sweep through the fuselage.
             if (clearance.collision(joints[k], {180}, 3 * collision_tolerance).amount > 3 * collision_tolerance)
-                part.role.clear();
+                part.role = PartRole::none;
             continue;
         }
         const auto [least, most] = clearance.free_range(joints[k]);
-        if (most - least < (is_length(wanted) ? wanted.most / 2 : 20)) part.role.clear();
+        if (most - least < (is_length(wanted) ? wanted.most / 2 : 20)) part.role = PartRole::none;
     }
 }
 
@@ -115,14 +116,14 @@ std::vector<std::string> part_names(const Assembly& assembly, std::span<const St
     for (const StatedJoint& joint : stated) uses[joint.name] = joint.part.empty() ? 0 : 1;
     for (const int index : tree_order(assembly)) {
         const MachinePart& part = assembly.parts[index];
-        std::string name = part.role;
-        if (part.stated < 0 && (name == "wheel" || name == "steer")) {
+        std::string name = name_of(part.role);
+        if (part.stated < 0 && (part.role == PartRole::wheel || part.role == PartRole::steer)) {
             const bool sideways = std::ranges::any_of(assembly.parts, [](const MachinePart& other) {
-                return other.role == "wheel" && std::abs(other.motion.axis.z) > 0.7F;
+                return other.role == PartRole::wheel && std::abs(other.motion.axis.z) > 0.7F;
             });
             const float forward = sideways ? part.pivot.x : part.pivot.z,
                         left = sideways ? -part.pivot.z : part.pivot.x;
-            if (name == "wheel") name += forward > 0 ? "_front" : "_rear";
+            if (part.role == PartRole::wheel) name += forward > 0 ? "_front" : "_rear";
             if (std::abs(left) > 0.03F) name += left > 0 ? "_l" : "_r";
         }
         const std::string stem = name;
@@ -156,11 +157,11 @@ public:
         if (!joint.parent.empty()) reparent(joint, index, named(joint.parent));
         const bool retyped = !joint.type.empty() && joint.type != part.motion.type;
         if (retyped || (!joint.part.empty() && !joint.parent.empty())) {
-            const std::string role = std::exchange(part.role, "");
+            const PartRole role = std::exchange(part.role, PartRole::none);
             part.motion = {joint.type.empty() ? "hinge" : joint.type, part.motion.axis};
             part.stated = std::max(part.stated, 0);
             if (!part.shells.empty()) fit_joint(model_, assembly_, index, joint.type);
-            if (part.role.empty()) part.role = role.empty() ? joint.type : role;
+            if (!part.moves()) part.role = role == PartRole::none ? parse_part_role(joint.type) : role;
         }
         if (joint.pivot) part.pivot = model_.frame.to_body(*joint.pivot);
         if (joint.axis) part.motion.axis = rotate(inverse(model_.frame.orientation), normalized(*joint.axis));
@@ -223,14 +224,14 @@ void orient_joints(const Mesh& mesh, Machine& machine) {
 
 namespace sinew {
 
-Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneObject> objects,
-                     const MachineHints& hints) {
+FoundMachine find_machine(Context& context, const Mesh& mesh, std::span<const SceneObject> objects,
+                          const MachineHints& hints) {
     using namespace machine;
     const ShellSet model = split_shells(mesh, objects, hints.stated, hints);
     if (model.shells.empty()) context.refuse("its triangles have no area", "Export the model again.");
     Assembly assembly = assemble(model, objects);
     for (const int k : tree_order(assembly)) {
-        if (k != assembly.root && assembly.parts[k].role.empty()) fit_joint(model, assembly, k, "");
+        if (k != assembly.root && !assembly.parts[k].moves()) fit_joint(model, assembly, k, "");
     }
     merge_coaxial_arms(model, assembly.parts);
     drop_struts(assembly);
@@ -243,7 +244,7 @@ Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneOb
     JointOverrides overrides(context, model, assembly, names);
     for (const StatedJoint& joint : hints.joints) overrides.apply(joint);
     std::vector<int> joints;
-    Machine found = build_machine(model, assembly, joints);
+    FoundMachine found{build_machine(model, assembly, joints)};
     for (std::size_t k = 0; k < names.size(); ++k) {
         if (!names[k].empty()) found.skeleton.joints[joints[k]].name = names[k];
     }
@@ -260,6 +261,7 @@ Machine find_machine(Context& context, const Mesh& mesh, std::span<const SceneOb
     }
     orient_joints(mesh, found);
     limit_ranges(mesh, found, stated_range);
+    found.evident = is_evidently_mechanical(model, assembly, found, joints);
     return found;
 }
 

@@ -42,7 +42,7 @@ bool is_trim(const ShellSet& model, const MachinePart& part, const MachinePart& 
     const Box bounds = host.shape.box.expanded(0.2F * host.shape.box.longest_side());
     const Box& own = part.shape.box;
     const bool within = bounds.contains(own.low) && bounds.contains(own.high);
-    return part.named.empty() && within && std::abs(slab.axes[2].y) < 0.1F && slab.widths[2] < 0.3F * slab.widths[1] &&
+    return !part.is_named() && within && std::abs(slab.axes[2].y) < 0.1F && slab.widths[2] < 0.3F * slab.widths[1] &&
            host.shape.box.longest_side() < 0.9F && part.shape.area < 0.6F * host.shape.area &&
            (trim.widths[1] < 0.2F * trim.widths[0] ? part.shape.area < 0.3F * host.shape.area
                                                    : contact > part.shape.area);
@@ -52,19 +52,19 @@ bool is_trim(const ShellSet& model, const MachinePart& part, const MachinePart& 
 /// about the same box as their host.
 int host_of(const ShellSet& model, std::span<const MachinePart> parts, int index, const std::map<int, float>& touched) {
     const MachinePart& part = parts[index];
-    if (part.stated >= 0 || !part.role.empty()) return -1;
+    if (part.stated >= 0 || part.moves()) return -1;
     const int label = model.shells[part.shells[0]].label;
     const auto label_of = [&](int k) { return model.shells[parts[k].shells[0]].label; };
-    const float min_side = part.named.empty() ? (label < 0 ? 0.2F : 0.12F) : 0.04F;
+    const float min_side = !part.is_named() ? (label < 0 ? 0.2F : 0.12F) : 0.04F;
     const bool small = part.shape.box.longest_side() < min_side || index >= static_cast<int>(max_parts) ||
-                       (part.named.empty() && part.shape.area < 0.008F * model.area);
+                       (!part.is_named() && part.shape.area < 0.008F * model.area);
     int host = -1;
     float best = 0;
     for (int k = 0; k < index; ++k) {
         const auto contact = touched.find(k);
         const float iou = box_iou(part.shape.box.expanded(0.02F), parts[k].shape.box.expanded(0.02F));
         const bool same_group = label >= 0 && label == label_of(k);
-        const bool named_differently = !part.named.empty() && part.named != parts[k].named;
+        const bool named_differently = part.is_named() && part.named != parts[k].named;
         float affinity = 0;
         if (contact != touched.end() && !small && k > 0 && is_trim(model, part, parts[k], contact->second)) {
             affinity = 2 + contact->second / part.shape.area;

@@ -6,16 +6,18 @@ namespace sinew::machine {
 namespace {
 
 struct JointKind {
-    const char *role, *type;
+    PartRole role;
+    const char* type;
     std::optional<JointFit> (*attempt)(const JointContact&);
 };
 
 /// Most specific first.
 constexpr JointKind kinds[] = {
-    {"rotor", "wheel", fit_rotor}, {"rotor", "wheel", fit_flywheel}, {"rotor", "wheel", fit_windlass},
-    {"lid", "hinge", fit_lid},     {"lid", "hinge", fit_hatch},      {"door", "hinge", fit_door},
-    {"ball", "ball", fit_ball},    {"drawer", "slider", fit_drawer}, {"turret", "hinge", fit_turret},
-    {"arm", "hinge", fit_arm},
+    {PartRole::rotor, "wheel", fit_rotor},    {PartRole::rotor, "wheel", fit_flywheel},
+    {PartRole::rotor, "wheel", fit_windlass}, {PartRole::lid, "hinge", fit_lid},
+    {PartRole::lid, "hinge", fit_hatch},      {PartRole::door, "hinge", fit_door},
+    {PartRole::ball, "ball", fit_ball},       {PartRole::drawer, "slider", fit_drawer},
+    {PartRole::turret, "hinge", fit_turret},  {PartRole::arm, "hinge", fit_arm},
 };
 
 /// Whether the node's origin is a usable pivot. One at the part's centre is a tool's default, and one far outside is an
@@ -31,7 +33,7 @@ bool trusts_origin(const MachinePart& part, const JointFit& fit) {
     };
     const bool central = is_near(box.centre()) || is_near(part.shape.centre);
     // An arm rotates where it is attached, so an origin at its free end is rejected too.
-    return offset < 0.1F || (!central && (part.role != "arm" || offset < 0.35F));
+    return offset < 0.1F || (!central && (part.role != PartRole::arm || offset < 0.35F));
 }
 
 }  // namespace
@@ -48,7 +50,7 @@ void fit_joint(const ShellSet& model, Assembly& assembly, int index, const std::
         std::ranges::transform(other.shape.samples, std::back_inserter(joint.subtree_points), &AreaSample::point);
     }
     const auto try_kind = [&](const JointKind& kind, bool forced) {
-        if (!part.role.empty() || (!type.empty() && type != kind.type)) return;
+        if (part.moves() || (!type.empty() && type != kind.type)) return;
         joint.forced = forced;
         const std::optional<JointFit> fit = kind.attempt(joint);
         if (!fit) return;
@@ -57,18 +59,19 @@ void fit_joint(const ShellSet& model, Assembly& assembly, int index, const std::
         part.motion = fit->motion;
         part.confident = fit->confident || forced;
     };
-    const std::string named = part.named == "wheel" ? "rotor" : part.named;
+    const PartRole named = part.named == PartRole::wheel ? PartRole::rotor : part.named;
     for (const JointKind& kind : kinds) {
         if (named == kind.role) try_kind(kind, true);
     }
     // A small child of a lid, door or rotor is trim, unless it spins or is named.
-    const bool on_panel = (parent.role == "lid" || parent.role == "door" || parent.role == "rotor") &&
-                          joint.shape.area < 0.6F * joint.parent.area;
+    const bool on_panel =
+        (parent.role == PartRole::lid || parent.role == PartRole::door || parent.role == PartRole::rotor) &&
+        joint.shape.area < 0.6F * joint.parent.area;
     for (const JointKind& kind : kinds) {
         if (!on_panel || std::string_view(kind.type) == "wheel") try_kind(kind, false);
     }
     for (auto kind = std::rbegin(kinds); kind != std::rend(kinds) && part.stated >= 0; ++kind) try_kind(*kind, true);
-    if (part.role.empty()) part.pivot = joint.patch.centre;
+    if (!part.moves()) part.pivot = joint.patch.centre;
 }
 
 }  // namespace sinew::machine

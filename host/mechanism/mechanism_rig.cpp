@@ -5,6 +5,7 @@
 
 #include "mechanism/clearance.hpp"
 #include "mechanism/find_machine.hpp"
+#include "mechanism/part_names.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/body_options.hpp"
 
@@ -59,10 +60,28 @@ Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Threshold
     return diagnosis;
 }
 
+bool has_creature_options(const RigOptions& options) {
+    const ControlOptions& control = options.control;
+    return !control.names.empty() || !control.skeleton.empty() || !control.landmarks.empty() ||
+           control.max_joints > 0 || !control.leave_out.empty() || !control.chains.empty() ||
+           !control.rest_pose.empty() || control.separate || !options.weights.rigid.empty() ||
+           !options.save_skeleton.empty() || options.controls;
+}
+
+bool has_skin_tests(const ProofOptions& options) {
+    return !options.repairs.empty() || !options.preview.empty() || options.test_clip;
+}
+
+FoundMachine find_unstated(Context& context, const Model& model, const BodyOptions& options) {
+    const Hints axes = hints_of(context, options, {});
+    return context.stage("skeleton", [&] {
+        return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh), {axes.up, axes.forward});
+    });
+}
+
 }  // namespace
 
 bool wants_mechanism(const Context& context, const RigOptions& options, bool profile_asks) {
-    const ControlOptions& control = options.control;
     const bool implied = !options.joints.empty() || profile_asks;
     const bool stated = parse_plan(options.body.plan) == Plan::mechanical;
     if (!stated && !implied) return false;
@@ -70,14 +89,22 @@ bool wants_mechanism(const Context& context, const RigOptions& options, bool pro
         context.refuse("stated joints and the mechanism profile do not suit the plan " + options.body.plan,
                        "Give --plan mechanical, or leave them out.");
     }
-    if (!control.names.empty() || !control.skeleton.empty() || !control.landmarks.empty() || control.max_joints > 0 ||
-        !control.leave_out.empty() || !control.chains.empty() || !control.rest_pose.empty() || control.separate ||
-        !options.weights.rigid.empty() || !options.save_skeleton.empty() || options.controls) {
+    if (has_creature_options(options)) {
         context.refuse("an option for a creature's skeleton was given for a mechanism",
                        "Leave it out, and state parts and names under \"joints\" in a brief.");
     }
     check_stated_joints(context, options.joints);
     return true;
+}
+
+std::optional<Machine> evident_mechanism(Context& context, const Model& model, const RigOptions& options) {
+    const auto is_operation = [](const std::string& clip) { return clip == "operate"; };
+    if (has_creature_options(options) || has_skin_tests(options.proof) ||
+        !std::ranges::all_of(options.motion.clips, is_operation))
+        return {};
+    FoundMachine machine = find_unstated(context, model, options.body);
+    if (!machine.evident) return {};
+    return machine;
 }
 
 Machine fit_mechanism(Context& context, Model& model, const RigOptions& options) {
@@ -107,7 +134,7 @@ Rig rig_of(const Machine& machine) {
 }
 
 Diagnosis test_mechanism(Context& context, const Mesh& mesh, const Machine& machine, const ProofOptions& options) {
-    if (!options.repairs.empty() || !options.preview.empty() || options.test_clip) {
+    if (has_skin_tests(options)) {
         context.refuse("repairs, the preview and the test clip are for skin, and this is a mechanism",
                        "Leave them out. \"sinew animate --clip operate\" shows its range of motion.");
     }
@@ -124,30 +151,30 @@ Asset with_operation(Context& context, const Asset& asset, const Machine& machin
     return with_added_clips(context, asset, {&clip, 1});
 }
 
-void suggest_mechanism(Context& context, const Model& model, bool stated, Checkup& checkup) {
-    const Machine machine = context.stage(
-        "skeleton", [&] { return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh)); });
-    // A chair's rails are shells that could swing too, so arms count only where the file keeps parts apart.
-    const bool telling = std::ranges::any_of(machine.skeleton.joints, [&](const Joint& joint) {
-        return joint.parent >= 0 && (joint.role != "arm" || model.mesh.pieces.size() > 1);
-    });
-    if (!telling && !stated) return;
+void suggest_mechanism(Context& context, const Model& model, const BodyOptions& options, Checkup& checkup) {
+    const bool stated = parse_plan(options.plan) == Plan::mechanical;
+    const FoundMachine machine = find_unstated(context, model, options);
     std::string parts;
     float doubt = 1;  // That anything moves. Many fixed things look like an arm or a turret, and few like a wheel.
     for (const Joint& joint : std::span(machine.skeleton.joints).subspan(1)) {
-        doubt *= joint.role == "arm" || joint.role == "turret" ? 0.5F : 0.25F;
+        const machine::PartRole role = machine::parse_part_role(joint.role);
+        doubt *= role == machine::PartRole::arm || role == machine::PartRole::turret ? 0.5F : 0.25F;
         parts += (parts.empty() ? "" : ", ") + joint.name;
+    }
+    const auto finding = std::ranges::find(checkup.findings, "plan", &Finding::kind);
+    if (!machine.evident && !stated) {
+        if (!parts.empty() && finding != checkup.findings.end())
+            finding->remedy += " With --plan mechanical, these would move: " + parts + ".";
+        return;
     }
     checkup.plan = name_of(Plan::mechanical);
     checkup.confidence = stated ? 1 : checkup.confidence * (1 - doubt);
     checkup.joints = machine.motions.size();
     checkup.reason = parts.empty() ? "it was named as one" : "it is no creature, and has parts that could move";
-    for (auto& finding : checkup.findings) {
-        if (finding.kind != "plan") continue;
-        finding.severity = Severity::warning;
-        finding.message = parts.empty() ? "No part of it could move." : "This is a mechanism, with: " + parts + ".";
-        finding.remedy = "Rig it with --plan mechanical. A brief can state or correct its joints.";
-    }
+    if (finding == checkup.findings.end()) return;
+    finding->severity = parts.empty() ? Severity::warning : Severity::note;
+    finding->message = parts.empty() ? "No part of it could move." : "This is a mechanism, with: " + parts + ".";
+    finding->remedy = "A brief can state or correct its joints.";
 }
 
 }  // namespace sinew

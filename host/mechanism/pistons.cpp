@@ -34,9 +34,9 @@ std::vector<MachinePart> piston_halves(const ShellSet& model, const std::vector<
             // It retracts until the rod bottoms out, and extends until the rod would leave the barrel.
             const float least = -std::min(b.high - a.high, b.low - a.low), most = std::max(a.high - b.low, 0.0F);
             const int first = static_cast<int>(halves.size());
-            halves.push_back({.shells = {outer}, .role = "piston", .pivot = at(a.low), .confident = true});
+            halves.push_back({.shells = {outer}, .role = PartRole::piston, .pivot = at(a.low), .confident = true});
             halves.back().motion = {.type = "piston", .axis = axis, .least = least, .most = most, .target = first + 1};
-            halves.push_back({.shells = {inner}, .role = "rod", .pivot = at(b.high), .confident = true});
+            halves.push_back({.shells = {inner}, .role = PartRole::rod, .pivot = at(b.high), .confident = true});
             halves.back().motion = {.type = "piston", .axis = -axis, .least = least, .most = most, .target = first};
             used[outer] = used[inner] = true;
         }

@@ -55,8 +55,11 @@ std::optional<MachinePart> with_hub(const ShellSet& model, const std::vector<int
     const RigidShape& blade = model.shells[blades[0]];
     if (blade.widths[2] > 0.5F * blade.widths[1]) return {};
     const float radius = bounding_disc(shape.corners, *axis).radius;
-    MachinePart rotor{
-        .shells = blades, .role = "rotor", .pivot = shape.centre, .motion = {"wheel", *axis}, .confident = true};
+    MachinePart rotor{.shells = blades,
+                      .role = PartRole::rotor,
+                      .pivot = shape.centre,
+                      .motion = {"wheel", *axis},
+                      .confident = true};
     for (const int shell : blades) {
         for (const ShellContact& contact_point : model.shells[shell].contacts) {
             if (contact_point.gap > tight_distance || std::ranges::count(rotor.shells, contact_point.shell) > 0)
@@ -151,7 +154,7 @@ void find_hands(const ShellSet& model, std::span<MachinePart> parts) {
             if (dial.roundness > 0.84F && dial.radius < 3 * size && offset > 0.2F * size && offset < 0.6F * size &&
                 distance_from_line(pivot, hand.centre, hand.axes[0]) < 0.1F * size &&
                 std::abs(dot(hand.centre - dial.centre, axis)) > 0.3F * dial.width) {
-                std::tie(part.role, part.pivot, part.confident) = std::tuple("hand", pivot, true);
+                std::tie(part.role, part.pivot, part.confident) = std::tuple(PartRole::hand, pivot, true);
                 part.motion = {"wheel", axis};
             }
         }

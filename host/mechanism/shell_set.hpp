@@ -2,9 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "mechanism/find_machine.hpp"
+#include "mechanism/part_names.hpp"
 #include "mechanism/rigid_shape.hpp"
 #include "surface/surface.hpp"
 
@@ -45,15 +45,18 @@ ShellSet split_shells(const Mesh& mesh, std::span<const SceneObject> objects, st
 struct MachinePart {
     std::vector<int> shells;
     RigidShape shape;
-    std::string named;           ///< The role suggested by its node's name.
-    std::optional<Vec3> origin;  ///< Of its node, if the artist placed it.
+    PartRole named = PartRole::none;  ///< The role suggested by its node's name.
+    std::optional<Vec3> origin;       ///< Of its node, if the artist placed it.
     int stated = -1;
 
-    std::string role;  ///< Such as "lid". Empty while it is not known to move.
+    PartRole role = PartRole::none;  ///< `none` while it is not known to move.
     int parent = -1;
     Vec3 pivot;
     Articulation motion;     ///< With the widest range for its role, before collisions are checked.
     bool confident = false;  ///< If false, the joint is kept only if it has room to move.
+
+    [[nodiscard]] bool moves() const { return role != PartRole::none; }
+    [[nodiscard]] bool is_named() const { return named != PartRole::none; }
 };
 
 /// Whether the file groups two parts together, whether or not they touch.

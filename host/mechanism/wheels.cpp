@@ -173,7 +173,8 @@ std::vector<MachinePart> road_wheels(const ShellSet& model) {
     for (const auto& entry : order) {
         const Disc& disc = supporting[entry.second];
         const bool is_axle = disc.width > 3 * disc.radius && !wheels.empty() && disc.radius < -0.7F * order[0].first;
-        MachinePart wheel{.role = "wheel", .pivot = disc.centre, .motion = {"wheel", disc.axis}, .confident = true};
+        MachinePart wheel{
+            .role = PartRole::wheel, .pivot = disc.centre, .motion = {"wheel", disc.axis}, .confident = true};
         for (std::size_t k = 0; k < assigned.size() && !is_axle; ++k) {
             if (assigned[k] || model.shells[k].stated >= 0 || !encloses(disc, model.shells[k])) continue;
             assigned[k] = true;
@@ -189,7 +190,7 @@ void add_steering(const ShellSet& model, std::vector<MachinePart>& parts) {
     constexpr float max_steering_angle = 35;  // Degrees.
     std::vector<int> wheels;
     for (std::size_t k = 0; k < parts.size(); ++k) {
-        if (parts[k].role == "wheel" && parts[k].stated < 0) wheels.push_back(static_cast<int>(k));
+        if (parts[k].role == PartRole::wheel && parts[k].stated < 0) wheels.push_back(static_cast<int>(k));
     }
     if (wheels.size() < 3 || wheels.size() > 8) return;
     // Wheels in a track, which is narrow and encloses several of them, do not steer.
@@ -221,7 +222,7 @@ void add_steering(const ShellSet& model, std::vector<MachinePart>& parts) {
         const Vec3 size = parts[k].shape.box.size();
         if (dot(parts[k].pivot, forward) < wheelbase.high - 0.03F || dot(size, across) > 1.5F * size.y) continue;
         const int parent = std::exchange(parts[k].parent, static_cast<int>(parts.size()));
-        parts.push_back({.role = "steer",
+        parts.push_back({.role = PartRole::steer,
                          .parent = parent,
                          .pivot = parts[k].pivot,
                          .motion = {"hinge", y_axis, -max_steering_angle, max_steering_angle, first},
@@ -233,7 +234,7 @@ void add_steering(const ShellSet& model, std::vector<MachinePart>& parts) {
 void mesh_gears(std::vector<MachinePart>& parts) {
     std::vector<int> reached, pending;
     for (std::size_t k = 0; k < parts.size(); ++k) {
-        if (parts[k].role == "rotor") pending.push_back(static_cast<int>(k));
+        if (parts[k].role == PartRole::rotor) pending.push_back(static_cast<int>(k));
     }
     const auto disc = [&](int k) { return bounding_disc(parts[k].shape.corners, parts[k].motion.axis); };
     for (std::size_t next = 0; !pending.empty(); ++next) {

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "datasets/mechanisms.hpp"
@@ -51,6 +52,29 @@ TEST_F(Mechanisms, CheckSuggestsThePlan) {
         return std::stoi(text.substr(text.find("mechanical, ") + 12));
     };
     EXPECT_LT(confidence("chest"), confidence("car") - 10) << "one lid says less than four wheels";
+}
+
+TEST_F(Mechanisms, RigChoosesThePlanOnlyForPartsThatEvidentlyMove) {
+    said({"rig", made("car"), "-o", output, "--profile", "game"});
+    EXPECT_EQ(std::ranges::count(opened(output).machine.motions, "wheel", &Articulation::type), 4);
+    said({"rig", made("car"), "-o", output, "--names", "mixamo"}, 3);
+
+    // A table's top has the shape of a lid.
+    std::string table;
+    auto box = [&, corners = 0](Vec3 low, Vec3 size) mutable {
+        table += fmt::format("o part{}\n", corners);
+        for (int k = 0; k < 8; ++k) {
+            table += fmt::format("v {} {} {}\n", low.x + (k % 2 == 1 ? size.x : 0),
+                                 low.y + (k / 2 % 2 == 1 ? size.y : 0), low.z + (k >= 4 ? size.z : 0));
+        }
+        table += "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+        corners += 8;
+    };
+    box({0, 0.6F, 0}, {1, 0.04F, 0.6F});
+    for (const float x : {0.0F, 0.95F}) box({x, 0, 0}, {0.05F, 0.6F, 0.6F});
+    const std::string file = scratch.write("table.obj", table);
+    said({"rig", file, "-o", output}, 3);
+    EXPECT_NE(said({"check", file}, 3).find("Plan    none"), std::string::npos);
 }
 
 TEST_F(Mechanisms, RigidPartsStayWhereTheyWereAndOperateInALoop) {
