@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/json/skeleton_file.hpp"
+#include "skeleton/landmarks/markers.hpp"
 
 namespace sinew {
 namespace {
@@ -63,7 +64,13 @@ SkeletonOverrides read_overrides(Job& job, const ControlOptions& options) {
         overrides.standard = *std::ranges::find(built_in_standards(), options.names, &Standard::name);
     }
     if (!options.skeleton.empty()) overrides.reference = read_reference(job, options.skeleton);
-    if (!options.landmarks.empty()) overrides.landmarks = read_landmarks(options.landmarks);
+    if (options.landmarks.empty()) return overrides;
+    std::vector<std::string> bones;
+    if (overrides.standard)
+        std::ranges::transform(overrides.standard->bones, std::back_inserter(bones), &StandardBone::name);
+    if (overrides.reference)
+        std::ranges::transform(overrides.reference->joints, std::back_inserter(bones), &Joint::name);
+    overrides.landmarks = sort_landmarks(read_landmarks(options.landmarks), bones);
     return overrides;
 }
 

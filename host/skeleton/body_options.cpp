@@ -12,15 +12,20 @@ namespace {
 /// Nothing for an empty name.
 std::optional<Vec3> named_axis(const Context& context, const std::string& name) {
     if (name.empty()) return {};
-    const std::string letter = name.substr(name[0] == '+' || name[0] == '-' ? 1 : 0);
-    const int axis = letter.size() == 1 ? std::tolower(static_cast<unsigned char>(letter[0])) - 'x' : -1;
-    if (axis < 0 || axis > 2)
-        context.refuse("\"" + name + "\" is not an axis", "Give one of +x, -x, +y, -y, +z and -z.");
-    const float sign = name[0] == '-' ? -1 : 1;
-    return Vec3{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+    const std::optional<Vec3> axis = parse_axis(name);
+    if (!axis) context.refuse("\"" + name + "\" is not an axis", "Give one of +x, -x, +y, -y, +z and -z.");
+    return axis;
 }
 
 }  // namespace
+
+std::optional<Vec3> parse_axis(const std::string& name) {
+    const std::string letter = name.substr(name.starts_with('+') || name.starts_with('-') ? 1 : 0);
+    const int axis = letter.size() == 1 ? std::tolower(static_cast<unsigned char>(letter[0])) - 'x' : -1;
+    if (axis < 0 || axis > 2) return {};
+    const float sign = name[0] == '-' ? -1 : 1;
+    return Vec3{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+}
 
 Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame) {
     const auto in_body = [&](const std::string& name) {

@@ -8,6 +8,9 @@
 
 namespace sinew {
 
+/// A unit vector for a name such as "+y" or "z", and nothing for any other text.
+std::optional<Vec3> parse_axis(const std::string& name);
+
 /// The options, with their axes in the frame's space.
 Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame);
 

@@ -1,29 +1,34 @@
 #include "skeleton/fit_model.hpp"
 
+#include "skeleton/landmarks/markers.hpp"
+#include "skeleton/landmarks/refit.hpp"
+
 namespace sinew {
 namespace {
 
 Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overrides) {
     constexpr std::size_t fewest_markers = 6;
     Stated stated = stated_by(options);
-    stated.joints = overrides.landmarks.pins.size() >= fewest_markers;
+    stated.joints = overrides.landmarks.pins.size() + overrides.landmarks.markers.size() >= fewest_markers;
     stated.omissions = !overrides.options.leave_out.empty() || overrides.options.max_joints > 0 || overrides.reference;
     return stated;
 }
 
 }  // namespace
 
-FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
+FittedModel fit_model(Context& context, Model model, const BodyOptions& asked, bool force,
                       const SkeletonOverrides& overrides) {
+    const BodyOptions options = implied_by_markers(asked, overrides.landmarks);
     SceneSegmentation scene = segment_scene(context, model.mesh, options);
     if (!force) refuse_non_creature(context, scene.anatomy);
     for (const Finding& finding : scene_findings(model.mesh, scene.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    const Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, options);
+    Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, options);
+    const SkeletonOverrides pinned = refit_to_landmarks(context, scene, options, overrides, skeleton);
     const Prediction prediction = prediction_of(scene.anatomy, scene.body.surface.frame);
     std::vector<Hypothesis> rivals = rival_hypotheses(scene.body, scene.anatomy);
-    FittedModel fitted = apply_overrides(context, std::move(model), std::move(scene), skeleton, overrides);
+    FittedModel fitted = apply_overrides(context, std::move(model), std::move(scene), skeleton, pinned);
     fitted.rivals = std::move(rivals);
     fitted.assessment = context.stage("tests", [&] {
         return assess_skeleton(fitted.model.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction,

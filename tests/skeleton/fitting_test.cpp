@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "skeleton/trace/path.hpp"
@@ -166,7 +167,11 @@ TEST(Axes, APositiveTurnAboutXClosesEveryHingeOnBothSides) {
     EXPECT_LT(distance(person.joint("hand_l").position, mirrored(person.joint("hand_r").position)), 2e-3F);
 }
 
-TEST(Fitting, AnyPlanOnAnyBodyGivesOneSoundTree) {
+TEST(Fitting, AnyPlanOnAnyBodyGivesOneWholeTree) {
+    const std::map<Plan, std::vector<std::string>> limbs{{Plan::biped, {"hand", "toe"}},
+                                                         {Plan::quadruped, {"paw", "toe"}},
+                                                         {Plan::hexapod, {"leg_1_3", "leg_3_3"}},
+                                                         {Plan::avian, {"toe"}}};
     for (const char* body : {"biped", "quadruped", "octopod", "avian", "serpentine", "aquatic", "none"}) {
         Subject subject({body, 5, 4000});
         for (const Plan plan : creature_plans) {
@@ -181,6 +186,9 @@ TEST(Fitting, AnyPlanOnAnyBodyGivesOneSoundTree) {
                 EXPECT_NEAR(length(axis_of(joint, {1, 0, 0})), 1, 1e-4F) << joint.name;
             }
             EXPECT_TRUE(subject.has("hips") && subject.has("head"));
+            if (!limbs.contains(plan)) continue;
+            for (const std::string& role : limbs.at(plan))
+                EXPECT_TRUE(subject.has(role + "_l") && subject.has(role + "_r")) << role;
         }
     }
 }

@@ -93,7 +93,7 @@ Landmarks read_landmarks(const std::filesystem::path& file) {
         }
         return landmarks;
     }
-    const JsonObject top(json, file, "it", {"format", "mirror", "joints"});
+    const JsonObject top(json, file, "it", {"format", "mirror", "joints", "parents"});
     const nlohmann::json* const joints = top.object("joints");
     if (joints == nullptr) top.refuse("has no joints", R"(List them, as in "joints": {"shin_l": [0.1, 0.5, 0]}.)");
     if (joints->size() > limit::joints) top.refuse("has more joints than a skeleton can", "Remove some.");
@@ -103,6 +103,13 @@ Landmarks read_landmarks(const std::filesystem::path& file) {
     const JsonObject places(*joints, file, "its list of joints", names);
     for (const std::string& name : names) {
         if (const std::optional<Vec3> place = places.point(name)) landmarks.pins.emplace_back(name, *place);
+    }
+    if (const nlohmann::json* const parents = top.object("parents")) {
+        if (parents->size() > limit::joints) top.refuse("has more parents than a skeleton can", "Remove some.");
+        names.clear();
+        for (const auto& [name, parent] : parents->items()) names.push_back(name);
+        const JsonObject links(*parents, file, "its list of parents", names);
+        for (const std::string& name : names) landmarks.parents.emplace_back(name, read_role(links, name));
     }
     return landmarks;
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/rotation.hpp"
+#include "skeleton/fit/labelled_limbs.hpp"
 #include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
@@ -168,6 +169,8 @@ void draw_face(SkeletonBuilder& builder) {
 }
 
 void draw_spare_limbs(SkeletonBuilder& builder) {
+    if (is_stated(builder.labels, LimbKind::wing) && builder.find("wing_1_l") < 0 && builder.find("wing_1_r") < 0)
+        draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
     int spare = 0;
     for (const Pair& pair : builder.figure.pairs) {
         const Limb& limb = pair.limb();

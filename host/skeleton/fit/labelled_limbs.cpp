@@ -33,18 +33,6 @@ Limb without_held_thing(Limb limb, const LimbLabel& label, const Space& space) {
     return limb;
 }
 
-/// Straight runs between corners, with the solid's depth along them.
-Path measured_line(const Space& space, const std::vector<Vec3>& corners) {
-    const Path bare = Path::through(corners);
-    std::vector<PathPoint> points;
-    for (int k = 0; k <= 48; ++k) {
-        const Vec3 at = bare.at_share(static_cast<float>(k) / 48);
-        const float depth = std::max(space.depth(at), space.spacing());
-        points.push_back({at, depth, depth, depth});
-    }
-    return Path(std::move(points));
-}
-
 Limb limb_from_label(const Figure& figure, const Space& space, const LimbLabel& label) {
     const auto& [root, middle, wrist, tip] = label.joints;
     const float reach = 0.2F * line_of(label).length();
@@ -61,6 +49,17 @@ Limb limb_from_label(const Figure& figure, const Space& space, const LimbLabel& 
 }
 
 }  // namespace
+
+Path measured_line(const Space& space, const std::vector<Vec3>& corners) {
+    const Path bare = Path::through(corners);
+    std::vector<PathPoint> points;
+    for (int k = 0; k <= 48; ++k) {
+        const Vec3 at = bare.at_share(static_cast<float>(k) / 48);
+        const float depth = std::max(space.depth(at), space.spacing());
+        points.push_back({at, depth, depth, depth});
+    }
+    return Path(std::move(points));
+}
 
 Labels tidy_labels(Labels labels, const Surface& surface) {
     auto& limbs = labels.limbs;
@@ -80,7 +79,9 @@ Labels tidy_labels(Labels labels, const Surface& surface) {
     return labels;
 }
 
-Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind) {
+Pair labelled_pair(const SkeletonBuilder& builder, LimbKind kind) {
+    const Figure& figure = builder.figure;
+    const Labels& labels = builder.labels;
     Pair pair;
     std::array<float, 2> least{1, 1};
     for (std::size_t side = 0; side < 2; ++side) {
@@ -97,7 +98,8 @@ Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind) {
         const Space space = side == 0 ? figure.space : figure.space.other_side();
         std::optional<Limb>& limb = pair.sides[side];
         const float other = labels.limb(kind, 1 - side).presence;
-        const bool lacking = other > 2 && label.presence < 0.06F * other;
+        const bool stated = label.stated || (builder.hints.plan && kind != LimbKind::wing);
+        const bool lacking = !stated && other > 2 && label.presence < 0.06F * other;
         if (!limb && !lacking) limb = limb_from_label(figure, space, label);
         if (limb && limb->traced && kind == LimbKind::arm) limb = without_held_thing(*limb, label, space);
     }

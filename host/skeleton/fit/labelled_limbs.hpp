@@ -10,9 +10,17 @@ namespace sinew::shape {
 /// symmetric body the same joints.
 Labels tidy_labels(Labels labels, const Surface& surface);
 
+inline bool is_stated(const Labels& labels, LimbKind kind) {
+    return labels.limb(kind, 0).stated || labels.limb(kind, 1).stated;
+}
+
 /// The traced limbs that run along the network's joints, cut short of anything that they hold. Where none does, because
-/// the limb is fused, robed or hidden, one is made from the joints. A side is empty only if the body lacks that limb.
-Pair labelled_pair(const Figure& figure, const Labels& labels, LimbKind kind);
+/// the limb is fused, robed or hidden, one is made from the joints. A side is empty only if the body lacks that limb,
+/// and neither its plan nor that limb was stated.
+Pair labelled_pair(const SkeletonBuilder& builder, LimbKind kind);
+
+/// Straight runs between corners, with the solid's depth along them.
+Path measured_line(const Space& space, const std::vector<Vec3>& corners);
 
 /// The trunk through `hips` and `chest`. If its line misses the labelled skull, because it
 /// follows a horn, a jaw or an arm, it is led there instead.

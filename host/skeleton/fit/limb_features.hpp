@@ -34,6 +34,11 @@ Choice choose_pair(const Figure& figure, const Truth& truth, const Merit& merit)
     return choice;
 }
 
+/// With the mirror image of its one limb for the one that it lacks.
+inline Pair made_whole(const Pair& pair) {
+    return pair.whole() ? pair : Pair{{pair.limb(), pair.limb()}, true};
+}
+
 /// Its volume, more or less.
 inline float bulk(const Limb& limb) {
     return limb.free_length() * limb.thickness * limb.thickness;

@@ -5,7 +5,9 @@
 #include <charconv>
 
 #include "rig/joint_edits.hpp"
-#include "skeleton/overrides/landmarks.hpp"
+#include "skeleton/landmarks/added_joints.hpp"
+#include "skeleton/landmarks/markers.hpp"
+#include "skeleton/landmarks/pins.hpp"
 #include "skeleton/overrides/reference_skeleton.hpp"
 #include "skeleton/overrides/trimming.hpp"
 #include "skeleton/segmentation/scene_joints.hpp"
@@ -37,6 +39,8 @@ std::pair<std::string, int> part_and_count(const Context& context, const std::st
     return {text.substr(0, mark), count};
 }
 
+using Places = std::vector<std::pair<std::string, Vec3>>;
+
 /// Skeletons are in the body's space until they are named, and in the world's after.
 class OverridePass {
 public:
@@ -48,10 +52,12 @@ public:
         if (given_.options.separate) separate(skeleton);
         return context_.stage("skeleton", [&] {
             add_chains(skeleton);
+            add_pinned_joints(skeleton);
             if (given_.options.max_joints > 0) limit_joints(skeleton);
             // Pins go by the names that the joints will have, so the naming is tried first.
             Context trial{.file = context_.file};
             if (!given_.landmarks.pins.empty()) skeleton = pinned(skeleton, named(trial, skeleton));
+            place_ends(skeleton);
             Skeleton outcome = named(context_, skeleton);
             pin_the_rest(outcome);
             return outcome;
@@ -62,6 +68,10 @@ private:
     [[nodiscard]] Skeleton named(Context& context, const Skeleton& skeleton) const;
     [[nodiscard]] Skeleton lead_named(Context& context, const Skeleton& skeleton) const;
     [[nodiscard]] Skeleton pinned(const Skeleton& skeleton, const Skeleton& outcome) const;
+    [[nodiscard]] Stance body_stance() const;
+    [[nodiscard]] std::vector<RolePin> in_body(const Skeleton& outcome, const Places& places) const;
+    void add_pinned_joints(Skeleton& skeleton);
+    void place_ends(Skeleton& skeleton) const;
     void pin_the_rest(Skeleton& outcome);
     void leave_out(Skeleton& skeleton);
     void separate(Skeleton& skeleton);
@@ -103,27 +113,92 @@ Skeleton OverridePass::lead_named(Context& context, const Skeleton& skeleton) co
     return fitted;
 }
 
+Stance OverridePass::body_stance() const {
+    const Quat to_body = inverse(out_.body.surface.frame.orientation);
+    return {rotate(to_body, out_.stance.up), rotate(to_body, out_.stance.forward)};
+}
+
+/// Those of `places` that name a role or a joint of `outcome` with one, and then the mirror images that are wanted.
+std::vector<RolePin> OverridePass::in_body(const Skeleton& outcome, const Places& places) const {
+    std::vector<RolePin> pins;
+    for (const auto& [word, place] : places) {
+        const int called = joint_called(outcome, word);
+        const std::string role = called < 0 ? word : outcome.joints[called].role;
+        if (!is_role(role)) continue;
+        pins.push_back({parse_role(role), landmark_in_body(out_.body.surface, given_.options.landmarks, word, place)});
+    }
+    if (!given_.landmarks.mirror.value_or(is_symmetric(out_.body.surface))) return pins;
+    for (const RolePin& pin : std::vector(pins)) {
+        if (std::ranges::count(pins, pin.role.mirrored(), &RolePin::role) > 0) continue;
+        pins.push_back({pin.role.mirrored(), {-pin.position.x, pin.position.y, pin.position.z}});
+    }
+    return pins;
+}
+
 /// `skeleton` is in the body's space, and `outcome` is what naming makes of it.
 Skeleton OverridePass::pinned(const Skeleton& skeleton, const Skeleton& outcome) const {
-    constexpr float farthest = 2;  // VoxelizedMesh lengths from its middle.
-    const bool mirror = given_.landmarks.mirror.value_or(is_symmetric(out_.body.surface));
     std::vector<std::optional<Vec3>> pins(skeleton.joints.size());
-    for (const bool images : {true, false}) {
-        for (const auto& [word, place] : given_.landmarks.pins) {
-            const int called = joint_called(outcome, word);
-            if (called < 0 || outcome.joints[called].role.empty()) continue;
-            const Vec3 at = out_.body.surface.frame.to_body(place);
-            if (!(length(at) < farthest)) {
-                throw Error(ErrorKind::bad_input, given_.options.landmarks.string(),
-                            "the joint \"" + word + "\" is far from the model",
-                            "Give its place in the model's own world space and units.");
-            }
-            const Role role = role_of(outcome.joints[called]);
-            const int joint = find_joint(skeleton, images ? role.mirrored() : role);
-            if (joint >= 0 && (mirror || !images)) pins[joint] = images ? Vec3{-at.x, at.y, at.z} : at;
-        }
+    for (const RolePin& pin : in_body(outcome, given_.landmarks.pins)) {
+        if (const int joint = find_joint(skeleton, pin.role); joint >= 0) pins[joint] = pin.position;
     }
     return with_pins(skeleton, pins, out_.body.volume);
+}
+
+void OverridePass::add_pinned_joints(Skeleton& skeleton) {
+    constexpr int most_links = 64;
+    Landmarks& landmarks = given_.landmarks;
+    if (landmarks.pins.empty() && landmarks.ends.empty() && landmarks.parents.empty()) return;
+    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
+        throw Error(ErrorKind::bad_input, given_.options.landmarks.string(), cause, remedy);
+    };
+    Context trial{.file = context_.file};
+    const Skeleton outcome = named(trial, skeleton);
+    std::vector<RolePin> pins = in_body(outcome, landmarks.pins);
+    // What the naming adds is pinned afterwards. A saved skeleton has no joint that it does not list.
+    std::erase_if(pins, [&](const RolePin& pin) {
+        return find_joint(skeleton, pin.role) < 0 && landmarks.whole_skeleton &&
+               (find_joint(outcome, pin.role) >= 0 ||
+                std::ranges::count(landmarks.pins, pin.role.text(), &Places::value_type::first) == 0);
+    });
+    for (const RolePin& pin : pins) {
+        if (pin.role.number <= most_links || find_joint(skeleton, pin.role) >= 0) continue;
+        refuse("the chain of \"" + pin.role.text() + "\" is too long",
+               fmt::format("Give it at most {} joints.", most_links));
+    }
+    const Skeleton whole = with_added_joints(skeleton, pins, body_stance(), out_.body.volume);
+    skeleton = without_limbs(whole, given_.options.leave_out);
+    const auto is_left_out = [&](const std::string& role) {
+        return joint_with_role(whole, role) >= 0 && joint_with_role(skeleton, role) < 0;
+    };
+    for (Places* places : {&landmarks.pins, &landmarks.ends})
+        std::erase_if(*places, [&](const auto& place) { return is_left_out(place.first); });
+
+    std::vector<std::string> roles;
+    for (const Joint& joint : whole.joints) roles.push_back(joint.role);
+    for (const auto& end : landmarks.ends) check_choice(given_.options.landmarks.string(), "joint", end.first, roles);
+    for (const RolePin& end : in_body({}, landmarks.ends)) skeleton = with_chain_ended(skeleton, end.role);
+    const bool mirror = landmarks.mirror.value_or(is_symmetric(out_.body.surface));
+    for (const bool images : {true, false}) {
+        for (const auto& [child, parent] : landmarks.parents) {
+            for (const std::string& role : {child, parent})
+                check_choice(given_.options.landmarks.string(), "joint", role, roles);
+            const int joint = find_joint(skeleton, images ? parse_role(child).mirrored() : parse_role(child));
+            const int above = find_joint(skeleton, images ? parse_role(parent).mirrored() : parse_role(parent));
+            if (joint < 0 || above < 0 || (images && (!mirror || parse_role(child).side == 0))) continue;
+            if (joints_below(skeleton, joint)[above])
+                refuse("the joint \"" + child + "\" would hang from itself", "Give it a parent that is not below it.");
+            skeleton = with_parent(std::move(skeleton), joint, above);
+        }
+    }
+}
+
+void OverridePass::place_ends(Skeleton& skeleton) const {
+    for (const RolePin& end : in_body({}, given_.landmarks.ends)) {
+        const int joint = find_joint(skeleton, end.role);
+        if (joint < 0 || end.position == skeleton.joints[joint].position) continue;
+        skeleton.joints[joint].tip = end.position;
+        aim_joint(skeleton.joints[joint], end.position);
+    }
 }
 
 /// Joints that only the naming adds, such as a root or a socket, are simply put in place. So are the others, to undo
@@ -135,7 +210,12 @@ void OverridePass::pin_the_rest(Skeleton& outcome) {
         if (!joint.role.empty() && joint.role != joint.name) words.push_back(joint.role);
     }
     for (const auto& [word, place] : given_.landmarks.pins) {
-        check_choice(given_.options.landmarks.string(), "joint", word, words);
+        if (joint_called(outcome, word) < 0) {
+            // A marker's name is never left among the pins, but it may be what was meant.
+            std::ranges::copy_if(marker_names(), std::back_inserter(words),
+                                 [&](const std::string& name) { return name != word; });
+            check_choice(given_.options.landmarks.string(), "joint", word, words);
+        }
         Joint& joint = outcome.joints[joint_called(outcome, word)];
         if (joint.position == place) continue;
         const bool moved = distance(joint.position, place) > 1e-4F * out_.body.surface.frame.length;
@@ -158,6 +238,7 @@ void OverridePass::leave_out(Skeleton& skeleton) {
     };
     std::vector<std::string> roles;
     for (const Joint& joint : std::span(skeleton.joints).subspan(1)) roles.push_back(joint.role);
+    for (const auto& pin : given_.landmarks.pins) roles.push_back(pin.first);
     const std::vector<std::string> present = words_of(roles);
     std::vector<std::string> possible = words_of(sample_roles());
     std::erase(possible, "hips");
@@ -208,8 +289,7 @@ void OverridePass::separate(Skeleton& skeleton) {
 }
 
 void OverridePass::add_chains(Skeleton& skeleton) {
-    const Quat to_body = inverse(out_.body.surface.frame.orientation);
-    const Stance stance{rotate(to_body, out_.stance.up), rotate(to_body, out_.stance.forward)};
+    const Stance stance = body_stance();
     for (const std::string& text : given_.options.chains) {
         const auto [part, count] = part_and_count(context_, text);
         out_.chains.push_back(add_part_chain(skeleton, out_.body.surface, stance,

@@ -1,5 +1,6 @@
 // Six or eight limbs: jointed and in pairs, as on an insect or a spider, or soft and in a ring, as on an octopus.
 #include "core/rotation.hpp"
+#include "skeleton/fit/labelled_limbs.hpp"
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
@@ -34,8 +35,8 @@ std::vector<Choice> rank_legs(const Figure& figure) {
     return legs;
 }
 
-float how_far_ahead(const Choice& leg) {
-    const Limb& limb = leg.pair->limb();
+float how_far_ahead(const Pair& leg) {
+    const Limb& limb = leg.limb();
     return limb.path.at(limb.exit + 0.35F * limb.free_length()).z;
 }
 
@@ -48,7 +49,7 @@ struct BugParts {
 BugParts find_bug_parts(const Figure& figure, std::size_t pairs) {
     BugParts parts{rank_legs(figure)};
     while (parts.legs.size() > pairs && parts.legs.back().truth < 0.6F) parts.legs.pop_back();
-    std::ranges::stable_sort(parts.legs, std::greater{}, how_far_ahead);
+    std::ranges::stable_sort(parts.legs, std::greater{}, [](const Choice& leg) { return how_far_ahead(*leg.pair); });
     if (parts.legs.size() > pairs) {
         parts.claws = parts.legs.front().pair;
         parts.legs.erase(parts.legs.begin());
@@ -65,13 +66,40 @@ BugParts find_bug_parts(const Figure& figure, std::size_t pairs) {
     return parts;
 }
 
+/// A pair that no line shows runs from the thorax to the lower flank. `fan` is from 1 at the front to -1 at the rear.
+Pair hidden_legs(const Space& space, const Trunk& trunk, float fan) {
+    const Vec3 base = trunk.line.at(std::lerp(trunk.hips, trunk.chest, (1 + fan) / 2));
+    const Vec3 heading = normalized({1, -0.7F, 0.8F * fan});
+    const float run = std::max(space.run(base, heading), 6 * space.spacing());
+    const Limb limb = measure_limb(measured_line(space, {base, base + heading * run}), 0, run / 2, space.spacing());
+    return {{limb, limb}, true};
+}
+
+/// Fills the widest gaps in the row of legs, until there are `pairs` of them.
+void complete_legs(const Space& space, const Trunk& trunk, int pairs, std::vector<Pair>& legs) {
+    for (Pair& pair : legs) pair = made_whole(pair);
+    std::vector<Pair> usual;
+    for (int k = 0; k < pairs; ++k)
+        usual.push_back(hidden_legs(space, trunk, 1 - 2 * static_cast<float>(k) / static_cast<float>(pairs - 1)));
+    const auto gap = [&](const Pair& pair) {
+        float least = Box::far;
+        for (const Pair& leg : legs) least = std::min(least, std::abs(how_far_ahead(leg) - how_far_ahead(pair)));
+        return least;
+    };
+    while (std::ssize(legs) < pairs) legs.push_back(*std::ranges::max_element(usual, {}, gap));
+    std::ranges::stable_sort(legs, std::greater{}, how_far_ahead);
+}
+
 void fit_arthropod(SkeletonBuilder& builder, int pairs) {
     const Figure& figure = builder.figure;
     const BugParts parts = find_bug_parts(figure, pairs);
     draw_trunk(builder, parts.trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.13F});
     const int bones = parts.legs.size() > 6 ? 3 : 4;
-    for (std::size_t k = 0; k < parts.legs.size(); ++k)
-        draw_chains(builder, *parts.legs[k].pair, "leg_" + std::to_string(k + 1), 3, bones);
+    std::vector<Pair> legs;
+    for (const Choice& leg : parts.legs) legs.push_back(*leg.pair);
+    if (builder.hints.plan) complete_legs(figure.space, parts.trunk, pairs, legs);
+    for (std::size_t k = 0; k < legs.size(); ++k)
+        draw_chains(builder, legs[k], "leg_" + std::to_string(k + 1), 3, bones);
 
     const Pair* claws = parts.claws;
     const Pair* antennae = nullptr;

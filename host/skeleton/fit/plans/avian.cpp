@@ -66,15 +66,15 @@ void draw_folded_wings(SkeletonBuilder& builder, const Trunk& trunk) {
 
 void fit_theropod(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
-    const Pair legs = labelled_pair(figure, builder.labels, LimbKind::leg);
-    const Pair arms = labelled_pair(figure, builder.labels, LimbKind::arm);
+    const Pair legs = labelled_pair(builder, LimbKind::leg);
+    const Pair arms = labelled_pair(builder, LimbKind::arm);
     const auto root = [&](LimbKind kind) { return builder.labels.limb(kind, 0).joints[0]; };
     const Trunk trunk = labelled_trunk(figure, builder.labels, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
                                        {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
     draw_trunk(builder, trunk,
                {.spine_bones = 3, .neck_bone = 0.05F, .tail_bone = 0.06F, .least_head = 1.5F, .lift = 0.1F});
     builder.on_both_sides(legs, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
-    if (!arms.limb().traced && !builder.labels.has(LimbKind::arm)) return;
+    if (!arms.limb().traced && !builder.labels.has(LimbKind::arm) && !builder.hints.plan) return;
     builder.on_both_sides(arms, [&](const Space&, const Limb& arm) {
         const std::vector<Vec3> corners =
             cut_at_bends(arm.path.between(0.8F * arm.exit, arm.path.length()), {0.4F, 0.72F}, 0.03F);
@@ -85,20 +85,32 @@ void fit_theropod(SkeletonBuilder& builder) {
 }  // namespace
 
 void fit_avian(SkeletonBuilder& builder) {
-    if (builder.labels.likeliest() == BodyClass::theropod) return fit_theropod(builder);
-    const BirdParts parts = find_bird_parts(builder.figure);
+    const Labels& labels = builder.labels;
+    const bool marked_wings = is_stated(labels, LimbKind::wing);
+    if ((labels.likeliest() == BodyClass::theropod && !marked_wings) || is_stated(labels, LimbKind::arm))
+        return fit_theropod(builder);
+    BirdParts parts = find_bird_parts(builder.figure);
+    if (labels.head_stated) {
+        const Path& line = parts.trunk.line;
+        parts.trunk = labelled_trunk(builder.figure, labels, line.at(parts.trunk.hips), line.at(parts.trunk.chest));
+    }
     draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
-    if (parts.wings.truth > 0.3F && (trailing(parts.wings.pair->limb()) < 0.9F ||
-                                     parts.wings.pair->limb().tip().x > 1.6F * builder.figure.body->core_depth)) {
-        draw_wing(builder, *parts.wings.pair, "wing");
+    if (marked_wings) {
+        draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
+    } else if (parts.wings.truth > 0.3F &&
+               (trailing(parts.wings.pair->limb()) < 0.9F ||
+                parts.wings.pair->limb().tip().x > 1.6F * builder.figure.body->core_depth)) {
+        draw_wing(builder, builder.hints.plan ? made_whole(*parts.wings.pair) : *parts.wings.pair, "wing");
     } else if (builder.hints.plan ||
                std::ranges::any_of(builder.figure.pairs, [](const Pair& pair) { return trailing(pair.limb()) > 0; })) {
         draw_folded_wings(builder, parts.trunk);
         builder.leave_no_spares();
     }
     // A bird in flight may be modelled without legs.
-    const Pair legs = labelled_pair(builder.figure, builder.labels, LimbKind::leg);
-    const bool labelled = legs.limb().traced || (parts.legs.truth < 0.3F && builder.labels.has(LimbKind::leg));
+    const Pair legs = labelled_pair(builder, LimbKind::leg);
+    const bool untraced = parts.legs.truth < 0.3F || !parts.legs.pair->whole();
+    const bool labelled = legs.limb().traced || is_stated(labels, LimbKind::leg) || (builder.hints.plan && untraced) ||
+                          (parts.legs.truth < 0.3F && labels.has(LimbKind::leg));
     if (labelled || parts.legs.pair != nullptr) {
         builder.on_both_sides(labelled ? legs : *parts.legs.pair,
                               [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });

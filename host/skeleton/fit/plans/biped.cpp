@@ -54,8 +54,9 @@ Vec3 find_wrist(const Space& space, const Limb& arm, Vec3 expected, float length
 void draw_biped_arm(SkeletonBuilder& builder, const Space& space, const Limb& arm) {
     const auto& joints = builder.labels.limb(LimbKind::arm, space.flipped ? 1 : 0).joints;
     const float length = Path::through({joints.begin(), joints.end()}).length(), reach = std::max(0.2F * length, 0.06F);
-    const Vec3 wrist = arm.traced && !arm.holding ? find_wrist(space, arm, joints[2], length)
-                                                  : centred(space, joints[2], joints[2] - joints[1], reach);
+    const bool stated = builder.labels.limb(LimbKind::arm, space.flipped ? 1 : 0).stated;
+    const Vec3 wrist = arm.traced && !arm.holding && !stated ? find_wrist(space, arm, joints[2], length)
+                                                             : centred(space, joints[2], joints[2] - joints[1], reach);
     const Vec3 elbow = centred(space, joints[1], wrist - joints[0], reach);
     const Vec3 shoulder = centred(space, joints[0], {}, reach);
     const int chest = builder.find("spine_3");
@@ -106,9 +107,9 @@ void fit_biped(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
     const Vec3 pelvis = between_roots(builder.labels, LimbKind::leg);
     draw_biped_spine(builder, pelvis);
-    builder.on_both_sides(labelled_pair(figure, builder.labels, LimbKind::arm),
+    builder.on_both_sides(labelled_pair(builder, LimbKind::arm),
                           [&](const Space& space, const Limb& arm) { draw_biped_arm(builder, space, arm); });
-    builder.on_both_sides(labelled_pair(figure, builder.labels, LimbKind::leg),
+    builder.on_both_sides(labelled_pair(builder, LimbKind::leg),
                           [&](const Space& space, const Limb&) { draw_biped_leg(builder, space); });
     // A cape also hangs behind the hips, but is flat.
     const Path rear = figure.reach(figure.stem_near(pelvis), normalized({0, -0.3F, -1}));

@@ -58,8 +58,8 @@ void draw_underside(SkeletonBuilder& builder, const std::string& role, int back)
 
 void fit_quadruped(SkeletonBuilder& builder) {
     const Figure& figure = builder.figure;
-    const Pair fore = labelled_pair(figure, builder.labels, LimbKind::arm);
-    const Pair hind = labelled_pair(figure, builder.labels, LimbKind::leg);
+    const Pair fore = labelled_pair(builder, LimbKind::arm);
+    const Pair hind = labelled_pair(builder, LimbKind::leg);
     Trunk trunk = labelled_trunk(figure, builder.labels, girdle(hind.limb()), girdle(fore.limb()));
     const Path nose = take_long_nose(trunk);
     draw_trunk(builder, trunk,
@@ -71,7 +71,7 @@ void fit_quadruped(SkeletonBuilder& builder) {
     builder.on_both_sides(fore, [&](const Space& space, const Limb& leg) { draw_foreleg(builder, space, leg); });
     builder.on_both_sides(hind, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     if (builder.labels.likeliest() == BodyClass::dragon && builder.labels.has(LimbKind::wing)) {
-        draw_wing(builder, labelled_pair(figure, builder.labels, LimbKind::wing), "wing");
+        draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
     }
 }
 

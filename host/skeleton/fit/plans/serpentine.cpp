@@ -37,7 +37,9 @@ Path longest_way(const Figure& figure) {
 }  // namespace
 
 void fit_serpentine(SkeletonBuilder& builder) {
-    const Path whole = longest_way(builder.figure);
+    Path whole = longest_way(builder.figure);
+    if (builder.labels.head_stated && whole.nearest(builder.labels.skull) < whole.length() / 2)
+        whole = whole.reversed();
     const float radius = whole.mean(0.25F * whole.length(), 0.85F * whole.length()).depth;
     // A fang or a tongue is no part of the head.
     const float fang = whole.reversed().first(0, [&](const PathPoint& p) { return p.depth > 0.25F * radius; });

@@ -1,4 +1,4 @@
-#include "skeleton/overrides/landmarks.hpp"
+#include "skeleton/landmarks/pins.hpp"
 
 #include "core/rotation.hpp"
 #include "rig/joint_edits.hpp"
@@ -57,14 +57,27 @@ void space_joints(const Skeleton& skeleton, std::span<const std::optional<Vec3>>
     }
 }
 
-/// A point of a limb that has left the solid goes back to the middle of the nearest.
-Vec3 back_in_flesh(const Volume& volume, Vec3 point, Vec3 along) {
+}  // namespace
+
+Vec3 landmark_in_body(const Surface& surface, const std::filesystem::path& file, const std::string& word, Vec3 place) {
+    constexpr float farthest = 2;  // Body lengths from its middle.
+    const Vec3 at = surface.frame.to_body(place);
+    if (length(at) < farthest) return at;
+    throw Error(ErrorKind::bad_input, file.string(), "the joint \"" + word + "\" is far from the model",
+                "Give its place in the model's own world space and units.");
+}
+
+void aim_joint(Joint& joint, Vec3 target) {
+    if (target == joint.position) return;
+    joint.orientation =
+        rotation_between(rotate(joint.orientation, {0, 1, 0}), target - joint.position) * joint.orientation;
+}
+
+Vec3 back_in_solid(const Volume& volume, Vec3 point, Vec3 along) {
     if (volume.voxel_holding(point) != no_voxel) return point;
     const Vec3 nearest = volume.centre(volume.nearest_voxel(point));
     return squared_length(along) > 0 ? cross_section(volume, nearest, normalized(along)).centre : nearest;
 }
-
-}  // namespace
 
 Skeleton with_pins(const Skeleton& skeleton, std::span<const std::optional<Vec3>> pins, const Volume& volume) {
     Shifts shifts = carried_shifts(skeleton, pins);
@@ -77,7 +90,7 @@ Skeleton with_pins(const Skeleton& skeleton, std::span<const std::optional<Vec3>
         if (pins[k]) {
             joint.position = *pins[k];
         } else if (shifts.joints[k] != Vec3{}) {
-            joint.position = back_in_flesh(volume, joint.position + shifts.joints[k], bone(skeleton, k));
+            joint.position = back_in_solid(volume, joint.position + shifts.joints[k], bone(skeleton, k));
         }
     }
     for (int k = 0; k < std::ssize(pins); ++k) {
