@@ -107,6 +107,10 @@ class Api(ServiceCase):
         archive = zipfile.ZipFile(io.BytesIO(self.call("GET", f"/v1/versions/{result['id']}/archive").body))
         self.assertEqual(archive.namelist(), [file["name"] for file in result["files"]])
         self.assertIn(b"Kd 1 0 0", archive.read("cart.mtl"))
+        run = "/v1/run/rig?name=cart.zip&plan=mechanical&output=cart.obj"
+        self.assertEqual(self.call("POST", run, zipped(files)).headers["Sinew-Files"], str(len(result["files"])))
+        archive = zipfile.ZipFile(io.BytesIO(self.call("POST", run + "&archive=true", zipped(files)).body))
+        self.assertIn(b"Kd 1 0 0", archive.read("cart.mtl"))
 
         two = zipped({"a.glb": model(), "b.glb": model()})
         self.assertIn("no main one", self.submit("check", 422, input=self.upload("two.zip", two))["detail"])

@@ -69,8 +69,8 @@ class Contract:
             assert reply.status in (401, 403, 404, 405), f"{method} {path} is answered, and not described"
             return self.validate(reply.json(), {"$ref": "#/components/schemas/Problem"})
         described = self.follow(operation["responses"][str(reply.status)])
-        for header in described.get("headers", {}):
-            assert header in reply.headers, header
+        for header, facts in described.get("headers", {}).items():
+            assert header in reply.headers or not self.follow(facts).get("required"), header
         if reply.status < 300:
             self.succeeded.add((method, template))
             names = {self.follow(parameter)["name"] for parameter in operation.get("parameters", [])}

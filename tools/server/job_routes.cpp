@@ -51,7 +51,7 @@ Json request_in_body(const Request& request) {
 }
 
 /// What the command would have written; or, if that is no model, printed.
-Response outcome_of(Store& store, Json job) {
+Response outcome_of(Store& store, Json job, bool as_archive) {
     const std::string id = job["id"];
     const Json report = job["report"].is_string() ? Json::parse(job["report"].get<std::string>()) : Json();
     Response response;
@@ -59,8 +59,11 @@ Response outcome_of(Store& store, Json job) {
         response = job_response(std::move(job), true);
     } else if (job["state"] != "done") {
         response = {.status = job["error"]["status"], .type = problem_type, .body = dumped(job["error"])};
-    } else if (const Json& result = job["result"]; !result.is_null() && !result["main"].is_null()) {
+    } else if (const Json& result = job["result"]; !result.is_null() && as_archive) {
+        response = download_all(store, result);
+    } else if (!result.is_null() && !result["main"].is_null()) {
         response = download(store, result, result["main"]);
+        response.headers["Sinew-Files"] = std::to_string(result["files"].size());
     } else if (result.is_null() && store.made_a_version(id)) {
         throw Problem(404, "not_found", "the result of this request has been deleted",
                       "Send it with a new Idempotency-Key to make it again.");
@@ -128,8 +131,13 @@ Response post_run(const Call& call) {
     Service& service = call.service;
     const double seconds = call.number("wait", 0, HUGE_VAL, HUGE_VAL);
     const std::string model = model_key(call.words[0]), key = call.key();
+    const std::string archive = call.request.parameter("archive");
+    if (!archive.empty() && archive != "true" && archive != "false") {
+        throw Problem(400, "bad_request", "\"archive\" is neither true nor false",
+                      "Give archive=true, or leave it out.");
+    }
     std::multimap<std::string, std::string> options = call.request.query;
-    for (const char* own : {"name", "main", "wait"}) options.erase(own);
+    for (const char* own : {"name", "main", "wait", "archive"}) options.erase(own);
     Json request = request_in_query(call.words[0], options);
     if (request.contains(model)) {
         throw Problem(422, "bad_input", "\"" + model + "\" is the request's body", "Leave it out, or use /v1/jobs.");
@@ -151,7 +159,7 @@ Response post_run(const Call& call) {
         throw Problem(503, "draining", "the service stopped before the job " + id + " ended",
                       "The job runs at the next start. Ask for it then, or send this request again.");
     }
-    return outcome_of(service.store, std::move(job));
+    return outcome_of(service.store, std::move(job), archive == "true");
 }
 
 }  // namespace sinew::server

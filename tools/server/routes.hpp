@@ -51,6 +51,7 @@ Response get_content(const Call& call);
 Response get_file(const Call& call);
 Response get_archive(const Call& call);
 Response download(Store& store, const Json& version, const Json& name);
+Response download_all(Store& store, const Json& version);
 
 // job_routes.cpp
 Response post_job(const Call& call);

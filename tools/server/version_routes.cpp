@@ -78,10 +78,13 @@ Response get_file(const Call& call) {
 }
 
 Response get_archive(const Call& call) {
-    const Json version = version_named(call);
-    const fs::path& versions = call.service.store.versions();
+    return download_all(call.service.store, version_named(call));
+}
+
+Response download_all(Store& store, const Json& version) {
+    const fs::path& versions = store.versions();
     const Draft scratch(versions);
-    pack_archive(scratch.path(), versions / call.words[0], version["files"]);
+    pack_archive(scratch.path(), versions / farm::path_in(version["id"]), version["files"]);
     const fs::path stem = farm::path_in(version[version["main"].is_null() ? "id" : "main"]).stem();
     return attachment(scratch.path(), stem.string() + ".zip");
 }
