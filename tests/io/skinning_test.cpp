@@ -148,6 +148,20 @@ TEST_F(Skinning, AClipThatIsLeftMovingNothingVisibleGoesWhole) {
     EXPECT_EQ(dropped.back(), "clip \"bend\"");
 }
 
+TEST_F(Skinning, ReplacingKeepsTheClipsWhoseJointsStayAsTheyWere) {
+    const Asset first = rigged(read(save(skinned_tetrahedron())));
+    Document document = *first.document;
+    const int top = node_named(first, "top");
+    add_channel(document, "nod", top, "scale");
+    const Asset same = rigged(read(save(document)));
+    ASSERT_EQ(list(same.document->json, "animations").size(), 1);
+    EXPECT_EQ(same.document->json["animations"][0]["channels"][0]["target"]["node"], node_named(same, "top"));
+
+    document.json["nodes"][top]["rotation"] = {0, 0.6, 0, 0.8};
+    EXPECT_FALSE(rigged(read(save(document))).document->json.contains("animations"));
+    EXPECT_EQ(dropped.back(), "clip \"nod\"");
+}
+
 TEST_F(Skinning, ReplacingAgainLeavesNothingBehind) {
     rigged(rigged(rigged(read(save(skinned_tetrahedron())))));
     EXPECT_NEAR(content_of(outputs[2]).size(), content_of(outputs[0]).size(), 8);

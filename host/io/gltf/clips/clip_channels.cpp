@@ -63,6 +63,22 @@ bool moves_node(const Json& channel) {
     return property == "/translation" || property == "/rotation" || property == "/scale";
 }
 
+void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs) {
+    const auto is_frozen = [&](const Json& channel) {
+        const auto node = static_cast<std::size_t>(channel_node(channel));
+        return node < frozen.size() && frozen[node] && moves_node(channel);
+    };
+    visit(json, "animations/*/channels", [&](Json& channels) {
+        const auto is_orphaned = [&](const Json& channel) {
+            return is_frozen(channel) && heirs[channel_node(channel)] < 0;
+        };
+        if (std::ranges::any_of(channels, is_orphaned)) return;
+        for (Json& channel : channels) {
+            if (is_frozen(channel)) set_channel_node(channel, heirs[channel_node(channel)]);
+        }
+    });
+}
+
 std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen, const std::vector<bool>& unseen) {
     const auto moves_one_of = [](const std::vector<bool>& marked) {
         return [&marked](const Json& channel) {

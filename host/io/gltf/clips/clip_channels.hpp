@@ -18,6 +18,9 @@ bool moves_node(const Json& channel);
 /// Removes the samplers that no channel of the clip uses.
 void remove_idle_samplers(Json& clip);
 
+/// Moves the channels of `frozen` nodes to their `heirs`, in each clip where all of them have one; -1 is none.
+void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs);
+
 /// Removes the channels that move a node marked in `frozen`, their samplers, and any clip that is left with none.
 /// So goes the rest of a clip that lost some, if it only moves nodes marked in `unseen`. Returns a phrase for each clip
 /// that lost something.

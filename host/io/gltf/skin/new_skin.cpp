@@ -140,6 +140,26 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
     return moved;
 }
 
+/// The successors to which an old bone's keys mean the same: they and their parents rest as it and its parent did.
+std::vector<int> heirs_to_keys(const Scene& scene, const NewHierarchy& tree, int armature,
+                               const std::vector<int>& successors, const std::vector<int>& groups) {
+    const Hierarchy& before = scene.hierarchy;
+    std::vector<int> heirs(successors.size(), -1);
+    for (const int node : before.order) {
+        const int heir = successors[node], parent = before.parent[node];
+        if (heir < 0) continue;
+        const int above = tree.parent[heir];
+        const double size = length(before.world[node].point({}));
+        const bool same_parent = above == (parent >= 0 && successors[parent] >= 0 ? successors[parent] : armature);
+        const bool has_new_keys = groups[heir] >= 0 && groups[heir] != groups[above];
+        if (same_parent && !has_new_keys && nearly_equal(tree.world[heir], before.world[node], size) &&
+            nearly_equal(tree.world[above], parent < 0 ? NodeMatrix{} : before.world[parent], size)) {
+            heirs[node] = heir;
+        }
+    }
+    return heirs;
+}
+
 /// The old bones and joints, and the nodes above them.
 std::vector<bool> old_skeleton_nodes(const Scene& scene, std::vector<bool> marked) {
     for (const int joint : scene.joints) marked[joint] = true;
@@ -198,7 +218,8 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     set_parents(json, scene.hierarchy, tree.parent);
     show_joints_with_skin(json, skin, armature);
 
-    // Clips lose what moved the old skeleton, and keep what moved meshes by their nodes.
+    // Clips lose what moved the old skeleton, unless the new one is the same there. They keep what moved meshes by
+    // their nodes.
     const std::vector<bool> unseen = unseen_nodes(json);
     for (std::size_t node = 0; node < lost.size(); ++node) {
         lost[node] = lost[node] && (bones[node] || moved[node] || unseen[node]);
@@ -208,7 +229,9 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     groups.resize(count, -1);
     groups[armature] = carriers.armature;
     for (std::size_t k = 0; k < joint_nodes.size(); ++k) groups[joint_nodes[k]] = carriers.joints[k];
+    const std::vector<int> heirs = heirs_to_keys(scene, tree, armature, successors, groups);
     rekey_nodes(document, motion, std::move(groups), moved);
+    hand_on_motion(json, lost, heirs);
     std::ranges::move(remove_motion(json, lost, unseen), std::back_inserter(dropped));
 
     bones.resize(tree.parent.size());
