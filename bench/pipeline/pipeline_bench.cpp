@@ -53,19 +53,24 @@ void time_command(benchmark::State& state, const std::string& command, const std
     if (!std::filesystem::exists(input) && !cost_of(recipe)) return state.SkipWithError("the generator failed");
 
     Cost usual;
-    std::vector<double> seconds;
+    std::vector<double> seconds, copy_seconds;
     const auto runs = static_cast<double>(state.max_iterations);
     for ([[maybe_unused]] const auto run : state) {
         const std::optional<Cost> cost = cost_of({SINEW_PROGRAM, command, input, "-o", output});
-        if (!cost) return state.SkipWithError("sinew failed");
+        // Converting a bare model only reads and writes it.
+        const std::optional<Cost> copy = cost_of({SINEW_PROGRAM, "convert", input, "-o", folder / "copy.glb"});
+        if (!cost || !copy) return state.SkipWithError("sinew failed");
         state.SetIterationTime(cost->seconds);
         seconds.push_back(cost->seconds);
+        copy_seconds.push_back(copy->seconds);
         usual = {0, usual.cpu_seconds + cost->cpu_seconds / runs, std::max(usual.peak_bytes, cost->peak_bytes)};
     }
     // The median, since a first run waits for the disk, and in a virtual machine for memory that was never touched.
     std::ranges::sort(seconds);
     usual.seconds = seconds[seconds.size() / 2];
     state.counters["median_ms"] = usual.seconds * 1e3;
+    std::ranges::sort(copy_seconds);
+    state.counters["over_read_and_write"] = usual.seconds / copy_seconds[copy_seconds.size() / 2];
     state.counters["cpu_ms"] = usual.cpu_seconds * 1e3;
     state.counters["peak_MB"] = usual.peak_bytes / 1e6;
 

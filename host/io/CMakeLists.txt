@@ -9,7 +9,10 @@ find_library(SINEW_ZIP_LIBRARY zip REQUIRED)
 # Apart from the rest, since the tools link it too.
 sinew_layer(sinew_encodings
     SOURCES encodings.cpp zip_archive.cpp
-    PRIVATE Boost::headers uriparser::uriparser ${SINEW_ZIP_LIBRARY})
+    PRIVATE Boost::headers uriparser::uriparser ${CMAKE_DL_LIBS})
+file(REAL_PATH ${SINEW_ZIP_LIBRARY} zip_file)
+string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname ${zip_file})
+target_compile_definitions(sinew_encodings PRIVATE SINEW_ZIP_SONAME="${zip_soname}")
 target_include_directories(sinew_encodings SYSTEM PUBLIC ${SINEW_UTFCPP_INCLUDE_DIR} PRIVATE ${SINEW_ZIP_INCLUDE_DIR})
 
 sinew_layer(sinew_io

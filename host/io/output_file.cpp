@@ -35,12 +35,28 @@ fs::path destination(fs::path file) {
                   "Choose a folder that you may write to, on a disk with room.");
 }
 
+/// The disk is set to work on each stretch while the next is being copied.
+bool write_parts(int descriptor, std::span<const std::string_view> parts) {
+    constexpr std::size_t stretch = 512 << 10;
+    std::size_t written = 0;
+    for (std::string_view part : parts) {
+        while (!part.empty()) {
+            const std::size_t count = std::min(part.size(), stretch - written % stretch);
+            if (!write_all(descriptor, part.substr(0, count))) return false;
+            part.remove_prefix(count);
+            written += count;
+            if (written % stretch == 0)
+                ::sync_file_range(descriptor, written - stretch, stretch, SYNC_FILE_RANGE_WRITE);
+        }
+    }
+    return true;
+}
+
 /// The data reaches the disk before the rename, or a power cut could leave an empty file in place of a good one.
 bool fill(const Descriptor& draft, const fs::path& target, std::span<const std::string_view> parts) {
     if (draft.number() < 0) return false;
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(draft.number(), old.st_mode & ACCESSPERMS);
-    return std::ranges::all_of(parts, [&](std::string_view part) { return write_all(draft.number(), part); }) &&
-           (::fsync(draft.number()) == 0 || errno == EINVAL);
+    return write_parts(draft.number(), parts) && (::fsync(draft.number()) == 0 || errno == EINVAL);
 }
 
 /// Where the file system allows, the draft has no name until it is whole, so even a killed process leaves nothing.

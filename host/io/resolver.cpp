@@ -47,15 +47,21 @@ Resolver::Resolver(fs::path model, std::vector<fs::path> texture_folders)
     };
     add(fs::absolute(model_, error).parent_path());
     add(fs::canonical(model_, error).parent_path());
-    const std::vector<fs::path> model_folders = data_folders_;
+    model_folders_ = data_folders_;
     std::ranges::for_each(texture_folders_, add);
-    image_folders_ = data_folders_;
+}
+
+const std::vector<fs::path>& Resolver::folders(Kind kind) const {
+    if (kind == Kind::data) return data_folders_;
+    if (image_folders_) return *image_folders_;
+    std::vector<fs::path>& found = image_folders_.emplace(data_folders_);
+    std::error_code error;
     // A symbolic link of such a name may have come with the model, and lead anywhere.
     const auto add_usual = [&](const fs::path& folder, const std::string& name) {
         const std::optional<fs::path> usual = entry_named(folder, name);
-        if (usual && fs::is_directory(fs::symlink_status(*usual, error))) image_folders_.push_back(*usual);
+        if (usual && fs::is_directory(fs::symlink_status(*usual, error))) found.push_back(*usual);
     };
-    for (const fs::path& folder : model_folders) {
+    for (const fs::path& folder : model_folders_) {
         add_usual(folder, model_.stem().string() + ".fbm");
         // Where model sites, 3ds Max and Maya put textures.
         for (const char* name : {"textures", "texture", "tex", "maps", "sourceimages"}) {
@@ -63,6 +69,7 @@ Resolver::Resolver(fs::path model, std::vector<fs::path> texture_folders)
             add_usual(folder.parent_path(), name);
         }
     }
+    return found;
 }
 
 std::optional<fs::path> Resolver::find(std::string reference, Kind kind) const {

@@ -25,9 +25,7 @@ public:
     [[nodiscard]] const std::vector<std::filesystem::path>& opened() const { return opened_; }
 
     /// Canonical, and in the order in which they are searched.
-    [[nodiscard]] const std::vector<std::filesystem::path>& folders(Kind kind) const {
-        return kind == Kind::image ? image_folders_ : data_folders_;
-    }
+    [[nodiscard]] const std::vector<std::filesystem::path>& folders(Kind kind) const;
 
     /// `reference` is a path on the author's machine, which is often Windows: a backslash separates folders, and the
     /// case of ASCII letters does not count. The longest end of it that names a file in one of the folders is taken.
@@ -38,7 +36,9 @@ public:
 
 private:
     std::filesystem::path model_;
-    std::vector<std::filesystem::path> texture_folders_, data_folders_, image_folders_, opened_;
+    std::vector<std::filesystem::path> texture_folders_, model_folders_, data_folders_, opened_;
+    /// Found when first needed, since that lists folders which may hold a whole library.
+    mutable std::optional<std::vector<std::filesystem::path>> image_folders_;
     std::map<std::filesystem::path, std::pair<std::weak_ptr<const void>, std::string_view>> held_;
 };
 

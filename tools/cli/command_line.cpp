@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "tools/cli/heap.hpp"
 #include "tools/cli/progress_bar.hpp"
 
 namespace sinew::cli {
@@ -12,7 +13,17 @@ namespace {
 Action library_command(const options::Command& command, Options& rows) {
     const auto call = std::make_shared<options::Invocation>(command);
     rows = call->options;
-    return [call] {
+    const bool fills_volume = command.name == std::string_view("rig") || command.name == std::string_view("bind");
+    const auto one_thread = std::make_shared<bool>();
+    for (options::Option& row : rows) {
+        if (row.key() != "threads") continue;
+        row.take = [one_thread, take = row.take](const std::string& word) {
+            take(word);
+            *one_thread = word == "1";
+        };
+    }
+    return [=] {
+        if (fills_volume && !*one_thread) prepare_heap_for(call->input);
         const options::Result result = call->run({.on_progress = ProgressBar().callback()});
         const bool has_summary = std::holds_alternative<Report>(result) || std::holds_alternative<Comparison>(result);
         if (has_summary || !call->json) print_result(result, call->output);

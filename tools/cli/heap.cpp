@@ -1,13 +1,24 @@
 #include "tools/cli/heap.hpp"
 
 #include <malloc.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <span>
+#include <system_error>
+#include <thread>
 
 namespace sinew::cli {
+namespace {
+
+/// The part of the heap that asks for huge pages.
+std::span<char> heap_reserve;
+
+}  // namespace
 
 // By default each large array is mapped afresh and returned when freed, so every stage pays a page fault for every
 // 4 KB that it touches. One heap that keeps its pages, and asks for huge ones, pays once for every 2 MB.
@@ -31,7 +42,32 @@ void tune_heap() {
     mallopt(M_TOP_PAD, later_growth_bytes);
 
     char* const first_page = before - reinterpret_cast<std::uintptr_t>(before) % sysconf(_SC_PAGESIZE);
-    if (after > before) madvise(first_page, after - first_page, MADV_HUGEPAGE);
+    if (after <= before) return;
+    heap_reserve = {first_page, after};
+    madvise(heap_reserve.data(), heap_reserve.size(), MADV_HUGEPAGE);
+#endif
+}
+
+void prepare_heap_for([[maybe_unused]] const std::filesystem::path& model) {
+#ifdef MADV_POPULATE_WRITE
+    // A little under what a bare mesh takes. The limit bounds the waste for a file that is mostly textures.
+    constexpr std::size_t fixed_bytes = 14 << 20, bytes_per_file_byte = 5, most_bytes = 64 << 20, step = 2 << 20;
+    cpu_set_t cores;
+    std::error_code failure;
+    const std::size_t file_bytes = std::filesystem::file_size(model, failure);
+    if (failure || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2) return;
+    const std::size_t bytes =
+        std::min({fixed_bytes + bytes_per_file_byte * file_bytes, most_bytes, heap_reserve.size()});
+    try {
+        // In steps, since other threads cannot map memory during one.
+        std::thread([bytes] {
+            for (std::size_t done = 0; done + step <= bytes; done += step) {
+                if (madvise(&heap_reserve[done], step, MADV_POPULATE_WRITE) != 0) return;
+            }
+        }).detach();
+    } catch (const std::system_error&) {
+        return;  // The job clears its own.
+    }
 #endif
 }
 

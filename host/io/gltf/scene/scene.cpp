@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 #include "io/gltf/accessors.hpp"
@@ -127,6 +128,11 @@ void append_triangles(const Document& document, const Json& primitive, std::uint
     const std::size_t mode = size_member(primitive, "mode", list_mode);
     const std::size_t first = triangles.size();
     triangles.resize(first + count);
+    if (mode == list_mode && !reversed) {
+        for (std::uint32_t& corner : corners) corner += base;
+        std::memcpy(static_cast<void*>(triangles.data() + first), corners.data(), count * sizeof(Triangle));
+        return;
+    }
     for (std::size_t k = 0; k < count; ++k) {
         std::array at{3 * k, 3 * k + 1, 3 * k + 2};
         if (mode == strip_mode) at = {k, k + 1 + k % 2, k + 2 - k % 2};

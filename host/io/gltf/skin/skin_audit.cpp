@@ -1,12 +1,16 @@
 #include "io/gltf/skin/skin_audit.hpp"
 
+#include <array>
+#include <atomic>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/naming_file.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
@@ -21,12 +25,46 @@ void count_flaw(FlawTable& flaws, FlawKind kind, int joint, float amount, std::s
     if (amount > flaw.amount) std::tie(flaw.amount, flaw.point) = std::pair(amount, point);
 }
 
+constexpr float sum_rounding = 1e-3F;
+
+/// A quick pass for the usual skin, in place and on every thread: four floats and four small indices a vertex.
+bool is_plainly_sound(const Document& document, const Json& attributes, std::size_t joints, int influences) {
+    const int slot_set = index_member(attributes, "JOINTS_0"), value_set = index_member(attributes, "WEIGHTS_0");
+    if (slot_set < 0 || value_set < 0 || attributes.contains("JOINTS_1")) return false;
+    const Layout slots = layout_of(document, slot_set), values = layout_of(document, value_set);
+    const auto is_sparse = [&](int accessor) { return list(document.json, "accessors")[accessor].contains("sparse"); };
+    if (slots.component != Component::u8 || values.component != Component::f32 || slots.view < 0 || values.view < 0 ||
+        is_sparse(slot_set) || is_sparse(value_set)) {
+        return false;
+    }
+    const char* const slot_bytes = document.views[slots.view].data.data() + slots.offset;
+    const char* const value_bytes = document.views[values.view].data.data() + values.offset;
+    std::atomic<bool> sound = true;
+    parallel_ranges(values.count, 16384, [&](std::size_t begin, std::size_t end) {
+        int flaws = 0;
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            std::array<float, 4> row;
+            std::memcpy(row.data(), value_bytes + vertex * values.stride, sizeof row);
+            int used = 0;
+            for (std::size_t k = 0; k < row.size(); ++k) {
+                used += row[k] > 0;
+                flaws |= row[k] < 0;
+                flaws |= static_cast<std::uint8_t>(slot_bytes[vertex * slots.stride + k]) >= joints;
+            }
+            flaws |= used > influences;
+            flaws |= !(std::abs(row[0] + row[1] + row[2] + row[3] - 1) <= sum_rounding);
+        }
+        if (flaws != 0) sound = false;
+    });
+    return sound;
+}
+
 void audit_vertices(const Document& document, const Json& primitive, std::span<const int> joints, std::size_t first,
                     int influences, FlawTable& flaws) {
-    constexpr float rounding = 1e-3F;  // Of a sum.
     std::vector<std::vector<std::uint32_t>> slots;
     std::vector<std::vector<float>> values;
     const Json& attributes = member(primitive, "attributes");
+    if (is_plainly_sound(document, attributes, joints.size(), influences)) return;
     for (;;) {
         const int slot_set = index_member(attributes, "JOINTS_" + std::to_string(slots.size()));
         const int value_set = index_member(attributes, "WEIGHTS_" + std::to_string(slots.size()));
@@ -55,7 +93,7 @@ void audit_vertices(const Document& document, const Json& primitive, std::span<c
         const float miss = std::min(std::max(std::abs(sum - 1), -least), 1e6F);
         if (missing) count_flaw(flaws, FlawKind::missing_joint, -1, 0, first + vertex);
         if (used == 0) count_flaw(flaws, FlawKind::unweighted, -1, 0, first + vertex);
-        if (used > 0 && miss > rounding) count_flaw(flaws, FlawKind::unnormalised, holder, miss, first + vertex);
+        if (used > 0 && miss > sum_rounding) count_flaw(flaws, FlawKind::unnormalised, holder, miss, first + vertex);
         if (used > influences) count_flaw(flaws, FlawKind::crowded, holder, static_cast<float>(used), first + vertex);
     }
 }

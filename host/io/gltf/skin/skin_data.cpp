@@ -6,6 +6,7 @@
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/hierarchy.hpp"
+#include "kernels/parallel.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
@@ -33,17 +34,17 @@ void add_influence_set(Document& document, Json& attributes, const Weights& weig
     const std::size_t stride = weights.influences, used = std::min(set_size, stride - set * set_size);
     std::vector<Index> joints(count * set_size);
     std::vector<float> values(count * set_size);
-    for (std::size_t vertex = 0; vertex < count; ++vertex) {
+    parallel_each(count, 8192, [&](std::size_t vertex) {
         const std::size_t row = (first + vertex) * stride, from = row + set * set_size;
         const float divisor = row_divisor(&weights.values[row], stride);
         for (std::size_t k = 0; k < used; ++k) {
-            const float value = weights.values[from + k] / divisor;
+            const float value = divisor == 1 ? weights.values[from + k] : weights.values[from + k] / divisor;
             if (!(value > 0)) continue;
             if (weights.joints[from + k] >= slots.size()) reject_weights("name a joint that does not exist");
             joints[vertex * set_size + k] = static_cast<Index>(slots[weights.joints[from + k]]);
             values[vertex * set_size + k] = value;
         }
-    }
+    });
     const Component index = sizeof(Index) == 1 ? Component::u8 : Component::u16;
     attributes[fmt::format("JOINTS_{}", set)] =
         add_accessor(document, bytes_of(std::move(joints)), index, set_size, ViewTarget::vertices);

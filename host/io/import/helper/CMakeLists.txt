@@ -31,5 +31,7 @@ target_include_directories(sinew-import SYSTEM PRIVATE
 target_link_libraries(sinew-import PRIVATE
     sinew_fbx sinew_preparation sinew_io nlohmann_json::nlohmann_json
     ${SINEW_ASSIMP_LIBRARY} ${SINEW_DRACO_LIBRARY} ${SINEW_STB_LIBRARY} ${SINEW_WEBP_LIBRARY})
+# The sandbox would keep libzip from being loaded later. This also tells a package that it needs it.
+target_link_libraries(sinew-import PRIVATE -Wl,--push-state,--no-as-needed ${SINEW_ZIP_LIBRARY} -Wl,--pop-state)
 set_target_properties(sinew-import PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 sinew_helper(sinew-import)
