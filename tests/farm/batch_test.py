@@ -79,6 +79,11 @@ class Batch(unittest.TestCase):
         subprocess.run(words, check=True, capture_output=True)
         self.assertEqual((self.out / "a/snake.glb").read_bytes(), alone.read_bytes())
         self.assertIn("cut<wbr>.glb", (self.out / "index.html").read_text().split("<article")[1])
+        confidence = json.loads((self.out / "a/snake.glb.json").read_text())["confidence"]
+        self.assertEqual([row["confidence"] for row in self.results()[:3]], [confidence, None, None])
+        rows = list(csv.DictReader((self.out / "results.csv").read_text().splitlines()))
+        self.assertEqual([row["confidence"] for row in rows[:2]], [str(confidence), ""])
+        self.assertIn(f"confidence {confidence:.2f}", (self.out / "index.html").read_text())
         self.assertEqual(tree_of(self.source), before)
         self.assertEqual(self.batch("--max-joints", "99", status=4)["done_now"], 0)
 

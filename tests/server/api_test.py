@@ -124,6 +124,8 @@ class Api(ServiceCase):
         job = self.finish({"id": reply.headers["Sinew-Job"]})
         self.assertEqual((len(job["report"]["joints"]), job["report"]["clips"]), (7, ["idle", "slither"]))
         self.assertEqual(reply.body, self.content(job))
+        self.assertEqual(reply.headers["Sinew-Verdict"], job["report"]["verdict"])
+        self.assertEqual(float(reply.headers["Sinew-Confidence"]), job["report"]["confidence"])
         self.call("DELETE", f"/v1/versions/{job['result']['id']}", status=204)
         self.call("POST", run, model(), 404, Idempotency_Key="k")
         self.assertIn("verdict", self.call("POST", "/v1/run/test?name=a.glb", reply.body).json())

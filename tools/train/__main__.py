@@ -28,7 +28,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="network", required=True)
     anatomy = add_command(commands, "anatomy", "body plans, facing and limb joints", steps=8250)
     anatomy.add_argument("--reference", type=Path, help="also write the outputs that the C++ network is tested against")
-    confidence = add_command(commands, "confidence", "the probability that a rig is sound", steps=2500)
+    confidence = add_command(commands, "confidence", "the probability that a rig is sound", steps=1750)
     confidence.add_argument("--program", type=Path, default=Path("build/sinew"))
     confidence.add_argument("--folds", type=int, default=2, help="how many anatomy networks to train")
     options = parser.parse_args()

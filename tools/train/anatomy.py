@@ -80,6 +80,8 @@ def fit_network(pool: list[Body], validation: list[Body], checkpoint: Path, opti
     torch.set_num_threads(options.threads)
     torch.manual_seed(options.seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    # Other processors emulate it, many times more slowly than they multiply floats.
+    has_bfloat16 = device.type == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
     network = Network().to(device)
     matrices = [p for p in network.blocks.parameters() if p.ndim == 2] + [network.embed.weight]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
@@ -101,7 +103,7 @@ def fit_network(pool: list[Body], validation: list[Body], checkpoint: Path, opti
         sampler = Sampler(drawn, np.random.default_rng([options.seed, start]))
         total, began = torch.zeros(6, device=device), time.process_time()
         for step in range(start, end):
-            with torch.autocast(device.type, torch.bfloat16):
+            with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16):
                 loss = losses(network, tensors(sampler.batch(BATCH), device))
             loss.sum().backward()
             total += loss.detach() / (end - start)

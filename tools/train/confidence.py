@@ -56,9 +56,8 @@ def print_calibration(chances: Array, sound: Array) -> None:
     print("confidence    rigs  mean confidence  share sound")
     for low, high in zip((0, 0.3, 0.7, 0.9, 0.97), (0.3, 0.7, 0.9, 0.97, 1), strict=True):
         if (inside := (chances > low) & (chances <= high)).any():
-            print(
-                f"{low:.2f} to {high:.2f}  {inside.sum():4}  {chances[inside].mean():15.2f}  {sound[inside].mean():11.2f}"
-            )
+            expected, found = chances[inside].mean(), sound[inside].mean()
+            print(f"{low:.2f} to {high:.2f}  {inside.sum():4}  {expected:15.2f}  {found:11.2f}")
 
 
 def table_text(names: list[str], terms: Array, usual: Array) -> str:

@@ -1,4 +1,4 @@
-// The evidence that a skeleton is the wrong one for its body. docs/testing.md defines each measure.
+// The evidence that a skeleton is the wrong one for its body. docs/confidence.md defines each measure.
 #pragma once
 
 #include <array>
