@@ -19,7 +19,8 @@ from .trial_rigs import TrialRig, trial_rigs
 
 DOUBTS_HEADER = Path(__file__).resolve().parents[2] / "host/skeleton/plausibility/doubts.hpp"
 POSES = 3
-RIDGE = 0.02  # On the squares of the weights, against the summed log loss.
+# Some doubts are too rare to fit, so each cost is drawn toward a prior by a ridge, against the summed log loss.
+PRIOR_COST, RIDGE = 2, 0.1
 
 
 def held_out_rigs(fold: int, options: argparse.Namespace) -> list[TrialRig]:
@@ -44,9 +45,9 @@ def fit_logistic(features: Array, sound: Array) -> Array:
     design, signs = np.column_stack([np.ones(len(sound)), -features]), np.where(sound, 1, -1)
 
     def loss(terms: Array) -> tuple[float, Array]:
-        margins, costs = signs * (design @ terms), np.append(0, terms[1:])
-        value = -log_expit(margins).sum() + RIDGE * costs @ costs
-        return float(value), -design.T @ (signs * expit(-margins)) + 2 * RIDGE * costs
+        margins, excess = signs * (design @ terms), np.append(0, terms[1:] - PRIOR_COST)
+        value = -log_expit(margins).sum() + RIDGE * excess @ excess
+        return float(value), -design.T @ (signs * expit(-margins)) + 2 * RIDGE * excess
 
     bounds = [(None, None)] + [(0, None)] * features.shape[1]
     return np.array(minimize(loss, np.zeros(design.shape[1]), jac=True, bounds=bounds, method="L-BFGS-B").x)

@@ -23,6 +23,8 @@ std::string doubt_sentence(Doubt doubt, const DoubtMeasure& measure) {
             return fmt::format("The body seems to face {}.", subject);
         case Doubt::not_upright:
             return "The body seems to lie on its side or stand on its head.";
+        case Doubt::generic_plan:
+            return "Objects are often taken for a body of this plan.";
         case Doubt::unfamiliar_shape:
             return "The parts of the body are hard to tell apart.";
         case Doubt::unsteady_joints:

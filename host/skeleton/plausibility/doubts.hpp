@@ -14,6 +14,7 @@ enum class Doubt : std::uint8_t {
     wrong_plan,
     wrong_facing,
     not_upright,
+    generic_plan,
     unfamiliar_shape,
     unsteady_joints,
     // The skeleton against what the network saw.
@@ -32,10 +33,10 @@ enum class Doubt : std::uint8_t {
 };
 
 /// As reports spell them, in the order of `Doubt`.
-inline constexpr std::array doubt_names{"wrong_plan",      "wrong_facing",    "not_upright",   "unfamiliar_shape",
-                                        "unsteady_joints", "misplaced_limb",  "boneless_part", "missing_limb",
-                                        "unpaired_limbs",  "odd_proportions", "joint_outside", "off_the_floor",
-                                        "asymmetry",       "idle_limb",       "foreign_skin"};
+inline constexpr std::array doubt_names{"wrong_plan",       "wrong_facing",    "not_upright",     "generic_plan",
+                                        "unfamiliar_shape", "unsteady_joints", "misplaced_limb",  "boneless_part",
+                                        "missing_limb",     "unpaired_limbs",  "odd_proportions", "joint_outside",
+                                        "off_the_floor",    "asymmetry",       "idle_limb",       "foreign_skin"};
 
 /// The worst instance of one doubt.
 struct DoubtMeasure {

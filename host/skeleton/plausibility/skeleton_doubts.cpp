@@ -22,11 +22,15 @@ float surprise(float chance, bool stated) {
     return std::log1p(std::max(1 - chance, 0.0F) / for_it);
 }
 
-float distance_to_bones(Vec3 point, std::span<const BoneSegment> bones) {
+Vec3 nearest_on_bones(Vec3 point, std::span<const BoneSegment> bones) {
+    Vec3 nearest;
     float least = Box::far;
-    for (const BoneSegment& bone : bones)
-        least = std::min(least, squared_length(point - nearest_on_segment(point, bone.from, bone.to)));
-    return std::sqrt(least);
+    for (const BoneSegment& bone : bones) {
+        const Vec3 on_bone = nearest_on_segment(point, bone.from, bone.to);
+        if (const float gap = squared_length(point - on_bone); gap < least)
+            std::tie(least, nearest) = std::pair(gap, on_bone);
+    }
+    return nearest;
 }
 
 void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Vec3 centre, Doubts& doubts) {
@@ -42,7 +46,9 @@ void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Ve
     // Any side of an octopus or a jellyfish will do for its front.
     if (rig.plan != Plan::octopod && upright > 0)
         doubts.raise(Doubt::wrong_facing, {surprise(views[0] / upright, stated.forward), turn, "", centre});
-    if (stated.joints) return;
+    // Any stick passes for a snake, and any tree for a creature of no plan.
+    if (!stated.plan && (rig.plan == Plan::serpentine || rig.plan == Plan::other))
+        doubts.raise(Doubt::generic_plan, {1, "", "", centre});
 
     float unsure = 0;
     for (const TokenLabel& token : prediction.tokens) unsure += 1 - std::ranges::max(token.chances);
@@ -61,16 +67,19 @@ void judge_courses(const Prediction& prediction, const Rig& rig, float body_leng
         std::erase_if(own, [&](const BoneSegment& bone) { return !carried[bone.joint]; });
         if (own.empty()) continue;
         const shape::LimbLabel& label = prediction.limb(limb.kind, limb.side);
-        const float gap = (distance_to_bones(label.joints[1], own) + distance_to_bones(label.joints[2], own)) / 2;
+        float gap = 0;
+        for (const Vec3 keypoint : {label.joints[1], label.joints[2]})
+            gap += distance(keypoint, nearest_on_bones(keypoint, own)) / 2;
         const Vec3 middle = rig.position(limb.joints[1]);
         doubts.raise(Doubt::misplaced_limb, {gap / body_length, limb.name, limb.roles[1].text(), middle});
         doubts.raise(Doubt::unsteady_joints, {label.spread, limb.name, limb.roles[1].text(), middle});
     }
 }
 
-void judge_coverage(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
-    // Body lengths from the nearest bone: a stout limb's skin, and skin that no limb's bone could be inside.
-    constexpr float near = 0.08F, far = 0.16F;
+void judge_coverage(const VoxelizedMesh& body, const Prediction& prediction, const Rig& rig, Doubts& doubts) {
+    constexpr float girth = 1.5F;               // A limb's skin lies within this many inscribed radii of its bone,
+    constexpr float near = 0.06F, far = 0.14F;  // and this many body lengths more for a paw or a sleeve.
+    const BodyFrame& frame = body.surface.frame;
     const std::vector<BoneSegment> bones = bone_segments(rig);
     DoubtMeasure measure;
     float worst = 0;
@@ -79,7 +88,9 @@ void judge_coverage(const Prediction& prediction, const Rig& rig, float body_len
         const float on_limb = std::accumulate(&token.chances[TokenLabel::limb_part(LimbKind::leg, 0, 0)],
                                               &token.chances[TokenLabel::limb_part(LimbKind::wing, 0, 0)], 0.0F);
         if (on_limb < 0.5F) continue;
-        const float bare = on_limb * smoothstep(distance_to_bones(token.position, bones) / body_length, near, far);
+        const Vec3 on_bone = frame.to_body(nearest_on_bones(token.position, bones));
+        const float gap = distance(frame.to_body(token.position), on_bone) - girth * body.volume.depth_at(on_bone);
+        const float bare = on_limb * smoothstep(gap, near, far);
         measure.value += bare / static_cast<float>(prediction.tokens.size());
         if (bare > worst) std::tie(worst, measure.position) = std::pair(bare, token.position);
     }
@@ -178,10 +189,10 @@ Doubts skeleton_doubts(const VoxelizedMesh& body, const Prediction& prediction, 
     const BodyFrame& frame = body.surface.frame;
     const Vec3 centre = frame.to_world(body.surface.box.centre());
     Doubts doubts;
-    judge_whole(prediction, rig, stated, centre, doubts);
     if (!stated.joints) {
+        judge_whole(prediction, rig, stated, centre, doubts);
         judge_courses(prediction, rig, frame.length, doubts);
-        if (!stated.omissions) judge_coverage(prediction, rig, frame.length, doubts);
+        if (!stated.omissions) judge_coverage(body, prediction, rig, doubts);
         doubts.raise(Doubt::asymmetry, {1 - body.surface.symmetry, "", "", centre});
     }
     if (!stated.omissions) judge_limb_count(rig, centre, doubts);

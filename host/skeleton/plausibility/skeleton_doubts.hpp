@@ -11,7 +11,7 @@ namespace sinew {
 /// What a person has vouched for, which counts against the network's opinion.
 struct Stated {
     bool plan = false, up = false, forward = false;
-    bool joints = false;     ///< The limbs were placed by hand.
+    bool joints = false;     ///< The limbs were placed by hand, so the network has no say at all.
     bool omissions = false;  ///< Limbs may have been left out on purpose.
 };
 
