@@ -4,6 +4,7 @@
 #include "commands/options/table.hpp"
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
+#include "quality/anatomy/stored_rig.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 

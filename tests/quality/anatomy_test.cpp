@@ -2,6 +2,7 @@
 
 #include "kernels/backend.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
+#include "quality/anatomy/stored_rig.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"

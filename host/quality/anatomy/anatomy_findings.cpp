@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/rotation.hpp"
 #include "quality/pose_test/thresholds.hpp"
-#include "rig/figure_joints.hpp"
 #include "skeleton/plausibility/confidence.hpp"
 
 namespace sinew {
@@ -95,28 +93,6 @@ Diagnosis with_anatomy(Diagnosis deformation, Diagnosis anatomy) {
     deformation.anatomy = std::move(anatomy.anatomy);
     set_verdict(deformation);
     return deformation;
-}
-
-Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig) {
-    std::vector<bool> figure;
-    for (const Owner owner : point_owners(rig.skeleton, rig.weights)) figure.push_back(owner == lead_owner);
-    if (std::ranges::count(figure, true) == 0) figure.clear();
-    const VoxelizedMesh body = weld_and_voxelize(context, mesh, figure);
-    const Quat to_body = inverse(body.surface.frame.orientation);
-    const Anatomy anatomy = context.stage("recognise", [&] {
-        return recognise(*context.backend, body.surface, body.volume,
-                         {.up = rotate(to_body, rig.up), .forward = rotate(to_body, rig.forward)});
-    });
-    // Roles that were not in sinew's notes come from an artist's names or hierarchy.
-    const bool by_artist = rig.source != RoleSource::notes;
-    Assessment assessment = assess_skeleton(mesh, figure, body, prediction_of(anatomy, body.surface.frame), rig,
-                                            {.plan = by_artist, .up = by_artist, .forward = by_artist});
-    if (by_artist && (rig.plan == Plan::other || !is_creature(rig.plan))) {
-        // Its bones were not understood, which is no fault of theirs.
-        for (const Doubt doubt : {Doubt::wrong_plan, Doubt::wrong_facing, Doubt::not_upright})
-            assessment.doubts.clear(doubt);
-    }
-    return assessment;
 }
 
 }  // namespace sinew

@@ -1,7 +1,6 @@
 // The anatomy's part in a diagnosis: a confidence, and a finding for each grave doubt.
 #pragma once
 
-#include "core/context.hpp"
 #include "sinew/diagnosis.hpp"
 #include "skeleton/plausibility/assessment.hpp"
 
@@ -12,8 +11,5 @@ Diagnosis diagnose_anatomy(const Assessment& assessment, const Rig& rig, const T
 
 /// A wrong skeleton is the cause of whatever else was found, so its findings come first among equals.
 Diagnosis with_anatomy(Diagnosis deformation, Diagnosis anatomy);
-
-/// Of an `analysed` rig from any source. The network looks at the mesh the way that the rig says it stands.
-Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig);
 
 }  // namespace sinew

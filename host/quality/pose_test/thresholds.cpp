@@ -24,7 +24,7 @@ constexpr SymptomRow symptom_rows[] = {
     {"not_upright", {1, 3}, "The skeleton's top is not the body's.", restate},
     {"missing_limb", {0, 1}, "The limb was not found, or its bones were deleted.", "Add it with --landmarks."},
     {"boneless_part", {0.04F, never}, "A limb was missed, or its bones lie elsewhere.", "Add it with --landmarks."},
-    {"misplaced_limb", {0.08F, 0.2F}, "The bones follow something else, such as a held thing.", move_joints},
+    {"misplaced_limb", {0.08F, never}, "The bones follow something else, such as a held thing.", move_joints},
     {"unpaired_limbs", {0.7F, never}, "One limb of a pair was cut short or carried too far.", move_joints},
     {"odd_proportions", {1.1F, never}, "An elbow or a knee is far from the middle of its limb.", move_joints},
     {"joint_outside", {0.05F, 0.15F}, "The joint was misplaced, or the mesh was moved.", move_joints},
