@@ -4,7 +4,10 @@
 #include <cmath>
 
 #include "animation/driven_clip.hpp"
+#include "animation/generate/body_form.hpp"
 #include "animation/generate/clip_table.hpp"
+#include "animation/generate/floor_contact.hpp"
+#include "animation/springs/spring_baking.hpp"
 #include "core/box.hpp"
 #include "io/gltf/clips/morph_keys.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
@@ -57,7 +60,7 @@ Clip morph_clip(const Clip& clip, float seconds, std::span<const NodeMorphs> fro
 
 }  // namespace
 
-ClipBuilder::ClipBuilder(Context& context, const Model& model, const ClipOptions& options)
+ClipBuilder::ClipBuilder(Context& context, const Model& model, const ClipOptions& options, double height)
     : context_(context),
       asset_(model.asset),
       bind_pose_(motion::in_bind_pose(with_one_skeleton(model.asset))),
@@ -66,6 +69,7 @@ ClipBuilder::ClipBuilder(Context& context, const Model& model, const ClipOptions
     const Model bound = bind_pose_.asset.document == model.asset.document ? model : model_of(context, bind_pose_.asset);
     rig_ = read_rig(context, bound);
     body_ = motion::normalize_rig(rig_, skin_of(bound.mesh, rig_));
+    pace_ = motion::pace_of(body_, static_cast<float>(height));
     roles_ = read_bone_map(options.map, body_.rig);
 }
 
@@ -75,14 +79,36 @@ std::vector<std::string> ClipBuilder::names() const {
     return names;
 }
 
-void ClipBuilder::generate(const std::string& name) {
-    const std::vector<std::string> fitting = motion::clips_of_plan(rig_.plan);
-    if (std::ranges::count(fitting, name) == 0) {
-        context_.refuse("there is no clip \"" + name + "\" for its plan, " + name_of(rig_.plan),
-                        "These fit: " + comma_list(fitting) + ". Or name a BVH, glTF or FBX file.");
+std::vector<std::string> ClipBuilder::one_shots() const {
+    std::vector<std::string> names;
+    for (const Clip& clip : clips_) {
+        if (clip.loops == false) names.push_back(clip.name);
     }
-    if (std::ranges::count(clips_, name, &Clip::name) > 0) return;
-    add(name, context_.stage("clips", [&] { return motion::generate_clip(body_, name, timing_); }));
+    return names;
+}
+
+std::vector<std::string> ClipBuilder::fitting_clips() const {
+    return motion::clips_of_body(body_);
+}
+
+void ClipBuilder::generate(const std::string& name) {
+    for (const std::string& one : name == motion::all_clips ? fitting_clips() : std::vector{name}) {
+        if (std::ranges::count(clips_, one, &Clip::name) == 0) context_.stage("clips", [&] { generate_one(one); });
+    }
+}
+
+void ClipBuilder::generate_one(const std::string& name) {
+    std::optional<motion::PoseSequence> sequence =
+        motion::generate_clip(body_, name, {timing_.speed / pace_, timing_.frame_rate});
+    if (!sequence) {
+        context_.refuse("there is no clip \"" + name + "\" for its body, of plan " + name_of(rig_.plan),
+                        "These fit: " + comma_list(fitting_clips()) + ". Or name a BVH, glTF or FBX file.");
+    }
+    if (options_.springs) {
+        motion::bake_springs(body_, *sequence, timing_.speed / pace_);
+        motion::lift_trapped_cloth(body_, *sequence);
+    }
+    add(name, std::move(*sequence));
 }
 
 void ClipBuilder::retarget(const Asset& source) {
@@ -98,11 +124,14 @@ void ClipBuilder::retarget(const Asset& source) {
         offered_.push_back(name);
         if (name != clip.name && !clip.name.empty()) offered_.push_back(clip.name);
         if (!options_.takes.empty() && std::ranges::none_of(options_.takes, wanted)) continue;
-        add(name, motion::retarget(context_, read, clip, body_, matches, timing_));
+        motion::PoseSequence sequence = motion::retarget(context_, read, clip, body_, matches, timing_);
+        if (options_.springs) motion::bake_springs(body_, sequence, timing_.speed / pace_);
+        add(name, std::move(sequence));
         Clip& made = clips_.back();
         if (Clip merged = morph_clip(clip, clip_duration(made), from, to); !merged.channels.empty()) {
             // One channel holds all of a mesh's targets, so the correctives are keyed again on top of these.
             merged.name = made.name;
+            merged.loops = made.loops;
             add_missing_channels(merged, made.channels);
             made = with_driven_keys(context_, bind_pose_.asset, rig_, std::move(merged));
         }
@@ -167,6 +196,7 @@ void ClipBuilder::add(const std::string& name, motion::PoseSequence sequence) {
     }
     if (!options_.root_motion) sequence.path.clear();
     bake(unique, sequence.times, motion::world_skinning_matrices(body_, sequence));
+    clips_.back().loops = sequence.loops;
 }
 
 void ClipBuilder::bake(const std::string& name, std::span<const float> times, std::span<const Affine> matrices) {

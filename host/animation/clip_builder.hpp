@@ -15,12 +15,17 @@ namespace sinew {
 /// Owns a skinned model in its bind pose, and the clips that have been made for it.
 class ClipBuilder {
 public:
-    ClipBuilder(Context& context, const Model& model, const ClipOptions& options);
+    /// `height` is that which the model will be given, in metres, or 0 if it keeps its size.
+    ClipBuilder(Context& context, const Model& model, const ClipOptions& options, double height = 0);
 
     [[nodiscard]] const Rig& rig() const { return rig_; }
     [[nodiscard]] std::vector<std::string> names() const;
+    [[nodiscard]] std::vector<std::string> one_shots() const;
 
-    /// Adds one of the clips of the rig's plan.
+    /// The names of the clips that suit the body.
+    [[nodiscard]] std::vector<std::string> fitting_clips() const;
+
+    /// Adds one of those, or one of the clips of the rig's plan; or all of those, for "game".
     void generate(const std::string& name);
 
     /// Adds the clips of `source`, which was read from the context's file.
@@ -34,6 +39,7 @@ public:
 
 private:
     void check_matches(const Rig& source, std::span<const motion::JointMatch> matches);
+    void generate_one(const std::string& name);
     void add(const std::string& name, motion::PoseSequence sequence);
     void bake(const std::string& name, std::span<const float> times, std::span<const Affine> matrices);
 
@@ -42,6 +48,7 @@ private:
     motion::BindPose bind_pose_;
     ClipOptions options_;
     motion::Timing timing_;
+    float pace_ = 1;  ///< How much longer than a person's its generated clips are.
     Rig rig_;
     motion::NormalizedRig body_;
     std::map<std::string, std::string> roles_;

@@ -10,12 +10,46 @@
 namespace sinew::motion {
 namespace {
 
-/// The lowest point of each joint in each cell of a grid.
+/// Each joint's farthest points along the 26 directions of a cube's faces, edges and corners.
+class ExtremePoints {
+public:
+    void add(const SkinPoint& point) {
+        const auto joint = static_cast<std::size_t>(point.joints[0]);
+        if (joint >= joints_.size()) joints_.resize(joint + 1);
+        for (int k = 0; k < directions; ++k) {
+            const int x = k % 3 - 1, y = k / 3 % 3 - 1, z = k / 9 - 1;
+            const float reach = dot(point.at, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+            if (reach > joints_[joint][k].reach) joints_[joint][k] = {reach, point};
+        }
+    }
+
+    void append_to(std::vector<SkinPoint>& samples) const {
+        for (const auto& extremes : joints_) {
+            const auto first = std::ssize(samples);
+            for (const Extreme& extreme : extremes) {
+                const auto same = [&](const SkinPoint& other) { return other.at == extreme.point.at; };
+                if (extreme.reach > -Box::far && std::none_of(samples.begin() + first, samples.end(), same))
+                    samples.push_back(extreme.point);
+            }
+        }
+    }
+
+private:
+    static constexpr int directions = 27;  // The middle one is zero, and keeps the first point.
+    struct Extreme {
+        float reach = -Box::far;
+        SkinPoint point;
+    };
+    std::vector<std::array<Extreme, directions>> joints_;
+};
+
+/// The lowest point of each joint in each cell of a grid, and those that are lowest when the joint lies any other way.
 std::vector<SkinPoint> sampled_skin(const SkinView& skin, const std::vector<bool>& used, const Affine& to_body) {
     constexpr float cells = 48;  // Along the longest side.
     const Weights& weights = *skin.weights;
     std::vector<SkinPoint> samples;
     std::unordered_map<std::uint64_t, std::size_t> cells_seen;
+    ExtremePoints extremes;
     for (std::size_t k = 0; k < skin.points.size(); ++k) {
         if (!used[k]) continue;
         SkinPoint point{.at = map_point(to_body, skin.points[k])};
@@ -32,7 +66,9 @@ std::vector<SkinPoint> sampled_skin(const SkinView& skin, const std::vector<bool
         const auto [entry, fresh] = cells_seen.try_emplace(key, samples.size());
         if (fresh) samples.push_back(point);
         if (point.at.y < samples[entry->second].at.y) samples[entry->second] = point;
+        extremes.add(point);
     }
+    extremes.append_to(samples);
     return samples;
 }
 
@@ -74,6 +110,20 @@ Leg segmented_leg(const Rig& rig, const std::vector<int>& chain) {
     return leg;
 }
 
+/// A body that follows no template stands on those of its limbs that reach down to the floor.
+std::vector<Leg> standing_limbs(const Rig& rig, int side) {
+    constexpr float highest_tip = 0.35F;  // Of the height of the limb's first joint.
+    std::vector<Leg> legs;
+    for (const int joint : rig.order) {
+        const Role role = rig.role(joint);
+        if (!role.is(BodyPart::limb) || role.side != side || role.number != 1) continue;
+        Leg leg = segmented_leg(rig, rig.chain(BodyPart::limb, side, role.pair));
+        if (leg.ankle.point.y < highest_tip * rig.position(joint).y) legs.push_back(std::move(leg));
+    }
+    std::ranges::stable_sort(legs, {}, [](const Leg& leg) { return -leg.ankle.point.z; });
+    return legs;
+}
+
 std::vector<Leg> legs_of(const Rig& rig) {
     std::vector<Leg> legs;
     for (const int side : {1, -1}) {
@@ -101,6 +151,8 @@ std::vector<Leg> legs_of(const Rig& rig) {
             const std::vector<int> chain = rig.chain(BodyPart::leg, side, role.pair);
             if (!chain.empty()) add(segmented_leg(rig, chain), role.pair - 1);
         }
+        if (rig.plan != Plan::other || (!legs.empty() && legs.back().side == side)) continue;
+        for (int pair = 0; const Leg& leg : standing_limbs(rig, side)) add(leg, pair++);
     }
     return legs;
 }
@@ -148,6 +200,31 @@ void find_legs(NormalizedRig& body) {
     if (!(body.leg_length > 0)) body.leg_length = 0.3F;
 }
 
+int common_carrier(const NormalizedRig& body) {
+    const Rig& rig = body.rig;
+    std::vector<int> carried{rig.find(BodyPart::head)};
+    for (const Leg& leg : body.legs) carried.push_back(leg.upper);
+    int root = body.hips;
+    for (const int joint : carried) {
+        while (joint >= 0 && !rig.carries(root, joint) && rig.axes[root].carrier >= 0) root = rig.axes[root].carrier;
+    }
+    return root;
+}
+
+/// For each joint, whether a body with legs can lift it off the floor.
+std::vector<bool> liftable_joints(const Rig& rig) {
+    std::vector<bool> liftable(rig.size());
+    const auto is_leg = [](const Joint& joint) { return role_of(joint).is(BodyPart::thigh, BodyPart::leg); };
+    if (std::ranges::none_of(rig.skeleton.joints, is_leg)) return liftable;
+    for (const int joint : rig.order) {
+        const int carrier = rig.axes[joint].carrier;
+        liftable[joint] = !is_leg(rig.skeleton.joints[joint]) &&
+                          ((carrier >= 0 && liftable[carrier]) ||
+                           rig.role(joint).is(BodyPart::tail, BodyPart::wing, BodyPart::hindwing, BodyPart::socket));
+    }
+    return liftable;
+}
+
 /// Each marker outside the body, such as Unreal's ik_foot_l, with the joint that it stands on; or with -1.
 std::vector<std::pair<int, int>> marker_targets(const NormalizedRig& body) {
     constexpr float same_position = 1e-4F;
@@ -176,15 +253,20 @@ NormalizedRig normalize_rig(Rig rig, const SkinView& skin) {
         for (std::size_t k = 0; k < owners.size(); ++k) used[k] = used[k] && owners[k] == lead_owner;
     }
     Box box;
+    float floor = Box::far;
+    const std::vector<bool> liftable = liftable_joints(rig);
     for (std::size_t k = 0; k < used.size(); ++k) {
-        if (used[k]) box.add(rotate(back, skin.points[k]));
+        if (!used[k]) continue;
+        const Vec3 point = rotate(back, skin.points[k]);
+        box.add(point);
+        if (has_skin && !liftable[skin.weights->joints[k * skin.weights->influences]]) floor = std::min(floor, point.y);
     }
     for (int joint = 0; !has_skin && joint < std::ssize(rig.axes); ++joint) {
         box.add(rotate(back, rig.position(joint)));
         box.add(rotate(back, rig.axes[joint].end));
     }
     const float size = box.longest_side() > 0 ? box.longest_side() : 1;
-    const Vec3 origin{box.centre().x, box.low.y, box.centre().z};
+    const Vec3 origin{box.centre().x, floor < Box::far ? floor : box.low.y, box.centre().z};
     const Affine scaling{{size, 0, 0}, {0, size, 0}, {0, 0, size}, origin};
     const Affine shrinking{{1 / size, 0, 0}, {0, 1 / size, 0}, {0, 0, 1 / size}, origin / -size};
     const Affine to_body = shrinking * rigid_transform(back, {});
@@ -203,9 +285,20 @@ NormalizedRig normalize_rig(Rig rig, const SkinView& skin) {
     rig.forward = {0, 0, 1};
 
     NormalizedRig body{.rig = std::move(rig), .to_world = rigid_transform(facing, {}) * scaling};
+    // Feet at a height of 0 stand on the modeller's floor. Otherwise an engine will put the lowest point on its own.
+    constexpr float on_floor = 0.02F;
+    if (std::abs(origin.y) > on_floor * size) body.floor_gap = (origin.y - box.low.y) / size;
     body.hips = body.rig.find(BodyPart::hips) < 0 ? body.rig.order.front() : body.rig.find(BodyPart::hips);
     body.skin = has_skin ? sampled_skin(skin, used, to_body) : skin_of_joints(body.rig);
+    std::vector<bool> swings(body.rig.size());
+    for (const int joint : body.rig.order) swings[joint] = body.rig.role(joint).is_spring();
+    const auto is_loose = [&](const SkinPoint& point) { return swings[point.joints[0]]; };
+    if (!std::ranges::all_of(body.skin, is_loose)) {
+        std::ranges::copy_if(body.skin, std::back_inserter(body.loose_skin), is_loose);
+        std::erase_if(body.skin, is_loose);
+    }
     find_legs(body);
+    body.root = common_carrier(body);
     return body;
 }
 
@@ -217,15 +310,17 @@ std::vector<SkinPoint> skin_below(const NormalizedRig& body, int joint) {
     return points;
 }
 
+Vec3 skinned_point(const SkinPoint& point, std::span<const Affine> matrices) {
+    Vec3 sum;
+    for (std::size_t slot = 0; slot < point.joints.size() && point.weights[slot] > 0; ++slot) {
+        sum += map_point(matrices[point.joints[slot]], point.at) * point.weights[slot];
+    }
+    return sum;
+}
+
 float lowest_height(std::span<const SkinPoint> skin, std::span<const Affine> matrices) {
     float least = Box::far;
-    for (const SkinPoint& point : skin) {
-        float height = 0;
-        for (std::size_t slot = 0; slot < point.joints.size() && point.weights[slot] > 0; ++slot) {
-            height += point.weights[slot] * map_point(matrices[point.joints[slot]], point.at).y;
-        }
-        least = std::min(least, height);
-    }
+    for (const SkinPoint& point : skin) least = std::min(least, skinned_point(point, matrices).y);
     return least;
 }
 
@@ -238,6 +333,7 @@ std::vector<Affine> world_skinning_matrices(const NormalizedRig& body, const Pos
     std::vector<Affine> all;
     for (std::size_t frame = 0; frame < sequence.poses.size(); ++frame) {
         std::vector<Affine> matrices = skinning_matrices_of(rig, sequence.poses[frame]);
+        for (Affine& motion : matrices) motion.origin.y -= body.floor_gap;
         for (int root = rig.axes[body.hips].carrier; root >= 0; root = rig.axes[root].carrier) {
             if (!holds_skin[root]) matrices[root] = {};
         }

@@ -1,4 +1,5 @@
 // A rig in body space: left is +X, up +Y and forward +Z, the floor is y = 0, and the longest side is 1.
+// The floor of a body with legs is at its feet, even if a tail, a wing or a sword hangs lower.
 #pragma once
 
 #include <array>
@@ -32,9 +33,13 @@ struct NormalizedRig {
     Rig rig;
     Affine to_world;  ///< From body space.
     int hips = 0;
+    int root = 0;  ///< The nearest joint that carries the hips, the head and the legs. Usually the hips.
     /// Enough points to know where the skin is. A skeleton with no mesh gets some at its joints and under its feet.
     std::vector<SkinPoint> skin;
     std::vector<SkinPoint> trunk_skin;  ///< Those that are in no leg's `skin`.
+    std::vector<SkinPoint> loose_skin;  ///< That of hair and cloth, which gives way. None of it is in `skin`.
+    /// How far below its feet the world's floor is. Clips bring the body down by this much.
+    float floor_gap = 0;
     std::vector<Leg> legs;
     float leg_length = 0;  ///< The mean, from hip to sole. With no legs, a length that stands in for it.
 };
@@ -45,6 +50,9 @@ NormalizedRig normalize_rig(Rig rig, const SkinView& skin);
 /// The points that `joint` carries.
 std::vector<SkinPoint> skin_below(const NormalizedRig& body, int joint);
 
+/// Where the point goes, given `skinning_matrices_of`.
+Vec3 skinned_point(const SkinPoint& point, std::span<const Affine> matrices);
+
 /// The height of the lowest of these points, given `skinning_matrices_of`.
 float lowest_height(std::span<const SkinPoint> skin, std::span<const Affine> matrices);
 
@@ -53,6 +61,7 @@ struct PoseSequence {
     std::vector<float> times;  ///< Seconds.
     std::vector<Pose> poses;
     std::vector<Vec3> path;  ///< For each pose, how far the whole body has travelled besides. Empty if it stays.
+    bool loops = false;      ///< It is meant to repeat.
 };
 
 /// As `clip_from_poses` takes them. A root above the hips stays on the floor, and takes only the path. A marker

@@ -1,24 +1,20 @@
 #include "sinew/animate.hpp"
 
-#include "animation/generate/clip_table.hpp"
-#include "animation/retarget/bind_pose.hpp"
+#include "animation/clip_builder.hpp"
 #include "commands/clip_requests.hpp"
 #include "commands/options/table.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
-#include "io/gltf/skin/skeleton_copies.hpp"
 
 namespace sinew {
 
 std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
-    Plan plan = Plan::mechanical;
+    std::vector<std::string> names{"operate"};
     job.run([&] {
-        const Asset asset = job.read_input().asset;
-        if (is_mechanism(asset)) return;
-        const Asset standing = motion::in_bind_pose(with_one_skeleton(asset)).asset;
-        plan = read_rig(job.context, model_of(job.context, standing)).plan;
+        const Model model = job.read_input();
+        if (!is_mechanism(model.asset)) names = ClipBuilder(job.context, model, {}).fitting_clips();
     });
-    return plan == Plan::mechanical ? std::vector<std::string>{"operate"} : motion::clips_of_plan(plan);
+    return names;
 }
 
 Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,
@@ -35,6 +31,7 @@ Report animate(const std::filesystem::path& rigged, const std::filesystem::path&
         const AnimatedAsset animated = with_requested_clips(job, job.read_input(), options.motion);
         job.describe(animated.rig);
         job.report.clips = animated.clips;
+        job.report.one_shots = animated.one_shots;
         job.write_output([&] { return animated.asset; });
     });
 }

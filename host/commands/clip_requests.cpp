@@ -56,7 +56,7 @@ AnimatedAsset with_requested_clips(Job& job, const Model& model, const ClipOptio
         const Machine machine = stored_machine(context, model.asset, model.mesh);
         return {with_operation(context, model.asset, machine, options), rig_of(machine), {"operate"}};
     }
-    ClipBuilder builder(context, model, options);
+    ClipBuilder builder(context, model, options, job.delivery.options.height);
     const auto retarget = [&](const Asset& source) { context.stage("clips", [&] { builder.retarget(source); }); };
     for (const std::string& word : options.clips) {
         if (!names_a_file(word)) {
@@ -73,7 +73,7 @@ AnimatedAsset with_requested_clips(Job& job, const Model& model, const ClipOptio
             }
         }
     }
-    return {builder.finish(), builder.rig(), builder.names()};
+    return {builder.finish(), builder.rig(), builder.names(), builder.one_shots()};
 }
 
 }  // namespace sinew

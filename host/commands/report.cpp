@@ -80,6 +80,7 @@ std::string to_json(const Report& report) {
         {"profile", report.profile},
         {"changes", report.changes},
         {"clips", report.clips},
+        {"one_shots", report.one_shots},
         {"warnings", report.warnings},
         {"dropped", report.dropped},
         {"seconds", to_microseconds(report.seconds)},

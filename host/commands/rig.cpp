@@ -8,6 +8,7 @@
 #include "io/gltf/skin/rig_additions.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
+#include "io/vrm/springs.hpp"
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/pose_test/structure_checks.hpp"
@@ -54,6 +55,7 @@ void animate_and_write(Job& job, Asset asset, const ClipOptions& options) {
         const AnimatedAsset animated = with_requested_clips(job, model_of(job.context, asset), options);
         asset = animated.asset;
         job.report.clips = animated.clips;
+        job.report.one_shots = animated.one_shots;
     }
     job.write_output([&] { return asset; });
 }
@@ -144,7 +146,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         job.will_write(options.proof.preview);
         will_read_clips(job, options.motion);
         job.will_write(options.save_skeleton);
-        const SkeletonOverrides overrides = read_overrides(job, options.control);
+        SkeletonOverrides overrides = read_overrides(job, options.control);
 
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(context, model.asset);
@@ -153,6 +155,11 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (job.report.backend_note.empty()) {
             try_card_if_due(context, options.run, model.mesh.triangles.size(),
                             [&](Context& trial) { return plain_rig(trial, model, options); });
+        }
+        for (const RigidPart& rigid : options.weights.rigid) overrides.rigid_parts.push_back(rigid.part);
+        // An avatar keeps its own springs, and nothing swings in a print.
+        if (has_vrm_springs(model.asset) || job.delivery.is("print") || job.delivery.is("print-articulated")) {
+            overrides.options.auto_chains = false;
         }
         const Asset asset = model.asset;
         try {

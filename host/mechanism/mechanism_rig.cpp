@@ -143,7 +143,8 @@ Diagnosis test_mechanism(Context& context, const Mesh& mesh, const Machine& mach
 
 Asset with_operation(Context& context, const Asset& asset, const Machine& machine, const ClipOptions& options) {
     for (const std::string& word : options.clips) {
-        if (word != "operate") context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
+        if (word != "operate" && word != "game")
+            context.refuse("a mechanism has no clip \"" + word + '"', "Give --clip operate.");
     }
     const Operation operation =
         operation_of(machine, static_cast<float>(options.frame_rate), static_cast<float>(options.speed));

@@ -5,6 +5,7 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
+#include "rig/role.hpp"
 
 namespace sinew {
 namespace {
@@ -68,7 +69,10 @@ std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
     const std::vector<Joint>& joints = skeleton.joints;
     std::vector<std::vector<Segment>> to_children(joints.size());
     for (const Joint& joint : joints) {
-        if (joint.parent >= 0) to_children[joint.parent].push_back({joints[joint.parent].position, joint.position});
+        // No bone leads out to the top of a chain that hangs outside the body.
+        const Role role = role_of(joint);
+        if (joint.parent < 0 || (role.is_spring() && role.number == 1)) continue;
+        to_children[joint.parent].push_back({joints[joint.parent].position, joint.position});
     }
     const bool any_deforms = std::ranges::any_of(joints, &Joint::deforms);
     std::vector<Bone> bones;

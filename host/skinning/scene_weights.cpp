@@ -72,7 +72,7 @@ Weights weights_without_helpers(Context& context, const Mesh& mesh, const Voxeli
 
 Skeleton solved_joints(const FittedModel& fitted) {
     Skeleton own = fitted.parts.owners.empty() ? fitted.rig.skeleton : joints_of(fitted.rig.skeleton, lead_owner);
-    for (Joint& joint : own.joints) joint.deforms = joint.deforms && (fitted.chains.empty() || !is_chain_joint(joint));
+    for (Joint& joint : own.joints) joint.deforms = joint.deforms && !is_bound_by(fitted.chains, joint);
     return own;
 }
 

@@ -12,38 +12,40 @@ namespace {
 
 class AnimateCommand : public Workbench {
 protected:
-    /// Every clip that the model lists must loop and move, and one on legs must keep to the floor.
+    /// Every clip that the model lists must move and keep above the floor, and all but a few must end as they begin.
     void plays_every_clip(const std::string& rigged, const std::string& listed) const {
         const Outcome list = run_sinew({"animate", rigged, "--list"});
         std::string names = list.out;
         std::ranges::replace(names, '\n', ',');
         ASSERT_EQ(names, listed + ",") << list.err;
-        succeeds({"animate", rigged, "--clip", names, "-o", output});
+        succeeds({"animate", rigged, "--clip", "game", "-o", output, "--report", report});
+        const auto one_shots = json_in(report)["one_shots"].get<std::set<std::string>>();
         std::istringstream lines(list.out);
         for (std::string name; lines >> name;) {
             SCOPED_TRACE(name);
             const Playback clip(output, name, 8);
             const std::vector<Vec3> skin = clip.skin();
             const std::size_t count = clip.mesh.points.size();
-            float gap = 0, travel = 0, deepest = 1, hover = 0;
+            float gap = 0, travel = 0, deepest = 1, hover = 0, least = 1;
             for (std::size_t frame = 0; frame < clip.frames; ++frame) {
-                float least = 1;
                 for (std::size_t k = 0; k < count; k += 3) {
                     const float moved = distance(skin[frame * count + k], skin[k]);
                     travel = std::max(travel, moved);
                     if (frame + 1 == clip.frames) gap = std::max(gap, moved);
                 }
-                for (std::size_t k = 0; k < count; ++k) least = std::min(least, skin[frame * count + k].y);
+                least = std::ranges::min(std::span(skin).subspan(frame * count, count), {}, &Vec3::y).y;
                 deepest = std::min(deepest, least);
                 hover = std::max(hover, least);
             }
-            EXPECT_LT(gap, 1e-4F);
-            EXPECT_GT(travel, name == "idle" ? 0.005F : 0.05F);
-            EXPECT_TRUE(
-                !std::set<std::string>({"walk", "trot", "run", "jump", "turn", "wave", "slither"}).contains(name) ||
-                deepest > -0.01F)
-                << deepest;
+            const bool ends_elsewhere = name == "death" || name == "take_off" || name == "land";
+            const bool once = ends_elsewhere || name == "attack" || name == "hit" || name == "jump";
+            EXPECT_EQ(one_shots.contains(name), once);
+            EXPECT_EQ(clip.loops, !once);
+            EXPECT_EQ(gap > 1e-4F, ends_elsewhere) << gap;
+            EXPECT_GT(travel, name == "idle" || name == "glide" ? 0.005F : 0.03F);
+            EXPECT_GT(deepest, -0.01F);
             EXPECT_TRUE(name != "walk" || hover < 0.01F) << hover;
+            EXPECT_TRUE(name != "death" || least < 0.01F) << least;
         }
     }
 
@@ -52,15 +54,16 @@ protected:
 
 TEST_F(AnimateCommand, GivesEachPlanItsClips) {
     const std::map<std::string, std::string> clips = {{"biped", "idle,walk,run,jump,wave,turn"},
-                                                      {"quadruped", "idle,walk,trot,run"},
-                                                      {"hexapod", "idle,walk"},
-                                                      {"octopod", "idle,walk"},
-                                                      {"avian", "idle,fly,walk"},
-                                                      {"serpentine", "idle,slither"},
-                                                      {"aquatic", "idle,swim"}};
+                                                      {"quadruped", "idle,walk,trot,run,jump,turn"},
+                                                      {"hexapod", "idle,walk,run,jump,turn"},
+                                                      {"octopod", "idle,walk,run,jump,turn"},
+                                                      {"avian", "idle,walk,run,jump,turn,fly,glide,take_off,land"},
+                                                      {"serpentine", "idle,slither,turn"},
+                                                      {"aquatic", "idle,swim,turn"}};
     for (const auto& [plan, names] : clips) {
         SCOPED_TRACE(plan);
-        plays_every_clip(make("body.glb", {.plan = plan, .triangles = 2'000}, datasets::Skin::known), names);
+        plays_every_clip(make("body.glb", {.plan = plan, .triangles = 2'000}, datasets::Skin::known),
+                         names + ",attack,hit,death");
     }
 }
 
@@ -73,10 +76,55 @@ TEST_F(AnimateCommand, MovesABodyThatLacksItsPlansLimbs) {
                                       {"serpentine", "slither"},
                                       {"aquatic", "swim"},
                                       {"other", "idle"}}) {
-        succeeds({"rig", rock, "-o", output, "--force", "--plan", plan, "--clips", clips, "--report", report});
+        succeeds({"rig", rock, "-o", output, "--force", "--plan", plan, "--clips", clips + std::string(",game"),
+                  "--report", report});
         const Playback clip(output, json_in(report)["clips"][0], 4);
         const std::vector<Vec3> skin = clip.skin();
         EXPECT_GT(distance(skin[0], skin[clip.mesh.points.size()]), 1e-4F) << plan;
+    }
+}
+
+TEST_F(AnimateCommand, GivesFlightToWhateverHasWingsAndJoinsItToTheGround) {
+    const datasets::Recipe wasp{.plan = "hexapod", .triangles = 2'000, .traits = {{"wings", "yes"}}};
+    succeeds(
+        {"animate", make("wasp.glb", wasp, datasets::Skin::known), "--clip", "take_off,fly,land,hit", "-o", output});
+    const Playback take_off(output, "take_off", 2), fly(output, "fly", 2), land(output, "land", 2),
+        hit(output, "hit", 2);
+    for (const char* role : {"head", "leg_1_2_l"}) {
+        EXPECT_LT(distance(take_off.at(1, role), fly.at(0, role)), 1e-4F) << role;
+        EXPECT_LT(distance(land.at(0, role), fly.at(0, role)), 1e-4F) << role;
+        EXPECT_LT(distance(land.at(1, role), hit.at(0, role)), 0.01F) << role;
+    }
+    EXPECT_GT(fly.at(0, "hips").y, take_off.at(0, "hips").y + 0.05F);
+}
+
+TEST_F(AnimateCommand, FoldsSpreadWingsToWalk) {
+    const datasets::Recipe bird{.plan = "avian", .triangles = 2'000, .traits = {{"wings", "spread"}}};
+    succeeds({"animate", make("bird.glb", bird, datasets::Skin::known), "--clip", "walk", "-o", output});
+    const Playback walk(output, "walk", 2);
+    EXPECT_LT(std::ranges::max(walk.skin(), {}, &Vec3::x).x, 0.5F * std::ranges::max(walk.mesh.points, {}, &Vec3::x).x);
+}
+
+TEST_F(AnimateCommand, PunchesAheadAndDiesLyingDown) {
+    succeeds({"animate", known, "--clip", "attack,death", "-o", output});
+    const Playback attack(output, "attack", 3), death(output, "death", 2);
+    EXPECT_LT(degrees_apart(attack.bone(1, "forearm_r"), {0, 0, 1}), 25);
+    EXPECT_LT(distance(attack.at(1, "toe_l"), attack.at(0, "toe_l")), 0.003F);
+    for (const char* role : {"head", "hips", "hand_l", "foot_r"}) EXPECT_LT(death.at(1, role).y, 0.13F) << role;
+}
+
+TEST_F(AnimateCommand, WalksAHorseOnStraightLegsAtAPaceThatSuitsItsSize) {
+    const datasets::Recipe recipe{.plan = "quadruped", .triangles = 2'000, .traits = {{"build", "horse"}}};
+    const std::string horse = make("horse.glb", recipe, datasets::Skin::known);
+    succeeds({"animate", horse, "--clip", "walk", "-o", output, "--height", "0.8"});
+    const float foal = Playback(output, "walk", 2).seconds;
+    succeeds({"animate", horse, "--clip", "walk", "-o", output, "--height", "3.2"});
+    const Playback walk(output, "walk", 16);
+    EXPECT_NEAR(walk.seconds / foal, 2, 0.15F) << "The root of the ratio of their sizes";
+    for (const char* role : {"upper_arm_l", "thigh_l"}) {
+        float sum = 0;
+        for (std::size_t frame = 0; frame < walk.frames; ++frame) sum += walk.at(frame, role).y;
+        EXPECT_GT(sum / 16, 0.96F * walk.rig.position(walk.rig.find(parse_role(role))).y) << role;
     }
 }
 

@@ -22,6 +22,7 @@ struct Playback {
         const std::vector<Clip> clips = read_clips(context, asset);
         const Clip& clip = clips.at(std::ranges::find(clips, name, &Clip::name) - clips.begin());
         seconds = clip_duration(clip);
+        loops = clip.loops;
         motions = sample_clip(context, asset, clip, even_times(clip, frames));
     }
 
@@ -49,6 +50,7 @@ struct Playback {
     Weights weights;
     Rig rig;
     float seconds = 0;
+    std::optional<bool> loops;
     std::vector<Affine> motions;
 };
 

@@ -56,7 +56,11 @@ void summarise(const Report& report) {
     }
     print_list("Mended  ", repairs);
     if (report.diagnosis) print_diagnosis(*report.diagnosis, report.command == "test");
-    print_list("Clip    ", report.clips);
+    std::vector<std::string> clips = report.clips;
+    for (std::string& clip : clips) {
+        if (std::ranges::count(report.one_shots, clip) > 0) clip += " (plays once)";
+    }
+    print_list("Clip    ", clips);
     if (report.output.empty()) return;
     print_line("Wrote   ", fmt::format("{} in {:.2f} s ({}, {})", report.output.string(), report.seconds,
                                        report.backend, counted(report.threads, "thread")));

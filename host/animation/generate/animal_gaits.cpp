@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/generate/body_form.hpp"
 #include "animation/generate/clip_generators.hpp"
 #include "animation/generate/gait.hpp"
 
@@ -11,24 +12,6 @@ namespace {
 /// The phases at which the left fore, right fore, left hind and right hind feet land.
 std::function<float(const Leg&)> footfalls(std::array<float, 4> phases) {
     return [phases](const Leg& leg) { return phases[(leg.pair == 0 ? 0 : 2) + (leg.side > 0 ? 0 : 1)]; };
-}
-
-/// Neighbours, along the body and across it, step alternately. Six legs make two tripods.
-float alternating(const Leg& leg) {
-    return (leg.pair + (leg.side > 0 ? 0 : 1)) % 2 == 0 ? 0 : 0.5F;
-}
-
-/// Swings the chains of these parts about their own hinges, each a little out of step with the last.
-void swing_chains(const Rig& rig, Pose& pose, BodyParts parts, float degrees, float phase) {
-    for (const SidedChain& chain : chains_of(rig, parts)) {
-        const auto count = static_cast<float>(chain.joints.size());
-        float own = phase + 0.37F * static_cast<float>(chain.pair) + 0.1F * chain.side;
-        for (const int joint : chain.joints) {
-            const float angle = radians(degrees) * sin_cycle(own) / count;
-            pose.rotations[joint] = rotation_about(rig.axes[joint].hinge, angle) * pose.rotations[joint];
-            own -= 0.4F / count;
-        }
-    }
 }
 
 /// Each arm sweeps back along the floor, and curls up to come forward.
@@ -53,15 +36,55 @@ void waddle(const NormalizedRig& body, Pose& pose, float phase) {
     swing_chains(body.rig, pose, {BodyPart::limb}, 30, phase);
 }
 
-/// Wings that were modelled spread are swept back along the body.
-void fold_wings(const Rig& rig, Pose& pose) {
-    for (const SidedChain& wing : chains_of(rig, {BodyPart::wing})) {
-        const Vec3 span = normalized(span_of(rig, wing.joints));
-        const float spread = smoothstep(std::hypot(span.x, std::max(span.y, 0.0F)), 0.5F, 0.8F);
-        const Quat level = rotation_between(span, {wing.side, 0, 0});
-        const Quat folded = euler_rotation({0, wing.side * 72, 0}) * euler_rotation({55, 0, 0}) * level;
-        pose.rotations[wing.joints.front()] = mix_rotations({}, folded, spread);
+/// `effort` is 0 for a walk and 1 for a run.
+PoseSequence arthropod_gait(const NormalizedRig& body, const Timing& timing, float effort) {
+    const Rig& rig = body.rig;
+    LegMotion leg_motion{.seconds = (body.legs.empty() ? 1.8F : 0.8F) * std::lerp(1.0F, 0.5F, effort),
+                         .most_crouch = 0.12F};
+    leg_motion.trunk = [&](Pose& pose, float t) {
+        pose.translation.x += 0.01F * body.leg_length * sin_cycle(t);
+        rotate_joint(pose, body.hips, {0, 2 * cos_cycle(t), sin_cycle(t)});
+        steady_head(body, pose, {0, 3 * sin_cycle(t), 0});
+        wave_chain(pose, rig.chain(BodyPart::tail), {0, 9, 0}, t);
+        swing_chains(rig, pose, {BodyPart::antenna, BodyPart::claw, BodyPart::wing, BodyPart::hindwing}, 14, t);
+        crawl(rig, pose, t);
+        waddle(body, pose, t);
+    };
+    // With eight legs, each set ripples from back to front.
+    const float ripples = body.legs.size() > 6 ? 0.04F : 0;
+    const auto lands = [=](const Leg& leg) { return alternating(leg) - ripples * static_cast<float>(leg.pair); };
+    set_gait(body,
+             {.duty = std::lerp(0.56F, 0.5F, effort) + ripples,
+              .stride = std::lerp(0.46F, 0.56F, effort),
+              .lift = std::lerp(0.13F, 0.16F, effort),
+              .lands = lands},
+             leg_motion);
+    return animate_legs(body, timing, leg_motion);
+}
+
+/// The trunk of a bird or a dinosaur on the move, which leans forward by `lean` degrees.
+void pose_strider(const NormalizedRig& body, Pose& pose, float t, float lean) {
+    const Rig& rig = body.rig;
+    const std::vector<int> tail = rig.chain(BodyPart::tail);
+    if (is_theropod(body)) {
+        // The back stays level, and the tail swings against the hips.
+        pose.translation.x += 0.035F * body.leg_length * sin_cycle(t - 0.05F);
+        rotate_joint(pose, body.hips, {0.3F * lean + cos_cycle(2 * t), -5 * cos_cycle(t), 2 * sin_cycle(t)});
+        bend_chain(pose, rig.chain(BodyPart::spine), {0, 6 * cos_cycle(t), -2 * sin_cycle(t)});
+        bend_chain(pose, rig.chain(BodyPart::neck), {lean, 0, 0});
+        steady_head(body, pose, {2 * cos_cycle(2 * t - 0.2F), 0, 0});
+        wave_chain(pose, tail, {0, 26, 0}, t + 0.25F);
+        return;
     }
+    pose.translation.x += 0.05F * body.leg_length * sin_cycle(t - 0.05F);
+    rotate_joint(pose, body.hips, {lean + 2 * cos_cycle(2 * t), -6 * cos_cycle(t), 4 * sin_cycle(t)});
+    // The head darts forward at each step, and stays level.
+    const int head = rig.find(BodyPart::head);
+    bend_chain(pose, rig.chain(BodyPart::neck),
+               {4 + lean + (14 - 0.7F * lean) * sin_cycle(2 * t), 5 * cos_cycle(t), 0});
+    if (head >= 0) set_world_rotation(rig, pose, head, {});
+    wave_chain(pose, tail, {0, 16, 0}, t);
+    waddle(body, pose, t);
 }
 
 }  // namespace
@@ -69,7 +92,7 @@ void fold_wings(const Rig& rig, Pose& pose) {
 PoseSequence creature_idle(const NormalizedRig& body, const Timing& timing) {
     const Rig& rig = body.rig;
     const auto trunk = [&](Pose& pose, float t) {
-        pose.translation =
+        pose.translation +=
             Vec3{0.012F * sin_cycle(t), 0.006F * (sin_cycle(2 * t) - 1), 0.01F * cos_cycle(t)} * body.leg_length;
         rotate_joint(pose, body.hips, {0, (body.legs.empty() ? 3 : 0.7F) * sin_cycle(t), 0});
         bend_chain(pose, rig.chain(BodyPart::spine), {0.8F * sin_cycle(2 * t), 0, 0});
@@ -81,11 +104,11 @@ PoseSequence creature_idle(const NormalizedRig& body, const Timing& timing) {
                      10, 2 * t);
         swing_chains(rig, pose, {BodyPart::wing, BodyPart::hindwing}, 4, 2 * t);
     };
-    return animate_legs(body, timing, {.seconds = 4, .trunk = trunk, .step = standing_step, .crouch = 0.004F});
+    return animate_legs(body, timing, {.seconds = 4, .trunk = trunk, .step = standing_steps(body), .crouch = 0.004F});
 }
 
 PoseSequence quadruped_walk(const NormalizedRig& body, const Timing& timing) {
-    LegMotion leg_motion{.seconds = 1.1F, .most_crouch = 0.09F};
+    LegMotion leg_motion{.seconds = 1.1F, .crouch = 0.004F, .most_crouch = 0.055F};
     leg_motion.trunk = [&](Pose& pose, float t) {
         pose.translation.x = 0.015F * body.leg_length * sin_cycle(t - 0.15F);
         rotate_joint(pose, body.hips, {0, -3 * cos_cycle(t), 2 * sin_cycle(t)});
@@ -143,38 +166,30 @@ PoseSequence quadruped_run(const NormalizedRig& body, const Timing& timing) {
 }
 
 PoseSequence arthropod_walk(const NormalizedRig& body, const Timing& timing) {
-    const Rig& rig = body.rig;
-    LegMotion leg_motion{.seconds = body.legs.empty() ? 1.8F : 0.8F, .most_crouch = 0.12F};
-    leg_motion.trunk = [&](Pose& pose, float t) {
-        pose.translation.x = 0.01F * body.leg_length * sin_cycle(t);
-        rotate_joint(pose, body.hips, {0, 2 * cos_cycle(t), sin_cycle(t)});
-        steady_head(body, pose, {0, 3 * sin_cycle(t), 0});
-        wave_chain(pose, rig.chain(BodyPart::tail), {0, 9, 0}, t);
-        swing_chains(rig, pose, {BodyPart::antenna, BodyPart::claw, BodyPart::wing, BodyPart::hindwing}, 14, t);
-        crawl(rig, pose, t);
-        waddle(body, pose, t);
-    };
-    // With eight legs, each set ripples from back to front.
-    const float ripples = body.legs.size() > 6 ? 0.04F : 0;
-    const auto lands = [=](const Leg& leg) { return alternating(leg) - ripples * static_cast<float>(leg.pair); };
-    set_gait(body, {.duty = 0.56F + ripples, .stride = 0.46F, .lift = 0.13F, .lands = lands}, leg_motion);
+    return arthropod_gait(body, timing, 0);
+}
+
+PoseSequence arthropod_run(const NormalizedRig& body, const Timing& timing) {
+    return arthropod_gait(body, timing, 1);
+}
+
+PoseSequence strider_walk(const NormalizedRig& body, const Timing& timing) {
+    const bool heavy = is_theropod(body);
+    LegMotion leg_motion{.seconds = heavy ? 1.1F : 0.87F, .most_crouch = 0.09F};
+    leg_motion.trunk = [&](Pose& pose, float t) { pose_strider(body, pose, t, 0); };
+    set_gait(body, {.duty = 0.6F, .stride = 0.8F, .lift = heavy ? 0.13F : 0.2F, .toe_off = 30, .lands = alternating},
+             leg_motion);
     return animate_legs(body, timing, leg_motion);
 }
 
-PoseSequence bird_walk(const NormalizedRig& body, const Timing& timing) {
-    LegMotion leg_motion{.seconds = 0.87F, .most_crouch = 0.12F};
+PoseSequence strider_run(const NormalizedRig& body, const Timing& timing) {
+    LegMotion leg_motion{.seconds = is_theropod(body) ? 0.7F : 0.53F, .crouch = 0.04F, .most_crouch = 0.13F};
     leg_motion.trunk = [&](Pose& pose, float t) {
-        pose.translation.x = 0.05F * body.leg_length * sin_cycle(t - 0.05F);
-        rotate_joint(pose, body.hips, {2 * cos_cycle(2 * t), -6 * cos_cycle(t), 4 * sin_cycle(t)});
-        fold_wings(body.rig, pose);
-        // The head darts forward at each step, and stays level.
-        const int head = body.rig.find(BodyPart::head);
-        bend_chain(pose, body.rig.chain(BodyPart::neck), {4 + 14 * sin_cycle(2 * t), 5 * cos_cycle(t), 0});
-        if (head >= 0) set_world_rotation(body.rig, pose, head, {});
-        wave_chain(pose, body.rig.chain(BodyPart::tail), {0, 16, 0}, t);
-        waddle(body, pose, t);
+        pose.translation.y -= 0.03F * body.leg_length * cos_cycle(2 * (t - 0.19F));
+        pose_strider(body, pose, t, 10);
     };
-    set_gait(body, {.duty = 0.6F, .stride = 0.8F, .lift = 0.2F, .toe_off = 30, .lands = alternating}, leg_motion);
+    set_gait(body, {.duty = 0.38F, .stride = 0.85F, .lift = 0.26F, .trail = 0.06F, .toe_off = 45, .lands = alternating},
+             leg_motion);
     return animate_legs(body, timing, leg_motion);
 }
 

@@ -1,6 +1,7 @@
 // The clips that sinew makes from a rig's own proportions.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,13 +9,19 @@
 
 namespace sinew::motion {
 
-/// The names of those that fit a body plan. Every plan has "idle".
+/// The word that asks for all of `clips_of_body`.
+inline constexpr std::string_view all_clips = "game";
+
+/// The names of those that suit the limbs that the body has.
+std::vector<std::string> clips_of_body(const NormalizedRig& body);
+
+/// The names of those that can be made for any body of this plan, whichever joints it lacks.
 std::vector<std::string> clips_of_plan(Plan plan);
 
-/// Whether any plan has a clip of this name.
+/// Whether any body has a clip of this name, or it is `all_clips`.
 bool is_clip_name(std::string_view name);
 
-/// `name` is one of `clips_of_plan`. The clip loops, whichever joints the rig lacks.
-PoseSequence generate_clip(const NormalizedRig& body, std::string_view name, const Timing& timing);
+/// Nothing unless `name` is one of `clips_of_body` or `clips_of_plan`.
+std::optional<PoseSequence> generate_clip(const NormalizedRig& body, std::string_view name, const Timing& timing);
 
 }  // namespace sinew::motion

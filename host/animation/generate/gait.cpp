@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/generate/body_form.hpp"
+#include "animation/generate/floor_contact.hpp"
+#include "animation/generate/standing_pose.hpp"
 #include "core/box.hpp"
 
 namespace sinew::motion {
@@ -85,8 +88,10 @@ float needed_drop(const NormalizedRig& body, Pose pose, const Leg& leg, const St
     return -down.y - std::copysign(std::sqrt(std::abs(spare)), spare);
 }
 
-struct StrideFit {
-    float scale = 1;
+/// The legs whose hips rise and fall together.
+struct Girdle {
+    std::vector<const Leg*> legs;
+    float position = 0;        ///< Along the body.
     std::vector<float> drops;  ///< For each frame.
 };
 
@@ -94,42 +99,96 @@ float phase_of(std::size_t frame, std::size_t frames) {
     return static_cast<float>(frame) / static_cast<float>(frames);
 }
 
-/// The longest strides for which the hips sink no further than `allowed`.
-StrideFit fit_strides(const NormalizedRig& body, const LegMotion& leg_motion, const std::vector<Pose>& trunks,
-                      float allowed) {
-    constexpr float shrink = 0.92F, least_scale = 0.5F;
-    const std::size_t frames = trunks.size();
-    // A leg that cannot reach the floor at all has no say.
-    std::vector<const Leg*> standing;
+/// A walking quadruped's shoulders are highest when its hips are lowest, so it has two girdles, the front one first.
+/// To sink both as far as either needs would keep it crouched.
+std::vector<Girdle> girdles_of(const NormalizedRig& body, const LegMotion& leg_motion, float allowed) {
+    const bool rocks = form_of(body) == Form::four_legs && leg_motion.grounded && leg_motion.travel > 0;
+    std::vector<Girdle> girdles(rocks ? 2 : 1);
     for (const Leg& leg : body.legs) {
+        // A leg that cannot reach the floor at all has no say.
         const Step still{{leg.stance_offset.x, 0, leg.stance_offset.z}};
         const float unreachable = std::max(allowed, 0.0F) + 0.05F * body.leg_length;
-        if (needed_drop(body, rest_pose(body.rig), leg, still) < unreachable) standing.push_back(&leg);
+        if (needed_drop(body, rest_pose(body.rig), leg, still) >= unreachable) continue;
+        Girdle& girdle = leg.pair == 0 ? girdles.front() : girdles.back();
+        girdle.legs.push_back(&leg);
+        girdle.position = body.rig.position(leg.upper).z;
     }
-    StrideFit fit;
-    for (;; fit.scale *= shrink) {
-        fit.drops.assign(frames, std::min(leg_motion.crouch * body.leg_length, allowed));
-        for (std::size_t k = 0; k < frames; ++k) {
-            for (const Leg* leg : standing) {
-                const Step step = leg_motion.step(*leg, phase_of(k, frames), fit.scale);
-                fit.drops[k] = std::max(fit.drops[k], needed_drop(body, trunks[k], *leg, step));
-            }
-        }
-        if (std::ranges::max(fit.drops) <= allowed || fit.scale * shrink < least_scale) break;
+    const bool apart = girdles.front().position - girdles.back().position > 0.4F * body.leg_length;
+    if (rocks && (!apart || girdles.front().legs.empty() || girdles.back().legs.empty())) {
+        std::ranges::copy(girdles.back().legs, std::back_inserter(girdles.front().legs));
+        girdles.pop_back();
     }
-    // A walker vaults over each leg in turn, so its hips follow the smooth wave that just covers what is needed.
+    return girdles;
+}
+
+/// A walker vaults over each leg in turn, so its hips follow the smooth wave that just covers what is needed.
+void smooth_drops(std::vector<float>& drops, bool vaults, float allowed) {
+    const std::size_t frames = drops.size();
     float even = 0, odd = 0, base = -Box::far;
-    for (std::size_t k = 0; leg_motion.grounded && leg_motion.travel > 0 && k < frames; ++k) {
-        even += 2 * fit.drops[k] * cos_cycle(2 * phase_of(k, frames)) / static_cast<float>(frames);
-        odd += 2 * fit.drops[k] * sin_cycle(2 * phase_of(k, frames)) / static_cast<float>(frames);
+    for (std::size_t k = 0; vaults && k < frames; ++k) {
+        even += 2 * drops[k] * cos_cycle(2 * phase_of(k, frames)) / static_cast<float>(frames);
+        odd += 2 * drops[k] * sin_cycle(2 * phase_of(k, frames)) / static_cast<float>(frames);
     }
     const auto wave = [&](std::size_t k) {
         return even * cos_cycle(2 * phase_of(k, frames)) + odd * sin_cycle(2 * phase_of(k, frames));
     };
-    for (std::size_t k = 0; k < frames; ++k) base = std::max(base, fit.drops[k] - wave(k));
+    for (std::size_t k = 0; k < frames; ++k) base = std::max(base, drops[k] - wave(k));
     base = std::min(base, allowed + std::hypot(even, odd) * -0.5F);
-    for (std::size_t k = 0; k < frames; ++k) fit.drops[k] = base + wave(k);
-    return fit;
+    for (std::size_t k = 0; k < frames; ++k) drops[k] = base + wave(k);
+}
+
+/// Sets the girdles' drops, and returns the scale of the longest strides for which none sinks further than `allowed`.
+float fit_strides(const NormalizedRig& body, const LegMotion& leg_motion, const std::vector<Pose>& trunks,
+                  float allowed, std::vector<Girdle>& girdles) {
+    constexpr float shrink = 0.92F, least_scale = 0.5F;
+    const std::size_t frames = trunks.size();
+    float scale = 1;
+    for (;; scale *= shrink) {
+        float deepest = -Box::far;
+        for (Girdle& girdle : girdles) {
+            girdle.drops.assign(frames, std::min(leg_motion.crouch * body.leg_length, allowed));
+            for (std::size_t k = 0; k < frames; ++k) {
+                for (const Leg* leg : girdle.legs) {
+                    const Step step = leg_motion.step(*leg, phase_of(k, frames), scale);
+                    girdle.drops[k] = std::max(girdle.drops[k], needed_drop(body, trunks[k], *leg, step));
+                }
+                deepest = std::max(deepest, girdle.drops[k]);
+            }
+        }
+        if (deepest <= allowed || leg_motion.travel == 0 || scale * shrink < least_scale) break;
+    }
+    for (Girdle& girdle : girdles) {
+        if (leg_motion.steady) {
+            smooth_drops(girdle.drops, leg_motion.grounded && leg_motion.travel > 0, allowed);
+        } else {
+            for (float& drop : girdle.drops) drop = std::min(drop, allowed);
+        }
+    }
+    return scale;
+}
+
+void lower_girdles(const NormalizedRig& body, Pose& pose, std::span<const Girdle> girdles, std::size_t frame) {
+    constexpr float steepest = 0.07F;  // A slope.
+    const Girdle &front = girdles.front(), &back = girdles.back();
+    const float span = front.position - back.position;
+    const float front_drop = std::max(front.drops[frame], back.drops[frame] - steepest * span);
+    const float back_drop = std::max(back.drops[frame], front.drops[frame] - steepest * span);
+    if (span > 0) {
+        const Quat pitch = rotation_about({1, 0, 0}, std::atan2(front_drop - back_drop, span));
+        rotate_body(body, pose, pitch, posed_joint(body.rig, pose, back.legs.front()->upper));
+    }
+    pose.translation.y -= back_drop;
+}
+
+/// These are swung up where they would touch the floor, so they do not limit how far the hips sink.
+constexpr BodyParts liftable_parts{BodyPart::tail, BodyPart::neck, BodyPart::wing, BodyPart::hindwing};
+
+std::vector<SkinPoint> belly_skin(const NormalizedRig& body, std::span<const Appendage> liftable) {
+    std::vector<SkinPoint> skin = body.trunk_skin;
+    for (const Appendage& appendage : liftable) {
+        std::erase_if(skin, [&](const SkinPoint& point) { return body.rig.carries(appendage.joint, point.joints[0]); });
+    }
+    return skin;
 }
 
 /// Lifts a tail or a neck that would drag.
@@ -138,7 +197,10 @@ void lift_chain(const NormalizedRig& body, std::vector<Pose>& poses, const std::
     const Rig& rig = body.rig;
     if (chain.empty()) return;
     const std::vector<SkinPoint> skin = skin_below(body, chain[std::min<std::size_t>(1, chain.size() - 1)]);
-    const Vec3 axis = normalized(cross(span_of(rig, chain) - rig.forward * 0.02F, rig.up));
+    // A tail goes up backward, even if it was modelled curled under the body.
+    const bool is_tail = rig.role(chain[0]).is(BodyPart::tail);
+    const Vec3 span = normalized(span_of(rig, chain));
+    const Vec3 axis = normalized(cross(span - rig.forward * (is_tail ? 0.8F : 0), rig.up));
     const auto drags = [&](const Pose& pose) {
         return lowest_height(skin, skinning_matrices_of(rig, pose)) < clearance;
     };
@@ -151,8 +213,8 @@ void lift_chain(const NormalizedRig& body, std::vector<Pose>& poses, const std::
 
 PoseSequence animate_legs(const NormalizedRig& body, const Timing& timing, const LegMotion& leg_motion) {
     constexpr float belly_gap = 0.008F;
-    PoseSequence loop = open_loop(body, timing, leg_motion.seconds, leg_motion.trunk);
-    follow_through(body, loop, {BodyPart::tail, BodyPart::ear, BodyPart::antenna, BodyPart::trunk, BodyPart::chain});
+    PoseSequence loop = open_loop(standing_pose(body), timing, leg_motion.seconds, leg_motion.trunk);
+    follow_through(body, loop, {BodyPart::tail, BodyPart::ear, BodyPart::antenna, BodyPart::trunk});
 
     // A body that was modelled with its feet off the floor first comes down to it.
     float lowest_sole = body.legs.empty() ? 0 : Box::far;
@@ -162,24 +224,28 @@ PoseSequence animate_legs(const NormalizedRig& body, const Timing& timing, const
     for (const BodyPart part : {BodyPart::tail, BodyPart::neck}) {
         if (travels) lift_chain(body, loop.poses, body.rig.chain(part), allowed + 2 * belly_gap);
     }
+    const std::vector<Appendage> dragging = appendages_of(body, liftable_parts);
+    const std::vector<SkinPoint> underside = belly_skin(body, dragging);
     float belly = Box::far;
     for (const Pose& pose : loop.poses) {
-        belly = std::min(belly, lowest_height(body.trunk_skin, skinning_matrices_of(body.rig, pose)));
+        belly = std::min(belly, lowest_height(underside, skinning_matrices_of(body.rig, pose)));
     }
     allowed = std::min(allowed, travels ? belly - belly_gap : std::max(belly, 0.0F));
 
-    const StrideFit fit = fit_strides(body, leg_motion, loop.poses, allowed);
+    std::vector<Girdle> girdles = girdles_of(body, leg_motion, allowed);
+    const float scale = fit_strides(body, leg_motion, loop.poses, allowed, girdles);
     for (std::size_t k = 0; k < loop.poses.size(); ++k) {
         Pose& pose = loop.poses[k];
-        pose.translation.y -= fit.drops[k];
+        lower_girdles(body, pose, girdles, k);
+        for (const Appendage& appendage : dragging) lay_on_floor(body, pose, appendage, 0, travels ? belly_gap : 0);
         for (const Leg& leg : body.legs) {
-            const Step step = leg_motion.step(leg, phase_of(k, loop.poses.size()), fit.scale);
+            const Step step = leg_motion.step(leg, phase_of(k, loop.poses.size()), scale);
             swing_scapula(body, pose, leg, step);
             place_foot(body, pose, leg, step);
         }
     }
     keep_to_floor(body, loop, leg_motion.grounded);
-    close_loop(loop, leg_motion.travel * fit.scale);
+    close_loop(loop, leg_motion.travel * scale);
     return loop;
 }
 
@@ -212,8 +278,41 @@ void set_gait(const NormalizedRig& body, const Gait& gait, LegMotion& leg_motion
     };
 }
 
-Step standing_step(const Leg& leg, float /*phase*/, float /*scale*/) {
-    return {{0, leg.heel.y, 0}};
+float alternating(const Leg& leg) {
+    return (leg.pair + (leg.side > 0 ? 0 : 1)) % 2 == 0 ? 0 : 0.5F;
+}
+
+StepAtPhase standing_steps(const NormalizedRig& body) {
+    constexpr float narrowing = 0.75F;  // Of a walker's, whose feet are closer together.
+    if (form_of(body) == Form::upright) {
+        return [](const Leg& leg, float, float) {
+            return Step{{narrowing * leg.stance_offset.x, 0, leg.stance_offset.z}};
+        };
+    }
+    float lowest_sole = Box::far;
+    for (const Leg& leg : body.legs) lowest_sole = std::min(lowest_sole, leg.heel.y);
+    return [lowest_sole](const Leg& leg, float, float) { return Step{{0, leg.heel.y - lowest_sole, 0}}; };
+}
+
+float squat_depth(const NormalizedRig& body) {
+    constexpr float deepest = 0.22F, of_clearance = 0.6F;  // Leg lengths, and a share.
+    const std::vector<Affine> matrices = skinning_matrices_of(body.rig, standing_pose(body));
+    const float clearance = lowest_height(belly_skin(body, appendages_of(body, liftable_parts)), matrices);
+    return std::clamp(of_clearance * clearance, 0.0F, deepest * body.leg_length);
+}
+
+PoseSequence animate_gesture(const NormalizedRig& body, const Timing& timing, float seconds, const PoseAtPhase& trunk) {
+    return animate_legs(body, timing,
+                        {.seconds = seconds,
+                         .trunk = trunk,
+                         .step = standing_steps(body),
+                         .crouch = 0.004F,
+                         .most_crouch = 0.2F,
+                         .steady = false});
+}
+
+Pose planted_pose(const NormalizedRig& body) {
+    return animate_gesture(body, {}, 0, [](Pose&, float) {}).poses.front();
 }
 
 }  // namespace sinew::motion

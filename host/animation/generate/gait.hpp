@@ -13,15 +13,19 @@ struct Step {
     float air = 0;    ///< 0 while it is planted, and 1 in the middle of a swing.
 };
 
+/// `scale` is 1, or less for a body that cannot make full strides.
+using StepAtPhase = std::function<Step(const Leg&, float phase, float scale)>;
+
 struct LegMotion {
     float seconds = 1;
-    std::function<void(Pose&, float phase)> trunk;  ///< Poses all but the legs.
-    /// `scale` is 1, or less for a body that cannot make full strides.
-    std::function<Step(const Leg&, float phase, float scale)> step;
+    PoseAtPhase trunk;  ///< Poses all but the legs, starting from `standing_pose`.
+    StepAtPhase step;
     float travel = 0;          ///< In one loop, at full scale.
     float crouch = 0.01F;      ///< The least that the hips sink, in leg lengths.
     float most_crouch = 0.1F;  ///< Strides are shortened rather than sink them further.
     bool grounded = true;      ///< Some foot is always on the floor.
+    /// The hips keep one height, or one smooth wave. Otherwise they sink only in the frames that need it.
+    bool steady = true;
 };
 
 PoseSequence animate_legs(const NormalizedRig& body, const Timing& timing, const LegMotion& leg_motion);
@@ -39,7 +43,20 @@ struct Gait {
 /// Sets `step` and `travel`.
 void set_gait(const NormalizedRig& body, const Gait& gait, LegMotion& leg_motion);
 
-/// A foot that stands still where it was modelled.
-Step standing_step(const Leg& leg, float phase, float scale);
+/// The phase at which a foot lands if neighbours, along the body and across it, step alternately. Six legs make two
+/// tripods.
+float alternating(const Leg& leg);
+
+/// Feet that stand still: an upright body's under its hips, and any other's where they were modelled.
+StepAtPhase standing_steps(const NormalizedRig& body);
+
+/// How far the body can sink on bent legs, with its belly clear of the floor.
+float squat_depth(const NormalizedRig& body);
+
+/// A gesture that begins and ends standing, with the feet planted.
+PoseSequence animate_gesture(const NormalizedRig& body, const Timing& timing, float seconds, const PoseAtPhase& trunk);
+
+/// The pose with which such a gesture begins.
+Pose planted_pose(const NormalizedRig& body);
 
 }  // namespace sinew::motion

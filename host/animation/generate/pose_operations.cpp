@@ -32,6 +32,20 @@ void rotate_joint(Pose& pose, int joint, Vec3 degrees) {
     if (joint >= 0) pose.rotations[joint] = euler_rotation(degrees) * pose.rotations[joint];
 }
 
+void rotate_body(const NormalizedRig& body, Pose& pose, Quat rotation, Vec3 pivot) {
+    const Vec3 root = posed_joint(body.rig, pose, body.root);
+    add_world_rotation(body.rig, pose, body.root, rotation);
+    pose.translation += pivot + rotate(rotation, root - pivot) - root;
+}
+
+Pose mix_poses(const Pose& from, const Pose& to, float fraction) {
+    Pose mixed{from.rotations, lerp(from.translation, to.translation, fraction)};
+    for (std::size_t k = 0; k < mixed.rotations.size(); ++k) {
+        mixed.rotations[k] = mix_rotations(from.rotations[k], to.rotations[k], fraction);
+    }
+    return mixed;
+}
+
 void bend_chain(Pose& pose, std::span<const int> chain, Vec3 degrees) {
     for (const int joint : chain) rotate_joint(pose, joint, degrees / static_cast<float>(chain.size()));
 }
@@ -53,6 +67,10 @@ void steady_head(const NormalizedRig& body, Pose& pose, Vec3 degrees) {
     }
 }
 
+void open_jaw(const Rig& rig, Pose& pose, float degrees) {
+    rotate_joint(pose, rig.find(BodyPart::jaw), {degrees, 0, 0});
+}
+
 std::vector<SidedChain> chains_of(const Rig& rig, BodyParts parts) {
     std::vector<SidedChain> chains;
     for (const int joint : rig.order) {
@@ -65,20 +83,37 @@ std::vector<SidedChain> chains_of(const Rig& rig, BodyParts parts) {
     return chains;
 }
 
+void swing_chains(const Rig& rig, Pose& pose, BodyParts parts, float degrees, float phase) {
+    for (const SidedChain& chain : chains_of(rig, parts)) {
+        const auto count = static_cast<float>(chain.joints.size());
+        float own = phase + 0.37F * static_cast<float>(chain.pair) + 0.1F * chain.side;
+        for (const int joint : chain.joints) {
+            const float angle = radians(degrees) * sin_cycle(own) / count;
+            pose.rotations[joint] = rotation_about(rig.axes[joint].hinge, angle) * pose.rotations[joint];
+            own -= 0.4F / count;
+        }
+    }
+}
+
 Vec3 span_of(const Rig& rig, std::span<const int> chain) {
     return rig.axes[chain.back()].end - rig.position(chain.front());
 }
 
-PoseSequence open_loop(const NormalizedRig& body, const Timing& timing, float seconds,
-                       const std::function<void(Pose&, float)>& pose_at) {
+PoseSequence open_loop(const Pose& start, const Timing& timing, float seconds, const PoseAtPhase& pose_at) {
     constexpr long fewest_frames = 4;
     const long frames = std::max(fewest_frames, std::lround(seconds / timing.speed * timing.frame_rate));
     PoseSequence loop;
     for (long frame = 0; frame <= frames; ++frame) loop.times.push_back(static_cast<float>(frame) / timing.frame_rate);
     for (long frame = 0; frame < frames; ++frame) {
-        pose_at(loop.poses.emplace_back(rest_pose(body.rig)), static_cast<float>(frame) / static_cast<float>(frames));
+        pose_at(loop.poses.emplace_back(start), static_cast<float>(frame) / static_cast<float>(frames));
     }
     return loop;
+}
+
+PoseSequence one_shot(const Pose& start, const Timing& timing, float seconds, const PoseAtPhase& pose_at) {
+    PoseSequence sequence = open_loop(start, timing, seconds, pose_at);
+    pose_at(sequence.poses.emplace_back(start), 1);
+    return sequence;
 }
 
 void follow_through(const NormalizedRig& body, PoseSequence& loop, BodyParts parts) {
@@ -115,16 +150,16 @@ void follow_through(const NormalizedRig& body, PoseSequence& loop, BodyParts par
     }
 }
 
-void keep_to_floor(const NormalizedRig& body, PoseSequence& loop, bool grounded) {
-    for (Pose& pose : loop.poses) {
-        const float height = lowest_height(body.skin, skinning_matrices_of(body.rig, pose));
-        if (grounded || height < 0) pose.translation.y -= height;
-    }
-}
-
 void close_loop(PoseSequence& loop, float travel) {
     loop.poses.push_back(loop.poses.front());
     for (const float time : loop.times) loop.path.push_back({0, 0, travel * time / loop.times.back()});
+}
+
+void spin(const NormalizedRig& body, PoseSequence& loop, Vec3 centre) {
+    for (std::size_t k = 0; k < loop.poses.size(); ++k) {
+        rotate_body(body, loop.poses[k], euler_rotation({0, 360 * loop.times[k] / loop.times.back(), 0}), centre);
+    }
+    loop.path.clear();
 }
 
 }  // namespace sinew::motion

@@ -23,6 +23,12 @@ Quat euler_rotation(Vec3 degrees);
 /// Rotates a joint further, in its carrier's axes. A joint of -1 is passed over.
 void rotate_joint(Pose& pose, int joint, Vec3 degrees);
 
+/// Rotates the whole posed body about a point.
+void rotate_body(const NormalizedRig& body, Pose& pose, Quat rotation, Vec3 pivot);
+
+/// The pose that lies `fraction` of the way from one to the other.
+Pose mix_poses(const Pose& from, const Pose& to, float fraction);
+
 /// Shares the rotation evenly along a chain.
 void bend_chain(Pose& pose, std::span<const int> chain, Vec3 degrees);
 
@@ -32,6 +38,9 @@ void wave_chain(Pose& pose, std::span<const int> chain, Vec3 degrees, float phas
 /// Rotates the neck and the head, to give the head these angles in the world whatever the trunk does.
 void steady_head(const NormalizedRig& body, Pose& pose, Vec3 degrees);
 
+/// Opens the jaw, if there is one.
+void open_jaw(const Rig& rig, Pose& pose, float degrees);
+
 /// Every numbered chain of one of `parts`.
 struct SidedChain {
     std::vector<int> joints;
@@ -39,6 +48,9 @@ struct SidedChain {
     int pair = 0;
 };
 std::vector<SidedChain> chains_of(const Rig& rig, BodyParts parts);
+
+/// Swings the chains of these parts about their own hinges, each a little out of step with the last.
+void swing_chains(const Rig& rig, Pose& pose, BodyParts parts, float degrees, float phase);
 
 /// From the chain's first joint to the end of its last bone, at rest.
 Vec3 span_of(const Rig& rig, std::span<const int> chain);
@@ -49,18 +61,23 @@ struct Timing {
     float frame_rate = 30;
 };
 
-/// One loop, with a whole number of frames, that lasts about `seconds` at the natural pace. It still lacks its last
-/// pose, which `close_loop` adds.
-PoseSequence open_loop(const NormalizedRig& body, const Timing& timing, float seconds,
-                       const std::function<void(Pose&, float phase)>& pose_at);
+/// Changes a pose to suit a phase.
+using PoseAtPhase = std::function<void(Pose&, float phase)>;
+
+/// One loop, with a whole number of frames, that lasts about `seconds` at the natural pace. Each pose begins as
+/// `start`. It still lacks its last pose, which `close_loop` adds.
+PoseSequence open_loop(const Pose& start, const Timing& timing, float seconds, const PoseAtPhase& pose_at);
+
+/// Likewise, but whole: its last pose is at phase 1.
+PoseSequence one_shot(const Pose& start, const Timing& timing, float seconds, const PoseAtPhase& pose_at);
 
 /// Lets chains of these parts trail behind what carries them, and swing on when it stops.
 void follow_through(const NormalizedRig& body, PoseSequence& loop, BodyParts parts);
 
-/// Lifts each pose clear of the floor. With `grounded`, also lowers it until it touches.
-void keep_to_floor(const NormalizedRig& body, PoseSequence& loop, bool grounded);
-
 /// Repeats the first pose at the end. `travel` is how far forward one loop goes, at a steady speed.
 void close_loop(PoseSequence& loop, float travel);
+
+/// Makes a closed loop in place turn once to the left about `centre`.
+void spin(const NormalizedRig& body, PoseSequence& loop, Vec3 centre);
 
 }  // namespace sinew::motion

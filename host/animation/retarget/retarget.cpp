@@ -125,6 +125,7 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
     const bool loops = std::ranges::all_of(target.rig.order, [&](int joint) {
         return angle_of(poses.front().rotations[joint] * inverse(poses.back().rotations[joint])) < same_pose;
     });
+    sequence.loops = loops;
     const std::vector<FootTrack> tracks = foot_tracks(from, target, sampled, scale);
     if (target.rig.plan == Plan::quadruped) slope_back(target, tracks, poses);
     lock_feet(target, tracks, loops, sequence);

@@ -70,6 +70,7 @@ Options control_options(ControlOptions& it) {
         number("--max-joints", it.max_joints, 1, 65'535, "The most joints to make").with(zero_is_unset),
         list("--leave-out", "LIMB", it.leave_out, "Give no joints to a limb, such as tail, arm_l or fingers"),
         list("--chain", "PART[=JOINTS]", it.chains, "Give a joint chain to a cape, coat, braid or cable"),
+        flag("--no-auto-chains", it.auto_chains, "Do not look for long hair, capes, skirts and loose belts", false),
         choice("--rest-pose", "t|a", it.rest_pose, {"t", "a"}, "Move a biped to the T or A pose, and bind it there"),
         flag("--separate", it.separate, "Cut limbs free where they are fused to the body"),
     });
@@ -91,13 +92,14 @@ Options weight_options(WeightOptions& it) {
 Options clip_options(ClipOptions& it) {
     return {
         each("--clip,--clips", "NAME|FILE", adding_clips(it.clips),
-             "Clips to generate, such as idle,walk, or BVH, glTF or FBX files or folders to retarget")
+             "Clips to generate, such as idle,walk or game for all, or BVH, glTF or FBX files or folders to retarget")
             .with(Path::name_or_path),
         list("--take", "NAME", it.takes, "Retarget only this clip of the files"),
         path("--map", Path::file, it.map, "A bone map for retargeting"),
         number("--speed", it.speed, 0.05, 20, "The playback speed, as a factor"),
         frame_rate(it.frame_rate),
         flag("--root-motion", it.root_motion, "Let clips travel, rather than stay in place"),
+        flag("--no-springs", it.springs, "Do not bake the swing of hair, cloth and other chains", false),
     };
 }
 

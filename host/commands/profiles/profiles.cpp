@@ -11,6 +11,7 @@
 #include "io/gltf/skin/mechanism_notes.hpp"
 #include "io/vrm/avatar.hpp"
 #include "io/vrm/humanoid.hpp"
+#include "io/vrm/springs.hpp"
 #include "io/vrm/upgrade.hpp"
 #include "rig/role.hpp"
 #include "sinew/rig.hpp"
@@ -151,6 +152,7 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
     if (version == 0 || !finished) {
         avatar = with_vrm_extension(context, in_avatar_pose(context, avatar, report), delivery.output.stem().string());
     }
+    avatar = with_vrm_springs(context, avatar);
     if (version < 0 && options.license.empty()) {
         report.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
     }

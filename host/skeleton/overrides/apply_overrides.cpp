@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "rig/joint_edits.hpp"
+#include "skeleton/chains/auto_chains.hpp"
 #include "skeleton/landmarks/added_joints.hpp"
 #include "skeleton/landmarks/markers.hpp"
 #include "skeleton/landmarks/pins.hpp"
@@ -76,6 +77,7 @@ private:
     void leave_out(Skeleton& skeleton);
     void separate(Skeleton& skeleton);
     void add_chains(Skeleton& skeleton);
+    void find_chains(Skeleton& skeleton, const Stance& stance);
     void limit_joints(Skeleton& skeleton);
 
     Context& context_;
@@ -243,7 +245,9 @@ void OverridePass::leave_out(Skeleton& skeleton) {
     std::vector<std::string> possible = words_of(sample_roles());
     std::erase(possible, "hips");
     for (const std::string& word : given_.options.leave_out) {
-        if (std::ranges::count(present, word) > 0) continue;
+        // Hair and cloth are looked for later.
+        if (std::ranges::count(present, word) > 0 || (parse_role(word).is_spring() && parse_role(word).number == 0))
+            continue;
         // One brief serves many models, and only some of them have a tail.
         for (const auto& [prefix, side] : {std::pair("left_", "_l"), std::pair("right_", "_r")}) {
             const std::string meant = word.starts_with(prefix) ? word.substr(word.find('_') + 1) + side : "";
@@ -305,6 +309,23 @@ void OverridePass::add_chains(Skeleton& skeleton) {
                             "Give each part one --chain, here or in a brief.");
         }
     }
+    if (given_.options.auto_chains && out_.rig.plan == Plan::biped && !given_.reference) find_chains(skeleton, stance);
+}
+
+void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
+    AutoChainRules rules{.left_out = given_.options.leave_out};
+    for (const PartChain& chain : out_.chains) std::ranges::copy(chain.points, std::back_inserter(rules.kept_points));
+    for (const std::string& part : given_.rigid_parts) {
+        std::ranges::copy(select_part(context_, out_.model.mesh, out_.body.surface, part),
+                          std::back_inserter(rules.kept_points));
+    }
+    // No joint of the body gives way to one of these.
+    rules.fits = [&](const Skeleton& grown) {
+        Context trial{.file = context_.file};
+        return given_.options.max_joints == 0 || std::ssize(named(trial, grown).joints) <= given_.options.max_joints;
+    };
+    std::ranges::move(add_auto_chains(skeleton, out_.model.mesh, out_.body, stance, rules),
+                      std::back_inserter(out_.chains));
 }
 
 void OverridePass::limit_joints(Skeleton& skeleton) {

@@ -7,7 +7,7 @@
 #include "io/json/control_files.hpp"
 #include "io/model.hpp"
 #include "sinew/control.hpp"
-#include "skeleton/overrides/part_chain.hpp"
+#include "skeleton/chains/part_chain.hpp"
 #include "skeleton/plausibility/assessment.hpp"
 #include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
@@ -20,6 +20,7 @@ struct SkeletonOverrides {
     std::optional<Standard> standard;
     std::optional<Skeleton> reference;  ///< A skeleton to fit in place of our own.
     Landmarks landmarks;
+    std::vector<std::string> rigid_parts;  ///< Their selectors. No chain is found on them.
 };
 
 /// A model with its skeleton: all that skinning needs.

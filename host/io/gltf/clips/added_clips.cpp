@@ -62,6 +62,7 @@ Asset with_added_clips(Context& context, const Asset& asset, std::span<const Cli
             Json& animation = slot != nullptr ? *slot : document.json["animations"].emplace_back();
             animation = {{"name", clip.name}};
             if (!clip.retargeted) animation["extras"]["sinew"]["checksum"] = key_checksum(clip);
+            if (clip.loops) animation["extras"]["sinew"]["loop"] = *clip.loops;
             add_channels(document, animation, clip.channels);
         }
         if (replaced) remove_unused_data(document);

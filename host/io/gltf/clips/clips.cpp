@@ -46,6 +46,8 @@ std::string_view animated_name(const Json& target) {
 
 Clip read_clip(const Document& document, const Json& animation, const std::function<bool(int, Animated)>& wanted) {
     Clip clip{.name = text_member(animation, "name")};
+    const Json& loop = member(member(member(animation, "extras"), "sinew"), "loop");
+    if (loop.is_boolean()) clip.loops = loop.get<bool>();
     for (const Json& entry : list(animation, "channels")) {
         const int node = channel_node(entry);
         const auto* const property = std::ranges::find(animated_names, animated_name(member(entry, "target")));
@@ -126,6 +128,7 @@ Asset with_clips(Context& context, const Asset& asset, std::span<const Clip> cli
             if (clip.channels.empty()) continue;
             Json animation = Json::object();
             if (!clip.name.empty()) animation["name"] = clip.name;
+            if (clip.loops) animation["extras"]["sinew"]["loop"] = *clip.loops;
             add_channels(document, animation, clip.channels);
             if (const auto entry = old_indices.extract(clip.name)) {
                 document.json["animations"][entry.mapped()] = std::move(animation);

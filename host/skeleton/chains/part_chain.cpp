@@ -1,8 +1,9 @@
-#include "skeleton/overrides/part_chain.hpp"
+#include "skeleton/chains/part_chain.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "core/bvh.hpp"
 #include "core/weight_rows.hpp"
@@ -124,7 +125,7 @@ PartChain add_part_chain(Skeleton& skeleton, const Surface& surface, const Stanc
     if (whole == 0) return {};
     if (joints == 0) joints = std::clamp(static_cast<int>(std::lround(whole / usual_bone)), 2, 12);
 
-    PartChain chain{number, std::move(part)};
+    PartChain chain{BodyPart::chain, std::move(part)};
     const float bone = whole / static_cast<float>(joints);
     Vec3 head = band_centre(sampled, lengths, 0);
     int parent = holding_joint(skeleton, head);
@@ -139,42 +140,59 @@ PartChain add_part_chain(Skeleton& skeleton, const Surface& surface, const Stanc
     }
     skeleton.joints.back().tip = head;
 
-    chain.shares.resize(chain.points.size());
-    parallel_each(chain.points.size(), 1024, [&](std::size_t k) {
-        chain.shares[k] = length_at(sampled, lengths, surface.points[chain.points[k]]) / whole;
+    std::vector<float> shares(chain.points.size());
+    parallel_each(shares.size(), 1024, [&](std::size_t k) {
+        shares[k] = length_at(sampled, lengths, surface.points[chain.points[k]]) / whole;
     });
     // Blending never quite reaches 0, and the held edge must not move.
-    const float held = std::ranges::min(chain.shares) + sampled.spacing / whole;
-    for (float& share : chain.shares) share = std::max(share - held, 0.0F) / std::max(1 - held, 0.01F);
+    const float held = std::ranges::min(shares) + sampled.spacing / whole;
+    for (const float share : shares) {
+        chain.places.push_back({ChainPlace{number, std::max(share - held, 0.0F) / std::max(1 - held, 0.01F), 1}});
+    }
     return chain;
 }
 
 bool is_chain_joint(const Joint& joint) {
-    return role_of(joint).is(BodyPart::chain);
+    return role_of(joint).is_spring();
+}
+
+bool is_bound_by(std::span<const PartChain> chains, const Joint& joint) {
+    const Role role = role_of(joint);
+    return std::ranges::any_of(chains, [&](const PartChain& chain) {
+        return chain.part == role.part && std::ranges::any_of(chain.places, [&](const std::array<ChainPlace, 2>& two) {
+                   return two[0].pair == role.pair || two[1].pair == role.pair;
+               });
+    });
 }
 
 void bind_part_chain(const PartChain& chain, const Skeleton& skeleton, const Surface& surface, Weights& weights) {
-    std::vector<std::uint16_t> links;
+    std::map<int, std::vector<std::uint16_t>> links_of;
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
-        if (role_of(skeleton.joints[k]).chain() == Role{BodyPart::chain, 0, 0, chain.pair}) links.push_back(k);
+        if (const Role role = role_of(skeleton.joints[k]); role.is(chain.part)) links_of[role.pair].push_back(k);
     }
-    if (links.empty()) return;
-    std::vector<float> share_of(surface.points.size());
-    for (std::size_t k = 0; k < chain.points.size(); ++k) share_of[chain.points[k]] = chain.shares[k];
+    std::vector<const std::array<ChainPlace, 2>*> places_of(surface.points.size());
+    for (std::size_t k = 0; k < chain.points.size(); ++k) places_of[chain.points[k]] = &chain.places[k];
 
-    const auto count = static_cast<float>(links.size());
-    for (std::size_t point = 0; point < surface.welded.size(); ++point) {
-        // In bones. Each joint has all the skin at the middle of its own.
-        const float along = share_of[surface.welded[point]] * count;
-        if (along == 0) continue;
+    parallel_each(surface.welded.size(), 4096, [&](std::size_t point) {
+        if (places_of[surface.welded[point]] == nullptr) return;
         WeightRow row;
-        if (along < 0.5F) add_row(row, weights, point, 1 - 2 * along);
-        const float place = std::clamp(along - 0.5F, 0.0F, count - 1), onward = place - std::floor(place);
-        const auto link = static_cast<std::size_t>(place);
-        add_weight(row, links[link], std::min(2 * along, 1.0F) * (1 - onward));
-        if (onward > 0) add_weight(row, links[link + 1], onward);
+        for (const ChainPlace& place : *places_of[surface.welded[point]]) {
+            const auto found = links_of.find(place.pair);
+            if (found == links_of.end()) continue;
+            // In bones. Each joint has all the skin at the middle of its own.
+            const std::vector<std::uint16_t>& links = found->second;
+            const auto count = static_cast<float>(links.size());
+            const float along = place.share * count, from_middle = std::clamp(along - 0.5F, 0.0F, count - 1);
+            const float onward = from_middle - std::floor(from_middle);
+            const auto link = static_cast<std::size_t>(from_middle);
+            add_weight(row, links[link], place.weight * std::min(2 * along, 1.0F) * (1 - onward));
+            if (onward > 0) add_weight(row, links[link + 1], place.weight * onward);
+        }
+        if (row.empty()) return;
+        constexpr float rounding = 1e-5F;
+        if (const float rest = 1 - total_weight(row); rest > rounding) add_row(row, weights, point, rest);
         pack_row(std::move(row), weights, point);
-    }
+    });
 }
 
 }  // namespace sinew

@@ -1,0 +1,221 @@
+// Attacks and flinches. Each begins and ends standing.
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "animation/generate/body_form.hpp"
+#include "animation/generate/clip_generators.hpp"
+#include "animation/generate/gait.hpp"
+#include "animation/generate/upper_body.hpp"
+
+namespace sinew::motion {
+namespace {
+
+/// A slow wind-up, a quick blow and a recovery: each of the two rises from 0 to 1 and falls again.
+struct Blow {
+    float drawn, thrown;
+
+    explicit Blow(float t)
+        : drawn(ease_keys(t, {{0, 0}, {0.33F, 1}, {0.47F, 0}})),
+          thrown(ease_keys(t, {{0.33F, 0}, {0.47F, 1}, {0.56F, 1}, {1, 0}})) {}
+
+    /// A value that is `rest` before and after.
+    [[nodiscard]] float operator()(float when_drawn, float when_thrown, float rest = 0) const {
+        return rest + (when_drawn - rest) * drawn + (when_thrown - rest) * thrown;
+    }
+};
+
+/// Wide just before the blow lands, and snapped shut by it.
+float bite_gape(float t) {
+    return ease_keys(t, {{0.1F, 0}, {0.4F, 32}, {0.5F, 0}});
+}
+
+struct Weapon {
+    int side = 0, hand = 0;
+    Vec3 direction;  ///< From the hand to its far end, at rest.
+};
+
+/// What is on a hand's socket, or else what reaches much farther from the wrist than fingers do. The right hand's
+/// first.
+std::optional<Weapon> held_weapon(const NormalizedRig& body) {
+    constexpr float longest_hand = 0.28F;  // Body lengths.
+    const Rig& rig = body.rig;
+    for (const int side : {right_side, left_side}) {
+        const int hand = rig.find(BodyPart::hand, side), socket = rig.find(BodyPart::socket, side);
+        if (hand < 0) continue;
+        if (socket >= 0 && rig.carries(hand, socket)) return Weapon{side, hand, rig.axes[socket].along};
+        Vec3 farthest;
+        for (const SkinPoint& point : skin_below(body, hand)) {
+            if (distance(point.at, rig.position(hand)) > length(farthest)) farthest = point.at - rig.position(hand);
+        }
+        if (length(farthest) > longest_hand) return Weapon{side, hand, normalized(farthest)};
+    }
+    return {};
+}
+
+PoseSequence weapon_swing(const NormalizedRig& body, const Timing& timing, const Weapon& weapon) {
+    constexpr float most_wrist = radians(80);
+    const Rig& rig = body.rig;
+    const UpperBody upper_body(body);
+    const auto armed = static_cast<float>(weapon.side);
+    return animate_gesture(body, timing, 1.2F, [&](Pose& pose, float t) {
+        const Blow blow(t);
+        pose.translation += Vec3{0, blow(0, -0.07F), blow(-0.05F, 0.1F)} * body.leg_length;
+        upper_body.trunk(pose, {blow(-2, 8), armed * blow(12, -12), 0}, {blow(-10, 14), armed * blow(22, -20), 0},
+                         {blow(-4, 8), 0, 0}, 0);
+        upper_body.arms(pose, [&](float side) {
+            if (side != armed)
+                return ArmPose{.forward = blow(35, -22), .outward = blow(8, 10, 1), .elbow = blow(55, 45, 13)};
+            return ArmPose{.forward = blow(140, 68),
+                           .outward = blow(14, -4, 1),
+                           .elbow = blow(75, 12, 13),
+                           .grip = blow(55, 55, 12)};
+        });
+        // However it is held, the weapon goes back over the shoulder and comes down pointing ahead.
+        const float cocked = ease_keys(t, {{0, 40}, {0.33F, 160}, {0.49F, -8}});
+        const Vec3 wanted{0, std::sin(radians(cocked)), std::cos(radians(cocked))};
+        const Quat aim = rotation_between(rotate(world_rotation(rig, pose, weapon.hand), weapon.direction), wanted);
+        const float share = blow(1, 1) * most_wrist / std::max(angle_of(aim), most_wrist);
+        add_world_rotation(rig, pose, weapon.hand, mix_rotations({}, aim, share));
+    });
+}
+
+PoseSequence punch(const NormalizedRig& body, const Timing& timing) {
+    const UpperBody upper_body(body);
+    const float leading = upper_body.has_arm(right_side) ? -1 : 1;
+    return animate_gesture(body, timing, 0.9F, [&](Pose& pose, float t) {
+        const Blow blow(t);
+        pose.translation += Vec3{0, blow(-0.04F, -0.06F), blow(-0.05F, 0.11F)} * body.leg_length;
+        upper_body.trunk(pose, {blow(2, 6), leading * blow(12, -14), 0}, {blow(2, 7), leading * blow(20, -24), 0},
+                         {blow(5, 3), 0, 0}, 0);
+        upper_body.arms(pose, [&](float side) {
+            const float grip = blow(75, 75, 12);
+            if (side != leading) return ArmPose{.forward = blow(45, 10), .elbow = blow(95, 115, 13), .grip = grip};
+            // The chest has turned, so the arm goes out to the side of it to point straight ahead.
+            return ArmPose{
+                .forward = blow(-25, 100), .outward = blow(10, 24, 1), .elbow = blow(115, 5, 13), .grip = grip};
+        });
+    });
+}
+
+/// The head is drawn back and thrust forward. `dip` is how many degrees the neck goes down as it is.
+PoseSequence head_strike(const NormalizedRig& body, const Timing& timing, float seconds, float dip) {
+    const Rig& rig = body.rig;
+    const float depth = squat_depth(body), tipping = form_of(body) == Form::two_legs ? 0.4F * dip : 3;
+    return animate_gesture(body, timing, seconds, [&](Pose& pose, float t) {
+        const Blow blow(t);
+        rotate_body(body, pose, euler_rotation({blow(-0.4F, 1) * tipping, 0, 0}), rig.position(body.hips));
+        pose.translation += {0, depth * blow(-0.45F, -0.25F), body.leg_length * blow(-0.13F, 0.2F)};
+        const std::vector<int> neck = rig.chain(BodyPart::neck);
+        if (!neck.empty()) rotate_joint(pose, neck.front(), {blow(-18, dip), 0, 0});
+        steady_head(body, pose, {blow(-14, 0.6F * dip - 8), 0, 0});
+        bend_chain(pose, rig.chain(BodyPart::tail), {blow(18, 4), 0, 0});
+        open_jaw(rig, pose, bite_gape(t));
+    });
+}
+
+/// A scorpion's tail comes forward over its back; a wasp's abdomen curls under it.
+PoseSequence sting(const NormalizedRig& body, const Timing& timing, std::span<const int> tail, bool overhead) {
+    const Rig& rig = body.rig;
+    const Effector tip{tail.back(), rig.axes[tail.back()].end};
+    const Vec3 hips = rig.position(body.hips);
+    float reach = 0;
+    for (const int joint : tail) reach += distance(rig.position(joint), rig.axes[joint].end);
+    return animate_gesture(body, timing, 1.1F, [&](Pose& pose, float t) {
+        const Blow blow(t);
+        rotate_body(body, pose, euler_rotation({overhead ? blow(-3, 8) : blow(4, -22), 0, 0}), hips);
+        pose.translation += Vec3{0, overhead ? blow(0, 0.03F) : blow(0, 0.12F), blow(-0.08F, 0.12F)} * body.leg_length;
+        bend_chain(pose, tail, {overhead ? blow(-18, 0) : blow(22, -85), 0, 0});
+        if (overhead) {
+            Pose struck = pose;
+            reach_with_chain(rig, struck, tail, tip, rig.position(tail.front()) + Vec3{0, 0.3F * reach, 0.65F * reach},
+                             false);
+            pose = mix_poses(pose, struck, blow.thrown);
+        }
+        for (const SidedChain& claw : chains_of(rig, {BodyPart::claw}))
+            bend_chain(pose, claw.joints, {blow(-15, -8), claw.side * blow(20, 10), 0});
+    });
+}
+
+/// It rears, and comes down with its fangs and its claws, or else its front legs or its tentacles.
+PoseSequence pounce(const NormalizedRig& body, const Timing& timing) {
+    const Rig& rig = body.rig;
+    const std::vector<SidedChain> claws = chains_of(rig, {BodyPart::claw}), arms = chains_of(rig, {BodyPart::tentacle});
+    const StepAtPhase standing = standing_steps(body);
+    LegMotion leg_motion{.seconds = 1.1F, .crouch = 0.004F, .most_crouch = 0.2F, .steady = false};
+    leg_motion.trunk = [&](Pose& pose, float t) {
+        const Blow blow(t);
+        rotate_body(body, pose, euler_rotation({blow(-16, 7), 0, 0}), rig.position(body.hips));
+        pose.translation += Vec3{0, blow(0.05F, 0), blow(-0.1F, 0.18F)} * body.leg_length;
+        for (const SidedChain& claw : claws)
+            bend_chain(pose, claw.joints, {blow(-45, 0), claw.side * blow(35, -25), 0});
+        for (const SidedChain& arm : arms) {
+            const Vec3 out = normalized(span_of(rig, arm.joints));
+            bend_chain(pose, arm.joints, {std::max(out.z, 0.0F) * blow(-110, -10), 0, 0});
+        }
+        open_jaw(rig, pose, bite_gape(t));
+    };
+    leg_motion.step = [&](const Leg& leg, float t, float scale) {
+        Step step = standing(leg, t, scale);
+        if (leg.pair > 0 || !claws.empty()) return step;
+        const Blow blow(t);
+        step.air = blow.drawn + 0.25F * std::sin(pi * smoothstep(t, 0.56F, 1));
+        step.offset += Vec3{0, 0.6F * step.air, blow(0, 0.25F)} * body.leg_length;
+        return step;
+    };
+    return animate_legs(body, timing, leg_motion);
+}
+
+}  // namespace
+
+PoseSequence upright_attack(const NormalizedRig& body, const Timing& timing) {
+    const std::optional<Weapon> weapon = held_weapon(body);
+    return weapon ? weapon_swing(body, timing, *weapon) : punch(body, timing);
+}
+
+PoseSequence animal_attack(const NormalizedRig& body, const Timing& timing) {
+    const Rig& rig = body.rig;
+    const bool pecks = form_of(body) == Form::two_legs && can_fly(body) && !has_long_tail(body);
+    if (pecks) return head_strike(body, timing, 0.8F, 55);
+    // A high head has to come down to its target.
+    const int head = rig.find(BodyPart::head);
+    const std::vector<int> neck = rig.chain(BodyPart::neck);
+    const float raised = head < 0 || neck.empty() ? 0 : normalized(rig.position(head) - rig.position(neck.front())).y;
+    return head_strike(body, timing, 1, 12 + 30 * std::max(raised, 0.0F));
+}
+
+PoseSequence arthropod_attack(const NormalizedRig& body, const Timing& timing) {
+    const Rig& rig = body.rig;
+    const std::vector<int> tail = rig.chain(BodyPart::tail);
+    if (tail.empty()) return pounce(body, timing);
+    const bool overhead = tail.size() > 2 && normalized(span_of(rig, tail)).y > 0.5F;
+    return overhead || can_fly(body) ? sting(body, timing, tail, overhead) : pounce(body, timing);
+}
+
+PoseSequence legged_hit(const NormalizedRig& body, const Timing& timing) {
+    const Rig& rig = body.rig;
+    const bool upright = form_of(body) == Form::upright;
+    const UpperBody upper_body(body);
+    const float depth = squat_depth(body);
+    return animate_gesture(body, timing, 0.7F, [&](Pose& pose, float t) {
+        // The blow comes from the front. The head and arms feel it after the trunk.
+        const float jolt = ease_keys(t, {{0, 0}, {0.16F, 1}, {0.65F, -0.1F}, {1, 0}});
+        const float whip = ease_keys(t, {{0, 0}, {0.26F, 1}, {0.72F, -0.2F}, {1, 0}});
+        pose.translation += {0, -0.35F * depth * std::max(whip, 0.0F), -0.12F * body.leg_length * jolt};
+        open_jaw(rig, pose, 16 * std::max(whip, 0.0F));
+        if (upright) {
+            upper_body.trunk(pose, {-4 * jolt, 6 * jolt, 0}, {-16 * jolt, 10 * jolt, 0}, {-26 * whip, 12 * whip, 0}, 0);
+            upper_body.arms(pose, [&](float) {
+                return ArmPose{
+                    .forward = 14 * whip, .outward = 1 + 16 * std::abs(whip), .elbow = 13 + 35 * std::abs(whip)};
+            });
+            return;
+        }
+        rotate_body(body, pose, euler_rotation({(body.legs.size() > 2 ? -3.0F : -10.0F) * jolt, 4 * jolt, 6 * jolt}),
+                    rig.position(body.hips));
+        steady_head(body, pose, {-22 * whip, 24 * whip, 0});
+        bend_chain(pose, rig.chain(BodyPart::tail), {-12 * whip, 20 * whip, 0});
+    });
+}
+
+}  // namespace sinew::motion
