@@ -50,14 +50,23 @@ bool keep_spring_joints(Context& context, const Model& model, int limit, Rig& ri
     return true;
 }
 
-void animate_and_write(Job& job, Asset asset, const ClipOptions& options) {
+/// Clips and controls only add to the document, so its mesh and rig are read back at most once for all of them.
+void animate_and_write(Job& job, const Asset& asset, const ClipOptions& options, bool test_clip = false,
+                       bool controls = false) {
+    Context& context = job.context;
+    Model model = test_clip || controls || !options.clips.empty() ? model_of(context, asset) : Model{asset};
+    if (test_clip || controls) {
+        const Rig rig = read_rig(context, model);
+        if (test_clip) model.asset = with_test_clip(context, model.asset, rig);
+        if (controls) model.asset = motion::with_controls(model.asset, rig);
+    }
     if (!options.clips.empty()) {
-        const AnimatedAsset animated = with_requested_clips(job, model_of(job.context, asset), options);
-        asset = animated.asset;
+        const AnimatedAsset animated = with_requested_clips(job, model, options);
+        model.asset = animated.asset;
         job.report.clips = animated.clips;
         job.report.one_shots = animated.one_shots;
     }
-    job.write_output([&] { return asset; });
+    job.write_output([&] { return model.asset; });
 }
 
 /// The stages that use the backend, for a trial of it.
@@ -87,8 +96,6 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
     const Asset written = context.stage("write", [&] { return with_rig(context, model, rig, job.report.dropped); });
     TestedAsset tested =
         test_written_rig(context, written, model.mesh, std::move(rig), std::move(skinning), options.proof, rigid);
-    Asset asset = tested.asset;
-    if (options.proof.test_clip) asset = with_test_clip(context, asset, read_rig(context, model_of(context, asset)));
 
     job.describe(tested.rig);
     job.report.method = options.weights.method;
@@ -100,9 +107,8 @@ void rig_creature(Job& job, Model input, const RigOptions& options, const Skelet
         job.report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
     job.report.repairs = std::move(tested.repairs);
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
-    asset = motion::without_controls(asset);
-    if (options.controls) asset = motion::with_controls(asset, read_rig(context, model_of(context, asset)));
-    animate_and_write(job, asset, options.motion);
+    animate_and_write(job, motion::without_controls(tested.asset), options.motion, options.proof.test_clip,
+                      options.controls);
 }
 
 void rig_mechanism(Job& job, const Model& model, const Machine& machine, const RigOptions& options) {

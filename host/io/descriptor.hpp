@@ -8,22 +8,9 @@
 #include <string_view>
 #include <system_error>
 
+#include "kernels/descriptor.hpp"
+
 namespace sinew {
-
-/// Owns an open file. Negative when the file could not be opened.
-class Descriptor {
-public:
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() {
-        if (number_ >= 0) ::close(number_);
-    }
-    [[nodiscard]] int number() const { return number_; }
-
-private:
-    int number_;
-};
 
 /// False, with `errno` set, unless all of it was written.
 inline bool write_all(int descriptor, std::string_view data) {

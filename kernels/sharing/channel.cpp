@@ -44,10 +44,6 @@ void fail_card(const std::string& cause) {
     throw Error(ErrorKind::backend, "", cause, "Run `sinew devices`, or use --backend cpu.");
 }
 
-Descriptor::~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-}
-
 std::pair<Descriptor, Descriptor> socket_pair() {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {

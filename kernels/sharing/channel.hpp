@@ -7,29 +7,13 @@
 #include <string>
 #include <utility>
 
+#include "kernels/descriptor.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::sharing {
 
 /// Throws `ErrorKind::backend`, after which a job runs again on the CPU.
 [[noreturn]] void fail_card(const std::string& cause);
-
-class SINEW_API Descriptor {
-public:
-    Descriptor() = default;
-    explicit Descriptor(int number) : number_(number) {}
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor&& other) noexcept {
-        std::swap(number_, other.number_);
-        return *this;
-    }
-    ~Descriptor();
-
-    [[nodiscard]] int number() const { return number_; }
-
-private:
-    int number_ = -1;
-};
 
 /// Two connected sockets that keep their messages apart. Throws `ErrorKind::backend`.
 SINEW_API std::pair<Descriptor, Descriptor> socket_pair();

@@ -22,7 +22,7 @@ public:
     }
 
 private:
-    std::pair<sharing::Descriptor, sharing::Descriptor> door_ = sharing::socket_pair();
+    std::pair<Descriptor, Descriptor> door_ = sharing::socket_pair();
     sharing::CardOwner owner_;
     std::future<void> running_ = std::async(std::launch::async, [this] { owner_.run(); });
 };

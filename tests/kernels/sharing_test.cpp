@@ -136,7 +136,7 @@ TEST(SharedCard, ADamagedRequestHarmsNoOtherWorker) {
     EXPECT_THAT(std::string(reinterpret_cast<const char*>(reply.data()), reply.size()), HasSubstr("cut short"));
 
     const auto unsealed = [] {
-        sharing::Channel({sharing::socket_pair().first, sharing::Descriptor(::memfd_create("plain", MFD_CLOEXEC))});
+        sharing::Channel({sharing::socket_pair().first, Descriptor(::memfd_create("plain", MFD_CLOEXEC))});
     };
     EXPECT_THAT(unsealed, ThrowsMessage<Error>(HasSubstr("not sealed")));
     EXPECT_EQ(bystander->values(*held), std::vector<float>{5});

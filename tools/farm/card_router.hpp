@@ -38,7 +38,7 @@ private:
     void route(sharing::ChannelEnd end);
     static bool hand_over(Card& card, const sharing::ChannelEnd& end);
 
-    sharing::Descriptor workers_side_, own_side_;
+    Descriptor workers_side_, own_side_;
     std::deque<Card> cards_;
     std::size_t turn_ = 0;
     std::thread thread_;

@@ -125,7 +125,7 @@ Worker::Worker(std::vector<std::string> command, int card_door) {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     // By way of a number that neither socket is about to take.
-    const sharing::Descriptor door(::fcntl(card_door, F_DUPFD_CLOEXEC, door_socket + 1));
+    const Descriptor door(::fcntl(card_door, F_DUPFD_CLOEXEC, door_socket + 1));
     ::posix_spawn_file_actions_adddup2(&actions, ends[1], pool_socket);
     if (door.number() >= 0) ::posix_spawn_file_actions_adddup2(&actions, door.number(), door_socket);
     // Not every library opens its sockets to close on exec.

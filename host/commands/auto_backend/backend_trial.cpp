@@ -33,7 +33,7 @@ std::optional<NamedCard> card_for(const RunOptions& run, std::size_t triangles) 
     if (run.backend != BackendChoice::automatic) return {};
     // A worker has only a share of the cores, so a lone model's trial does not speak for it.
     if (!run.many_jobs && (triangles < least_lone_triangles || run.shared_card != nullptr)) return {};
-    if (run.shared_card == nullptr && !has_cuda_module({})) return {};
+    if (!has_cuda_module({})) return {};
     NamedCard card;
     card.key = run.shared_card != nullptr ? run.shared_card->card() : card_key(run.device, {});
     card.trial = recorded_trial(card.key, run.many_jobs);

@@ -9,6 +9,7 @@
 #include "io/gltf/scene/scene.hpp"
 #include "io/naming_file.hpp"
 #include "io/vrm/humanoid.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
@@ -63,7 +64,7 @@ void add_stored_rows(const Scene& scene, const Placement& placement, const Piece
             joints.push_back(holders[node.get<int>()]);
         }
     }
-    for (std::size_t vertex = 0; vertex < piece.point_count; ++vertex) {
+    parallel_each(piece.point_count, 4096, [&](std::size_t vertex) {
         WeightRow row;
         row.reserve(stored.slots);
         for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
@@ -71,7 +72,7 @@ void add_stored_rows(const Scene& scene, const Placement& placement, const Piece
         }
         if (row.empty()) add_weight(row, std::max(holders[placement.node], 0), 1);
         pack_row(std::move(row), weights, piece.first_point + vertex);
-    }
+    });
 }
 
 }  // namespace
