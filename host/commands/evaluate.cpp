@@ -23,11 +23,12 @@ Evaluation evaluate(const std::filesystem::path& rig, const std::filesystem::pat
         check_measurable(context, theirs);
         context.stage("measure", [&] {
             const MeasuredPoses poses = measured_poses(context, theirs, options.poses);
-            if (const std::optional<WeightRows> weights = weights_at_artist(context, theirs, ours)) {
+            evaluation.poses = poses.count;
+            evaluation.random_poses = poses.random;
+            if (const std::optional<WeightRows> weights = weights_at_artist(context, theirs, ours))
                 evaluation.measures = measure_weights(theirs, *weights, poses).measures;
-                evaluation.poses = poses.count;
-                evaluation.random_poses = poses.random;
-            }
+            if (const std::optional<double> motion = measure_motion(context, theirs, ours, poses))
+                evaluation.measures["motion"] = *motion;
             evaluation.measures.merge(measure_skeleton(theirs, ours));
             evaluation.measures["seams"] = open_seams(ours.mesh.points, ours.weights);
         });

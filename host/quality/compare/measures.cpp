@@ -8,6 +8,7 @@
 #include "core/box.hpp"
 #include "core/bvh.hpp"
 #include "kernels/parallel.hpp"
+#include "quality/compare/pose_fit.hpp"
 
 namespace sinew {
 namespace {
@@ -123,7 +124,8 @@ WeightRows weights_at_points(Context& context, std::span<const Vec3> points, con
         gaps[point] = distance(points[point], closest.position);
     });
     if (std::accumulate(gaps.begin(), gaps.end(), 0.0) > max_mean_distance * static_cast<double>(gaps.size())) {
-        context.warnings.emplace_back("The two meshes lie far apart. Check that they share units, place and pose.");
+        const std::string warning = "The two meshes lie far apart. Check that they share units, place and pose.";
+        if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
     }
     return rows;
 }
@@ -226,6 +228,45 @@ Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig) {
              50 * (mean_distance(measured.joints, reference.bones) + mean_distance(reference.joints, measured.bones))},
             {"b2b",
              50 * (mean_distance(measured.bones, reference.bones) + mean_distance(reference.bones, measured.bones))}};
+}
+
+std::optional<double> measure_motion(Context& context, const RiggedModel& artist, const RiggedModel& rig,
+                                     const MeasuredPoses& poses) {
+    constexpr std::size_t samples = 1400, most_poses = 24;
+    const ArtistSpace space(artist);
+    const std::vector<Vec3> points = space.of(artist.mesh.points);
+    const WeightRows rows = weights_at_points(context, points, rig, space);
+    std::vector<double> area_so_far =
+        vertex_area_fractions(points.size(), artist.mesh.triangles, face_areas(points, artist.mesh.triangles));
+    std::partial_sum(area_so_far.begin(), area_so_far.end(), area_so_far.begin());
+    SampledRig sampled;
+    std::vector<std::size_t> vertices;
+    for (std::size_t k = 0; k < samples; ++k) {
+        const double area = area_so_far.back() * (static_cast<double>(k) + 0.5) / samples;
+        vertices.push_back(std::ranges::lower_bound(area_so_far, area) - area_so_far.begin());
+        sampled.points.push_back(points[vertices.back()]);
+        sampled.weights.push_back(rows[vertices.back()]);
+    }
+    for (const Joint& joint : rig.skeleton.joints) {
+        sampled.pivots.push_back(space.of(joint.position));
+        sampled.parents.push_back(joint.parent);
+    }
+    std::vector<PoseResidual> residuals(std::min(poses.count, most_poses));
+    parallel_each(residuals.size(), 1, [&](std::size_t k) {
+        std::vector<Affine> pose(artist.skeleton.joints.size());
+        const std::size_t first = k * poses.count / residuals.size() * pose.size();
+        for (std::size_t joint = 0; joint < pose.size(); ++joint) pose[joint] = space.of(poses.joints[first + joint]);
+        std::vector<Vec3> targets(samples);
+        for (std::size_t at = 0; at < samples; ++at)
+            targets[at] = skinned_point(sampled.points[at], artist.weights[vertices[at]], pose);
+        residuals[k] = fit_pose(sampled, targets);
+    });
+    PoseResidual total;
+    for (const PoseResidual& residual : residuals) total = {total.posed + residual.posed, total.rigid + residual.rigid};
+    constexpr double rounding = 1e-5;  // For each sample, in model lengths.
+    if (!(total.rigid > rounding * static_cast<double>(samples * residuals.size())) || !std::isfinite(total.posed))
+        return std::nullopt;
+    return 100 * total.posed / total.rigid;
 }
 
 std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig) {

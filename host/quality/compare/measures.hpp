@@ -16,10 +16,11 @@ struct MeasureName {
 };
 
 /// In the order of every table.
-inline constexpr std::array<MeasureName, 3> skeleton_measures{{
+inline constexpr std::array<MeasureName, 4> skeleton_measures{{
     {"j2j", "Chamfer distance between the two sets of joints"},
     {"j2b", "Chamfer distance from joints to the other rig's bones"},
     {"b2b", "Chamfer distance between the two sets of bones"},
+    {"motion", "Percent of the artist's motion that the rig cannot follow, however its joints are turned"},
 }};
 inline constexpr std::array<MeasureName, 9> weight_measures{{
     {"deform", "Mean distance from the artist's skin, in percent of the model's longest side"},
@@ -37,6 +38,10 @@ inline constexpr std::array<MeasureName, 9> weight_measures{{
 void check_measurable(const Context& context, const RiggedModel& artist);
 
 Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig);
+
+/// The measure "motion", for any two skeletons. Nothing if the poses bend nothing.
+std::optional<double> measure_motion(Context& context, const RiggedModel& artist, const RiggedModel& rig,
+                                     const MeasuredPoses& poses);
 
 /// The rig's weights at the artist's vertices, on the artist's joints. Joints are matched by name, or else by position.
 /// Nothing, with a warning, if a deforming joint has no match.

@@ -58,6 +58,25 @@ TEST_F(Eval, JointsArePairedByNameOrPlaceAndOtherwiseWeightsAreNotCompared) {
     EXPECT_THAT(outcome.out, HasSubstr("the artist has no joint \\\"j1\\\""));
 }
 
+TEST_F(Eval, MotionComparesRigsWithDifferentSkeletons) {
+    const RiggedModel artist = loaded(saved(person(), "person.glb"));
+    Context context;
+    const MeasuredPoses poses = measured_poses(context, artist, {.count = 2});
+    const auto motion = [&](const RiggedModel& rig) {
+        return measure_motion(context, artist, rig, poses).value_or(-1);
+    };
+    EXPECT_NEAR(motion(artist), 0, 1);
+    RiggedModel statue = artist, armless = artist;
+    statue.skeleton.joints.resize(1);
+    for (WeightRow& row : statue.weights) row = {{0, 1}};
+    EXPECT_NEAR(motion(statue), 100, 3);
+    for (WeightRow& row : armless.weights) {
+        if (!row.empty() && artist.skeleton.joints[row.back().joint].role.starts_with("forearm")) row = {{0, 1}};
+    }
+    EXPECT_GT(motion(armless), 10);
+    EXPECT_LT(motion(armless), 80);
+}
+
 TEST_F(Eval, PosesAreTheArtistsKeys) {
     Context context;
     const Asset asset = read_asset(context, saved(person(), "person.glb"), {});
