@@ -100,6 +100,26 @@ void check_poses(std::size_t points, const Weights& weights, std::size_t transfo
     require(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
 }
 
+void check_trials(std::size_t points, std::size_t triangles, const Weights& weights, const PoseTrials& trials) {
+    check_poses(points, weights, trials.poses.size(), trials.joints);
+    const RegionTrials& regions = trials.regions;
+    const IntersectionSearch& search = trials.search;
+    const auto fits = [&](const RegionTrial& trial) {
+        return trial.first_triangle <= trial.end_triangle && trial.end_triangle <= regions.triangles.size() &&
+               trial.first_move <= trial.end_move && trial.end_move <= regions.moves.size();
+    };
+    require(std::ranges::all_of(regions.trials, fits) && all_below(regions.triangles, triangles, std::identity()) &&
+                (regions.trials.empty() || regions.ranks.size() == trials.joints),
+            "a trial names triangles, moves or joints that there are not");
+    require(search.poses.size() % trials.joints == 0 && search.bodies.size() == search.poses.size() &&
+                search.order.size() <= triangles && all_below(search.order, triangles, std::identity()),
+            "the search for intersections does not fit the mesh");
+    const std::size_t morphs = points == 0 ? 0 : trials.morphs.size() / points;
+    require(trials.morphs.size() == morphs * points && regions.morph_weights.size() == regions.trials.size() * morphs &&
+                search.morph_weights.size() == search.poses.size() / trials.joints * morphs,
+            "the morphs do not fit the mesh and the poses");
+}
+
 void refuse_unconverged() {
     throw Error(ErrorKind::internal, "",
                 "the equations for the weights are too ill-conditioned to settle within bounds",

@@ -46,13 +46,4 @@ struct Blend {
     float barycentric[3] = {};
 };
 
-/// What one pose does to the triangles that one joint holds most strongly.
-struct Distortion {
-    float area = 0;          ///< Of those triangles, at rest.
-    float mean_strain = 0;   ///< The mean, by area, of how far an edge's length strays from its rest length, over it.
-    float most_stretch = 1;  ///< The greatest ratio of an edge's posed length to its rest length.
-    float most_squash = 1;   ///< The least such ratio.
-    std::uint32_t flipped = 0;  ///< Triangles that face against the way in which their joints rotated them.
-};
-
 }  // namespace sinew

@@ -10,6 +10,7 @@
 #include "kernels/arguments.hpp"
 #include "kernels/grid.hpp"
 #include "kernels/handles.hpp"
+#include "kernels/skin/trials.hpp"
 #include "kernels/vec_math.hpp"
 #include "sinew/weights.hpp"
 
@@ -65,9 +66,9 @@ public:
     virtual std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                                    std::uint32_t joints) = 0;
 
-    /// Skins as `skin` does and measures the result, as poses × joints.
-    virtual std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights,
-                                               std::span<const Affine> poses, std::uint32_t joints) = 0;
+    /// Skins as `skin` does, and measures: all the pose trials of a rig. Regions and intersections have the same bits
+    /// on every backend.
+    virtual TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

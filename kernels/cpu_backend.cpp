@@ -92,10 +92,9 @@ public:
         return cpu::skin(own(mesh).points, weights, poses, joints);
     }
 
-    std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
-                                       std::uint32_t joints) override {
-        check_poses(own(mesh).points.size(), weights, poses.size(), joints);
-        return cpu::distortion(loops_, own(mesh).points, own(mesh).triangles, weights, poses, joints);
+    TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {
+        check_trials(own(mesh).points.size(), own(mesh).triangles.size(), weights, trials);
+        return cpu::try_poses(loops_, own(mesh).points, own(mesh).triangles, weights, trials);
     }
 
 private:

@@ -42,8 +42,7 @@ Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Bl
 std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
-std::vector<Distortion> distortion(const SimdLoops& loops, std::span<const Vec3> points,
-                                   std::span<const Triangle> triangles, const Weights& weights,
-                                   std::span<const Affine> poses, std::uint32_t joints);
+TrialResults try_poses(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
+                       const Weights& weights, const PoseTrials& trials);
 
 }  // namespace sinew::cpu

@@ -52,9 +52,8 @@ public:
                            std::uint32_t joints) override {
         return pass<&Backend::skin>("skin", mesh, weights, poses, joints);
     }
-    std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
-                                       std::uint32_t joints) override {
-        return pass<&Backend::distortion>("distortion", mesh, weights, poses, joints);
+    TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {
+        return pass<&Backend::try_poses>("pose_trials", mesh, weights, trials);
     }
 };
 

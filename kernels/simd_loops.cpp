@@ -27,13 +27,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/geodesic/sweep_lanes.hpp"
 #include "kernels/network/network_lanes.hpp"
 #include "kernels/skin/pose_lanes.hpp"
+#include "kernels/skin/trial_lanes.hpp"
 #include "kernels/solve/solve_lanes.hpp"
 #include "kernels/voxelize/fill_lanes.hpp"
 // After solve_lanes.hpp, whose vector types it uses.
 #include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure, infer};
+constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure, try_region, infer};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

@@ -7,7 +7,7 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/bit_grid.hpp"
-#include "kernels/skin/deform.hpp"
+#include "kernels/skin/region_change.hpp"
 #include "kernels/solve/factor.hpp"
 
 namespace sinew::cpu {
@@ -36,7 +36,6 @@ struct Patch {
     std::vector<std::uint32_t> points;  ///< Of the mesh.
     std::vector<Triangle> triangles;    ///< Over `points`. Each has area at rest.
     std::vector<RestTriangle> rests;
-    std::vector<std::uint16_t> owners;
 };
 
 /// Every set gives the same results, bit for bit.
@@ -61,9 +60,13 @@ struct SimdLoops {
     void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* top_columns,
                        std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);
 
-    /// Writes what each pose does to the patches. `poses` and `distortion_sums` are poses × joints.
+    /// Writes what each pose does to the patches. `poses` is poses × joints.
     void (*measure)(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,
                     std::span<const Affine> poses, std::uint32_t joints, DistortionSum* distortion_sums);
+
+    /// Adds to the sums of trials that share their triangles. `morph_weights` is trials × morphs.
+    void (*try_region)(const RegionView& view, std::span<const RegionTrial> trials, const float* morph_weights,
+                       RegionSums* sums);
 
     /// `Backend::infer` for one input.
     void (*infer)(const PointNetwork& net, const SurfacePatches& input, float* out);

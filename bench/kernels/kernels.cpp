@@ -86,7 +86,7 @@ constexpr Kernel kernels[] = {
     {"skin_100_poses", [](In in) { plain::skin(in.shape.points, in.weights, in.poses, joint_count); },
      [](In in, On on) { on.backend->skin(*on.mesh, in.weights, in.poses, joint_count); }},
     {"distortion_100_poses", [](In in) { plain::distortion(in.shape, in.weights, in.poses, joint_count); },
-     [](In in, On on) { on.backend->distortion(*on.mesh, in.weights, in.poses, joint_count); }},
+     [](In in, On on) { on.backend->try_poses(*on.mesh, in.weights, {joint_count, in.poses}); }},
 };
 
 /// What no implementation could avoid: each input read once, each result written once, and this much arithmetic.

@@ -14,13 +14,9 @@ const char* verdict_word(Verdict verdict) {
     return verdict == Verdict::pass ? "pass" : (verdict == Verdict::warn ? "warn" : "fail");
 }
 
-}  // namespace
-
-JsonMembers diagnosis_members(const Report& report) {
-    if (!report.diagnosis) return {};
-    const Diagnosis& diagnosis = *report.diagnosis;
-    nlohmann::json findings = nlohmann::json::array(), joints = findings, poses = findings, repairs = findings;
-    for (const RigFinding& f : diagnosis.findings) {
+nlohmann::json findings_json(const std::vector<RigFinding>& listed) {
+    nlohmann::json findings = nlohmann::json::array();
+    for (const RigFinding& f : listed) {
         findings.push_back({{"severity", verdict_word(f.severity)},
                             {"symptom", f.symptom},
                             {"joint", f.joint},
@@ -34,6 +30,15 @@ JsonMembers diagnosis_members(const Report& report) {
         if (f.turn) findings.back()["turn"] = json_of(*f.turn);
         if (f.setting) findings.back()["setting"] = json_of(*f.setting);
     }
+    return findings;
+}
+
+}  // namespace
+
+JsonMembers diagnosis_members(const Report& report) {
+    if (!report.diagnosis) return {};
+    const Diagnosis& diagnosis = *report.diagnosis;
+    nlohmann::json joints = nlohmann::json::array(), poses = joints, repairs = joints;
     for (const JointMeasures& m : diagnosis.joints) {
         joints.push_back({{"joint", m.joint},
                           {"volume_lost", measured(m.volume_lost)},
@@ -61,7 +66,8 @@ JsonMembers diagnosis_members(const Report& report) {
     }
     JsonMembers members{{"verdict", verdict_word(diagnosis.verdict)},
                         {"tested", diagnosis.full ? "full" : "coarse"},
-                        {"findings", findings},
+                        {"findings", findings_json(diagnosis.findings)},
+                        {"notes", findings_json(diagnosis.notes)},
                         {"repairs", repairs},
                         {"pose_measures", poses},
                         {"joint_measures", joints}};

@@ -1,40 +1,63 @@
 #include "skinning/skin_model.hpp"
 
+#include <algorithm>
+
 #include "quality/pose_test/structure_checks.hpp"
-#include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/coarse_tests.hpp"
+#include "skinning/repair/refinement.hpp"
 
 namespace sinew {
+namespace {
+
+/// The counts of failures and of all findings, to compare in that order.
+std::pair<std::ptrdiff_t, std::size_t> fault_counts(const Diagnosis& diagnosis) {
+    return {std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity), diagnosis.findings.size()};
+}
+
+}  // namespace
 
 SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
                           const Thresholds& thresholds, bool refine) {
     Backend& backend = *context.backend;
     const Surface& surface = fitted.body.surface;
-    Rig solved = fitted.rig;
-    solved.skeleton = solved_joints(fitted);
-    WeightSolution solution = solve_coarse(context, fitted.body, solved.skeleton, options);
-    if (solution.direct) return {scene_weights(context, fitted, options, solution)};
+    const Skeleton solved = solved_joints(fitted);
+    WeightSolution solution = solve_coarse(context, fitted.body, solved, options);
+    // Other figures are not on the coarse level, so it cannot stand for a model that has any.
+    const bool alone = fitted.parts.others.empty();
+    if (solution.direct || (!alone && !refine)) return {scene_weights(context, fitted, options, solution)};
 
-    SkinningResult skinning;
-    CoarseTest test = context.stage("tests", [&] {
-        CoarseTest first =
-            test_coarse_weights(backend, solved, surface.frame, solution.coarse, options.most_influences(), thresholds);
-        if (refine) skinning.repairs = refine_coarse_weights(backend, thresholds, first, solution.coarse);
-        return first;
+    SkinnedSurface skinned = context.stage("tests", [&] {
+        Rig rig = fitted.rig;
+        if (!alone || fitted.chains.empty()) rig.skeleton = solved;
+        return coarse_surface(rig, surface.frame, solution.coarse.graph);
     });
-    skinning.weights = scene_weights(context, fitted, options, solution);
-    if (!fitted.parts.others.empty()) return skinning;
+    const auto mend = [&] {
+        return context.stage("tests", [&] {
+            return mend_coarse_weights(backend, skinned, options.most_influences(), thresholds, solution.coarse);
+        });
+    };
+    const auto finish = [&](std::vector<RepairOutcome> repairs) {
+        SkinningResult result{scene_weights(context, fitted, options, solution)};
+        result.repairs = std::move(repairs);
+        if (!alone) return result;
+        result.diagnosis = context.stage("tests", [&] {
+            Diagnosis diagnosis =
+                diagnose_weights(backend, skinned, surface, solution.coarse.graph, result.weights, thresholds);
+            std::ranges::move(
+                check_seams(fitted.model.mesh, surface.welded, fitted.rig.skeleton, result.weights, thresholds),
+                std::back_inserter(diagnosis.findings));
+            return diagnosis;
+        });
+        return result;
+    };
+    if (!alone) return finish(mend());
 
-    skinning.diagnosis = context.stage("tests", [&] {
-        if (!fitted.chains.empty()) test.skinned.rig.skeleton = surface.frame.to_body(fitted.rig.skeleton);
-        Diagnosis diagnosis =
-            diagnose_weights(backend, std::move(test), surface, solution.coarse.graph, skinning.weights, thresholds);
-        std::ranges::move(
-            check_seams(fitted.model.mesh, surface.welded, fitted.rig.skeleton, skinning.weights, thresholds),
-            std::back_inserter(diagnosis.findings));
-        return diagnosis;
-    });
-    return skinning;
+    SkinningResult first = finish({});
+    if (!refine || std::ranges::none_of(first.diagnosis->findings, weights_can_mend)) return first;
+    std::vector<RepairOutcome> repairs = mend();
+    if (repairs.empty()) return first;
+    SkinningResult mended = finish(std::move(repairs));
+    return fault_counts(*mended.diagnosis) <= fault_counts(*first.diagnosis) ? std::move(mended) : std::move(first);
 }
 
 }  // namespace sinew

@@ -93,10 +93,9 @@ public:
         return run("skin", [&](Session& s) { return gpu::skin(s, own(mesh), weights, poses, joints); });
     }
 
-    std::vector<Distortion> distortion(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
-                                       std::uint32_t joints) override {
-        check_poses(own(mesh).points.size(), weights, poses.size(), joints);
-        return run("distortion", [&](Session& s) { return gpu::distortion(s, own(mesh), weights, poses, joints); });
+    TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {
+        check_trials(own(mesh).points.size(), own(mesh).triangles.size(), weights, trials);
+        return run("pose trials", [&](Session& s) { return gpu::try_poses(s, own(mesh), weights, trials); });
     }
 
 private:

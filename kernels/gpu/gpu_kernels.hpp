@@ -59,7 +59,6 @@ Weights strongest(Session& session, const DeviceTable& table, std::span<const Bl
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
-std::vector<Distortion> distortion(Session& session, const DeviceMesh& mesh, const Weights& weights,
-                                   std::span<const Affine> poses, std::uint32_t joints);
+TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& weights, const PoseTrials& trials);
 
 }  // namespace sinew::gpu

@@ -1,57 +1,39 @@
+#include <cstring>
+
 #include "kernels/gpu/gpu_kernels.hpp"
 #include "kernels/gpu/launch.hpp"
-#include "kernels/gpu/primitives.hpp"
-#include "kernels/skin/deform.hpp"
+#include "kernels/skin/intersections.hpp"
+#include "kernels/skin/region_change.hpp"
 
 namespace sinew::gpu {
 namespace {
 
-constexpr unsigned reduction_warps = 4, reduction_threads = reduction_warps * warp_threads;
+constexpr unsigned trial_warps = 4, trial_threads = trial_warps * warp_threads;
 
-struct Posing {
-    const Vec3* points;
-    const Triangle* triangles;
-    WeightsView weights;
-    const Affine* poses;
-    std::uint32_t joints;
-};
-
-/// One call's weights and poses.
-struct StagedPoses {
+/// One call's weights and morphs.
+struct StagedSkin {
     DeviceArray<std::uint16_t> weight_joints;
     DeviceArray<float> weight_values;
-    DeviceArray<Affine> transforms;
-    Posing view;
+    DeviceArray<Vec3> morph_offsets;
+    SkinnedView view;
 
-    StagedPoses(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
-                std::uint32_t joints)
+    StagedSkin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Vec3> morphs)
         : weight_joints(session, weights.joints),
           weight_values(session, weights.values),
-          transforms(session, poses),
+          morph_offsets(session, morphs),
           view{mesh.points.data(),
                mesh.triangles.data(),
                {weights.influences, weight_joints.data(), weight_values.data()},
-               transforms.data(),
-               joints} {}
+               morph_offsets.data(),
+               mesh.points.size(),
+               morphs.empty() ? 0 : morphs.size() / mesh.points.size()} {}
 };
 
-__global__ void skin_points(std::size_t count, Posing posing, std::size_t points, Vec3* posed) {
+__device__ void skin_points(std::size_t count, const SkinnedView& skin, const Affine* poses, std::uint32_t joints,
+                            Vec3* posed) {
     for (std::size_t k = first_item(); k < count; k += item_stride()) {
-        const Affine* const pose = posing.poses + k / points * posing.joints;
-        posed[k] = pose_corner(posing.weights, posing.points, k % points, pose).posed;
-    }
-}
-
-__global__ void find_owners(std::size_t triangles, Posing posing, std::uint16_t* owners) {
-    for (std::size_t t = first_item(); t < triangles; t += item_stride()) {
-        owners[t] = triangle_owner(posing.weights, posing.triangles[t]);
-    }
-}
-
-__global__ void find_starts(std::size_t count, const std::uint16_t* owners, std::size_t triangles,
-                            std::uint32_t* starts) {
-    for (std::size_t joint = first_item(); joint < count; joint += item_stride()) {
-        starts[joint] = static_cast<std::uint32_t>(count_below(owners, triangles, joint));
+        const Affine* const pose = poses + k / skin.point_count * joints;
+        posed[k] = pose_corner(skin.weights, skin.points, k % skin.point_count, pose).posed;
     }
 }
 
@@ -67,23 +49,20 @@ __device__ DistortionSum warp_total(DistortionSum distortion_sum) {
     return distortion_sum;
 }
 
-/// A block takes one joint's triangles in one pose, and adds their sums in a fixed order. Corners are skinned where
-/// they are needed, since hundreds of posed copies of a large mesh would not fit in memory.
-__global__ void __launch_bounds__(reduction_threads)
-    measure_poses(std::size_t count, Posing posing, const std::uint32_t* by_owner, const std::uint32_t* starts,
-                  Distortion* results) {
-    __shared__ DistortionSum of_warp[reduction_warps];
-    const std::size_t poses = count / posing.joints;
+/// A block takes one slice of the triangles in one pose, and adds their sums in a fixed order. Corners are skinned
+/// where they are needed, since hundreds of posed copies of a large mesh would not fit in memory.
+__device__ void measure_slices(std::size_t count, std::size_t slices, std::size_t triangles, const SkinnedView& skin,
+                               const Affine* poses, std::uint32_t joints, DistortionSum* sums) {
+    __shared__ DistortionSum of_warp[trial_warps];
     for (std::size_t task = blockIdx.x; task < count; task += gridDim.x) {
-        // Poses run fastest, so that no block gets the largest joint every time.
-        const std::size_t joint = task / poses, first = task % poses * posing.joints;
         const auto corner = [&](std::uint32_t vertex) {
-            return pose_corner(posing.weights, posing.points, vertex, posing.poses + first);
+            return pose_corner(skin.weights, skin.points, vertex, poses + task / slices * joints);
         };
+        const std::size_t slice = task % slices, end = triangles * (slice + 1) / slices;
         DistortionSum distortion_sum = DistortionSum::none();
-        for (std::uint32_t k = starts[joint] + threadIdx.x; k < starts[joint + 1]; k += reduction_threads) {
-            const Triangle triangle = posing.triangles[by_owner[k]];
-            const RestTriangle rest(posing.points[triangle.a], posing.points[triangle.b], posing.points[triangle.c]);
+        for (std::size_t k = triangles * slice / slices + threadIdx.x; k < end; k += trial_threads) {
+            const Triangle triangle = skin.triangles[k];
+            const RestTriangle rest(skin.points[triangle.a], skin.points[triangle.b], skin.points[triangle.c]);
             if (rest.area > 0)
                 distortion_sum.add(measure_triangle(rest, corner(triangle.a), corner(triangle.b), corner(triangle.c)));
         }
@@ -91,35 +70,186 @@ __global__ void __launch_bounds__(reduction_threads)
         if (threadIdx.x % warp_threads == 0) of_warp[threadIdx.x / warp_threads] = distortion_sum;
         __syncthreads();
         if (threadIdx.x == 0) {
-            for (unsigned warp = 1; warp < reduction_warps; ++warp) distortion_sum.add(of_warp[warp]);
-            results[first + joint] = distortion_sum.result();
+            for (unsigned warp = 1; warp < trial_warps; ++warp) distortion_sum.add(of_warp[warp]);
+            sums[task] = distortion_sum;
         }
         __syncthreads();
     }
+}
+
+__device__ float moved_share(const RegionView& view, const JointMove& move, std::size_t vertex) {
+    const WeightsView& weights = view.skin.weights;
+    float share = 0;
+    for (std::size_t slot = vertex * weights.influences, end = slot + weights.influences; slot < end; ++slot)
+        share += moved_weight(move, view.ranks[weights.joints[slot]], weights.values[slot]);
+    return share;
+}
+
+/// A block takes one trial.
+__device__ void measure_regions(std::size_t count, const RegionView& view, const RegionTrial* trials,
+                                const float* morph_weights, RegionChange* results) {
+    __shared__ RegionSums sums;
+    const SkinnedView& skin = view.skin;
+    for (std::size_t task = blockIdx.x; task < count; task += gridDim.x) {
+        if (threadIdx.x == 0) sums.totals = {};
+        for (unsigned bin = threadIdx.x; bin < ratio_bins; bin += trial_threads)
+            sums.stretched[bin] = sums.squashed[bin] = 0;
+        __syncthreads();
+        const RegionTrial trial = trials[task];
+        const float* const amounts = morph_weights + task * skin.morph_count;
+        RegionTotals own{};
+        for (std::size_t k = trial.first_triangle + threadIdx.x; k < trial.end_triangle; k += trial_threads) {
+            const Triangle t = skin.triangles[view.triangles[k]];
+            const Vec3 a = skin.points[t.a], b = skin.points[t.b], c = skin.points[t.c];
+            const Facet rest{a, b, c, cross(b - a, c - a)};
+            const Facet morphed{morphed_point(skin, amounts, t.a), morphed_point(skin, amounts, t.b),
+                                morphed_point(skin, amounts, t.c), rest.normal};
+            Facet posed = morphed;
+            for (std::uint32_t index = trial.first_move; index < trial.end_move; ++index) {
+                const JointMove& move = view.moves[index];
+                posed = add_move(
+                    posed, morphed, move.transform,
+                    {moved_share(view, move, t.a), moved_share(view, move, t.b), moved_share(view, move, t.c)});
+            }
+            const RestSize size = rest_size(rest);
+            const FacetChange change = facet_change(rest, size, posed, trial.pivot);
+            own.add(change, to_fixed(size.area));
+            atomicAdd(&sums.stretched[change.stretch_bin], to_fixed(size.area));
+            atomicAdd(&sums.squashed[change.squash_bin], to_fixed(size.area));
+        }
+        atomicAdd(&sums.totals.cones, own.cones);
+        atomicAdd(&sums.totals.strain, own.strain);
+        atomicAdd(&sums.totals.area, own.area);
+        atomicAdd(&sums.totals.flipped_area, own.flipped_area);
+        atomicAdd(&sums.totals.flipped, own.flipped);
+        __syncthreads();
+        if (threadIdx.x == 0) results[task] = sums.result();
+        __syncthreads();
+    }
+}
+
+/// The trees of as many poses as are searched at once.
+struct PosedForest {
+    PosedTree first;
+    std::size_t points;
+    BoxLevels levels;
+
+    [[nodiscard]] __device__ PosedTree tree(std::size_t pose) const {
+        return {first.triangles, first.order, first.points + pose * points, first.boxes + pose * levels.boxes()};
+    }
+};
+
+__device__ void place_points(std::size_t count, const SkinnedView& skin, const Affine* poses,
+                             const std::uint16_t* bodies, const float* morph_weights, std::uint32_t joints,
+                             BodyPoint* points) {
+    for (std::size_t k = first_item(); k < count; k += item_stride()) {
+        const std::size_t pose = k / skin.point_count;
+        points[k] = body_point(skin, poses + pose * joints, bodies + pose * joints,
+                               morph_weights + pose * skin.morph_count, k % skin.point_count);
+    }
+}
+
+__device__ void fit_level(std::size_t count, const PosedForest& forest, int level) {
+    const std::uint32_t size = forest.levels.size(level);
+    for (std::size_t k = first_item(); k < count; k += item_stride()) {
+        if (level == 0) fit_triangle_box(forest.tree(k / size), k % size);
+        if (level > 0) fit_parent_box(forest.tree(k / size), forest.levels, level, k % size);
+    }
+}
+
+__device__ void search_leaves(std::size_t count, const PosedForest& forest, std::size_t words, std::uint32_t* bits) {
+    const std::uint32_t leaves = forest.levels.size(1);
+    for (std::size_t k = first_item(); k < count; k += item_stride()) {
+        std::uint32_t* const own = bits + k / leaves * words;
+        search_from_leaf(forest.tree(k / leaves), forest.levels, k % leaves,
+                         [own](std::uint32_t triangle) { atomicOr(own + triangle / 32, 1U << triangle % 32); });
+    }
+}
+
+void find_intersections(Session& session, const SkinnedView& skin, const PoseTrials& trials, std::size_t words,
+                        std::uint32_t* bits) {
+    constexpr std::size_t most_boxes = std::size_t{1} << 23;  // At once: 235 MB.
+    const IntersectionSearch& search = trials.search;
+    const std::size_t count = search.poses.size() / trials.joints;
+    session.fill(bits, 0, count * words * sizeof(std::uint32_t));
+    const DeviceArray<Affine> poses(session, search.poses);
+    const DeviceArray<std::uint16_t> bodies(session, search.bodies);
+    const DeviceArray<std::uint32_t> order(session, search.order);
+    const DeviceArray<float> morph_weights(session, search.morph_weights);
+    const BoxLevels levels(order.size());
+    const std::size_t batch = std::clamp<std::size_t>(most_boxes / (levels.boxes() + skin.point_count), 1, count);
+    const DeviceArray<BodyPoint> points(session, batch * skin.point_count);
+    const DeviceArray<BodyBox> boxes(session, batch * levels.boxes());
+    const PosedForest forest{{skin.triangles, order.data(), points.data(), boxes.data()}, skin.point_count, levels};
+    for (std::size_t first = 0; first < count; first += batch) {
+        const std::size_t some = std::min(batch, count - first);
+        launch_each<place_points>(session, some * skin.point_count, skin, poses.data() + first * trials.joints,
+                                  bodies.data() + first * trials.joints,
+                                  morph_weights.data() + first * skin.morph_count, trials.joints, points.data());
+        for (int level = 0; level <= levels.top; ++level)
+            launch_each<fit_level>(session, some * levels.size(level), forest, level);
+        launch_each<search_leaves>(session, some * levels.size(1), forest, words, bits + first * words);
+    }
+}
+
+template <typename Value>
+std::vector<Value> values_at(const std::vector<std::byte>& bytes, std::size_t offset, std::size_t count) {
+    std::vector<Value> values(count);
+    if (count > 0) std::memcpy(values.data(), &bytes[offset], count * sizeof(Value));
+    return values;
 }
 
 }  // namespace
 
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints) {
-    const StagedPoses staged(session, mesh, weights, poses, joints);
+    const StagedSkin staged(session, mesh, weights, {});
+    const DeviceArray<Affine> transforms(session, poses);
     const DeviceArray<Vec3> posed(session, poses.size() / joints * mesh.points.size());
-    launch_each(session, skin_points, posed.size(), staged.view, mesh.points.size(), posed.data());
+    launch_each<skin_points>(session, posed.size(), staged.view, transforms.data(), joints, posed.data());
     return posed.download();
 }
 
-std::vector<Distortion> distortion(Session& session, const DeviceMesh& mesh, const Weights& weights,
-                                   std::span<const Affine> poses, std::uint32_t joints) {
-    const StagedPoses staged(session, mesh, weights, poses, joints);
-    DeviceArray<std::uint16_t> owners(session, mesh.triangles.size());
-    launch_each(session, find_owners, owners.size(), staged.view, owners.data());
-    const DeviceArray<std::uint32_t> by_owner = sort_keys(session, owners), starts(session, joints + 1);
-    launch_each(session, find_starts, starts.size(), owners.data(), owners.size(), starts.data());
+TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& weights, const PoseTrials& trials) {
+    constexpr std::size_t slice_triangles = 1024, most_slices = 128;
+    const RegionTrials& regions = trials.regions;
+    const std::size_t triangles = mesh.triangles.size(), words = intersection_words(triangles);
+    const std::size_t slices = std::min(triangles / slice_triangles + 1, most_slices);
+    const std::size_t poses = trials.poses.size() / trials.joints, count = regions.trials.size();
+    const std::size_t all_words = trials.search.poses.size() / trials.joints * words;
+    // The three kinds of result share an array, so that the host waits once.
+    const std::size_t regions_at = poses * slices * sizeof(DistortionSum);
+    const std::size_t bits_at = regions_at + count * sizeof(RegionChange);
+    const DeviceArray<std::byte> output(session, bits_at + all_words * sizeof(std::uint32_t));
 
-    const DeviceArray<Distortion> results(session, poses.size());
-    launch_blocks(session, measure_poses, results.size(), reduction_threads, results.size(), staged.view,
-                  by_owner.data(), starts.data(), results.data());
-    return results.download();
+    const StagedSkin staged(session, mesh, weights, trials.morphs);
+    const DeviceArray<Affine> transforms(session, trials.poses);
+    launch_blocks<measure_slices, trial_threads>(session, poses * slices, poses * slices, slices, triangles,
+                                                 staged.view, transforms.data(), trials.joints,
+                                                 reinterpret_cast<DistortionSum*>(output.data()));
+    const DeviceArray<RegionTrial> tried(session, regions.trials);
+    const DeviceArray<std::uint32_t> members(session, regions.triangles);
+    const DeviceArray<JointMove> moves(session, regions.moves);
+    const DeviceArray<std::uint16_t> ranks(session, regions.ranks);
+    const DeviceArray<float> morph_weights(session, regions.morph_weights);
+    launch_blocks<measure_regions, trial_threads>(
+        session, count, count, RegionView{staged.view, members.data(), moves.data(), ranks.data()}, tried.data(),
+        morph_weights.data(), reinterpret_cast<RegionChange*>(output.data() + regions_at));
+    if (all_words > 0)
+        find_intersections(session, staged.view, trials, words,
+                           reinterpret_cast<std::uint32_t*>(&output.data()[bits_at]));
+
+    const std::vector<std::byte> bytes = output.download();
+    const std::vector<DistortionSum> sums = values_at<DistortionSum>(bytes, 0, poses * slices);
+    TrialResults results;
+    for (std::size_t pose = 0; pose < poses; ++pose) {
+        DistortionSum total = DistortionSum::none();
+        for (std::size_t slice = 0; slice < slices; ++slice) total.add(sums[pose * slices + slice]);
+        results.poses.push_back(total.result());
+    }
+    results.regions = values_at<RegionChange>(bytes, regions_at, count);
+    results.intersecting = values_at<std::uint32_t>(bytes, bits_at, all_words);
+    return results;
 }
 
 }  // namespace sinew::gpu

@@ -29,32 +29,22 @@ SINEW_HD inline Affine blend_pose(const WeightsView& weights, std::size_t vertex
     return sum;
 }
 
-/// The joint with the most weight over a triangle's three corners. Ties go to the lower joint.
-SINEW_HD inline std::uint16_t triangle_owner(const WeightsView& weights, Triangle triangle) {
-    const auto slot = [&](int k) {
-        const int corner = k / weights.influences;
-        const std::size_t vertex = corner == 0 ? triangle.a : (corner == 1 ? triangle.b : triangle.c);
-        return vertex * weights.influences + k % weights.influences;
-    };
-    const auto held = [&](std::size_t vertex, std::uint16_t joint) {
-        float sum = 0;
-        for (std::size_t k = vertex * weights.influences, end = k + weights.influences; k < end; ++k) {
-            sum += weights.joints[k] == joint ? weights.values[k] : 0;
-        }
-        return sum;
-    };
-    std::uint16_t owner = 0;
-    float most = -1;
-    // Each corner's weights sum to 1, so a joint with over half of the three is the strongest.
-    for (int k = 0; k < 3 * weights.influences && most <= 1.501F; ++k) {
-        const std::uint16_t joint = weights.joints[slot(k)];
-        const float sum = held(triangle.a, joint) + held(triangle.b, joint) + held(triangle.c, joint);
-        if (sum > most || (sum == most && joint < owner)) {
-            most = sum;
-            owner = joint;
-        }
+/// A mesh with its weights and morphs, wherever their arrays live.
+struct SkinnedView {
+    const Vec3* points;
+    const Triangle* triangles;
+    WeightsView weights;
+    const Vec3* morphs;  ///< morphs × points.
+    std::size_t point_count, morph_count;
+};
+
+/// `morph_weights` has an entry for each morph.
+SINEW_HD inline Vec3 morphed_point(const SkinnedView& skin, const float* morph_weights, std::size_t vertex) {
+    Vec3 point = skin.points[vertex];
+    for (std::size_t morph = 0; morph < skin.morph_count; ++morph) {
+        if (morph_weights[morph] != 0) point += skin.morphs[morph * skin.point_count + vertex] * morph_weights[morph];
     }
-    return owner;
+    return point;
 }
 
 /// A corner of a triangle: where it is posed, and the blended transform that took it there.
@@ -88,8 +78,7 @@ struct DistortionSum {
 
     [[nodiscard]] SINEW_HD Distortion result() const {
         if (area == 0) return {};
-        return {static_cast<float>(area), static_cast<float>(strain_by_area / area), most_stretch, most_squash,
-                flipped};
+        return {static_cast<float>(strain_by_area / area), most_stretch, most_squash, flipped};
     }
 };
 

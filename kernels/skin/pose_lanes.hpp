@@ -32,6 +32,7 @@ HWY_INLINE void pose_in_lanes(const WeightsView& weights, std::size_t vertex, Ve
     hn::Vec<PoseTag> sums[LaneMaps::size];
     for (auto& sum : sums) sum = hn::Zero(tag);
     for (std::size_t slot = vertex * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
+        if (weights.values[slot] == 0) continue;
         const auto weight = hn::Set(tag, weights.values[slot]);
         const LaneMaps& joint = joints[weights.joints[slot]];
         for (int k = 0; k < LaneMaps::size; ++k)
@@ -70,22 +71,19 @@ void measure(std::span<const Patch> patches, const Vec3* points, const WeightsVi
                 for (int k = 0; k < LaneMaps::size; ++k) maps.data()[joint].rows[k][lane] = numbers[k];
             }
         }
-        std::vector<LaneSums> sums(joints);
+        LaneSums sum;
         for (const Patch& patch : patches) {
             for (std::size_t k = 0; k < patch.points.size(); ++k) {
                 pose_in_lanes(weights, patch.points[k], points[patch.points[k]], maps.data(), corners.data()[k]);
             }
             for (std::size_t t = 0; t < patch.triangles.size(); ++t) {
                 const auto [a, b, c] = patch.triangles[t];
-                sum_in_lanes(patch.rests[t], corners.data()[a], corners.data()[b], corners.data()[c],
-                             sums[patch.owners[t]]);
+                sum_in_lanes(patch.rests[t], corners.data()[a], corners.data()[b], corners.data()[c], sum);
             }
         }
-        for (std::size_t k = 0; k < count * joints; ++k) {
-            const LaneSums& sum = sums[k % joints];
-            const std::size_t lane = k / joints;
-            distortion_sums[first + k] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane],
-                                          sum.most_squash[lane], sum.flipped[lane]};
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            distortion_sums[first / joints + lane] = {sum.area, sum.strain_by_area[lane], sum.most_stretch[lane],
+                                                      sum.most_squash[lane], sum.flipped[lane]};
         }
     }
 }

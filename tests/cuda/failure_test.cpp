@@ -25,7 +25,7 @@ std::vector<float> tour(Backend& backend) {
     results.push_back(backend.squared_depths(*solid).at(21));
     results.push_back(backend.geodesics(*solid, std::vector<Seed>{{}}, 1, std::vector{63U}).at(0));
     results.push_back(backend.skin(*mesh, weights, problems::random_poses(2, 1), 2).at(5).x);
-    results.push_back(backend.distortion(*mesh, weights, problems::random_poses(2, 1), 2).at(1).mean_strain);
+    results.push_back(backend.try_poses(*mesh, weights, {2, problems::random_poses(2, 1)}).poses.at(0).mean_strain);
     return results;
 }
 

@@ -50,7 +50,7 @@ TEST_F(Orchestration, HundredsOfPosesTakeNoMoreLaunchesThanOne) {
     const auto launches_for = [&](std::size_t poses) {
         machine.calls.clear();
         backend->skin(*mesh, problems::banded_weights(box.points, 1, 1), problems::random_poses(poses, 1), 1);
-        backend->distortion(*mesh, problems::banded_weights(box.points, 1, 1), problems::random_poses(poses, 1), 1);
+        backend->try_poses(*mesh, problems::banded_weights(box.points, 1, 1), {1, problems::random_poses(poses, 1)});
         return machine.calls["cudaLaunchKernelEx"];
     };
     EXPECT_EQ(launches_for(200), launches_for(1));

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "tests/kernels/plain.hpp"
@@ -68,16 +67,6 @@ Vec3 by_weight(const Weights& weights, std::size_t vertex, const Moved& moved) {
     return sum;
 }
 
-std::uint16_t owner(const Weights& weights, Triangle triangle) {
-    std::map<std::uint16_t, float> held;
-    for (const std::size_t vertex : {triangle.a, triangle.b, triangle.c}) {
-        for (std::size_t k = vertex * weights.influences; k < (vertex + 1) * weights.influences; ++k) {
-            held[weights.joints[k]] += weights.values[k];
-        }
-    }
-    return std::ranges::max_element(held, {}, [](const auto& pair) { return pair.second; })->first;
-}
-
 }  // namespace
 
 std::vector<float> solve(const LinearSystem& system) {
@@ -131,19 +120,16 @@ std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std
 
 std::vector<Distortion> distortion(const problems::Shape& shape, const Weights& weights, std::span<const Affine> poses,
                                    std::uint32_t joints) {
-    std::vector<std::uint16_t> owners(shape.triangles.size());
-    for (std::size_t t = 0; t < owners.size(); ++t) owners[t] = owner(weights, shape.triangles[t]);
-    std::vector<Distortion> results(poses.size());
+    std::vector<Distortion> results;
     const std::vector<Vec3>& rest = shape.points;
     for (std::size_t first = 0; first < poses.size(); first += joints) {
         const std::vector<Vec3> posed = skin(rest, weights, poses.subspan(first, joints), joints);
-        for (std::size_t t = 0; t < owners.size(); ++t) {
-            const auto [a, b, c] = shape.triangles[t];
+        Distortion& result = results.emplace_back(Distortion{0, 0, INFINITY});
+        float total = 0;
+        for (const auto [a, b, c] : shape.triangles) {
             const float area = length(cross(rest[b] - rest[a], rest[c] - rest[a])) / 2;
             if (!(area > 0)) continue;
-            Distortion& result = results[first + owners[t]];
-            if (result.area == 0) result = {0, 0, 0, INFINITY};
-            result.area += area;
+            total += area;
             float strain = 0;
             Vec3 turned_ab, turned_ac;
             for (const auto& [from, to] : {std::pair{a, b}, {b, c}, {c, a}}) {
@@ -158,7 +144,7 @@ std::vector<Distortion> distortion(const problems::Shape& shape, const Weights& 
                 turned_ab += turned(rest[b] - rest[a]);
                 turned_ac += turned(rest[c] - rest[a]);
             }
-            result.mean_strain += (strain - result.mean_strain) * area / result.area;
+            result.mean_strain += (strain - result.mean_strain) * area / total;
             result.flipped += dot(cross(posed[b] - posed[a], posed[c] - posed[a]), cross(turned_ab, turned_ac)) < 0;
         }
     }

@@ -37,7 +37,8 @@ TEST_F(RigFixture, ATubeLosesTheVolumeThatCalculusSays) {
         EXPECT_NEAR(region.fold.radius, 0.05F, 1e-3F);
         EXPECT_EQ(weight_noise(skinned, region), 0);
         const Quat turns[] = {rotation_about({0, 1, 0}, pi / 2), rotation_about({1, 0, 0}, pi / 2)};
-        const std::vector<RegionDistortion> results = measure_rotations(*backend, skinned, region, turns);
+        const std::vector<RegionDistortion> results =
+            measure_regions(*backend, skinned, std::vector{region, region}, turns);
         // The mean of 2 s (1 - s) is a third, over a length of 2 × blend, against 4 radii. A bend wins half back.
         const float twisted = 2 * blend / 3 / 0.2F;
         EXPECT_NEAR(results[0].volume_lost, twisted, 0.02F);
@@ -66,13 +67,62 @@ TEST_F(RigFixture, FindsEachPlantedFaultAtItsJoint) {
     }
 }
 
-TEST_F(RigFixture, ReportsFusedLimbsAsWebbing) {
-    const auto webs = [&](const datasets::Traits& traits) {
-        const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({"biped", 0, 8000, traits}))).diagnosis;
-        return std::ranges::count(diagnosis.findings, "webbing", &RigFinding::symptom);
+TEST_F(RigFixture, AFootThatFollowsTheHeadFails) {
+    const RigTestResult good = tested(asset_of(biped()));
+    const TestModel& model = *good.model;
+    const int head = model.rig.find(BodyPart::head), foot = model.rig.find(BodyPart::foot, left_side);
+    Weights weights = model.rig.weights;
+    for (std::size_t point = 0; point < model.mesh.points.size(); ++point) {
+        if (weights.joints[point * weights.influences] != foot) continue;
+        WeightRow row;
+        add_row(row, weights, point, 0.6F);
+        add_weight(row, head, 0.4F);
+        pack_row(row, weights, point);
+    }
+    const Asset faulty = with_weights(context, model.asset, model.mesh, weights);
+    const Diagnosis diagnosis = tested(faulty).diagnosis;
+    EXPECT_EQ(diagnosis.verdict, Verdict::fail);
+    EXPECT_TRUE(shows(diagnosis, "weight_bleeding", {"head"}));
+    EXPECT_FALSE(shows(tested(repaired(faulty, {"weights"})).diagnosis, "weight_bleeding", {"head"}));
+}
+
+TEST_F(RigFixture, AUsualLossOfVolumeIsANoteUnlessAThresholdSaysOtherwise) {
+    const SkinnedSurface skinned = tube(0.13F);
+    const PoseMetrics metrics = measure_rig(*backend, skinned, TestDepth::sweeps);
+    const auto diagnosis = [&] {
+        return diagnosis_of(skinned, metrics, pose_findings_of(skinned, metrics, thresholds));
     };
-    EXPECT_EQ(webs({{"pose", "a"}}), 0);
-    EXPECT_GE(webs({{"fused", "yes"}}), 2);
+    EXPECT_EQ(diagnosis().verdict, Verdict::pass);
+    EXPECT_NE(finding_at(diagnosis().notes, "collapse", {"b"}), nullptr);
+    thresholds["collapse"].warn = 0.2F;
+    EXPECT_EQ(diagnosis().verdict, Verdict::warn);
+    EXPECT_EQ(finding_at(diagnosis().notes, "collapse", {"b"}), nullptr);
+}
+
+TEST_F(RigFixture, ANamelessRigHasOnePlanWhateverItsWeights) {
+    for (const char* plan : {"hexapod", "quadruped"}) {
+        const Model model = model_of(context, asset_of(datasets::make_creature({plan, 0, 2000})));
+        const Rig known = read_rig(context, model);
+        Rig nameless{.skeleton = known.skeleton, .weights = known.weights};
+        for (std::size_t k = 0; k < nameless.size(); ++k) {
+            nameless.skeleton.joints[k].name = "j" + std::to_string(k);
+            nameless.skeleton.joints[k].role.clear();
+        }
+        EXPECT_EQ(analysed(nameless, model.mesh).plan, known.plan);
+        for (std::uint16_t& joint : nameless.weights.joints) joint = known.role(joint).side == 0 ? joint : 0;
+        EXPECT_EQ(analysed(nameless, model.mesh).plan, known.plan) << "with no skin on its limbs";
+    }
+}
+
+TEST_F(RigFixture, ReportsFusedLimbsAsWebbing) {
+    const auto diagnosis_for = [&](const datasets::Traits& traits) {
+        return tested(asset_of(datasets::make_creature({"biped", 0, 8000, traits}))).diagnosis;
+    };
+    const Diagnosis apart = diagnosis_for({{"pose", "a"}}), fused = diagnosis_for({{"fused", "yes"}});
+    EXPECT_EQ(std::ranges::count(apart.findings, "webbing", &RigFinding::symptom), 0);
+    EXPECT_EQ(std::ranges::count(apart.notes, "webbing", &RigFinding::symptom), 0);
+    EXPECT_TRUE(shows(fused, "webbing", {"upper_arm_l", "upper_arm_r"}));
+    EXPECT_NE(finding_at(fused.notes, "webbing", {"thigh_l", "thigh_r"}), nullptr) << "a short way, at the crotch";
 }
 
 TEST_F(RigFixture, ASkeletonOffItsSkinIsOneFinding) {

@@ -14,7 +14,8 @@ namespace {
 using namespace sinew;
 
 struct Score {
-    int found = 0, planted = 0;
+    int found = 0, noted = 0, planted = 0;
+    std::vector<float> values;  ///< Of the symptom's measure, where it was found or noted.
 };
 
 struct Totals {
@@ -44,11 +45,16 @@ void try_model(const std::filesystem::path& file, const std::vector<std::string>
             if (!fault) break;
             const RigTestResult bad =
                 run_pose_tests(context, fault->asset, flatten(context, fault->asset), 4, thresholds, TestDepth::sweeps);
-            ++totals.scores[symptom].planted;
-            if (test::shows(bad.diagnosis, symptom, fault->joints)) {
-                ++totals.scores[symptom].found;
+            Score& score = totals.scores[symptom];
+            ++score.planted;
+            const RigFinding* const found = test::finding_at(bad.diagnosis.findings, symptom, fault->joints);
+            const RigFinding* const noted = test::finding_at(bad.diagnosis.notes, symptom, fault->joints);
+            if (found != nullptr || noted != nullptr) score.values.push_back((found != nullptr ? found : noted)->value);
+            if (found != nullptr) {
+                ++score.found;
                 continue;
             }
+            score.noted += noted != nullptr ? 1 : 0;
             // How near it came, and what was said in its place.
             std::string instead;
             Thresholds keen = thresholds;
@@ -76,21 +82,22 @@ int main(int count, char** words) try {
         return 2;
     }
     if (count == 4) symptoms = {words[3]};
-    std::vector<std::filesystem::path> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(words[1])) {
-        if (entry.path().extension() == ".glb" || entry.path().extension() == ".gltf") files.push_back(entry.path());
-    }
-    std::ranges::sort(files);
     Totals totals;
-    for (const auto& file : files) try_model(file, symptoms, count > 2 ? std::stoul(words[2]) : 1, totals);
+    for (const auto& file : test::models_under(words[1]))
+        try_model(file, symptoms, count > 2 ? std::stoul(words[2]) : 1, totals);
     Score all;
-    for (const auto& [symptom, score] : totals.scores) {
-        fmt::print("{:22} {:4} of {:4}\n", symptom, score.found, score.planted);
-        all = {all.found + score.found, all.planted + score.planted};
+    for (auto& [symptom, score] : totals.scores) {
+        fmt::print("{:22} {:4} of {:4}, and {:3} noted. Values by tenth:", symptom, score.found, score.planted,
+                   score.noted);
+        std::ranges::sort(score.values);
+        for (std::size_t tenth = 0; tenth < 6 && !score.values.empty(); ++tenth)
+            fmt::print(" {:.3g}", score.values[score.values.size() * tenth / 10]);
+        fmt::print("\n");
+        all = {all.found + score.found, all.noted + score.noted, all.planted + score.planted};
     }
     const auto [passes, warns, fails] = totals.verdicts;
-    fmt::print("Found {} of {} faults. Untouched, {} rigs pass, {} warn and {} fail.\n", all.found, all.planted, passes,
-               warns, fails);
+    fmt::print("Found {} of {} faults, and noted {}. Untouched, {} rigs pass, {} warn and {} fail.\n", all.found,
+               all.planted, all.noted, passes, warns, fails);
     return all.planted > 0 && 100 * all.found >= 95 * all.planted && 10 * fails <= passes + warns + fails ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "sinew-faults: %s\n", error.what());

@@ -102,6 +102,15 @@ constexpr std::pair<const char*, Planting (*)(Site&)> planters[] = {
 
 }  // namespace
 
+std::vector<std::filesystem::path> models_under(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == ".glb" || entry.path().extension() == ".gltf") files.push_back(entry.path());
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 std::vector<std::string> plantable_symptoms() {
     std::vector<std::string> names;
     for (const auto& planter : planters) names.emplace_back(planter.first);
@@ -133,10 +142,16 @@ std::optional<PlantedFault> plant_fault(Context& context, const RigTestResult& g
     return std::nullopt;
 }
 
-bool shows(const Diagnosis& diagnosis, const std::string& symptom, const std::vector<std::string>& joints) {
-    return std::ranges::any_of(diagnosis.findings, [&](const RigFinding& finding) {
+const RigFinding* finding_at(const std::vector<RigFinding>& findings, const std::string& symptom,
+                             const std::vector<std::string>& joints) {
+    const auto found = std::ranges::find_if(findings, [&](const RigFinding& finding) {
         return finding.symptom == symptom && std::ranges::count(joints, finding.joint) > 0;
     });
+    return found == findings.end() ? nullptr : &*found;
+}
+
+bool shows(const Diagnosis& diagnosis, const std::string& symptom, const std::vector<std::string>& joints) {
+    return finding_at(diagnosis.findings, symptom, joints) != nullptr;
 }
 
 }  // namespace sinew::test

@@ -24,6 +24,10 @@ void print_diagnosis(const Diagnosis& diagnosis, bool explained) {
             print_line("        ", finding.cause + " " + finding.remedy);
     }
     if (shown < count) print_line("        ", fmt::format("and {} more, which --report lists.", count - shown));
+    for (const RigFinding& note : std::span(diagnosis.notes).first(explained ? diagnosis.notes.size() : 0))
+        print_line("Note    ", note.symptom + " at " + note.joint + ": " + note.description);
+    if (!explained && !diagnosis.notes.empty())
+        print_line("Note    ", "--report lists " + counted(diagnosis.notes.size(), "note") + " on common faults.");
     const auto failures =
         static_cast<std::size_t>(std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity));
     const std::string verdict = failures > 0 ? "fail, with " + counted(failures, "failure")

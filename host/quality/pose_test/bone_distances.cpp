@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-BoneDistances::BoneDistances(const SkinnedSurface& skinned) : skinned_(skinned), normals_(skinned.points.size()) {
+BoneDistances::BoneDistances(const SkinnedSurface& skinned) : skinned_(skinned) {
     const Rig& rig = skinned.rig;
     ends_ = Csr<Vec3>(rig.size(), [&](const auto& add) {
         for (const int joint : rig.order) {
@@ -19,11 +19,6 @@ BoneDistances::BoneDistances(const SkinnedSurface& skinned) : skinned_(skinned),
         for (const Vec3 end : ends_[joint]) box.add(end);
         bounds_.emplace_back(box.centre(), length(box.size()) / 2);
     }
-    for (const Triangle& t : skinned.triangles) {
-        const Vec3 normal = area_normal(skinned.points, t);
-        for (const std::uint32_t corner : {t.a, t.b, t.c}) normals_[corner] += normal;
-    }
-    for (Vec3& normal : normals_) normal = normalized(normal);
 }
 
 BonePoint BoneDistances::closest(int joint, std::size_t point) const {
@@ -31,7 +26,8 @@ BonePoint BoneDistances::closest(int joint, std::size_t point) const {
     BonePoint best{joint, start};
     for (const Vec3 end : ends_[joint]) {
         const Vec3 position = nearest_on_segment(skin, start, end);
-        const float gap = distance(skin, position), facing = gap > 0 ? dot(skin - position, normals_[point]) / gap : 1;
+        const float gap = distance(skin, position),
+                    facing = gap > 0 ? dot(skin - position, skinned_.normals[point]) / gap : 1;
         const float cost = gap / std::min(1.0F, 0.65F + 0.35F * facing);
         if (cost < best.cost) best = {joint, position, gap, cost};
     }

@@ -33,7 +33,6 @@ private:
     const SkinnedSurface& skinned_;
     Csr<Vec3> ends_;                              ///< For each joint, the tails of its segments.
     std::vector<std::pair<Vec3, float>> bounds_;  ///< For each joint, a bounding sphere of its segments.
-    std::vector<Vec3> normals_;                   ///< For each point.
 };
 
 }  // namespace sinew

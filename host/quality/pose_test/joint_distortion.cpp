@@ -1,9 +1,9 @@
 #include "quality/pose_test/joint_distortion.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <numeric>
 
+#include "core/rotation.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/skin/deform.hpp"
 
@@ -27,76 +27,101 @@ void add_correctives(const SkinnedSurface& skinned, const Pose& pose, const Affi
     }
 }
 
-/// An area-weighted histogram of ratios of at least 1, for percentiles.
-class RatioHistogram {
-public:
-    void add(float ratio, float area) {
-        areas_[std::min(steps - 1, static_cast<int>(steps * (1 - 1 / std::max(ratio, 1.0F))))] += area;
+bool same_map(const Affine& a, const Affine& b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.origin == b.origin;
+}
+
+/// With helpers, the joints that move alike are found as runs in depth-first order.
+void add_moves(const SkinnedSurface& skinned, const Pose& pose, std::vector<JointMove>& moves) {
+    const std::vector<Affine> matrices = skinning_matrices_of(skinned.rig, pose);
+    std::vector<Affine> ranked(matrices.size());
+    for (std::size_t joint = 0; joint < matrices.size(); ++joint) ranked[skinned.enter[joint]] = matrices[joint];
+    for (std::uint32_t begin = 0, end = 0; begin < ranked.size(); begin = end) {
+        for (++end; end < ranked.size() && same_map(ranked[end], ranked[begin]);) ++end;
+        if (!same_map(ranked[begin], {})) moves.push_back({begin, end, ranked[begin]});
     }
+}
 
-    /// The ratio that this much area exceeds.
-    [[nodiscard]] float exceeded_by(float area) const {
-        int step = steps - 1;
-        for (; step > 0 && areas_[step] < area; --step) area -= areas_[step];
-        return 1 / (1 - static_cast<float>(step) / steps);
-    }
+}  // namespace
 
-private:
-    static constexpr int steps = 200;
-    std::array<float, steps> areas_{};
-};
-
-/// A triangle at rest.
-struct RestFacet {
-    Vec3 normal;           ///< Twice its area long.
-    Vec3 inverse_squares;  ///< Of its three edges' lengths.
-    float area, subtree_weight, cone;
-};
-
-RegionDistortion measure_distortion(const JointRegion& region, std::span<const RestFacet> facets, Vec3 pivot,
-                                    const Affine& skinning_matrix, std::span<const Vec3> posed) {
-    constexpr float worst_fraction = 0.05F;
-    RatioHistogram stretches, squashes;
-    double gained = 0;
-    float area = 0, strain = 0, flipped_area = 0;
-    RegionDistortion result;
-    for (std::size_t k = 0; k < facets.size(); ++k) {
-        const RestFacet& rest = facets[k];
-        const Vec3 a = posed[region.triangles[k].a], b = posed[region.triangles[k].b], c = posed[region.triangles[k].c];
-        const Vec3 normal = cross(b - a, c - a);
-        // Rotation about the pivot preserves the volume of a triangle's cone from it, so only this region's cones
-        // change.
-        gained += dot(a - pivot, normal) - rest.cone;
-        if (rest.area == 0) continue;
-        const float p = squared_length(b - a) * rest.inverse_squares.x,
-                    q = squared_length(c - a) * rest.inverse_squares.y;
-        const float r = squared_length(c - b) * rest.inverse_squares.z;
-        const float longest = std::sqrt(std::min(std::max({p, q, r}), 1e6F));
-        const float shortest = std::sqrt(std::max(std::min({p, q, r}), 1e-6F));
-        stretches.add(longest, rest.area);
-        squashes.add(1 / shortest, rest.area);
-        area += rest.area;
-        strain += rest.area * ((longest - 1) * (longest - 1) + (shortest - 1) * (shortest - 1));
-        if (dot(normal, lerp(rest.normal, map_vector(skinning_matrix, rest.normal), rest.subtree_weight)) >= 0)
-            continue;
-        ++result.flipped;
-        flipped_area += rest.area;
-    }
-    if (area == 0) return result;
-    result.stretch = stretches.exceeded_by(worst_fraction * area);
-    result.squash = 1 / squashes.exceeded_by(worst_fraction * area);
-    const float fold_area = 4 * region.fold.radius * region.fold.length;
-    if (!(region.fold.volume() > 0)) return result;
-    result.volume_lost = static_cast<float>(-gained / 6) / region.fold.volume();
-    result.strain = strain / fold_area;
-    result.flipped_share = flipped_area / fold_area;
+RegionDistortion region_distortion(const RegionChange& change, const Fold& fold) {
+    RegionDistortion result{.stretch = change.stretch, .squash = change.squash, .flipped = change.flipped};
+    if (!(fold.volume() > 0)) return result;
+    const float fold_area = 4 * fold.radius * fold.length;
+    result.volume_lost = -change.volume_gained / fold.volume();
+    result.strain = change.strain / fold_area;
+    result.flipped_share = change.flipped_area / fold_area;
     return result;
 }
 
-std::vector<Vec3> skin_region(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region,
-                              std::span<const Quat> rotations, std::vector<Affine>& skinning_matrices) {
+PoseTrials empty_trials(const SkinnedSurface& skinned) {
+    PoseTrials trials{.joints = static_cast<std::uint32_t>(skinned.rig.size())};
+    trials.regions.ranks.assign(skinned.enter.begin(), skinned.enter.end());
+    for (const std::vector<Vec3>& shape : skinned.shapes)
+        trials.morphs.insert(trials.morphs.end(), shape.begin(), shape.end());
+    return trials;
+}
+
+void add_morph_weights(const Rig& rig, const Pose& pose, std::vector<float>& weights) {
+    for (const Corrective& rule : rig.correctives)
+        weights.push_back(corrective_weight(rig, rule, pose.rotations[rule.joint]));
+}
+
+void add_region_trial(const SkinnedSurface& skinned, int joint, Quat rotation, std::size_t first, std::size_t end,
+                      RegionTrials& regions) {
+    const Rig& rig = skinned.rig;
+    const auto narrow = [](auto index) { return static_cast<std::uint32_t>(index); };
+    const std::size_t first_move = regions.moves.size();
+    if (rig.drives.empty() && rig.correctives.empty()) {
+        regions.moves.push_back({narrow(skinned.enter[joint]), narrow(skinned.leave[joint]),
+                                 rotation_about_point(rotation, rig.position(joint))});
+    } else {
+        Pose pose = rest_pose(rig);
+        pose.rotations[joint] = rotation;
+        add_moves(skinned, pose, regions.moves);
+        add_morph_weights(rig, pose, regions.morph_weights);
+    }
+    regions.trials.push_back(
+        {narrow(first), narrow(end), narrow(first_move), narrow(regions.moves.size()), rig.position(joint)});
+}
+
+std::vector<RegionDistortion> measure_regions(Backend& backend, const SkinnedSurface& skinned,
+                                              std::span<const JointRegion> regions, std::span<const Quat> rotations) {
+    // The regions are laid end to end as one mesh.
+    std::vector<Vec3> points;
+    std::vector<Triangle> triangles;
+    Weights weights = zero_weights(0, skinned.rig.weights.influences);
+    PoseTrials trials = empty_trials(skinned);
+    for (std::size_t k = 0; k < regions.size(); ++k) {
+        const JointRegion& region = regions[k];
+        const auto first = static_cast<std::uint32_t>(points.size());
+        add_region_trial(skinned, region.joint, rotations[k], triangles.size(),
+                         triangles.size() + region.triangles.size(), trials.regions);
+        for (const Triangle& t : region.triangles) triangles.push_back({t.a + first, t.b + first, t.c + first});
+        points.insert(points.end(), region.points.begin(), region.points.end());
+        weights.joints.insert(weights.joints.end(), region.weights.joints.begin(), region.weights.joints.end());
+        weights.values.insert(weights.values.end(), region.weights.values.begin(), region.weights.values.end());
+    }
+    std::vector<RegionDistortion> results(regions.size());
+    if (triangles.empty()) return results;
+    trials.regions.triangles.resize(triangles.size());
+    std::iota(trials.regions.triangles.begin(), trials.regions.triangles.end(), 0U);
+    trials.morphs.clear();
+    for (const std::vector<Vec3>& shape : skinned.shapes) {
+        for (const JointRegion& region : regions) {
+            for (const std::uint32_t point : region.members) trials.morphs.push_back(shape[point]);
+        }
+    }
+    const TrialResults tried = backend.try_poses(*backend.stage(points, triangles), weights, trials);
+    for (std::size_t k = 0; k < regions.size(); ++k) results[k] = region_distortion(tried.regions[k], regions[k].fold);
+    return results;
+}
+
+std::vector<Vec3> pose_region(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region,
+                              std::span<const Quat> rotations) {
     if (rotations.empty() || region.points.empty()) return {};
     const std::size_t joints = skinned.rig.size(), count = region.points.size();
+    std::vector<Affine> skinning_matrices;
     Pose pose = rest_pose(skinned.rig);
     for (const Quat rotation : rotations) {
         pose.rotations[region.joint] = rotation;
@@ -111,40 +136,6 @@ std::vector<Vec3> skin_region(Backend& backend, const SkinnedSurface& skinned, c
                         std::span(posed).subspan(k * count, count));
     }
     return posed;
-}
-
-}  // namespace
-
-std::vector<Vec3> pose_region(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region,
-                              std::span<const Quat> rotations) {
-    std::vector<Affine> skinning_matrices;
-    return skin_region(backend, skinned, region, rotations, skinning_matrices);
-}
-
-std::vector<RegionDistortion> measure_rotations(Backend& backend, const SkinnedSurface& skinned,
-                                                const JointRegion& region, std::span<const Quat> rotations) {
-    std::vector<Affine> skinning_matrices;
-    const std::vector<Vec3> posed = skin_region(backend, skinned, region, rotations, skinning_matrices);
-    std::vector<RegionDistortion> results(rotations.size());
-    if (posed.empty()) return results;
-    const Vec3 pivot = skinned.rig.position(region.joint);
-    std::vector<RestFacet> facets;
-    facets.reserve(region.triangles.size());
-    for (const Triangle& t : region.triangles) {
-        constexpr float min_squared_length = 1e-14F;
-        const Vec3 a = region.points[t.a], b = region.points[t.b], c = region.points[t.c], normal = cross(b - a, c - a);
-        const Vec3 squares{squared_length(b - a), squared_length(c - a), squared_length(c - b)};
-        const bool valid = std::min({squares.x, squares.y, squares.z}) > min_squared_length;
-        facets.push_back({normal, valid ? Vec3{1 / squares.x, 1 / squares.y, 1 / squares.z} : Vec3{},
-                          valid ? length(normal) / 2 : 0,
-                          (region.subtree_weights[t.a] + region.subtree_weights[t.b] + region.subtree_weights[t.c]) / 3,
-                          dot(a - pivot, normal)});
-    }
-    for (std::size_t k = 0; k < rotations.size(); ++k) {
-        results[k] = measure_distortion(region, facets, pivot, skinning_matrices[k * skinned.rig.size() + region.joint],
-                                        std::span(posed).subspan(k * region.points.size(), region.points.size()));
-    }
-    return results;
 }
 
 std::vector<Vec3> pose_surface(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned,

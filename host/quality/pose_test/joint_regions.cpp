@@ -2,36 +2,73 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <utility>
 
+#include "core/box.hpp"
 #include "core/rotation.hpp"
 
 namespace sinew {
 namespace {
 
-Fold fold_of(const SkinnedSurface& skinned, const JointRegion& region) {
+/// A region's points, and for every point of the surface its subtree weight, or -1 if it is not one of them.
+struct RegionWeights {
+    std::vector<std::uint32_t> members;
+    std::vector<float> of_point;
+};
+
+RegionWeights region_weights(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles) {
+    RegionWeights region{.of_point = std::vector<float>(skinned.points.size(), -1)};
+    // Whether a corner is new cannot be predicted, so it is always written, and kept only if it is.
+    region.members.resize(std::min(3 * triangles.size(), skinned.points.size()) + 1);
+    std::size_t count = 0;
+    for (const std::uint32_t index : triangles) {
+        const Triangle& t = skinned.triangles[index];
+        for (const std::uint32_t point : {t.a, t.b, t.c}) {
+            region.members[count] = point;
+            count += std::exchange(region.of_point[point], 0.0F) < 0 ? 1 : 0;
+        }
+    }
+    region.members.resize(count);
+    std::vector<float> follows(skinned.rig.size());
+    for (int held = 0; held < std::ssize(follows); ++held) follows[held] = skinned.follows(joint, held);
+    const Weights& weights = skinned.rig.weights;
+    for (const std::size_t point : region.members) {
+        float sum = 0;
+        for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot)
+            sum += weights.values[slot] * follows[weights.joints[slot]];
+        region.of_point[point] = sum;
+    }
+    return region;
+}
+
+Fold fold_of(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles,
+             std::span<const float> subtree_weights) {
     constexpr float half = 0.499F;  // Artists often give a ring exactly a half.
-    const JointAxes& axes = skinned.rig.axes[region.joint];
+    const JointAxes& axes = skinned.rig.axes[joint];
+    const std::span<const Vec3> points = skinned.points;
     std::vector<std::pair<Vec3, Vec3>> pieces;
     Fold fold;
     Vec3 moment, rising;
     float blended = 0;  // The area, weighted by 4 w (1 - w).
-    for (const Triangle& t : region.triangles) {
+    for (const std::uint32_t index : triangles) {
+        const Triangle& t = skinned.triangles[index];
+        const float a = subtree_weights[t.a], b = subtree_weights[t.b], c = subtree_weights[t.c];
+        const float mean = (a + b + c) * (1.0F / 3);
+        blended += 4 * mean * (1 - mean) * skinned.triangle_areas[index];
+        if (std::min({a, b, c}) >= half || std::max({a, b, c}) < half) continue;
         const std::array corners{t.a, t.b, t.c};
         std::array<Vec3, 2> ends;
         int found = 0;
         float reach = 0;
-        const float subtree_weight =
-            (region.subtree_weights[t.a] + region.subtree_weights[t.b] + region.subtree_weights[t.c]) / 3;
-        blended += 2 * subtree_weight * (1 - subtree_weight) *
-                   length(cross(region.points[t.b] - region.points[t.a], region.points[t.c] - region.points[t.a]));
         for (int k = 0; k < 3; ++k) {
             const std::uint32_t from = corners[k], to = corners[(k + 1) % 3];
-            const float before = region.subtree_weights[from] - half, after = region.subtree_weights[to] - half;
+            const float before = subtree_weights[from] - half, after = subtree_weights[to] - half;
             if ((before < 0) == (after < 0)) continue;
-            ends[found++] = lerp(region.points[from], region.points[to], before / (before - after));
-            rising += normalized(region.points[to] - region.points[from]) * (before < 0 ? 1.0F : -1.0F);
-            reach = std::max(reach, std::abs(dot(region.points[to] - region.points[from], axes.along)));
+            ends[found++] = lerp(points[from], points[to], before / (before - after));
+            rising += normalized(points[to] - points[from]) * (before < 0 ? 1.0F : -1.0F);
+            reach = std::max(reach, std::abs(dot(points[to] - points[from], axes.along)));
         }
         if (found < 2) continue;
         const float size = distance(ends[0], ends[1]);
@@ -45,7 +82,7 @@ Fold fold_of(const SkinnedSurface& skinned, const JointRegion& region) {
     fold.span /= fold.length;
     // A ring has some length in nearly every direction from its centre.
     constexpr int sectors = 8;
-    const Vec3 axis = length(rising) > 0 ? normalized(rising) : axes.along;
+    const Vec3 axis = fold.axis = length(rising) > 0 ? normalized(rising) : axes.along;
     const Vec3 first = perpendicular(axis), side = cross(axis, first);
     std::array<bool, sectors> seen{};
     for (const auto& [from, to] : pieces) {
@@ -64,86 +101,20 @@ Fold fold_of(const SkinnedSurface& skinned, const JointRegion& region) {
     return fold;
 }
 
-}  // namespace
-
-Csr<std::uint32_t> region_triangles(const SkinnedSurface& skinned, const std::vector<bool>& excluded) {
-    const Rig& rig = skinned.rig;
-    const Weights& weights = skinned.rig.weights;
-    std::vector<std::pair<int, std::uint32_t>> entries;
-    std::vector<std::uint32_t> stamps(rig.size(), 0);
-    std::vector<int> held;
-    for (std::uint32_t index = 0; index < skinned.triangles.size(); ++index) {
-        const Triangle& t = skinned.triangles[index];
-        if (!excluded.empty() && (excluded[t.a] || excluded[t.b] || excluded[t.c])) continue;
-        held.clear();
-        for (const std::size_t point : {t.a, t.b, t.c}) {
-            for (std::size_t slot = point * weights.influences, end = slot + weights.influences;
-                 slot < end && weights.values[slot] > 0; ++slot) {
-                if (std::ranges::find(held, weights.joints[slot]) == held.end()) held.push_back(weights.joints[slot]);
-            }
-        }
-        const auto enter = [&](int joint) {
-            if (joint >= 0 && stamps[joint] != index + 1) entries.emplace_back(joint, index);
-            if (joint >= 0) stamps[joint] = index + 1;
-        };
-        const auto [first, last] = std::ranges::minmax(held, {}, [&](int joint) { return skinned.enter[joint]; });
-        for (const int joint : held) {
-            // Every joint on the way up to the one that carries them all.
-            for (int at = joint; at >= 0 && !(skinned.carries(at, first) && skinned.carries(at, last));
-                 at = rig.axes[at].carrier) {
-                enter(at);
-            }
-            if (!rig.axes[joint].driven) continue;
-            enter(skinned.source_joint(joint));
-            enter(rig.axes[skinned.source_joint(joint)].next);
-        }
-    }
-    return {rig.size(), [&](const auto& add) {
-                for (const auto& [joint, index] : entries) add(joint, index);
-            }};
-}
-
-JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles) {
-    JointRegion region{.joint = joint};
-    std::vector<std::uint32_t> local_indices(skinned.points.size(), 0);
-    const auto local_index = [&](std::uint32_t point) {
-        if (local_indices[point] == 0) {
-            region.members.push_back(point);
-            local_indices[point] = region.members.size();
-        }
-        return local_indices[point] - 1;
-    };
-    region.triangles.reserve(triangles.size());
-    for (const std::uint32_t index : triangles) {
-        const Triangle& t = skinned.triangles[index];
-        region.triangles.push_back({local_index(t.a), local_index(t.b), local_index(t.c)});
-    }
-    for (const std::uint32_t point : region.members) {
-        region.points.push_back(skinned.points[point]);
-        region.subtree_weights.push_back(skinned.subtree_weight(joint, point));
-    }
-    region.weights = gather_rows(skinned.rig.weights, region.members);
-    region.fold = fold_of(skinned, region);
-    return region;
-}
-
-float weight_noise(const SkinnedSurface& skinned, const JointRegion& region) {
+float noise_of(const SkinnedSurface& skinned, const RegionWeights& region, const Fold& fold) {
     constexpr float epsilon = 0.02F, reach = 3.5F;  // The latter in radii of the fold.
     constexpr int min_peaks = 3;
-    std::vector<float> subtree_weights(skinned.points.size(), -1);
-    for (std::size_t k = 0; k < region.members.size(); ++k)
-        subtree_weights[region.members[k]] = region.subtree_weights[k];
+    const float within = fold.radius > 0 ? reach * fold.radius : Box::far;
     float sum = 0;
     int blended = 0, peaks = 0;
-    for (std::size_t k = 0; k < region.members.size(); ++k) {
-        const float own = region.subtree_weights[k];
-        const std::span<const std::uint32_t> around = skinned.neighbours[region.members[k]];
-        if (own < epsilon || own > 1 - epsilon || around.size() < 3) continue;
-        if (region.fold.radius > 0 && distance(region.points[k], region.fold.centre) > reach * region.fold.radius)
-            continue;
+    for (const std::uint32_t point : region.members) {
+        const float own = region.of_point[point];
+        if (own < epsilon || own > 1 - epsilon) continue;
+        const std::span<const std::uint32_t> around = skinned.neighbours[point];
+        if (around.size() < 3 || distance(skinned.points[point], fold.centre) > within) continue;
         float low = 1, high = 0;
         for (const std::uint32_t other : around) {
-            const float neighbour_weight = subtree_weights[other] >= 0 ? subtree_weights[other] : own;
+            const float neighbour_weight = region.of_point[other] >= 0 ? region.of_point[other] : own;
             low = std::min(low, neighbour_weight);
             high = std::max(high, neighbour_weight);
         }
@@ -154,6 +125,97 @@ float weight_noise(const SkinnedSurface& skinned, const JointRegion& region) {
         ++peaks;
     }
     return peaks < min_peaks ? 0 : sum / static_cast<float>(blended);
+}
+
+/// Of 64 joints, a bit for each that carries some of what is held, and for each that carries all of it rigidly.
+struct CarrierBits {
+    std::uint64_t some = 0, all = ~std::uint64_t{0};
+};
+
+/// For each point, of the joints from `first` on.
+std::vector<CarrierBits> carrier_bits(const SkinnedSurface& skinned, int first) {
+    const Rig& rig = skinned.rig;
+    const auto bit = [&](int joint) {
+        return joint >= first && joint < first + 64 ? std::uint64_t{1} << (joint - first) : 0;
+    };
+    std::vector<std::uint64_t> carriers(rig.size());
+    std::vector<CarrierBits> of_joint(rig.size()), of_point(skinned.points.size());
+    for (const int joint : rig.order) {
+        const JointAxes& axes = rig.axes[joint];
+        carriers[joint] = bit(joint) | (axes.carrier < 0 ? 0 : carriers[axes.carrier]);
+        const std::uint64_t drivers =
+            axes.driven && axes.carrier >= 0 ? bit(axes.carrier) | bit(rig.axes[axes.carrier].next) : 0;
+        of_joint[joint] = {carriers[joint] | drivers, carriers[joint] & ~drivers};
+    }
+    const std::size_t width = rig.weights.influences;
+    for (std::size_t point = 0; point < of_point.size(); ++point) {
+        for (std::size_t slot = point * width; slot < (point + 1) * width && rig.weights.values[slot] > 0; ++slot) {
+            of_point[point].some |= of_joint[rig.weights.joints[slot]].some;
+            of_point[point].all &= of_joint[rig.weights.joints[slot]].all;
+        }
+    }
+    return of_point;
+}
+
+}  // namespace
+
+Csr<std::uint32_t> region_triangles(const SkinnedSurface& skinned, const std::vector<bool>& excluded) {
+    struct Entry {
+        std::uint64_t joints;
+        std::uint32_t first, triangle;
+    };
+    std::vector<Entry> entries;
+    entries.reserve(skinned.triangles.size());
+    for (std::uint32_t first = 0; first < skinned.rig.size(); first += 64) {
+        const std::vector<CarrierBits> bits = carrier_bits(skinned, static_cast<int>(first));
+        for (std::uint32_t index = 0; index < skinned.triangles.size(); ++index) {
+            const auto [a, b, c] = skinned.triangles[index];
+            const std::uint64_t joints =
+                (bits[a].some | bits[b].some | bits[c].some) & ~(bits[a].all & bits[b].all & bits[c].all);
+            if (joints != 0 && (excluded.empty() || !(excluded[a] || excluded[b] || excluded[c])))
+                entries.push_back({joints, first, index});
+        }
+    }
+    return {skinned.rig.size(), [&](const auto& add) {
+                for (const Entry& entry : entries) {
+                    for (std::uint64_t left = entry.joints; left != 0; left &= left - 1)
+                        add(entry.first + std::countr_zero(left), entry.triangle);
+                }
+            }};
+}
+
+JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles) {
+    RegionWeights weights = region_weights(skinned, joint, triangles);
+    JointRegion region{.joint = joint, .fold = fold_of(skinned, joint, triangles, weights.of_point)};
+    region.members = std::move(weights.members);
+    std::vector<std::uint32_t> local(skinned.points.size());
+    for (const std::uint32_t point : region.members) {
+        local[point] = region.points.size();
+        region.points.push_back(skinned.points[point]);
+        region.subtree_weights.push_back(weights.of_point[point]);
+    }
+    region.triangles.reserve(triangles.size());
+    for (const std::uint32_t index : triangles) {
+        const Triangle& t = skinned.triangles[index];
+        region.triangles.push_back({local[t.a], local[t.b], local[t.c]});
+    }
+    region.weights = gather_rows(skinned.rig.weights, region.members);
+    return region;
+}
+
+float weight_noise(const SkinnedSurface& skinned, const JointRegion& region) {
+    RegionWeights weights{region.members, std::vector<float>(skinned.points.size(), -1)};
+    for (std::size_t k = 0; k < region.members.size(); ++k)
+        weights.of_point[region.members[k]] = region.subtree_weights[k];
+    return noise_of(skinned, weights, region.fold);
+}
+
+std::pair<Fold, float> fold_and_noise(const SkinnedSurface& skinned, int joint,
+                                      std::span<const std::uint32_t> triangles) {
+    if (triangles.empty()) return {};
+    const RegionWeights weights = region_weights(skinned, joint, triangles);
+    const Fold fold = fold_of(skinned, joint, triangles, weights.of_point);
+    return {fold, noise_of(skinned, weights, fold)};
 }
 
 }  // namespace sinew

@@ -19,6 +19,7 @@ struct Fold {
     float span = 0;     ///< How far the triangles that it crosses reach along the limb.
     float blend = 0;    ///< The blend's width along the limb: the integral of 4 w (1 - w), for the subtree weight w.
     bool ring = false;  ///< Whether it encircles a limb, so that `centre` is on the limb's axis.
+    Vec3 axis;          ///< The way that the weight rises across it, as a unit vector.
 
     /// The limb's volume within a diameter of the fold, on either side.
     [[nodiscard]] float volume() const { return 2 * radius * radius * length; }
@@ -40,5 +41,9 @@ JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<cons
 /// The mean amount by which a blended point's subtree weight lies outside the range of its neighbours'. Monotonic
 /// weights give 0, however steep.
 float weight_noise(const SkinnedSurface& skinned, const JointRegion& region);
+
+/// A region's fold and `weight_noise`, without making a mesh of it.
+std::pair<Fold, float> fold_and_noise(const SkinnedSurface& skinned, int joint,
+                                      std::span<const std::uint32_t> triangles);
 
 }  // namespace sinew

@@ -23,17 +23,33 @@ std::string common_name(const Rig& rig, int joint) {
     return "The joint";
 }
 
-/// A factor on a pivot's distance from its fold. The fold is asymmetric where a limb meets the trunk, and a clavicle or
-/// jaw correctly pivots far from any fold.
+/// A factor on a pivot's distance from its fold. The fold is asymmetric where a limb meets the trunk, a hand or a foot,
+/// and a clavicle or jaw correctly pivots far from any fold.
 float pivot_strictness(const Rig& rig, int joint) {
     const Role role = rig.role(joint);
-    if (role.is(BodyPart::forearm, BodyPart::shin, BodyPart::hand, BodyPart::foot)) return 1;
+    if (role.is(BodyPart::forearm, BodyPart::shin)) return 1;
+    if (role.is(BodyPart::hand, BodyPart::foot)) return 0.8F;
+    if (role.is(BodyPart::leg, BodyPart::wing)) return 0.7F;
     if (role.is(BodyPart::upper_arm, BodyPart::thigh)) return rig.plan == Plan::biped ? 0.8F : 0.6F;
     if (role.is(BodyPart::clavicle, BodyPart::pelvis, BodyPart::belly, BodyPart::jaw, BodyPart::eye, BodyPart::ear,
                 BodyPart::hips))
         return 0;
     const int carrier = rig.axes[joint].carrier;
     return carrier >= 0 && rig.axes[carrier].next == joint ? (role.side == 0 ? 0.5F : 0.7F) : 0;
+}
+
+/// Whether a fault here is small or unsure: at a thin joint or an extremity, or one whose range is a guess.
+bool is_minor(const Rig& rig, int joint, const Fold& fold) {
+    const Role role = rig.role(joint);
+    return fold.radius <= min_significant_radius || role.empty() || role.is_finger() ||
+           role.is(BodyPart::toe, BodyPart::fin, BodyPart::dorsal);
+}
+
+/// A failure becomes a warning, and a warning a note.
+void soften(const Thresholds& thresholds, RigFinding& finding) {
+    if (finding.severity == Verdict::pass) return;
+    finding.severity = finding.severity == Verdict::fail ? Verdict::warn : Verdict::pass;
+    finding.limit = std::min(finding.limit, thresholds.at(finding.symptom).warn);
 }
 
 class FindingBuilder {
@@ -92,6 +108,7 @@ bool FindingBuilder::check_rigidity() {
     }
     for (const int joint : rig_.order) {
         const SkinPatch& skin = metrics_.bleeding.unmoved[joint];
+        if (skin.share == 0 || rig_.role(joint).is_spring()) continue;
         report("rigid_bind", skin.share, joint, skin.centre,
                fmt::format("The joint moves nothing, though {:.0f}% of the skin lies on it.", 100 * skin.share));
     }
@@ -103,16 +120,19 @@ void FindingBuilder::check_far_weights() {
     for (const FarWeight& far : metrics_.bleeding.far_weights) groups[{far.joint, far.isolated}].push_back(far);
     for (const auto& [key, group] : groups) {
         const auto [joint, isolated] = key;
-        const auto weighted_area = [&](const FarWeight& far) { return far.weight * skinned_.areas[far.point]; };
-        float share = 0;
-        for (const FarWeight& far : group) share += weighted_area(far);
+        const auto weighted_area = [&](const FarWeight& far) { return drag_of(skinned_, far); };
+        float share = 0, drag = 0;
+        for (const FarWeight& far : group) {
+            share += far.weight * skinned_.areas[far.point];
+            drag += weighted_area(far);
+        }
         const FarWeight worst = std::ranges::max(group, {}, weighted_area);
         const Vec3 point = skinned_.points[worst.point];
         PoseFinding* added =
             isolated
                 ? report("stray_vertex", static_cast<float>(group.size()), joint, point,
                          fmt::format("The joint pulls a spike out of the skin on \"{}\".", name(worst.nearest_bone)))
-                : report("weight_bleeding", share, joint, point,
+                : report("weight_bleeding", drag, joint, point,
                          fmt::format("The joint drags {:.1f}% of the skin from afar, as on \"{}\".", 100 * share,
                                      name(worst.nearest_bone)));
         if (added == nullptr) continue;
@@ -147,7 +167,7 @@ void FindingBuilder::check_joint(int joint) {
     const JointMetrics& measured = metrics_.joints[joint];
     const Fold& fold = measured.fold;
     const JointRange range = range_of(rig_, joint);
-    if (range.most_bend == range.least_bend) return;
+    if (range.most_bend == range.least_bend || rig_.role(joint).is_spring()) return;
     const std::string joint_name = common_name(rig_, joint);
     const Vec3 pivot = rig_.position(joint);
     const std::size_t first = pose_findings.size();
@@ -161,10 +181,10 @@ void FindingBuilder::check_joint(int joint) {
                fmt::format("{} bends across faces that are {:.1f} radii long.", joint_name, span)) != nullptr;
     if (fold.ring) {
         const float offset = distance(fold.centre, pivot) / fold.radius;
-        // The fold's position is uncertain by half a triangle, so discount that much of the offset.
-        const float uncertainty =
-            std::min(0.5F * span, std::abs(dot(fold.centre - pivot, rig_.axes[joint].along)) / fold.radius);
-        const float min_offset = std::sqrt(std::max(0.0F, offset * offset - uncertainty * uncertainty));
+        // The fold's position along the limb is uncertain by half a triangle, and artists often slide it there.
+        const float along = std::abs(dot(fold.centre - pivot, fold.axis)) / fold.radius;
+        const float across = std::sqrt(std::max(0.0F, offset * offset - along * along));
+        const float min_offset = std::hypot(across, 0.5F * std::max(0.0F, along - 0.5F * span));
         // Very small offsets are noise.
         const bool significant = distance(fold.centre, pivot) > min_significant_radius;
         report("wrong_pivot", significant ? min_offset * pivot_strictness(rig_, joint) : 0, joint, pivot,
@@ -178,20 +198,19 @@ void FindingBuilder::check_joint(int joint) {
                                100 * measured.measures.twist_volume_lost));
         }
     }
-    if (pose_findings.size() == first && fold.radius > min_significant_radius) {
+    const auto is_note = [](const PoseFinding& found) { return found.finding.severity == Verdict::pass; };
+    if (std::ranges::all_of(std::span(pose_findings).subspan(first), is_note) && fold.radius > min_significant_radius) {
         report("overstretch", measured.stretch, joint,
                fmt::format("{} stretches its skin to {:.0f} times its length.", joint_name, measured.stretch.value));
         if (fold.ring)
             report("flipped_triangles", measured.flips, joint,
                    fmt::format("{} turns {} triangles inside out.", joint_name, measured.measures.flipped));
     }
-    // The range of a joint with no role is a guess.
-    if (fold.radius <= min_significant_radius || rig_.role(joint).empty()) {
-        for (PoseFinding& pose_finding : std::span(pose_findings).subspan(first)) {
-            pose_finding.finding.severity = Verdict::warn;
-            pose_finding.finding.limit =
-                std::min(pose_finding.finding.limit, thresholds_.at(pose_finding.finding.symptom).warn);
-        }
+    for (PoseFinding& found : std::span(pose_findings).subspan(first)) {
+        RigFinding& finding = found.finding;
+        // Long faces are a low-polygon style, except where a limb folds double.
+        if (is_minor(rig_, joint, fold) || (finding.symptom == "too_few_loops" && !hinges))
+            soften(thresholds_, finding);
     }
     report("self_intersection", measured.crossing, joint,
            fmt::format("{} drives {} triangles through other skin.", joint_name, measured.measures.intersecting));

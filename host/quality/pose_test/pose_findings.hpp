@@ -13,7 +13,8 @@ struct PoseFinding {
     std::vector<std::uint32_t> points;  ///< The affected points. Empty if it is the skin around the joint.
 };
 
-/// `thresholds` are complete. A finding that another explains is omitted: a joint with too few loops also collapses.
+/// The worst first, and notes last. `thresholds` are complete. A finding that another explains is omitted: a joint with
+/// too few loops also collapses.
 std::vector<PoseFinding> pose_findings_of(const SkinnedSurface& skinned, const PoseMetrics& metrics,
                                           const Thresholds& thresholds);
 

@@ -42,17 +42,8 @@ struct PoseMetrics {
     WeightBleeding bleeding;
 };
 
+/// Makes one call of the backend.
 PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDepth depth);
-
-/// The two steps of `measure_rig`: each joint alone, and then whole poses.
-PoseMetrics measure_joints(Backend& backend, const SkinnedSurface& skinned, TestDepth depth);
-void measure_named_poses(Backend& backend, const SkinnedSurface& skinned, PoseMetrics& metrics);
-
-/// Measures weight bleeding again, after weights have changed.
-void measure_bleeding(const SkinnedSurface& skinned, PoseMetrics& metrics);
-
-/// Measures one joint again, after its weights have changed. Self-intersection and bleeding are not updated.
-void measure_joint(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region, PoseMetrics& metrics);
 
 /// Marks the points with weight on a distant joint, which would distort every other measure.
 std::vector<bool> bleeding_points(const SkinnedSurface& skinned, const WeightBleeding& bleeding);

@@ -1,28 +1,16 @@
 // Self-intersection of a posed mesh.
 #pragma once
 
-#include "core/bvh.hpp"
-#include "quality/pose_test/skinned_surface.hpp"
+#include "quality/pose_test/joint_distortion.hpp"
 
 namespace sinew {
 
-/// Builds a BVH once, and refits it for each pose. Holds a reference to its argument.
-class SelfIntersections {
-public:
-    explicit SelfIntersections(const SkinnedSurface& skinned);
+/// The search in each of the poses, and last at rest.
+IntersectionSearch intersection_search(const SkinnedSurface& skinned, std::span<const Pose> poses);
 
-    /// The triangles that intersect another in this pose but not at rest, where layers of clothing often do.
-    [[nodiscard]] std::vector<std::uint32_t> newly_intersecting(std::span<const Vec3> posed,
-                                                                std::span<const Affine> skinning_matrices) const;
-
-private:
-    /// Marks the intersecting triangles. `bodies` labels each point that moves rigidly, and is -1 for the rest. Pairs
-    /// within one rigid body are skipped.
-    [[nodiscard]] std::vector<bool> intersecting(std::span<const Vec3> points, std::span<const int> bodies) const;
-
-    const SkinnedSurface& skinned_;
-    Bvh bvh_;
-    std::vector<bool> at_rest_;
-};
+/// The triangles that intersect another in this pose but not at rest, where layers of clothing often do. `bits` is the
+/// result of an `intersection_search`.
+std::vector<std::uint32_t> newly_intersecting(const SkinnedSurface& skinned, std::span<const std::uint32_t> bits,
+                                              std::size_t pose);
 
 }  // namespace sinew

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/rotation.hpp"
-#include "rig/roles/skin_bounds.hpp"
 #include "surface/winding.hpp"
 
 namespace sinew {
@@ -42,7 +41,19 @@ float SkinnedSurface::weight(int joint, std::size_t point) const {
 
 void prepare_surface(SkinnedSurface& skinned) {
     const Rig& rig = skinned.rig;
-    skinned.areas = point_areas(skinned.points, skinned.triangles);
+    skinned.areas.assign(skinned.points.size(), 0);
+    skinned.normals.assign(skinned.points.size(), {});
+    skinned.triangle_areas.resize(skinned.triangles.size());
+    for (std::size_t k = 0; k < skinned.triangles.size(); ++k) {
+        const Triangle& t = skinned.triangles[k];
+        const Vec3 normal = area_normal(skinned.points, t);
+        const float area = skinned.triangle_areas[k] = length(normal) / 2;
+        for (const std::uint32_t corner : {t.a, t.b, t.c}) {
+            skinned.areas[corner] += area;
+            skinned.normals[corner] += normal;
+        }
+    }
+    for (Vec3& normal : skinned.normals) normal = normalized(normal);
     const auto total = static_cast<float>(std::accumulate(skinned.areas.begin(), skinned.areas.end(), 1e-30));
     for (float& area : skinned.areas) area /= total;
     skinned.neighbours = point_neighbours(skinned.points.size(), skinned.triangles);

@@ -24,6 +24,8 @@ struct SkinnedSurface {
 
     // Derived by `prepare_surface`.
     std::vector<float> areas;  ///< For each point. They sum to 1.
+    std::vector<float> triangle_areas;
+    std::vector<Vec3> normals;  ///< For each point.
     Csr<std::uint32_t> neighbours;
     std::vector<int> enter, leave;  ///< For each joint, the range of its subtree in depth-first order.
     std::vector<float> swings;      ///< For each joint, the fraction of its carrier's swing that it takes.
@@ -35,15 +37,17 @@ struct SkinnedSurface {
     /// The joint itself, or for a helper the joint that drives it.
     [[nodiscard]] int source_joint(int joint) const { return rig.axes[joint].driven ? rig.axes[joint].carrier : joint; }
 
+    /// How much of a bend of `joint` the skin on `held` takes.
+    [[nodiscard]] float follows(int joint, int held) const {
+        if (!carries(joint, held)) return 0;
+        return rig.axes[held].carrier == joint ? swings[held] : 1;
+    }
+
     /// The point's total weight on the joint and its descendants: how much of it follows a bend of the joint.
     [[nodiscard]] float subtree_weight(int joint, std::size_t point) const {
         float sum = 0;
-        for (std::size_t slot = point * rig.weights.influences, end = slot + rig.weights.influences; slot < end;
-             ++slot) {
-            const int held = rig.weights.joints[slot];
-            if (!carries(joint, held)) continue;
-            sum += rig.weights.values[slot] * (rig.axes[held].carrier == joint ? swings[held] : 1);
-        }
+        for (std::size_t slot = point * rig.weights.influences, end = slot + rig.weights.influences; slot < end; ++slot)
+            sum += rig.weights.values[slot] * follows(joint, rig.weights.joints[slot]);
         return sum;
     }
 

@@ -12,6 +12,8 @@ struct SymptomRow {
     const char* name;
     Threshold preset;
     const char *cause, *remedy;
+    /// Above this, a value that does not warn is a note. The presets of such rows come from `sinew-calibrate`.
+    float note = never;
 };
 
 constexpr const char* restate = "Give the right --plan, --up or --forward, or place markers with --landmarks.";
@@ -68,33 +70,39 @@ constexpr SymptomRow symptom_rows[] = {
      "The mesh was parented to one bone, or the weight solve failed.",
      "Run \"sinew bind\" to weight it, or \"sinew rig --replace\" for a new skeleton."},
     {"weight_bleeding",
-     {0.002F, 0.015F},
+     {0.004F, 0.015F},
      "Weights were spread through the air, from a limb that rests close by, or by a stray stroke.",
-     "Run with --repair weights, or erase that joint's weight there."},
+     "Run with --repair weights, or erase that joint's weight there.",
+     0.002F},
     {"webbing",
-     {0.05F, never},
+     {0.12F, never},
      "Limbs are fused in the mesh, or cloth spans them.",
-     "Cut the limbs apart, or model them with a gap. Give cloth bones of its own."},
+     "Cut the limbs apart, or model them with a gap. Give cloth bones of its own.",
+     0.05F},
     {"jitter",
-     {0.003F, 0.05F},
+     {0.0025F, 0.05F},
      "The weights are noisy from vertex to vertex.",
      "Run with --repair weights, or smooth them."},
     {"wrong_pivot",
-     {1, 2},
+     {1.1F, 2},
      "The joint was placed off the limb's centre, or moved after binding.",
-     "Move the joint to where the skin folds, and bind again."},
+     "Move the joint to where the skin folds, and bind again.",
+     0.75F},
     {"too_few_loops",
-     {2.5F, never},
+     {3, never},
      "The mesh has no edge loops close to the joint.",
-     "Run with --repair loops, or add a loop on each side of the joint."},
+     "Run with --repair loops, or add a loop on each side of the joint.",
+     2.5F},
     {"collapse",
-     {0.25F, 0.6F},
+     {0.27F, 0.6F},
      "The weights blend over too long a stretch, and blended skin shrinks.",
-     "Run with --repair weights, helpers or correctives."},
+     "Run with --repair weights, helpers or correctives.",
+     0.18F},
     {"candy_wrapper",
-     {0.3F, 0.7F},
+     {0.45F, 0.7F},
      "One joint takes the whole twist, and its weights blend along the limb.",
-     "Run with --repair twist."},
+     "Run with --repair twist.",
+     0.3F},
     {"overstretch",
      {8, never},
      "The weights change too abruptly.",
@@ -104,9 +112,10 @@ constexpr SymptomRow symptom_rows[] = {
      "The inside of the bend folds over itself.",
      "Run with --repair helpers, or move the joint toward the inside of the bend."},
     {"self_intersection",
-     {0.15F, never},
+     {0.19F, never},
      "The body is too bulky for the joint's range, or layers of it are weighted apart.",
-     "Limit the joint's range, or give the layers the same weights."},
+     "Limit the joint's range, or give the layers the same weights.",
+     0.15F},
     {"parts_collide",
      {0.015F, 0.05F},
      "The joint's range is too great, or its pivot or axis is wrong.",
@@ -133,18 +142,22 @@ Thresholds complete_thresholds(Thresholds given) {
 std::optional<RigFinding> threshold_finding(const Thresholds& thresholds, const std::string& symptom, float value) {
     const Threshold& limit = thresholds.at(symptom);
     const bool fails = value > limit.fail;
-    if (!fails && !(value > limit.warn)) return std::nullopt;
     const SymptomRow& row = *std::ranges::find(symptom_rows, symptom, &SymptomRow::name);
-    return RigFinding{.severity = fails ? Verdict::fail : Verdict::warn,
+    const bool warns = value > limit.warn;
+    if (!fails && !warns && !(value > row.note)) return std::nullopt;
+    return RigFinding{.severity = fails ? Verdict::fail : (warns ? Verdict::warn : Verdict::pass),
                       .symptom = symptom,
                       .value = value,
-                      .limit = fails ? limit.fail : limit.warn,
+                      .limit = fails ? limit.fail : (warns ? limit.warn : row.note),
                       .cause = row.cause,
                       .remedy = row.remedy};
 }
 
 void set_verdict(Diagnosis& diagnosis) {
     std::ranges::stable_sort(diagnosis.findings, std::greater{}, &RigFinding::severity);
+    const auto notes = std::ranges::find(diagnosis.findings, Verdict::pass, &RigFinding::severity);
+    std::move(notes, diagnosis.findings.end(), std::back_inserter(diagnosis.notes));
+    diagnosis.findings.erase(notes, diagnosis.findings.end());
     diagnosis.verdict = diagnosis.findings.empty() ? Verdict::pass : diagnosis.findings.front().severity;
 }
 

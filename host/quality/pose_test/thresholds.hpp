@@ -15,9 +15,10 @@ std::vector<std::string> symptom_names();
 Thresholds complete_thresholds(Thresholds given);
 
 /// A finding with its severity, limit, cause and remedy, if `value` is above one of the symptom's thresholds.
+/// Its severity is `pass` if it is only worth a note.
 std::optional<RigFinding> threshold_finding(const Thresholds& thresholds, const std::string& symptom, float value);
 
-/// Sorts the findings, the worst first, and sets the verdict.
+/// Sorts the findings, the worst first, moves those that pass to the notes, and sets the verdict.
 void set_verdict(Diagnosis& diagnosis);
 
 }  // namespace sinew

@@ -65,7 +65,7 @@ std::vector<BonePoint> anchors_of(const SkinnedSurface& skinned, const BoneDista
     return anchors;
 }
 
-/// A wing or fin, whose skin is meant to continue into the body.
+/// A wing, a fin, hair or cloth, whose skin is meant to continue into the body.
 constexpr int membrane = -2;
 
 /// For each joint, the first joint of the limb that it is in; or -1 on the trunk, or `membrane`.
@@ -78,7 +78,8 @@ std::vector<int> limb_roots(const Rig& rig) {
         // On four legs, the upper bones lie within the flank.
         const bool sunk = role.is(BodyPart::clavicle, BodyPart::pelvis) ||
                           (rig.plan != Plan::biped && role.is(BodyPart::upper_arm, BodyPart::thigh));
-        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke))
+        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke) ||
+            role.is_spring())
             roots[joint] = membrane;
         if (roots[joint] == -1 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
     }
@@ -128,13 +129,16 @@ void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distan
     constexpr float web_radius = 0.12F;       // Bleeding this near a web is attributed to the web.
     const Weights& weights = skinned.rig.weights;
     const std::vector<bool> attached = attached_points(skinned, distances, nearest_bones);
+    // Hair and cloth lie over other bones than those that they hang from.
+    std::vector<bool> loose(skinned.rig.size());
+    for (const int joint : skinned.rig.order) loose[joint] = skinned.rig.role(joint).is_spring();
     for (std::uint32_t point = 0; point < nearest_bones.size(); ++point) {
         const BonePoint& nearest_bone = nearest_bones[point];
-        if (skinned.areas[point] == 0) continue;
+        if (skinned.areas[point] == 0 || loose[skinned.dominant_joint(point)] || loose[nearest_bone.joint]) continue;
         for (std::size_t first = std::size_t{point} * weights.influences, slot = first;
              slot < first + weights.influences && weights.values[slot] > min_weight; ++slot) {
             const int joint = skinned.source_joint(weights.joints[slot]);
-            if (joint == nearest_bone.joint || (slot == first && attached[point])) continue;
+            if (joint == nearest_bone.joint || loose[joint] || (slot == first && attached[point])) continue;
             const BonePoint closest = distances.closest(joint, point);
             if (closest.cost < 2.5F * nearest_bone.cost ||
                 distances.chain_length(nearest_bone, closest) < std::max(min_path_length, 2 * nearest_bone.gap))
@@ -155,12 +159,18 @@ void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distan
             const auto has_weight = [&](std::uint32_t other) { return skinned.weight(joint, other) > min_weight; };
             const bool isolated =
                 weights.values[slot] > 0.5F && std::ranges::none_of(skinned.neighbours[point], has_weight);
-            bleeding.far_weights.push_back({point, joint, weights.values[slot], nearest_bone.joint, isolated});
+            bleeding.far_weights.push_back(
+                {point, joint, weights.values[slot], closest.gap, nearest_bone.joint, isolated});
         }
     }
 }
 
 }  // namespace
+
+float drag_of(const SkinnedSurface& skinned, const FarWeight& far) {
+    constexpr float usual_gap = 0.2F;  // In body lengths.
+    return far.weight * skinned.areas[far.point] * std::clamp(far.gap, usual_gap, 1.0F) / usual_gap;
+}
 
 WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned) {
     const Rig& rig = skinned.rig;

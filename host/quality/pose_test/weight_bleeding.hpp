@@ -10,6 +10,7 @@ struct FarWeight {
     std::uint32_t point = 0;
     int joint = 0;
     float weight = 0;
+    float gap = 0;          ///< From the joint's bone.
     int nearest_bone = 0;   ///< The bone that the point lies on.
     bool isolated = false;  ///< The joint dominates the point, but has no weight on its neighbours.
 };
@@ -32,5 +33,8 @@ struct WeightBleeding {
 };
 
 WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned);
+
+/// The fraction of the skin that the weight moves, counted up to five times as it lies further from its joint.
+float drag_of(const SkinnedSurface& skinned, const FarWeight& far);
 
 }  // namespace sinew

@@ -85,6 +85,8 @@ Image caption_strip(const Diagnosis& diagnosis, int width) {
 std::string preview_sheet(Backend& backend, const SkinnedSurface& skinned, const PoseMetrics& metrics,
                           std::span<const PoseFinding> pose_findings, const Diagnosis& diagnosis) {
     const Rig& rig = skinned.rig;
+    const auto is_note = [](const PoseFinding& found) { return found.finding.severity == Verdict::pass; };
+    pose_findings = {pose_findings.begin(), std::ranges::find_if(pose_findings, is_note)};
     const auto mesh = backend.stage(skinned.points, skinned.triangles);
     const std::vector<Colour> paint = finding_colours(skinned, metrics, pose_findings);
     const Vec3 from = rig.plan == Plan::biped ? rig.forward + rig.left() * 0.55F + rig.up * 0.15F

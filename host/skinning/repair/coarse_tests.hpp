@@ -6,24 +6,16 @@
 
 namespace sinew {
 
-/// A coarse level with weights on it, and the measures of each joint in every named pose.
-struct CoarseTest {
-    SkinnedSurface skinned;
-    PoseMetrics metrics;
-    std::vector<PoseFinding> pose_findings;
-};
+/// The graph as a surface to test, with no weights yet. `rig` is in world space.
+SkinnedSurface coarse_surface(const Rig& rig, const BodyFrame& frame, const SkinGraph& graph);
 
-/// Tests a solution. `rig` is in world space, and `thresholds` are complete.
-CoarseTest test_coarse_weights(Backend& backend, const Rig& rig, const BodyFrame& frame, const CoarseWeights& coarse,
-                               int influences, const Thresholds& thresholds);
-
-/// Refines the solution around each finding, and updates the test.
-std::vector<RepairOutcome> refine_coarse_weights(Backend& backend, const Thresholds& thresholds, CoarseTest& test,
-                                                 CoarseWeights& coarse);
-
-/// The diagnosis of the finished weights, which have a row for each point of the mesh that `surface` was made from.
-/// They are posed at the points that are nodes of the test's graph.
-Diagnosis diagnose_weights(Backend& backend, CoarseTest test, const Surface& surface, const SkinGraph& graph,
+/// The diagnosis of finished weights, which have a row for each point of the mesh that `surface` was made from. They
+/// are posed at the points that are nodes of the graph. `thresholds` are complete.
+Diagnosis diagnose_weights(Backend& backend, SkinnedSurface& skinned, const Surface& surface, const SkinGraph& graph,
                            const Weights& weights, const Thresholds& thresholds);
+
+/// Tests a solution, and refines it around each warning and failure that weights can mend.
+std::vector<RepairOutcome> mend_coarse_weights(Backend& backend, SkinnedSurface& skinned, int influences,
+                                               const Thresholds& thresholds, CoarseWeights& coarse);
 
 }  // namespace sinew

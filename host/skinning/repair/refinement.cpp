@@ -6,8 +6,12 @@
 namespace sinew {
 namespace {
 
-bool has_symptom(const PoseFinding& pose_finding, std::initializer_list<std::string_view> symptoms) {
-    return std::ranges::count(symptoms, pose_finding.finding.symptom) > 0;
+bool has_symptom(const RigFinding& finding, std::initializer_list<std::string_view> symptoms) {
+    return std::ranges::count(symptoms, finding.symptom) > 0;
+}
+
+bool is_far_weight(const RigFinding& finding) {
+    return has_symptom(finding, {"weight_bleeding", "stray_vertex"});
 }
 
 /// Moves each point's weights half way to the mean of its neighbours'.
@@ -93,59 +97,99 @@ void change_blend(SkinnedSurface& skinned, const JointRegion& region, BlendChang
     }
 }
 
-/// A wide blend loses volume and a narrow one strains the skin, so their sum has a minimum in between.
-float distortion_of(Backend& backend, const SkinnedSurface& skinned, const JointRegion& region,
-                    std::span<const Quat> rotations) {
-    constexpr float strain_cost = 0.35F, noise_cost = 20;
-    float sum = 0;
-    for (const RegionDistortion& result : measure_rotations(backend, skinned, region, rotations)) {
-        sum += std::max(0.0F, result.volume_lost) + strain_cost * result.strain;
-    }
-    return sum / static_cast<float>(rotations.size()) + noise_cost * weight_noise(skinned, region);
+/// The changes to try on a finding, the gentlest first.
+std::span<const BlendChange> changes_for(const RigFinding& finding) {
+    static constexpr BlendChange narrower[] = {{1.4F, 0}, {2, 0}, {2.8F, 0}, {4, 0}},
+                                 smoother[] = {{1, 1}, {1, 3}, {1, 8}, {1, 20}};
+    if (has_symptom(finding, {"collapse", "candy_wrapper"})) return narrower;
+    if (has_symptom(finding, {"jitter", "overstretch"})) return smoother;
+    return {};
 }
 
-/// Tries increasingly strong changes, and keeps the last that lowered the distortion.
-void improve_joint(Backend& backend, SkinnedSurface& skinned, const PoseFinding& pose_finding,
-                   std::span<const std::uint32_t> triangles) {
-    constexpr BlendChange narrower[] = {{1.4F, 0}, {2, 0}, {2.8F, 0}, {4, 0}},
-                          smoother[] = {{1, 1}, {1, 3}, {1, 8}, {1, 20}};
-    constexpr float max_ratio = 0.98F;
-    const bool narrows = has_symptom(pose_finding, {"collapse", "candy_wrapper"});
+/// The joint's region as it is, and then after each change. The weights are left as they were.
+void add_candidates(SkinnedSurface& skinned, const PoseFinding& pose_finding, std::span<const std::uint32_t> triangles,
+                    std::vector<JointRegion>& candidates) {
     const JointRegion region = make_region(skinned, pose_finding.joint, triangles);
-    const std::span<const Quat> rotations(&pose_finding.rotation, 1);
-    const auto restore = [&](const Weights& rows) {
-        const std::size_t width = rows.influences;
-        for (std::size_t k = 0; k < region.members.size(); ++k) {
-            std::copy_n(&rows.joints[k * width], width, &skinned.rig.weights.joints[region.members[k] * width]);
-            std::copy_n(&rows.values[k * width], width, &skinned.rig.weights.values[region.members[k] * width]);
-        }
-    };
-    Weights best = region.weights;
-    float least = distortion_of(backend, skinned, region, rotations);
-    for (const BlendChange change : narrows ? narrower : smoother) {
+    candidates.push_back(region);
+    Weights& weights = skinned.rig.weights;
+    const std::size_t width = weights.influences;
+    for (const BlendChange change : changes_for(pose_finding.finding)) {
         change_blend(skinned, region, change);
-        JointRegion changed = make_region(skinned, pose_finding.joint, triangles);
-        changed.fold = region.fold;
-        const float distortion = distortion_of(backend, skinned, changed, rotations);
-        restore(region.weights);
-        if (distortion > max_ratio * least) break;
-        least = distortion;
-        best = std::move(changed.weights);
+        // All are measured against one volume.
+        Fold& fold = candidates.emplace_back(make_region(skinned, pose_finding.joint, triangles)).fold;
+        fold = {region.fold.centre, region.fold.length, region.fold.radius, region.fold.span, fold.blend};
+        for (std::size_t k = 0; k < region.members.size(); ++k) {
+            std::copy_n(&region.weights.joints[k * width], width, &weights.joints[region.members[k] * width]);
+            std::copy_n(&region.weights.values[k * width], width, &weights.values[region.members[k] * width]);
+        }
     }
-    restore(best);
 }
 
-float measure_of(const PoseMetrics& metrics, const PoseFinding& pose_finding) {
+/// A wide blend loses volume and a narrow one strains the skin, so their sum has a minimum in between.
+float distortion_of(const SkinnedSurface& skinned, const JointRegion& region, const RegionDistortion& result) {
+    constexpr float strain_cost = 0.35F, noise_cost = 20;
+    return std::max(0.0F, result.volume_lost) + strain_cost * result.strain +
+           noise_cost * weight_noise(skinned, region);
+}
+
+/// Tries increasingly strong changes on every finding at once, and makes the last that lowered each one's distortion.
+void improve_blends(Backend& backend, SkinnedSurface& skinned, std::span<const PoseFinding> pose_findings,
+                    const Csr<std::uint32_t>& regions) {
+    constexpr float max_ratio = 0.98F, margin = 0.85F;
+    std::vector<JointRegion> candidates;
+    std::vector<Quat> rotations;
+    for (const PoseFinding& pose_finding : pose_findings) {
+        add_candidates(skinned, pose_finding, regions[pose_finding.joint], candidates);
+        rotations.resize(candidates.size(), pose_finding.rotation);
+    }
+    const std::vector<RegionDistortion> results = measure_regions(backend, skinned, candidates, rotations);
+    std::size_t first = 0;
+    for (const PoseFinding& pose_finding : pose_findings) {
+        const std::span<const BlendChange> changes = changes_for(pose_finding.finding);
+        // A pinch that is still a finding is worth more strain. The fold's blend shows how much of it is left.
+        const RigFinding& finding = pose_finding.finding;
+        const auto still_pinched = [&](std::size_t k) {
+            return finding.severity != Verdict::pass && has_symptom(finding, {"collapse", "candy_wrapper"}) &&
+                   finding.value * candidates[first + k].fold.blend >
+                       margin * finding.limit * candidates[first].fold.blend;
+        };
+        std::size_t kept = 0;
+        for (float least = distortion_of(skinned, candidates[first], results[first]); kept < changes.size(); ++kept) {
+            const float distortion = distortion_of(skinned, candidates[first + kept + 1], results[first + kept + 1]);
+            if (distortion > max_ratio * least && !still_pinched(kept)) break;
+            least = distortion;
+        }
+        if (kept > 0)
+            change_blend(skinned, make_region(skinned, pose_finding.joint, regions[pose_finding.joint]),
+                         changes[kept - 1]);
+        first += changes.size() + 1;
+    }
+}
+
+/// Far weights go first, since they distort every other measure.
+void mend_findings(Backend& backend, SkinnedSurface& skinned, WeightBleeding bleeding,
+                   std::span<PoseFinding> findings) {
+    const auto blends = std::ranges::stable_partition(findings, is_far_weight, &PoseFinding::finding);
+    for (const PoseFinding& far : findings.first(findings.size() - blends.size()))
+        remove_far_joint(skinned, bleeding, far.joint, far.points);
+    if (blends.empty()) return;
+    if (blends.size() < findings.size()) bleeding = find_weight_bleeding(skinned);
+    improve_blends(backend, skinned, blends, region_triangles(skinned, bleeding_points(skinned, bleeding)));
+}
+
+float measure_of(const SkinnedSurface& skinned, const PoseMetrics& metrics, const PoseFinding& pose_finding) {
     const JointMetrics& measured = metrics.joints[pose_finding.joint];
     const std::string& symptom = pose_finding.finding.symptom;
     if (symptom == "collapse") return measured.collapse.value;
     if (symptom == "candy_wrapper") return measured.candy_wrapper.value;
     if (symptom == "overstretch") return measured.stretch.value;
     if (symptom == "jitter") return measured.noise;
-    if (symptom == "weight_bleeding") return measured.measures.far_skin;
-    return static_cast<float>(std::ranges::count_if(metrics.bleeding.far_weights, [&](const FarWeight& far) {
-        return far.isolated && far.joint == pose_finding.joint;
-    }));
+    float sum = 0;
+    for (const FarWeight& far : metrics.bleeding.far_weights) {
+        if (far.joint == pose_finding.joint && far.isolated == (symptom == "stray_vertex"))
+            sum += far.isolated ? 1 : drag_of(skinned, far);
+    }
+    return sum;
 }
 
 }  // namespace
@@ -160,41 +204,35 @@ void set_subtree_weight(SkinnedSurface& skinned, int joint, std::size_t point, f
     pack_row(row, skinned.rig.weights, point);
 }
 
+bool weights_can_mend(const RigFinding& finding) {
+    return is_far_weight(finding) || !changes_for(finding).empty();
+}
+
 std::vector<RepairOutcome> refine_weights(Backend& backend, SkinnedSurface& skinned, const Thresholds& thresholds,
-                                          PoseMetrics& metrics, std::vector<PoseFinding>& pose_findings) {
-    const auto is_far = [](const PoseFinding& c) { return has_symptom(c, {"weight_bleeding", "stray_vertex"}); };
-    const auto is_blend = [](const PoseFinding& c) {
-        return has_symptom(c, {"collapse", "candy_wrapper", "jitter", "overstretch"});
-    };
-    std::erase_if(pose_findings, [&](const PoseFinding& c) { return !is_far(c) && !is_blend(c); });
-    const std::vector<PoseFinding> repairable = std::move(pose_findings);
-    if (!repairable.empty()) {
-        const Weights before = skinned.rig.weights;
-        for (const PoseFinding& pose_finding : repairable) {
-            if (is_far(pose_finding))
-                remove_far_joint(skinned, metrics.bleeding, pose_finding.joint, pose_finding.points);
-        }
-        if (std::ranges::any_of(repairable, is_far)) measure_bleeding(skinned, metrics);
-        const Csr<std::uint32_t> regions = region_triangles(skinned, bleeding_points(skinned, metrics.bleeding));
-        for (const PoseFinding& pose_finding : repairable) {
-            if (is_blend(pose_finding)) improve_joint(backend, skinned, pose_finding, regions[pose_finding.joint]);
-        }
-        // Smoothing can widen a region. Only joints whose skin changed are measured again.
-        const Csr<std::uint32_t> now = region_triangles(skinned, bleeding_points(skinned, metrics.bleeding));
-        const auto changed = [&](std::uint32_t index) {
-            return !same_row(before, skinned.rig.weights, skinned.triangles[index].a);
-        };
-        for (const int joint : skinned.rig.order) {
-            if (skinned.rig.axes[joint].driven) continue;
-            if (now[joint].size() == regions[joint].size() && std::ranges::none_of(now[joint], changed)) continue;
-            measure_joint(backend, skinned, make_region(skinned, joint, now[joint]), metrics);
+                                          TestDepth depth, Verdict least) {
+    // A change shifts the weights around it, which a second round catches.
+    constexpr int rounds = 2;
+    PoseMetrics metrics = measure_rig(backend, skinned, depth);
+    std::vector<PoseFinding> tried;
+    for (int round = 0; round < rounds; ++round, least = Verdict::warn) {
+        std::vector<PoseFinding> mendable = pose_findings_of(skinned, metrics, thresholds);
+        std::erase_if(mendable, [&](const PoseFinding& found) {
+            return found.finding.severity < least || !weights_can_mend(found.finding);
+        });
+        if (mendable.empty()) break;
+        mend_findings(backend, skinned, std::move(metrics.bleeding), mendable);
+        metrics = measure_rig(backend, skinned, depth);
+        for (PoseFinding& found : mendable) {
+            const auto same = [&](const PoseFinding& other) {
+                return other.joint == found.joint && other.finding.symptom == found.finding.symptom;
+            };
+            if (std::ranges::none_of(tried, same)) tried.push_back(std::move(found));
         }
     }
-    pose_findings = pose_findings_of(skinned, metrics, thresholds);
     std::vector<RepairOutcome> outcomes;
-    for (const PoseFinding& pose_finding : repairable) {
+    for (const PoseFinding& pose_finding : tried) {
         const RigFinding& finding = pose_finding.finding;
-        const float after = measure_of(metrics, pose_finding);
+        const float after = measure_of(skinned, metrics, pose_finding);
         if (after != finding.value)
             outcomes.push_back({"weights", finding.joint, finding.symptom, finding.value, after});
     }

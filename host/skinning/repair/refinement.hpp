@@ -5,10 +5,13 @@
 
 namespace sinew {
 
-/// Changes the weights around each finding that weights can fix, and nowhere else. `metrics` and `pose_findings` are
-/// updated, except for whole poses and self-intersection.
+/// Whether `refine_weights` has a repair for the symptom.
+bool weights_can_mend(const RigFinding& finding);
+
+/// Tests the weights, and changes them around each finding that they can mend, and nowhere else. Findings less severe
+/// than `least` are left alone; `Verdict::pass` takes in the notes.
 std::vector<RepairOutcome> refine_weights(Backend& backend, SkinnedSurface& skinned, const Thresholds& thresholds,
-                                          PoseMetrics& metrics, std::vector<PoseFinding>& pose_findings);
+                                          TestDepth depth, Verdict least);
 
 /// Sets a point's total weight on the joint's subtree, keeping the proportions inside and outside it. A point with
 /// weight on only one side is unchanged.

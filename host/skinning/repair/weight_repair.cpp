@@ -37,10 +37,8 @@ Asset with_refined_weights(Context& context, const TestModel& model, int influen
     SkinnedSurface skinned = model.skinned;
     for (auto& [place, row] : seams) pack_row(row, skinned.rig.weights, place);
 
-    PoseMetrics metrics = measure_rig(*context.backend, skinned, TestDepth::sweeps);
-    std::vector<PoseFinding> pose_findings = pose_findings_of(skinned, metrics, thresholds);
     const std::vector<RepairOutcome> refined =
-        refine_weights(*context.backend, skinned, thresholds, metrics, pose_findings);
+        refine_weights(*context.backend, skinned, thresholds, TestDepth::sweeps, Verdict::pass);
     if (flaws.empty() && refined.empty()) return model.asset;
     Weights weights = mesh_weights(model, skinned.rig.weights, influences);
     for (std::size_t point = 0; point < model.welded.size(); ++point) {

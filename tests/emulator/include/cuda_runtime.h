@@ -135,6 +135,13 @@ Integer atomicOr(Integer* at, Integer value) {
     return old;
 }
 
+template <typename Integer>
+Integer atomicAdd(Integer* at, Integer value) {
+    const Integer old = *at;
+    *at = old + value;
+    return old;
+}
+
 inline unsigned atomicCAS(unsigned* at, unsigned expected, unsigned value) {
     const unsigned old = *at;
     if (old == expected) *at = value;

@@ -1,0 +1,79 @@
+// The arguments and results of `Backend::try_poses`. Sums are in fixed point, so the mesh should be about 1 long.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/vec_math.hpp"
+
+namespace sinew {
+
+/// The joints whose ranks are in [begin, end) take this transform, from rest to posed.
+struct JointMove {
+    std::uint32_t begin = 0, end = 0;
+    Affine transform;
+};
+
+/// A pose in which few joints move, and the triangles to measure in it. Both are ranges of `RegionTrials`.
+struct RegionTrial {
+    std::uint32_t first_triangle = 0, end_triangle = 0;
+    std::uint32_t first_move = 0, end_move = 0;  ///< Their ranges of ranks do not overlap.
+    Vec3 pivot;                                  ///< A point that no move displaces.
+};
+
+struct RegionTrials {
+    std::vector<RegionTrial> trials;       ///< Those that share triangles are quickest side by side.
+    std::vector<std::uint32_t> triangles;  ///< Of the mesh.
+    std::vector<JointMove> moves;
+    std::vector<std::uint16_t> ranks;  ///< For each joint. In depth-first order, a subtree is one move.
+    std::vector<float> morph_weights;  ///< trials × morphs.
+};
+
+/// Whole poses in which to look for triangles that pass through others.
+struct IntersectionSearch {
+    static constexpr std::uint16_t no_body = 0xFFFF;
+
+    std::vector<Affine> poses;  ///< poses × joints.
+    /// poses × joints. Joints with one label move as one rigid body, whose triangles are not tested against each other.
+    std::vector<std::uint16_t> bodies;
+    std::vector<std::uint32_t> order;  ///< The triangles to search, with those that stay close together side by side.
+    std::vector<float> morph_weights;  ///< poses × morphs.
+};
+
+struct PoseTrials {
+    std::uint32_t joints = 0;
+    std::vector<Affine> poses;  ///< poses × joints, to measure on the whole mesh, without morphs.
+    RegionTrials regions;
+    IntersectionSearch search;
+    std::vector<Vec3> morphs;  ///< morphs × points: offsets that are added before skinning.
+};
+
+/// What a whole pose does to the mesh.
+struct Distortion {
+    float mean_strain = 0;   ///< The mean, by area, of how far an edge's length strays from its rest length, over it.
+    float most_stretch = 1;  ///< The greatest ratio of an edge's posed length to its rest length.
+    float most_squash = 1;   ///< The least such ratio.
+    std::uint32_t flipped = 0;  ///< Triangles that face against the way in which their joints rotated them.
+};
+
+/// What a trial does to its triangles.
+struct RegionChange {
+    float volume_gained = 0;
+    float strain = 0;  ///< The integral of the squared changes of each triangle's most and least stretched edges.
+    float stretch = 1, squash = 1;  ///< The ratios of edge lengths that a twentieth of the area goes beyond.
+    float flipped_area = 0;
+    std::uint32_t flipped = 0;
+};
+
+struct TrialResults {
+    std::vector<Distortion> poses;
+    std::vector<RegionChange> regions;
+    /// Searched poses × `intersection_words`: a bit for each triangle of the mesh, set if it cuts another.
+    std::vector<std::uint32_t> intersecting;
+};
+
+SINEW_HD inline std::size_t intersection_words(std::size_t triangles) {
+    return (triangles + 31) / 32;
+}
+
+}  // namespace sinew
