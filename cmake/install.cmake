@@ -11,7 +11,11 @@ install(TARGETS sinew sinew_library sinew_c EXPORT sinew INCLUDES DESTINATION ${
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
-install(FILES tools/blender/sinew_rigging.py DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
+# Blender installs an extension from an archive.
+file(GLOB add_on RELATIVE ${PROJECT_SOURCE_DIR}/tools/blender CONFIGURE_DEPENDS tools/blender/sinew_rigging/*.[pt]*)
+install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] -E tar cf [[${PROJECT_BINARY_DIR}/sinew_rigging.zip]]
+    --format=zip ${add_on} WORKING_DIRECTORY [[${PROJECT_SOURCE_DIR}/tools/blender]] COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${PROJECT_BINARY_DIR}/sinew_rigging.zip DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
 
 get_property(helpers GLOBAL PROPERTY SINEW_HELPERS)
 foreach(helper IN LISTS helpers)

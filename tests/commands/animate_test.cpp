@@ -204,5 +204,15 @@ TEST_F(LongAddOn, RigsTheSelectionAndTheLegFollowsItsTarget) {
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
+TEST_F(LongAddOn, ItsControlsPoseTheSkinAsSinewDoes) {
+    succeeds({"rig", input, "-o", output, "--profile", "film", "--fingers", "5"});
+    const std::string posed = scratch / "posed.glb";
+    succeeds({"pose", output, in_source("tests/peers/controls_pose.json"), "-o", posed});
+    const Outcome outcome =
+        run_program({"blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
+                     in_source("tests/peers/blender_controls.py"), "--", output, posed});
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 }  // namespace
 }  // namespace sinew::test

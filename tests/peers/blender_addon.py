@@ -46,8 +46,8 @@ preferences.program = program
 assert bpy.ops.sinew.rig() == {"FINISHED"}
 rig = bpy.context.active_object
 (skin,) = [item for item in bpy.context.scene.objects if item.find_armature() == rig]
-controls = [bone for bone in rig.pose.bones if bone.custom_shape]
-assert {"leg_l_target", "leg_l_pole", "arm_r_target", "head_target"} <= {bone.name for bone in controls}
+controls = [bone for bone in rig.pose.bones if bone.custom_shape and "sinew" not in bone]
+assert {"root_control", "leg_l_target", "leg_l_pole", "arm_r_target", "head_target"} <= {bone.name for bone in controls}
 assert not any(bone.bone.use_deform or bone.name in skin.vertex_groups for bone in controls)
 for bone in rig.data.bones:
     assert (place(bone.name) - rig.matrix_world @ bone.head_local).length < 0.004, f"{bone.name} left its rest"

@@ -106,15 +106,21 @@ Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
             stored.erase("drive");
             stored.erase("correctives");
         });
-        const std::vector<int> nodes = skin_joints(json, hierarchy_of(json));
+        const Hierarchy tree = hierarchy_of(json);
+        const std::vector<int> nodes = skin_joints(json, tree);
         for (const Drive& rule : notes.drives) {
             notes_in(json["nodes"][nodes.at(rule.joint)])["drive"] = {
                 {"swing", rule.swing}, {"twist", rule.twist}, {"next_twist", rule.next_twist}};
         }
         for (const Corrective& rule : notes.correctives) {
+            // Importers give bones other axes, so the axis is also stated in the space that holds the skeleton.
+            const int holder = tree.parent[nodes[0]];
+            const NodeMatrix place =
+                (holder < 0 ? NodeMatrix{} : inverse(tree.world[holder])) * tree.world[nodes.at(rule.joint)];
             append(notes_in(json["nodes"][nodes.at(rule.joint)]), "correctives",
                    {{"target", rule.target},
                     {"axis", triple(rule.axis)},
+                    {"skeleton_axis", triple(normalized(place.vector(rule.axis)))},
                     {"from", rule.from},
                     {"peak", rule.peak},
                     {"to", rule.to}});
