@@ -74,6 +74,8 @@ void warn_of_solid_joints(Context& context, const PrintModel& model, const Segme
         if (model.machine ? type == "fixed" : !is_primary(model.rig, joint)) continue;
         std::string why = model.machine ? "has too little to hold a pin" : "is too thin, crowded or deep in the body";
         if (model.machine && type != "hinge" && type != "wheel") why = "is a " + type;
+        const int twin = model.machine ? -1 : twin_joint(model.rig, joint);
+        if (twin >= 0 && faults[twin] != nullptr) why = "must match the other side's";
         names[faults[joint] != nullptr ? faults[joint] : why] += ", " + model.rig.skeleton.joints[joint].name;
     }
     for (const auto& [why, list] : names) {

@@ -29,24 +29,14 @@ public:
           play_(static_cast<float>(options.clearance) + 0.2F * cell_),
           largest_(0.06F * static_cast<float>(options.size)) {}
 
-    /// Gives the joint the smallest coupling, if there is room for one.
-    void place(int joint) {
-        const Role role = rig_.role(joint);
-        const std::vector<Site> sites = sites_for(joint);
+    /// Gives a joint, or both of a pair, the smallest coupling of one kind, if there is room for it.
+    void place(std::span<const int> joints) {
+        std::vector<std::vector<Site>> sites;
+        for (const int joint : joints) sites.push_back(sites_for(joint));
+        const std::size_t before = placed_.size();
         for (const Fitting fitting : {Fitting::ball, Fitting::hinge}) {
-            if (fitting == Fitting::ball && role.is(BodyPart::forearm, BodyPart::shin) && !leaves_trunk(joint))
-                continue;
-            // A joint may protrude from a thin limb, as a doll's does.
-            const float material = fitting == Fitting::ball && !is_primary(rig_, joint) ? 0.85F : 0.5F;
-            for (Site site : sites) {
-                site.coupling.fitting = fitting;
-                resize(site.coupling, 0);
-                const Coupling& coupling = site.coupling;
-                if (site.median < material * coupling.radius || room_about(coupling) < 0) continue;
-                if (!has_material_beyond(coupling) || !is_worth_a_cut(site)) continue;
-                placed_.push_back(site);
-                return;
-            }
+            if (std::ranges::all_of(sites, [&](const auto& own) { return place_at_first(own, fitting); })) return;
+            placed_.resize(before);
         }
     }
 
@@ -75,6 +65,25 @@ public:
     }
 
 private:
+    bool place_at_first(std::span<const Site> sites, Fitting fitting) {
+        for (Site site : sites) {
+            const int joint = site.coupling.joint;
+            if (fitting == Fitting::ball && rig_.role(joint).is(BodyPart::forearm, BodyPart::shin) &&
+                !leaves_trunk(joint))
+                break;
+            // A joint may protrude from a thin limb, as a doll's does.
+            const float material = fitting == Fitting::ball && !is_primary(rig_, joint) ? 0.85F : 0.5F;
+            site.coupling.fitting = fitting;
+            resize(site.coupling, 0);
+            const Coupling& coupling = site.coupling;
+            if (site.median < material * coupling.radius || room_about(coupling) < 0) continue;
+            if (!has_material_beyond(coupling) || !is_worth_a_cut(site)) continue;
+            placed_.push_back(site);
+            return true;
+        }
+        return false;
+    }
+
     [[nodiscard]] bool in_body(Vec3 point) const {
         const Cell cell = cell_holding(body_.grid, point);
         return contains(body_.grid, cell) && body_.values[cell_index(body_.grid, cell)] < 0;
@@ -255,6 +264,11 @@ bool is_primary(const Rig& rig, int joint) {
            rig.role(joint).is(BodyPart::forearm, BodyPart::shin, BodyPart::head);
 }
 
+int twin_joint(const Rig& rig, int joint) {
+    const Role role = rig.role(joint);
+    return role.side == 0 ? -1 : rig.find(role.mirrored());
+}
+
 std::vector<Coupling> limb_couplings(const Rig& rig, const DistanceGrid& body, const PrintOptions& options,
                                      const std::vector<bool>& fused) {
     LimbPlanner planner(rig, body, options);
@@ -268,7 +282,9 @@ std::vector<Coupling> limb_couplings(const Rig& rig, const DistanceGrid& body, c
                         BodyPart::eye, BodyPart::ear, BodyPart::jaw, BodyPart::feather)) {
                 continue;
             }
-            planner.place(joint);
+            const int twin = twin_joint(rig, joint);
+            if (twin < 0) planner.place({&joint, 1});
+            if (twin > joint && !fused[twin] && rig.axes[twin].carrier >= 0) planner.place(std::array{joint, twin});
         }
     }
     return planner.grown();

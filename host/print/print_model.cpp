@@ -84,7 +84,41 @@ void move_joints(PrintModel& model, std::span<const Affine> maps) {
     }
 }
 
+/// It reaches beyond the lowest parts and the middle of the surface, so that the print does not tip over. The feet sink
+/// into it, since a point of contact would snap.
+Box base_under(const SolidMesh& mesh, float size, float thickness) {
+    constexpr float low_parts = 0.06F, border = 0.06F, sinking = 0.01F;  // Of the size.
+    Box base;
+    Vec3 moment;
+    float area = 0;
+    for (const Triangle& t : mesh.triangles) {
+        const float own = length(area_normal(mesh.points, t));
+        for (const std::uint32_t corner : {t.a, t.b, t.c}) {
+            if (mesh.points[corner].z < low_parts * size) base.add(mesh.points[corner]);
+            moment += mesh.points[corner] * own;
+            area += own;
+        }
+    }
+    if (area > 0) base.add(moment / area);
+    base = {base.low - Vec3{border, border, 0} * size, base.high + Vec3{border, border, 0} * size};
+    base.high.z = std::min(sinking * size, thickness / 2);
+    base.low.z = base.high.z - thickness;
+    return base;
+}
+
 }  // namespace
+
+void add_base(const Box& base, DistanceGrid& body) {
+    const Vec3 half = base.size() / 2, margin = Vec3{2, 2, 2} * body.grid.spacing;
+    const float rounding = 0.3F * std::min(half.x, half.y);
+    for_cells_in(body.grid, {base.low - margin, base.high + margin}, [&](std::uint32_t index, Cell cell) {
+        const Vec3 at = cell_centre(body.grid, cell) - base.centre();
+        const float x = std::max(std::abs(at.x) - half.x + rounding, 0.0F);
+        const float y = std::max(std::abs(at.y) - half.y + rounding, 0.0F);
+        body.values[index] =
+            std::min(body.values[index], std::max(std::hypot(x, y) - rounding, std::abs(at.z) - half.z));
+    });
+}
 
 PrintModel prepare_print(Context& context, const Asset& given, const PrintOptions& options, bool articulated) {
     Asset asset = is_mechanism(given) ? with_temporary_skin(given) : given;
@@ -122,9 +156,15 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
     for (Vec3& point : model.mesh.points) point = (rotate(turn, point) - box.low) * scale;
     move_joints(model, std::vector(model.rig.size(), place));
     const float margin = articulated ? 12.3F : 4.3F;  // Cells. No whole number, so that flat faces lie between centres.
-    const Vec3 cells = box.size() * (scale / cell) + Vec3{2, 2, 2} * (margin + 0.5F);
-    model.grid = {Vec3{-1, -1, -1} * (margin * cell), cell, static_cast<int>(cells.x), static_cast<int>(cells.y),
-                  static_cast<int>(cells.z)};
+    Box held{{}, box.size() * scale};
+    if (options.base > 0) {
+        // A plate that is thinner than this could slip between the cells' centres.
+        held.add(
+            model.base.emplace(base_under(model.mesh, size, std::max(static_cast<float>(options.base), 1.5F * cell))));
+    }
+    const Vec3 cells = held.size() / cell + Vec3{2, 2, 2} * (margin + 0.5F);
+    model.grid = {held.low - Vec3{1, 1, 1} * (margin * cell), cell, static_cast<int>(cells.x),
+                  static_cast<int>(cells.y), static_cast<int>(cells.z)};
     return model;
 }
 

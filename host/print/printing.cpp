@@ -67,6 +67,11 @@ Print make_print(Context& context, const Asset& asset, const PrintOptions& optio
         std::vector<int> nearest;
         DistanceGrid body = signed_distances(*context.backend, model.mesh, {model.mesh.points, model.mesh.triangles},
                                              model.grid, nearest);
+        if (model.base) {
+            add_base(*model.base, body);
+            const auto [x, y, z] = model.base->size();
+            result.changes.push_back(fmt::format("It stands on a base of {:.0f} by {:.0f} by {:.1f} mm.", x, y, z));
+        }
         const SolidRepair repair = make_single_solid(body, strut_radius(wall, model.grid));
         if (repair.struts > 0)
             result.changes.push_back(fmt::format("Floating parts joined by struts: {}.", repair.struts));

@@ -6,6 +6,7 @@
 #include "datasets/creature.hpp"
 #include "datasets/mechanisms.hpp"
 #include "print/components.hpp"
+#include "print/limb_couplings.hpp"
 #include "print/measurement.hpp"
 #include "surface/merge_by_distance.hpp"
 #include "tests/support/programs.hpp"
@@ -128,9 +129,9 @@ protected:
 };
 
 TEST_F(Printing, APosedStlIsOneClosedSolidOfTheSizeAskedFor) {
-    const auto box_of = [&](const std::string& pose) {
+    const auto box_of = [&](const std::string& pose, const std::string& base = "0") {
         const Outcome outcome =
-            run_sinew({"convert", input, "-o", scratch / "out.stl", "--size", "40", "--pose", pose});
+            run_sinew({"convert", input, "-o", scratch / "out.stl", "--size", "40", "--pose", pose, "--base", base});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         const std::string stl = content_of(scratch / "out.stl");
         std::vector<Vec3> corners((stl.size() - 84) / 50 * 3);
@@ -147,6 +148,12 @@ TEST_F(Printing, APosedStlIsOneClosedSolidOfTheSizeAskedFor) {
     EXPECT_NEAR(box.size().z, 40, 0.3F);
     EXPECT_LT(box.size().x, 25) << "at rest, it is as wide as it is tall";
     EXPECT_EQ(box.low.z, 0);
+    const Box based = box_of("arms_overhead", "3");
+    EXPECT_NEAR(based.size().z, 40 + 3 - 0.55F, 0.3F) << "the feet sink in";
+    EXPECT_GT(based.size().y, box.size().y + 2);
+    EXPECT_EQ(run_sinew({"convert", input, "-o", scratch / "bad.3mf", "--profile", "print-articulated", "--base", "2"})
+                  .status,
+              2);
     EXPECT_EQ(run_sinew({"convert", input, "-o", scratch / "bad.stl", "--pose", "flying"}).status, 2);
 }
 
@@ -162,6 +169,24 @@ TEST_F(Printing, Lib3mfOpensAnArticulatedFigure) {
     EXPECT_GE(solids, 8);
     const Outcome read = run_program({"/usr/bin/python3", in_source("tests/peers/lib3mf_read.py"), output});
     EXPECT_EQ(read.out, "mm, 0 warnings, 1 of 1 solid\n") << read.err;
+}
+
+TEST(Print, AThinArmCostsBothArmsTheirJoints) {
+    const Skeleton skeleton{{{"hips", "hips", -1, {0, 0, 0}},
+                             {"a", "upper_arm_l", 0, {6, 0, 0}, {}, Vec3{26, 0, 0}},
+                             {"b", "upper_arm_r", 0, {-6, 0, 0}, {}, Vec3{-26, 0, 0}}}};
+    const Rig rig = analysed({.skeleton = skeleton, .plan = Plan::biped, .oriented = true});
+    const auto couplings = [&](float right_radius, const std::vector<bool>& fused) {
+        print::DistanceGrid body{{{-30, -8, -8}, 0.5F, 120, 32, 32}};
+        for (std::uint32_t cell = 0; cell < cell_count(body.grid); ++cell) {
+            const Vec3 p = body.centre(cell);
+            body.values.push_back(distance(p, {std::clamp(p.x, -23.0F, 23.0F), 0, 0}) - (p.x > 0 ? 4 : right_radius));
+        }
+        return print::limb_couplings(rig, body, {}, fused);
+    };
+    EXPECT_EQ(couplings(4, {false, false, false}).size(), 2U);
+    EXPECT_EQ(couplings(4, {false, false, true}).size(), 0U);
+    EXPECT_EQ(couplings(0.6F, {false, false, false}).size(), 0U);
 }
 
 /// The two ends of the first joint's bend in a report.

@@ -165,6 +165,7 @@ Options options_of(DeliveryOptions& it) {
         text("--license", "TERMS", it.license, "An avatar's licence: cc0, cc-by, or the URL of its terms"),
         number("--size", it.print.size, 1, 1e4, "A print's longest side, in mm"),
         text("--pose", "NAME", it.print.pose, "A print's pose: a test pose, or CLIP@SECONDS"),
+        number("--base", it.print.base, 0.1, 100, "Stand a print on a plate this thick, in mm").with(zero_is_unset),
         number("--wall", it.print.wall, 0.01, 100, "A print's thinnest wall, in mm"),
         number("--clearance", it.print.clearance, 0.01, 5, "The gap between a print's solids, in mm"),
     };

@@ -100,8 +100,11 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
         refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
     }
     if (!name.starts_with("print") && options.print != PrintOptions{}) {
-        refuse("--size, --pose, --wall and --clearance are for prints",
+        refuse("--size, --pose, --base, --wall and --clearance are for prints",
                "End the output's name in .stl or .3mf, or leave them out.");
+    }
+    if (name == "print-articulated" && options.print.base != 0) {
+        refuse("a base would join the feet of an articulated print", "Leave out --base, or use the print profile.");
     }
     if (name != "avatar" && !(options.author.empty() && options.license.empty())) {
         refuse("--author and --license are for avatars", "End the output's name in .vrm, or leave them out.");
