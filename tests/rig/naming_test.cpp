@@ -94,6 +94,16 @@ TEST(Standards, GiveEveryRequiredBoneItsParentAndOneRoot) {
     EXPECT_EQ(joint_named(unreal, "root").position, Vec3{});
     EXPECT_EQ(joint_named(unreal, "ik_hand_gun").position, joint_named(unreal, "hand_r").position);
     EXPECT_FALSE(joint_named(unreal, "ik_foot_l").deforms);
+    const Skeleton manny = conformed("unreal5", person("a"));
+    for (const auto& [child, parent] : {std::pair("spine_01", "pelvis"),
+                                        {"spine_02", "spine_01"},
+                                        {"spine_04", "spine_03"},
+                                        {"clavicle_r", "spine_05"},
+                                        {"head", "neck_02"},
+                                        {"index_01_l", "index_metacarpal_l"}}) {
+        EXPECT_EQ(parent_name(manny, child), parent);
+        EXPECT_TRUE(joint_named(manny, parent).deforms);
+    }
     EXPECT_EQ(parent_name(conformed("vrm", person("a")), "neck"), "chest");
 }
 
@@ -110,6 +120,7 @@ TEST(Standards, RunEachBoneAlongTheAxisThatTheEngineExpects) {
                           {"unreal", "calf_l", {-1, 0, 0}},
                           {"unreal", "calf_r", {1, 0, 0}},
                           {"unreal", "thumb_03_r", {-1, 0, 0}},
+                          {"unreal5", "pinky_01_r", {-1, 0, 0}},
                           {"godot", "RightThumbDistal", {0, 1, 0}},
                           {"vrm", "rightHand", {-1, 0, 0}},
                           {"unity", "LeftFoot", {0, -1, 0}}};

@@ -45,11 +45,11 @@ std::vector<EncodedFile> beside(const std::filesystem::path& output, const std::
 
 std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
     const std::string prefix = usd_safe(delivery.output.stem().string()) + '.';
-    return beside(delivery.output, encode_usd(context, asset, prefix, report.dropped));
+    return beside(delivery.output, encode_usd(context, asset, prefix, false, report.dropped));
 }
 
 std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    return {{delivery.output, encode_usdz(context, asset, report.dropped)}};
+    return {{delivery.output, encode_usdz(context, asset, !delivery.is("film"), report.dropped)}};
 }
 
 /// Letters beyond ASCII stay, or two models with names in another script would share their materials.

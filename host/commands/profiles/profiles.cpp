@@ -79,6 +79,24 @@ RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) 
     return skinned;
 }
 
+/// Engines take +Y for up and +Z for a model's front. A direction that is only guessed from a nameless skeleton is left
+/// alone. Returns whether it was turned.
+bool face_forward(Context& context, RealTimeRig& skinned, Report& report) {
+    const Rig& rig = skinned.rig;
+    if (rig.source == RoleSource::structure || !is_creature(rig.plan) || rig.plan == Plan::other) return false;
+    const Stance stance = squared_stance(rig.up, rig.forward);
+    if (stance.up == Vec3{0, 1, 0} && stance.forward == Vec3{0, 0, 1}) return false;
+    report.changes.emplace_back(stance.up == Vec3{0, 1, 0}
+                                    ? "It was turned to face +Z, as engines expect."
+                                    : "It was turned to have +Y up and face +Z, as engines expect.");
+    const Similarity turn{.rotation = inverse(stance.turn())};
+    report.skeleton = transformed(report.skeleton, turn);
+    const Weights weights = rig.weights;
+    static_cast<SkinnedModel&>(skinned) = open_rig(context, transformed(context, skinned.asset, turn));
+    skinned.rig.weights = weights;
+    return true;
+}
+
 Skeleton used_joints(const SkinnedModel& skinned, const Delivery& delivery, Report& report) {
     if (delivery.skeleton_was_asked_for) return skinned.rig.skeleton;
     Skeleton skeleton = without_unused_joints(skinned);
@@ -90,21 +108,24 @@ Skeleton used_joints(const SkinnedModel& skinned, const Delivery& delivery, Repo
 }
 
 Asset finish_for_game(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    const RealTimeRig skinned = real_time_rig(context, asset, report);
+    RealTimeRig skinned = real_time_rig(context, asset, report);
+    const bool turned = face_forward(context, skinned, report);
     Skeleton skeleton = used_joints(skinned, delivery, report);
     const bool pruned = skeleton.joints.size() != skinned.rig.size(), rooted = add_root(skinned, skeleton);
     const bool scaled = has_scaled_nodes(asset);
     if (rooted) report.changes.push_back("It gained the root bone \"" + skeleton.joints[0].name + "\", on the floor.");
     if (scaled) report.changes.emplace_back("The scales of its bones and meshes were applied, and are now 1.");
-    if (pruned || rooted || scaled) return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.rig.weights) : asset;
+    if (pruned || rooted || scaled || turned)
+        return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
+    return skinned.was_cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
 }
 
 Asset finish_for_web(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
     if (delivery.format->extension == ".glb")
         report.changes.emplace_back("Its data is quantized, and compressed with meshopt.");
     if (list(asset.document->json, "skins").empty()) return asset;
-    const RealTimeRig skinned = real_time_rig(context, asset, report);
+    RealTimeRig skinned = real_time_rig(context, asset, report);
+    face_forward(context, skinned, report);
     // A new skeleton has scales of 1, which may not be able to play the clips.
     const Skeleton skeleton = has_uneven_scales(asset) ? skinned.rig.skeleton : used_joints(skinned, delivery, report);
     if (report.command != "rig" && std::ssize(skeleton.joints) > light_skeleton) {
@@ -114,11 +135,20 @@ Asset finish_for_web(Context& context, const Asset& asset, const Delivery& deliv
     }
     if (skeleton.joints.size() != skinned.rig.size())
         return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, asset, skinned.mesh, skinned.rig.weights) : asset;
+    return skinned.was_cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
+}
+
+/// Avatars are worn at their own size, in metres.
+float avatar_scale(float height, Report& report) {
+    constexpr float shortest = 1.2F, usual = 1.7F, tallest = 2.4F;
+    if (!(height > 0) || (height >= shortest && height <= tallest)) return 1;
+    report.changes.push_back(
+        fmt::format("Its height went from {:.4g} m to a person's {} m. --height gives another.", height, usual));
+    return usual / height;
 }
 
 /// The biped in the T pose, facing +Z, on the origin.
-Asset in_avatar_pose(Context& context, const Asset& asset, Report& report) {
+Asset in_avatar_pose(Context& context, const Asset& asset, bool keep_size, Report& report) {
     const RealTimeRig given = real_time_rig(context, asset, report);
     refuse_unless_humanoid(context, given.rig);
     const Stance stance = squared_stance(given.rig.up, given.rig.forward);
@@ -131,9 +161,10 @@ Asset in_avatar_pose(Context& context, const Asset& asset, Report& report) {
 
     const Quat rotation = inverse(stance.turn());
     const Vec3 hips = rotate(rotation, change.skeleton.joints[find_joint(change.skeleton, BodyPart::hips)].position);
-    const Vec3 lowest_point =
-        std::ranges::min(flatten(context, posed).points, {}, [&](Vec3 point) { return dot(point, stance.up); });
-    const Similarity to_origin{.rotation = rotation, .translation = {-hips.x, -dot(lowest_point, stance.up), -hips.z}};
+    const auto [low, high] =
+        std::ranges::minmax(flatten(context, posed).points, {}, [&](Vec3 point) { return dot(point, stance.up); });
+    const float scale = keep_size ? 1 : avatar_scale(dot(high - low, stance.up), report);
+    const Similarity to_origin{scale, rotation, Vec3{hips.x, dot(low, stance.up), hips.z} * -scale};
     report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
     report.skeleton = transformed(change.skeleton, to_origin);
     return transformed(context, posed, to_origin);
@@ -150,7 +181,9 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
         report.changes.emplace_back("It went from VRM 0 to VRM 1.0.");
     }
     if (version == 0 || !finished) {
-        avatar = with_vrm_extension(context, in_avatar_pose(context, avatar, report), delivery.output.stem().string());
+        const bool keep_size = options.height > 0 || version >= 0;
+        avatar = with_vrm_extension(context, in_avatar_pose(context, avatar, keep_size, report),
+                                    delivery.output.stem().string());
     }
     avatar = with_vrm_springs(context, avatar);
     if (version < 0 && options.license.empty()) {

@@ -80,7 +80,8 @@ void add_fbx_materials(FbxScene& fbx, std::vector<std::string>& dropped) {
             fbx.file.connect(texture, object.id, property);
         };
         attach(material.colour_map, "DiffuseColor");
-        if (!material.opaque) attach(material.colour_map, "TransparencyFactor");
+        // Unity makes a material transparent for a texture here, and not for one on the factor.
+        if (!material.opaque) attach(material.colour_map, "TransparentColor");
         attach(material.normal_map, "NormalMap");
         attach(material.emissive_map, "EmissiveColor");
         attach(material.roughness_map, "ShininessExponent");

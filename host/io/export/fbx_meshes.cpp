@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "core/csr.hpp"
+#include "core/disjoint_sets.hpp"
 #include "io/export/fbx_parts.hpp"
 
 namespace sinew {
@@ -20,18 +22,57 @@ std::vector<double> srgb_colours(const std::vector<float>& linear) {
     return colours;
 }
 
+/// For each face, a bit that it shares with the faces that it is shaded smoothly into, and with no other that it
+/// touches. A face with no bit is flat, as all are in a mesh without normals.
+std::vector<std::int32_t> smoothing_groups(const ExportMesh& mesh) {
+    constexpr float same_normal = 1e-6F;  // A squared distance.
+    std::vector<std::int32_t> groups(mesh.face_sizes.size());
+    if (mesh.normals.empty()) return groups;
+    std::vector<std::uint32_t> faces;  // For each corner.
+    for (std::uint32_t face = 0; face < groups.size(); ++face) faces.insert(faces.end(), mesh.face_sizes[face], face);
+    DisjointSets patches(groups.size());
+    const Csr<std::uint32_t> at_point(mesh.points.size(), [&](const auto& add) {
+        for (std::uint32_t corner = 0; corner < faces.size(); ++corner) add(mesh.corner_points[corner], corner);
+    });
+    const auto normal = [&](std::uint32_t corner) { return mesh.normals[mesh.corner_vertices[corner]]; };
+    for (std::size_t point = 0; point < at_point.size(); ++point) {
+        constexpr std::size_t most_compared = 64;  // Or the hub of a faceted cone would take quadratic time.
+        const auto compared = at_point[point].first(std::min(at_point[point].size(), most_compared));
+        for (const std::uint32_t corner : at_point[point]) {
+            const auto alike = std::ranges::find_if(compared, [&](std::uint32_t other) {
+                return squared_length(normal(corner) - normal(other)) < same_normal;
+            });
+            if (alike != compared.end()) patches.join(faces[corner], faces[*alike]);
+        }
+    }
+    const Csr<std::uint32_t> of_patch(groups.size(), [&](const auto& add) {
+        for (std::uint32_t corner = 0; corner < faces.size(); ++corner) add(patches.root(faces[corner]), corner);
+    });
+    std::vector<std::uint32_t> taken_at(mesh.points.size());
+    for (std::size_t patch = 0; patch < of_patch.size(); ++patch) {
+        std::uint32_t taken = 0;
+        for (const std::uint32_t corner : of_patch[patch]) taken |= taken_at[mesh.corner_points[corner]];
+        const std::uint32_t bit = ~taken & (taken + 1);
+        for (const std::uint32_t corner : of_patch[patch]) {
+            taken_at[mesh.corner_points[corner]] |= bit;
+            groups[faces[corner]] = static_cast<std::int32_t>(bit);
+        }
+    }
+    return groups;
+}
+
 /// Adds layer elements to a geometry, and then the layers that list them.
 class FbxLayers {
 public:
     explicit FbxLayers(FbxRecord& geometry) : geometry_(geometry) {}
 
     FbxRecord& element(const char* type, std::size_t layer, const std::string& name,
-                       const char* mapping = "ByPolygonVertex") {
+                       const char* mapping = "ByPolygonVertex", const char* reference = "IndexToDirect") {
         FbxRecord& record = geometry_.add(type, {static_cast<std::int32_t>(layer)});
         record.add("Version", {101});
         record.add("Name", {name});
         record.add("MappingInformationType", {mapping});
-        record.add("ReferenceInformationType", {"IndexToDirect"});
+        record.add("ReferenceInformationType", {reference});
         types_.resize(std::max(types_.size(), layer + 1));
         types_[layer].push_back(type);
         return record;
@@ -71,6 +112,7 @@ void fill_geometry(FbxRecord& geometry, const ExportMesh& mesh) {
     if (!mesh.normals.empty()) {
         indexed(layers.element("LayerElementNormal", 0, ""), "Normals", "NormalsIndex", as_doubles(mesh.normals));
     }
+    layers.element("LayerElementSmoothing", 0, "", "ByPolygon", "Direct").add("Smoothing", {smoothing_groups(mesh)});
     if (!mesh.colours.empty()) {
         indexed(layers.element("LayerElementColor", 0, "Color"), "Colors", "ColorIndex", srgb_colours(mesh.colours));
     }

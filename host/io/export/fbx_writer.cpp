@@ -57,6 +57,33 @@ FbxFile::Id add_fbx_node(FbxScene& fbx, const ExportNode& node) {
     return id;
 }
 
+/// Unreal takes whatever is above the top bone for the root bone, unless Blender wrote the file. So a still "Armature"
+/// hands its children to the scene, and is marked to be left out. One that holds several trees of bones is their root.
+std::vector<bool> dissolve_armatures(ExportScene& scene) {
+    std::vector<bool> dissolved(scene.nodes.size());
+    for (int k = 0; k < std::ssize(scene.nodes); ++k) {
+        const ExportNode& top = scene.nodes[k];
+        if (top.parent >= 0 || top.bone || top.animated || top.mesh >= 0 || !top.name.starts_with("Armature") ||
+            !top.properties.empty() || top.rest.scale != NodePose{}.scale)
+            continue;
+        const auto is_top_bone = [&](const ExportNode& node) { return node.parent == k && node.bone; };
+        if (std::ranges::count_if(scene.nodes, is_top_bone) != 1) continue;
+        dissolved[k] = true;
+        const auto lift = [above = matrix_of(top.rest)](NodePose& pose) {
+            if (above == NodeMatrix{}) return;
+            const NodePose placed = pose_of(above * matrix_of(NodePose{pose.translation, pose.rotation}));
+            pose = {placed.translation, placed.rotation, pose.scale};
+        };
+        for (std::size_t child = k + 1; child < scene.nodes.size(); ++child) {
+            if (scene.nodes[child].parent != k) continue;
+            scene.nodes[child].parent = -1;
+            lift(scene.nodes[child].rest);
+            for (SampledClip& clip : scene.clips) std::ranges::for_each(clip.poses[child], lift);
+        }
+    }
+    return dissolved;
+}
+
 /// Blender connects a bone that lies exactly on its parent's Y axis, and then ignores its translation keys. So a bone
 /// with translation keys is bound slightly off that axis.
 void offset_translating_bones(ExportScene& scene) {
@@ -111,11 +138,13 @@ Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::ve
     ExportScene scene = export_scene(context, asset, centimetres, dropped);
     split_packed_maps(scene, dropped);
     offset_translating_bones(scene);
+    const std::vector<bool> dissolved = dissolve_armatures(scene);
     FbxScene fbx{scene};
     fbx.file.copyright = scene.copyright;
     FbxRecord& settings = add_fbx_settings(fbx.file);
     for (const ExportNode& node : scene.nodes) {
-        fbx.nodes.push_back(node.end_marker && !end_markers ? FbxFile::root : add_fbx_node(fbx, node));
+        const bool left_out = dissolved[fbx.nodes.size()] || (node.end_marker && !end_markers);
+        fbx.nodes.push_back(left_out ? FbxFile::root : add_fbx_node(fbx, node));
     }
     add_fbx_materials(fbx, dropped);
     for (const ExportMesh& mesh : scene.meshes) add_fbx_mesh(fbx, mesh);

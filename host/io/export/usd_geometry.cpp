@@ -31,6 +31,37 @@ void write_subsets(UsdText& usd, const ExportMesh& mesh, const std::vector<std::
 
 }  // namespace
 
+void add_back_faces(ExportScene& scene) {
+    for (ExportMesh& mesh : scene.meshes) {
+        const auto two_sided = [&](int material) { return scene.materials[material].two_sided; };
+        if (std::ranges::none_of(mesh.materials, two_sided)) continue;
+        // The backs share the fronts' points, and so their skin. Where there are normals, each vertex gets a twin.
+        const auto twins = static_cast<std::int32_t>(mesh.normals.size());
+        for (std::int32_t vertex = 0; vertex < twins; ++vertex) mesh.normals.push_back(Vec3{} - mesh.normals[vertex]);
+        const auto repeat = [&](std::vector<float>& values) {
+            const std::vector<float> fronts = twins > 0 ? values : std::vector<float>();
+            values.insert(values.end(), fronts.begin(), fronts.end());
+        };
+        std::ranges::for_each(mesh.uv_sets, repeat);
+        repeat(mesh.colours);
+        const std::size_t faces = mesh.face_sizes.size();
+        for (std::size_t face = 0, end = 0; face < faces; ++face) {
+            const std::int32_t size = mesh.face_sizes[face], slot = mesh.face_slots[face];
+            end += size;
+            if (!two_sided(mesh.materials[slot])) continue;
+            mesh.face_sizes.push_back(size);
+            mesh.face_slots.push_back(slot);
+            for (std::int32_t k = 0; k < size; ++k) {
+                // From the same first corner, so that a quad splits along the same diagonal.
+                const std::size_t corner = end - (k == 0 ? size : k);
+                mesh.corner_points.push_back(mesh.corner_points[corner]);
+                mesh.corner_vertices.push_back(mesh.corner_vertices[corner] + twins);
+            }
+        }
+    }
+    for (ExportMaterial& material : scene.materials) material.two_sided = false;
+}
+
 void write_usd_geometry(UsdText& usd, const ExportScene& scene, const ExportMesh& mesh,
                         const std::vector<std::string>& materials) {
     Box box;

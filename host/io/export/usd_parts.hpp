@@ -33,6 +33,9 @@ inline std::string usd_uv_name(std::size_t set) {
 /// Writes the scope /Model/Materials, and returns the path of each material. An image is at `prefix` and its name.
 std::vector<std::string> write_usd_materials(UsdText& usd, const ExportScene& scene, const std::string& prefix);
 
+/// Quick Look ignores `doubleSided`, so each two-sided face gets a second one that faces the other way.
+void add_back_faces(ExportScene& scene);
+
 /// The inside of a Mesh prim, except for its skin and blend shapes. `materials` are their paths.
 void write_usd_geometry(UsdText& usd, const ExportScene& scene, const ExportMesh& mesh,
                         const std::vector<std::string>& materials);

@@ -259,9 +259,10 @@ private:
 
 }  // namespace
 
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, bool back_faces,
                                    std::vector<std::string>& dropped) {
-    const ExportScene scene = export_scene(context, asset, 1, dropped);
+    ExportScene scene = export_scene(context, asset, 1, dropped);
+    if (back_faces) add_back_faces(scene);
     UsdLayer layer(scene);
     layer.note_losses(dropped);
     std::vector<NamedBytes> files{{"", bytes_of(std::move(layer).write(prefix))}};

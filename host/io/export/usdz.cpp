@@ -4,8 +4,9 @@
 
 namespace sinew {
 
-std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, std::vector<std::string>& dropped) {
-    std::vector<NamedBytes> files = encode_usd(context, asset, "textures/", dropped);
+std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, bool back_faces,
+                               std::vector<std::string>& dropped) {
+    std::vector<NamedBytes> files = encode_usd(context, asset, "textures/", back_faces, dropped);
     files[0].name = "model.usda";
     const Bytes archive = encode_zip(files, ZipLayout::aligned);
     check_limit(archive.data.size(), UINT32_MAX, "bytes to write in one USDZ");  // OpenUSD reads no ZIP64.

@@ -16,7 +16,8 @@ struct Machine;
 Bytes encode_fbx(Context& context, const Asset& asset, bool end_markers, std::vector<std::string>& dropped);
 
 /// A USD layer in text, with no name, and then the images that it expects beside it. Their names start with `prefix`.
-std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix,
+/// With `back_faces`, a two-sided face becomes two faces.
+std::vector<NamedBytes> encode_usd(Context& context, const Asset& asset, const std::string& prefix, bool back_faces,
                                    std::vector<std::string>& dropped);
 
 /// An OBJ in world space, with no name, and then its images and materials, whose names start with `prefix`. Each joint
@@ -27,6 +28,7 @@ std::vector<NamedBytes> encode_obj(Context& context, const Asset& asset, const M
 /// The file "sinew-pivots/1", which says how the objects of an OBJ move.
 std::string encode_pivots(const Machine& machine);
 
-std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, std::vector<std::string>& dropped);
+std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, bool back_faces,
+                               std::vector<std::string>& dropped);
 
 }  // namespace sinew

@@ -23,6 +23,7 @@ std::string folded_name(std::string name) {
 std::vector<Glossary> make_glossaries() {
     std::vector<Glossary> glossaries;
     for (const Standard& standard : built_in_standards()) {
+        if (standard.name == "unreal5") continue;  // It is read as "unreal" is, with a role for each of its spine's.
         Glossary& glossary = glossaries.emplace_back();
         for (const StandardBone& bone : standard.bones) {
             glossary[folded_name(bone.name.substr(bone.name.find(':') + 1))] = bone.role;

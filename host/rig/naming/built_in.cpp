@@ -1,4 +1,4 @@
-// The five standards as tables. Each lists the middle of the body and its left side; the right is the mirror image.
+// The standards as tables. Each lists the middle of the body and its left side; the right is the mirror image.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -53,6 +53,10 @@ public:
         add({.name = name, .at = at, .at_end = at_end}, parent, std::nullopt);
     }
 
+    void link(const std::string& name, const std::string& parent, const std::string& from, const std::string& to) {
+        add({.name = name, .at = from, .toward = to}, parent, std::nullopt);
+    }
+
     Standard standard;
 
 private:
@@ -66,6 +70,7 @@ private:
             StandardBone added = form;
             added.name = on_side(form.name);
             if (paired) (form.role.empty() ? added.at : added.role) += side == 0 ? "_l" : "_r";
+            if (paired && !form.toward.empty()) added.toward += side == 0 ? "_l" : "_r";
             const auto above = std::ranges::find(standard.bones, on_side(parent), &StandardBone::name);
             added.parent = parent.empty() ? -1 : static_cast<int>(above - standard.bones.begin());
             if (axes) added.in_t_pose = orientation(*axes, side == 1);
@@ -123,29 +128,36 @@ Standard mixamo_standard() {
     return table.standard;
 }
 
-/// The mannequin with three spine bones, and its axes as FBX files have them: X along the bone, and Z the hinge.
-Standard unreal_standard() {
+/// The mannequin of Unreal 4 or 5, and its axes as FBX files have them: X along the bone, and Z the hinge. The later
+/// one has two more bones in the spine, one in the neck, and metacarpals.
+Standard unreal_standard(int version) {
     using enum Need;
     constexpr Vec3 thumb{0.78F, -0.45F, 0.44F};
     constexpr BoneAxes z_up{way::left, way::back}, upright{way::up, way::back}, arm = z_up, hand{way::left, way::down};
-    Table table("unreal", {"l", "r"}, Flip::every_axis, thumb);
+    const bool fifth = version == 5;
+    Table table(fifth ? "unreal5" : "unreal", {"l", "r"}, Flip::every_axis, thumb);
     table.on_floor("root", "", z_up);
     table.bone("hips", "pelvis", "root", required, upright);
-    table.bone("spine_1", "spine_01", "pelvis", required, upright);
-    table.bone("spine_2", "spine_02", "spine_01", required, upright);
-    table.bone("spine_3", "spine_03", "spine_02", required, upright);
-    table.bone("clavicle", "clavicle_%", "spine_03", required, arm);
+    const std::string waist = fifth ? "spine_02" : "spine_01", chest = fifth ? "spine_05" : "spine_03";
+    if (fifth) table.link("spine_01", "pelvis", "hips", "spine_1");
+    table.bone("spine_1", waist, fifth ? "spine_01" : "pelvis", required, upright);
+    if (fifth) table.link("spine_03", waist, "spine_1", "spine_2");
+    table.bone("spine_2", fifth ? "spine_04" : "spine_02", fifth ? "spine_03" : waist, required, upright);
+    table.bone("spine_3", chest, fifth ? "spine_04" : "spine_02", required, upright);
+    table.bone("clavicle", "clavicle_%", chest, required, arm);
     table.bone("upper_arm", "upperarm_%", "clavicle_%", required, arm);
     table.bone("forearm", "lowerarm_%", "upperarm_%", required, arm);
     table.bone("hand", "hand_%", "lowerarm_%", required, hand);
     constexpr FingerWords words = {"thumb", "index", "middle", "ring", "pinky"};
     for (std::size_t k = 0; k < words.size(); ++k) {
-        const std::string word = words[k];
-        table.finger(finger_stems[k], {word + "_01_%", word + "_02_%", word + "_03_%"}, "hand_%",
+        const std::string word = words[k], palm = fifth && k > 0 ? word + "_metacarpal_%" : "hand_%";
+        if (fifth && k > 0) table.link(palm, "hand_%", "hand", std::string(finger_stems[k]) + "_1");
+        table.finger(finger_stems[k], {word + "_01_%", word + "_02_%", word + "_03_%"}, palm,
                      k == 0 ? BoneAxes{thumb, way::back} : hand);
     }
-    table.bone("neck_1", "neck_01", "spine_03", required, upright);
-    table.bone("head", "head", "neck_01", required, upright);
+    table.bone("neck_1", "neck_01", chest, required, upright);
+    if (fifth) table.link("neck_02", "neck_01", "neck_1", "head");
+    table.bone("head", "head", fifth ? "neck_02" : "neck_01", required, upright);
     table.bone("thigh", "thigh_%", "pelvis", required, upright);
     table.bone("shin", "calf_%", "thigh_%", required, upright);
     table.bone("foot", "foot_%", "calf_%", required, upright);
@@ -155,6 +167,9 @@ Standard unreal_standard() {
     table.on_floor("ik_hand_root", "root", z_up);
     table.marker("ik_hand_gun", "ik_hand_root", "hand_r");
     table.marker("ik_hand_%", "ik_hand_gun", "hand");
+    if (fifth) {
+        for (const char* name : {"interaction", "center_of_mass"}) table.on_floor(name, "root", z_up);
+    }
     return table.standard;
 }
 
@@ -209,7 +224,7 @@ Standard vrm_standard() {
 
 /// SkeletonProfileHumanoid and its reference pose.
 Standard godot_standard() {
-    constexpr Vec3 thumb{1, -1, 1};
+    constexpr Vec3 thumb{0.816F, 0, 0.577F};
     return humanoid_standard("godot",
                              {.root = "Root",
                               .neck_and_shoulders = Need::required,
@@ -219,7 +234,7 @@ Standard godot_standard() {
                               .upper_arm = {way::back, way::left},
                               .forearm = {way::down, way::left},
                               .hand = {way::back, way::left},
-                              .thumb = {{1, 1, 0}, thumb},
+                              .thumb = {way::up, thumb},
                               .thigh = {way::right, way::down},
                               .shin = {way::left, way::down},
                               .foot = {way::right, way::front},
@@ -230,8 +245,8 @@ Standard godot_standard() {
 }  // namespace
 
 std::span<const Standard> built_in_standards() {
-    static const std::array standards = {mixamo_standard(), unreal_standard(), unity_standard(), vrm_standard(),
-                                         godot_standard()};
+    static const std::array standards = {mixamo_standard(), unreal_standard(4), unreal_standard(5),
+                                         unity_standard(),  vrm_standard(),     godot_standard()};
     return standards;
 }
 

@@ -135,6 +135,8 @@ Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const St
         const int source = joint_with_role(fitted, bone.role.empty() ? bone.at : bone.role);
         const bool on_floor = bone.role.empty() && bone.at.empty();
         if ((source < 0 && !on_floor) || (bone.role.empty() && !whole && bone.parent >= 0)) continue;
+        const int onward = joint_with_role(fitted, bone.toward);
+        if (!bone.toward.empty() && onward < 0) continue;
         joint_of[k] = source;
         if (bone.role.empty()) {
             joint_of[k] = static_cast<int>(joints.size());
@@ -142,6 +144,14 @@ Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const St
             if (!on_floor) {
                 marker.position = bone.at_end ? bone_end(fitted, source) : joints[source].position;
                 marker.orientation = joints[source].orientation;
+            }
+            if (onward >= 0) {
+                constexpr float share = 0.4F;  // Of the way, as in the mannequin's spine and palms.
+                marker.position = lerp(marker.position, joints[onward].position, share);
+                marker.orientation = rotation_between(bone_end(fitted, source) - joints[source].position,
+                                                      joints[onward].position - joints[source].position) *
+                                     marker.orientation;
+                marker.deforms = joints[source].deforms;
             }
             joints.push_back(marker);
         }

@@ -23,6 +23,7 @@ struct StandardBone {
     /// For a marker, the role of the joint that it stands on and is turned like. Empty means the floor below the hips.
     std::string at;
     bool at_end = false;  ///< It stands at the far end of that joint's bone.
+    std::string toward;   ///< If not empty, it is a bone that takes skin, on the way from `at` to this role's joint.
 
     /// Its orientation in a T pose that faces +Z, with +Y up. Without one, it has sinew's axes, or those of `at`...
     std::optional<Quat> in_t_pose;
@@ -36,7 +37,7 @@ struct Standard {
     Vec3 thumb{1, 0, 1};  ///< The way that the left thumb points in its T pose.
 };
 
-/// mixamo, unreal, unity, vrm and godot.
+/// mixamo, unreal, unreal5, unity, vrm and godot.
 std::span<const Standard> built_in_standards();
 
 /// `skeleton`, whose joints have roles, with the standard's names, hierarchy, axes and markers. A required bone that it
