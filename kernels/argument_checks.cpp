@@ -15,10 +15,6 @@ constexpr std::uint32_t max_joints = 0x10000;  // They are numbered in 16 bits.
     throw Error(ErrorKind::internal, "", cause, "This is a fault in sinew. Please report it, with the model.");
 }
 
-void require(bool condition, const char* cause) {
-    if (!condition) refuse_argument(cause);
-}
-
 template <typename Items, typename Index>
 bool all_below(const Items& items, std::size_t limit, const Index& index) {
     std::uint32_t highest = 0;
@@ -27,40 +23,47 @@ bool all_below(const Items& items, std::size_t limit, const Index& index) {
 }
 
 void check_sparse(const SparseRows& sparse, std::size_t rows) {
-    require(sparse.starts.size() == rows + 1 && sparse.starts.front() == 0 && std::ranges::is_sorted(sparse.starts) &&
-                sparse.starts.back() == sparse.indices.size() && sparse.indices.size() == sparse.values.size(),
-            "the arrays of a sparse matrix do not fit together");
-    require(all_below(sparse.indices, sparse.columns, std::identity()), "a sparse matrix names a column that it lacks");
+    require_argument(sparse.starts.size() == rows + 1 && sparse.starts.front() == 0 &&
+                         std::ranges::is_sorted(sparse.starts) && sparse.starts.back() == sparse.indices.size() &&
+                         sparse.indices.size() == sparse.values.size(),
+                     "the arrays of a sparse matrix do not fit together");
+    require_argument(all_below(sparse.indices, sparse.columns, std::identity()),
+                     "a sparse matrix names a column that it lacks");
     for (std::size_t row = 0; row < rows; ++row) {
         for (std::uint32_t k = sparse.starts[row] + 1; k < sparse.starts[row + 1]; ++k) {
-            require(sparse.indices[k - 1] < sparse.indices[k], "the columns of a sparse row do not ascend");
+            require_argument(sparse.indices[k - 1] < sparse.indices[k], "the columns of a sparse row do not ascend");
         }
     }
-    require(std::ranges::all_of(sparse.values, [](double value) { return std::isfinite(value); }),
-            "the equations for the weights hold a value that is not finite");
+    require_argument(std::ranges::all_of(sparse.values, [](double value) { return std::isfinite(value); }),
+                     "the equations for the weights hold a value that is not finite");
 }
 
 }  // namespace
 
+void require_argument(bool condition, const char* cause) {
+    if (!condition) refuse_argument(cause);
+}
+
 void check_mesh(std::size_t points, std::span<const Triangle> triangles) {
-    require(all_below(triangles, points, [](Triangle t) { return std::max({t.a, t.b, t.c}); }),
-            "a triangle names a point that the mesh lacks");
+    require_argument(all_below(triangles, points, [](Triangle t) { return std::max({t.a, t.b, t.c}); }),
+                     "a triangle names a point that the mesh lacks");
 }
 
 void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells) {
-    require(std::min({grid.nx, grid.ny, grid.nz}) >= 3 && std::max({grid.nx, grid.ny, grid.nz}) <= max_grid_side,
-            "a voxel grid has fewer than 3 or more than 512 cells on a side");
-    require(grid.spacing > 0 && std::isfinite(grid.spacing + grid.origin.x + grid.origin.y + grid.origin.z),
-            "a voxel grid has no finite size and place");
-    require(all_below(extra_cells, cell_count(grid), std::identity()), "an extra cell lies beyond the grid");
+    require_argument(
+        std::min({grid.nx, grid.ny, grid.nz}) >= 3 && std::max({grid.nx, grid.ny, grid.nz}) <= max_grid_side,
+        "a voxel grid has fewer than 3 or more than 512 cells on a side");
+    require_argument(grid.spacing > 0 && std::isfinite(grid.spacing + grid.origin.x + grid.origin.y + grid.origin.z),
+                     "a voxel grid has no finite size and place");
+    require_argument(all_below(extra_cells, cell_count(grid), std::identity()), "an extra cell lies beyond the grid");
 }
 
 void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,
                  std::span<const std::uint32_t> probes) {
-    require(sources <= max_joints && all_below(seeds, sources, std::mem_fn(&Seed::source)),
-            "a seed names a source that does not exist");
-    require(all_below(seeds, voxels, std::mem_fn(&Seed::voxel)) && all_below(probes, voxels, std::identity()),
-            "a seed or a probe lies beyond the solid");
+    require_argument(sources <= max_joints && all_below(seeds, sources, std::mem_fn(&Seed::source)),
+                     "a seed names a source that does not exist");
+    require_argument(all_below(seeds, voxels, std::mem_fn(&Seed::voxel)) && all_below(probes, voxels, std::identity()),
+                     "a seed or a probe lies beyond the solid");
 }
 
 double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
@@ -73,31 +76,37 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
 void check_system(const LinearSystem& system) {
     check_sparse(system.matrix, system.matrix.columns);
     check_sparse(system.right_sides, system.matrix.columns);
-    require(system.right_sides.columns <= max_joints, "a system has more right sides than there can be joints");
-    require(system.tolerance > 0, "a solver's tolerance is not above zero");
-    require(!system.bounds || system.bounds->lower <= system.bounds->upper, "a solution's bounds leave it no room");
+    require_argument(system.right_sides.columns <= max_joints,
+                     "a system has more right sides than there can be joints");
+    require_argument(system.tolerance > 0, "a solver's tolerance is not above zero");
+    require_argument(!system.bounds || system.bounds->lower <= system.bounds->upper,
+                     "a solution's bounds leave it no room");
     for (std::uint32_t row = 0; row < system.matrix.columns; ++row) {
         if (!(diagonal_entry(system.matrix, row) > 0)) refuse_indefinite();
     }
 }
 
 void check_table(std::size_t values, std::uint32_t columns) {
-    require(columns > 0 && columns <= max_joints && values % columns == 0, "a table of weights has no whole rows");
+    require_argument(columns > 0 && columns <= max_joints && values % columns == 0,
+                     "a table of weights has no whole rows");
 }
 
 void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences) {
-    require(influences >= 1 && influences <= max_influences, "the number of influences is not from 1 to 8");
-    require(columns > 0, "there is no joint to give weight to");
-    require(all_below(vertices, rows, [](const Blend& b) { return std::max({b.rows[0], b.rows[1], b.rows[2]}); }),
-            "a vertex blends a row that the solution lacks");
+    require_argument(influences >= 1 && influences <= max_influences, "the number of influences is not from 1 to 8");
+    require_argument(columns > 0, "there is no joint to give weight to");
+    require_argument(
+        all_below(vertices, rows, [](const Blend& b) { return std::max({b.rows[0], b.rows[1], b.rows[2]}); }),
+        "a vertex blends a row that the solution lacks");
 }
 
 void check_poses(std::size_t points, const Weights& weights, std::size_t transforms, std::uint32_t joints) {
-    require(joints > 0 && joints <= max_joints && transforms % joints == 0, "the transforms do not make whole poses");
-    require(weights.influences >= 1 && weights.influences <= max_influences &&
-                weights.joints.size() == points * weights.influences && weights.values.size() == weights.joints.size(),
-            "the weights do not fit the mesh");
-    require(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
+    require_argument(joints > 0 && joints <= max_joints && transforms % joints == 0,
+                     "the transforms do not make whole poses");
+    require_argument(weights.influences >= 1 && weights.influences <= max_influences &&
+                         weights.joints.size() == points * weights.influences &&
+                         weights.values.size() == weights.joints.size(),
+                     "the weights do not fit the mesh");
+    require_argument(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
 }
 
 void check_trials(std::size_t points, std::size_t triangles, const Weights& weights, const PoseTrials& trials) {

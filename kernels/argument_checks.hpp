@@ -8,6 +8,9 @@
 
 namespace sinew {
 
+/// Throws `ErrorKind::internal` unless the condition holds.
+void require_argument(bool condition, const char* cause);
+
 void check_mesh(std::size_t points, std::span<const Triangle> triangles);
 void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells);
 void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,

@@ -16,10 +16,20 @@
 
 namespace sinew {
 
-struct SurfacePatches;
+// surface_arguments.hpp and network/network.hpp define these.
+struct WeldedShells;
+struct BodyQuery;
+struct BodySurface;
+struct SurfaceView;
+struct PathTree;
+struct CoarseningQuery;
+struct CoarseGraph;
+struct JointTable;
+struct NetworkView;
+struct Inference;
 
 /// One asset's compute. Results do not depend on the thread count or the run. Integer results are the same on every
-/// backend. A backend serves one caller at a time; give each asset its own.
+/// backend. Calls may come from several threads, and a GPU takes them in turn; give each asset its own backend.
 class Backend {
 public:
     virtual ~Backend() = default;
@@ -30,10 +40,23 @@ public:
     /// Hands a mesh over once, for later calls. Both arrays must outlive the handle.
     virtual std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) = 0;
 
+    /// Merges coincident points, drops doubled and collapsed triangles, and measures the shells.
+    virtual WeldedShells weld(std::span<const Vec3> points, std::span<const Triangle> triangles) = 0;
+
+    /// Finds the mirror plane of a mesh from `weld`, moves it to body space and samples it. The handle then stands for
+    /// the result, whose arrays must outlive it.
+    virtual BodySurface place_body(StagedMesh& welded, const BodyQuery& query) = 0;
+
+    /// As `stage`, for a surface that `place_body` did not make on this backend.
+    virtual std::unique_ptr<StagedMesh> stage_surface(const SurfaceView& surface) = 0;
+
     /// The cells that a triangle touches, the cells that those hide from nearly every direction, and `extra_cells`.
-    /// The mesh need not be closed or evenly wound. What lies beyond the grid is left out.
+    /// The mesh need not be closed or evenly wound. Stray shells, and what lies beyond the grid, are left out.
     virtual std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
                                             std::span<const std::uint32_t> extra_cells) = 0;
+
+    /// The solid with more cells.
+    virtual std::unique_ptr<Solid> add_cells(const Solid& solid, std::span<const std::uint32_t> extra_cells) = 0;
 
     /// The `cell_index` of each solid cell, ascending. A "voxel" is an index into this list.
     virtual std::vector<std::uint32_t> cells(const Solid& solid) = 0;
@@ -46,8 +69,16 @@ public:
     virtual std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                                  std::span<const std::uint32_t> probes) = 0;
 
-    /// Runs a network on each input, as inputs × tokens × `network.outputs()`. Every backend gives the same bits.
-    virtual std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) = 0;
+    /// The cheapest path from the root to each voxel, where a step costs less the deeper it lies.
+    virtual PathTree deepest_paths(const Solid& solid, std::uint32_t root) = 0;
+
+    /// Cuts patches from a surface's samples in each view, and runs a network on them. Every backend gives the same
+    /// bits.
+    virtual Inference infer(const PointNetwork& network, const StagedMesh& surface,
+                            std::span<const NetworkView> views) = 0;
+
+    /// The graph on which a surface's weights are solved. The solid tells its inside from its outside.
+    virtual CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) = 0;
 
     virtual std::unique_ptr<Solution> solve(const LinearSystem& system) = 0;
 
@@ -61,6 +92,11 @@ public:
     /// out is subtracted from those that stay, which are then normalised. Ties go to the lower column, and a vertex
     /// with nothing left goes wholly to its first.
     virtual Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) = 0;
+
+    /// As `strongest`, from the nodes of a graph to every point of its surface, and on joints instead of columns. A
+    /// point at negative x takes the mirror image of its twin's weights, if it has a twin and they are much alike.
+    virtual Weights carry_up(const Solution& solution, const Upsampling& upsampling, int influences,
+                             const JointTable& joints) = 0;
 
     /// Linear-blend skinning. `poses` is poses × joints, each from rest to posed; the result is poses × points.
     virtual std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,

@@ -64,6 +64,12 @@ SINEW_HD inline Word inner_bits(const Grid& grid, int first_x) {
     return first_x == 0 ? below_last & ~Word{1} : below_last;
 }
 
+/// The path cost of a step to a neighbour, or of none.
+SINEW_HD inline std::uint32_t step_cost(int x, int y, int z) {
+    const int axes = x * x + y * y + z * z;
+    return axes < 2 ? axes * face_step : (axes == 2 ? edge_step : corner_step);
+}
+
 /// A solid, wherever its arrays live.
 struct SolidView {
     Grid grid;

@@ -1,27 +1,49 @@
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "kernels/argument_checks.hpp"
-#include "kernels/cpu_kernels.hpp"
-#include "kernels/network/network.hpp"
+#include "kernels/cpu_surface.hpp"
 #include "kernels/parallel.hpp"
+#include "kernels/surface_checks.hpp"
 
 namespace sinew {
 namespace cpu {
 namespace {
 
-struct BorrowedMesh final : StagedMesh {
-    std::span<const Vec3> points;
-    std::span<const Triangle> triangles;
+struct BorrowedMesh final : StagedMesh, SurfaceView {
+    std::uint32_t shell_count;
 
-    BorrowedMesh(std::span<const Vec3> all_points, std::span<const Triangle> all_triangles)
-        : points(all_points), triangles(all_triangles) {}
+    // From `weld` until `place_body`.
+    BodySurface unplaced;
+    std::vector<ShellMeasure> unplaced_shells;
+
+    explicit BorrowedMesh(const SurfaceView& view, std::uint32_t shells = 0) : SurfaceView(view), shell_count(shells) {}
 };
 
 struct CpuSolid final : Solid {
     Voxels voxels;
 
     explicit CpuSolid(Voxels made) : voxels(std::move(made)) {}
+
+    [[nodiscard]] const std::vector<std::uint32_t>& depths() const {
+        // Not `call_once`: a thread that waits within the parallel work may take up a task that asks for them too.
+        if (const std::lock_guard lock(guard_); !depths_.empty()) return depths_;
+        std::vector<std::uint32_t> measured = squared_depths(voxels);
+        const std::lock_guard lock(guard_);
+        if (depths_.empty()) depths_ = std::move(measured);
+        return depths_;
+    }
+
+private:
+    mutable std::mutex guard_;
+    mutable std::vector<std::uint32_t> depths_;
+};
+
+struct CpuUpsampling final : Upsampling {
+    std::uint32_t nodes = 0;
+    std::vector<Blend> blends;
+    std::vector<std::uint32_t> copied_from;
 };
 
 struct CpuSolution final : Solution {
@@ -38,19 +60,48 @@ public:
 
     std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
         check_mesh(points.size(), triangles);
-        return std::make_unique<BorrowedMesh>(points, triangles);
+        return std::make_unique<BorrowedMesh>(
+            SurfaceView{points, triangles, static_cast<std::uint32_t>(triangles.size())});
+    }
+
+    WeldedShells weld(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
+        check_mesh(points.size(), triangles);
+        auto mesh = std::make_unique<BorrowedMesh>(SurfaceView{});
+        std::vector<ShellMeasure> shells = mesh->unplaced_shells = cpu::weld(points, triangles, mesh->unplaced);
+        return {std::move(mesh), std::move(shells)};
+    }
+
+    BodySurface place_body(StagedMesh& welded, const BodyQuery& query) override {
+        auto& mesh = dynamic_cast<BorrowedMesh&>(welded);
+        check_body(mesh.unplaced_shells, query);
+        mesh.unplaced_shells.clear();
+        BodySurface body = std::move(mesh.unplaced);
+        cpu::place_body(query, body);
+        static_cast<SurfaceView&>(mesh) = {body.points, body.triangles, body.placement.body_triangles, body.shell_of,
+                                           body.samples};
+        mesh.shell_count = static_cast<std::uint32_t>(query.strays.size());
+        return body;
+    }
+
+    std::unique_ptr<StagedMesh> stage_surface(const SurfaceView& surface) override {
+        return std::make_unique<BorrowedMesh>(surface, check_surface(surface));
     }
 
     std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
                                     std::span<const std::uint32_t> extra_cells) override {
         check_grid(grid, extra_cells);
-        return std::make_unique<CpuSolid>(
-            cpu::voxelize(loops_, own(mesh).points, own(mesh).triangles, grid, extra_cells));
+        return std::make_unique<CpuSolid>(cpu::voxelize(
+            loops_, own(mesh).points, own(mesh).triangles.first(own(mesh).body_triangles), grid, extra_cells));
+    }
+
+    std::unique_ptr<Solid> add_cells(const Solid& solid, std::span<const std::uint32_t> extra_cells) override {
+        check_grid(own(solid).grid, extra_cells);
+        return std::make_unique<CpuSolid>(solid_of(own(solid).grid, own(solid).bits, extra_cells));
     }
 
     std::vector<std::uint32_t> cells(const Solid& solid) override { return own(solid).cells; }
 
-    std::vector<std::uint32_t> squared_depths(const Solid& solid) override { return cpu::squared_depths(own(solid)); }
+    std::vector<std::uint32_t> squared_depths(const Solid& solid) override { return depths_of(solid); }
 
     std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                          std::span<const std::uint32_t> probes) override {
@@ -58,11 +109,26 @@ public:
         return cpu::geodesics(loops_, own(solid), seeds, sources, probes);
     }
 
-    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
-        const std::size_t each = PointNetwork::tokens * network.outputs();
-        std::vector<float> results(inputs.size() * each);
-        parallel_each(inputs.size(), 1, [&](std::size_t k) { loops_.infer(network, inputs[k], &results[k * each]); });
-        return results;
+    PathTree deepest_paths(const Solid& solid, std::uint32_t root) override {
+        check_root(own(solid).cells.size(), root);
+        return cpu::deepest_paths(loops_, own(solid), depths_of(solid), root);
+    }
+
+    Inference infer(const PointNetwork& network, const StagedMesh& surface,
+                    std::span<const NetworkView> views) override {
+        check_inference(network, own(surface).samples.size());
+        return cpu::infer(loops_, network, own(surface).samples, views);
+    }
+
+    CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) override {
+        check_coarsening(own(surface).shell_count, query);
+        CoarseGraph graph = cpu::coarsen(own(surface), own(solid), depths_of(solid), query);
+        auto upsampling = std::make_unique<CpuUpsampling>();
+        upsampling->nodes = static_cast<std::uint32_t>(graph.points.size());
+        upsampling->blends = graph.blends;
+        upsampling->copied_from = mirror_sources(own(surface).points, graph.mirrors);
+        graph.upsampling = std::move(upsampling);
+        return graph;
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
@@ -86,6 +152,13 @@ public:
         return cpu::strongest(loops_, own(solution), vertices, influences);
     }
 
+    Weights carry_up(const Solution& solution, const Upsampling& upsampling, int influences,
+                     const JointTable& joints) override {
+        const auto& kept = dynamic_cast<const CpuUpsampling&>(upsampling);
+        check_carrying(own(solution).rows, own(solution).columns, kept.nodes, influences, joints);
+        return cpu::carry_up(loops_, own(solution), kept.blends, kept.copied_from, influences, joints);
+    }
+
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                            std::uint32_t joints) override {
         check_poses(own(mesh).points.size(), weights, poses.size(), joints);
@@ -100,6 +173,9 @@ public:
 private:
     static const BorrowedMesh& own(const StagedMesh& mesh) { return dynamic_cast<const BorrowedMesh&>(mesh); }
     static const Voxels& own(const Solid& solid) { return dynamic_cast<const CpuSolid&>(solid).voxels; }
+    static const std::vector<std::uint32_t>& depths_of(const Solid& solid) {
+        return dynamic_cast<const CpuSolid&>(solid).depths();
+    }
     static const Table& own(const Solution& solution) { return dynamic_cast<const CpuSolution&>(solution).table; }
 
     const SimdLoops& loops_;

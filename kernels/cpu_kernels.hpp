@@ -30,6 +30,11 @@ struct Table {
 Voxels voxelize(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
                 const Grid& grid, std::span<const std::uint32_t> extra_cells);
 
+/// The cells of `bits` and `extra_cells`, numbered.
+Voxels solid_of(const Grid& grid, std::vector<Word> bits, std::span<const std::uint32_t> extra_cells);
+
+RunTable list_runs(const Voxels& solid);
+
 std::vector<std::uint32_t> squared_depths(const Voxels& solid);
 
 std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,

@@ -23,6 +23,18 @@ public:
     std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
         return pass<&Backend::stage>("stage", points, triangles);
     }
+    WeldedShells weld(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
+        return pass<&Backend::weld>("weld", points, triangles);
+    }
+    BodySurface place_body(StagedMesh& welded, const BodyQuery& query) override {
+        return pass<&Backend::place_body>("mirror", welded, query);
+    }
+    std::unique_ptr<StagedMesh> stage_surface(const SurfaceView& surface) override {
+        return pass<&Backend::stage_surface>("stage", surface);
+    }
+    std::unique_ptr<Solid> add_cells(const Solid& solid, std::span<const std::uint32_t> extra_cells) override {
+        return pass<&Backend::add_cells>("voxelize", solid, extra_cells);
+    }
     std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
                                     std::span<const std::uint32_t> extra_cells) override {
         return pass<&Backend::voxelize>("voxelize", mesh, grid, extra_cells);
@@ -35,8 +47,15 @@ public:
                                          std::span<const std::uint32_t> probes) override {
         return pass<&Backend::geodesics>("geodesics", solid, seeds, sources, probes);
     }
-    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
-        return pass<&Backend::infer>("infer", network, inputs);
+    PathTree deepest_paths(const Solid& solid, std::uint32_t root) override {
+        return pass<&Backend::deepest_paths>("paths", solid, root);
+    }
+    Inference infer(const PointNetwork& network, const StagedMesh& surface,
+                    std::span<const NetworkView> views) override {
+        return pass<&Backend::infer>("infer", network, surface, views);
+    }
+    CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) override {
+        return pass<&Backend::coarsen>("coarsen", surface, solid, query);
     }
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         return pass<&Backend::solve>("solve", system);
@@ -47,6 +66,10 @@ public:
     }
     Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {
         return pass<&Backend::strongest>("strongest", solution, vertices, influences);
+    }
+    Weights carry_up(const Solution& solution, const Upsampling& upsampling, int influences,
+                     const JointTable& joints) override {
+        return pass<&Backend::carry_up>("strongest", solution, upsampling, influences, joints);
     }
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                            std::uint32_t joints) override {

@@ -6,8 +6,11 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <utility>
 
 #include "kernels/network/layers.hpp"
+#include "kernels/paths/padded_solid.hpp"
+#include "kernels/paths/steps.hpp"
 #include "kernels/solve/descent.hpp"
 #include "kernels/solve/ranking.hpp"
 #include "kernels/voxelize/votes.hpp"
@@ -26,6 +29,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "kernels/geodesic/sweep_lanes.hpp"
 #include "kernels/network/network_lanes.hpp"
+#include "kernels/paths/path_lanes.hpp"
 #include "kernels/skin/pose_lanes.hpp"
 #include "kernels/skin/trial_lanes.hpp"
 #include "kernels/solve/solve_lanes.hpp"
@@ -34,7 +38,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name, cost_lanes, fill, spread, substitute, descend, cut_blends, measure, try_region, infer};
+constexpr SimdLoops loops{name,       cost_lanes, fill,       spread,  search_paths, find_parents,
+                          substitute, descend,    cut_blends, measure, try_region, infer};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

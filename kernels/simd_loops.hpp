@@ -10,7 +10,13 @@
 #include "kernels/skin/region_change.hpp"
 #include "kernels/solve/factor.hpp"
 
+namespace sinew {
+struct SurfacePatches;
+}
+
 namespace sinew::cpu {
+
+struct PaddedSolid;
 
 /// Consecutive voxels along x.
 struct Run {
@@ -50,6 +56,10 @@ struct SimdLoops {
     void (*spread)(const SolidView& solid, const RunTable& table, std::span<const std::uint32_t> seeded_rows,
                    std::uint16_t* field);
 
+    /// The two passes of `Backend::deepest_paths`, which paths/path_lanes.hpp describes.
+    void (*search_paths)(PaddedSolid& solid, std::uint32_t root);
+    void (*find_parents)(const PaddedSolid& solid, std::uint32_t* parents, std::uint32_t* steps);
+
     /// Turns right sides into solutions. `block` is rows × `solve_lanes`, in the factor's order.
     void (*substitute)(const Factor& factor, double* block);
 
@@ -68,7 +78,7 @@ struct SimdLoops {
     void (*try_region)(const RegionView& view, std::span<const RegionTrial> trials, const float* morph_weights,
                        RegionSums* sums);
 
-    /// `Backend::infer` for one input.
+    /// The network of `Backend::infer`, on one input.
     void (*infer)(const PointNetwork& net, const SurfacePatches& input, float* out);
 };
 

@@ -7,8 +7,8 @@
 #include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
+#include "kernels/weld/merging.hpp"
 #include "mechanism/part_names.hpp"
-#include "surface/merge_by_distance.hpp"
 
 namespace sinew::machine {
 namespace {

@@ -102,7 +102,7 @@ Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume
             view = find_view(labeller, surface, hints.up, hints.forward);
             labels = tidy_labels(label_from(labeller, view), surface);
         },
-        [&] { anatomy.body = std::make_shared<const Body>(trace_body(surface, volume)); });
+        [&] { anatomy.body = std::make_shared<const Body>(trace_body(backend, surface, volume)); });
     anatomy.up = view.up;
     anatomy.forward = view.forward;
     anatomy.labels = std::make_shared<const Labels>(labels);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "kernels/backend.hpp"
+#include "kernels/surface_arguments.hpp"
 
 namespace sinew {
 
@@ -20,8 +21,15 @@ Weights surface_weights(Backend& backend, const Surface& surface, const WeightSo
     if (solution.direct) return *solution.direct;
     const CoarseWeights& coarse = solution.coarse;
     const auto values = backend.adopt(coarse.values, static_cast<std::uint32_t>(coarse.bones.size()));
-    Weights weights = on_joints(backend.strongest(*values, coarse.graph.blends, influences), coarse.bones);
-    copy_mirrored(solution.mirror, surface, coarse.bones, weights);
+    std::vector<std::uint16_t> joints;
+    joints.reserve(coarse.bones.size());
+    for (const Bone& bone : coarse.bones) joints.push_back(bone.joint);
+    const std::vector<std::uint32_t>& mirror_bones = solution.mirror.bones;
+    std::vector<std::uint32_t> mirror_joints(mirror_bones.empty() ? 0 : joints.back() + 1, no_mirror);
+    for (std::size_t bone = 0; bone < mirror_bones.size(); ++bone) {
+        if (mirror_bones[bone] != no_mirror) mirror_joints[joints[bone]] = joints[mirror_bones[bone]];
+    }
+    Weights weights = backend.carry_up(*values, *coarse.graph.upsampling, influences, {joints, mirror_joints});
     bind_eyeballs(surface, solution.eyeballs, weights);
     return weights;
 }

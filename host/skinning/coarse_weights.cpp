@@ -13,8 +13,8 @@ MethodSetting nodes_setting(std::size_t preset) {
 
 CoarseWeights zero_coarse_weights(const BindingTask& task) {
     CoarseWeights coarse{make_bones(task.skeleton, task.volume)};
-    coarse.graph =
-        make_skin_graph(task.surface, task.volume, coarse.bones, static_cast<std::size_t>(task.setting("nodes")));
+    coarse.graph = make_skin_graph(*task.context.backend, task.surface, task.volume, coarse.bones,
+                                   static_cast<std::size_t>(task.setting("nodes")));
     coarse.values.resize(coarse.graph.size() * coarse.bones.size());
     return coarse;
 }

@@ -3,38 +3,29 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
+#include "surface/voxel_bridges.hpp"
 
 namespace sinew {
 namespace {
 
 /// Labels the shells by the connected component of the voxels, ignoring bridges.
 std::vector<std::uint32_t> connected_shell_labels(const Surface& surface, const Volume& volume, std::uint32_t& count) {
-    const auto voxels = static_cast<std::uint32_t>(volume.cells.size());
-    std::vector<bool> bridge(voxels);
-    for (const std::uint32_t cell : volume.bridges) {
-        if (volume.voxel_of[cell] != no_voxel) bridge[volume.voxel_of[cell]] = true;
-    }
-    DisjointSets sets(voxels + surface.shells.size());
-    const std::array<Step, 26> steps = neighbour_steps(volume.grid);
-    for (std::uint32_t voxel = 0; voxel < voxels; ++voxel) {
-        if (bridge[voxel]) continue;
-        for (const Step& step : std::span(steps).last(steps.size() / 2)) {
-            const std::size_t cell = volume.cells[voxel] + static_cast<std::size_t>(step.offset);
-            const std::uint32_t other = cell < volume.voxel_of.size() ? volume.voxel_of[cell] : no_voxel;
-            if (other != no_voxel && !bridge[other]) sets.join(voxel, other);
-        }
-    }
-    std::vector<bool> placed(surface.shells.size());
+    std::vector<std::uint32_t> bridges = volume.bridges, cells;
+    std::ranges::sort(bridges);
+    std::ranges::set_difference(volume.cells, bridges, std::back_inserter(cells));
+    const std::vector<std::uint32_t> islands = island_labels(volume.grid, cells, count);
+    std::vector<std::uint32_t> labels(surface.shells.size(), no_voxel);
     for (std::size_t point = 0; point < surface.points.size(); ++point) {
         const std::uint32_t shell = surface.shell_of[point];
-        if (placed[shell] || surface.shells[shell].stray) continue;
+        if (labels[shell] != no_voxel || surface.shells[shell].stray) continue;
         const std::uint32_t voxel = volume.voxel_holding(surface.points[point]);
-        if (voxel != no_voxel && !bridge[voxel]) placed[shell] = sets.join(voxel, voxels + shell);
+        if (voxel == no_voxel) continue;
+        const auto found = std::ranges::lower_bound(cells, volume.cells[voxel]);
+        if (found != cells.end() && *found == volume.cells[voxel]) labels[shell] = islands[found - cells.begin()];
     }
-    const std::vector<std::uint32_t> labels = sets.labels(count);
-    return {labels.begin() + voxels, labels.end()};
+    for (std::uint32_t& label : labels) label = label == no_voxel ? count++ : label;
+    return labels;
 }
 
 float lowest_along(const Box& box, Vec3 up) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "kernels/backend.hpp"
+#include "surface/staged_surface.hpp"
 #include "surface/voxel_bridges.hpp"
 
 namespace sinew {
@@ -102,16 +103,16 @@ std::array<Step, 26> neighbour_steps(const Grid& grid) {
 
 Volume voxelize(Context& context, const Surface& surface, int resolution) {
     Backend& backend = *context.backend;
-    const auto mesh = backend.stage(surface.points, std::span(surface.triangles).first(surface.body_triangles));
+    const auto mesh = staged_surface(backend, surface);
     Volume volume;
     volume.grid = grid_around(surface, resolution > 0 ? resolution : choose_resolution(backend, *mesh, surface));
-    const auto fill = [&](std::span<const std::uint32_t> bridges) {
-        volume.solid = backend.voxelize(*mesh, volume.grid, bridges);
-        volume.cells = backend.cells(*volume.solid);
-    };
-    fill({});
+    volume.solid = backend.voxelize(*mesh, volume.grid, {});
+    volume.cells = backend.cells(*volume.solid);
     volume.bridges = bridge_cells(volume.grid, volume.cells);
-    if (!volume.bridges.empty()) fill(volume.bridges);
+    if (!volume.bridges.empty()) {
+        volume.solid = backend.add_cells(*volume.solid, volume.bridges);
+        volume.cells = backend.cells(*volume.solid);
+    }
     volume.squared_depths = backend.squared_depths(*volume.solid);
     volume.voxel_of.assign(cell_count(volume.grid), no_voxel);
     for (std::uint32_t voxel = 0; voxel < volume.cells.size(); ++voxel) volume.voxel_of[volume.cells[voxel]] = voxel;

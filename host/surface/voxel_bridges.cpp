@@ -20,12 +20,16 @@ struct Island {
     Box box;
 };
 
-std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t> cells) {
+std::vector<Run> cell_runs(std::span<const std::uint32_t> cells) {
     std::vector<Run> runs;
     for (const std::uint32_t cell : cells) {
         if (runs.empty() || runs.back().last + 1 != cell) runs.push_back({cell, cell});
         runs.back().last = cell;
     }
+    return runs;
+}
+
+std::vector<std::uint32_t> label_runs(const Grid& grid, std::span<const Run> runs, std::uint32_t& count) {
     DisjointSets sets(runs.size());
     const int layer = grid.nx * grid.ny;
     for (const std::uint32_t row_offset : {grid.nx, layer - grid.nx, layer, layer + grid.nx}) {
@@ -36,8 +40,13 @@ std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t
                 sets.join(k, j);
         }
     }
+    return sets.labels(count);
+}
+
+std::vector<Island> find_islands(const Grid& grid, std::span<const std::uint32_t> cells) {
+    const std::vector<Run> runs = cell_runs(cells);
     std::uint32_t count = 0;
-    const std::vector<std::uint32_t> labels = sets.labels(count);
+    const std::vector<std::uint32_t> labels = label_runs(grid, runs, count);
     std::vector<Island> islands(count);
     for (std::size_t k = 0; count > 1 && k < runs.size(); ++k) {
         const Cell cell = cell_at(grid, runs[k].first);
@@ -105,6 +114,16 @@ std::vector<Bridge> candidate_bridges(const std::vector<Island>& islands) {
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> island_labels(const Grid& grid, std::span<const std::uint32_t> cells, std::uint32_t& count) {
+    const std::vector<Run> runs = cell_runs(cells);
+    const std::vector<std::uint32_t> of_run = label_runs(grid, runs, count);
+    std::vector<std::uint32_t> labels;
+    labels.reserve(cells.size());
+    for (std::size_t k = 0; k < runs.size(); ++k)
+        labels.insert(labels.end(), runs[k].last - runs[k].first + 1, of_run[k]);
+    return labels;
+}
 
 std::vector<std::uint32_t> bridge_cells(const Grid& grid, std::span<const std::uint32_t> cells) {
     const std::vector<Island> islands = find_islands(grid, cells);

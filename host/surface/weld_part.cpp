@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "surface/surface.hpp"
+#include "surface/staged_surface.hpp"
 
 namespace sinew {
 
@@ -33,6 +33,8 @@ Surface weld_part(Context& context, const Mesh& mesh, const std::vector<bool>& c
     surface.points.push_back(away);
     surface.shell_of.push_back(static_cast<std::uint32_t>(surface.shells.size()));
     surface.shells.push_back({.box = {away, away}, .point_count = 1, .stray = true});
+    if (context.backend != nullptr)
+        surface.staging = {staged_surface(*context.backend, surface), context.backend, surface.points};
     return surface;
 }
 

@@ -9,9 +9,10 @@ namespace {
 constexpr std::uint32_t unbounded_depth = max_grid_side * max_grid_side;
 
 /// Extends the depths in `before`, which is null for the first axis, along the axis of `step`.
-__global__ void extend_depths(std::size_t voxels, SolidView solid, const std::uint32_t* cells, Cell step,
+__device__ void extend_depths(std::size_t room, SolidView solid, const std::uint32_t* cells, Cell step,
                               const std::uint32_t* before, std::uint32_t* after) {
-    for (std::size_t voxel = first_item(); voxel < voxels; voxel += item_stride()) {
+    const std::uint32_t voxels = solid.ranks[word_count(solid.grid)];
+    for (std::size_t voxel = first_item(); voxel < voxels && voxels <= room; voxel += item_stride()) {
         const Cell cell = cell_at(solid.grid, cells[voxel]);
         const auto depth_at = [&](int k) -> std::uint32_t {
             const Cell other{cell.x + k * step.x, cell.y + k * step.y, cell.z + k * step.z};
@@ -27,16 +28,16 @@ __global__ void extend_depths(std::size_t voxels, SolidView solid, const std::ui
 
 }  // namespace
 
-std::vector<std::uint32_t> squared_depths(Session& session, const DeviceSolid& solid) {
+void measure_depths(Session& session, DeviceSolid& solid) {
     const std::size_t voxels = solid.cells.size();
-    const DeviceArray<std::uint32_t> depths(session, voxels), between(session, voxels);
+    DeviceArray<std::uint32_t> depths(session, voxels), between(session, voxels);
     const auto extend = [&](Cell step, const std::uint32_t* before, std::uint32_t* after) {
-        launch_each(session, extend_depths, voxels, solid.view(), solid.cells.data(), step, before, after);
+        launch_each<extend_depths>(session, voxels, solid.view(), solid.cells.data(), step, before, after);
     };
     extend({1, 0, 0}, nullptr, depths.data());
     extend({0, 1, 0}, depths.data(), between.data());
     extend({0, 0, 1}, between.data(), depths.data());
-    return depths.download();
+    solid.squared_depths.swap(depths);
 }
 
 }  // namespace sinew::gpu

@@ -6,7 +6,6 @@
 #include "kernels/working_array.hpp"
 
 namespace sinew::cpu {
-namespace {
 
 RunTable list_runs(const Voxels& solid) {
     const auto nx = static_cast<std::uint32_t>(solid.grid.nx);
@@ -21,8 +20,6 @@ RunTable list_runs(const Voxels& solid) {
     std::partial_sum(table.starts.begin(), table.starts.end(), table.starts.begin());
     return table;
 }
-
-}  // namespace
 
 std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, std::span<const std::uint32_t> probes) {

@@ -46,7 +46,7 @@ add_custom_command(OUTPUT module.o
     COMMENT "Compiling the CUDA module for ${SINEW_CUDA_ARCH}" VERBATIM)
 
 find_package(Threads REQUIRED)
-add_library(sinew_cuda MODULE module.o ../argument_checks.cpp)
+add_library(sinew_cuda MODULE module.o ../argument_checks.cpp ../surface_checks.cpp)
 target_link_libraries(sinew_cuda PRIVATE sinew_settings CUDA::cudart_static CUDA::cublas CUDA::cusparse)
 target_link_options(sinew_cuda PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 set_target_properties(sinew_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

@@ -1,9 +1,11 @@
 #include <nvtx3/nvToolsExt.h>
 
+#include <mutex>
+
 #include "kernels/argument_checks.hpp"
 #include "kernels/cuda_module.hpp"
-#include "kernels/gpu/gpu_kernels.hpp"
-#include "kernels/network/network.hpp"
+#include "kernels/gpu/gpu_surface.hpp"
+#include "kernels/surface_checks.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::gpu {
@@ -20,6 +22,7 @@ struct ProfiledRange {
 class CudaBackend final : public Backend {
     template <typename Work>
     auto run(const char* name, const Work& work) {
+        const std::lock_guard lock(one_call_);
         const ProfiledRange range(name);
         try {
             const Session::Call call(*session_);
@@ -38,7 +41,29 @@ public:
 
     std::unique_ptr<StagedMesh> stage(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
         check_mesh(points.size(), triangles);
-        return run("stage", [&](Session& s) { return std::make_unique<DeviceMesh>(s, points, triangles); });
+        const SurfaceView view{points, triangles, static_cast<std::uint32_t>(triangles.size())};
+        return run("stage", [&](Session& s) { return std::make_unique<DeviceMesh>(s, view, 0); });
+    }
+
+    WeldedShells weld(std::span<const Vec3> points, std::span<const Triangle> triangles) override {
+        check_mesh(points.size(), triangles);
+        return run("weld", [&](Session& s) { return gpu::weld(s, points, triangles); });
+    }
+
+    BodySurface place_body(StagedMesh& welded, const BodyQuery& query) override {
+        auto& mesh = dynamic_cast<DeviceMesh&>(welded);
+        check_body(mesh.unplaced_shells, query);
+        return run("place body", [&](Session& s) { return gpu::place_body(s, mesh, query); });
+    }
+
+    std::unique_ptr<StagedMesh> stage_surface(const SurfaceView& surface) override {
+        const std::uint32_t shells = check_surface(surface);
+        return run("stage", [&](Session& s) { return std::make_unique<DeviceMesh>(s, surface, shells); });
+    }
+
+    std::unique_ptr<Solid> add_cells(const Solid& solid, std::span<const std::uint32_t> extra_cells) override {
+        check_grid(own(solid).grid, extra_cells);
+        return run("add cells", [&](Session& s) { return gpu::add_cells(s, own(solid), extra_cells); });
     }
 
     std::unique_ptr<Solid> voxelize(const StagedMesh& mesh, const Grid& grid,
@@ -47,22 +72,31 @@ public:
         return run("voxelize", [&](Session& s) { return gpu::voxelize(s, own(mesh), grid, extra_cells); });
     }
 
-    std::vector<std::uint32_t> cells(const Solid& solid) override {
-        return run("cells", [&](Session&) { return own(solid).cells.download(); });
-    }
+    std::vector<std::uint32_t> cells(const Solid& solid) override { return own(solid).fetched_cells; }
 
-    std::vector<std::uint32_t> squared_depths(const Solid& solid) override {
-        return run("depths", [&](Session& s) { return gpu::squared_depths(s, own(solid)); });
-    }
+    std::vector<std::uint32_t> squared_depths(const Solid& solid) override { return own(solid).fetched_depths; }
 
     std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                          std::span<const std::uint32_t> probes) override {
         check_paths(own(solid).cells.size(), seeds, sources, probes);
-        return run("geodesics", [&](Session& s) { return gpu::geodesics(s, own(solid), seeds, sources, probes); });
+        return run("geodesics",
+                   [&](Session& s) { return gpu::geodesics(s, own(solid), seeds, sources, {s, probes}).download(); });
     }
 
-    std::vector<float> infer(const PointNetwork& network, std::span<const SurfacePatches> inputs) override {
-        return run("infer", [&](Session& s) { return gpu::infer(s, network, inputs); });
+    PathTree deepest_paths(const Solid& solid, std::uint32_t root) override {
+        check_root(own(solid).cells.size(), root);
+        return run("paths", [&](Session& s) { return gpu::deepest_paths(s, own(solid), root); });
+    }
+
+    Inference infer(const PointNetwork& network, const StagedMesh& surface,
+                    std::span<const NetworkView> views) override {
+        check_inference(network, own(surface).samples.size());
+        return run("infer", [&](Session& s) { return gpu::infer(s, network, own(surface), views); });
+    }
+
+    CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) override {
+        check_coarsening(own(surface).shell_count, query);
+        return run("coarsen", [&](Session& s) { return gpu::coarsen(s, own(surface), own(solid), query); });
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
@@ -71,6 +105,7 @@ public:
     }
 
     std::vector<float> values(const Solution& solution) override {
+        if (!own(solution).fetched.empty()) return own(solution).fetched;
         return run("values", [&](Session&) { return own(solution).values.download(); });
     }
 
@@ -84,7 +119,16 @@ public:
 
     Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {
         check_blends(own(solution).rows, own(solution).columns, vertices, influences);
-        return run("strongest", [&](Session& s) { return gpu::strongest(s, own(solution), vertices, influences); });
+        return run("strongest", [&](Session& s) {
+            return cut_to_strongest(s, own(solution), {s, vertices}, influences).download();
+        });
+    }
+
+    Weights carry_up(const Solution& solution, const Upsampling& upsampling, int influences,
+                     const JointTable& joints) override {
+        const auto& kept = dynamic_cast<const DeviceUpsampling&>(upsampling);
+        check_carrying(own(solution).rows, own(solution).columns, kept.nodes, influences, joints);
+        return run("carry up", [&](Session& s) { return gpu::carry_up(s, own(solution), kept, influences, joints); });
     }
 
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
@@ -105,6 +149,7 @@ private:
 
     std::shared_ptr<SharedCard> card_;  ///< May be null.
     Session::Lease session_;
+    std::mutex one_call_;
 };
 
 std::unique_ptr<Backend> open_card(int device) {

@@ -8,24 +8,48 @@
 #include "kernels/backend.hpp"
 #include "kernels/bit_grid.hpp"
 #include "kernels/gpu/device_array.hpp"
+#include "kernels/surface_arguments.hpp"
 
 namespace sinew::gpu {
 
 struct DeviceMesh final : StagedMesh {
     DeviceArray<Vec3> points;
     DeviceArray<Triangle> triangles;
+    DeviceArray<std::uint32_t> shell_of, welded;
+    DeviceArray<SurfaceSample> samples;
+    std::uint32_t body_triangles = 0, shell_count = 0;
+    std::vector<ShellMeasure> unplaced_shells;  ///< From `weld` until `place_body`.
 
-    DeviceMesh(Session& session, std::span<const Vec3> all_points, std::span<const Triangle> all_triangles)
-        : points(session, all_points), triangles(session, all_triangles) {}
+    DeviceMesh(Session& session, const SurfaceView& view, std::uint32_t shells)
+        : points(session, view.points),
+          triangles(session, view.triangles),
+          shell_of(session, view.shell_of),
+          welded(session, 0),
+          samples(session, view.samples),
+          body_triangles(view.body_triangles),
+          shell_count(shells) {}
+
+    /// With room for the result of welding so many.
+    DeviceMesh(Session& session, std::size_t given_points, std::size_t given_triangles)
+        : points(session, given_points),
+          triangles(session, given_triangles),
+          shell_of(session, given_points),
+          welded(session, given_points),
+          samples(session, 0) {}
 };
 
 struct DeviceSolid final : Solid {
     Grid grid;
     DeviceArray<Word> bits;
-    DeviceArray<std::uint32_t> ranks, cells;
+    DeviceArray<std::uint32_t> ranks, cells, squared_depths;
+    std::vector<std::uint32_t> fetched_cells, fetched_depths;  ///< They came with the number of voxels.
 
     DeviceSolid(Session& session, const Grid& of_grid)
-        : grid(of_grid), bits(session, word_count(grid)), ranks(session, word_count(grid) + 1), cells(session, 0) {}
+        : grid(of_grid),
+          bits(session, word_count(grid)),
+          ranks(session, word_count(grid) + 1),
+          cells(session, 0),
+          squared_depths(session, 0) {}
 
     [[nodiscard]] SolidView view() const { return {grid, bits.data(), ranks.data()}; }
 };
@@ -33,6 +57,7 @@ struct DeviceSolid final : Solid {
 struct DeviceTable final : Solution {
     std::uint32_t rows, columns;
     DeviceArray<float> values;
+    std::vector<float> fetched;  ///< The values, if they came with the solver's verdict.
 
     DeviceTable(std::uint32_t row_count, std::uint32_t column_count, DeviceArray<float> all_values)
         : rows(row_count), columns(column_count), values(std::move(all_values)) {}
@@ -41,20 +66,45 @@ struct DeviceTable final : Solution {
 std::unique_ptr<DeviceSolid> voxelize(Session& session, const DeviceMesh& mesh, const Grid& grid,
                                       std::span<const std::uint32_t> extra_cells);
 
-std::vector<std::uint32_t> squared_depths(Session& session, const DeviceSolid& solid);
+std::unique_ptr<DeviceSolid> add_cells(Session& session, const DeviceSolid& solid,
+                                       std::span<const std::uint32_t> extra_cells);
 
-std::vector<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid, std::span<const Seed> seeds,
-                                     std::uint32_t sources, std::span<const std::uint32_t> probes);
+/// Queues the depths of as many voxels as `solid.cells` has room for, or of none if there are more.
+void measure_depths(Session& session, DeviceSolid& solid);
 
-std::vector<float> infer(Session& session, const PointNetwork& net, std::span<const SurfacePatches> inputs);
+/// Does not wait.
+DeviceArray<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid, std::span<const Seed> seeds,
+                                     std::uint32_t sources, const DeviceArray<std::uint32_t>& probes);
 
 std::unique_ptr<DeviceTable> solve(Session& session, const LinearSystem& system);
 
-// The two ways to solve. `sides` and the result are rows × columns, with at least one of each.
+/// In exact arithmetic, conjugate gradients need an iteration for each row. Rounding can cost several times that.
+inline std::uint32_t max_iterations(std::size_t rows) {
+    return static_cast<std::uint32_t>(std::min<std::size_t>(1000 + 10 * rows, 100'000));
+}
+
+/// For a system without bounds that is small enough for a block to take a column.
+void solve_in_blocks(Session& session, const LinearSystem& system, DeviceTable& table);
+
+// The two ways to solve with cuSPARSE. `sides` and the result are rows × columns, with at least one of each.
 DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& system, DeviceArray<double> sides);
 DeviceArray<double> descend(Session& session, const LinearSystem& system, DeviceArray<double> sides);
 
-Weights strongest(Session& session, const DeviceTable& table, std::span<const Blend> vertices, int influences);
+struct DeviceWeights {
+    int influences;
+    DeviceArray<std::uint16_t> joints;
+    DeviceArray<float> values;
+
+    [[nodiscard]] Weights download() const {
+        Weights weights{influences};
+        joints.fetch(weights.joints);
+        weights.values = values.download();
+        return weights;
+    }
+};
+
+DeviceWeights cut_to_strongest(Session& session, const DeviceTable& table, const DeviceArray<Blend>& blends,
+                               int influences);
 
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernels/gpu/session.hpp"
+#include "kernels/unroll.hpp"
 
 namespace sinew::gpu {
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/gpu/device_array.hpp"
+#include "kernels/search.hpp"
 
 namespace sinew::gpu {
 
@@ -20,20 +21,5 @@ void keep_flagged(Session& session, const DeviceArray<std::uint32_t>& items, con
 
 /// Sorts the keys, and returns each key's original index. Equal keys keep their order.
 DeviceArray<std::uint32_t> sort_keys(Session& session, DeviceArray<std::uint16_t>& keys);
-
-/// How many of some ascending values lie below `limit`.
-template <typename Value>
-__device__ std::size_t count_below(const Value* values, std::size_t count, std::uint64_t limit) {
-    std::size_t low = 0;
-    while (low < count) {
-        const std::size_t middle = (low + count) / 2;
-        if (values[middle] < limit) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
-    }
-    return low;
-}
 
 }  // namespace sinew::gpu

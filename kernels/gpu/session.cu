@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <cstring>
 #include <mutex>
+#include <utility>
 #include <vector>
 
-#include "kernels/gpu/session.hpp"
+#include "kernels/gpu/launch.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew::gpu {
@@ -30,6 +31,12 @@ SessionCache& session_cache() {
 
 [[noreturn]] void fail_to(const char* action, const char* reason) {
     fail(std::string("the GPU could not ") + action + ": " + reason);
+}
+
+/// A kernel of our own, unlike `cudaMemsetAsync`, serves several assets at once.
+template <typename Unit>
+__device__ void fill_with(std::size_t count, Unit* memory, Unit value) {
+    for (std::size_t k = first_item(); k < count; k += item_stride()) memory[k] = value;
 }
 
 void check_driver() {
@@ -149,6 +156,7 @@ Session::Session(int device, SharedCard* shared) : device_(device), shared_(shar
 }
 
 Session::~Session() {
+    for (const Constant& kept : constants_) release(kept.memory);
     // Queued copies may still be reading the pinned buffer.
     succeeded(cudaSetDevice(device_));
     succeeded(cudaStreamSynchronize(stream()));
@@ -161,6 +169,7 @@ void Session::enter() const {
 
 Session::Call::Call(Session& session) : session_(session) {
     session.enter();
+    session.fetches_.clear();  // Those of a call that threw.
     if (session.shared_ != nullptr) session.shared_->merger.set_in_call(session.member_, true);
 }
 
@@ -186,11 +195,18 @@ void Session::release(void* memory) noexcept {
 }
 
 void Session::fill(void* memory, int byte, std::size_t bytes) {
-    if (bytes > 0) check(cudaMemsetAsync(memory, byte, bytes, stream()), "clear memory");
+    const auto pattern = static_cast<std::uint8_t>(byte);
+    if ((reinterpret_cast<std::uintptr_t>(memory) | bytes) % 4 == 0) {
+        launch_each<fill_with<std::uint32_t>>(*this, bytes / 4, static_cast<std::uint32_t*>(memory),
+                                              pattern * 0x01010101U);
+    } else {
+        launch_each<fill_with<std::uint8_t>>(*this, bytes, static_cast<std::uint8_t*>(memory), pattern);
+    }
 }
 
 void Session::wait() {
     check(shared_ != nullptr ? shared_->merger.wait(member_) : cudaStreamSynchronize(stream()), "finish its work");
+    for (const auto& [to, pinned, bytes] : std::exchange(fetches_, {})) std::memcpy(to, pinned, bytes);
     pinned_used_ = 0;
 }
 
@@ -212,16 +228,33 @@ void Session::upload(void* to, const void* from, std::size_t bytes) {
     }
 }
 
-void Session::download(void* to, const void* from, std::size_t bytes) {
+void Session::fetch(void* to, const void* from, std::size_t bytes) {
     for (std::size_t done = 0; done < bytes; done += pinned_bytes) {
         const std::size_t piece = std::min(bytes - done, pinned_bytes);
         std::byte* const pinned = claim_pinned(piece);
         check(cudaMemcpyAsync(pinned, static_cast<const std::byte*>(from) + done, piece, cudaMemcpyDeviceToHost,
                               stream()),
               "return data");
-        wait();
-        std::memcpy(static_cast<std::byte*>(to) + done, pinned, piece);
+        fetches_.push_back({static_cast<std::byte*>(to) + done, pinned, piece});
     }
+}
+
+const void* Session::constant(std::span<const std::byte> bytes) {
+    constexpr std::size_t most_constants = 6;
+    const auto found = std::find_if(constants_.begin(), constants_.end(), [&](const Constant& kept) {
+        return kept.bytes.size() == bytes.size() && std::memcmp(kept.bytes.data(), bytes.data(), bytes.size()) == 0;
+    });
+    if (found != constants_.end()) {
+        std::rotate(found, found + 1, constants_.end());
+        return constants_.back().memory;
+    }
+    if (constants_.size() == most_constants) {
+        release(constants_.front().memory);
+        constants_.erase(constants_.begin());
+    }
+    constants_.push_back({{bytes.begin(), bytes.end()}, nullptr});
+    upload(constants_.back().memory = allocate(bytes.size()), bytes.data(), bytes.size());
+    return constants_.back().memory;
 }
 
 cublasHandle_t Session::dense() {

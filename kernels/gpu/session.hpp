@@ -5,9 +5,11 @@
 #include <cuda_runtime.h>
 #include <cusparse.h>
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -61,7 +63,7 @@ struct SharedCard {
     std::vector<std::unique_ptr<Session>> idle;
 };
 
-/// Work is queued on the stream, and the host waits only in `download`, or when the pinned buffer is full.
+/// Work is queued on the stream, and the host waits only in `wait`, or when the pinned buffer is full.
 class Session {
 public:
     struct ReturnToCache {
@@ -106,7 +108,14 @@ public:
 
     /// `from` may change as soon as this returns.
     void upload(void* to, const void* from, std::size_t bytes);
-    void download(void* to, const void* from, std::size_t bytes);
+
+    /// `to` is written by the next `wait`, which must come within the same call of the backend.
+    void fetch(void* to, const void* from, std::size_t bytes);
+    void wait();
+
+    /// A copy on the device of an array that many assets use, such as a network's weights. It is sent only once, and
+    /// stays until a few others have taken its place.
+    const void* constant(std::span<const std::byte> bytes);
 
     [[nodiscard]] cudaStream_t stream() const { return (shared_ != nullptr ? shared_->stream : stream_).get(); }
     [[nodiscard]] unsigned multiprocessors() const { return static_cast<unsigned>(multiprocessors_); }
@@ -116,17 +125,28 @@ public:
     cusparseHandle_t sparse();
 
 private:
-    void wait();
+    struct Fetch {
+        void* to;
+        const std::byte* pinned;
+        std::size_t bytes;
+    };
+    struct Constant {
+        std::vector<std::byte> bytes;
+        void* memory;
+    };
+
     std::byte* claim_pinned(std::size_t bytes);
 
     int device_, multiprocessors_ = 0;
-    bool invalid_ = false;
+    std::atomic<bool> invalid_ = false;  ///< A handle may be destroyed during another thread's call.
     SharedCard* shared_;
     LaunchMerger::Member member_;
     Owned<cudaStream_t, cudaStreamDestroy> stream_;  ///< Unless the card is shared.
     Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
     Owned<void*, cudaFreeHost> pinned_;
     std::size_t pinned_used_ = 0;
+    std::vector<Fetch> fetches_;
+    std::vector<Constant> constants_;  ///< The last to be used comes last.
     Owned<cublasHandle_t, cublasDestroy> dense_;
     Owned<cusparseHandle_t, cusparseDestroy> sparse_;
 };

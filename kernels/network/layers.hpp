@@ -138,16 +138,25 @@ struct Softmax {
 inline constexpr std::size_t scratch_floats =
     tokens * (PointNetwork::neighbours * PointNetwork::patch_width + 2 * width + heads * tokens);
 
-/// Writes tokens × `network.outputs()`. The pointers are in the device's memory, and `values` are the network's.
+/// A `PointNetwork`, wherever its arrays live.
+struct LayerList {
+    const DenseLayer* layers;
+    std::size_t count;
+    const float* values;
+};
+
+/// Writes tokens × `PointNetwork::outputs()`. The pointers are in the device's memory.
 /// `device.each(count, step)` calls `step` on every item, and `device.multiply(product)` does the same for a product.
 template <typename Device>
-void forward(Device& device, const PointNetwork& network, const float* values, const float* centres,
-             const float* features, float* scratch, float* out) {
+SINEW_HD void forward(Device& device, const LayerList& list, const float* centres, const float* features,
+                      float* scratch, float* out) {
     constexpr std::size_t patch = PointNetwork::patch_width, points = tokens * PointNetwork::neighbours;
     float *state = scratch, *normal = state + tokens * width, *bias = normal + tokens * width;
     // The points' features are spent before the blocks begin, so the blocks work in their place.
     float *wide = bias + heads * tokens * tokens, *keys = wide + 3 * tokens * width, *scores = keys + tokens * width;
-    auto layer = network.layers.begin();
+    const DenseLayer *layer = list.layers, *const end = layer + list.count;
+    const float* const values = list.values;
+    const std::size_t own_outputs = end[-3].outputs, outputs = own_outputs + end[-1].outputs;
     const auto dense = [&](const float* from, Rows<float> to, bool rectified, std::size_t rows = tokens) {
         const DenseLayer& next = *layer++;
         const float* weights = values + next.offset;
@@ -176,7 +185,7 @@ void forward(Device& device, const PointNetwork& network, const float* values, c
     dense(centres, {bias + patch, 2 * patch}, true);
     dense(bias, {state, width}, false);
     device.each(tokens, DistanceBias{centres, bias});
-    while (network.layers.end() - layer > 3) {
+    while (end - layer > 3) {
         device.each(tokens, Normalise{state, normal});
         dense(normal, {wide, 3 * width}, false);
         device.each(width, TransposeKeys{{wide + width, 3 * width}, keys});
@@ -204,9 +213,9 @@ void forward(Device& device, const PointNetwork& network, const float* values, c
         add_to_state(wide);
     }
     device.each(tokens, Normalise{state, normal});
-    dense(normal, {out, network.outputs()}, false);
+    dense(normal, {out, outputs}, false);
     dense(normal, {wide, width}, true);
-    dense(wide, {out + network.own_outputs(), network.outputs()}, false);
+    dense(wide, {out + own_outputs, outputs}, false);
 }
 
 }  // namespace sinew::network

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "kernels/vec_math.hpp"
+#include "kernels/surface_arguments.hpp"
 
 namespace sinew {
 
@@ -33,10 +33,19 @@ struct SurfacePatches {
     std::array<float, PointNetwork::tokens * 3> centres;
     /// For each neighbour of each token: its scaled offset, and the six products of its normal's components.
     std::array<float, PointNetwork::tokens * PointNetwork::neighbours * PointNetwork::point_features> features;
+};
 
-    [[nodiscard]] Vec3 centre(std::size_t token) const {
-        return {centres[3 * token], centres[3 * token + 1], centres[3 * token + 2]};
-    }
+/// One look at a surface.
+struct NetworkView {
+    Affine to_view;          ///< A rotation or a reflection.
+    std::uint32_t seed = 0;  ///< Chooses among its samples.
+};
+
+/// For each view in turn.
+struct Inference {
+    std::vector<float> outputs;  ///< tokens × `PointNetwork::outputs()`
+    std::vector<Vec3> centres;   ///< Of the tokens, in the network's box of ±1.
+    std::vector<Extent> boxes;   ///< What was scaled and centred to fit that box, in the view's space.
 };
 
 }  // namespace sinew

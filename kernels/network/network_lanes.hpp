@@ -45,5 +45,6 @@ struct LaneDevice {
 void infer(const PointNetwork& net, const SurfacePatches& input, float* out) {
     const WorkingArray<float> scratch(network::scratch_floats);
     LaneDevice device;
-    network::forward(device, net, net.values.data(), input.centres.data(), input.features.data(), scratch.data(), out);
+    network::forward(device, {net.layers.data(), net.layers.size(), net.values.data()}, input.centres.data(),
+                     input.features.data(), scratch.data(), out);
 }

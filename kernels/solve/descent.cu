@@ -20,7 +20,7 @@ struct Descent {
     DescentState* column_states;
 };
 
-__global__ void take_step(std::size_t pieces, Descent d, int step) {
+__device__ void take_step(std::size_t pieces, Descent d, int step) {
     for (std::size_t piece = first_item(); piece < pieces; piece += item_stride()) {
         const DescentState progress = d.column_states[d.strips.column_of(piece)];
         if (progress.state != DescentState::moving) continue;
@@ -39,7 +39,7 @@ __global__ void take_step(std::size_t pieces, Descent d, int step) {
     }
 }
 
-__global__ void check_columns(std::size_t columns, DescentState* column_states, int step, const double* sums,
+__device__ void check_columns(std::size_t columns, DescentState* column_states, int step, const double* sums,
                               double tolerance) {
     for (std::size_t column = first_item(); column < columns; column += item_stride()) {
         column_states[column].update_convergence(step, sums[column], sums[columns + column], tolerance);
@@ -61,10 +61,10 @@ DeviceArray<double> descend(Session& session, const LinearSystem& system, Device
 
     for (int step = 0; step < max_descent_steps; ++step) {
         multiply.queue();
-        launch_each(session, take_step, d.strips.pieces(), d, step);
+        launch_each<take_step>(session, d.strips.pieces(), d, step);
         if (!DescentState::is_check_step(step)) continue;
         total.queue(2, sums.data());
-        launch_each(session, check_columns, columns, column_states.data(), step, sums.data(), system.tolerance);
+        launch_each<check_columns>(session, columns, column_states.data(), step, sums.data(), system.tolerance);
         if ((step + 1) % steps_between_checks == 0 && all_converged(column_states.download())) break;
     }
     return values;

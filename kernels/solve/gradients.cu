@@ -11,11 +11,6 @@ namespace {
 /// The host looks at the residuals only this often.
 constexpr int iterations_between_checks = 24;
 
-/// In exact arithmetic a system needs as many iterations as it has rows. Rounding can cost several times that.
-std::size_t max_iterations(std::size_t rows) {
-    return std::min<std::size_t>(1000 + 10 * rows, 100'000);
-}
-
 /// With r the residual and z = r over the diagonal, a list of sums holds each column's r·z and then each one's z·z.
 struct Gradients {
     Strips strips;
@@ -31,7 +26,7 @@ struct Gradients {
     }
 };
 
-__global__ void measure_curvatures(std::size_t pieces, Gradients g) {
+__device__ void measure_curvatures(std::size_t pieces, Gradients g) {
     for (std::size_t piece = first_item(); piece < pieces; piece += item_stride()) {
         double sum = 0;
         g.strips.visit(piece, [&](std::size_t, std::size_t at) { sum += g.direction[at] * g.product[at]; });
@@ -40,7 +35,7 @@ __global__ void measure_curvatures(std::size_t pieces, Gradients g) {
 }
 
 /// Moves along the direction and sums the new residual. With no `sums` yet, it only sums.
-__global__ void advance(std::size_t pieces, Gradients g, const double* sums) {
+__device__ void advance(std::size_t pieces, Gradients g, const double* sums) {
     for (std::size_t piece = first_item(); piece < pieces; piece += item_stride()) {
         const std::size_t column = g.strips.column_of(piece);
         double step = 0, weighted = 0, squared = 0;
@@ -59,7 +54,7 @@ __global__ void advance(std::size_t pieces, Gradients g, const double* sums) {
     }
 }
 
-__global__ void turn(std::size_t pieces, Gradients g, const double* before, const double* now) {
+__device__ void turn(std::size_t pieces, Gradients g, const double* before, const double* now) {
     for (std::size_t piece = first_item(); piece < pieces; piece += item_stride()) {
         const std::size_t column = g.strips.column_of(piece);
         if (!g.is_moving(g.first_sums, now, column)) continue;
@@ -99,9 +94,9 @@ DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& sy
                       product.data(), curvatures.data(), first.data(),    system.tolerance};
     const std::size_t pieces = g.strips.pieces();
 
-    launch_each(session, advance, pieces, g, static_cast<const double*>(nullptr));
+    launch_each<advance>(session, pieces, g, static_cast<const double*>(nullptr));
     total.queue(2, first.data());
-    launch_each(session, turn, pieces, g, first.data(), first.data());
+    launch_each<turn>(session, pieces, g, first.data(), first.data());
     const std::vector<double> first_sums = first.download();
 
     const DeviceArray<double>* sums = &first;
@@ -109,11 +104,11 @@ DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& sy
         for (int k = 0; k < iterations_between_checks; ++k) {
             const DeviceArray<double>* next = sums == &even ? &odd : &even;
             multiply.queue();
-            launch_each(session, measure_curvatures, pieces, g);
+            launch_each<measure_curvatures>(session, pieces, g);
             total.queue(1, curvatures.data());
-            launch_each(session, advance, pieces, g, sums->data());
+            launch_each<advance>(session, pieces, g, sums->data());
             total.queue(2, next->data());
-            launch_each(session, turn, pieces, g, sums->data(), next->data());
+            launch_each<turn>(session, pieces, g, sums->data(), next->data());
             sums = next;
         }
         if (!any_moving(g, first_sums, sums->download())) return solution;

@@ -53,10 +53,18 @@ void mark_surface(std::span<const Vec3> points, std::span<const Triangle> triang
 
 Voxels voxelize(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
                 const Grid& grid, std::span<const std::uint32_t> extra_cells) {
+    std::vector<Word> bits(word_count(grid));
+    mark_surface(points, triangles, grid, bits.data());
+    loops.fill(grid, bits.data());
+    return solid_of(grid, std::move(bits), extra_cells);
+}
+
+Voxels solid_of(const Grid& grid, std::vector<Word> bits, std::span<const std::uint32_t> extra_cells) {
     const int words = word_count(grid);
-    Voxels solid{grid, std::vector<Word>(words), std::vector<std::uint32_t>(words + 1), {}};
-    mark_surface(points, triangles, grid, solid.bits.data());
-    loops.fill(grid, solid.bits.data());
+    Voxels solid;
+    solid.grid = grid;
+    solid.bits = std::move(bits);
+    solid.ranks.resize(words + 1);
     for (const std::uint32_t index : extra_cells) {
         const Cell cell = cell_at(grid, index);
         if (is_inner(grid, cell)) solid.bits[word_holding(grid, cell)] |= bit_holding(cell);

@@ -1,6 +1,6 @@
+#include "kernels/gpu/collectives.hpp"
 #include "kernels/gpu/gpu_kernels.hpp"
-#include "kernels/gpu/launch.hpp"
-#include "kernels/gpu/primitives.hpp"
+#include "kernels/search.hpp"
 #include "kernels/voxelize/overlap.hpp"
 #include "kernels/voxelize/votes.hpp"
 
@@ -16,6 +16,8 @@ struct SurfaceJob {
     const Vec3* points;
     const Triangle* triangles;
     Word* bits;
+    std::uint64_t* first_patch;  ///< For each triangle, and then the total.
+    std::uint32_t* ranks;
 
     /// Marks a cell. Most are marked many times over, and a read is far cheaper than a contended atomic; a stale read
     /// only costs an atomic that was not needed.
@@ -27,28 +29,29 @@ struct SurfaceJob {
     __device__ Snapped corner(std::uint32_t point) const { return snap(grid, points[point]); }
 };
 
-__global__ void mark_small_triangles(std::size_t count, SurfaceJob job, std::uint64_t* patches) {
-    for (std::size_t t = first_item(); t < count; t += item_stride()) {
-        const Triangle triangle = job.triangles[t];
-        const Snapped a = job.corner(triangle.a), b = job.corner(triangle.b), c = job.corner(triangle.c);
-        const CellBox box = cell_box(job.grid, a, b, c);
-        if (box.empty()) continue;
-        if (box.filled) {
-            visit_box(box, job);
-            continue;
-        }
-        const Footprint footprint(box, a, b, c);
-        const int columns = footprint.width() * footprint.height();
-        if (columns <= small_projection) {
-            footprint.mark_all(job);
-        } else {
-            patches[t] = (columns + patch_columns - 1) / patch_columns;
-        }
-    }
+/// Marks a small triangle, and counts the patches of a large one.
+__device__ void mark_small_triangle(const SurfaceJob& job, std::uint32_t t) {
+    const Triangle triangle = job.triangles[t];
+    const Snapped a = job.corner(triangle.a), b = job.corner(triangle.b), c = job.corner(triangle.c);
+    const CellBox box = cell_box(job.grid, a, b, c);
+    job.first_patch[t] = 0;
+    if (box.empty()) return;
+    if (box.filled) return visit_box(box, job);
+    const Footprint footprint(box, a, b, c);
+    const int columns = footprint.width() * footprint.height();
+    if (columns <= small_projection) return footprint.mark_all(job);
+    job.first_patch[t] = (columns + patch_columns - 1) / patch_columns;
 }
 
-/// `first_patch` has an entry for each triangle, and then the total.
-__global__ void mark_patches(std::size_t triangles, SurfaceJob job, const std::uint64_t* first_patch) {
+__device__ std::uint64_t patch_count(const SurfaceJob& job, std::uint32_t t) {
+    return job.first_patch[t];
+}
+__device__ void place_patches(const SurfaceJob& job, std::uint32_t t, std::uint64_t before, std::uint64_t /*own*/) {
+    job.first_patch[t] = before;
+}
+
+__device__ void mark_patches(std::size_t triangles, const SurfaceJob& job) {
+    const std::uint64_t* const first_patch = job.first_patch;
     const std::uint64_t warps = item_stride() / warp_threads;
     for (std::uint64_t patch = first_item() / warp_threads; patch < first_patch[triangles]; patch += warps) {
         const std::size_t t = count_below(first_patch, triangles, patch + 1) - 1;
@@ -82,7 +85,7 @@ __device__ Word escaping(const Grid& grid, const Word* bits, Cell at, Cell step,
 }
 
 /// The CPU shares rays between cells by sweeping. Here each word casts its own, so that no thread waits for another.
-__global__ void vote(std::size_t words, Grid grid, Round round, const Word* bits, Word* filled) {
+__device__ void vote(std::size_t words, Grid grid, Round round, const Word* bits, Word* filled) {
     for (std::size_t word = first_item(); word < words; word += item_stride()) {
         const Cell first = first_cell(grid, static_cast<int>(word));
         Word hidden = is_inner(grid, {1, first.y, first.z}) ? inner_bits(grid, first.x) & ~bits[word] : 0;
@@ -96,32 +99,57 @@ __global__ void vote(std::size_t words, Grid grid, Round round, const Word* bits
     }
 }
 
-__global__ void mark_cells(std::size_t count, SurfaceJob job, const std::uint32_t* cells) {
+__device__ void mark_cells(std::size_t count, SurfaceJob job, const std::uint32_t* cells) {
     for (std::size_t k = first_item(); k < count; k += item_stride()) {
         const Cell cell = cell_at(job.grid, cells[k]);
         if (is_inner(job.grid, cell)) job(cell);
     }
 }
 
-/// Writes one count more than there are words, which the scan turns into the total.
-__global__ void count_voxels(std::size_t counts, const Word* bits, std::uint32_t* ranks) {
-    for (std::size_t word = first_item(); word < counts; word += item_stride()) {
-        ranks[word] = word + 1 < counts ? count_bits(bits[word]) : 0;
-    }
+__device__ std::uint32_t voxels_in_word(const SurfaceJob& job, std::uint32_t word) {
+    return count_bits(job.bits[word]);
+}
+__device__ void rank_word(const SurfaceJob& job, std::uint32_t word, std::uint32_t before, std::uint32_t /*own*/) {
+    job.ranks[word] = before;
 }
 
-__global__ void list_voxels(std::size_t words, SolidView solid, std::uint32_t* cells) {
-    for (std::size_t word = first_item(); word < words; word += item_stride()) {
+__device__ void list_voxels(std::size_t words, const SolidView& solid, std::size_t room, std::uint32_t* cells) {
+    for (std::size_t word = first_item(); word < words && solid.ranks[words] <= room; word += item_stride()) {
         list_cells(solid, static_cast<int>(word), cells);
     }
 }
 
-void mark_surface(Session& session, const SurfaceJob& job, std::size_t triangles) {
-    if (triangles == 0) return;
-    auto patches = zeros<std::uint64_t>(session, triangles + 1);
-    launch_each(session, mark_small_triangles, triangles, job, patches.data());
-    sum_before(session, patches);
-    launch_blocks(session, mark_patches, max_resident_blocks, default_block, triangles, job, patches.data());
+/// Only the device knows the number of voxels. Room is made for as many as a rig has at most, so that one wait brings
+/// the number, the cells and the depths; a larger solid takes a second.
+void list_and_measure(Session& session, DeviceSolid& solid) {
+    constexpr std::uint32_t usual_voxels = 300'000;
+    std::uint32_t room = 0, voxels = std::min(cell_count(solid.grid), usual_voxels);
+    while (voxels > room) {
+        room = voxels;
+        DeviceArray<std::uint32_t>(session, room).swap(solid.cells);
+        launch_each<list_voxels>(session, solid.bits.size(), solid.view(), room, solid.cells.data());
+        measure_depths(session, solid);
+        solid.cells.fetch(solid.fetched_cells);
+        solid.squared_depths.fetch(solid.fetched_depths);
+        session.fetch(&voxels, solid.ranks.data() + solid.bits.size(), sizeof voxels);
+        session.wait();
+    }
+    solid.cells.truncate(voxels);
+    solid.squared_depths.truncate(voxels);
+    solid.fetched_cells.resize(voxels);
+    solid.fetched_depths.resize(voxels);
+}
+
+void complete_solid(Session& session, DeviceSolid& solid, std::span<const std::uint32_t> extra_cells) {
+    const SurfaceJob job{solid.grid, nullptr, nullptr, solid.bits.data(), nullptr, solid.ranks.data()};
+    const DeviceArray<std::uint32_t> extra(session, extra_cells);
+    launch_each<mark_cells>(session, extra.size(), job, extra.data());
+    scan<voxels_in_word, rank_word>(session, solid.bits.size(), job, job.ranks + solid.bits.size());
+    list_and_measure(session, solid);
+}
+
+__device__ void copy_words(std::size_t count, const Word* from, Word* to) {
+    for (std::size_t word = first_item(); word < count; word += item_stride()) to[word] = from[word];
 }
 
 }  // namespace
@@ -129,22 +157,28 @@ void mark_surface(Session& session, const SurfaceJob& job, std::size_t triangles
 std::unique_ptr<DeviceSolid> voxelize(Session& session, const DeviceMesh& mesh, const Grid& grid,
                                       std::span<const std::uint32_t> extra_cells) {
     auto solid = std::make_unique<DeviceSolid>(session, grid);
-    const std::size_t words = solid->bits.size();
-    const SurfaceJob job{grid, mesh.points.data(), mesh.triangles.data(), solid->bits.data()};
+    const std::size_t words = solid->bits.size(), triangles = mesh.body_triangles;
+    const DeviceArray<std::uint64_t> first_patch(session, triangles + 1);
+    const SurfaceJob job{
+        grid, mesh.points.data(), mesh.triangles.data(), solid->bits.data(), first_patch.data(), solid->ranks.data()};
     solid->bits.fill_bytes(0);
-    mark_surface(session, job, mesh.triangles.size());
+    for_each<mark_small_triangle>(session, triangles, job);
+    scan<patch_count, place_patches>(session, triangles, job, job.first_patch + triangles);
+    launch_blocks<mark_patches>(session, max_resident_blocks, triangles, job);
 
     const DeviceArray<Word> first_fill(session, words);
-    launch_each(session, vote, words, grid, Round::surface, job.bits, first_fill.data());
-    launch_each(session, vote, words, grid, Round::bubbles, first_fill.data(), job.bits);
-    const DeviceArray<std::uint32_t> extra(session, extra_cells);
-    launch_each(session, mark_cells, extra.size(), job, extra.data());
-
-    launch_each(session, count_voxels, words + 1, job.bits, solid->ranks.data());
-    sum_before(session, solid->ranks);
-    DeviceArray<std::uint32_t>(session, solid->ranks.download_last()).swap(solid->cells);
-    launch_each(session, list_voxels, words, solid->view(), solid->cells.data());
+    launch_each<vote>(session, words, grid, Round::surface, job.bits, first_fill.data());
+    launch_each<vote>(session, words, grid, Round::bubbles, first_fill.data(), job.bits);
+    complete_solid(session, *solid, extra_cells);
     return solid;
+}
+
+std::unique_ptr<DeviceSolid> add_cells(Session& session, const DeviceSolid& solid,
+                                       std::span<const std::uint32_t> extra_cells) {
+    auto larger = std::make_unique<DeviceSolid>(session, solid.grid);
+    launch_each<copy_words>(session, solid.bits.size(), solid.bits.data(), larger->bits.data());
+    complete_solid(session, *larger, extra_cells);
+    return larger;
 }
 
 }  // namespace sinew::gpu

@@ -18,7 +18,8 @@ function(emulated_module name)
 endfunction()
 
 list(FILTER cuda_sources EXCLUDE REGEX "geodesic/cuda.cu$")
-emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/argument_checks.cpp)
+emulated_objects(emulated_rest ${cuda_sources} ${kernels_folder}/argument_checks.cpp
+    ${kernels_folder}/surface_checks.cpp)
 emulated_objects(emulated_geodesic ${kernels_folder}/geodesic/cuda.cu)
 emulated_module(emulated_cuda emulated_geodesic)
 
@@ -49,9 +50,9 @@ function(planted_bug name right wrong symptom)
     set_tests_properties(PlantedBug.${name} PROPERTIES
         ENVIRONMENT SINEW_TEST_MODULE=$<TARGET_FILE:${name}> PASS_REGULAR_EXPRESSION ${symptom} TIMEOUT 120)
 endfunction()
-planted_bug(removed_barrier "__syncthreads();  // The halo is loaded." ""
+planted_bug(removed_barrier "__syncthreads();  // The field is cleared." ""
     "FAILED.*PathsThroughASponge|ERROR: AddressSanitizer")
-planted_bug(off_by_one "index < halo_cells" "index <= halo_cells" "AddressSanitizer: global-buffer-overflow")
+planted_bug(off_by_one "k < job.seed_count" "k <= job.seed_count" "AddressSanitizer: heap-buffer-overflow")
 
 set(find_spills -P ${CMAKE_CURRENT_SOURCE_DIR}/find_spills.cmake)
 add_test(NAME Ptxas.ASpillIsFound

@@ -21,6 +21,7 @@ std::vector<float> tour(Backend& backend) {
     const auto adopted = backend.adopt(std::vector<float>{1, 3, 2, 1}, 2);
     const Weights weights = backend.strongest(*adopted, problems::random_blends(box.points.size(), 2, 1), 2);
     std::vector<float> results = backend.values(*solution);
+    results.push_back(backend.values(*backend.solve({{1, {0, 1}, {0}, {2}}, {1, {0, 1}, {0}, {1}}, Bounds{}})).at(0));
     results.push_back(backend.cells(*solid).at(21));
     results.push_back(backend.squared_depths(*solid).at(21));
     results.push_back(backend.geodesics(*solid, std::vector<Seed>{{}}, 1, std::vector{63U}).at(0));
@@ -173,7 +174,7 @@ using LongFailure = Failure;
 
 TEST_F(LongFailure, TheCpuTakesOverFromEveryAllocationCopyAndLaunch) {
     const std::map<std::string, int> calls = count_calls();
-    for (const char* call : {"cudaMallocFromPoolAsync", "cudaMemcpyAsync", "cudaMemsetAsync", "cudaLaunchKernelEx"}) {
+    for (const char* call : {"cudaMallocFromPoolAsync", "cudaMemcpyAsync", "cudaLaunchKernelEx"}) {
         for (int after = 0; after < calls.at(call); ++after) expect_fallback({call, after, after % 2 == 0});
     }
 }

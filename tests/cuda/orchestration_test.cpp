@@ -11,36 +11,67 @@ INSTANTIATE_TEST_SUITE_P(Emulated, Conformance, testing::Values(make_emulated_ba
 
 using Orchestration = OnEmulator;
 
-TEST_F(Orchestration, AMeshIsSentOnceAndResultsStayUntilTheyAreAskedFor) {
+TEST_F(Orchestration, AMeshIsSentOnceAndASolidTakesOneWait) {
     const problems::Shape shape = problems::figure(600);
     const auto backend = make_emulated_backend();
     const auto mesh = backend->stage(shape.points, shape.triangles);
     const auto coarse = backend->voxelize(*mesh, {{}, 0.1F, 10, 10, 10}, {});
     const auto fine = backend->voxelize(*mesh, {{}, 0.05F, 20, 20, 20}, {});
     EXPECT_EQ(machine.uploaded_bytes, 12 * (shape.points.size() + shape.triangles.size()));
-    EXPECT_EQ(machine.downloaded_bytes, 2 * sizeof(std::uint32_t));  // The numbers of voxels.
+    EXPECT_LT(backend->cells(*coarse).size(), backend->squared_depths(*fine).size());
+    EXPECT_EQ(machine.calls["cudaStreamSynchronize"], 2);
     EXPECT_EQ(machine.ranges, (std::vector<std::string>{"stage", "voxelize", "voxelize"}));
 }
 
-TEST_F(Orchestration, TheHostWaitsOnlyAfterManyIterations) {
-    const auto backend = make_emulated_backend();
-    const auto waits_per = [&](const char* step) {
-        const double share = 1.0 * machine.calls["cudaStreamSynchronize"] / machine.calls[step];
-        machine.calls.clear();
-        return share;
-    };
-    backend->solve(problems::heated_tube(4, 40, 2));
-    EXPECT_LT(waits_per("cusparseSpMM"), 0.07);
-    LinearSystem rod = problems::bent_rod(20, 3);
-    rod.bounds = Bounds{};
-    backend->solve(rod);
-    EXPECT_LT(waits_per("cusparseSpMM"), 0.02);
+/// Too many rows for a block: pairs of unknowns, whose solution is 1 and 2.
+LinearSystem many_pairs() {
+    constexpr std::uint32_t rows = 16'386;
+    LinearSystem system{{rows}, {1}};
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        problems::add_row(system.matrix, {{row, 2}, {row ^ 1U, -1}});
+        problems::add_row(system.right_sides, {{0, row % 2 * 3}});
+    }
+    return system;
+}
 
+TEST_F(Orchestration, CoarseSolvesAndPathsLoopOnTheDevice) {
+    const auto backend = make_emulated_backend();
     const Grid grid = problems::unit_grid(200, 3, 3);
     const auto line =
         backend->voxelize(*backend->stage({}, {}), grid, problems::cells_where(grid, [](Cell) { return true; }));
-    backend->geodesics(*line, std::vector<Seed>{{}}, 1, std::vector{197U});
-    EXPECT_LT(waits_per("Flagged"), 0.1);
+    machine.calls.clear();
+    EXPECT_EQ(backend->geodesics(*line, std::vector<Seed>{{}}, 1, std::vector{197U}).at(0), 197 * face_step);
+    backend->values(*backend->solve(problems::heated_tube(4, 40, 2)));
+    EXPECT_EQ(machine.calls["cudaLaunchKernelEx"], 3);
+    EXPECT_EQ(machine.calls["cudaStreamSynchronize"], 2);
+    EXPECT_EQ(machine.calls["cusparseCreate"], 0);
+}
+
+TEST_F(Orchestration, LargeAndBoundedSystemsGoToTheLibrariesAndWaitSeldom) {
+    const auto backend = make_emulated_backend();
+    const auto waits_per_product = [&] {
+        const double share = 1.0 * machine.calls["cudaStreamSynchronize"] / machine.calls["cusparseSpMM"];
+        machine.calls.clear();
+        return share;
+    };
+    const auto solution = backend->solve(many_pairs());
+    EXPECT_LT(waits_per_product(), 0.1);
+    const std::vector<float> values = backend->values(*solution);
+    EXPECT_LT(widest_gap({values.end() - 2, values.end()}, {1, 2}), 1e-6F);
+    LinearSystem rod = problems::bent_rod(20, 3);
+    rod.bounds = Bounds{};
+    machine.calls.clear();
+    backend->solve(rod);
+    EXPECT_LT(waits_per_product(), 0.02);
+}
+
+TEST_F(Orchestration, ASolidWithMoreVoxelsThanARigsIsListedWhole) {
+    const Grid grid = problems::unit_grid(512, 202, 5);
+    const auto cells = problems::cells_where(grid, [](Cell) { return true; });
+    const auto backend = make_emulated_backend();
+    const auto solid = backend->voxelize(*backend->stage({}, {}), grid, cells);
+    EXPECT_TRUE(backend->cells(*solid) == cells);
+    EXPECT_EQ(std::ranges::count(backend->squared_depths(*solid), 4U), 508 * 198);
 }
 
 TEST_F(Orchestration, HundredsOfPosesTakeNoMoreLaunchesThanOne) {
@@ -57,9 +88,10 @@ TEST_F(Orchestration, HundredsOfPosesTakeNoMoreLaunchesThanOne) {
 }
 
 TEST_F(Orchestration, EachAssetHasItsOwnStreamAndPoolWhichTheNextReuses) {
+    const LinearSystem bounded{{1, {0, 1}, {0}, {2}}, {1, {0, 1}, {0}, {1}}, Bounds{}};
     for (int round = 0; round < 3; ++round) {
         const auto first = make_emulated_backend(), second = make_emulated_backend();
-        for (Backend* backend : {first.get(), second.get()}) backend->solve(problems::heated_tube(3, 3, 2));
+        for (Backend* backend : {first.get(), second.get()}) backend->solve(bounded);
     }
     for (const char* call : {"cudaStreamCreateWithFlags", "cudaMemPoolCreate", "cudaHostAlloc", "cublasCreate"}) {
         EXPECT_EQ(machine.calls[call], 2) << call;

@@ -270,14 +270,6 @@ cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
     return call.status();
 }
 
-cudaError_t cudaMemsetAsync(void* memory, int byte, std::size_t bytes, cudaStream_t stream) {
-    const Call call(__func__);
-    if (call.fails()) return call.status();
-    require_on_device(&usable(stream), memory, bytes);
-    stream->queue.emplace_back([=] { std::memset(memory, byte, bytes); });
-    return cudaSuccess;
-}
-
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
     const Call call(__func__);
     if (call.fails()) return call.status();

@@ -2,12 +2,13 @@
 #include <random>
 
 #include "kernels/network/network.hpp"
+#include "sinew/error.hpp"
 #include "tests/kernels/conformance.hpp"
 
 namespace sinew {
 namespace {
 
-TEST_P(Conformance, ANetworkGivesTheSameBitsForAnInputWhateverRunsBesideIt) {
+TEST_P(Conformance, ANetworkGivesTheSameBitsForAViewWhateverRunsBesideIt) {
     constexpr std::size_t patch = PointNetwork::patch_width, width = PointNetwork::width;
     std::minstd_rand random(1);
     const auto draw = [&] { return std::uniform_real_distribution(-0.3F, 0.3F)(random); };
@@ -25,16 +26,26 @@ TEST_P(Conformance, ANetworkGivesTheSameBitsForAnInputWhateverRunsBesideIt) {
         layer.offset = net.values.size();
         std::generate_n(std::back_inserter(net.values), (layer.inputs + 1) * layer.outputs, draw);
     }
-    std::vector<SurfacePatches> inputs(2);
-    for (SurfacePatches& input : inputs) {
-        std::ranges::generate(input.centres, draw);
-        std::ranges::generate(input.features, draw);
-    }
-    const std::vector<float> both = backend->infer(net, inputs),
-                             second = make_cpu_backend()->infer(net, {&inputs[1], 1});
+    // The first view sees more cells than the network takes points, and the second, which is shrunk, fewer.
+    std::vector<SurfaceSample> samples(1500);
+    for (SurfaceSample& sample : samples) sample = {{draw(), draw(), draw()}, {draw(), draw(), draw()}};
+    const SurfaceView surface{.samples = samples};
+    const std::vector<NetworkView> views{{{}, 0}, {{{0, 0.2F, 0}, {0.2F, 0, 0}, {0, 0, 0.2F}, {}}, 1}};
+    const auto cpu = make_cpu_backend();
+    const Inference seen = backend->infer(net, *backend->stage_surface(surface), views);
+    const Inference first = cpu->infer(net, *cpu->stage_surface(surface), {&views[0], 1});
+    const std::vector<float>&both = seen.outputs,
+          second = cpu->infer(net, *cpu->stage_surface(surface), {&views[1], 1}).outputs;
+    EXPECT_TRUE(std::equal(first.outputs.begin(), first.outputs.end(), both.begin()));
+    EXPECT_TRUE(std::equal(first.centres.begin(), first.centres.end(), seen.centres.begin()));
+    EXPECT_NEAR(seen.boxes.at(0).longest_side(), 0.6F, 0.01F);
+    EXPECT_NEAR(seen.boxes.at(1).longest_side(), 0.12F, 0.01F);
     ASSERT_EQ(both.size(), 2 * PointNetwork::tokens * net.outputs());
     EXPECT_EQ(widest_gap({both.begin() + std::ssize(second), both.end()}, second), 0);
     EXPECT_GT(widest_gap({both.begin(), both.begin() + std::ssize(second)}, second), 0.1F);
+
+    net.values.pop_back();
+    EXPECT_THROW(backend->infer(net, *backend->stage_surface(surface), views), Error);
 }
 
 }  // namespace

@@ -5,10 +5,10 @@
 #include "core/rotation.hpp"
 #include "datasets/creature.hpp"
 #include "datasets/mechanisms.hpp"
+#include "kernels/weld/merging.hpp"
 #include "print/components.hpp"
 #include "print/limb_couplings.hpp"
 #include "print/measurement.hpp"
-#include "surface/merge_by_distance.hpp"
 #include "tests/support/programs.hpp"
 #include "tests/support/scratch.hpp"
 

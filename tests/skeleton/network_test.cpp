@@ -2,10 +2,10 @@
 
 #include "io/resolver.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/network/patches.hpp"
 #include "kernels/simd_loops.hpp"
 #include "skeleton/label/labels.hpp"
 #include "skeleton/label/model_file.hpp"
-#include "skeleton/label/patches.hpp"
 #include "tests/skeleton/subject.hpp"
 
 namespace sinew {
@@ -16,7 +16,7 @@ const std::filesystem::path model_file = source_folder / "host/skeleton/label/an
 
 /// What `tools/train --reference` wrote.
 struct TrainerOutputs {
-    std::array<SurfaceSample, shape::network_points> points;
+    std::array<SurfaceSample, network_points> points;
     std::array<float, shape::token_outputs> own;
     std::array<float, shape::whole_outputs> whole;
 };
@@ -28,10 +28,16 @@ TrainerOutputs trainer_outputs() {
     return stored;
 }
 
+std::vector<float> outputs_of(const cpu::SimdLoops& loops, std::span<const SurfaceSample> points) {
+    std::vector<float> outputs(PointNetwork::tokens * built_in_model().outputs());
+    loops.infer(built_in_model(), cpu::cut_patches(points), outputs.data());
+    return outputs;
+}
+
 TEST(Network, GivesTheTrainersOutputs) {
     const TrainerOutputs stored = trainer_outputs();
     const PointNetwork& net = built_in_model();
-    const std::vector<float> outputs = make_cpu_backend()->infer(net, std::array{shape::cut_patches(stored.points)});
+    const std::vector<float> outputs = outputs_of(*cpu::runnable_loops().front(), stored.points);
     std::vector<float> means(net.outputs());
     for (std::size_t k = 0; k < outputs.size(); ++k) means[k % means.size()] += outputs[k] / PointNetwork::tokens;
     for (std::size_t k = 0; k < stored.own.size(); ++k) EXPECT_NEAR(means[k], stored.own[k], 2e-3F) << k;
@@ -41,12 +47,10 @@ TEST(Network, GivesTheTrainersOutputs) {
 }
 
 TEST(Network, EveryInstructionSetGivesTheSameBits) {
-    const SurfacePatches input = shape::cut_patches(trainer_outputs().points);
-    const std::vector<float> expected = make_cpu_backend()->infer(built_in_model(), {&input, 1});
+    const TrainerOutputs stored = trainer_outputs();
+    const std::vector<float> expected = outputs_of(*cpu::runnable_loops().front(), stored.points);
     for (const cpu::SimdLoops* loops : cpu::runnable_loops()) {
-        std::vector<float> outputs(expected.size());
-        loops->infer(built_in_model(), input, outputs.data());
-        EXPECT_TRUE(outputs == expected) << loops->name;
+        EXPECT_TRUE(outputs_of(*loops, stored.points) == expected) << loops->name;
     }
 }
 

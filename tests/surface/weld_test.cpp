@@ -4,7 +4,7 @@
 #include <set>
 
 #include "kernels/parallel.hpp"
-#include "surface/merge_by_distance.hpp"
+#include "kernels/weld/merging.hpp"
 #include "tests/surface/blocks.hpp"
 
 namespace sinew::test {

@@ -14,7 +14,7 @@ from .gltf import Array
 from .objects import SHAPES, Cloud, primitive
 from .poses import draw_poses
 
-# host/skeleton/label/patches.cpp cuts the same patches.
+# kernels/network/patches.cpp cuts the same patches.
 POINTS, TOKENS, NEIGHBOURS, POINT_FEATURES = 768, 96, 12, 9
 OFFSET_SCALE = 6.0  # Brings a neighbour's offset from its token to about unit size.
 

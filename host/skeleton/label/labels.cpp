@@ -5,9 +5,8 @@
 
 #include "core/rotation.hpp"
 #include "kernels/backend.hpp"
-#include "kernels/parallel.hpp"
-#include "skeleton/label/patches.hpp"
 #include "skeleton/trace/path.hpp"
+#include "surface/staged_surface.hpp"
 
 namespace sinew::shape {
 namespace {
@@ -25,14 +24,14 @@ std::array<float, Count> softmax(const float* scores, std::size_t stride) {
 }
 
 /// The weighted mean of the tokens' votes, in the network's box.
-Vec3 voted_position(const SurfacePatches& input, const float* outputs, std::size_t stride, std::size_t keypoint) {
+Vec3 voted_position(const Vec3* centres, const float* outputs, std::size_t stride, std::size_t keypoint) {
     constexpr float offset_unit = 0.25F;
     const auto weights = softmax<PointNetwork::tokens>(outputs + 3 * keypoint_count + keypoint, stride);
     Vec3 position;
     for (std::size_t token = 0; token < PointNetwork::tokens; ++token) {
         const float* vote = outputs + token * stride + keypoint;
         const Vec3 offset{vote[0], vote[keypoint_count], vote[2 * keypoint_count]};
-        position += (input.centre(token) + offset * offset_unit) * weights[token];
+        position += (centres[token] + offset * offset_unit) * weights[token];
     }
     return position;
 }
@@ -42,11 +41,11 @@ Affine view_axes(const Pass& pass) {
     return {cross(pass.up, pass.forward) * (pass.sampling % 2 == 0 ? 1.0F : -1.0F), pass.up, pass.forward, {}};
 }
 
-Labels decode(const PointNetwork& network, const SurfacePatches& input, const float* outputs, const Box& box,
+Labels decode(const PointNetwork& network, const Vec3* centres, const float* outputs, const Extent& box,
               const Affine& from_view, bool reflected) {
     const std::size_t stride = network.outputs();
     const auto keypoint = [&](std::size_t index) {
-        return box.centre() + voted_position(input, outputs, stride, index) * (box.longest_side() / 2);
+        return box.centre() + voted_position(centres, outputs, stride, index) * (box.longest_side() / 2);
     };
     Labels labels{.head = keypoint(0), .skull = keypoint(1)};
     for (std::size_t limb = 0; limb < labels.limbs.size(); ++limb) {
@@ -59,7 +58,7 @@ Labels decode(const PointNetwork& network, const SurfacePatches& input, const fl
     for (std::size_t token = 0; token < PointNetwork::tokens; ++token) {
         const float* own = outputs + token * stride;
         const auto parts = softmax<part_count>(own + 4 * keypoint_count, 1);
-        const Vec3 centre = box.centre() + input.centre(token) * (box.longest_side() / 2);
+        const Vec3 centre = box.centre() + centres[token] * (box.longest_side() / 2);
         labels.tokens.push_back({map_point(from_view, centre), parts});
         for (std::size_t limb = 0; limb < labels.limbs.size(); ++limb) {
             labels.limbs[limb].presence += parts[4 + 3 * limb + 1] + parts[4 + 3 * limb + 2];
@@ -80,42 +79,23 @@ Labels decode(const PointNetwork& network, const SurfacePatches& input, const fl
     return labels;
 }
 
-/// The corners of each triangle are put in order first, so that its winding does not move its samples.
-std::vector<SurfaceSample> dense_samples(const Surface& surface) {
-    constexpr std::size_t count = 16'000;
-    std::vector<Triangle> triangles(surface.triangles.begin(), surface.triangles.begin() + surface.body_triangles);
-    for (Triangle& t : triangles) {
-        if (t.a > t.b) std::swap(t.a, t.b);
-        if (t.b > t.c) std::swap(t.b, t.c);
-        if (t.a > t.b) std::swap(t.a, t.b);
-    }
-    return sample_surface(surface.points, triangles, surface.area, count);
-}
-
 }  // namespace
 
 Labeller::Labeller(Backend& backend, const PointNetwork& network, const Surface& surface)
-    : backend_(backend), network_(network), samples_(dense_samples(surface)) {}
+    : backend_(backend), network_(network), surface_(staged_surface(backend, surface)), samples_(surface.samples) {}
 
 std::vector<Labels> Labeller::label(std::span<const Pass> passes) {
     const std::size_t first = done_.size();
     for (const Pass& pass : passes) {
         if (std::ranges::find(done_, pass) == done_.end()) done_.push_back(pass);
     }
-    std::vector<SurfacePatches> inputs(done_.size() - first);
-    std::vector<Box> boxes(inputs.size());
-    parallel_each(inputs.size(), 1, [&](std::size_t k) {
-        const Pass& pass = done_[first + k];
-        std::vector<SurfaceSample> points = thin_samples(samples_, inverse(view_axes(pass)), pass.sampling);
-        for (const SurfaceSample& sample : points) boxes[k].add(sample.point);
-        const float scale = 2 / std::max(boxes[k].longest_side(), 1e-6F);
-        for (SurfaceSample& sample : points) sample.point = (sample.point - boxes[k].centre()) * scale;
-        inputs[k] = cut_patches(points);
-    });
-    const std::vector<float> outputs = inputs.empty() ? std::vector<float>{} : backend_.infer(network_, inputs);
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
-        results_.push_back(decode(network_, inputs[k], &outputs[k * PointNetwork::tokens * network_.outputs()],
-                                  boxes[k], view_axes(done_[first + k]), done_[first + k].sampling % 2 == 1));
+    std::vector<NetworkView> views;
+    for (const Pass& pass : std::span(done_).subspan(first)) views.push_back({inverse(view_axes(pass)), pass.sampling});
+    const Inference seen = views.empty() ? Inference{} : backend_.infer(network_, *surface_, views);
+    for (std::size_t k = 0; k < views.size(); ++k) {
+        const std::size_t token = k * PointNetwork::tokens;
+        results_.push_back(decode(network_, &seen.centres[token], &seen.outputs[token * network_.outputs()],
+                                  seen.boxes[k], view_axes(done_[first + k]), views[k].seed % 2 == 1));
     }
     std::vector<Labels> found;
     for (const Pass& pass : passes) found.push_back(results_[std::ranges::find(done_, pass) - done_.begin()]);

@@ -102,7 +102,8 @@ public:
 private:
     Backend& backend_;
     const PointNetwork& network_;
-    std::vector<SurfaceSample> samples_;
+    std::shared_ptr<const StagedMesh> surface_;
+    std::span<const SurfaceSample> samples_;
     std::vector<Pass> done_;
     std::vector<Labels> results_;
 };

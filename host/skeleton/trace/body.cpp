@@ -207,14 +207,14 @@ Path route(const Path& from, const Path& to) {
     return Path(std::move(points));
 }
 
-Body trace_body(const Surface& surface, const Volume& volume) {
+Body trace_body(Backend& backend, const Surface& surface, const Volume& volume) {
     const float spacing = volume.grid.spacing;
     Body body;
     body.symmetric =
         surface.symmetry > 0.6F;  // A sword and a shield take a third of it, and leave the trunk as it was.
     const std::uint32_t core = core_voxel(volume, body.symmetric);
     body.core_depth = volume.depth(core);
-    body.lines = trace_centre_lines(volume, core);
+    body.lines = trace_centre_lines(backend, volume, core);
     const Midline midline{spacing, body.symmetric ? Box::far : 0.62F * body.core_depth};
 
     std::vector<float> bases;

@@ -49,7 +49,7 @@ struct Body {
     bool symmetric = false;
 };
 
-Body trace_body(const Surface& surface, const Volume& volume);
+Body trace_body(Backend& backend, const Surface& surface, const Volume& volume);
 
 /// From the end of `from` to the end of `to`, which both begin at the core.
 Path route(const Path& from, const Path& to);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/rotation.hpp"
+#include "kernels/backend.hpp"
 #include "skeleton/trace/cross_section.hpp"
 #include "skeleton/trace/path_tree.hpp"
 
@@ -126,10 +127,10 @@ std::uint32_t core_voxel(const Volume& volume, bool symmetric) {
     });
 }
 
-std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t root) {
+std::vector<CentreLine> trace_centre_lines(Backend& backend, const Volume& volume, std::uint32_t root) {
     constexpr float least_prominence = 3;   // In cells. Less is the grid's own roughness.
     constexpr std::size_t most_lines = 96;  // A bush has more, and nothing that is worth a bone.
-    const PathTree tree = deepest_paths(volume, root);
+    const PathTree tree = backend.deepest_paths(*volume.solid, root);
     std::vector<Extremity> extremities = find_extremities(volume, tree, least_prominence * volume.grid.spacing);
     while (extremities.size() > most_lines)
         extremities.erase(std::ranges::min_element(extremities, {}, &Extremity::prominence));

@@ -19,6 +19,6 @@ struct CentreLine {
 std::uint32_t core_voxel(const Volume& volume, bool symmetric);
 
 /// A tree of lines from `root`, the longest first, to everything that stands out. There is always one.
-std::vector<CentreLine> trace_centre_lines(const Volume& volume, std::uint32_t root);
+std::vector<CentreLine> trace_centre_lines(Backend& backend, const Volume& volume, std::uint32_t root);
 
 }  // namespace sinew

@@ -1,19 +1,13 @@
-// The paths that lead from every voxel to one root by way of the solid's deepest parts.
+// The ends of the paths that lead from one root through the solid's deepest parts.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "kernels/surface_arguments.hpp"
 #include "surface/volume.hpp"
 
 namespace sinew {
-
-struct PathTree {
-    std::vector<std::uint32_t> toward_root;  ///< For each voxel; `no_voxel` for the root and what it cannot reach.
-    std::vector<std::uint32_t> reach;        ///< The length of each voxel's path, in the costs of grid.hpp.
-};
-
-PathTree deepest_paths(const Volume& volume, std::uint32_t root);
 
 /// A voxel that lies farther from the root than all around it.
 struct Extremity {

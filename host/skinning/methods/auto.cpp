@@ -36,18 +36,12 @@ WeightSolution bind_automatically(const BindingTask& task) {
     const std::vector<Eyeball> eyeballs = find_eyeballs(task.skeleton, task.surface);
     CoarseWeights coarse;
     Mirror mirror;
-    parallel_both(
-        [&] {
-            const SkinFeatures measured =
-                compute_features(backend, task.surface, task.volume, without_eyes(task.skeleton, eyeballs),
-                                 static_cast<std::size_t>(task.setting("nodes")), coarse);
-            solve_weights(backend, measured, tuning, coarse);
-        },
-        [&] {
-            if (task.setting("mirror") >= 0.5F) mirror.points = mirror_points(task.surface);
-        });
+    const SkinFeatures measured =
+        compute_features(backend, task.surface, task.volume, without_eyes(task.skeleton, eyeballs),
+                         static_cast<std::size_t>(task.setting("nodes")), coarse);
+    solve_weights(backend, measured, tuning, coarse);
     if (task.setting("back-gear") >= 0.5F) bind_back_accessories(task.skeleton, task.surface, coarse);
-    mirror.bones = mirror_bones(coarse.bones);
+    if (task.setting("mirror") >= 0.5F) mirror.bones = mirror_bones(coarse.bones);
     symmetrise(mirror, coarse);
     return {std::move(coarse), std::move(mirror), eyeballs};
 }
@@ -57,7 +51,7 @@ WeightSolution bind_automatically(const BindingTask& task) {
 SkinFeatures compute_features(Backend& backend, const Surface& surface, const Volume& volume, const Skeleton& skeleton,
                               std::size_t node_count, CoarseWeights& coarse) {
     coarse.bones = deform_bones(backend, skeleton, surface, volume);
-    coarse.graph = make_skin_graph(surface, volume, coarse.bones, node_count);
+    coarse.graph = make_skin_graph(backend, surface, volume, coarse.bones, node_count);
     const SkinGraph& graph = coarse.graph;
     const Bvh bvh(graph.positions, graph.triangles, graph.shells);
     SkinFeatures measured{find_candidates(backend, surface, volume, graph, bvh, coarse.bones)};

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 #pragma GCC visibility push(default)
 
@@ -72,7 +73,6 @@ cudaError_t cudaHostAlloc(void** memory, std::size_t bytes, unsigned flags);
 cudaError_t cudaFreeHost(void* memory);
 cudaError_t cudaMallocFromPoolAsync(void** memory, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream);
-cudaError_t cudaMemsetAsync(void* memory, int byte, std::size_t bytes, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
 
 namespace sinew::emulator {
@@ -135,24 +135,29 @@ Integer atomicOr(Integer* at, Integer value) {
     return old;
 }
 
+inline unsigned atomicXor(unsigned* at, unsigned value) {
+    return std::exchange(*at, *at ^ value);
+}
+
 template <typename Integer>
 Integer atomicAdd(Integer* at, Integer value) {
-    const Integer old = *at;
-    *at = old + value;
-    return old;
+    return std::exchange(*at, *at + value);
+}
+
+template <typename Integer>
+Integer atomicMin(Integer* at, Integer value) {
+    return std::exchange(*at, value < *at ? value : *at);
+}
+
+template <typename Integer>
+Integer atomicMax(Integer* at, Integer value) {
+    return std::exchange(*at, value > *at ? value : *at);
+}
+
+inline unsigned atomicExch(unsigned* at, unsigned value) {
+    return std::exchange(*at, value);
 }
 
 inline unsigned atomicCAS(unsigned* at, unsigned expected, unsigned value) {
-    const unsigned old = *at;
-    if (old == expected) *at = value;
-    return old;
-}
-
-inline unsigned __vminu2(unsigned a, unsigned b) {
-    return (a < b ? a : b) >> 16 << 16 | ((a & 0xFFFF) < (b & 0xFFFF) ? a & 0xFFFF : b & 0xFFFF);
-}
-
-inline unsigned __vaddus2(unsigned a, unsigned b) {
-    const unsigned low = (a & 0xFFFF) + (b & 0xFFFF), high = (a >> 16) + (b >> 16);
-    return (high < 0xFFFF ? high : 0xFFFF) << 16 | (low < 0xFFFF ? low : 0xFFFF);
+    return std::exchange(*at, *at == expected ? value : *at);
 }

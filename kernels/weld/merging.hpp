@@ -1,4 +1,4 @@
-// Merging coincident points and removing duplicate triangles.
+// Merging coincident points and removing duplicate triangles, on the CPU, as `Backend::weld` does.
 #pragma once
 
 #include <cstdint>
