@@ -26,12 +26,13 @@ struct Tenant::State {
     }
 
     template <Handle Type>
-    void get_handle(std::uint64_t number, Type*& handle) const {
+    void get_handle(std::uint64_t number, Type*& handle) {
         handle = nullptr;
         if (number == 0) return;
         const auto found = held.find(number);
         if (found == held.end() || found->second.type != typeid(Type)) fail_card("the GPU was sent an unknown handle");
         handle = static_cast<Type*>(found->second.handle.get());
+        if constexpr (!std::is_const_v<Type>) changed = &found->second;
     }
 
     void close() {
@@ -45,6 +46,7 @@ struct Tenant::State {
     std::map<std::uint64_t, Held> held;
     std::uint64_t last_number = 0;
     std::vector<std::shared_ptr<void>> borrowed;  ///< By the present call.
+    Held* changed = nullptr;                      ///< By the present call, whose result must then outlive it.
 };
 
 namespace {
@@ -89,7 +91,9 @@ struct Signature<Returned (Backend::*)(Parameters...)> {
             std::apply(run, received);
             reply.put_all(CallStatus());
         } else {
-            reply.put_all(CallStatus(), std::apply(run, received));
+            const auto result = std::make_shared<Result>(std::apply(run, received));
+            if (state.changed != nullptr) state.changed->borrowed.push_back(result);
+            reply.put_all(CallStatus(), *result);
         }
     }
 };
@@ -254,6 +258,7 @@ bool Tenant::answer(std::span<const std::byte> request) {
         status = {ErrorKind::backend, std::string("the GPU's process failed: ") + error.what(), "Use --backend cpu."};
     }
     state.borrowed.clear();
+    state.changed = nullptr;
     if (!status) return true;
     state.channel.discard();
     reply.put(status);
