@@ -39,7 +39,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
 constexpr SimdLoops loops{name,       cost_lanes, fill,       spread,  search_paths, find_parents,
-                          substitute, descend,    cut_blends, measure, try_region, infer};
+                          substitute, descend,    cut_blends, measure, try_region,   infer};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

@@ -1,6 +1,6 @@
 # Stands in for the CUDA runtime, its libraries and the driver. Whatever links it is built with AddressSanitizer; the
 # emulator itself is not, since it switches stacks and checks its own ranges.
-add_library(sinew_emulator SHARED algebra.cpp cub.cpp driver.cpp runtime.cpp scheduler.cpp)
+add_library(sinew_emulator SHARED algebra.cpp driver.cpp runtime.cpp scheduler.cpp)
 target_include_directories(sinew_emulator SYSTEM PUBLIC include)
 target_link_libraries(sinew_emulator PUBLIC sinew_settings)
 target_compile_options(sinew_emulator PRIVATE -O1 -fcf-protection=none INTERFACE -fsanitize=address)

@@ -1,1 +1,0 @@
-#include <cub/stand_ins.cuh>
