@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "kernels/features/weight_network.hpp"
+#include "kernels/relax/relaxation.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
@@ -36,6 +38,21 @@ void check_sparse(const SparseRows& sparse, std::size_t rows) {
     }
     require_argument(std::ranges::all_of(sparse.values, [](double value) { return std::isfinite(value); }),
                      "the equations for the weights hold a value that is not finite");
+}
+
+void check_hierarchy(std::span<const BvhNode> nodes, std::span<const BvhFace> faces, std::size_t triangles) {
+    constexpr std::size_t max_depth = 65;
+    std::vector<std::size_t> ends{nodes.size()};  // Of the subtrees that hold a node.
+    bool whole = all_below(faces, triangles, [](const BvhFace& face) { return face.triangle; });
+    for (std::size_t index = 0; whole && index < nodes.size(); ++index) {
+        const BvhNode& node = nodes[index];
+        while (ends.back() <= index) ends.pop_back();
+        const bool branches = index + 1 < nodes.size() && nodes[index + 1].skip < node.skip;
+        whole = node.skip > index && node.skip <= ends.back() && ends.size() <= max_depth &&
+                (node.face_count > 0 || branches) && std::size_t{node.first_face} + node.face_count <= faces.size();
+        ends.push_back(node.skip);
+    }
+    require_argument(whole, "a hierarchy of boxes is not a tree over its triangles");
 }
 
 }  // namespace
@@ -71,6 +88,37 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
         if (matrix.indices[k] == row) return matrix.values[k];
     }
     return 0;
+}
+
+void check_sources(std::size_t voxels, const SourceQuery& query) {
+    const std::size_t nodes = query.positions.size(), bones = query.bones.size();
+    require_argument(query.normals.size() == nodes && query.areas.size() == nodes && query.shell_of.size() == nodes &&
+                         query.voxels.size() == nodes && bones > 0 && query.network.size() == features::network_size &&
+                         query.blend > 0,
+                     "the arrays of a query for heat do not fit together");
+    check_mesh(nodes, query.triangles);
+    check_paths(voxels, query.seeds, static_cast<std::uint32_t>(bones), query.voxels);
+    const auto bone_or_none = [&](std::uint32_t bone) { return bone < bones || bone == no_bone; };
+    require_argument(all_below(query.shell_of, query.shells.size(), std::identity()) &&
+                         std::ranges::all_of(query.shells, bone_or_none, &ShellShape::bone) &&
+                         std::ranges::all_of(query.bones, bone_or_none, &BoneShape::parent),
+                     "a query for heat names a shell or a bone that it lacks");
+    for (const BoneShape& bone : query.bones) {
+        require_argument(
+            bone.segment_count > 0 && std::size_t{bone.first_segment} + bone.segment_count <= query.segments.size(),
+            "a bone has no segments, or names some that are missing");
+    }
+    check_hierarchy(query.bvh_nodes, query.bvh_faces, query.triangles.size());
+}
+
+void check_relaxation(const Relaxation& problem) {
+    const std::size_t nodes = problem.positions.size();
+    check_poses(nodes, problem.weights, problem.poses.size(), problem.joints);
+    require_argument(problem.areas.size() == nodes && problem.starts.size() == nodes + 1 &&
+                         std::ranges::is_sorted(problem.starts) && problem.starts.back() == problem.neighbours.size() &&
+                         all_below(problem.neighbours, nodes, std::identity()) && problem.joints > 0 &&
+                         problem.loyalty > 0,
+                     "the arrays of a relaxation do not fit together");
 }
 
 void check_system(const LinearSystem& system) {
@@ -117,16 +165,18 @@ void check_trials(std::size_t points, std::size_t triangles, const Weights& weig
         return trial.first_triangle <= trial.end_triangle && trial.end_triangle <= regions.triangles.size() &&
                trial.first_move <= trial.end_move && trial.end_move <= regions.moves.size();
     };
-    require(std::ranges::all_of(regions.trials, fits) && all_below(regions.triangles, triangles, std::identity()) &&
-                (regions.trials.empty() || regions.ranks.size() == trials.joints),
-            "a trial names triangles, moves or joints that there are not");
-    require(search.poses.size() % trials.joints == 0 && search.bodies.size() == search.poses.size() &&
-                search.order.size() <= triangles && all_below(search.order, triangles, std::identity()),
-            "the search for intersections does not fit the mesh");
+    require_argument(std::ranges::all_of(regions.trials, fits) &&
+                         all_below(regions.triangles, triangles, std::identity()) &&
+                         (regions.trials.empty() || regions.ranks.size() == trials.joints),
+                     "a trial names triangles, moves or joints that there are not");
+    require_argument(search.poses.size() % trials.joints == 0 && search.bodies.size() == search.poses.size() &&
+                         search.order.size() <= triangles && all_below(search.order, triangles, std::identity()),
+                     "the search for intersections does not fit the mesh");
     const std::size_t morphs = points == 0 ? 0 : trials.morphs.size() / points;
-    require(trials.morphs.size() == morphs * points && regions.morph_weights.size() == regions.trials.size() * morphs &&
-                search.morph_weights.size() == search.poses.size() / trials.joints * morphs,
-            "the morphs do not fit the mesh and the poses");
+    require_argument(trials.morphs.size() == morphs * points &&
+                         regions.morph_weights.size() == regions.trials.size() * morphs &&
+                         search.morph_weights.size() == search.poses.size() / trials.joints * morphs,
+                     "the morphs do not fit the mesh and the poses");
 }
 
 void refuse_unconverged() {

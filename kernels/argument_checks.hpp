@@ -15,6 +15,8 @@ void check_mesh(std::size_t points, std::span<const Triangle> triangles);
 void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells);
 void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,
                  std::span<const std::uint32_t> probes);
+void check_sources(std::size_t voxels, const SourceQuery& query);
+void check_relaxation(const Relaxation& problem);
 void check_system(const LinearSystem& system);
 void check_table(std::size_t values, std::uint32_t columns);
 void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences);

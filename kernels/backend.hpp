@@ -27,6 +27,10 @@ struct CoarseGraph;
 struct JointTable;
 struct NetworkView;
 struct Inference;
+// features/sources.hpp and relax/relaxation.hpp define these.
+struct Relaxation;
+struct SourceQuery;
+struct WeightSources;
 
 /// One asset's compute. Results do not depend on the thread count or the run. Integer results are the same on every
 /// backend. Calls may come from several threads, and a GPU takes them in turn; give each asset its own backend.
@@ -80,6 +84,10 @@ public:
     /// The graph on which a surface's weights are solved. The solid tells its inside from its outside.
     virtual CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) = 0;
 
+    /// Finds each node's candidate bones, measures their features, and has a network turn those into heat. Every
+    /// backend gives the same bits.
+    virtual WeightSources weight_sources(const Solid& solid, const SourceQuery& query) = 0;
+
     virtual std::unique_ptr<Solution> solve(const LinearSystem& system) = 0;
 
     /// A solution as rows × columns.
@@ -97,6 +105,9 @@ public:
     /// point at negative x takes the mirror image of its twin's weights, if it has a twin and they are much alike.
     virtual Weights carry_up(const Solution& solution, const Upsampling& upsampling, int influences,
                              const JointTable& joints) = 0;
+
+    /// The values of the weights after a descent toward less strain. Every backend gives the same bits.
+    virtual std::vector<float> relax(const Relaxation& problem) = 0;
 
     /// Linear-blend skinning. `poses` is poses × joints, each from rest to posed; the result is poses × points.
     virtual std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,

@@ -4,6 +4,7 @@
 
 #include "kernels/argument_checks.hpp"
 #include "kernels/cpu_surface.hpp"
+#include "kernels/features/sources.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/surface_checks.hpp"
 
@@ -131,6 +132,11 @@ public:
         return graph;
     }
 
+    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
+        check_sources(own(solid).cells.size(), query);
+        return cpu::weight_sources(loops_, own(solid), depths_of(solid), query);
+    }
+
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         check_system(system);
         return std::make_unique<CpuSolution>(cpu::solve(loops_, system));
@@ -157,6 +163,11 @@ public:
         const auto& kept = dynamic_cast<const CpuUpsampling&>(upsampling);
         check_carrying(own(solution).rows, own(solution).columns, kept.nodes, influences, joints);
         return cpu::carry_up(loops_, own(solution), kept.blends, kept.copied_from, influences, joints);
+    }
+
+    std::vector<float> relax(const Relaxation& problem) override {
+        check_relaxation(problem);
+        return cpu::relax(problem);
     }
 
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,

@@ -40,9 +40,14 @@ std::vector<std::uint32_t> squared_depths(const Voxels& solid);
 std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, std::span<const std::uint32_t> probes);
 
+WeightSources weight_sources(const SimdLoops& loops, const Voxels& solid, std::span<const std::uint32_t> squared_depths,
+                             const SourceQuery& query);
+
 Table solve(const SimdLoops& loops, const LinearSystem& system);
 
 Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Blend> vertices, int influences);
+
+std::vector<float> relax(const Relaxation& problem);
 
 std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "kernels/backend.hpp"
+#include "kernels/features/sources.hpp"
 #include "kernels/network/network.hpp"
+#include "kernels/relax/relaxation.hpp"
 
 namespace sinew {
 
@@ -57,6 +59,9 @@ public:
     CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) override {
         return pass<&Backend::coarsen>("coarsen", surface, solid, query);
     }
+    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
+        return pass<&Backend::weight_sources>("features", solid, query);
+    }
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         return pass<&Backend::solve>("solve", system);
     }
@@ -71,6 +76,7 @@ public:
                      const JointTable& joints) override {
         return pass<&Backend::carry_up>("strongest", solution, upsampling, influences, joints);
     }
+    std::vector<float> relax(const Relaxation& problem) override { return pass<&Backend::relax>("relax", problem); }
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                            std::uint32_t joints) override {
         return pass<&Backend::skin>("skin", mesh, weights, poses, joints);

@@ -38,8 +38,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name,       cost_lanes, fill,       spread,  search_paths, find_parents,
-                          substitute, descend,    cut_blends, measure, try_region,   infer};
+constexpr SimdLoops loops{name,    cost_lanes, fill,    spread,     search_paths, find_parents,        substitute,
+                          descend, cut_blends, measure, try_region, infer,        LaneDevice::multiply};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

@@ -12,7 +12,10 @@
 
 namespace sinew {
 struct SurfacePatches;
+namespace network {
+struct Product;
 }
+}  // namespace sinew
 
 namespace sinew::cpu {
 
@@ -80,6 +83,9 @@ struct SimdLoops {
 
     /// The network of `Backend::infer`, on one input.
     void (*infer)(const PointNetwork& net, const SurfacePatches& input, float* out);
+
+    /// Its rows are a multiple of 6, and its columns of `PointNetwork::column_tile`.
+    void (*multiply)(const network::Product& product);
 };
 
 /// The sets that this processor can run, fastest first.

@@ -99,16 +99,20 @@ std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
     return bones;
 }
 
-std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::span<const Bone> bones,
-                                std::span<const std::uint32_t> voxels) {
+std::vector<Seed> bone_seeds(const Volume& volume, std::span<const Bone> bones) {
     std::vector<Seed> seeds;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         for (const Segment& segment : bones[bone].segments) {
             add_seeds(volume, segment, static_cast<std::uint16_t>(bone), seeds);
         }
     }
+    return seeds;
+}
+
+std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::span<const Bone> bones,
+                                std::span<const std::uint32_t> voxels) {
     const std::vector<std::uint16_t> costs =
-        backend.geodesics(*volume.solid, seeds, static_cast<std::uint32_t>(bones.size()), voxels);
+        backend.geodesics(*volume.solid, bone_seeds(volume, bones), static_cast<std::uint32_t>(bones.size()), voxels);
     const float unit = volume.grid.spacing / face_step;
     std::vector<float> lengths(costs.size());
     std::ranges::transform(costs, lengths.begin(), [unit](std::uint16_t cost) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/csr.hpp"
+#include "kernels/arguments.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 #include "surface/volume.hpp"
@@ -38,8 +39,10 @@ Csr<std::uint32_t> children_of(const Skeleton& skeleton);
 /// direction to the end of the solid.
 std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume);
 
-/// Geodesic distances through the solid, as voxels × bones, in body lengths. A bone outside the solid is first
-/// connected to it in a straight line. Accurate to about one cell plus 10%.
+/// Where the paths from each bone begin. A bone outside the solid is first connected to it in a straight line.
+std::vector<Seed> bone_seeds(const Volume& volume, std::span<const Bone> bones);
+
+/// Geodesic distances through the solid, as voxels × bones, in body lengths. Accurate to about one cell plus 10%.
 std::vector<float> path_lengths(Backend& backend, const Volume& volume, std::span<const Bone> bones,
                                 std::span<const std::uint32_t> voxels);
 

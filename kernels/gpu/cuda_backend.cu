@@ -4,6 +4,7 @@
 
 #include "kernels/argument_checks.hpp"
 #include "kernels/cuda_module.hpp"
+#include "kernels/features/sources.hpp"
 #include "kernels/gpu/gpu_surface.hpp"
 #include "kernels/surface_checks.hpp"
 #include "sinew/error.hpp"
@@ -99,6 +100,11 @@ public:
         return run("coarsen", [&](Session& s) { return gpu::coarsen(s, own(surface), own(solid), query); });
     }
 
+    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
+        check_sources(own(solid).cells.size(), query);
+        return run("features", [&](Session& s) { return gpu::weight_sources(s, own(solid), query); });
+    }
+
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         check_system(system);
         return run("solve", [&](Session& s) { return gpu::solve(s, system); });
@@ -129,6 +135,11 @@ public:
         const auto& kept = dynamic_cast<const DeviceUpsampling&>(upsampling);
         check_carrying(own(solution).rows, own(solution).columns, kept.nodes, influences, joints);
         return run("carry up", [&](Session& s) { return gpu::carry_up(s, own(solution), kept, influences, joints); });
+    }
+
+    std::vector<float> relax(const Relaxation& problem) override {
+        check_relaxation(problem);
+        return run("relax", [&](Session& s) { return gpu::relax(s, problem); });
     }
 
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,

@@ -76,6 +76,8 @@ void measure_depths(Session& session, DeviceSolid& solid);
 DeviceArray<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, const DeviceArray<std::uint32_t>& probes);
 
+WeightSources weight_sources(Session& session, const DeviceSolid& solid, const SourceQuery& query);
+
 std::unique_ptr<DeviceTable> solve(Session& session, const LinearSystem& system);
 
 /// In exact arithmetic, conjugate gradients need an iteration for each row. Rounding can cost several times that.
@@ -105,6 +107,8 @@ struct DeviceWeights {
 
 DeviceWeights cut_to_strongest(Session& session, const DeviceTable& table, const DeviceArray<Blend>& blends,
                                int influences);
+
+std::vector<float> relax(Session& session, const Relaxation& problem);
 
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);

@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "kernels/cpu_kernels.hpp"
+#include "kernels/features/features.hpp"
+#include "kernels/features/weight_network.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/working_array.hpp"
+
+namespace sinew::cpu {
+namespace {
+
+/// The features and layers of this many nodes stay in the first-level cache.
+constexpr std::size_t nodes_per_block = features::node_tile, nodes_per_task = 32 * nodes_per_block;
+
+struct BlockDevice {
+    void (*multiply)(const network::Product&);
+
+    template <typename Step>
+    static void each(std::size_t count, const Step& step) {
+        for (std::size_t item = 0; item < count; ++item) step(item);
+    }
+};
+
+/// `kept` is null, or receives the features of all nodes.
+void heat_nodes(BlockDevice device, const features::Scene& scene, const float* values, std::size_t begin,
+                std::size_t end, float* kept) {
+    using features::node_features, features::node_scores;
+    alignas(64) float rows[nodes_per_block * node_features] = {};
+    alignas(64) float scratch[nodes_per_block * features::node_scratch];
+    float scores[nodes_per_block * node_scores];
+    for (std::size_t first = begin; first < end; first += nodes_per_block) {
+        const std::size_t count = std::min(nodes_per_block, end - first);
+        for (std::size_t k = 0; k < count; ++k) features::describe_node(scene, first + k, rows + k * node_features);
+        features::score_nodes(device, values, rows, nodes_per_block, scratch, scores);
+        for (std::size_t k = 0; k < count; ++k) features::set_heats(scene, first + k, scores + k * node_scores);
+        if (kept != nullptr) std::copy_n(rows, count * node_features, kept + first * node_features);
+    }
+}
+
+}  // namespace
+
+WeightSources weight_sources(const SimdLoops& loops, const Voxels& solid, std::span<const std::uint32_t> squared_depths,
+                             const SourceQuery& query) {
+    const std::size_t nodes = query.positions.size();
+    features::Scene scene =
+        features::scene_of(solid.view(), squared_depths.data(), query, [](const auto& array) { return array.data(); });
+    const std::vector<std::uint16_t> paths = geodesics(loops, solid, query.seeds, scene.bone_count, query.voxels);
+    const WorkingArray<features::NodeCandidates> candidates(nodes);
+    std::vector<features::Tally> tallies(features::tally_count(query));
+    std::vector<features::BoneSkin> bone_skins(scene.bone_count);
+    std::vector<features::ShellVote> shell_votes(scene.shell_count);
+    WeightSources found;
+    found.nodes.resize(nodes);
+    found.features.resize(query.keep_features ? nodes * features::node_features : 0);
+    scene.paths = paths.data();
+    scene.candidates = candidates.data();
+    scene.tallies = tallies.data();
+    scene.bone_skins = bone_skins.data();
+    scene.shell_votes = shell_votes.data();
+    scene.sources = found.nodes.data();
+
+    parallel_each(nodes, nodes_per_task, [&](std::size_t node) { features::choose_candidates(scene, node); });
+    for (std::size_t node = 0; node < nodes; ++node)
+        features::tally_votes(scene, node, [](features::Tally* sum, features::Tally term) { *sum += term; });
+    for (std::size_t item = 0; item < bone_skins.size() + shell_votes.size(); ++item)
+        features::summarise_votes(scene, item);
+    parallel_each(nodes, 8 * nodes_per_task, [&](std::size_t node) { features::complete_candidates(scene, node); });
+    float* const kept = query.keep_features ? found.features.data() : nullptr;
+    parallel_ranges(nodes, nodes_per_task, [&](std::size_t begin, std::size_t end) {
+        heat_nodes({loops.multiply}, scene, query.network.data(), begin, end, kept);
+    });
+    return found;
+}
+
+}  // namespace sinew::cpu
