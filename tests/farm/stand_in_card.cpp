@@ -4,6 +4,7 @@
 // STAND_IN_HABIT is "slow", "wrong" or "dead", or "crash" or "hang" for what the first context does at its first call.
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
