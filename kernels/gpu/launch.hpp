@@ -67,8 +67,9 @@ struct MergedArguments {
     Pack packs[capacity];
 };
 
+/// Asking for only one resident block keeps ptxas from spilling registers to fit more.
 template <auto body, unsigned threads, typename Pack>
-__global__ void __launch_bounds__(threads) for_each_asset(const __grid_constant__ MergedArguments<Pack> merged) {
+__global__ void __launch_bounds__(threads, 1) for_each_asset(const __grid_constant__ MergedArguments<Pack> merged) {
     merged.packs[blockIdx.y].template pass_to<body>();
 }
 
@@ -104,26 +105,6 @@ void launch_blocks(Session& session, std::size_t blocks, const Arguments&... arg
 template <auto body, typename... Arguments>
 void launch_each(Session& session, std::size_t count, const Arguments&... arguments) {
     launch_blocks<body>(session, (count + default_block - 1) / default_block, count, arguments...);
-}
-
-/// Queues `blocks` blocks, or as many as fill the card if that is fewer.
-template <typename... Parameters, typename... Arguments>
-void launch_blocks(Session& session, void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
-                   Arguments... arguments) {
-    if (blocks == 0) return;
-    const std::size_t resident = session.multiprocessors() * (resident_threads / threads);
-    cudaLaunchConfig_t config{};
-    config.gridDim = dim3(static_cast<unsigned>(std::min(blocks, resident)));
-    config.blockDim = dim3(threads);
-    config.stream = session.stream();
-    check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
-}
-
-/// Queues `kernel(count, arguments...)`, which shares `count` items among its threads.
-template <typename... Parameters, typename... Arguments>
-void launch_each(Session& session, void (*kernel)(std::size_t, Parameters...), std::size_t count,
-                 Arguments... arguments) {
-    launch_blocks(session, kernel, (count + default_block - 1) / default_block, default_block, count, arguments...);
 }
 
 }  // namespace sinew::gpu

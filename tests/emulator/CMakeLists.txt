@@ -3,6 +3,8 @@
 add_library(sinew_emulator SHARED algebra.cpp driver.cpp runtime.cpp scheduler.cpp)
 target_include_directories(sinew_emulator SYSTEM PUBLIC include)
 target_link_libraries(sinew_emulator PUBLIC sinew_settings)
-target_compile_options(sinew_emulator PRIVATE -O1 -fcf-protection=none INTERFACE -fsanitize=address)
+# A tail call would give up the frame that a fiber later jumps back to.
+target_compile_options(sinew_emulator PRIVATE -O1 -fcf-protection=none -fno-optimize-sibling-calls
+    INTERFACE -fsanitize=address)
 target_link_options(sinew_emulator PUBLIC -fsanitize=address)
 set_target_properties(sinew_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -14,7 +14,7 @@
 #define __global__
 #define __device__
 #define __grid_constant__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, blocks)
 // Blocks run one after another, so each finds in it what the last one left.
 #define __shared__ static
 
