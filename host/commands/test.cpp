@@ -5,6 +5,7 @@
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/anatomy/stored_rig.hpp"
+#include "quality/pose_test/recognised_plan.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 
@@ -36,17 +37,21 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
             job.context.refuse("the tests alone change nothing to write", "Add --repair or --test-clip, or drop -o.");
         }
         if (changes) job.will_deliver();
-        const Model model = job.read_input();
+        Model model = job.read_input();
         if (is_mechanism(model.asset)) {
             const Machine machine = stored_machine(job.context, model.asset, model.mesh);
             job.report.diagnosis = test_mechanism(job.context, model.mesh, machine, options.proof);
             job.report.articulations = machine.motions;
             return job.describe(rig_of(machine));
         }
+        model.asset = with_recognised_plan(job.context, model);
         std::optional<Rig> source;
         if (!options.poses_from.empty()) {
-            job.with_other(options.poses_from,
-                           [&](const Asset& asset) { source = read_rig(job.context, model_of(job.context, asset)); });
+            job.with_other(options.poses_from, [&](const Asset& asset) {
+                Model other = model_of(job.context, asset);
+                other.asset = with_recognised_plan(job.context, other);
+                source = read_rig(job.context, other);
+            });
         }
         TestedAsset tested =
             test_and_repair(job.context, model, options.influences, options.proof, {}, {}, source ? &*source : nullptr);

@@ -87,7 +87,7 @@ void move_joints(PrintModel& model, std::span<const Affine> maps) {
 /// It reaches beyond the lowest parts and the middle of the surface, so that the print does not tip over. The feet sink
 /// into it, since a point of contact would snap.
 Box base_under(const SolidMesh& mesh, float size, float thickness) {
-    constexpr float low_parts = 0.06F, border = 0.06F, sinking = 0.01F;  // Of the size.
+    constexpr float low_parts = 0.06F, border = 0.06F, steadying = 0.14F, sinking = 0.01F;  // Of the size.
     Box base;
     Vec3 moment;
     float area = 0;
@@ -99,7 +99,7 @@ Box base_under(const SolidMesh& mesh, float size, float thickness) {
             area += own;
         }
     }
-    if (area > 0) base.add(moment / area);
+    if (area > 0) base.add(box_about(moment / area, steadying * size));
     base = {base.low - Vec3{border, border, 0} * size, base.high + Vec3{border, border, 0} * size};
     base.high.z = std::min(sinking * size, thickness / 2);
     base.low.z = base.high.z - thickness;

@@ -77,35 +77,6 @@ Plan plan_from_roles(const Rig& rig) {
     return leg < 0 && has_part(rig, BodyPart::head) && has_part(rig, BodyPart::tail) ? Plan::serpentine : Plan::other;
 }
 
-/// A helper's skin is its parent's, or a repair would change what the skeleton is taken for.
-void give_helpers_skin_to_parents(const Rig& rig, SkinBounds& bounds) {
-    for (const Drive& drive : rig.drives)
-        bounds.own[rig.skeleton.joints[drive.joint].parent].add(std::exchange(bounds.own[drive.joint], {}));
-}
-
-/// The plan is found from the shapes of the skeleton and the mesh, so that binding it again cannot change it. The
-/// weights tell better which joints are whose, wherever they lead to that plan too.
-void take_roles_from_structure(Rig& rig, SkinBounds& bounds, bool has_skin) {
-    const auto infer = [&](Rig& tried, SkinBounds& skin) {
-        find_carriers(tried, skin, has_skin);
-        gather_skin_bounds(tried, skin);
-        find_bones(tried, skin);
-        roles_from_structure(tried, skin);
-    };
-    if (!has_skin) return infer(rig, bounds);
-    Weights weights = std::exchange(rig.weights, {});
-    Rig by_shape = rig;
-    SkinBounds nearest = nearest_skin_bounds(rig.skeleton, bounds);
-    give_helpers_skin_to_parents(rig, nearest);
-    infer(by_shape, nearest);
-    infer(rig, bounds);
-    if (rig.plan != by_shape.plan) {
-        rig = std::move(by_shape);
-        gather_skin_bounds(rig, bounds);
-    }
-    rig.weights = std::move(weights);
-}
-
 }  // namespace
 
 std::vector<int> Rig::chain(BodyPart part, int side, int pair) const {
@@ -135,18 +106,21 @@ Rig analysed(Rig rig, const Mesh& mesh) {
     // Feet are looked for under +Y, whichever way is up.
     const Vec3 up = std::exchange(rig.up, {0, 1, 0}), forward = std::exchange(rig.forward, {0, 0, 1});
     SkinBounds bounds = skin_bounds_of(rig.skeleton, skin);
-    give_helpers_skin_to_parents(rig, bounds);
+    // A helper's skin is its parent's, or a repair would change what the skeleton is taken for.
+    for (const Drive& drive : rig.drives) {
+        bounds.own[rig.skeleton.joints[drive.joint].parent].add(std::exchange(bounds.own[drive.joint], {}));
+    }
+    find_carriers(rig, bounds, rig.source != RoleSource::notes && skin.weights != nullptr);
+    gather_skin_bounds(rig, bounds);
     if (rig.source == RoleSource::structure) {
-        take_roles_from_structure(rig, bounds, skin.weights != nullptr);
+        find_bones(rig, bounds);
+        if (rig.oriented) rig.forward = forward;
+        roles_from_structure(rig, bounds);
+    } else if (rig.oriented) {
+        rig.up = up;
+        rig.forward = forward;
     } else {
-        find_carriers(rig, bounds, rig.source == RoleSource::names && skin.weights != nullptr);
-        gather_skin_bounds(rig, bounds);
-        if (rig.oriented) {
-            rig.up = up;
-            rig.forward = forward;
-        } else {
-            directions_from_roles(rig);
-        }
+        directions_from_roles(rig);
     }
     if (rig.plan == Plan::none) rig.plan = plan_from_roles(rig);
     find_bones(rig, bounds);

@@ -101,10 +101,10 @@ __device__ void measure_regions(std::size_t count, const RegionView& view, const
         for (std::size_t k = trial.first_triangle + threadIdx.x; k < trial.end_triangle; k += trial_threads) {
             const Triangle t = skin.triangles[view.triangles[k]];
             const Vec3 a = skin.points[t.a], b = skin.points[t.b], c = skin.points[t.c];
-            const Facet rest{a, b, c, cross(b - a, c - a)};
-            const Facet morphed{morphed_point(skin, amounts, t.a), morphed_point(skin, amounts, t.b),
-                                morphed_point(skin, amounts, t.c), rest.normal};
-            Facet posed = morphed;
+            const TrialFacet rest{a, b, c, cross(b - a, c - a)};
+            const TrialFacet morphed{morphed_point(skin, amounts, t.a), morphed_point(skin, amounts, t.b),
+                                     morphed_point(skin, amounts, t.c), rest.normal};
+            TrialFacet posed = morphed;
             for (std::uint32_t index = trial.first_move; index < trial.end_move; ++index) {
                 const JointMove& move = view.moves[index];
                 posed = add_move(

@@ -19,13 +19,14 @@ SINEW_HD inline float moved_weight(const JointMove& move, std::uint32_t rank, fl
 }
 
 /// A triangle's corners, and its normal, which is twice its area long.
-struct Facet {
+struct TrialFacet {
     Vec3 a, b, c, normal;
 };
 
 /// Skinning is linear, so each move adds its own displacement. `shares` has each corner's weight on the move. The
 /// normal is carried along as a vector, to show which way the triangle ought to face.
-SINEW_HD inline Facet add_move(const Facet& posed, const Facet& rest, const Affine& transform, Vec3 shares) {
+SINEW_HD inline TrialFacet add_move(const TrialFacet& posed, const TrialFacet& rest, const Affine& transform,
+                                    Vec3 shares) {
     const float mean = (shares.x + shares.y + shares.z) * (1.0F / 3);
     return {posed.a + (map_point(transform, rest.a) - rest.a) * shares.x,
             posed.b + (map_point(transform, rest.b) - rest.b) * shares.y,
@@ -39,7 +40,7 @@ struct RestSize {
     float area;            ///< Zero if an edge has next to no length. Such a triangle counts only for volume.
 };
 
-SINEW_HD inline RestSize rest_size(const Facet& rest) {
+SINEW_HD inline RestSize rest_size(const TrialFacet& rest) {
     constexpr float least = 1e-14F;
     const Vec3 squares{squared_length(rest.b - rest.a), squared_length(rest.c - rest.a),
                        squared_length(rest.c - rest.b)};
@@ -59,7 +60,7 @@ struct FacetChange {
 };
 
 /// It has no branch, so that a loop over triangles vectorises. Comparisons are such that a NaN gives a valid bin.
-SINEW_HD inline FacetChange facet_change(const Facet& rest, RestSize size, const Facet& posed, Vec3 pivot) {
+SINEW_HD inline FacetChange facet_change(const TrialFacet& rest, RestSize size, const TrialFacet& posed, Vec3 pivot) {
     constexpr float most_square = 1e6F;
     const Vec3 ab = posed.b - posed.a, ac = posed.c - posed.a, normal = cross(ab, ac);
     const float p = squared_length(ab) * size.inverse_squares.x, q = squared_length(ac) * size.inverse_squares.y;

@@ -17,10 +17,10 @@ struct LaneVectors {
 struct LaneFacets {
     LaneVectors a, b, c, normal;
 
-    [[nodiscard]] HWY_INLINE Facet get(std::size_t lane) const {
+    [[nodiscard]] HWY_INLINE TrialFacet get(std::size_t lane) const {
         return {a.get(lane), b.get(lane), c.get(lane), normal.get(lane)};
     }
-    HWY_INLINE void set(std::size_t lane, const Facet& facet) {
+    HWY_INLINE void set(std::size_t lane, const TrialFacet& facet) {
         a.set(lane, facet.a);
         b.set(lane, facet.b);
         c.set(lane, facet.c);

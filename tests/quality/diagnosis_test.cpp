@@ -1,5 +1,6 @@
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
+#include "quality/pose_test/recognised_plan.hpp"
 #include "tests/quality/rig_fixture.hpp"
 
 namespace sinew::test {
@@ -100,18 +101,25 @@ TEST_F(RigFixture, AUsualLossOfVolumeIsANoteUnlessAThresholdSaysOtherwise) {
 }
 
 TEST_F(RigFixture, ANamelessRigHasOnePlanWhateverItsWeights) {
-    for (const char* plan : {"hexapod", "quadruped"}) {
-        const Model model = model_of(context, asset_of(datasets::make_creature({plan, 0, 2000})));
-        const Rig known = read_rig(context, model);
-        Rig nameless{.skeleton = known.skeleton, .weights = known.weights};
-        for (std::size_t k = 0; k < nameless.size(); ++k) {
-            nameless.skeleton.joints[k].name = "j" + std::to_string(k);
-            nameless.skeleton.joints[k].role.clear();
-        }
-        EXPECT_EQ(analysed(nameless, model.mesh).plan, known.plan);
-        for (std::uint16_t& joint : nameless.weights.joints) joint = known.role(joint).side == 0 ? joint : 0;
-        EXPECT_EQ(analysed(nameless, model.mesh).plan, known.plan) << "with no skin on its limbs";
+    const Model model = model_of(context, asset_of(datasets::make_creature({"hexapod", 0, 3000})));
+    Rig nameless = read_rig(context, model);
+    const Rig known = nameless;
+    nameless.plan = Plan::none;
+    nameless.oriented = false;
+    for (std::size_t k = 0; k < nameless.size(); ++k) {
+        nameless.skeleton.joints[k].name = "j" + std::to_string(k);
+        nameless.skeleton.joints[k].role.clear();
     }
+    const auto read_back = [&] {
+        std::vector<std::string> dropped;
+        const Model stored = model_of(context, with_rig(context, model, nameless, dropped));
+        return read_rig(context, model_of(context, with_recognised_plan(context, stored)));
+    };
+    const Rig whole = read_back();
+    EXPECT_EQ(whole.plan, Plan::hexapod);
+    EXPECT_GE(whole.find({BodyPart::leg, left_side, 1, 3}), 0);
+    for (std::uint16_t& joint : nameless.weights.joints) joint = known.role(joint).side == 0 ? joint : 0;
+    EXPECT_EQ(read_back().plan, Plan::hexapod) << "with no skin on its limbs";
 }
 
 TEST_F(RigFixture, ReportsFusedLimbsAsWebbing) {

@@ -52,32 +52,6 @@ SkinBounds skin_bounds_of(const Skeleton& skeleton, const SkinView& skin) {
     return bounds;
 }
 
-SkinBounds nearest_skin_bounds(const Skeleton& skeleton, SkinBounds weighted) {
-    constexpr std::size_t most_samples = 3000;
-    // A joint ends its parent's bone too, and takes the skin that is as near to both.
-    constexpr float tie = 1.001F;
-    const std::vector<Joint>& joints = skeleton.joints;
-    const std::vector<SkinPatch>& samples = weighted.samples;
-    const std::size_t stride = samples.size() / most_samples + 1;
-    weighted.own.assign(joints.size(), {});
-    for (std::size_t first = 0; first < samples.size(); first += stride) {
-        SkinPatch sample = samples[first];
-        for (std::size_t k = first + 1; k < std::min(first + stride, samples.size()); ++k)
-            sample.share += samples[k].share;
-        std::pair<float, int> nearest{Box::far, 0};
-        const auto consider = [&](int joint, Vec3 end, float factor) {
-            const Vec3 place = nearest_on_segment(sample.centre, joints[joint].position, end);
-            nearest = std::min(nearest, {factor * squared_length(sample.centre - place), joint});
-        };
-        for (int joint = 0; joint < std::ssize(joints); ++joint) {
-            consider(joint, joints[joint].tip.value_or(joints[joint].position), 1);
-            if (joints[joint].parent >= 0) consider(joints[joint].parent, joints[joint].position, tie);
-        }
-        weighted.own[nearest.second].add(sample);
-    }
-    return weighted;
-}
-
 void gather_skin_bounds(const Rig& rig, SkinBounds& bounds) {
     bounds.carried = bounds.own;
     for (std::size_t k = rig.order.size(); k-- > 0;) {

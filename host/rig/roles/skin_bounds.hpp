@@ -29,9 +29,6 @@ struct SkinBounds {
 /// With no skin, each joint gets an even share, at its place. `carried` is left to `gather_skin_bounds`.
 SkinBounds skin_bounds_of(const Skeleton& skeleton, const SkinView& skin);
 
-/// As if each point of the skin were wholly on its nearest bone. It does not depend on any weights.
-SkinBounds nearest_skin_bounds(const Skeleton& skeleton, SkinBounds weighted);
-
 /// Fills `carried`, by the rig's carriers.
 void gather_skin_bounds(const Rig& rig, SkinBounds& bounds);
 

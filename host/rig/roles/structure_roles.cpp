@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "rig/roles/limb_roles.hpp"
 
@@ -131,6 +132,30 @@ Plan plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
     return stance.depth > 1.3F * stance.height ? Plan::aquatic : Plan::other;
 }
 
+/// Gives the body as many pairs of legs as a plan that is already known has: those that reach lowest.
+void fit_stance_to(Plan plan, Standing& stance) {
+    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+    constexpr std::pair<Plan, std::size_t> leg_pairs[] = {
+        {Plan::biped, 1}, {Plan::avian, 1}, {Plan::quadruped, 2}, {Plan::hexapod, 3}, {Plan::octopod, 4}};
+    if (plan == Plan::serpentine) legs = others = {};
+    if (plan != Plan::avian && plan != Plan::other) stance.upright = plan == Plan::biped;
+    const auto* const wanted = std::ranges::find(leg_pairs, plan, &std::pair<Plan, std::size_t>::first);
+    if (wanted == std::end(leg_pairs)) return;
+    const auto lowest = [](const LimbPair& pair) { return pair.one->lowest; };
+    // A bird whose skeleton has one pair of limbs has wings.
+    while (legs.size() < wanted->second && others.size() > (plan == Plan::avian ? 1U : 0U)) {
+        const auto next =
+            std::ranges::min_element(others.begin() + (plan == Plan::avian ? 1 : 0), others.end(), {}, lowest);
+        legs.push_back(*next);
+        others.erase(next);
+    }
+    while (legs.size() > wanted->second && wanted->second < 3) {
+        const auto next = std::ranges::max_element(legs, {}, lowest);
+        others.insert(others.begin(), *next);
+        legs.erase(next);
+    }
+}
+
 /// From just below `top` down to `joint`.
 std::vector<int> path_down(const Rig& rig, int top, int joint) {
     std::vector<int> path;
@@ -247,10 +272,13 @@ void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
 void roles_from_structure(Rig& rig, const SkinBounds& bounds) {
     const LimbLayout layout = find_limbs(rig, bounds);
     rig.up = {0, 1, 0};
-    rig.forward = cross(layout.across, rig.up);
+    const Vec3 stated = std::exchange(rig.forward, cross(layout.across, rig.up));
     Standing stance = stance_of(rig, bounds, layout);
-    rig.plan = plan_of(rig, layout, stance);
-    if (facing_evidence(rig, bounds, stance) < 0) rig.forward = -rig.forward;
+    const Plan guessed = plan_of(rig, layout, stance);
+    if (!is_creature(rig.plan)) rig.plan = guessed;
+    if (rig.plan != guessed) fit_stance_to(rig.plan, stance);
+    const float agreement = rig.oriented ? dot(stated, rig.forward) : 0;
+    if ((std::abs(agreement) > 0.5F ? agreement : facing_evidence(rig, bounds, stance)) < 0) rig.forward = -rig.forward;
     name_trunk(rig, bounds, layout, stance);
     name_limbs(rig, layout, stance);
 }
