@@ -37,8 +37,8 @@ std::vector<bool> carried_by(const Rig& rig, int above) {
     return carried;
 }
 
-std::vector<BoneSegment> bone_segments(const Rig& rig) {
-    std::vector<BoneSegment> bones;
+std::vector<BoneLine> bone_segments(const Rig& rig) {
+    std::vector<BoneLine> bones;
     for (int k = 0; k < std::ssize(rig.skeleton.joints); ++k) {
         const Joint& joint = rig.skeleton.joints[k];
         const Vec3 end = rig.axes.size() == rig.size() ? rig.axes[k].end : joint.tip.value_or(joint.position);

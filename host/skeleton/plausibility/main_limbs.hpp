@@ -28,11 +28,11 @@ std::vector<MainLimb> main_limbs(const Rig& rig);
 std::vector<bool> carried_by(const Rig& rig, int above);
 
 /// A straight piece of the skeleton. A joint with no child and no tip is a segment of no length.
-struct BoneSegment {
+struct BoneLine {
     int joint = 0;
     Vec3 from, to;
 };
 
-std::vector<BoneSegment> bone_segments(const Rig& rig);
+std::vector<BoneLine> bone_segments(const Rig& rig);
 
 }  // namespace sinew

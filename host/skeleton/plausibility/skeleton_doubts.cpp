@@ -22,10 +22,10 @@ float surprise(float chance, bool stated) {
     return std::log1p(std::max(1 - chance, 0.0F) / for_it);
 }
 
-Vec3 nearest_on_bones(Vec3 point, std::span<const BoneSegment> bones) {
+Vec3 nearest_on_bones(Vec3 point, std::span<const BoneLine> bones) {
     Vec3 nearest;
     float least = Box::far;
-    for (const BoneSegment& bone : bones) {
+    for (const BoneLine& bone : bones) {
         const Vec3 on_bone = nearest_on_segment(point, bone.from, bone.to);
         if (const float gap = squared_length(point - on_bone); gap < least)
             std::tie(least, nearest) = std::pair(gap, on_bone);
@@ -59,12 +59,12 @@ void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Ve
 
 /// The network's keypoints on an animal's leg are not its joints, so they are compared with the bones as lines.
 void judge_courses(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
-    const std::vector<BoneSegment> bones = bone_segments(rig);
+    const std::vector<BoneLine> bones = bone_segments(rig);
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present()) continue;
         const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
-        std::vector<BoneSegment> own = bones;
-        std::erase_if(own, [&](const BoneSegment& bone) { return !carried[bone.joint]; });
+        std::vector<BoneLine> own = bones;
+        std::erase_if(own, [&](const BoneLine& bone) { return !carried[bone.joint]; });
         if (own.empty()) continue;
         const shape::LimbLabel& label = prediction.limb(limb.kind, limb.side);
         float gap = 0;
@@ -80,7 +80,7 @@ void judge_coverage(const VoxelizedMesh& body, const Prediction& prediction, con
     constexpr float girth = 1.5F;               // A limb's skin lies within this many inscribed radii of its bone,
     constexpr float near = 0.06F, far = 0.14F;  // and this many body lengths more for a paw or a sleeve.
     const BodyFrame& frame = body.surface.frame;
-    const std::vector<BoneSegment> bones = bone_segments(rig);
+    const std::vector<BoneLine> bones = bone_segments(rig);
     DoubtMeasure measure;
     float worst = 0;
     for (const TokenLabel& token : prediction.tokens) {
@@ -159,12 +159,12 @@ void judge_containment(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts
 /// body that lies below its lowest leg bone.
 void judge_footing(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
     if (rig.plan != Plan::biped && rig.plan != Plan::quadruped) return;
-    const std::vector<BoneSegment> bones = bone_segments(rig);
+    const std::vector<BoneLine> bones = bone_segments(rig);
     DoubtMeasure measure;
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present() || (rig.plan == Plan::biped && limb.kind != LimbKind::leg)) continue;
         const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
-        for (const BoneSegment& bone : bones) {
+        for (const BoneLine& bone : bones) {
             if (carried[bone.joint] && (measure.role.empty() || dot(bone.to - measure.position, rig.up) < 0))
                 measure = {0, limb.name, limb.roles[1].text(), bone.to};
         }
