@@ -112,7 +112,8 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         if (scene.parts.others.empty()) check_fit(context, scene.body, rig.skeleton, given ? options.skeleton : input);
         const Repair repair = repair_of(context, model.mesh, surface, rig, options);
         rig.weights = bind_rig(context, model.mesh, scene, rig, options.weights);
-        const bool corrected = !rig.correctives.empty(), helped = !rig.drives.empty();
+        const std::vector<Corrective> correctives = rig.correctives;
+        const bool helped = !rig.drives.empty();
         if (given) {
             rig.correctives.clear();  // Their morph targets belong to the other mesh.
             keep_vrm_joints(context, model.asset, model.mesh, rig.skeleton, rig.weights);
@@ -134,7 +135,7 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             });
             bound = context.stage("write", [&] { return with_weights(context, model.asset, model.mesh, rig.weights); });
         }
-        if (corrected) bound = with_new_correctives(context, bound);
+        if (!correctives.empty()) bound = with_new_correctives(context, bound, correctives);
         job.describe(rig);
         job.report.method = options.weights.method;
         job.report.influences = rig.weights.influences;

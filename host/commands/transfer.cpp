@@ -72,7 +72,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
             const Asset grafted = with_source_hierarchy(context, skinned, source.asset, source.clips, dropped);
             return with_notes(context, grafted, notes_for(rig));
         });
-        if (!source.rig.correctives.empty()) result = with_new_correctives(context, result);
+        if (!source.rig.correctives.empty()) result = with_new_correctives(context, result, source.rig.correctives);
         job.write_output([&] { return result; });
     });
 }

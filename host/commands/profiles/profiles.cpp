@@ -37,8 +37,8 @@ void defaults_for_film(const Context& /*context*/, RigOptions& options, Report& 
         report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
     }
     if (options.proof.repairs.empty()) {
-        options.proof.repairs = {"twist", "helpers", "correctives"};
-        report.changes.emplace_back("It gets twist joints, helper joints and correctives.");
+        options.proof.repairs = {"twist", "helpers", "correctives", "muscles"};
+        report.changes.emplace_back("It gets twist joints, helper joints, correctives and muscles.");
     }
     if (!std::exchange(options.controls, true)) report.changes.emplace_back("It gets IK targets and poles.");
 }

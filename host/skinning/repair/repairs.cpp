@@ -7,6 +7,7 @@
 #include "skinning/repair/correctives.hpp"
 #include "skinning/repair/edge_loops.hpp"
 #include "skinning/repair/helper_joints.hpp"
+#include "skinning/repair/muscles.hpp"
 #include "skinning/repair/weight_repair.hpp"
 
 namespace sinew {
@@ -80,7 +81,7 @@ std::vector<int> joints_for_loops(Context& context, const RepairState& state, co
 }  // namespace
 
 std::vector<std::string> repair_names() {
-    return {"loops", "weights", "twist", "helpers", "correctives"};
+    return {"loops", "weights", "twist", "helpers", "correctives", "muscles"};
 }
 
 Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::string>& wanted, int influences,
@@ -125,9 +126,17 @@ Asset with_repairs(Context& context, const Asset& asset, const std::vector<std::
         state.record(helped, changed, "helpers", volume_lost, outcomes);
     }
     // Correctives depend on the weights, so existing ones are rebuilt after any change.
-    if (wants("correctives") || (!model.rig.correctives.empty() && outcomes.size() > first)) {
+    const bool altered = outcomes.size() > first;
+    if (wants("correctives") || (altered && !std::ranges::all_of(model.rig.correctives, is_muscle))) {
         const Asset corrected = with_correctives(context, model, changed = {});
         state.record(corrected, changed, "correctives", volume_lost, outcomes);
+    }
+    if (wants("muscles") || (altered && std::ranges::any_of(model.rig.correctives, is_muscle))) {
+        const Asset muscled = with_muscles(context, model, changed = {});
+        const auto travel = [&](int /*joint*/) {
+            return NamedMeasure{"muscle_travel", [&](int joint) { return muscle_travel(model.skinned, joint); }};
+        };
+        state.record(muscled, changed, "muscles", travel, outcomes);
     }
     for (const std::string& repair : repair_names()) {
         if (!wants(repair.c_str()) || std::ranges::count(outcomes, repair, &RepairOutcome::repair) > 0) continue;

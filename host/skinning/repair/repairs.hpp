@@ -9,7 +9,7 @@
 
 namespace sinew {
 
-/// "loops", "weights", "twist", "helpers" and "correctives": the order in which they are made.
+/// "loops", "weights", "twist", "helpers", "correctives" and "muscles": the order in which they are made.
 std::vector<std::string> repair_names();
 
 /// The asset with the `wanted` repairs, and its clips keyed for any helpers and correctives. Each thing done is added
