@@ -5,6 +5,7 @@
 #include "core/weight_rows.hpp"
 #include "io/json/json_text.hpp"
 #include "skinning/overrides.hpp"
+#include "skinning/pose_relaxation.hpp"
 #include "surface/part_selection.hpp"
 
 namespace sinew {
@@ -28,6 +29,23 @@ std::vector<RigidPoints> rigid_points(const Context& context, const Mesh& mesh, 
         rigid.back().joint = named[0];
     }
     return rigid;
+}
+
+/// On finer voxels and twice the nodes, and then relaxed in poses. `skeleton` is in body space.
+WeightSolution solve_at_best(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
+                             const WeightOptions& options) {
+    constexpr float finer = 1.5F;
+    SettingValues parameters = options.parameters;
+    for (const MethodSetting& setting : find_binding_method(options.method).settings) {
+        if (setting.name == "nodes") parameters.try_emplace(setting.name, std::min(2 * setting.preset, setting.most));
+    }
+    const Volume volume = voxelize(context, body.surface, static_cast<int>(finer / body.volume.grid.spacing));
+    WeightSolution solution =
+        run_method(context, body.surface, volume, skeleton, options.most_influences(), options.method, parameters);
+    if (solution.direct) return solution;
+    relax_in_poses(*context.backend, skeleton, options.most_influences(), solution.coarse);
+    symmetrise(solution.mirror, solution.coarse);
+    return solution;
 }
 
 }  // namespace
@@ -86,8 +104,10 @@ std::vector<bool> rigid_vertices(const Context& context, const Mesh& mesh, const
 WeightSolution solve_coarse(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
                             const WeightOptions& options) {
     return context.stage("weights", [&] {
-        return run_method(context, body.surface, body.volume, body.surface.frame.to_body(skeleton),
-                          options.most_influences(), options.method, options.parameters);
+        const Skeleton own = body.surface.frame.to_body(skeleton);
+        if (options.quality == "best") return solve_at_best(context, body, own, options);
+        return run_method(context, body.surface, body.volume, own, options.most_influences(), options.method,
+                          options.parameters);
     });
 }
 

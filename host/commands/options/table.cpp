@@ -84,6 +84,9 @@ Options weight_options(WeightOptions& it) {
                "The most joints that move one vertex: 4, or 8 for film")
             .with(in_brief),
         each("--param", "NAME=VALUE", adding(it.parameters), "Set a parameter of the method").with(in_brief),
+        choice("--quality", "LEVEL", it.quality, {"default", "best"},
+               "best takes longer, for finer voxels and weights that are optimised in poses")
+            .with(in_brief),
         each("--rigid", "PART[=JOINT]", adding(it.rigid), "Bind a part rigidly, to this joint or its nearest")
             .with(in_brief),
     };
