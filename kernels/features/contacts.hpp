@@ -51,7 +51,7 @@ SINEW_HD inline float find_contact(const Scene& scene, std::size_t node, NodeSou
     constexpr float gap_scale = 1.0F / 8;            // In radii of the limb.
     constexpr float slant_scale = 1.0F / 15;         // Of 1 − cos between the normals.
     constexpr float disagreement_scale = 1.0F / 15;  // Of 1 − `vote_overlap`.
-    constexpr float max_gap = 0.7F, max_slant = 0.8F;
+    constexpr float max_gap = 0.7F, max_slant = 0.8F, max_smallness = 5;
     const std::uint32_t shell = scene.shell_of[node];
     if (scene.shell_count < 2 || scene.shells[shell].bone != no_bone) return 0;
     const NodeCandidates& own = scene.candidates[node];
@@ -73,7 +73,12 @@ SINEW_HD inline float find_contact(const Scene& scene, std::size_t node, NodeSou
     if (!(gap <= max_gap && slant <= max_slant)) return 0;
     const float falloff = gap / gap_scale + slant / slant_scale + (1 - overlap) / disagreement_scale;
     sources.anchor = anchor;
-    sources.stiffness = max_stiffness * exponential(-falloff) * scene.areas[node] / (own.radius() * own.radius());
+    // A stud touches with little of its area, and has nothing else to follow. So a shell that is small beside the limb
+    // is held harder.
+    const float smallness =
+        bounded(2 * own.radius() / distance(scene.shells[shell].low, scene.shells[shell].high), 0, max_smallness);
+    sources.stiffness = max_stiffness * (1 + smallness * smallness) * exponential(-falloff) * scene.areas[node] /
+                        (own.radius() * own.radius());
     return (1 - gap / max_gap) * (1 - slant / max_slant);
 }
 

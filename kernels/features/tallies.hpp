@@ -23,6 +23,7 @@ SINEW_HD void tally_votes(const Scene& scene, std::size_t node, const Add& add) 
     constexpr float min_vote = 1e-3F;
     const NodeCandidates& found = scene.candidates[node];
     const std::uint32_t shell = scene.shell_of[node];
+    if (scene.shells[shell].bone != no_bone) return;  // A cape says nothing of how far a chest's own skin lies.
     for (std::uint32_t k = 0; k < found.count; ++k) {
         const Candidate& one = found.of[k];
         if (one.vote < min_vote) continue;

@@ -31,6 +31,10 @@ def main() -> None:
     confidence = add_command(commands, "confidence", "the probability that a rig is sound", steps=1750)
     confidence.add_argument("--program", type=Path, default=Path("build/sinew"))
     confidence.add_argument("--folds", type=int, default=2, help="how many anatomy networks to train")
+    weights = add_command(commands, "weights", "the heat of the default weighting method", steps=2000)
+    weights.add_argument("--reference", type=Path, help="also write the outputs that the C++ network is tested against")
+    weights.add_argument("--sampler", type=Path, default=Path("build/sinew-weight-sample"))
+    weights.add_argument("--hold-out", action="store_true", help="score on some authors, and do not train on them")
     options = parser.parse_args()
 
     # PyTorch takes seconds to load, and --help does not need it.

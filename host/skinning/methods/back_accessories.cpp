@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <string_view>
+
 #include "rig/role.hpp"
 
 namespace sinew {
@@ -50,28 +50,22 @@ std::optional<TrunkFrame> trunk_frame(const Skeleton& skeleton, std::span<const 
 
 }  // namespace
 
-void bind_back_accessories(const Skeleton& skeleton, const Surface& surface, CoarseWeights& coarse) {
-    const std::optional<TrunkFrame> trunk = trunk_frame(skeleton, coarse.bones);
+void pin_back_accessories(const Skeleton& skeleton, std::span<const Bone> bones, SourceQuery& query) {
+    const std::optional<TrunkFrame> trunk = trunk_frame(skeleton, bones);
     if (!trunk) return;
-    const SkinGraph& graph = coarse.graph;
-    const std::size_t count = coarse.bones.size();
-    const Csr<std::uint32_t> members = indices_by_label(graph.shells, surface.shells.size());
+    const Csr<std::uint32_t> members = indices_by_label(query.shell_of, query.shells.size());
     for (std::size_t shell = 0; shell < members.size(); ++shell) {
         Box box;
         float area = 0, behind = 0;
         for (const std::uint32_t node : members[shell]) {
-            const Vec3 local = trunk->local(graph.positions[node]);
+            const Vec3 local = trunk->local(query.positions[node]);
             box.add(local);
-            area += graph.areas[node];
-            behind += local.z < 0 ? graph.areas[node] : 0;
+            area += query.areas[node];
+            behind += local.z < 0 ? query.areas[node] : 0;
         }
         const bool hangs = box.high.y > min_top && box.high.y < max_top && box.low.y < max_bottom;
         const bool spans_spine = box.low.x < 0 && box.high.x > 0;
-        if (!hangs || !spans_spine || behind < min_behind * area) continue;
-        for (const std::uint32_t node : members[shell]) {
-            std::fill_n(&coarse.values[node * count], count, 0.0F);
-            coarse.values[node * count + trunk->chest] = 1;
-        }
+        if (hangs && spans_spine && behind >= min_behind * area) query.shells[shell].bone = trunk->chest;
     }
 }
 
