@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "rig/role.hpp"
 #include "skeleton/trace/path.hpp"
 #include "tests/skeleton/subject.hpp"
 
@@ -151,6 +152,16 @@ TEST(Aquatic, FinsAndFlukesGetChains) {
     const Subject whale({"aquatic", 0, 10'000, {{"kind", "whale"}}});
     EXPECT_LT(whale.miss("fin_1_1_l"), 0.07F);
     EXPECT_TRUE(whale.has("fluke_1_r") && whale.has("tail_4"));
+}
+
+TEST(Aquatic, TheSpineKeepsToTheMiddleOfATailThatForks) {
+    const Subject fish({"aquatic", 0, 6000});
+    const Path truth = Path::through({fish.creature.skeleton.joints[0].position - Vec3{0, 0, 2},
+                                      fish.creature.skeleton.joints[0].position + Vec3{0, 0, 2}});
+    for (const Joint& joint : fish.skeleton.joints) {
+        if (!role_of(joint).is(BodyPart::spine, BodyPart::tail, BodyPart::head)) continue;
+        EXPECT_LT(distance(joint.position, truth.at(truth.nearest(joint.position))), 0.04F) << joint.role;
+    }
 }
 
 TEST(Axes, APositiveTurnAboutXClosesEveryHingeOnBothSides) {

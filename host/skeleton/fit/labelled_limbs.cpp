@@ -127,6 +127,13 @@ Trunk labelled_trunk(const Figure& figure, const Labels& labels, Vec3 hips, Vec3
     return trunk;
 }
 
+std::optional<float> labelled_head(const Labels& labels, const Trunk& trunk) {
+    const PathPoint nearest = trunk.line.point(trunk.line.nearest(labels.head));
+    if (distance(nearest.at, labels.head) > 2 * nearest.depth + 0.03F) return {};
+    const float front = trunk.line.length() - trunk.chest;
+    return std::clamp(nearest.along, trunk.chest + 0.25F * front, trunk.chest + 0.9F * front);
+}
+
 Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach) {
     if (space.depth(point) < space.spacing() / 2) {
         const Vec3 voxel = space.volume->centre(space.volume->nearest_voxel(map_point(space.to_body, point)));

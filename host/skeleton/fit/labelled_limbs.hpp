@@ -26,6 +26,9 @@ Path measured_line(const Space& space, const std::vector<Vec3>& corners);
 /// follows a horn, a jaw or an arm, it is led there instead.
 Trunk labelled_trunk(const Figure& figure, const Labels& labels, Vec3 hips, Vec3 chest);
 
+/// Where on the trunk's line the labelled head begins. Nothing if that is far from the line.
+std::optional<float> labelled_head(const Labels& labels, const Trunk& trunk);
+
 /// `point`, moved into the solid and across `axis` to the middle of the cross-section, wherever the skin is within
 /// `reach` on both sides.
 Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach);

@@ -29,7 +29,7 @@ int draw_girdle(SkeletonBuilder& builder, const std::string& role, Vec3 socket, 
     const DraftBone& spine = builder.bones[parent];
     // On a level back the blade of the pelvis slopes forward from the socket.
     const Vec3 along = normalized(spine.aim - spine.at);
-    const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(1.8F * distance(spine.at, socket), 0.18F));
+    const Vec3 root = spine.at + along * (std::abs(along.z) * std::min(distance(spine.at, socket), 0.18F));
     const int bone = builder.chain(
         {role},
         {builder.figure.space.sunk(lerp(root, socket, 0.15F), spine.at, builder.figure.space.spacing()), socket},
@@ -39,7 +39,8 @@ int draw_girdle(SkeletonBuilder& builder, const std::string& role, Vec3 socket, 
 }
 
 void draw_hind_leg(SkeletonBuilder& builder, const Space& space, const Limb& leg, int parent) {
-    const Path path = hung_from_flank(space, leg, builder.bones[parent].at.y - 0.3F * leg.path.points().front().depth);
+    const float trunk = leg.path.points().front().depth;
+    const Path path = hung_from_flank(space, leg, builder.bones[parent].at.y - 0.45F * trunk);
     std::vector<Vec3> corners = cut_at_bends(path, {0.26F, 0.54F, 0.85F}, 0.05F);
     set_toward(space, corners, 1, onward * 0.5F);
     set_toward(space, corners, 2, onward * -0.2F);
@@ -54,7 +55,7 @@ void draw_hind_leg(SkeletonBuilder& builder, const Space& space, const Limb& leg
 void draw_wing(SkeletonBuilder& builder, const Pair& wings, const std::string& stem) {
     builder.on_both_sides(wings, [&](const Space& space, const Limb& wing) {
         const Path path = wing.path.between(0.75F * wing.exit, wing.path.length());
-        std::vector<Vec3> corners = cut_at_bends(path, {0.24F, 0.47F, 0.75F}, 0.04F);
+        std::vector<Vec3> corners = cut_at_bends(path, {0.22F, 0.43F, 0.68F}, 0.04F);
         const Vec3 span = normalized(path.end() - path.start());
         const Vec3 ahead = normalized(onward - span * dot(onward, span));
 

@@ -28,10 +28,29 @@ Vec3 lifted(const Space& space, const Path& line, float along, float lift) {
 }  // namespace
 
 Trunk find_trunk(const Figure& figure, Vec3 hips, Vec3 chest) {
-    const Path middle = figure.stem_near(lerp(hips, chest, 0.5F));
+    constexpr float clearly_longer = 1.15F;
+    const Vec3 middle = lerp(hips, chest, 0.5F);
     // A neck may rise straight from the chest, and an insect's abdomen may hang straight down.
     const Vec3 ahead = normalized(normalized(chest - hips) + Vec3{0, 0.25F, 1});
-    const Path line = eased(figure.reach(middle, -ahead).reversed().then(figure.reach(middle, ahead)));
+    const auto through = [&](const Path& stem) {
+        return figure.reach(stem, -ahead).reversed().then(figure.reach(stem, ahead));
+    };
+    const Path nearest = figure.stem_near(middle);
+    Path line = through(nearest);
+    // The lines to the legs and to the tail may run side by side through a thick body, and only one has the tail.
+    const float leeway = distance(nearest.end(), middle) + nearest.points().back().depth;
+    float to_beat = clearly_longer * distance(line.start(), line.end());
+    for (const Path& end : figure.ends) {
+        const auto beside =
+            std::ranges::min_element(end.points(), {}, [&](const PathPoint& p) { return distance(p.at, middle); });
+        if (distance(beside->at, middle) > leeway || beside->at == nearest.end()) continue;
+        Path other = through(Path({end.points().begin(), beside + 1}));
+        if (const float span = distance(other.start(), other.end()); span > to_beat) {
+            to_beat = span;
+            line = std::move(other);
+        }
+    }
+    line = eased(line);
     const float rear = line.nearest(hips), front = line.nearest(chest);
     return {line, std::min(rear, front), std::max(rear, front)};
 }
@@ -69,9 +88,7 @@ void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& 
     const Path& line = trunk.line;
     const float front = line.length() - trunk.chest;
     const float earliest = trunk.chest + 0.42F * front;
-    const float head =
-        std::max(std::min(head_start(line, earliest), line.length() - style.least_head * line.point(trunk.chest).depth),
-                 earliest);
+    const float head = trunk.head ? *trunk.head : head_start(line, earliest);
     const float neck = style.neck_bone > 0
                            ? trunk.chest + std::min(0.45F * (head - trunk.chest), 0.5F * line.point(trunk.chest).depth)
                            : head;
@@ -86,12 +103,15 @@ void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& 
     };
     divide(trunk.hips, neck, style.spine_bones + 1, style.lift);
     if (style.neck_bone > 0) {
-        const int bones = bones_in(head - neck, std::max(style.neck_bone, 0.8F * line.point(neck).depth), 6);
+        // With one bone, a neck cannot carry the head forward and keep it level.
+        const int least = head - neck > style.neck_bone / 2 ? 2 : 1;
+        const int bones =
+            std::max(bones_in(head - neck, std::max(style.neck_bone, 0.5F * line.point(neck).depth), 6), least);
         for (const std::string& role : numbered("neck", bones)) roles.push_back(role);
-        divide(neck, head, bones, style.lift / 2);
+        divide(neck, head, bones, 0.7F * style.lift);
     }
     roles.emplace_back("head");
-    corners.push_back(line.at(head));
+    corners.push_back(lifted(space, line, head, style.lift / 2));
     // The line of a round head may end in an ear or a horn.
     const PathPoint skull = deepest(line, head + 0.3F * (line.length() - head), line.length());
     const Vec3 face = skull.at + onward * space.run(skull.at, onward);

@@ -1,14 +1,17 @@
 // The line of a level body, from rump to snout, and the bones along it.
 #pragma once
 
+#include <optional>
+
 #include "skeleton/fit/skeleton_builder.hpp"
 
 namespace sinew::shape {
 
 struct Trunk {
-    Path line;        ///< From the tip of the tail to the snout.
-    float hips = 0;   ///< Arc lengths: where the hind limbs hang,
-    float chest = 0;  ///< and the fore limbs.
+    Path line;                  ///< From the tip of the tail to the snout.
+    float hips = 0;             ///< Arc lengths: where the hind limbs hang,
+    float chest = 0;            ///< and the fore limbs.
+    std::optional<float> head;  ///< Where the head begins, if that is known.
 
     [[nodiscard]] Path front() const { return line.between(chest, line.length()); }
     [[nodiscard]] Path rear() const { return line.between(hips, 0); }
@@ -24,7 +27,6 @@ struct TrunkStyle {
     int spine_bones = 3;      ///< After the hips.
     float neck_bone = 0.08F;  ///< The length of one; 0 for a body with no neck.
     float tail_bone = 0.08F;
-    float least_head = 0;  ///< Its least length, in depths of the chest.
     float lift = 0;  ///< How far the backbone lies above the middle of the body, as a share of the way to the skin.
 };
 

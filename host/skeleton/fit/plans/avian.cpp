@@ -69,10 +69,10 @@ void fit_theropod(SkeletonBuilder& builder) {
     const Pair legs = labelled_pair(builder, LimbKind::leg);
     const Pair arms = labelled_pair(builder, LimbKind::arm);
     const auto root = [&](LimbKind kind) { return builder.labels.limb(kind, 0).joints[0]; };
-    const Trunk trunk = labelled_trunk(figure, builder.labels, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
-                                       {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
-    draw_trunk(builder, trunk,
-               {.spine_bones = 3, .neck_bone = 0.05F, .tail_bone = 0.06F, .least_head = 1.5F, .lift = 0.1F});
+    Trunk trunk = labelled_trunk(figure, builder.labels, {0, root(LimbKind::leg).y, root(LimbKind::leg).z},
+                                 {0, root(LimbKind::arm).y, root(LimbKind::arm).z});
+    trunk.head = labelled_head(builder.labels, trunk);
+    draw_trunk(builder, trunk, {.spine_bones = 3, .neck_bone = 0.05F, .tail_bone = 0.06F, .lift = 0.1F});
     builder.on_both_sides(legs, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     if (!arms.limb().traced && !builder.labels.has(LimbKind::arm) && !builder.hints.plan) return;
     builder.on_both_sides(arms, [&](const Space&, const Limb& arm) {
@@ -94,7 +94,8 @@ void fit_avian(SkeletonBuilder& builder) {
         const Path& line = parts.trunk.line;
         parts.trunk = labelled_trunk(builder.figure, labels, line.at(parts.trunk.hips), line.at(parts.trunk.chest));
     }
-    draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F, .lift = 0.05F});
+    parts.trunk.head = labelled_head(labels, parts.trunk);
+    draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F});
     if (marked_wings) {
         draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
     } else if (parts.wings.truth > 0.3F &&

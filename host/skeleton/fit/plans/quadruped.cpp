@@ -19,7 +19,7 @@ void draw_foreleg(SkeletonBuilder& builder, const Space& space, const Limb& leg)
     const int chest = builder.find(builder.find("neck_1") < 0 ? "head" : "neck_1") - 1;
     const Vec3 withers = nearest_on_segment(leg.root(), builder.bones[chest].at, builder.bones[chest].aim);
     const float trunk = leg.path.points().front().depth;
-    const Path path = hung_from_flank(space, leg, withers.y - 0.72F * trunk);
+    const Path path = hung_from_flank(space, leg, withers.y - 0.85F * trunk);
     std::vector<Vec3> corners = cut_at_bends(path, {0.33F, 0.58F, 0.86F}, 0.05F);
     set_toward(space, corners, 1, onward * -0.35F);
     set_toward(space, corners, 3, upward * -0.3F);
@@ -27,7 +27,7 @@ void draw_foreleg(SkeletonBuilder& builder, const Space& space, const Limb& leg)
     const Vec3 shoulder = corners[0];
     corners.insert(
         corners.begin(),
-        space.sunk({0.3F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.95F * trunk}, withers, 0.25F * trunk));
+        space.sunk({0.3F * shoulder.x, withers.y + 0.15F * trunk, shoulder.z - 0.6F * trunk}, withers, 0.25F * trunk));
     const Vec3 upper = corners[2] - shoulder;
     const Vec3 hinge = std::abs(upper.x) > std::abs(upper.y) + std::abs(upper.z)
                            ? hinge_of(corners, cross(upper, -upward))
@@ -51,7 +51,7 @@ Path take_long_nose(Trunk& trunk) {
 void draw_underside(SkeletonBuilder& builder, const std::string& role, int back) {
     const Vec3 spine = builder.bones[back].at;
     const float drop = builder.figure.space.run(spine, -upward);
-    builder.chain({role}, {spine - upward * (0.3F * drop), spine - upward * (0.9F * drop)}, back);
+    builder.chain({role}, {spine - upward * (0.2F * drop), spine - upward * (0.9F * drop)}, back);
 }
 
 }  // namespace
@@ -62,8 +62,8 @@ void fit_quadruped(SkeletonBuilder& builder) {
     const Pair hind = labelled_pair(builder, LimbKind::leg);
     Trunk trunk = labelled_trunk(figure, builder.labels, girdle(hind.limb()), girdle(fore.limb()));
     const Path nose = take_long_nose(trunk);
-    draw_trunk(builder, trunk,
-               {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .least_head = 2, .lift = 0.12F});
+    trunk.head = labelled_head(builder.labels, trunk);
+    draw_trunk(builder, trunk, {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .lift = 0.25F});
     draw_underside(builder, "belly", builder.find("spine_3"));
     draw_underside(builder, "ribs", builder.find("spine_5"));
     if (nose.length() > 0)
