@@ -63,10 +63,15 @@ Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& an
     });
 }
 
-Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy) {
+Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy, bool on_axes) {
     const Surface& surface = body.surface;
     const Quat to_world = surface.frame.orientation;
     Stance stance = squared_stance(rotate(to_world, anatomy.up), rotate(to_world, anatomy.forward));
+    const auto rounded = [](Vec3 v) {
+        return Vec3{std::round(0.7F * v.x), std::round(0.7F * v.y), std::round(0.7F * v.z)};
+    };
+    const Stance square{rounded(stance.up), rounded(stance.forward)};
+    if (on_axes && squared_length(square.left()) == 1) stance = square;
     const Vec3 up = rotate(inverse(to_world), stance.up);
     float lowest_height = Box::far;
     for (std::size_t k = 0; k < surface.points.size(); ++k) {

@@ -25,7 +25,7 @@ void refuse_non_creature(const Context& context, const Anatomy& anatomy);
 /// In the body's space.
 Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& anatomy, const BodyOptions& options);
 
-/// How the creature stands in the world.
-Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy);
+/// How the creature stands in the world; with `on_axes`, along the nearest of the world's axes.
+Stance world_stance(const VoxelizedMesh& body, const Anatomy& anatomy, bool on_axes = false);
 
 }  // namespace sinew

@@ -105,7 +105,8 @@ FittedModel in_rest_pose(Context& context, FittedModel fitted, const std::string
         scene_weights(context, fitted, options, solve_coarse(context, fitted.body, solved_joints(fitted), options));
     context.stage("rest pose", [&] {
         const float droop = radians(pose == "a" ? 45 : 0);
-        RestPoseChange change = change_rest_pose(fitted.model.mesh, fitted.rig.skeleton, weights, fitted.stance, droop);
+        RestPoseChange change = change_rest_pose(fitted.model.mesh, fitted.rig.skeleton, weights, fitted.stance, droop,
+                                                 !fitted.required.empty());
         fitted.model = edited(context, fitted.model, change.edits).model;
         fitted.rig.skeleton = std::move(change.skeleton);
     });

@@ -1,4 +1,5 @@
 #include "core/disjoint_sets.hpp"
+#include "core/rotation.hpp"
 #include "rig/naming/standard.hpp"
 #include "rig/role.hpp"
 #include "tests/commands/workbench.hpp"
@@ -210,6 +211,19 @@ TEST_F(Control, MovesArmsDownToATPose) {
     // The same body, made in a T pose.
     const auto span = [](const Mesh& mesh) { return std::ranges::max(mesh.points, {}, &Vec3::x); };
     EXPECT_LT(distance(span(rig.mesh), span(make_creature(small).mesh)), 0.05F);
+}
+
+TEST_F(Control, StandsALeaningFigureUpInTheRestPose) {
+    datasets::Creature person = datasets::make_creature({.triangles = 3'000, .traits = {{"pose", "a"}}});
+    for (Vec3& point : person.mesh.points) {
+        const float bend = radians(20) * std::clamp((point.y - 0.5F) / 0.15F, 0.0F, 1.0F);
+        point = map_point(rotation_about_point(rotation_about({0, 0, 1}, bend), {0, 0.55F, 0}), point);
+    }
+    write_glb(person, scratch / "leaning.glb");
+    succeeds({"rig", scratch / "leaning.glb", "-o", output, "--rest-pose", "t"});
+    const StoredRig rig = check_rig(output);
+    EXPECT_NEAR(joint(rig, "neck_1").position.x, joint(rig, "hips").position.x, 0.03F);
+    EXPECT_NEAR(joint(rig, "hand_l").position.y, joint(rig, "hand_r").position.y, 0.03F);
 }
 
 TEST_F(Control, CutsFusedLimbsFreeAndLeavesTheMeshClosed) {

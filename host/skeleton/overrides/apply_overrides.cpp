@@ -11,6 +11,7 @@
 #include "skeleton/landmarks/pins.hpp"
 #include "skeleton/overrides/reference_skeleton.hpp"
 #include "skeleton/overrides/trimming.hpp"
+#include "skeleton/overrides/trunk_pose.hpp"
 #include "skeleton/segmentation/scene_joints.hpp"
 #include "skeleton/separation/fusions.hpp"
 #include "skeleton/separation/parting.hpp"
@@ -351,7 +352,9 @@ FittedModel apply_overrides(Context& context, Model model, SceneSegmentation sce
         context.refuse("only a biped has a T pose or an A pose, and its plan is " + name_of(plan),
                        "Leave out --rest-pose, or add --plan biped.");
     }
-    const Stance stance = world_stance(scene.body, scene.anatomy);
+    // The mirror of a figure in action is an accident of its pose, such as the way that its head is turned.
+    const Stance stance =
+        world_stance(scene.body, scene.anatomy, !overrides.options.rest_pose.empty() && is_in_action(fitted));
     FittedModel result{std::move(model),
                        std::move(scene.body),
                        std::move(scene.parts),

@@ -7,6 +7,7 @@
 #include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
+#include "skeleton/overrides/trunk_pose.hpp"
 
 namespace sinew {
 namespace {
@@ -29,14 +30,27 @@ bool leg_is_bent(const Skeleton& skeleton, const Stance& stance, int side) {
     });
 }
 
-/// The angle by which a leg stands out to its own side.
-float leg_spread(const Skeleton& skeleton, const Stance& stance, int side) {
-    const int hip = find_joint(skeleton, BodyPart::thigh, side), knee = find_joint(skeleton, BodyPart::shin, side);
-    if (hip < 0 || knee < 0) return 0;
-    const Vec3 top = skeleton.joints[hip].position, bend = skeleton.joints[knee].position;
-    const Vec3 foot = bone_end(skeleton, knee);
-    const float out = dot(foot - top, stance.left()) / (distance(top, bend) + distance(bend, foot) + 1e-30F);
-    return std::asin(std::clamp(side == left_side ? out : -out, 0.0F, 0.7F));
+/// The mean of the angles by which the legs stand out to their own sides.
+float leg_spread(const Skeleton& skeleton, const Stance& stance) {
+    float sine = 0;
+    for (const int side : {left_side, right_side}) {
+        const int hip = find_joint(skeleton, BodyPart::thigh, side), knee = find_joint(skeleton, BodyPart::shin, side);
+        if (hip < 0 || knee < 0) return 0;
+        const Vec3 top = skeleton.joints[hip].position, bend = skeleton.joints[knee].position;
+        const Vec3 foot = bone_end(skeleton, knee);
+        sine += static_cast<float>(side) * dot(foot - top, stance.left()) /
+                (2 * (distance(top, bend) + distance(bend, foot)) + 1e-30F);
+    }
+    return std::asin(std::clamp(sine, 0.0F, 0.7F));
+}
+
+/// Whether a foot is off the floor, where it follows its shin.
+bool is_raised(const Skeleton& skeleton, const Stance& stance, int side) {
+    const int foot = find_joint(skeleton, BodyPart::foot, side), other = find_joint(skeleton, BodyPart::foot, -side);
+    if (foot < 0 || other < 0 || skeleton.joints[foot].parent < 0) return false;
+    const Vec3 ankle = skeleton.joints[foot].position;
+    return dot(ankle - skeleton.joints[other].position, stance.up) >
+           0.25F * distance(ankle, skeleton.joints[skeleton.joints[foot].parent].position);
 }
 
 /// The angle through which the legs can close before the skin below their knees meets.
@@ -46,17 +60,19 @@ float room_between_legs(const Mesh& mesh, const Weights& weights, const Skeleton
               right = find_joint(skeleton, BodyPart::thigh, right_side);
     if (left < 0 || right < 0) return 0;
     const Vec3 middle = lerp(skeleton.joints[left].position, skeleton.joints[right].position, 0.5F);
-    float room = pi;
+    float room = 0;
     for (const int side : {left_side, right_side}) {
+        float own = pi / 2;
         const int knee = find_joint(skeleton, BodyPart::shin, side);
         if (knee < 0) return 0;
         const std::vector<bool> below = joints_below(skeleton, knee);
         for (std::size_t k = 0; k < mesh.points.size(); ++k) {
             if (!below[weights.joints[k * weights.influences]]) continue;
             const Vec3 offset = mesh.points[k] - middle;
-            room = std::min(room,
-                            std::atan2(static_cast<float>(side) * dot(offset, stance.left()), -dot(offset, stance.up)));
+            own = std::min(own,
+                           std::atan2(static_cast<float>(side) * dot(offset, stance.left()), -dot(offset, stance.up)));
         }
+        room += own / 2;
     }
     return std::max(0.0F, room - gap);
 }
@@ -68,7 +84,11 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
     for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
     const Skeleton core = without_joints(skeleton, roleless);
     const std::vector<Quat> turns = rotations_from_t_pose(core, stance);
-    const bool legs = droop == 0 || leg_is_bent(core, stance, left_side) || leg_is_bent(core, stance, right_side);
+    const bool legs = droop == 0 || is_in_action(core) || leg_is_bent(core, stance, left_side) ||
+                      leg_is_bent(core, stance, right_side);
+
+    const TrunkTurns trunk = straightening_turns(core, stance);
+    const float spread = std::max(0.0F, leg_spread(core, stance) - room);
 
     std::vector<RigidMove> moves;
     for (const Joint& joint : skeleton.joints) {
@@ -78,11 +98,10 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
             return stance.turn() * rotation_about({0, 0, 1}, role.side == left_side ? angle : -angle) *
                    inverse(turns[joint_with_role(core, joint.role)]);
         };
-        Quat turn = above.turn;
+        Quat turn = trunk.of(role).value_or(above.turn);
         if (role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand)) turn = outward_by(-droop);
-        if (legs && (role.is(BodyPart::thigh, BodyPart::shin)))
-            turn = outward_by(std::max(0.0F, leg_spread(core, stance, role.side) - room));
-        if (role.is(BodyPart::foot)) turn = {};
+        if (legs && (role.is(BodyPart::thigh, BodyPart::shin))) turn = outward_by(spread);
+        if (role.is(BodyPart::foot) && !is_raised(core, stance, role.side)) turn = {};
         moves.push_back({turn, above(joint.position) - rotate(turn, joint.position)});
     }
     return moves;
@@ -167,7 +186,7 @@ Affine blended_move(std::span<const RigidMove> moves, const Weights& weights, st
 }  // namespace
 
 RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weights& weights, const Stance& stance,
-                                float droop) {
+                                float droop, bool standard_axes) {
     // Clips that are played by bone name take a T pose's legs to be straight down.
     const float room = droop == 0 ? room_between_legs(mesh, weights, skeleton, stance) : 0;
     std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop, room);
@@ -179,7 +198,10 @@ RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weig
     for (std::size_t k = 0; k < moves.size(); ++k) {
         Joint& joint = change.skeleton.joints[k];
         joint.position = moves[k](joint.position);
-        joint.orientation = moves[k].turn * joint.orientation;
+        // A standard's clips take the trunk, the collar bones and the feet to rest as they are modelled.
+        const bool as_modelled = role_of(joint).is(BodyPart::hips, BodyPart::spine, BodyPart::neck, BodyPart::head,
+                                                   BodyPart::clavicle, BodyPart::foot, BodyPart::toe);
+        if (!standard_axes || !as_modelled) joint.orientation = moves[k].turn * joint.orientation;
         if (joint.tip) joint.tip = moves[k](*joint.tip);
     }
     for (std::size_t piece = 0; piece < mesh.pieces.size(); ++piece) {
