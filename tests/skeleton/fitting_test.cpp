@@ -3,7 +3,7 @@
 
 #include "rig/role.hpp"
 #include "skeleton/trace/path.hpp"
-#include "tests/skeleton/subject.hpp"
+#include "tests/skeleton/fitted_creature.hpp"
 
 namespace sinew {
 namespace {
@@ -19,7 +19,7 @@ TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
                                                     {{"arms", "raised"}},  {{"hat", "yes"}},
                                                     {{"sword", "yes"}},    {{"fused", "yes"}, {"build", "stocky"}}};
     for (const datasets::Traits& traits : variants) {
-        const Subject person({"biped", 0, 10'000, traits});
+        const FittedCreature person({"biped", 0, 10'000, traits});
         SCOPED_TRACE(traits.begin()->first + "=" + traits.begin()->second);
         ASSERT_EQ(person.anatomy.plan, Plan::biped);
         EXPECT_LT(person.miss("head"), 0.045F);
@@ -30,7 +30,7 @@ TEST(Biped, JointsLieNearTheTrueOnesInEveryPoseAndBuild) {
 }
 
 TEST(Biped, AMissingArmGetsNoBones) {
-    const Subject person({"biped", 0, 8000, {{"arms", "missing"}}});
+    const FittedCreature person({"biped", 0, 8000, {{"arms", "missing"}}});
     EXPECT_EQ(person.anatomy.plan, Plan::biped);
     EXPECT_LT(person.miss("hand_l"), 0.05F);
     EXPECT_FALSE(person.has("upper_arm_r"));
@@ -65,7 +65,7 @@ TEST(Biped, AStridingFigureWithABentArmKeepsEveryLimb) {
     bend(walker, "thigh_r", {1, 0, 0}, 20);
     bend(walker, "upper_arm_l", {1, 0, 0}, 25);
     bend(walker, "forearm_r", {1, 0, 0}, -80);
-    const Subject person(walker);
+    const FittedCreature person(walker);
     ASSERT_EQ(person.anatomy.plan, Plan::biped);
     EXPECT_GT(person.forward().z, 0.9F);
     for (const std::string role : {"upper_arm", "forearm", "hand", "thigh", "shin", "foot"}) {
@@ -73,35 +73,35 @@ TEST(Biped, AStridingFigureWithABentArmKeepsEveryLimb) {
     }
 }
 
-int digits_of(const Subject& person) {
+int digits_of(const FittedCreature& person) {
     return static_cast<int>(
         std::ranges::count_if(std::array{"thumb", "index", "middle", "ring", "little"},
                               [&](const std::string& digit) { return person.has(digit + "_3_r"); }));
 }
 
 TEST(Biped, HandsHaveAsManyFingersAsTheMeshOrAsAskedFor) {
-    Subject person({"biped", 0, 60'000, {{"fingers", "5"}}});
+    FittedCreature person({"biped", 0, 60'000, {{"fingers", "5"}}});
     EXPECT_EQ(digits_of(person), 5);
     for (const char* role : {"thumb_3_l", "index_2_l", "little_2_r"}) EXPECT_LT(person.miss(role), 0.015F) << role;
     for (const int fingers : {0, 1, 3}) {
         person.fit({.fingers = fingers});
         EXPECT_EQ(digits_of(person), fingers);
     }
-    EXPECT_EQ(digits_of(Subject({"biped", 0, 10'000, {{"fingers", "0"}}})), 1) << "a mitten";
+    EXPECT_EQ(digits_of(FittedCreature({"biped", 0, 10'000, {{"fingers", "0"}}})), 1) << "a mitten";
 }
 
 TEST(Biped, SeparateEyeballsAndATailGetJoints) {
-    const Subject person({"biped", 0, 10'000, {{"eyes", "yes"}, {"tail", "yes"}}});
+    const FittedCreature person({"biped", 0, 10'000, {{"eyes", "yes"}, {"tail", "yes"}}});
     const Vec3 eye = person.surface.frame.to_body(person.joint("eye_l").position);
     EXPECT_TRUE(std::ranges::any_of(person.surface.shells,
                                     [&](const Shell& shell) { return distance(shell.box.centre(), eye) < 0.002F; }));
     EXPECT_TRUE(person.has("tail_3"));
-    const Subject plain({"biped", 0, 10'000});
+    const FittedCreature plain({"biped", 0, 10'000});
     EXPECT_FALSE(plain.has("eye_l") || plain.has("tail_1"));
 }
 
 TEST(Quadruped, LegsHangInsideTheFlanksAndBendTheRightWay) {
-    const Subject beast({"quadruped", 0, 9000});
+    const FittedCreature beast({"quadruped", 0, 9000});
     const auto at = [&](const char* role) { return beast.joint(role).position; };
     EXPECT_LT(beast.miss("thigh_l"), 0.05F);
     EXPECT_LT(beast.miss("upper_arm_l"), 0.06F);
@@ -112,32 +112,32 @@ TEST(Quadruped, LegsHangInsideTheFlanksAndBendTheRightWay) {
 }
 
 TEST(Quadruped, AnElephantsTrunkIsNotItsNeck) {
-    const Subject elephant({"quadruped", 0, 9000, {{"build", "stout"}, {"trunk", "yes"}}});
+    const FittedCreature elephant({"quadruped", 0, 9000, {{"build", "stout"}, {"trunk", "yes"}}});
     EXPECT_TRUE(elephant.has("trunk_2"));
     EXPECT_LT(elephant.miss("head"), 0.1F);
 }
 
 TEST(Arthropods, EachLegIsNumberedFromTheFront) {
-    const Subject spider({"octopod", 0, 12'000, {{"kind", "spider"}}}), insect({"hexapod", 0, 12'000});
+    const FittedCreature spider({"octopod", 0, 12'000, {{"kind", "spider"}}}), insect({"hexapod", 0, 12'000});
     for (const char* role : {"leg_1_2_l", "leg_2_2_r", "leg_3_2_l"})
         EXPECT_LT(std::max(spider.miss(role), insect.miss(role)), 0.04F) << role;
     EXPECT_TRUE(spider.has("leg_4_3_r"));
     EXPECT_FALSE(insect.has("leg_4_1_l"));
-    EXPECT_TRUE(Subject({"octopod", 0, 12'000, {{"kind", "scorpion"}}}).has("claw_2_l"));
+    EXPECT_TRUE(FittedCreature({"octopod", 0, 12'000, {{"kind", "scorpion"}}}).has("claw_2_l"));
 }
 
 TEST(Avian, WingsGetJointsSpreadOrFolded) {
-    const Subject flying({"avian", 0, 10'000, {{"wings", "spread"}}});
+    const FittedCreature flying({"avian", 0, 10'000, {{"wings", "spread"}}});
     for (const char* role : {"wing_1_l", "wing_2_l", "wing_3_r"}) EXPECT_LT(flying.miss(role), 0.09F) << role;
-    EXPECT_TRUE(Subject({"avian", 0, 10'000, {{"wings", "folded"}}}).has("wing_3_l"));
+    EXPECT_TRUE(FittedCreature({"avian", 0, 10'000, {{"wings", "folded"}}}).has("wing_3_l"));
 }
 
 TEST(Avian, ALongBeakIsNotTheWholeHead) {
-    EXPECT_LT(Subject({"avian", 0, 10'000, {{"neck", "long"}, {"beak", "2.4"}}}).miss("head"), 0.04F);
+    EXPECT_LT(FittedCreature({"avian", 0, 10'000, {{"neck", "long"}, {"beak", "2.4"}}}).miss("head"), 0.04F);
 }
 
 TEST(Serpentine, ACoilGetsOneEvenChain) {
-    const Subject snake({"serpentine", 0, 12'000, {{"pose", "coiled"}}});
+    const FittedCreature snake({"serpentine", 0, 12'000, {{"pose", "coiled"}}});
     EXPECT_LT(snake.miss("head"), 0.08F);
     const float usual = distance(snake.joint("tail_1").position, snake.joint("tail_2").position);
     for (const Joint& joint : snake.skeleton.joints) {
@@ -149,13 +149,13 @@ TEST(Serpentine, ACoilGetsOneEvenChain) {
 }
 
 TEST(Aquatic, FinsAndFlukesGetChains) {
-    const Subject whale({"aquatic", 0, 10'000, {{"kind", "whale"}}});
+    const FittedCreature whale({"aquatic", 0, 10'000, {{"kind", "whale"}}});
     EXPECT_LT(whale.miss("fin_1_1_l"), 0.07F);
     EXPECT_TRUE(whale.has("fluke_1_r") && whale.has("tail_4"));
 }
 
 TEST(Aquatic, TheSpineKeepsToTheMiddleOfATailThatForks) {
-    const Subject fish({"aquatic", 0, 6000});
+    const FittedCreature fish({"aquatic", 0, 6000});
     const Path truth = Path::through({fish.creature.skeleton.joints[0].position - Vec3{0, 0, 2},
                                       fish.creature.skeleton.joints[0].position + Vec3{0, 0, 2}});
     for (const Joint& joint : fish.skeleton.joints) {
@@ -165,7 +165,7 @@ TEST(Aquatic, TheSpineKeepsToTheMiddleOfATailThatForks) {
 }
 
 TEST(Axes, APositiveTurnAboutXClosesEveryHingeOnBothSides) {
-    const Subject person({"biped", 0, 10'000, {{"pose", "t"}}});
+    const FittedCreature person({"biped", 0, 10'000, {{"pose", "t"}}});
     for (const std::string side : {"_l", "_r"}) {
         // A turn about X takes Y toward Z.
         EXPECT_LT(axis_of(person.joint("shin" + side), {0, 0, 1}).z, -0.9F);
@@ -184,22 +184,22 @@ TEST(Fitting, AnyPlanOnAnyBodyGivesOneWholeTree) {
                                                          {Plan::hexapod, {"leg_1_3", "leg_3_3"}},
                                                          {Plan::avian, {"toe"}}};
     for (const char* body : {"biped", "quadruped", "octopod", "avian", "serpentine", "aquatic", "none"}) {
-        Subject subject({body, 5, 4000});
+        FittedCreature fitted({body, 5, 4000});
         for (const Plan plan : creature_plans) {
             SCOPED_TRACE(name_of(plan) + " on " + body);
-            subject.fit({.plan = plan});
+            fitted.fit({.plan = plan});
             std::set<std::string> names;
-            for (const Joint& joint : subject.skeleton.joints) {
+            for (const Joint& joint : fitted.skeleton.joints) {
                 EXPECT_EQ(joint.parent < 0, names.empty());
                 EXPECT_LT(joint.parent, static_cast<int>(names.size()));
                 EXPECT_TRUE(names.insert(joint.name).second) << joint.name;
-                EXPECT_LT(length(subject.surface.frame.to_body(joint.position)), 1) << joint.name;
+                EXPECT_LT(length(fitted.surface.frame.to_body(joint.position)), 1) << joint.name;
                 EXPECT_NEAR(length(axis_of(joint, {1, 0, 0})), 1, 1e-4F) << joint.name;
             }
-            EXPECT_TRUE(subject.has("hips") && subject.has("head"));
+            EXPECT_TRUE(fitted.has("hips") && fitted.has("head"));
             if (!limbs.contains(plan)) continue;
             for (const std::string& role : limbs.at(plan))
-                EXPECT_TRUE(subject.has(role + "_l") && subject.has(role + "_r")) << role;
+                EXPECT_TRUE(fitted.has(role + "_l") && fitted.has(role + "_r")) << role;
         }
     }
 }

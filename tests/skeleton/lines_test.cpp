@@ -1,6 +1,6 @@
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/body.hpp"
-#include "tests/skeleton/subject.hpp"
+#include "tests/skeleton/fitted_creature.hpp"
 
 namespace sinew {
 namespace {
@@ -36,7 +36,7 @@ TEST(Bends, ALegGetsAsManyBonesAsItHasSegments) {
 }
 
 TEST(CentreLines, RunDownTheMiddleOfAWindingTube) {
-    const Subject snake({"serpentine", 0, 8000, {{"pose", "winding"}}});
+    const FittedCreature snake({"serpentine", 0, 8000, {{"pose", "winding"}}});
     const shape::Body& body = *snake.anatomy.body;
     for (const Joint& joint : snake.creature.skeleton.joints) {
         const Vec3 truth = snake.surface.frame.to_body(joint.position);
@@ -48,7 +48,7 @@ TEST(CentreLines, RunDownTheMiddleOfAWindingTube) {
 }
 
 TEST(Body, FindsEachPairOfLimbsOnce) {
-    const Subject beast({"quadruped", 0, 8000, {{"ears", "none"}}});
+    const FittedCreature beast({"quadruped", 0, 8000, {{"ears", "none"}}});
     const auto& pairs = beast.anatomy.body->pairs;
     EXPECT_EQ(std::ranges::count_if(pairs, [](const shape::Pair& pair) { return pair.limb().shaft > 0.05F; }), 2);
     EXPECT_TRUE(pairs[0].mirrored && pairs[1].mirrored);

@@ -6,7 +6,7 @@
 #include "kernels/simd_loops.hpp"
 #include "skeleton/label/labels.hpp"
 #include "skeleton/label/model_file.hpp"
-#include "tests/skeleton/subject.hpp"
+#include "tests/skeleton/fitted_creature.hpp"
 
 namespace sinew {
 namespace {
@@ -60,7 +60,7 @@ TEST(Network, AModelFromAFileDecidesInPlaceOfTheBuiltInOne) {
     const DenseLayer last = model.layers.back();
     model.values[last.offset + last.inputs * last.outputs + static_cast<std::size_t>(shape::BodyClass::hexapod)] += 50;
     const Hints hints{.model = std::make_shared<const PointNetwork>(model)};
-    EXPECT_EQ(Subject({"biped", 0, 3000}, hints).anatomy.plan, Plan::hexapod);
+    EXPECT_EQ(FittedCreature({"biped", 0, 3000}, hints).anatomy.plan, Plan::hexapod);
 }
 
 TEST(Network, ADamagedModelIsRefusedWithItsNameAndTheCause) {

@@ -1,4 +1,4 @@
-#include "tests/skeleton/subject.hpp"
+#include "tests/skeleton/fitted_creature.hpp"
 
 namespace sinew {
 namespace {
@@ -7,9 +7,9 @@ namespace {
 float share_recognised(const std::string& plan, std::uint32_t seeds) {
     float right = 0;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
-        const Subject subject({plan, seed, 9000});
-        const bool faces = plan == "octopod" || plan == "serpentine" || subject.forward().z > 0.99F;
-        right += name_of(subject.anatomy.plan) == plan && (plan == "none" || (subject.up().y > 0.99F && faces)) ? 1 : 0;
+        const FittedCreature fitted({plan, seed, 9000});
+        const bool faces = plan == "octopod" || plan == "serpentine" || fitted.forward().z > 0.99F;
+        right += name_of(fitted.anatomy.plan) == plan && (plan == "none" || (fitted.up().y > 0.99F && faces)) ? 1 : 0;
     }
     return right / static_cast<float>(seeds);
 }
@@ -25,14 +25,14 @@ TEST(LongRecognition, KnowsHundredsOfSeededBodies) {
 
 TEST(Recognition, AnObjectIsNoCreatureAndIsToldWhy) {
     for (const char* kind : {"barrel", "chair", "boot", "mug", "lamp", "bottle"}) {
-        const Subject thing({"none", 0, 6000, {{"kind", kind}}});
+        const FittedCreature thing({"none", 0, 6000, {{"kind", kind}}});
         EXPECT_EQ(thing.anatomy.plan, Plan::none) << kind;
         EXPECT_FALSE(thing.anatomy.reason.empty());
     }
 }
 
 TEST(Recognition, TheLosersSayWhatSpeaksAgainstThem) {
-    const Subject beast({"quadruped", 0, 6000});
+    const FittedCreature beast({"quadruped", 0, 6000});
     EXPECT_GT(beast.anatomy.confidence, 0.7F);
     EXPECT_EQ(std::ranges::find(beast.anatomy.ranking, Plan::hexapod, &PlanScore::plan)->reason,
               "it is more like an animal on four legs");
@@ -40,10 +40,10 @@ TEST(Recognition, TheLosersSayWhatSpeaksAgainstThem) {
 
 TEST(Recognition, ATurnedBodyGetsTheSameJoints) {
     for (const char* plan : {"biped", "quadruped", "hexapod"}) {
-        const Subject plain({plan, 0, 8000});
+        const FittedCreature plain({plan, 0, 8000});
         for (const Quat turn : {rotation_about({1, 0, 0}, pi / 2), rotation_about({0, 1, 0}, pi),
                                 rotation_about({0, 1, 0}, radians(37))}) {
-            const Subject turned(plain.creature, {}, turn);
+            const FittedCreature turned(plain.creature, {}, turn);
             ASSERT_EQ(turned.skeleton.joints.size(), plain.skeleton.joints.size()) << plan;
             for (const Joint& joint : plain.skeleton.joints) {
                 EXPECT_LT(distance(turned.joint(joint.role).position, rotate(turn, joint.position)), 0.02F)
@@ -54,7 +54,7 @@ TEST(Recognition, ATurnedBodyGetsTheSameJoints) {
 }
 
 TEST(Recognition, HintsOverruleTheShape) {
-    Subject person({"biped", 0, 8000});
+    FittedCreature person({"biped", 0, 8000});
     person.fit({.forward = -person.anatomy.forward});
     EXPECT_LT(person.forward().z, -0.99F);
     EXPECT_LT(person.joint("hand_l").position.x, 0);

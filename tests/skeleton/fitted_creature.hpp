@@ -17,15 +17,16 @@ inline const Joint* with_role(const Skeleton& skeleton, const std::string& role)
     return found == skeleton.joints.end() ? nullptr : &*found;
 }
 
-struct Subject {
-    explicit Subject(datasets::Creature made, const Hints& hints = {}, Quat turn = {}) : creature(std::move(made)) {
+struct FittedCreature {
+    explicit FittedCreature(datasets::Creature made, const Hints& hints = {}, Quat turn = {})
+        : creature(std::move(made)) {
         for (Vec3& point : creature.mesh.points) point = rotate(turn, point);
         surface = weld(context, creature.mesh);
         volume = voxelize(context, surface);
         fit(hints);
     }
-    explicit Subject(const datasets::Recipe& recipe, const Hints& hints = {})
-        : Subject(datasets::make_creature(recipe), hints) {}
+    explicit FittedCreature(const datasets::Recipe& recipe, const Hints& hints = {})
+        : FittedCreature(datasets::make_creature(recipe), hints) {}
 
     void fit(const Hints& hints) {
         anatomy = recognise(*backend, surface, volume, hints);
