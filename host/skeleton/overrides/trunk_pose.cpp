@@ -1,6 +1,7 @@
 #include "skeleton/overrides/trunk_pose.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/rotation.hpp"

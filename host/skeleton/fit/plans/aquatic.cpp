@@ -1,4 +1,7 @@
 // A swimmer: a streamlined body that tapers to a tail, with fins and no legs.
+#include <array>
+#include <optional>
+
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
