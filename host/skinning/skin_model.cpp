@@ -1,6 +1,7 @@
 #include "skinning/skin_model.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "quality/pose_test/structure_checks.hpp"
 #include "skinning/repair/coarse_tests.hpp"
@@ -9,9 +10,13 @@
 namespace sinew {
 namespace {
 
-/// The counts of failures and of all findings, to compare in that order.
-std::pair<std::ptrdiff_t, std::size_t> fault_counts(const Diagnosis& diagnosis) {
-    return {std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity), diagnosis.findings.size()};
+/// The failures, the findings, and how far they are above their limits: to compare in that order.
+std::tuple<std::ptrdiff_t, std::size_t, float> badness(const Diagnosis& diagnosis) {
+    float excess = 0;
+    for (const RigFinding& finding : diagnosis.findings)
+        excess += finding.limit > 0 ? finding.value / finding.limit : 0;
+    return {std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity), diagnosis.findings.size(),
+            excess};
 }
 
 }  // namespace
@@ -57,7 +62,7 @@ SkinningResult skin_model(Context& context, const FittedModel& fitted, const Wei
     std::vector<RepairOutcome> repairs = mend();
     if (repairs.empty()) return first;
     SkinningResult mended = finish(std::move(repairs));
-    return fault_counts(*mended.diagnosis) <= fault_counts(*first.diagnosis) ? std::move(mended) : std::move(first);
+    return badness(*mended.diagnosis) < badness(*first.diagnosis) ? std::move(mended) : std::move(first);
 }
 
 }  // namespace sinew

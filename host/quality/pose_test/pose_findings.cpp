@@ -38,18 +38,14 @@ float pivot_strictness(const Rig& rig, int joint) {
     return carrier >= 0 && rig.axes[carrier].next == joint ? (role.side == 0 ? 0.5F : 0.7F) : 0;
 }
 
-/// Whether a fault here is small or unsure: at a thin joint or an extremity, or one whose range is a guess.
-bool is_minor(const Rig& rig, int joint, const Fold& fold) {
-    const Role role = rig.role(joint);
-    return fold.radius <= min_significant_radius || role.empty() || role.is_finger() ||
-           role.is(BodyPart::toe, BodyPart::fin, BodyPart::dorsal);
-}
-
-/// A failure becomes a warning, and a warning a note.
-void soften(const Thresholds& thresholds, RigFinding& finding) {
-    if (finding.severity == Verdict::pass) return;
-    finding.severity = finding.severity == Verdict::fail ? Verdict::warn : Verdict::pass;
-    finding.limit = std::min(finding.limit, thresholds.at(finding.symptom).warn);
+/// The worst that a symptom can be at a joint. Little skin is at stake on a thin joint or an extremity, long faces are
+/// a low-polygon style except where a limb folds double, and the range of a joint with no role is a guess.
+Verdict worst_severity(Role role, const Fold& fold, const RigFinding& finding) {
+    const bool slight = fold.radius <= min_significant_radius || role.is_finger() ||
+                        role.is(BodyPart::toe, BodyPart::fin, BodyPart::dorsal);
+    if (slight) return finding.symptom == "jitter" ? Verdict::warn : Verdict::pass;
+    if (finding.symptom == "too_few_loops" && !role.is(BodyPart::forearm, BodyPart::shin)) return Verdict::pass;
+    return role.empty() ? Verdict::warn : Verdict::fail;
 }
 
 class FindingBuilder {
@@ -208,9 +204,10 @@ void FindingBuilder::check_joint(int joint) {
     }
     for (PoseFinding& found : std::span(pose_findings).subspan(first)) {
         RigFinding& finding = found.finding;
-        // Long faces are a low-polygon style, except where a limb folds double.
-        if (is_minor(rig_, joint, fold) || (finding.symptom == "too_few_loops" && !hinges))
-            soften(thresholds_, finding);
+        const Verdict worst = worst_severity(rig_.role(joint), fold, finding);
+        if (finding.severity <= worst) continue;
+        finding.severity = worst;
+        finding.limit = thresholds_.at(finding.symptom).warn;
     }
     report("self_intersection", measured.crossing, joint,
            fmt::format("{} drives {} triangles through other skin.", joint_name, measured.measures.intersecting));

@@ -65,7 +65,7 @@ std::vector<BonePoint> anchors_of(const SkinnedSurface& skinned, const BoneDista
     return anchors;
 }
 
-/// A wing, a fin, hair or cloth, whose skin is meant to continue into the body.
+/// A wing, a fin, a tentacle, hair or cloth, whose skin is meant to continue into the body.
 constexpr int membrane = -2;
 
 /// For each joint, the first joint of the limb that it is in; or -1 on the trunk, or `membrane`.
@@ -75,10 +75,12 @@ std::vector<int> limb_roots(const Rig& rig) {
         const Role role = rig.role(joint);
         const int carrier = rig.axes[joint].carrier;
         if (carrier >= 0) roots[joint] = roots[carrier];
-        // On four legs, the upper bones lie within the flank.
+        // On four legs or more, the upper bones lie within the flank.
         const bool sunk = role.is(BodyPart::clavicle, BodyPart::pelvis) ||
+                          (role.is(BodyPart::leg) && role.number == 1) ||
                           (rig.plan != Plan::biped && role.is(BodyPart::upper_arm, BodyPart::thigh));
-        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke) ||
+        if (role.is(BodyPart::wing, BodyPart::hindwing, BodyPart::feather, BodyPart::fin, BodyPart::fluke,
+                    BodyPart::tentacle) ||
             role.is_spring())
             roots[joint] = membrane;
         if (roots[joint] == -1 && !sunk && (role.side != 0 || role.pair != 0)) roots[joint] = joint;
@@ -91,6 +93,8 @@ std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistance
     constexpr float min_path_length = 0.2F;  // In body lengths: more than between two fingers.
     constexpr float detour = 3;              // More than round an armpit or a crotch.
     const std::vector<int> limbs = limb_roots(skinned.rig);
+    std::vector<Role> roles(skinned.rig.size());
+    for (const int joint : skinned.rig.order) roles[joint] = skinned.rig.role(joint);
     std::map<std::pair<int, int>, Webbing> webs;
     for (const Triangle& t : skinned.triangles) {
         for (const auto& [from, to, third] :
@@ -101,8 +105,11 @@ std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistance
             const float direct = one.gap + other.gap + distance(skinned.points[from], skinned.points[to]) / 2;
             // Against a wide trunk every path is relatively short, so compare with the limb's thickness.
             const BonePoint& limb = limbs[one.joint] < 0 ? other : one;
-            const bool along_flank = skinned.rig.plan == Plan::biped &&
-                                     std::min(limbs[one.joint], limbs[other.joint]) < 0 &&
+            const bool upright = skinned.rig.plan == Plan::biped;
+            const bool at_trunk = std::min(limbs[one.joint], limbs[other.joint]) < 0;
+            // On four legs, the flank comes down to the elbows and knees.
+            if (at_trunk && !upright && roles[limb.joint].is(BodyPart::forearm, BodyPart::shin)) continue;
+            const bool along_flank = upright && at_trunk && !roles[limb.joint].is(BodyPart::thigh) &&
                                      distance(limb.position, skinned.rig.position(limbs[limb.joint])) >
                                          std::max(min_path_length / 3, detour * limb.gap);
             if (!along_flank && distances.path_length(one, other) < std::max(min_path_length, detour * direct))
