@@ -109,7 +109,7 @@ h.sessions((session) => {
     const whole = await h.jointPlaces(page);
     const has = async (name) => name in (await h.jointPlaces(page));
     await h.click(page, "upper_arm_l", "treeitem");
-    await h.click(page, "Remove limb");
+    await h.click(page, "Remove");
     assert.deepEqual([await has("hand_l"), await has("hand_r")], [false, false]);
 
     await h.act(page, "m", "l", "1");
@@ -120,7 +120,7 @@ h.sessions((session) => {
     assert.ok(!(await has("hand_r")));
 
     await h.click(page, "upper_arm_l", "treeitem");
-    await h.click(page, "Mirror limb");
+    await h.click(page, "Mirror");
     const { hand_l, hand_r } = await h.jointPlaces(page);
     h.near(hand_r, [-hand_l[0], hand_l[1], hand_l[2]], 2e-3);
 
@@ -139,7 +139,7 @@ h.sessions((session) => {
       }, name);
     assert.ok((await holdsSkin("chain_1_4")) && (await holdsSkin("forearm_r")));
     await h.click(page, "chain_1_1", "treeitem");
-    await h.click(page, "Remove limb");
+    await h.click(page, "Remove");
     assert.ok(!(await has("chain_1_2")));
   });
 });

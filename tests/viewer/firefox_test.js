@@ -10,8 +10,8 @@ test("a review opens in Firefox, and is drawn and posed", async (t) => {
   const [rigged, review] = ["rigged.glb", "review.html"].map((name) => path.join(folder, name));
   h.sinew(["rig", h.creature(path.join(folder, "body.glb")), "-o", rigged, "--clip", "walk"]);
   h.sinew(["view", rigged, "-o", review]);
-  const browser = await h.launchFirefox();
-  t.after(() => browser.close());
+  if (!process.env.FIREFOX) h.run(h.inSource("tools/setup"), ["firefox"]);
+  const browser = await h.launchFirefox(t);
   const page = await browser.newPage({ viewport: { width: 1000, height: 560 } });
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));

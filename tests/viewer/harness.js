@@ -93,12 +93,17 @@ export function launch() {
   return chromium.launch({ executablePath, args });
 }
 
-/** Through WebDriver BiDi, which needs no patched build. */
-export function launchFirefox() {
+/** Through WebDriver BiDi, which needs no patched build. It has WebGL only on a display, so it gets one of its own. */
+export async function launchFirefox(t) {
   const executablePath = program("firefox-esr", "FIREFOX", "firefox");
+  const screen = spawn(program("Xvfb", "XVFB", "firefox"), ["-displayfd", "1", "-nolisten", "tcp"]);
+  let browser;
+  t.after(async () => (await browser?.close(), screen.kill()));
+  const env = { ...process.env, DISPLAY: `:${parseInt(await once(screen.stdout, "data"))}`, WAYLAND_DISPLAY: "" };
   // WebGL in software, and no calls home.
   const firefoxUserPrefs = { "webgl.force-enabled": true, "network.dns.disabled": true, "network.proxy.type": 0 };
-  return playwright().firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+  const options = { channel: "moz-firefox", executablePath, headless: false, env, firefoxUserPrefs };
+  return (browser = await playwright().firefox.launch(options));
 }
 
 /** `complaints` gathers console errors, exceptions, dialogs, and requests to anywhere but the page's own server. */

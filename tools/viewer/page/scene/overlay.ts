@@ -203,16 +203,16 @@ function drawJoint(
   drawDot(pen, from, lit || pinned ? 4.5 : radius, pinned && !chosen ? pinColour : colour);
 }
 
-/** From the floor beside the model. */
+/** From low down beside the model. */
 function drawStance(pen: CanvasRenderingContext2D, lens: Lens, model: Model, { up, forward, left }: Stance): void {
   const half = Math.abs(model.box.getSize(new Vector3()).dot(left)) / 2;
   const origin = footOf(model, up).addScaledVector(left, Math.min(half + 0.08 * model.size, 0.4 * model.size));
-  const from = lens.pixel(origin);
+  const from = lens.pixel(origin.addScaledVector(up, 0.08 * model.size));
   for (const [name, axis, colour = ""] of [
     ["Up", up, axisColours[1]] as const,
     ["Forward", forward, axisColours[2]] as const,
   ]) {
-    const to = lens.pixel(origin.clone().addScaledVector(axis, 0.25 * model.size));
+    const to = lens.pixel(origin.clone().addScaledVector(axis, 0.2 * model.size));
     const along = to.clone().sub(from).normalize();
     const barb = (side: number): Vector2 =>
       new Vector2(-along.y, along.x)

@@ -107,14 +107,14 @@ function Reshaping({ joint }: { joint: Joint }): JSX.Element {
     act(joint);
   };
   return (
-    <p class="offers">
+    <p class="offers" role="group" aria-label="This limb">
       {canMirror(joint) && (
         <button title="Make the other side the image of this, from here to its tip" onClick={on(mirrorLimb)}>
-          Mirror limb
+          Mirror
         </button>
       )}
-      <button title="With all that hangs from it (Delete)" onClick={on(removeLimb)}>
-        Remove limb
+      <button title="Remove it, with all that hangs from it (Delete)" onClick={on(removeLimb)}>
+        Remove
       </button>
     </p>
   );

@@ -161,6 +161,10 @@ export function listenToKeys(): void {
   // Whether it was the pointer that put the focus where it is.
   let clicked = false;
   addEventListener("pointerdown", () => (clicked = true), { capture: true });
+  // A button that was clicked lets go of the focus, so that Enter does not press it again.
+  addEventListener("click", ({ target, detail }) => {
+    if (detail > 0 && target instanceof Element) target.closest<HTMLElement>("button, summary")?.blur();
+  });
   addEventListener("keydown", (event) => {
     const [chord, target] = [chordOf(event), event.target instanceof HTMLElement ? event.target : document.body];
     if (chord === "Tab") clicked = false;
@@ -172,7 +176,7 @@ export function listenToKeys(): void {
     if (!shortcut) return;
     event.preventDefault();
     // Firefox would still press it when the key comes up.
-    if (chord === "Space" && target.matches("button, summary, input")) target.blur();
+    if (chord === "Space" && target.matches("input")) target.blur();
     shortcut.act(shortcut.label.split(" ").indexOf(chord));
   });
 }

@@ -103,10 +103,11 @@ interface TicksProps {
   label: string;
   words: string[];
   chosen: string[];
+  name?: (word: string) => string;
   onChoose: (words: string[]) => void;
 }
 
-export const Ticks = ({ label, words, chosen, onChoose }: TicksProps): JSX.Element => (
+export const Ticks = ({ label, words, chosen, name = spoken, onChoose }: TicksProps): JSX.Element => (
   <div class="field top" role="group" aria-label={label}>
     <span>{label}</span>
     <div class="ticks">
@@ -119,7 +120,7 @@ export const Ticks = ({ label, words, chosen, onChoose }: TicksProps): JSX.Eleme
               onChoose(words.filter((each) => chosen.includes(each) !== (each === word)));
             }}
           />
-          {spoken(word)}
+          {name(word)}
         </label>
       ))}
     </div>

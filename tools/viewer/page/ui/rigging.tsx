@@ -14,6 +14,8 @@ type Setter = (label: string, changes: Partial<Recipe>) => void;
 
 export const standardName = (word: string): string => (word === "vrm" ? "VRM" : state.spoken(word));
 
+const switchName = (word: string): string => (word === "separate" ? "Cut fused limbs" : state.spoken(word));
+
 const planFor = (recipe: Recipe): string => {
   const subject = state.source.value?.subject;
   return subject ? planOf(subject, recipe) : "";
@@ -100,7 +102,7 @@ function Body({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
         />
       )}
       {plan !== "mechanical" && (
-        <Ticks label="Also" words={allSwitches} chosen={recipe.switches} onChoose={setSwitches} />
+        <Ticks label="Also" words={allSwitches} chosen={recipe.switches} name={switchName} onChoose={setSwitches} />
       )}
       {recipe.profile === "avatar" && (
         <p class="dim">The download is moved to the T pose. Here it stays as modelled.</p>

@@ -117,13 +117,13 @@ const Mirror = (): JSX.Element => (
   </label>
 );
 
-/** gestures.ts drags from its buttons. */
-function MarkerTray(): JSX.Element {
+/** It is beside the stage, so that it hides no part of the body. gestures.ts drags from its buttons. */
+export function MarkerTray(): JSX.Element {
   const placed = placedMarkers().map(({ name }) => sideless(name));
   const buttons = markersByPlan[markedPlan()]?.map(({ name }) => (
     <button
       key={name}
-      class={placed.includes(name) ? "quiet placed" : "quiet"}
+      class={placed.includes(name) ? "placed" : ""}
       data-marker={name}
       aria-pressed={state.heldMarker.value === name}
       onClick={() => (state.heldMarker.value = state.heldMarker.value === name ? null : name)}
@@ -135,12 +135,14 @@ function MarkerTray(): JSX.Element {
     change(`Set plan to ${plan}`, { plan });
   };
   return (
-    <div class="float tip" role="group" aria-label="Markers">
+    <section class="markers" aria-label="Markers">
+      <div class="row">
+        <h3>{state.heldMarker.value ? "Click the body" : "Drag onto the body"}</h3>
+        <Mirror />
+      </div>
       <Choice label="Body" value={markedPlan()} words={Object.keys(markersByPlan)} onChoose={setPlan} />
-      <Mirror />
-      <span>{state.heldMarker.value ? "Click the body." : "Drag any of these onto the body."}</span>
-      <div class="tray">{buttons}</div>
-    </div>
+      <div class="offers">{buttons}</div>
+    </section>
   );
 }
 
@@ -160,7 +162,6 @@ const LimbTip = (): JSX.Element => (
 export function ToolHelp(): JSX.Element | null {
   const tool = state.tool.value;
   if (tool === "rigid") return <RigidCard />;
-  if (tool === "mark") return <MarkerTray />;
   if (tool === "limb") return <LimbTip />;
   if (tool === "turn" && !state.joint.value) return <p class="float tip">Click a joint, then drag its rings.</p>;
   if (tool !== "move") return null;
