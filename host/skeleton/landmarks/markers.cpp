@@ -115,16 +115,20 @@ BodyOptions implied_by_markers(BodyOptions options, const Landmarks& landmarks) 
         if (const auto point = limb_point_of_marker(name)) left += (place - *trunk) * static_cast<float>(point->side);
     }
     const std::optional<Vec3> legs = mean_marker(landmarks, {"knee", "ankle", "front_foot", "hind_foot"});
+    const std::optional<Vec3> snout = mean_marker(landmarks, {"snout"});
+    const std::optional<Vec3> rear = mean_marker(landmarks, {"rump", "tail_tip"});
+    const Vec3 ahead = snout && rear ? *snout - *rear : Vec3{};
     if (options.up.empty() && legs) {
-        const Vec3 rise = normalized(*trunk - *legs);
+        Vec3 rise = *trunk - *legs;
+        // On four short legs, a long neck puts the middle of the trunk farther ahead of the feet than above them.
+        if (options.plan == name_of(Plan::quadruped) && ahead != Vec3{})
+            rise -= ahead * (dot(rise, ahead) / squared_length(ahead));
+        rise = normalized(rise);
         options.up = nearest_axis_name(rise.y > least_upright_cosine ? Vec3{0, 1, 0} : rise,
                                        parse_axis(options.forward).value_or(Vec3{}));
     }
     if (!options.forward.empty()) return options;
     const Vec3 up = parse_axis(options.up).value_or(Vec3{0, 1, 0});
-    const std::optional<Vec3> snout = mean_marker(landmarks, {"snout"});
-    const std::optional<Vec3> rear = mean_marker(landmarks, {"rump", "tail_tip"});
-    const Vec3 ahead = snout && rear ? *snout - *rear : Vec3{};
     const bool level = 2 * squared_length(cross(ahead, up)) > squared_length(ahead);
     if (level || !options.up.empty()) options.forward = nearest_axis_name(level ? ahead : cross(left, up), up);
     return options;
