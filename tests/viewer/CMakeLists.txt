@@ -7,6 +7,7 @@ set_target_properties(posed_points PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 foreach(entry IN ITEMS Viewer.Command:command Viewer.WholePath:whole_path Viewer.Posing:posing
                        Viewer.Keeping:keeping Viewer.Batch:batch LongViewer.Correcting:correcting
                        LongViewer.Comparing:comparing LongViewer.Handling:handling LongViewer.Firefox:firefox
+                       LongViewer.Features:features LongViewer.Rescue:rescue
                        LongViewer.Reviewing:reviewing LongViewer.Mishaps:mishaps)
     string(REPLACE ":" ";" entry ${entry})
     list(GET entry 0 name)

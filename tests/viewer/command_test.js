@@ -115,7 +115,9 @@ test("a finding's turn is about the world's axes, whichever way the model faces"
   h.run(h.inBuild("sinew-creature"), ["biped", body, "triangles=2000", "pose=t"]);
   const kneeAxis = (degrees) => {
     const half = (degrees * Math.PI) / 360;
-    const turned = h.turnedGlb(body, path.join(folder, "turned.glb"), [0, Math.sin(half), 0, Math.cos(half)]);
+    const turned = h.placedGlb(body, path.join(folder, "turned.glb"), {
+      rotation: [0, Math.sin(half), 0, Math.cos(half)],
+    });
     h.sinew(["rig", turned, "-o", rigged]);
     const { findings } = JSON.parse(h.sinew(["test", rigged, "--json", "--threshold", "collapse=0.01:inf"]).stdout);
     const [x, y, z, w] = findings.find(({ joint, symptom }) => joint === "shin_l" && symptom === "collapse").turn;

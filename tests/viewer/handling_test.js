@@ -18,10 +18,10 @@ h.sessions((session) => {
     }
     assert.match(complaints.splice(0).join("\n"), /^[^\n]*400[^\n]*$/);
 
-    const lying = h.turnedGlb(
+    const lying = h.placedGlb(
       h.creature(path.join(folder, "body.glb"), "pose=down", "fused=yes"),
       path.join(folder, "lying.glb"),
-      [Math.SQRT1_2, 0, 0, Math.SQRT1_2],
+      { rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] },
     );
     await h.act(page, () => h.drop(page, lying));
     const offers = new Set();

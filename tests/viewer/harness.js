@@ -234,10 +234,10 @@ export function trueJoints(plan, ...words) {
   return Object.fromEntries(joints.map(({ name, position }) => [name, position]));
 }
 
-/** A copy of a GLB, turned by a quaternion. */
-export const turnedGlb = (from, to, rotation) =>
+/** A copy of a GLB, under a node with this rotation or scale. */
+export const placedGlb = (from, to, transform) =>
   editGlb(from, to, (json) => {
-    json.nodes.push({ children: json.scenes[0].nodes, rotation });
+    json.nodes.push({ children: json.scenes[0].nodes, ...transform });
     json.scenes[0].nodes = [json.nodes.length - 1];
   });
 

@@ -168,7 +168,7 @@ test("the page", async (t) => {
     assert.ok(
       await page.evaluate(() => sinew.state.model.value.pieces.every(({ materialName }) => materialName === "wood")),
     );
-    await page.getByLabel("Plan").selectOption("mechanical");
+    await page.getByLabel("Plan", { exact: true }).selectOption("mechanical");
     await page.getByLabel("Profile").selectOption("mechanism");
     await h.button(page, "Rig it").click();
     await h.settle(page);

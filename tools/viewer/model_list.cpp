@@ -101,6 +101,9 @@ ModelList::Item ModelList::item_of(const Json& result) const {
     item.plan = text("plan");
     item.thumbnail = file_within(folder_, result.at("thumbnail"));
     item.asset = batch_ ? batch_->asset_of(result) : nullptr;
+    // What crashed a worker or filled its memory must not be read here, unless its brief may be what is wrong.
+    if (item.asset != nullptr && item.status == "error" && farm::brief_beside(batch_->input_of(*item.asset)).empty())
+        item.asset = nullptr;
     item.model = item.asset != nullptr ? batch_->input_of(*item.asset) : file_within(folder_, result.at("output"));
     if (item.model.empty() && !text("output").empty()) {
         item.reason = "Its output, " + text("output") + ", is not in the folder. Run the batch again.";

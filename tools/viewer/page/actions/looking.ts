@@ -63,7 +63,16 @@ export function togglePlay(): void {
     return;
   }
   leaveRest();
+  if (state.time.value >= state.track.value.duration) state.time.value = 0;
   state.playing.value = !state.playing.value;
+}
+
+/** A clip that does not loop stops on its last frame. */
+export function advanceTime(seconds: number): void {
+  const [track, time] = [state.track.value, state.time.value + seconds];
+  if (!track?.duration) return;
+  if (track.loops || time < track.duration) state.time.value = time % track.duration;
+  else scrub(track.duration);
 }
 
 export function scrub(time: number): void {

@@ -3,7 +3,16 @@ import { Vector3 } from "three";
 import type { Joint } from "../scene/model";
 import { mirrorPlane, reflected } from "../scene/stance";
 import * as state from "../state";
-import { freeNumber, isMarker, limbKinds, markersByPlan, sideless, twinRole } from "../work/anatomy";
+import {
+  freeNumber,
+  isMarker,
+  isSocket,
+  isSpring,
+  limbKinds,
+  markersByPlan,
+  sideless,
+  twinRole,
+} from "../work/anatomy";
 import { inUse, type Move } from "../work/recipe";
 import { change, rounded } from "./fixing";
 import { say } from "./tasks";
@@ -57,6 +66,20 @@ function sided(landmarks: Landmark[], paired: boolean, side?: string): Landmark[
   return state.mirrored.value ? [...own, ...images] : own;
 }
 
+/** The stance may be the very thing that is wrong, so once an animal has a front and a rear, they tell its sides. */
+function sidedByLength(moves: Move[]): Move[] {
+  const placeOf = (names: string[]): Vector3 | undefined =>
+    inUse(moves).flatMap(({ joint, position }) => (names.includes(joint) ? new Vector3(...position) : []))[0];
+  const [snout, rear] = [placeOf(["snout"]), placeOf(["rump", "tail_tip"])];
+  if (!snout || !rear || state.chosen.value.forward) return moves;
+  const left = state.stance.value.up.clone().cross(snout.clone().sub(rear));
+  const offset = (name: string): number => (placeOf([name]) ?? rear).dot(left);
+  const isCrossed = (name: string): boolean => offset(name) < offset(twinRole(name)) === name.endsWith("_l");
+  return moves.map((move) =>
+    isMarker(move.joint) && isCrossed(move.joint) ? { ...move, joint: twinRole(move.joint) } : move,
+  );
+}
+
 /** `name` has a side only if the marker is on the body already. */
 export function placeMarker(name: string, place: Vector3 | undefined): void {
   const marker = markersByPlan[markedPlan()]?.find((each) => each.name === sideless(name));
@@ -66,7 +89,7 @@ export function placeMarker(name: string, place: Vector3 | undefined): void {
   }
   const side = state.mirrored.value ? undefined : /_[lr]$/.exec(name)?.[0];
   state.heldMarker.value = null;
-  const moves = movesWith(sided([[marker.name, place]], marker.paired, side));
+  const moves = sidedByLength(movesWith(sided([[marker.name, place]], marker.paired, side)));
   // A few markers alone could be those of another body.
   change(`Mark the ${marker.name.replaceAll("_", " ")}`, { moves, plan: markedPlan() });
 }
@@ -108,7 +131,8 @@ export const canReshape = (joint: Joint): boolean =>
   limbOf(joint).length > 0 &&
   !["hips", "root", "scenery"].includes(joint.role);
 
-export const canMirror = ({ role }: Joint): boolean => twinRole(role) !== role || numberedChain.test(role);
+export const canMirror = ({ role }: Joint): boolean =>
+  !isSocket(role) && (twinRole(role) !== role || numberedChain.test(role));
 
 /** Makes the other side's limb the image of this one, from the joint on, whether it has one or not. */
 export function mirrorLimb(joint: Joint): void {
@@ -117,10 +141,12 @@ export function mirrorLimb(joint: Joint): void {
   const plane = mirrorPlane(model, state.stance.value);
   const imageOf = (role: string): string =>
     twinRole(role).replace(numberedChain, (_, stem: string) => stem + freeNumber(`${stem}P`, rolesInUse()));
-  const landmarks = limbOf(joint).flatMap((each): Landmark[] => {
-    const end = limbOf(each).length === 1 && each.tip?.position.clone().applyMatrix4(each.matrix);
+  // What a limb holds or wears is its own.
+  const links = limbOf(joint).filter((each) => canMirror(each) && isSpring(each.role) === isSpring(joint.role));
+  const landmarks = links.flatMap((each): Landmark[] => {
+    const end =
+      !each.children.some((child) => links.includes(child)) && each.tip?.position.clone().applyMatrix4(each.matrix);
     const own: Landmark = [imageOf(each.role), reflected(each.place.clone(), plane)];
-    if (!canMirror(each)) return [];
     return end ? [own, [`${own[0]}_end`, reflected(end, plane)]] : [own];
   });
   addLandmarks(`Mirror ${joint.name}`, landmarks);

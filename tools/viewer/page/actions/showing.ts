@@ -155,5 +155,8 @@ export function refresh(doing: string, failed: string, done?: string, amend?: Am
     putOnStage(sides);
     if (done) say(`${done} in ${((performance.now() - start) / 1000).toFixed(1)} s`);
   };
-  void attempt(doing, failed, work, backToShown);
+  // A step that awaits its amendment has set its fixes aside, so it must not be left to wait.
+  void attempt(doing, failed, work, (error) => {
+    backToShown(amend ? undefined : error);
+  });
 }

@@ -6,8 +6,8 @@ import { hitsAlong, middleOf } from "./skin";
 /** In pixels. The tip of a tail is easy to miss. */
 const tolerance = 6;
 
-/** The middle of the body under a pixel, or just beside it. */
-export function placeUnder({ model, lens }: Pane, at: Vector2): Vector3 | undefined {
+/** The middle of the body under a pixel, or just beside it; or with `onSkin`, its surface. */
+export function placeUnder({ model, lens }: Pane, at: Vector2, onSkin = false): Vector3 | undefined {
   if (!model) return undefined;
   const around = Array.from({ length: 8 }, (_, k) =>
     new Vector2(at.x + tolerance, at.y).rotateAround(at, (k * Math.PI) / 4),
@@ -16,7 +16,7 @@ export function placeUnder({ model, lens }: Pane, at: Vector2): Vector3 | undefi
     hitsAlong(
       model,
       pixels.map((pixel) => lens.ray(pixel)),
-    ).flatMap((hits) => middleOf(hits) ?? [])[0];
+    ).flatMap((hits) => (onSkin ? hits[0]?.point : middleOf(hits)) ?? [])[0];
   return firstOf([at]) ?? firstOf(around);
 }
 

@@ -6,6 +6,7 @@ import { presentTurn, selectJoint, turnJoint } from "../actions/looking";
 import { pickPart } from "../actions/parts";
 import { addLimb, placedMarkers, placeMarker } from "../actions/shaping";
 import * as state from "../state";
+import { isOfFace } from "../work/anatomy";
 import type { Joint } from "./model";
 import { arrowsOf, placeOf, ringPixels, ringsOf, unit, type Handle } from "./overlay";
 import { placeUnder, placesAlong } from "./aiming";
@@ -120,7 +121,7 @@ function clickSkin(pane: Pane, at: Vector2): void {
 function pressWithMarkers(pane: Pane, at: Vector2): Press {
   const near = placedMarkers().find(({ place }) => pane.lens.pixel(place).distanceTo(at) < grip);
   const put = (name: string | null | undefined, pixel = at): void => {
-    if (name) placeMarker(name, placeUnder(pane, pixel));
+    if (name) placeMarker(name, placeUnder(pane, pixel, isOfFace(name)));
   };
   const click = (): void => {
     put(state.heldMarker.value);
@@ -211,7 +212,7 @@ function listenToTray(pane: Pane): void {
     if (!name || event.button !== 0 || pane.model !== state.model.value) return;
     const at = pixelIn(pane, event);
     const drop = (): void => {
-      placeMarker(name, placeUnder(pane, state.trail.value[0] ?? at));
+      placeMarker(name, placeUnder(pane, state.trail.value[0] ?? at, isOfFace(name)));
     };
     track(pane, event, { click: () => undefined, drop, drag: (way) => (state.trail.value = [way.add(at)]) });
   });

@@ -1,5 +1,6 @@
 // What is drawn over the model, in the screen's own pixels: the skeleton in X-ray, and the handles of a joint.
 import { Quaternion, Raycaster, Vector2, Vector3, type PerspectiveCamera, type Ray } from "three";
+import { isSocket, isSpring } from "../work/anatomy";
 import type { Joint, Model } from "./model";
 import { footOf, type Stance } from "./stance";
 
@@ -62,7 +63,7 @@ export interface Sketch {
 /** Okabe and Ito's vermilion, bluish green and sky blue, lightened. Each handle also bears its letter. */
 const axisColours = ["#ff8a50", "#3fd6a6", "#62b9ff"];
 const [ink, boneColour, chosenColour, pinColour] = ["rgba(10, 12, 16, 0.8)", "#e9eef6", "#ff8fd0", "#62b9ff"];
-const markerColour = "#ffd75e";
+const [markerColour, gearColour] = ["#ffd75e", "#9fe8c8"];
 export const ringPixels = 58;
 
 export const unit = (axis: number): Vector3 => new Vector3().setComponent(axis % 3, 1);
@@ -184,7 +185,7 @@ function drawJoint(
 ): void {
   const chosen = joint === sketch.selected;
   const lit = chosen || joint === sketch.hovered;
-  const colour = chosen ? chosenColour : boneColour;
+  const colour = chosen ? chosenColour : isSocket(joint.role) || isSpring(joint.role) ? gearColour : boneColour;
   const from = pixel(joint);
   const children = joint.children.filter((child) => !child.notes.drive);
   pen.globalAlpha = lit ? 1 : joint.idle ? 0.35 : 0.85;

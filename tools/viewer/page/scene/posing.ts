@@ -11,6 +11,7 @@ export interface Track {
   clip: AnimationClip;
   start: number;
   duration: number;
+  loops: boolean;
 }
 
 /**
@@ -26,7 +27,8 @@ export function tracksOf(model: Model, report: Report | null): Track[] {
   const tracks = model.clips.map((clip, k): Track => {
     const id = `clip:${clip.name}` + (ids.has(clip.name) ? `:${String(k)}` : "");
     ids.add(clip.name);
-    return { id, name: clip.name, kind: "clip", clip, start: 0, duration: clip.duration };
+    const loops = (clip.userData as { sinew?: { loop?: boolean } }).sinew?.loop !== false;
+    return { id, name: clip.name, kind: "clip", clip, start: 0, duration: clip.duration, loops };
   });
   const clip = model.clips.find(({ name }) => name === "range_of_motion");
   if (!clip) return tracks;
@@ -37,6 +39,7 @@ export function tracksOf(model: Model, report: Report | null): Track[] {
     clip,
     start: k,
     duration: 1,
+    loops: true,
   }));
   return [...tracks, ...(poses ?? [])];
 }

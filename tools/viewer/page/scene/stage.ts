@@ -1,7 +1,7 @@
 // Draws the state, and only when it has changed, so that an idle page costs nothing.
 import { computed, effect, untracked } from "@preact/signals";
 import { keyOf } from "../actions/fixing";
-import { poseSides, showMark } from "../actions/looking";
+import { advanceTime, poseSides, showMark } from "../actions/looking";
 import { placedMarkers } from "../actions/shaping";
 import * as state from "../state";
 import { inUse } from "../work/recipe";
@@ -10,14 +10,17 @@ import type { Model } from "./model";
 import { Orbit } from "./orbit";
 import { Pane } from "./pane";
 
-/** More would hide the model. The active one is always marked. */
+/** More would hide the model, as would the tests' notes. The active one is always marked. */
 const mostMarkers = 24;
 
 const markers = computed(() =>
   [...state.rigMarks.value, ...state.checkMarks.value].filter(
     (mark) =>
       mark.id === state.activeMark.value ||
-      (mark.number <= mostMarkers && !state.heldAtRest.value && state.marks.value.includes(mark)),
+      (mark.number <= mostMarkers &&
+        !(mark.finding && mark.severity === "note") &&
+        !state.heldAtRest.value &&
+        state.marks.value.includes(mark)),
   ),
 );
 
@@ -169,9 +172,9 @@ export class Stage {
   }
 
   private draw(now: number): void {
-    const duration = state.playing.value ? state.track.value?.duration : undefined;
-    if (duration) state.time.value = (state.time.value + (now - (this.lastFrame ?? now)) / 1000) % duration;
-    this.lastFrame = duration ? now : null;
+    if (state.playing.value) advanceTime((now - (this.lastFrame ?? now)) / 1000);
+    const playing = state.playing.value && Boolean(state.track.value?.duration);
+    this.lastFrame = playing ? now : null;
     const repaint = this.stale;
     [this.frame, this.stale] = [0, false];
     const flying = state.model.value && this.orbit.advance(state.model.value, now);
@@ -180,7 +183,7 @@ export class Stage {
       if (repaint) this.paint(pane, side);
       this.sketch(pane, side);
     });
-    if (flying || duration) this.request(true);
+    if (flying || playing) this.request(true);
   }
 
   private paint(pane: Pane, side: number): void {

@@ -8,7 +8,7 @@ import { Header } from "./header";
 import { Outline } from "./outline";
 import { Draft, Rigging } from "./rigging";
 import { Shapes } from "./shapes";
-import { MarkerTray } from "./tools";
+import { Tray } from "./tools";
 import { Transport } from "./transport";
 import { Overlays } from "./viewport";
 
@@ -25,7 +25,7 @@ function Details(): JSX.Element | null {
   const open = tabs.includes(state.panel.value) ? state.panel.value : "findings";
   return (
     <aside class="right">
-      {state.tool.value === "mark" && <MarkerTray />}
+      <Tray />
       <nav role="tablist">
         {tabs.map((name) => (
           <button key={name} role="tab" aria-selected={open === name} onClick={() => (state.panel.value = name)}>

@@ -6,6 +6,7 @@ import * as state from "../state";
 import type { Mark } from "../state";
 import type { Checkup, Report } from "../work/reports";
 import { Advice } from "./advice";
+import { Features } from "./features";
 import { count, Facts, keepInView, percent, Status } from "./parts";
 import { Readings } from "./readings";
 
@@ -97,6 +98,7 @@ function Tested({ report, label, side }: { report: Report; label: string; side: 
           {confidence}
         </p>
         {quick && <p class="status warn">Provisional: only the quick tests were run.</p>}
+        {side === 0 && <Features />}
         {side === 0 && <Readings />}
       </section>
       <List label="Findings" marks={state.rigMarks.value.filter((mark) => mark.side === side)} />

@@ -3,6 +3,8 @@ import type { JSX } from "preact";
 import { change } from "../actions/fixing";
 import { wordOf } from "../scene/stance";
 import * as state from "../state";
+import { isMarker } from "../work/anatomy";
+import { inUse } from "../work/recipe";
 import type { Alternative } from "../work/reports";
 import { percent } from "./parts";
 
@@ -28,7 +30,10 @@ function nameOf({ plan, up, forward }: Alternative): string {
 }
 
 export function Readings(): JSX.Element | null {
-  const offered = state.source.value && !state.chosen.value.keep ? alternatives() : [];
+  const { keep, moves } = state.chosen.value;
+  // Markers leave no doubt.
+  const open = state.source.value && !keep && !inUse(moves).some(({ joint }) => isMarker(joint));
+  const offered = open ? alternatives() : [];
   if (offered.length === 0) return null;
   const buttons = offered.map((reading) => {
     const { plan, up, forward, score } = reading;

@@ -14,7 +14,11 @@ type Setter = (label: string, changes: Partial<Recipe>) => void;
 
 export const standardName = (word: string): string => (word === "vrm" ? "VRM" : state.spoken(word));
 
-const switchName = (word: string): string => (word === "separate" ? "Cut fused limbs" : state.spoken(word));
+const switchNames: Partial<Record<string, string>> = {
+  separate: "Cut fused limbs",
+  no_auto_chains: "Stiff hair and cloth",
+};
+const switchName = (word: string): string => switchNames[word] ?? state.spoken(word);
 
 const planFor = (recipe: Recipe): string => {
   const subject = state.source.value?.subject;

@@ -117,8 +117,8 @@ const Mirror = (): JSX.Element => (
   </label>
 );
 
-/** It is beside the stage, so that it hides no part of the body. gestures.ts drags from its buttons. */
-export function MarkerTray(): JSX.Element {
+/** gestures.ts drags from its buttons. */
+function MarkerTray(): JSX.Element {
   const placed = placedMarkers().map(({ name }) => sideless(name));
   const buttons = markersByPlan[markedPlan()]?.map(({ name }) => (
     <button
@@ -135,7 +135,7 @@ export function MarkerTray(): JSX.Element {
     change(`Set plan to ${plan}`, { plan });
   };
   return (
-    <section class="markers" aria-label="Markers">
+    <section class="tray" aria-label="Markers">
       <div class="row">
         <h3>{state.heldMarker.value ? "Click the body" : "Drag onto the body"}</h3>
         <Mirror />
@@ -146,23 +146,31 @@ export function MarkerTray(): JSX.Element {
   );
 }
 
-const LimbTip = (): JSX.Element => (
-  <div class="float tip">
+const LimbChoices = (): JSX.Element => (
+  <section class="tray" aria-label="New limb">
+    <div class="row">
+      <h3>Draw on the body</h3>
+      <Mirror />
+    </div>
     <Choice
       label="Add"
       value={state.limbKind.value}
       words={Object.keys(limbKinds)}
       onChoose={(kind) => (state.limbKind.value = kind)}
     />
-    <Mirror />
-    <span>Draw along it, from its root to its tip.</span>
-  </div>
+    <p class="dim">Drag along it, from its root to its tip.</p>
+  </section>
 );
+
+/** Beside the stage, so that it hides no part of the body. */
+export function Tray(): JSX.Element | null {
+  if (state.tool.value === "mark") return <MarkerTray />;
+  return state.tool.value === "limb" ? <LimbChoices /> : null;
+}
 
 export function ToolHelp(): JSX.Element | null {
   const tool = state.tool.value;
   if (tool === "rigid") return <RigidCard />;
-  if (tool === "limb") return <LimbTip />;
   if (tool === "turn" && !state.joint.value) return <p class="float tip">Click a joint, then drag its rings.</p>;
   if (tool !== "move") return null;
   return (

@@ -37,6 +37,8 @@ const rules: [pattern: RegExp, words: string | null, offer?: Offer][] = [
   [/--separate/, "cut the fused limbs free", "separate"],
   [/--replace/, "replace the rig", "replace"],
   [/"sinew bind"/, "bind it again", "bind"],
+  [/^add it with --landmarks/i, "draw it with the Limb tool", "limb"],
+  [/^move the joints with --landmarks/i, "move the joints"],
   [/--landmarks/, "drag markers onto the body", "mark"],
   [/--leave-out/, "select the limb and remove it"],
   [/--rigid/, "use Rigid for a part that must not bend", "rigid"],

@@ -15,7 +15,7 @@ const markerList = (middle: string, paired = ""): Marker[] => [
 ];
 
 export const markersByPlan: Partial<Record<string, Marker[]>> = {
-  biped: markerList("chin groin", "wrist elbow knee shoulder hip ankle"),
+  biped: [...markerList("chin groin", "wrist elbow knee shoulder hip ankle"), ...markerList("mouth", "pupil")],
   quadruped: markerList("snout rump tail_tip", "front_foot hind_foot elbow knee"),
   avian: markerList("snout rump tail_tip", "wing_tip hind_foot"),
   aquatic: markerList("snout tail_tip"),
@@ -26,6 +26,14 @@ export const markersByPlan: Partial<Record<string, Marker[]>> = {
 };
 
 export const sideless = (role: string): string => role.replace(/_[lr]$/, "");
+
+/** These lie on the skin, and the others inside the body. */
+export const isOfFace = (marker: string): boolean => ["mouth", "pupil"].includes(sideless(marker));
+
+/** The joint of a held thing. */
+export const isSocket = (role: string): boolean => sideless(role) === "socket";
+/** A link of a chain that clips simulate. */
+export const isSpring = (role: string): boolean => /^(hair|cape|skirt|belt|chain)_/.test(role);
 
 export const isMarker = (landmark: string, plan?: string): boolean =>
   (plan === undefined ? Object.values(markersByPlan) : [markersByPlan[plan]]).some((markers) =>

@@ -12,7 +12,7 @@ import {
   type Step,
   type Subject,
 } from "./recipe";
-import { Trouble, type Report } from "./reports";
+import { Trouble, type Report, type RigFinding } from "./reports";
 import { content, run, upload, type Done, type Task, type Version } from "./service";
 
 /** A rig on the service. */
@@ -34,9 +34,7 @@ function joined(reports: Report[]): Report {
     notesOf(reports, "dropped"),
     notesOf(reports, "changes"),
   ];
-  // Only `rig` knows what else the body might be.
-  const alternatives = reports.find((report) => report.alternatives)?.alternatives;
-  return { ...base, alternatives, warnings, dropped, changes };
+  return { ...base, warnings, dropped, changes };
 }
 
 async function runSteps(task: Task, input: string, steps: Step[], first: object = {}) {
@@ -92,12 +90,20 @@ export async function makeForViewing(task: Task, input: string, subject: Subject
 export const testAsItIs = (task: Task, version: string): Promise<Made> =>
   runSteps(task, version, [{ command: "test", options: {} }]);
 
+/** Only `rig` knows what the user has stated of the body, so its judgement of the skeleton stands. */
+function withAnatomyOf({ confidence, anatomy, alternatives, findings = [] }: Report, tested: Report): Report {
+  const ofSkeleton = ({ symptom }: RigFinding): boolean => symptom === "low_confidence" || symptom in (anatomy ?? {});
+  const all = [...findings.filter(ofSkeleton), ...(tested.findings ?? []).filter((found) => !ofSkeleton(found))];
+  const sorted = ["fail", "warn"].flatMap((severity) => all.filter((found) => found.severity === severity));
+  return { ...tested, confidence, anatomy, alternatives, findings: sorted, verdict: sorted[0]?.severity ?? "pass" };
+}
+
 /** `rig` runs only the quick half of the tests. */
 export async function testFully(task: Task, subject: Subject, { version, report }: Made): Promise<Report> {
   if (report.tested === "full") return report;
   const options = { ...limitsOf(subject), influences: report.influences };
   const full = await runSteps(task, version, [{ command: "test", options }]);
-  return joined([report, full.report]);
+  return withAnatomyOf(report, joined([report, full.report]));
 }
 
 export async function withClips(task: Task, made: Made, clips: string[]): Promise<Made> {

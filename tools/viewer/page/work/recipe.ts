@@ -75,7 +75,7 @@ export const plainRecipe: Recipe = {
 };
 
 export const allRepairs = ["weights", "loops", "twist", "helpers", "correctives"];
-export const allSwitches = ["separate"];
+export const allSwitches = ["face", "separate", "no_auto_chains"];
 
 /** What a batch tells `rig` about an asset. tools/farm/past_batch.hpp describes the first four. */
 export interface BatchOptions {

@@ -65,6 +65,8 @@ export interface Report {
   plan: string;
   /** That the skeleton suits the body, from 0 to 1. */
   confidence?: number;
+  /** The measures behind it, by the names of their symptoms. */
+  anatomy?: Record<string, number>;
   alternatives?: Alternative[];
   influences: number;
   warnings: string[];
