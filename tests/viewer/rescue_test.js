@@ -100,7 +100,6 @@ h.sessions((session) => {
       t.diagnostic(
         `${drags} drags, ${report.verdict}. Mean error ${inPercent(meanOf(errors))}, and ${inPercent(marked)} after the markers`,
       );
-      if (process.env.SHOT) await page.screenshot({ path: `/tmp/v/r-${name.split(" ")[1]}.png`, caret: "initial" });
       assert.ok(fits(errors), JSON.stringify(errors.map(({ name, error }) => [name, inPercent(error)])));
       assert.equal(report.plan, plan);
       assert.notEqual(report.verdict, "fail", JSON.stringify(report.findings[0]));

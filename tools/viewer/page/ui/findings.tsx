@@ -77,6 +77,7 @@ export function tally(report: Report | null): string {
   const findings = report?.findings ?? [];
   const failures = findings.filter(({ severity }) => severity === "fail").length;
   const parts = [count(failures, "failure"), count(findings.length - failures, "warning")];
+  if (findings.length === 0) parts.push(count(report?.notes?.length ?? 0, "note"));
   return parts.filter((part) => !part.startsWith("0")).join(", ") || "No findings";
 }
 
