@@ -20,7 +20,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 # From the bottom up: a folder includes headers only of those before it.
 add_subdirectory(kernels)
-foreach(folder IN ITEMS core rig io surface skeleton animation quality skinning mechanism print commands)
+foreach(folder IN ITEMS core rig io surface face skeleton animation quality skinning mechanism print commands)
     add_subdirectory(host/${folder})
 endforeach()
 add_subdirectory(tools/common)

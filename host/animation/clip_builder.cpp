@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/blinks.hpp"
 #include "animation/driven_clip.hpp"
 #include "animation/generate/body_form.hpp"
 #include "animation/generate/clip_table.hpp"
@@ -109,6 +110,7 @@ void ClipBuilder::generate_one(const std::string& name) {
         motion::lift_trapped_cloth(body_, *sequence);
     }
     add(name, std::move(*sequence));
+    if (name == "idle") add_blinks(context_, asset_, clips_.back());
 }
 
 void ClipBuilder::retarget(const Asset& source) {

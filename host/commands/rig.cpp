@@ -3,6 +3,7 @@
 #include "animation/ik/ik_controls.hpp"
 #include "commands/auto_backend/backend_trial.hpp"
 #include "commands/clip_requests.hpp"
+#include "commands/face_requests.hpp"
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
@@ -77,9 +78,11 @@ Rig plain_rig(Context& context, const Model& model, const RigOptions& options) {
     return rig;
 }
 
-void rig_creature(Job& job, Model input, const RigOptions& options, const SkeletonOverrides& overrides) {
+void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOverrides overrides) {
     Context& context = job.context;
-    FittedModel fitted = fit_model(context, std::move(input), options.body, options.force, overrides);
+    const std::optional<FaceMarkers> face = requested_face(options, overrides.landmarks);
+    FittedModel fitted = fit_model(context, std::move(input), options.body, options.force, overrides, face);
+    if (face) fitted.model = with_face_shapes(context, fitted, *face);
     const std::vector<bool> rigid = rigid_vertices(context, fitted.model.mesh, fitted.body.surface, options.weights);
     if (!options.control.rest_pose.empty()) {
         fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);

@@ -1,4 +1,4 @@
-sinew_layer(sinew_skeleton USES sinew_rig sinew_io sinew_surface)
+sinew_layer(sinew_skeleton USES sinew_face)
 
 # The checksum makes the compiler's command, and so any cache of its output, depend on the model.
 set(model ${CMAKE_CURRENT_SOURCE_DIR}/label/anatomy.model)

@@ -1,5 +1,7 @@
 #include "skeleton/fit_model.hpp"
 
+#include "skeleton/equipment/held_things.hpp"
+#include "skeleton/fit_face.hpp"
 #include "skeleton/landmarks/markers.hpp"
 #include "skeleton/landmarks/refit.hpp"
 
@@ -17,7 +19,7 @@ Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overr
 }  // namespace
 
 FittedModel fit_model(Context& context, Model model, const BodyOptions& asked, bool force,
-                      const SkeletonOverrides& overrides) {
+                      const SkeletonOverrides& overrides, const std::optional<FaceMarkers>& face) {
     const BodyOptions options = implied_by_markers(asked, overrides.landmarks);
     SceneSegmentation scene = segment_scene(context, model.mesh, options);
     if (!force) refuse_non_creature(context, scene.anatomy);
@@ -26,8 +28,13 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& asked, b
     }
     Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, options);
     const SkeletonOverrides pinned = refit_to_landmarks(context, scene, options, overrides, skeleton);
+    context.stage("skeleton", [&] {
+        skeleton = with_sockets(scene.body, skeleton, scene.anatomy.labels->tokens, options.fingers.has_value());
+    });
     const Prediction prediction = prediction_of(scene.anatomy, scene.body.surface.frame);
     std::vector<Hypothesis> rivals = rival_hypotheses(scene.body, scene.anatomy);
+    context.stage("skeleton",
+                  [&] { face ? fit_face(context, *face, model, scene, skeleton) : align_jaw(model, scene, skeleton); });
     FittedModel fitted = apply_overrides(context, std::move(model), std::move(scene), skeleton, pinned);
     fitted.rivals = std::move(rivals);
     fitted.assessment = context.stage("tests", [&] {

@@ -69,9 +69,9 @@ std::vector<Bone> make_bones(const Skeleton& skeleton, const Volume& volume) {
     const std::vector<Joint>& joints = skeleton.joints;
     std::vector<std::vector<Segment>> to_children(joints.size());
     for (const Joint& joint : joints) {
-        // No bone leads out to the top of a chain that hangs outside the body.
+        // No bone leads out to the top of a chain that hangs outside the body, or to a socket.
         const Role role = role_of(joint);
-        if (joint.parent < 0 || (role.is_spring() && role.number == 1)) continue;
+        if (joint.parent < 0 || (role.is_spring() && role.number == 1) || role.is(BodyPart::socket)) continue;
         to_children[joint.parent].push_back({joints[joint.parent].position, joint.position});
     }
     const bool any_deforms = std::ranges::any_of(joints, &Joint::deforms);

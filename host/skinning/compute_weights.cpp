@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "core/weight_rows.hpp"
+#include "face/jaw.hpp"
 #include "io/json/json_text.hpp"
+#include "skeleton/equipment/held_things.hpp"
+#include "skeleton/separation/parting.hpp"
+#include "skinning/equipment/equipment.hpp"
 #include "skinning/overrides.hpp"
 #include "skinning/pose_relaxation.hpp"
 #include "surface/part_selection.hpp"
@@ -46,6 +50,21 @@ WeightSolution solve_at_best(Context& context, const VoxelizedMesh& body, const 
     relax_in_poses(*context.backend, skeleton, options.most_influences(), solution.coarse);
     symmetrise(solution.mirror, solution.coarse);
     return solution;
+}
+
+bool is_enabled(const WeightOptions& options, const std::string& parameter) {
+    const auto stated = options.parameters.find(parameter);
+    return stated == options.parameters.end() || stated->second >= 0.5;
+}
+
+/// The skeleton in the body's space, with roles only on the joints that take skin. Another figure's
+/// joints take none, and may have the same roles.
+Skeleton figure_of(const Surface& surface, const Skeleton& skeleton) {
+    Skeleton figure = surface.frame.to_body(skeleton);
+    for (Joint& joint : figure.joints) {
+        if (!joint.deforms) joint.role.clear();
+    }
+    return figure;
 }
 
 }  // namespace
@@ -104,10 +123,17 @@ std::vector<bool> rigid_vertices(const Context& context, const Mesh& mesh, const
 WeightSolution solve_coarse(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
                             const WeightOptions& options) {
     return context.stage("weights", [&] {
-        const Skeleton own = body.surface.frame.to_body(skeleton);
-        if (options.quality == "best") return solve_at_best(context, body, own, options);
-        return run_method(context, body.surface, body.volume, own, options.most_influences(), options.method,
-                          options.parameters);
+        Skeleton solved = body.surface.frame.to_body(skeleton);
+        for (Joint& joint : solved.joints) joint.deforms = joint.deforms && !role_of(joint).is(BodyPart::socket);
+        WeightSolution solution = options.quality == "best"
+                                      ? solve_at_best(context, body, solved, options)
+                                      : run_method(context, body.surface, body.volume, solved,
+                                                   options.most_influences(), options.method, options.parameters);
+        if (options.method == "auto") {
+            bind_worn_gear(body, figure_of(body.surface, skeleton),
+                           {is_enabled(options, "back-gear"), is_enabled(options, "rigid-shells")}, solution.coarse);
+        }
+        return solution;
     });
 }
 
@@ -115,6 +141,12 @@ Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& 
                        const WeightOptions& options, const WeightSolution& solution, const FoundParts& found) {
     return context.stage("weights", [&] {
         Weights weights = surface_weights(*context.backend, body.surface, solution, options.most_influences());
+        const Skeleton figure = figure_of(body.surface, skeleton);
+        const bool automatic = options.method == "auto";
+        if (automatic) part_fused_limbs(body, figure, weights);
+        if (automatic || has_socket(figure)) bind_held_things(*context.backend, body, figure, weights);
+        if (automatic) bind_jaw(body, figure, weights);
+        if (automatic) bind_outline_shells(body.surface, weights);
         make_rigid(body.surface, rigid_points(context, mesh, body.surface, skeleton, options.rigid, found), weights);
         return gather_rows(weights, body.surface.welded);  // Coincident points share a row, so seams cannot open.
     });

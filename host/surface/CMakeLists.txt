@@ -1,1 +1,3 @@
-sinew_layer(sinew_surface USES sinew_core PRIVATE Eigen3::Eigen)
+find_package(Boost 1.74 REQUIRED CONFIG)
+
+sinew_layer(sinew_surface USES sinew_core PRIVATE Eigen3::Eigen Boost::headers)

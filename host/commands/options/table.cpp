@@ -32,6 +32,13 @@ Option force(bool& member) {
     return flag("--force", member, "Rig the model even if it does not look like a creature").with(in_brief);
 }
 
+Option face_switch(Text name, std::optional<bool>& member, bool when_given, Text help) {
+    const auto take = [&member, when_given](Text word) {
+        if (word == "true" || when_given) member = (word == "true") == when_given;
+    };
+    return Option{name, "", help, take, Type::flag}.with(in_brief);
+}
+
 Option plugin() {
     const Option row = each("--plugin", "LIBRARY", load_methods, "Load weighting methods from a shared library");
     return row.with(Path::file).with(terminal_only);
@@ -187,6 +194,8 @@ Options options_of(RigOptions& it) {
         force(it.force),
         path("--save-skeleton", Path::written, it.save_skeleton, "Also write the skeleton as JSON, to edit and bind"),
         flag("--controls", it.controls, "Add IK targets and poles, as nodes without weights").with(in_brief),
+        face_switch("--face", it.face, true, "Add a jaw, and to a figure face shapes; film and avatar do by default"),
+        face_switch("--no-face", it.face, false, "Add no face, even in the film and avatar profiles"),
         flag("--no-refine", it.refine, "Do not refine the weights after the pose tests", false),
     };
     return own + body_options(it.body) + control_options(it.control) + weight_options(it.weights) +

@@ -10,6 +10,7 @@
 #include "io/export/model_transform.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
 #include "io/vrm/avatar.hpp"
+#include "io/vrm/expressions.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/springs.hpp"
 #include "io/vrm/upgrade.hpp"
@@ -31,7 +32,14 @@ void defaults_for_game(const Context& context, RigOptions& options, Report& repo
     }
 }
 
+void default_to_face(RigOptions& options, Report& report) {
+    if (options.face) return;
+    options.face = true;
+    report.changes.emplace_back("It gets a jaw, and face shapes if it is a figure.");
+}
+
 void defaults_for_film(const Context& /*context*/, RigOptions& options, Report& report) {
+    default_to_face(options, report);
     if (!options.weights.influences) {
         options.weights.influences = max_influences;
         report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
@@ -53,6 +61,7 @@ void defaults_for_web(const Context& context, RigOptions& options, Report& repor
 void defaults_for_avatar(const Context& context, RigOptions& options, Report& report) {
     defaults_for_game(context, options, report);
     if (options.control.rest_pose == "a") context.refuse("an avatar rests in the T pose", "Leave out --rest-pose.");
+    default_to_face(options, report);
     if (!options.control.names.empty() || !options.control.skeleton.empty()) return;
     options.control.names = "vrm";
     report.changes.emplace_back("Its bones have VRM's names.");
@@ -174,7 +183,8 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
     const DeliveryOptions& options = delivery.options;
     const int version = vrm_version(asset.document->json);
     const bool finished = is_finished_avatar(context, asset);
-    if (finished && options.profile.empty() && options.author.empty() && options.license.empty()) return asset;
+    if (finished && options.profile.empty() && options.author.empty() && options.license.empty())
+        return report.command == "rig" && version == 1 ? with_vrm_expressions(context, asset) : asset;
     Asset avatar = asset;
     if (version == 0) {
         avatar = upgraded_vrm(asset, report.dropped);
@@ -191,7 +201,7 @@ Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& de
     }
     if (!options.author.empty()) report.changes.push_back("Its author is " + options.author + '.');
     if (!options.license.empty()) report.changes.push_back("Its licence is " + options.license + '.');
-    return with_vrm_terms(avatar, options.author, options.license);
+    return with_vrm_terms(with_vrm_expressions(context, avatar), options.author, options.license);
 }
 
 Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery& /*delivery*/, Report& report) {

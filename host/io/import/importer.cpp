@@ -12,6 +12,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <cstring>
 
 #include "io/descriptor.hpp"
 #include "io/io_limits.hpp"
@@ -151,6 +152,18 @@ Imported run_importer(std::string_view format, ImportLimits limits, std::vector<
     refuse_abnormal_exit(outcome, limits);
 }
 
+/// Empty if the image cannot be decoded.
+Bytes converted_image(std::string_view form, std::vector<std::string> arguments, const Bytes& image) {
+    // The cost follows the pixels, of which a small file may have many. These allow 8,192 on a side.
+    constexpr ImportLimits limits{.seconds = 60, .bytes = std::size_t{2} << 30};
+    try {
+        return run_importer(form, limits, std::move(arguments), image.data).glb;
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::internal) throw;
+        return {};
+    }
+}
+
 }  // namespace
 
 Imported import_model(const Resolver& resolver, std::string_view format, ImportLimits limits) {
@@ -160,18 +173,19 @@ Imported import_model(const Resolver& resolver, std::string_view format, ImportL
 }
 
 Bytes as_png(const Bytes& image, ImageChannel channel) {
-    // The cost follows the pixels, of which a small file may have many. These allow 8,192 on a side.
-    constexpr ImportLimits limits{.seconds = 60, .bytes = std::size_t{2} << 30};
-    try {
-        return run_importer(
-                   "image", limits,
-                   {std::to_string(channel.index), fmt::format("{}", channel.scale), fmt::format("{}", channel.bias)},
-                   image.data)
-            .glb;
-    } catch (const Error& error) {
-        if (error.kind() == ErrorKind::internal) throw;
-        return {};
-    }
+    return converted_image(
+        "image", {std::to_string(channel.index), fmt::format("{}", channel.scale), fmt::format("{}", channel.bias)},
+        image);
+}
+
+RgbaImage as_rgba(const Bytes& image) {
+    Bytes rows = converted_image("pixels", {}, image);
+    std::array<std::uint32_t, 2> sides{};
+    if (rows.data.size() < sizeof sides) return {};
+    std::memcpy(sides.data(), rows.data.data(), sizeof sides);
+    rows.data.remove_prefix(sizeof sides);
+    if (rows.data.empty() || rows.data.size() / 4 != std::uint64_t{sides[0]} * sides[1]) return {};
+    return {sides[0], sides[1], std::move(rows)};
 }
 
 }  // namespace sinew

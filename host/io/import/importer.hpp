@@ -2,6 +2,7 @@
 // parsers cannot reach the caller.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace sinew {
 /// How the program is called: `sinew-import FORMAT SECONDS BYTES MODEL [TEXTURE_FOLDER...]`, with two files open.
 /// It writes the GLB to the first. To the second it writes notes: each a letter, a text and a zero byte.
 /// `sinew-import image SECONDS BYTES CHANNEL SCALE BIAS` replaces an image in the first file by a PNG.
+/// `sinew-import pixels SECONDS BYTES` replaces it by its width and height, of 4 bytes each, and then its pixels.
 namespace import_call {
 inline constexpr int model_descriptor = 3, notes_descriptor = 4;
 inline constexpr char warning = 'w', source = 's', cause = 'c', remedy = 'r', done = 'd';
@@ -41,5 +43,12 @@ struct ImageChannel {
 
 /// The image as a PNG, or one channel of it as a grey one. Empty if it cannot be decoded.
 Bytes as_png(const Bytes& image, ImageChannel channel = {});
+
+struct RgbaImage {
+    std::uint32_t width = 0, height = 0;  ///< Both 0 if it could not be decoded.
+    Bytes rows;                           ///< From the top down, with four bytes a pixel.
+};
+
+RgbaImage as_rgba(const Bytes& image);
 
 }  // namespace sinew

@@ -136,9 +136,10 @@ void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distan
     constexpr float web_radius = 0.12F;       // Bleeding this near a web is attributed to the web.
     const Weights& weights = skinned.rig.weights;
     const std::vector<bool> attached = attached_points(skinned, distances, nearest_bones);
-    // Hair and cloth lie over other bones than those that they hang from.
+    // Hair, cloth and a held thing lie over other bones than those that they hang from.
     std::vector<bool> loose(skinned.rig.size());
-    for (const int joint : skinned.rig.order) loose[joint] = skinned.rig.role(joint).is_spring();
+    for (const int joint : skinned.rig.order)
+        loose[joint] = skinned.rig.role(joint).is_spring() || skinned.rig.role(joint).is(BodyPart::socket);
     for (std::uint32_t point = 0; point < nearest_bones.size(); ++point) {
         const BonePoint& nearest_bone = nearest_bones[point];
         if (skinned.areas[point] == 0 || loose[skinned.dominant_joint(point)] || loose[nearest_bone.joint]) continue;

@@ -6,6 +6,7 @@
 
 #include "rig/joint_edits.hpp"
 #include "skeleton/chains/auto_chains.hpp"
+#include "skeleton/equipment/held_things.hpp"
 #include "skeleton/landmarks/added_joints.hpp"
 #include "skeleton/landmarks/markers.hpp"
 #include "skeleton/landmarks/pins.hpp"
@@ -270,11 +271,18 @@ void OverridePass::separate(Skeleton& skeleton) {
     Context& context = context_;
     out_.cut = context.stage("separate", [&] {
         Context trial{.file = context.file};
-        const LimbLines lines = limb_lines(pinned(skeleton, named(trial, skeleton)), out_.rig.plan, out_.body.volume);
-        const std::vector<Fusion> fusions = find_fusions(out_.body.surface, out_.body.volume, lines);
+        const Skeleton placed = pinned(skeleton, named(trial, skeleton));
+        const LimbLines lines = limb_lines(placed, out_.rig.plan, out_.body.volume);
+        std::vector<Fusion> fusions = find_fusions(out_.body.surface, out_.body.volume, lines);
         for (const Fusion& fusion : fusions) {
             context.warnings.push_back(fmt::format("The {} was cut free of the {}.", lines.limbs[fusion.limb].name,
                                                    fusion.other < 0 ? "body" : lines.limbs[fusion.other].name));
+        }
+        for (Fusion& fusion : find_held_fusions(*context.backend, out_.body, placed, fusions)) {
+            const std::string warning =
+                "What the " + lines.limbs[fusion.limb].name + " holds was cut free of the body.";
+            if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
+            fusions.push_back(std::move(fusion));
         }
         if (fusions.empty()) return false;
         EditedModel cut = edited(context, out_.model, cut_fusions(out_.model.mesh, out_.body.surface, fusions));
@@ -319,6 +327,10 @@ void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
     for (const std::string& part : given_.rigid_parts) {
         std::ranges::copy(select_part(context_, out_.model.mesh, out_.body.surface, part),
                           std::back_inserter(rules.kept_points));
+    }
+    if (has_socket(skeleton)) {
+        for (const HeldThing& thing : find_held_things(*context_.backend, out_.body, skeleton))
+            std::ranges::copy(thing.points, std::back_inserter(rules.kept_points));
     }
     // No joint of the body gives way to one of these.
     rules.fits = [&](const Skeleton& grown) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "skeleton/equipment/held_things.hpp"
 #include "skeleton/separation/limb_field.hpp"
 
 namespace sinew {
@@ -182,6 +183,38 @@ std::vector<Fusion> find_fusions(const Surface& surface, const Volume& volume, c
                     for (const std::uint32_t triangle : knot->triangles) taken[triangle] = true;
                 }
             }
+        }
+    }
+    return fusions;
+}
+
+std::vector<Fusion> find_held_fusions(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton,
+                                      const std::vector<Fusion>& others) {
+    constexpr float least_bridged = 0.7F;  // Of a loop. One that runs more along the arm is the grip.
+    const std::size_t count = body.surface.points.size();
+    std::vector<bool> taken(count);
+    std::vector<Fusion> fusions;
+    const auto take = [&](const Fusion& fusion) {
+        for (const SeamPoint& point : fusion.seam) taken[point.inner] = taken[point.outer] = true;
+    };
+    std::ranges::for_each(others, take);
+    for (const HeldThing& thing : find_held_things(backend, body, skeleton)) {
+        if (thing.bridges.empty() || thing.arm.forearm.limb < 0) continue;
+        std::vector<float> field(count, -1);
+        for (const std::uint32_t point : thing.points) field[point] = 1;
+        std::vector<bool> bridged(count);
+        for (const BoundaryEdge& edge : thing.bridges) bridged[edge.outer] = true;
+        std::vector<Knot> knots = zero_line(faced_skin(body.surface, body.volume), field);
+        for (Knot& knot : knots) knot.available = !taken[knot.crossing.inner] && !taken[knot.crossing.outer];
+        for (int first = 0; first < std::ssize(knots); ++first) {
+            Fusion fusion{.limb = thing.arm.forearm.limb, .closed = true};
+            int k = first;
+            for (; k >= 0 && std::exchange(knots[k].available, false); k = knots[k].next)
+                fusion.seam.push_back(knots[k].crossing);
+            const auto on_bridge =
+                std::ranges::count_if(fusion.seam, [&](const SeamPoint& point) { return bridged[point.outer]; });
+            if (k != first || fusion.seam.size() < 3 || on_bridge < least_bridged * fusion.seam.size()) continue;
+            take(fusions.emplace_back(std::move(fusion)));
         }
     }
     return fusions;

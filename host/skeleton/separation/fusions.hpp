@@ -7,8 +7,7 @@
 #include "core/mesh.hpp"
 #include "io/gltf/scene/geometry_edit.hpp"
 #include "skeleton/separation/limb_lines.hpp"
-#include "surface/surface.hpp"
-#include "surface/volume.hpp"
+#include "surface/voxelized_mesh.hpp"
 
 namespace sinew {
 
@@ -29,6 +28,11 @@ struct Fusion {
 };
 
 std::vector<Fusion> find_fusions(const Surface& surface, const Volume& volume, const LimbLines& lines);
+
+/// The creases where held things are fused to anything but the arm that holds them. They share no triangle with
+/// `others`.
+std::vector<Fusion> find_held_fusions(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton,
+                                      const std::vector<Fusion>& others);
 
 /// Cuts along each seam, leaving a narrow gap, and closes both sides. Every old vertex stays, in its place.
 std::vector<PieceEdit> cut_fusions(const Mesh& mesh, const Surface& surface, const std::vector<Fusion>& fusions);

@@ -51,7 +51,9 @@ LimbLines limb_lines(const Skeleton& skeleton, Plan plan, const Volume& volume) 
             along[k] = along[joint.parent] + distance(skeleton.joints[joint.parent].position, joint.position);
         }
         const Role role = role_of(joint);
-        if (!joint.deforms || role.is(BodyPart::eye) || (role.is_finger() && role.number > 1)) continue;
+        if (!joint.deforms || role.is(BodyPart::eye, BodyPart::socket) || role.is_spring() ||
+            (role.is_finger() && role.number > 1))
+            continue;
         int last = k;  // A whole finger is one rod.
         while (role.is_finger() && next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
         const Vec3 head = joint.position, tail = bone_end(skeleton, last);

@@ -35,7 +35,9 @@ void extend_skin(const Scene& scene, std::size_t index, std::span<const int> par
 
 std::vector<std::string> target_names(const Json& mesh) {
     std::vector<std::string> names;
-    for (const Json& name : list(member(mesh, "extras"), "targetNames")) {
+    // VRM 0 exporters put them on each primitive.
+    const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : list(mesh, "primitives")[0];
+    for (const Json& name : list(member(holder, "extras"), "targetNames")) {
         names.push_back(name.is_string() ? name.get<std::string>() : "");
     }
     names.resize(list(list(mesh, "primitives")[0], "targets").size());
@@ -199,13 +201,14 @@ Asset with_channels(Context& context, const Asset& asset, std::vector<Clip> chan
     });
 }
 
-Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, std::span<const MorphShape> added) {
+Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, std::span<const MorphShape> added,
+                        bool unskinned) {
     return naming_file(context.file, [&] {
         const Scene scene(*asset.document);
         Document document = scene.document;
         std::set<int> done;
         each_placement(scene, mesh, [&](const Placement& placement, std::span<const Piece> pieces) {
-            if (placement.skin >= 0 && done.insert(placement.node).second) {
+            if ((unskinned || placement.skin >= 0) && !pieces.empty() && done.insert(placement.node).second) {
                 add_shapes(scene, placement, pieces, added, document);
             }
         });

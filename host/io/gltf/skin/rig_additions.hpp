@@ -24,7 +24,9 @@ struct MorphShape {
 
 /// The asset with these morph targets after its own, at weight 0, on each skinned mesh that one of them moves. One that
 /// has the name of a target that a mesh already has takes its place. Clips still drive the targets that they drove.
-Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, std::span<const MorphShape> added);
+/// With `unskinned`, a mesh that has no skin gets them too.
+Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, std::span<const MorphShape> added,
+                        bool unskinned = false);
 
 /// The asset without the morph targets that its notes name as correctives, or their keys: they fit only the skin that
 /// they were made for. `dropped` gains a line if there were any.

@@ -98,28 +98,39 @@ void convert(const std::string& format, Resolver& resolver, ImportLimits limits)
     send_note(import_call::done, "");
 }
 
-int convert_image(ImageChannel channel) {
+Bytes raw_pixels(const Pixels& image) {
+    const std::array<std::uint32_t, 2> sides{static_cast<std::uint32_t>(image.width),
+                                             static_cast<std::uint32_t>(image.height)};
+    std::string content(reinterpret_cast<const char*>(sides.data()), sizeof sides);
+    content.append(reinterpret_cast<const char*>(image.values.data()), image.values.size() * sizeof(Pixel));
+    return bytes_of(std::move(content));
+}
+
+int convert_image(Bytes (*encode)(const Pixels&), ImageChannel channel) {
     constexpr int file = import_call::model_descriptor;
     std::string content(::lseek(file, 0, SEEK_END), '\0');
     if (::pread(file, content.data(), content.size(), 0) != std::ssize(content)) return 1;
     std::optional<Pixels> image = decode_image(bytes_of(std::move(content)));
     if (!image || ::ftruncate(file, 0) != 0 || ::lseek(file, 0, SEEK_SET) != 0) return 2;
     if (channel.index >= 0) keep_channel(*image, channel.index, channel.scale, channel.bias);
-    if (!write_all(file, encode_png(*image).data)) return 1;
+    if (!write_all(file, encode(*image).data)) return 1;
     send_note(import_call::done, "");
     return 0;
 }
 
 int run(const std::vector<std::string>& arguments) {
-    if (arguments.size() < 4 || ::fcntl(import_call::notes_descriptor, F_GETFD) < 0) {
+    if (arguments.size() < 3 || ::fcntl(import_call::notes_descriptor, F_GETFD) < 0) {
         write_all(STDERR_FILENO, "sinew-import is a part of sinew, and is not run by hand. Try `sinew --help`.\n");
         return 2;
     }
     const ImportLimits limits{.seconds = std::stoull(arguments[1]), .bytes = std::stoull(arguments[2])};
-    if (arguments[0] == "image") {
+    if (arguments[0] == "image" || arguments[0] == "pixels") {
         confine({}, limits);
-        return convert_image({std::stoi(arguments[3]), std::stof(arguments.at(4)), std::stof(arguments.at(5))});
+        if (arguments[0] == "pixels") return convert_image(raw_pixels, {});
+        return convert_image(encode_png,
+                             {std::stoi(arguments.at(3)), std::stof(arguments.at(4)), std::stof(arguments.at(5))});
     }
+    if (arguments.size() < 4) return 2;
     Resolver resolver(arguments[3], {arguments.begin() + 4, arguments.end()});
     confine(resolver.folders(Resolver::Kind::image), limits);
     try {

@@ -1,0 +1,1 @@
+sinew_layer(sinew_face USES sinew_io sinew_surface)
