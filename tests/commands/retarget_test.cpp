@@ -87,6 +87,16 @@ TEST_F(Retargeting, MatchesNamelessBeastsByStructureInAnyUnit) {
     EXPECT_LT(worst_limb(horse, {trot, "trot", frames}), 10);
 }
 
+TEST_F(Retargeting, LaysACoiledSnakeAlongAStraightOnesPath) {
+    const std::string slither = clip_on(body("straight.glb", {{"pose", "straight"}}, "serpentine"), "slither");
+    const Playback theirs(slither, "slither", frames),
+        ours = played(body("coiled.glb", {{"pose", "coiled"}}, "serpentine"), slither);
+    const auto line = [](const Playback& clip) { return clip.at(3, "head") - clip.at(3, "tail_4"); };
+    EXPECT_LT(degrees_apart(line(ours), line(theirs)), 15);
+    EXPECT_NEAR(std::ranges::min(ours.skin(), {}, &Vec3::y).y, 0, 0.01F);
+    EXPECT_LT(std::ranges::max(ours.skin(), {}, &Vec3::y).y, 0.25F);
+}
+
 TEST_F(Retargeting, NeedsNoMeshAndNoStandingRestPose) {
     const std::string run = clip_on(t_posed, "run"), bare = scratch / "bare.glb", bent = scratch / "bent.glb";
     edit(run, bare, [](Json& json) {

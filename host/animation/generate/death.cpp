@@ -145,9 +145,11 @@ Pose lying_pose(const NormalizedRig& body, const Pose& standing) {
     std::ranges::move(appendages_of(body, {BodyPart::forearm, BodyPart::hand, BodyPart::shin}),
                       std::back_inserter(limbs));
 
+    const Form form = form_of(body);
     Pose best = standing;
     float least = Box::far;
-    for (const Fall& fall : falls_of(form_of(body), !folded_wings(rig, standing).empty())) {
+    for (const Fall& fall : falls_of(form == Form::many_legs && body.legs.empty() ? Form::limbless : form,
+                                     !folded_wings(rig, standing).empty())) {
         const Pose limp = limp_pose(body, standing, fall);
         std::vector<Vec3> points;
         for (const std::vector<Affine> matrices = skinning_matrices_of(rig, limp); const SkinPoint& point : trunk) {

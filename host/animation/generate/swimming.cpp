@@ -2,60 +2,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/backbone.hpp"
 #include "animation/generate/clip_generators.hpp"
 #include "animation/generate/floor_contact.hpp"
 
 namespace sinew::motion {
 namespace {
 
-struct Vertebra {
-    int joint = 0;
-    float along_body = 0;  ///< Of its middle, from 0 at the nose to 1 at the tip of the tail.
-    float fraction = 0;    ///< Of the whole length.
-    Vec3 headward;         ///< Along its bone, at rest.
-};
-
-struct Backbone {
-    std::vector<Vertebra> bones;  ///< Each after its carrier.
-    float length = 0;
-};
-
-Backbone backbone_of(const NormalizedRig& body) {
-    const Rig& rig = body.rig;
-    std::vector<int> line{body.hips};
-    for (const BodyPart part : {BodyPart::spine, BodyPart::neck})
-        std::ranges::copy(rig.chain(part), std::back_inserter(line));
-    if (rig.find(BodyPart::head) >= 0) line.push_back(rig.find(BodyPart::head));
-    const std::size_t front = line.size();
-    std::ranges::reverse(line);
-    std::ranges::copy(rig.chain(BodyPart::tail), std::back_inserter(line));
-    Backbone backbone;
-    for (std::size_t k = 0; k < line.size(); ++k) {
-        const JointAxes& axes = rig.axes[line[k]];
-        const float span = distance(rig.position(line[k]), axes.end);
-        const bool backward = k >= front || (axes.next >= 0 && rig.role(axes.next) == Role{BodyPart::tail, 0, 1});
-        backbone.bones.push_back({line[k], backbone.length + span / 2, span, backward ? -axes.along : axes.along});
-        backbone.length += span;
-    }
-    backbone.length = std::max(backbone.length, 1e-6F);
-    for (Vertebra& bone : backbone.bones) {
-        bone.along_body /= backbone.length;
-        bone.fraction /= backbone.length;
-    }
-    std::reverse(backbone.bones.begin(), backbone.bones.begin() + static_cast<std::ptrdiff_t>(front));
-    return backbone;
-}
-
 /// Gives each bone this world rotation, and keeps the middle of the body where it was.
 void bend_backbone(const Rig& rig, const Backbone& backbone, Pose& pose,
                    const std::function<Quat(const Vertebra&)>& rotation) {
     for (const Vertebra& bone : backbone.bones) set_world_rotation(rig, pose, bone.joint, rotation(bone));
-    Vec3 drift;
-    for (const Vertebra& bone : backbone.bones) {
-        const Vec3 middle = lerp(rig.position(bone.joint), rig.axes[bone.joint].end, 0.5F);
-        drift += (posed_point(rig, pose, bone.joint, middle) - middle) * bone.fraction;
-    }
-    pose.translation -= drift;
+    pose.translation += backbone_centre(rig, backbone, rest_pose(rig)) - backbone_centre(rig, backbone, pose);
 }
 
 /// `effort` is 1 for steady swimming. The body curves to the left by `curve` degrees from tail to nose.
@@ -96,15 +54,6 @@ PoseSequence swimming(const NormalizedRig& body, const Timing& timing, float sec
     return loop;
 }
 
-/// Lays a coil out straight and flat, but a raised head stays raised.
-Quat straightening(const Vertebra& bone) {
-    const Vec3 way = bone.headward;
-    const float heading = std::atan2(way.x, way.z) / radians(1) * smoothstep(std::hypot(way.x, way.z), 0.3F, 0.6F);
-    const Quat facing = euler_rotation({0, -heading, 0});
-    const Quat flat = rotation_between(rotate(facing, way), {0, 0, 1});
-    return mix_rotations({}, flat, smoothstep(bone.along_body, 0.2F, 0.4F)) * facing;
-}
-
 /// Hirose's serpenoid curve: the heading swings as a sine along the body, so each part follows the head's track.
 PoseSequence slithering(const NormalizedRig& body, const Timing& timing, int cycles, float curve) {
     constexpr float swing = 48, headway = 0.83F;  // Degrees, and the mean cosine of such a swing.
@@ -115,7 +64,9 @@ PoseSequence slithering(const NormalizedRig& body, const Timing& timing, int cyc
         bend_backbone(body.rig, backbone, pose, [&](const Vertebra& bone) {
             const float steadied = 0.35F + 0.65F * smoothstep(bone.along_body, 0, 0.2F);
             const float yaw = swing * steadied * sin_cycle(count * t - waves * bone.along_body);
-            return euler_rotation({0, yaw + curve * (0.5F - bone.along_body), 0}) * straightening(bone);
+            // A coil is laid out straight and flat, but a raised head stays raised.
+            return euler_rotation({0, yaw + curve * (0.5F - bone.along_body), 0}) *
+                   straightening(bone, smoothstep(bone.along_body, 0.2F, 0.4F));
         });
     });
     keep_to_floor(body, loop, true);
@@ -204,14 +155,14 @@ PoseSequence snake_turn(const NormalizedRig& body, const Timing& timing) {
 PoseSequence snake_strike(const NormalizedRig& body, const Timing& timing) {
     const Rig& rig = body.rig;
     const Backbone backbone = backbone_of(body);
-    const auto behind_middle = [](const Vertebra& bone) { return std::abs(bone.along_body - 0.6F); };
+    const auto behind_middle = [](const Vertebra& bone) { return std::abs(bone.along_body - 0.5F); };
     const int anchor = std::ranges::min(backbone.bones, {}, behind_middle).joint;
     PoseSequence loop = open_loop(rest_pose(rig), timing, 1.2F, [&](Pose& pose, float t) {
-        // The front half rears into an S and then straightens, while the rest lies still.
+        // The front third rears and then straightens, while the rest lies still.
         const float drawn = ease_keys(t, {{0, 0}, {0.36F, 1}, {0.48F, 0}});
         const float thrown = ease_keys(t, {{0.36F, 0}, {0.48F, 1}, {0.58F, 1}, {1, 0}});
         for (const Vertebra& bone : backbone.bones) {
-            const float front = smoothstep(bone.along_body, 0.55F, 0.4F), neck = smoothstep(bone.along_body, 0, 0.15F);
+            const float front = smoothstep(bone.along_body, 0.42F, 0.25F), neck = smoothstep(bone.along_body, 0, 0.15F);
             const Quat reared = rotation_between(bone.headward, {0, 1, -0.3F});
             const Quat aimed = rotation_between(bone.headward, {0, 0.35F * neck - 0.1F, 1});
             const Quat rotation = mix_rotations({}, reared, 0.8F * drawn * front * neck);
@@ -232,10 +183,10 @@ PoseSequence snake_death(const NormalizedRig& body, const Timing& timing) {
         // It thrashes, sinks flat and rolls over about its own line.
         const float thrash = ease_keys(t, {{0, 0}, {0.15F, 35}, {0.85F, 0}}), limp = smoothstep(t, 0.25F, 0.85F);
         bend_backbone(body.rig, backbone, pose, [&](const Vertebra& bone) {
-            const Vec3 level = Vec3{bone.headward.x, 0, bone.headward.z} + Vec3{0, 0, 0.3F * std::abs(bone.headward.y)};
+            const Vec3 level = Vec3{bone.headward.x, 0, bone.headward.z} + Vec3{0, 0, 0.8F * std::abs(bone.headward.y)};
             return euler_rotation({0, thrash * sin_cycle(3 * t - 1.5F * bone.along_body), 0}) *
                    mix_rotations({}, rotation_between(bone.headward, level), limp) *
-                   rotation_about(bone.headward, radians(110) * limp);
+                   rotation_about(bone.headward, radians(80) * limp);
         });
         open_jaw(body.rig, pose, 20 * limp);
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/backbone.hpp"
 #include "rig/role.hpp"
 #include "rig/t_pose.hpp"
 
@@ -70,6 +71,26 @@ bool stands_on_toes(const NormalizedRig& body, int foot) {
     return std::ranges::any_of(body.legs, [&](const Leg& leg) { return leg.foot == foot && leg.on_toes; });
 }
 
+/// A snake's hips may be anywhere along it, and it may be modelled in any coil. So its bones match those that are as
+/// far from the nose, and all are brought into line.
+void match_backbones(const NormalizedRig& source, const NormalizedRig& target, std::vector<JointMatch>& matches) {
+    std::vector<Vertebra> theirs = backbone_of(source).bones;
+    std::ranges::sort(theirs, {}, &Vertebra::along_body);
+    for (const Vertebra& bone : backbone_of(target).bones) {
+        const auto next = std::ranges::lower_bound(theirs, bone.along_body, {}, &Vertebra::along_body);
+        const Vertebra &after = next == theirs.end() ? theirs.back() : *next,
+                       &before = next == theirs.begin() ? *next : *(next - 1);
+        const float apart = after.along_body - before.along_body;
+        const float fraction = apart > 0 ? (bone.along_body - before.along_body) / apart : 0;
+        const Quat straight = mix_rotations(straightening(before, 1), straightening(after, 1), fraction);
+        matches[bone.joint] = {before.joint, after.joint, fraction, inverse(straight) * straightening(bone, 1)};
+    }
+    const int head = target.rig.find(BodyPart::head);
+    for (const int joint : target.rig.order) {
+        if (head >= 0 && target.rig.carries(head, joint)) matches[joint].alignment = matches[head].alignment;
+    }
+}
+
 }  // namespace
 
 std::vector<JointMatch> match_joints(const NormalizedRig& source, const NormalizedRig& target) {
@@ -92,6 +113,8 @@ std::vector<JointMatch> match_joints(const NormalizedRig& source, const Normaliz
         const Vec3 along = rotate(match.alignment, target.rig.axes[joint].along);
         match.alignment = rotation_between(along, source.rig.axes[match.first].along) * match.alignment;
     }
+    if (source.rig.plan == Plan::serpentine && target.rig.plan == Plan::serpentine)
+        match_backbones(source, target, matches);
     return matches;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/backbone.hpp"
+#include "animation/generate/floor_contact.hpp"
 #include "animation/retarget/foot_locking.hpp"
 #include "core/box.hpp"
 
@@ -87,6 +89,44 @@ void slope_back(const NormalizedRig& body, std::span<const FootTrack> tracks, st
     }
 }
 
+/// With no pelvis to go by, the middle of a snake moves as the source's does, and it lies as high.
+void place_backbone(const NormalizedRig& source, const NormalizedRig& target, const SampledClip& sampled,
+                    std::vector<Pose>& poses) {
+    const Backbone theirs = backbone_of(source), ours = backbone_of(target);
+    const Vec3 their_rest = backbone_centre(source.rig, theirs, rest_pose(source.rig)),
+               our_rest = backbone_centre(target.rig, ours, rest_pose(target.rig));
+    const float scale = ours.length / theirs.length;
+    for (std::size_t k = 0; k < poses.size(); ++k) {
+        Vec3 moved = -their_rest;
+        for (const Vertebra& bone : theirs.bones) {
+            const Vec3 middle = lerp(source.rig.position(bone.joint), source.rig.axes[bone.joint].end, 0.5F);
+            moved += map_point(sampled[k][bone.joint], middle) * bone.fraction;
+        }
+        Pose& pose = poses[k];
+        pose.translation += our_rest + moved * scale - backbone_centre(target.rig, ours, pose);
+        pose.translation.y += std::max(lowest_height(source.skin, sampled[k]), 0.0F) * scale -
+                              lowest_height(target.skin, skinning_matrices_of(target.rig, pose));
+    }
+}
+
+/// An animal with a longer tail, neck or wing, or a deeper belly, than the source's lifts it clear of the floor. A clip
+/// that itself goes deep below the floor, as one of flight may, is left to.
+void clear_floor(const NormalizedRig& source, const NormalizedRig& target, const SampledClip& sampled,
+                 std::vector<Pose>& poses) {
+    constexpr float ignored_floor = 0.08F, graze = 0.01F;  // Body lengths.
+    const auto sinks = [&](const std::vector<Affine>& matrices) {
+        return lowest_height(source.skin, matrices) < -ignored_floor;
+    };
+    if (std::ranges::any_of(sampled, sinks)) return;
+    const std::vector<Appendage> liftable =
+        appendages_of(target, {BodyPart::tail, BodyPart::neck, BodyPart::wing, BodyPart::hindwing});
+    for (Pose& pose : poses) {
+        for (const Appendage& appendage : liftable) lay_on_floor(target, pose, appendage, 0, -graze);
+        pose.translation.y -=
+            std::min(0.0F, lowest_height(target.skin, skinning_matrices_of(target.rig, pose)) + 1.5F * graze);
+    }
+}
+
 }  // namespace
 
 PoseSequence retarget(Context& context, const MotionSource& source, const Clip& clip, const NormalizedRig& target,
@@ -127,6 +167,8 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
     });
     sequence.loops = loops;
     const std::vector<FootTrack> tracks = foot_tracks(from, target, sampled, scale);
+    if (from.rig.plan == Plan::serpentine && target.rig.plan == Plan::serpentine)
+        place_backbone(from, target, sampled, poses);
     if (target.rig.plan == Plan::quadruped) slope_back(target, tracks, poses);
     lock_feet(target, tracks, loops, sequence);
 
@@ -144,6 +186,7 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
             smoothstep(rotate(world_rotation(target.rig, poses[k], target.hips), {0, 1, 0}).y, 0.7F, 0.3F);
         poses[k].translation.y += lying * std::max(0.0F, theirs - deepest * target.leg_length - ours);
     }
+    if (!tracks.empty() && target.rig.plan != Plan::biped) clear_floor(from, target, sampled, poses);
     return sequence;
 }
 
