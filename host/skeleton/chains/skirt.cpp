@@ -8,7 +8,7 @@ namespace {
 
 /// The lowest slice that a skirt goes round, if the slices show one.
 std::optional<std::size_t> hem_of(const DressedFigure& figure, std::span<const LegSlice> slices) {
-    constexpr float crotch = 0.3F, shortest = 0.55F;  // In thighs below the hips.
+    constexpr float crotch = 0.24F, shortest = 0.55F;  // In thighs below the hips.
     constexpr float least_flare = 1.08F;              // A skirt that hugs the thighs does better on their weights.
     constexpr float most_taper = 0.93F;               // A belly or a low crotch narrows to its end, and a hem does not.
     constexpr float least_loose = 0.85F;              // Of the outlines of its lower half.
@@ -36,58 +36,76 @@ std::optional<std::size_t> hem_of(const DressedFigure& figure, std::span<const L
     return hem;
 }
 
-}  // namespace
+/// What lies round the legs.
+struct Cloth {
+    std::vector<bool> below_hips;  ///< For each point. Those of the arms and a tail are not.
+    std::vector<bool> members;     ///< For each point, whether it is in the outer layer.
+    std::vector<bool> has_legs;    ///< For each shell, whether it goes on below the hem as the skin of a leg.
+};
 
-std::vector<HangingPart> find_skirt(const DressedFigure& figure) {
+Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, std::size_t hem) {
     constexpr float farthest = 1.25F, nearest = 0.75F;  // Of the outline's radius.
     constexpr float arm_radius = 0.03F;                 // Body lengths.
     constexpr float ragged = 0.3F;                      // Thighs by which the edge may hang below the hem.
+    const float hem_height = slices[hem].outer.centre.y, lowest_edge = hem_height - ragged * figure.thigh;
+    const auto outwardness = [&](Vec3 point) {
+        const std::size_t above = std::min(slice_above(slices, point.y), hem), below = std::min(above + 1, hem);
+        const Outline& outline = slices[above].outer;
+        return level_distance(point, outline.centre) / std::max({outline.radius_toward(point), slices[below].outer.radius_toward(point), 1e-6F});
+    };
+    const Surface& surface = figure.body.surface;
+    const BoneSet arms = forearm_bones(figure.skeleton), tail(figure.skeleton, {BodyPart::tail}), feet(figure.skeleton, {BodyPart::foot, BodyPart::toe});
+    const float ankle = slices.back().outer.centre.y, floor = std::ranges::min(figure.points, {}, &Vec3::y).y;
+    const float sole = std::lerp(floor, ankle, 0.15F), foot_radius = std::max(1.3F * slices.back().legs[0].mean_radius(), ankle - floor);
+
+    std::vector<bool> loose(figure.points.size());
+    Cloth cloth{loose, loose, std::vector<bool>(surface.shells.size())};
+    for (std::size_t k = 0; k < loose.size(); ++k) {
+        const Vec3 point = figure.points[k];
+        if (point.y >= figure.pelvis.y || figure.taken[k]) continue;
+        const bool off = is_off_legs(slices, point) && (point.y > ankle + foot_radius || feet.distance_to(point) > foot_radius);
+        const bool goes_on = figure.shell_boxes[surface.shell_of[k]].low.y < std::max(lowest_edge, sole);
+        if (!off && point.y < hem_height && goes_on) cloth.has_legs[surface.shell_of[k]] = true;
+        cloth.below_hips[k] = arms.distance_to(point) > arm_radius && tail.distance_to(point) > arm_radius;
+        loose[k] = off && cloth.below_hips[k] && point.y > lowest_edge && outwardness(point) < farthest;
+    }
+    for (const std::vector<std::uint32_t>& points : connected_sets(figure, loose)) {
+        // A knee guard neither hangs from the waist nor spans the legs.
+        const Box& box = figure.shell_boxes[surface.shell_of[points.front()]];
+        const bool hangs = box.high.y > figure.pelvis.y - ragged * figure.thigh || (box.low.x < figure.pelvis.x && box.high.x > figure.pelvis.x);
+        const auto outer = std::ranges::count_if(points, [&](std::uint32_t k) { return outwardness(figure.points[k]) > nearest; });
+        if (!hangs || 3 * outer < std::ssize(points)) continue;
+        for (const std::uint32_t k : points) cloth.members[k] = true;
+    }
+    return cloth;
+}
+
+}  // namespace
+
+std::vector<HangingPart> find_skirt(const DressedFigure& figure) {
     const std::vector<LegSlice> slices = leg_slices(figure);
     const std::optional<std::size_t> hem = hem_of(figure, slices);
     if (!hem) return {};
-    const float hem_height = slices[*hem].outer.centre.y, ankle_height = slices.back().outer.centre.y;
-    const auto outwardness = [&](Vec3 point) {
-        const std::size_t above = std::min(slice_above(slices, point.y), *hem), below = std::min(above + 1, *hem);
-        const Outline& outline = slices[above].outer;
-        return level_distance(point, outline.centre) /
-               std::max({outline.radius_toward(point), slices[below].outer.radius_toward(point), 1e-6F});
-    };
+    const Cloth cloth = cloth_of(figure, slices, *hem);
 
-    // A shell with no skin of a leg or a foot below the hem is all garment, however close to the thighs it lies.
+    // A shell that is largely cloth is all cloth, however close to the thighs it lies.
     const Surface& surface = figure.body.surface;
-    const BoneSet arms = forearm_bones(figure.skeleton), tail(figure.skeleton, {BodyPart::tail}),
-                  feet(figure.skeleton, {BodyPart::foot, BodyPart::toe});
-    const float floor = std::ranges::min(figure.points, {}, &Vec3::y).y, sole = std::lerp(floor, ankle_height, 0.15F);
-    const float foot_radius = std::max(1.3F * slices.back().legs[0].mean_radius(), ankle_height - floor);
-    std::vector<bool> chosen(figure.points.size()), clothed(chosen.size()), has_legs(surface.shells.size()),
-        has_cloth(has_legs.size());
-    for (std::size_t k = 0; k < chosen.size(); ++k) {
-        const Vec3 point = figure.points[k];
-        if (point.y >= figure.pelvis.y || figure.taken[k]) continue;
-        const bool off = is_off_legs(slices, point) &&
-                         (point.y > ankle_height + foot_radius || feet.distance_to(point) > foot_radius);
-        const bool goes_on =
-            figure.shell_boxes[surface.shell_of[k]].low.y < std::max(hem_height - ragged * figure.thigh, sole);
-        if (!off && point.y < hem_height && goes_on) has_legs[surface.shell_of[k]] = true;
-        clothed[k] = arms.distance_to(point) > arm_radius && tail.distance_to(point) > arm_radius;
-        chosen[k] = off && clothed[k] && point.y > hem_height - ragged * figure.thigh && outwardness(point) < farthest;
+    std::vector<float> whole(surface.shells.size()), found(whole.size());
+    for (const Triangle& t : figure.triangles()) {
+        const float area = length(area_normal(figure.points, t));
+        for (const std::uint32_t k : {t.a, t.b, t.c}) {
+            if (cloth.below_hips[k]) whole[surface.shell_of[k]] += area;
+            if (cloth.members[k]) found[surface.shell_of[k]] += area;
+        }
     }
-    std::vector<bool> members(chosen.size());
-    for (const std::vector<std::uint32_t>& points : connected_sets(figure, chosen)) {
-        const auto outer =
-            std::ranges::count_if(points, [&](std::uint32_t k) { return outwardness(figure.points[k]) > nearest; });
-        const std::uint32_t shell = surface.shell_of[points.front()];
-        if (3 * outer < std::ssize(points) || figure.shell_boxes[shell].high.y < hem_height - 0.1F * figure.thigh)
-            continue;
-        for (const std::uint32_t k : points) members[k] = true;
-        has_cloth[shell] = has_cloth[shell] || (figure.shell_boxes[shell].low.y < hem_height &&
-                                                figure.shell_boxes[shell].low.x < figure.pelvis.x &&
-                                                figure.shell_boxes[shell].high.x > figure.pelvis.x);
-    }
+    const auto is_garment = [&](std::size_t shell) { return !cloth.has_legs[shell] && 2 * found[shell] > whole[shell]; };
+    // Where such shells make the skirt, what else was found is the body under it.
+    float on_garments = 0, elsewhere = 0;
+    for (std::size_t shell = 0; shell < found.size(); ++shell) (is_garment(shell) ? on_garments : elsewhere) += found[shell];
     HangingPart skirt{BodyPart::skirt, {}, figure.pelvis};
-    for (std::uint32_t k = 0; k < members.size(); ++k) {
-        const std::uint32_t shell = surface.shell_of[k];
-        if (members[k] || (clothed[k] && has_cloth[shell] && !has_legs[shell])) skirt.points.push_back(k);
+    for (std::uint32_t k = 0; k < cloth.members.size(); ++k) {
+        const bool is_cloth = is_garment(surface.shell_of[k]) ? cloth.below_hips[k] : cloth.members[k] && elsewhere > on_garments;
+        if (is_cloth) skirt.points.push_back(k);
     }
     return {skirt};
 }
