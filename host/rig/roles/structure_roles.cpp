@@ -178,7 +178,8 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
     if (!stance.others.empty() && stance.legs.size() < 2) mark(stance.others.front());
     const Vec3 headward = stance.upright && !stance.legs.empty() ? rig.up : rig.forward + rig.up * 0.3F;
     int head = -1, tail = -1;
-    float most = 0, rearmost = 0.08F * bounds.box.longest_side();
+    const float shortest_tail = 0.08F * bounds.box.longest_side();
+    float most = 0, rearmost = shortest_tail;
     for (const int joint : rig.order) {
         if (!layout.central[joint] || bears[joint] || joint == hips || !rig.carries(hips, joint)) continue;
         const Vec3 offset = bounds.own[joint].centre - bounds.carried[hips].centre;
@@ -186,12 +187,14 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
         const float score = lead * lead * std::sqrt(bounds.own[joint].share);
         if (score > most) std::tie(most, head) = std::pair(score, joint);
     }
+    // A snake's skeleton may begin at its skull, and then all the rest is tail.
+    if (head >= 0 && rig.plan == Plan::serpentine && bounds.carried[head].share > 0.5F) head = -1;
     for (const int joint : rig.order) {
         if (!layout.central[joint] || joint == hips || !rig.carries(hips, joint)) continue;
         if (!layout.children[joint].empty() || (head >= 0 && rig.carries(head, joint))) continue;
         const Vec3 offset = rig.axes[joint].end - rig.position(hips);
         const auto links = static_cast<float>(path_down(rig, hips, joint).size());
-        const float behind = rig.plan == Plan::serpentine ? links * rearmost : -dot(offset, rig.forward);
+        const float behind = rig.plan == Plan::serpentine ? links * shortest_tail : -dot(offset, rig.forward);
         if (behind > rearmost && (!stance.upright || links > 2)) std::tie(rearmost, tail) = std::pair(behind, joint);
     }
     // What leads may be a nose or a hat. The head is the joint on the way there that holds the most.

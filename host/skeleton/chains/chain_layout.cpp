@@ -6,6 +6,7 @@
 
 #include "core/csr.hpp"
 #include "core/smoothstep.hpp"
+#include "kernels/parallel.hpp"
 #include "skeleton/chains/hanging_parts.hpp"
 #include "surface/surface_samples.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 /// The triangles that have a corner in the part.
 std::vector<Triangle> touching_triangles(const DressedFigure& figure, const std::vector<bool>& members) {
     std::vector<Triangle> triangles;
-    std::ranges::copy_if(figure.body.surface.triangles, std::back_inserter(triangles),
+    std::ranges::copy_if(figure.triangles, std::back_inserter(triangles),
                          [&](const Triangle& t) { return members[t.a] || members[t.b] || members[t.c]; });
     return triangles;
 }
@@ -49,16 +50,22 @@ void absorb_trims(const DressedFigure& figure, std::span<const SurfaceSample> sa
     }
 }
 
+/// For each point of the part and of its border.
+Csr<std::uint32_t> neighbours_in(const DressedFigure& figure, const std::vector<bool>& members) {
+    const std::vector<Triangle> triangles = touching_triangles(figure, members);
+    return {members.size(), [&](const auto& add) {
+                for (const auto [a, b, c] : triangles) {
+                    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}, {b, a}, {c, b}, {a, c}})
+                        add(from, to);
+                }
+            }};
+}
+
 /// For each point, how free it is to follow the chains: 0 where the surface joins the part to the body, and 1 away from
 /// there.
-std::vector<float> freedoms(const DressedFigure& figure, const std::vector<bool>& members) {
+std::vector<float> freedoms(const DressedFigure& figure, const std::vector<bool>& members,
+                            const Csr<std::uint32_t>& neighbours) {
     constexpr float fade = 0.035F;  // Body lengths.
-    const std::vector<Triangle> triangles = touching_triangles(figure, members);
-    const Csr<std::uint32_t> neighbours(members.size(), [&](const auto& add) {
-        for (const auto [a, b, c] : triangles) {
-            for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}, {b, a}, {c, b}, {a, c}}) add(from, to);
-        }
-    });
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     std::vector<float> lengths(members.size(), fade);
@@ -242,7 +249,8 @@ PartChain add_hanging_chains(const DressedFigure& figure, const HangingPart& par
     }
     std::erase_if(ribs, [&](const Rib& rib) { return part.axis.y - rib.bottom < shortest; });
     if (ribs.empty()) return {};
-    const std::vector<float> freedom = freedoms(figure, members);
+    const Csr<std::uint32_t> neighbours = neighbours_in(figure, members);
+    const std::vector<float> freedom = freedoms(figure, members, neighbours);
     if (hem_freedom(figure, part, ribs, samples, members, freedom) < least_freedom) return {};
     int pair = 0;
     while (find_joint(skeleton, {part.part, 0, 1, pair + 1}) >= 0) ++pair;
@@ -251,12 +259,28 @@ PartChain add_hanging_chains(const DressedFigure& figure, const HangingPart& par
         add_rib_joints(figure, part, rib, samples, skeleton);
     }
 
+    // A point's freedom is that of the coarse point that stands for it, blended with its neighbours' that are as near.
+    const auto freedom_at = [&](std::uint32_t own, Vec3 point) {
+        float sum = 0, total = 0;
+        const auto add = [&](std::uint32_t other) {
+            const float gap = squared_length(figure.points[other] - point) + 1e-12F, weight = 1 / (gap * gap);
+            sum += weight * freedom[other];
+            total += weight;
+        };
+        add(own);
+        for (const std::uint32_t other : neighbours[own]) add(other);
+        return sum / total;
+    };
     PartChain chain{part.part};
-    for (std::uint32_t point = 0; point < members.size(); ++point) {
-        if (!members[point]) continue;
-        chain.points.push_back(point);
-        chain.places.push_back(places_among(ribs, figure.points[point], part.axis, freedom[point]));
+    const Affine to_figure = inverse(figure.to_body_axes);
+    for (std::uint32_t point = 0; point < figure.point_of.size(); ++point) {
+        if (members[figure.point_of[point]]) chain.points.push_back(point);
     }
+    chain.places.resize(chain.points.size());
+    parallel_each(chain.points.size(), 4096, [&](std::size_t k) {
+        const Vec3 point = map_vector(to_figure, figure.body.surface.points[chain.points[k]]);
+        chain.places[k] = places_among(ribs, point, part.axis, freedom_at(figure.point_of[chain.points[k]], point));
+    });
     return chain;
 }
 

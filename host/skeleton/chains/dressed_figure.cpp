@@ -1,6 +1,7 @@
 #include "skeleton/chains/dressed_figure.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/disjoint_sets.hpp"
 #include "core/name_words.hpp"
@@ -19,6 +20,57 @@ BodyPart part_named(const Piece& piece) {
     return has({"belt", "sash", "ribbon"}) ? BodyPart::belt : BodyPart::none;
 }
 
+/// On a dense surface, the first point of each shell in each cell of a grid stands for the others.
+void cluster_points(DressedFigure& figure) {
+    constexpr std::size_t most_points = 12'000;
+    constexpr float cells = 80;  // Along the body's length.
+    constexpr std::uint32_t none = 0xFFFFFFFF;
+    const Surface& surface = figure.body.surface;
+    const bool dense = surface.points.size() > most_points;
+    const auto cell_of = [&](Vec3 point) {
+        const Vec3 at = (surface.box.closest_point(point) - surface.box.low) * cells;
+        return Cell{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)};
+    };
+    const Cell last = cell_of(surface.box.high);
+    const auto index_of = [&](Cell cell) { return (cell.z * (last.y + 1) + cell.y) * (last.x + 1) + cell.x; };
+    std::vector<std::uint32_t> newest(dense ? index_of(last) + 1 : 0, none), earlier;
+    const Affine to_figure = inverse(figure.to_body_axes);
+    figure.shell_boxes.resize(surface.shells.size());
+    figure.point_of.resize(surface.points.size());
+    for (std::size_t k = 0; k < surface.points.size(); ++k) {
+        std::uint32_t unshared = none, &in_cell = dense ? newest[index_of(cell_of(surface.points[k]))] : unshared;
+        std::uint32_t point = in_cell;
+        while (point != none && figure.shell_of[point] != surface.shell_of[k]) point = earlier[point];
+        if (point == none) {
+            point = static_cast<std::uint32_t>(figure.points.size());
+            earlier.push_back(std::exchange(in_cell, point));
+            figure.shell_of.push_back(surface.shell_of[k]);
+            figure.shell_boxes[surface.shell_of[k]].add(
+                figure.points.emplace_back(map_vector(to_figure, surface.points[k])));
+        }
+        figure.point_of[k] = point;
+    }
+}
+
+void cluster_triangles(DressedFigure& figure) {
+    const Surface& surface = figure.body.surface;
+    std::vector<Triangle> collapsed;
+    DisjointSets linked(figure.points.size());
+    for (const Triangle& fine : std::span(surface.triangles).first(surface.body_triangles)) {
+        const Triangle t{figure.point_of[fine.a], figure.point_of[fine.b], figure.point_of[fine.c]};
+        if (t.a != t.b && t.b != t.c && t.c != t.a) {
+            figure.triangles.push_back(t);
+            linked.join(t.a, t.b);
+            linked.join(t.a, t.c);
+        } else if (t.a != t.b || t.a != t.c) {
+            collapsed.push_back(t);
+        }
+    }
+    for (const Triangle& t : collapsed) {
+        if (linked.join(t.a, t.a == t.b ? t.c : t.b)) figure.triangles.push_back(t);
+    }
+}
+
 }  // namespace
 
 float DressedFigure::solid_share(Vec3 from, Vec3 to) const {
@@ -33,7 +85,7 @@ float DressedFigure::solid_share(Vec3 from, Vec3 to) const {
 std::optional<DressedFigure> dressed_figure(const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
                                             const Stance& stance) {
     constexpr float least_upright = 0.75F;  // The cosine of a leg's angle to the vertical.
-    DressedFigure figure{body, stance.turn(), skeleton};
+    DressedFigure figure{body, stance.turn(), rigid_transform(stance.turn(), {}), skeleton};
     const Quat back = inverse(figure.to_body);
     for (Joint& joint : figure.skeleton.joints) {
         joint.position = rotate(back, joint.position);
@@ -50,22 +102,20 @@ std::optional<DressedFigure> dressed_figure(const Mesh& mesh, const VoxelizedMes
     }
 
     const Surface& surface = body.surface;
-    figure.shell_boxes.resize(surface.shells.size());
-    figure.points.reserve(surface.points.size());
-    for (std::size_t k = 0; k < surface.points.size(); ++k) {
-        figure.shell_boxes[surface.shell_of[k]].add(figure.points.emplace_back(rotate(back, surface.points[k])));
-    }
-    figure.taken.resize(surface.points.size());
-    figure.named.resize(surface.points.size(), BodyPart::none);
+    cluster_points(figure);
+    cluster_triangles(figure);
+    figure.taken.resize(figure.points.size());
+    figure.named.resize(figure.points.size(), BodyPart::none);
     for (const Piece& piece : mesh.pieces) {
         const BodyPart part = part_named(piece);
         if (part == BodyPart::none) continue;
         // A name on most of the model is the character's, as in "long_hair_girl".
         const auto own = std::span(surface.welded).subspan(piece.first_point, piece.point_count);
-        const bool reaches_floor = std::ranges::any_of(
-            own, [&](std::uint32_t k) { return figure.points[k].y < figure.pelvis.y - 1.7F * figure.thigh; });
+        const bool reaches_floor = std::ranges::any_of(own, [&](std::uint32_t k) {
+            return figure.points[figure.point_of[k]].y < figure.pelvis.y - 1.7F * figure.thigh;
+        });
         if (reaches_floor && part != BodyPart::cape) continue;
-        for (const std::uint32_t point : own) figure.named[point] = part;
+        for (const std::uint32_t point : own) figure.named[figure.point_of[point]] = part;
     }
     return figure;
 }
@@ -90,7 +140,7 @@ BoneSet forearm_bones(const Skeleton& skeleton) {
 
 std::vector<std::vector<std::uint32_t>> connected_sets(const DressedFigure& figure, const std::vector<bool>& chosen) {
     DisjointSets sets(chosen.size());
-    for (const auto [a, b, c] : figure.body.surface.triangles) {
+    for (const auto [a, b, c] : figure.triangles) {
         if (chosen[a] && chosen[b]) sets.join(a, b);
         if (chosen[b] && chosen[c]) sets.join(b, c);
         if (chosen[c] && chosen[a]) sets.join(c, a);

@@ -10,25 +10,28 @@
 
 namespace sinew::chains {
 
+/// A dense surface is coarsened, so that the search costs little more for it.
 struct DressedFigure {
     const VoxelizedMesh& body;
     Quat to_body;
+    Affine to_body_axes;  ///< The same rotation.
     Skeleton skeleton;
-    std::vector<Vec3> points;     ///< Those of the surface.
+    std::vector<Vec3> points;
+    std::vector<Triangle>
+        triangles;  ///< Some have only two corners, where they link up a strand that is thinner than a cell.
+    std::vector<std::uint32_t> point_of;  ///< For each point of the surface, the one that stands for it.
+    std::vector<std::uint32_t> shell_of;  ///< For each point.
     std::vector<BodyPart> named;  ///< For each point, what its mesh or material is called: hair, cape, belt or none.
     std::vector<bool> taken;      ///< For each point, whether it is in a part already.
     std::vector<Box> shell_boxes;
     Vec3 pelvis;      ///< Between the hip joints.
     float thigh = 0;  ///< Its length.
 
-    [[nodiscard]] std::span<const Triangle> triangles() const {
-        return std::span(body.surface.triangles).first(body.surface.body_triangles);
-    }
     [[nodiscard]] Vec3 position(BodyPart part, int side = 0) const {
         return skeleton.joints[find_joint(skeleton, part, side)].position;
     }
     [[nodiscard]] bool is_solid(Vec3 point) const {
-        return body.volume.voxel_holding(rotate(to_body, point)) != no_voxel;
+        return body.volume.voxel_holding(map_vector(to_body_axes, point)) != no_voxel;
     }
 
     /// The share of the segment that lies in the solid.

@@ -13,12 +13,11 @@ struct Skull {
 
 /// For each shell, whether it lies on the upper skull, and does not rise far above it as a spear would.
 std::vector<bool> shells_on_skull(const DressedFigure& figure, const Skull& skull) {
-    const Surface& surface = figure.body.surface;
-    std::vector<std::pair<float, Vec3>> nearest(surface.shells.size(), {Box::far, {}});
+    std::vector<std::pair<float, Vec3>> nearest(figure.shell_boxes.size(), {Box::far, {}});
     for (std::size_t k = 0; k < figure.points.size(); ++k) {
         const Vec3 point = figure.points[k];
         if (point.y < skull.base.y + 0.35F * skull.size) continue;
-        auto& [least, place] = nearest[surface.shell_of[k]];
+        auto& [least, place] = nearest[figure.shell_of[k]];
         if (const float gap = distance(point, skull.centre); gap < least)
             std::tie(least, place) = std::pair(gap, point);
     }
@@ -83,8 +82,8 @@ std::vector<HangingPart> find_hair(const DressedFigure& figure) {
         for (const std::vector<std::uint32_t>& points : connected_sets(figure, chosen)) {
             const bool is_named =
                 std::ranges::all_of(points, [&](std::uint32_t k) { return figure.named[k] == BodyPart::hair; });
-            const bool lock = (is_named || on_skull[figure.body.surface.shell_of[points.front()]]) &&
-                              is_lock(figure, skull, points, limbs);
+            const bool lock =
+                (is_named || on_skull[figure.shell_of[points.front()]]) && is_lock(figure, skull, points, limbs);
             // The short strands among long ones, and the upper beads of a braid, go with them.
             const bool behind = figure.points[points.front()].z < base.z;
             if (lock || (is_named && behind)) std::ranges::copy(points, std::back_inserter(locks));

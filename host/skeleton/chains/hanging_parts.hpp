@@ -9,7 +9,7 @@ namespace sinew::chains {
 
 struct HangingPart {
     BodyPart part = BodyPart::none;
-    std::vector<std::uint32_t> points;  ///< Of the surface. None is `taken`.
+    std::vector<std::uint32_t> points;  ///< Of the figure. None is `taken`.
     Vec3 axis;                          ///< It hangs round the vertical through here, from this height.
 };
 

@@ -17,7 +17,7 @@ std::vector<std::vector<Crossing>> crossings_of(const DressedFigure& figure, flo
     constexpr float arm_radius = 0.035F, tail_radius = 0.04F;  // Body lengths.
     const BoneSet arms = forearm_bones(figure.skeleton), tail(figure.skeleton, {BodyPart::tail});
     std::vector<std::vector<Crossing>> crossings(slice_count);
-    for (const Triangle& t : figure.triangles()) {
+    for (const Triangle& t : figure.triangles) {
         std::array<Vec3, 3> corners{figure.points[t.a], figure.points[t.b], figure.points[t.c]};
         if (figure.taken[t.a] || std::min({corners[0].y, corners[1].y, corners[2].y}) >= top) continue;
         std::ranges::sort(corners, {}, &Vec3::y);

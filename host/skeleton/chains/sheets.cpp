@@ -17,7 +17,7 @@ std::vector<float> sheet_areas(const DressedFigure& figure, float top, bool only
                   trunk(figure.skeleton, {BodyPart::hips, BodyPart::spine, BodyPart::thigh, BodyPart::shin}),
                   others(figure.skeleton, {BodyPart::tail, BodyPart::wing, BodyPart::hindwing, BodyPart::limb});
     std::vector<float> areas(figure.points.size());
-    for (const Triangle& t : figure.triangles()) {
+    for (const Triangle& t : figure.triangles) {
         const Vec3 centre = (figure.points[t.a] + figure.points[t.b] + figure.points[t.c]) / 3;
         if (centre.y > top || (only_behind && centre.z > figure.pelvis.z) || figure.taken[t.a]) continue;
         const Vec3 twice = area_normal(figure.points, t), normal = normalized(twice);
@@ -25,7 +25,7 @@ std::vector<float> sheet_areas(const DressedFigure& figure, float top, bool only
             return !figure.is_solid(centre + normal * (way * reach)) ||
                    !figure.is_solid(centre + normal * (way * (reach + spacing)));
         };
-        if (std::abs(normal.y) > flattest || !has_air(1) || !has_air(-1)) continue;
+        if (std::abs(normal.y) > flattest || twice == Vec3{} || !has_air(1) || !has_air(-1)) continue;
         if (arms.distance_to(centre) < limb_radius || legs.distance_to(centre) < limb_radius) continue;
         if (others.distance_to(centre) < trunk.distance_to(centre)) continue;
         for (const std::uint32_t corner : {t.a, t.b, t.c}) areas[corner] += length(twice) / 6;
@@ -46,15 +46,14 @@ struct Sheet {
 std::vector<Sheet> sheets_of(const DressedFigure& figure, float top, bool only_behind) {
     constexpr float thin_enough = 0.35F;  // Of a shell's area.
     constexpr float least_area = 0.002F;  // Square body lengths.
-    const Surface& surface = figure.body.surface;
     const std::vector<float> areas = sheet_areas(figure, top, only_behind);
-    std::vector<float> thin(surface.shells.size());
-    for (std::size_t k = 0; k < areas.size(); ++k) thin[surface.shell_of[k]] += areas[k];
+    std::vector<float> thin(figure.shell_boxes.size());
+    for (std::size_t k = 0; k < areas.size(); ++k) thin[figure.shell_of[k]] += areas[k];
     std::vector<bool> chosen(areas.size());
     for (std::size_t k = 0; k < areas.size(); ++k) {
-        const std::uint32_t shell = surface.shell_of[k];
-        const bool whole =
-            thin[shell] > (figure.named[k] == BodyPart::cape ? 0.4F : 1) * thin_enough * surface.shells[shell].area;
+        const std::uint32_t shell = figure.shell_of[k];
+        const bool whole = thin[shell] > (figure.named[k] == BodyPart::cape ? 0.4F : 1) * thin_enough *
+                                             figure.body.surface.shells[shell].area;
         chosen[k] = !figure.taken[k] && (areas[k] > 0 || (whole && (only_behind || figure.points[k].y < top)));
     }
     std::vector<Sheet> sheets;
