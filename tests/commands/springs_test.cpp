@@ -149,7 +149,11 @@ TEST_F(Springs, AreLiveInAnAvatar) {
         }
         EXPECT_EQ(met.contains("leftUpperLeg"), spring["name"] != "hair_1");
     }
-    check_valid_gltf({avatar});
+    const std::string again = scratch / "again.vrm";
+    succeeds({"rig", avatar, "--replace", "-o", again});
+    EXPECT_EQ(chains_in(check_rig(again)).size(), 9U);
+    EXPECT_EQ(read_asset(context, again, {}).document->json["extensions"]["VRMC_springBone"]["springs"].size(), 9U);
+    check_valid_gltf({avatar, again});
 }
 
 }  // namespace

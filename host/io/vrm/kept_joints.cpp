@@ -81,6 +81,13 @@ void keep_vrm_joints(Context& context, const Asset& asset, const Mesh& mesh, Ske
     if (!json.contains("skins") || (vrm_version(json) < 0 && extension_of(json, "VRMC_springBone").is_null())) return;
     const Scene scene = naming_file(context.file, [&] { return Scene(*asset.document); });
     const std::vector<int> added = append_kept_joints(scene, skeleton);
+    // Chains that sinew made stay what they were, so that clips go on swinging them.
+    const std::vector<Joint> stored = stored_skeleton(context, asset).value_or(Skeleton{}).joints;
+    for (std::size_t k = 0; k < stored.size(); ++k) {
+        const int kept = added[scene.joints[k]];
+        if (kept < 0 || !role_of(stored[k]).is_spring() || joint_with_role(skeleton, stored[k].role) >= 0) continue;
+        skeleton.joints[kept].role = stored[k].role;
+    }
     const WeightRows old = unpack_rows(stored_weights(context, asset, mesh));
     WeightRows rows = unpack_rows(weights);
     for (std::size_t point = 0; point < rows.size(); ++point) {
