@@ -107,9 +107,9 @@ Asset with_vrm_springs(Context& context, const Asset& asset) {
         // VRM's stiffness and gravity are pulls toward the rest shape and toward the floor. Gravity stays low, since it
         // would also flatten the shape that was modelled.
         Json settings{{"hitRadius", hit_radius},
-                      {"stiffness", 0.4F + 1.2F * chain.stiffness},
-                      {"gravityPower", 0.2F * (1 - chain.stiffness)},
-                      {"dragForce", 0.3F + 0.1F * chain.drag}};
+                      {"stiffness", 1 + chain.stiffness},
+                      {"gravityPower", 0.15F * (1 - chain.stiffness)},
+                      {"dragForce", 0.1F + 0.1F * chain.drag}};
         const int last = chain.joints.back();
         const int tail =
             spring_tail_node(json, nodes[last], inverse(tree.world[nodes[last]]).point(rig.axes[last].end));
