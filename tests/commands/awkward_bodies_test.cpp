@@ -135,7 +135,10 @@ TEST_F(AwkwardBodies, LongHairGetsNoLimbAndFollowsNoArm) {
     const Skeleton bald = rigged(body.mesh).skeleton;
     const std::uint32_t first = add_mesh(mesh, hair);
     const StoredRig rig = rigged(mesh);
-    EXPECT_EQ(rig.skeleton.joints.size(), bald.joints.size());
+    const auto on_hair =
+        std::ranges::count_if(rig.skeleton.joints, [](const Joint& joint) { return joint.role.starts_with("hair_"); });
+    EXPECT_GT(on_hair, 0);
+    EXPECT_EQ(rig.skeleton.joints.size() - on_hair, bald.joints.size());
     EXPECT_LT(worst_miss(bald, rig.skeleton), 0.04F);
     EXPECT_LT(shares(rig, "arm_", [&](std::size_t point) { return point >= first; }).second, 0.05F);
 }

@@ -89,10 +89,10 @@ TEST_F(Retargeting, MatchesNamelessBeastsByStructureInAnyUnit) {
 
 TEST_F(Retargeting, LaysACoiledSnakeAlongAStraightOnesPath) {
     const std::string slither = clip_on(body("straight.glb", {{"pose", "straight"}}, "serpentine"), "slither");
-    const Playback theirs(slither, "slither", frames),
-        ours = played(body("coiled.glb", {{"pose", "coiled"}}, "serpentine"), slither);
-    const auto line = [](const Playback& clip) { return clip.at(3, "head") - clip.at(3, "tail_4"); };
-    EXPECT_LT(degrees_apart(line(ours), line(theirs)), 15);
+    const Playback ours = played(body("coiled.glb", {{"pose", "coiled"}}, "serpentine"), slither);
+    const Vec3 line = ours.at(3, "head") - ours.at(3, "tail_9");
+    EXPECT_LT(degrees_apart(line, ours.rig.forward), 15);
+    EXPECT_GT(length(line), 1.5F) << "The coil is about one unit across";
     EXPECT_NEAR(std::ranges::min(ours.skin(), {}, &Vec3::y).y, 0, 0.01F);
     EXPECT_LT(std::ranges::max(ours.skin(), {}, &Vec3::y).y, 0.25F);
 }

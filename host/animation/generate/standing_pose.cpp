@@ -16,7 +16,7 @@ float elevation_of(Vec3 direction) {
 /// The wing closes as a Z in its own plane: the upper arm goes back, the forearm forward, and the hand back again.
 /// That plane then leans on the flank, with the trailing edge uppermost.
 void fold_wing(const NormalizedRig& body, Pose& pose, const SidedChain& wing) {
-    constexpr float lean = 42;                          // Degrees.
+    constexpr float lean = 42;                           // Degrees.
     constexpr std::array<float, 3> sweeps{82, -30, 95};  // Degrees back from straight out, for each bone.
     const Rig& rig = body.rig;
     const Vec3 span = normalized(span_of(rig, wing.joints));
