@@ -129,9 +129,9 @@ protected:
 };
 
 TEST_F(Printing, APosedStlIsOneClosedSolidOfTheSizeAskedFor) {
-    const auto box_of = [&](const std::string& pose, const std::string& base = "0") {
+    const auto box_of = [&](const std::string& pose, const std::string& option = "--wall=0.8") {
         const Outcome outcome =
-            run_sinew({"convert", input, "-o", scratch / "out.stl", "--size", "40", "--pose", pose, "--base", base});
+            run_sinew({"convert", input, "-o", scratch / "out.stl", "--size", "40", "--pose", pose, option});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         const std::string stl = content_of(scratch / "out.stl");
         std::vector<Vec3> corners((stl.size() - 84) / 50 * 3);
@@ -148,7 +148,7 @@ TEST_F(Printing, APosedStlIsOneClosedSolidOfTheSizeAskedFor) {
     EXPECT_NEAR(box.size().z, 40, 0.3F);
     EXPECT_LT(box.size().x, 25) << "at rest, it is as wide as it is tall";
     EXPECT_EQ(box.low.z, 0);
-    const Box based = box_of("arms_overhead", "3");
+    const Box based = box_of("arms_overhead", "--base=3");
     EXPECT_NEAR(based.size().z, 40 + 3 - 0.55F, 0.3F) << "the feet sink in";
     EXPECT_GT(based.size().y, box.size().y + 2);
     EXPECT_EQ(run_sinew({"convert", input, "-o", scratch / "bad.3mf", "--profile", "print-articulated", "--base", "2"})

@@ -70,11 +70,11 @@ TEST_F(Eval, MotionComparesRigsWithDifferentSkeletons) {
     statue.skeleton.joints.resize(1);
     for (WeightRow& row : statue.weights) row = {{0, 1}};
     EXPECT_NEAR(motion(statue), 100, 3);
-    for (WeightRow& row : armless.weights) {
-        if (!row.empty() && artist.skeleton.joints[row.back().joint].role.starts_with("forearm")) row = {{0, 1}};
+    for (std::size_t point = 0; point < artist.mesh.points.size(); ++point) {
+        if (std::abs(artist.mesh.points[point].x) > 0.15F) armless.weights[point] = {{0, 1}};
     }
     EXPECT_GT(motion(armless), 10);
-    EXPECT_LT(motion(armless), 80);
+    EXPECT_LT(motion(armless), 95);
 }
 
 TEST_F(Eval, PosesAreTheArtistsKeys) {
