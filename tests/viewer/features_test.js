@@ -50,6 +50,11 @@ h.sessions((session) => {
     await h.click(page, "Clear shapes");
     assert.ok((await displacement(page)) < 1e-5);
 
+    await h.click(page, "Rig", "tab");
+    await h.choose(page, "Quality", "best");
+    await h.click(page, "Muscles", "checkbox");
+    assert.ok(await page.evaluate(() => sinew.state.model.value.joint("forearm_l").notes.correctives.length > 0));
+
     await h.act(page, "b", "1");
     const { eye_l } = await h.jointPlaces(page);
     await h.dragMarker(page, "pupil", eye_l);

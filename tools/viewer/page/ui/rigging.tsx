@@ -118,6 +118,9 @@ function Body({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
 function Weights({ recipe }: { recipe: Recipe }): JSX.Element {
   const unset = methodLabel({ ...recipe, method: "" });
   const methods = state.choices.value?.methods.filter((word) => word !== unset) ?? [];
+  const setQuality = (quality: string): void => {
+    change(`Set quality to ${quality || "the default"}`, { others: { ...recipe.others, quality } });
+  };
   const repair = (repairs: string[]): void => {
     change("Change the repairs", { repairs });
   };
@@ -131,6 +134,15 @@ function Weights({ recipe }: { recipe: Recipe }): JSX.Element {
         words={methods}
         onChoose={setterOf(change, "method")}
       />
+      {!recipe.keep && (
+        <Choice
+          label="Quality"
+          value={recipe.others.quality === "best" ? "best" : ""}
+          none="Default"
+          words={["best"]}
+          onChoose={setQuality}
+        />
+      )}
       <Ticks label="Repairs" words={allRepairs} chosen={recipe.repairs} onChoose={repair} />
     </section>
   );

@@ -28,7 +28,7 @@ export interface FixFile {
 type StatedJoint = { name: string; pivot?: Point; type?: string } & Members;
 
 /** The keys that can apply to a rig that the file came with. */
-const ownRigKeys = ["method", "rigid", "repair", "landmarks", "influences", "param"];
+const ownRigKeys = ["method", "rigid", "repair", "landmarks", "influences", "param", "quality"];
 
 function statedJoints(recipe: Recipe): StatedJoint[] {
   const joints = new Map((recipe.others.joints as StatedJoint[] | undefined)?.map((joint) => [joint.name, joint]));

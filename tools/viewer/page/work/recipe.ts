@@ -74,7 +74,7 @@ export const plainRecipe: Recipe = {
   otherLandmarks: { mirror: false },
 };
 
-export const allRepairs = ["weights", "loops", "twist", "helpers", "correctives"];
+export const allRepairs = ["weights", "loops", "twist", "helpers", "correctives", "muscles"];
 export const allSwitches = ["face", "separate", "no_auto_chains"];
 
 /** What a batch tells `rig` about an asset. tools/farm/past_batch.hpp describes the first four. */
@@ -138,7 +138,7 @@ export function stepsOf(recipe: Recipe, clips: string[] = []): Step[] {
   const steps: Step[] = [];
   const rigid = rigidWords(recipe);
   if (method || rigid.length + inUse(recipe.moves).length > 0) {
-    const options = stated({ ...picked(others, ["influences", "param"]), local: !method, method, rigid });
+    const options = stated({ ...picked(others, ["influences", "param", "quality"]), local: !method, method, rigid });
     steps.push({ command: "bind", options });
   }
   if (recipe.repairs.length > 0)
