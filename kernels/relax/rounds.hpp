@@ -1,5 +1,5 @@
 // Stochastic descent on a `Relaxation`, for host and device. Each round takes fresh poses and a shorter step, scaled by
-// the diagonal of the Gauss-Newton matrix. Every sum has one order, so all backends give the same bits.
+// a bound on each node's curvature. Every sum has one order, so all backends give the same bits.
 #pragma once
 
 #include "kernels/relax/relaxation.hpp"
@@ -84,17 +84,24 @@ struct MoveWeights {
         if (!round.is_free(node)) return;
         const float curvature = find_slopes(node), tie = round.loyalty * round.areas[node] * poses_per_round;
         const std::size_t first = node * round.influences, end = first + round.influences;
-        float sum = 0;
+        const auto is_open = [&](std::size_t slot) {
+            return slot == first || round.joints[slot] != round.joints[first];
+        };
+        const auto lever = [&](std::size_t slot, std::size_t pose) {
+            const Affine& matrix = round.poses[pose * round.joint_count + round.joints[slot]];
+            return map_point(matrix, round.positions[node]) - round.posed[node * poses_per_round + pose];
+        };
+        // The slots move at once, so they share one stiffness. With one each, together they would overshoot.
+        float stiffness = tie, sum = 0;
         for (std::size_t slot = first; slot < end; ++slot) {
-            if (slot > first && round.joints[slot] == round.joints[first]) continue;
-            float slope = tie * (round.weights[slot] - round.original[slot]), stiffness = tie;
-            for (std::size_t pose = 0; pose < poses_per_round; ++pose) {
-                const Affine& matrix = round.poses[pose * round.joint_count + round.joints[slot]];
-                const std::size_t at = node * poses_per_round + pose;
-                const Vec3 lever = map_point(matrix, round.positions[node]) - round.posed[at];
-                slope += dot(round.slopes[at], lever);
-                stiffness += curvature * squared_length(lever);
-            }
+            for (std::size_t pose = 0; pose < poses_per_round && is_open(slot); ++pose)
+                stiffness += curvature * squared_length(lever(slot, pose));
+        }
+        for (std::size_t slot = first; slot < end; ++slot) {
+            if (!is_open(slot)) continue;
+            float slope = tie * (round.weights[slot] - round.original[slot]);
+            for (std::size_t pose = 0; pose < poses_per_round; ++pose)
+                slope += dot(round.slopes[node * poses_per_round + pose], lever(slot, pose));
             const float moved = round.weights[slot] - round.step * slope / stiffness;
             sum += round.weights[slot] = moved > 0 ? moved : 0;
         }
