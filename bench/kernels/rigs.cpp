@@ -40,7 +40,7 @@ Entry one_rig(BackendChoice choice, int triangles) {
     };
 }
 
-/// Each kernel's share of the time from a mesh in memory to tested weights, in percent.
+/// Each kernel's share of the time from a mesh in memory to tested weights, and all the backend's, in percent.
 Entry kernel_shares(int triangles) {
     return [=](benchmark::State& state) {
         return [&state, &mesh = biped(triangles).mesh, cpu = std::shared_ptr(make_cpu_backend()),
@@ -51,6 +51,7 @@ Entry kernel_shares(int triangles) {
             skin_model(context, fit_model(context, {{}, mesh}, {}, true, {}), {}, complete_thresholds({}), true);
             const double whole = (*sums)[""] +=
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+            timed.by_kernel["backend"] = timed.taken;
             for (const auto& [kernel, spent] : timed.by_kernel) {
                 state.counters[kernel + "%"] = 100 * ((*sums)[kernel] += spent.count()) / whole;
             }

@@ -8,6 +8,7 @@
 
 #include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
+#include "kernels/corner_prefetch.hpp"
 #include "kernels/parallel.hpp"
 
 namespace sinew {
@@ -49,8 +50,11 @@ bool is_broad(const Box& box) {
 UprightMesh upright_mesh(const Mesh& mesh, const Surface& surface, Vec3 up) {
     const Vec3 side{up.y, up.z, up.x};
     UprightMesh view{mesh, surface, side, up, cross(side, up), std::vector<Box>(surface.shells.size())};
-    for (std::uint32_t point = 0; point < mesh.points.size(); ++point) {
-        view.shells[view.shell_of(point)].add(view.at(point));
+    for (std::uint32_t point = 0; point < mesh.points.size();) {
+        const std::uint32_t shell = view.shell_of(point);
+        Box box = view.shells[shell];
+        for (; point < mesh.points.size() && view.shell_of(point) == shell; ++point) box.add(view.at(point));
+        view.shells[shell] = box;
     }
     for (std::size_t shell = 0; shell < view.shells.size(); ++shell) {
         view.significant.push_back(!surface.shells[shell].stray);
@@ -87,13 +91,14 @@ ClassifiedFaces classify_faces(const UprightMesh& view) {
     const std::size_t stride = triangles.size() / samples + 1;
     const float scale = 1 / view.surface.frame.length, large = 2 * view.surface.area / samples;
     std::vector<ClassifiedFaces> ranges((triangles.size() + triangles_per_task - 1) / triangles_per_task);
-    parallel_each(ranges.size(), 1, [&](std::size_t range) {
+    parallel_each(ranges.size(), 1, [&, scale, large, up = view.up](std::size_t range) {
+        const Vec3* const points = view.mesh.points.data();
         const std::size_t end = std::min(triangles.size(), (range + 1) * triangles_per_task);
         for (std::size_t k = range * triangles_per_task, next_sample = k; k < end; ++k) {
             const Triangle& t = triangles[k];
-            const Vec3 a = view.mesh.points[t.a];
-            const Vec3 normal = cross((view.mesh.points[t.b] - a) * scale, (view.mesh.points[t.c] - a) * scale);
-            const float normal_y = dot(normal, view.up);
+            prefetch_corners(points, triangles, t);
+            const Vec3 a = points[t.a], normal = cross((points[t.b] - a) * scale, (points[t.c] - a) * scale);
+            const float normal_y = dot(normal, up);
             const bool level = normal_y * normal_y > horizontal_cosine * horizontal_cosine * squared_length(normal);
             const bool sampled = k == next_sample || squared_length(normal) > large * large;
             if (k == next_sample) next_sample += stride;

@@ -35,7 +35,7 @@ struct BlockDevice {
             }
             SINEW_UNROLL
             for (std::uint32_t row = 0; row < height; ++row) {
-                product.out[top + row][column] = product.rectified && sums[row] < 0 ? 0 : sums[row];
+                product.out[top + row][column] = product.finished(sums[row]);
             }
         });
     }

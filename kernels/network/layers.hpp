@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/network/network.hpp"
+#include "kernels/network/short_floats.hpp"
 
 namespace sinew::network {
 
@@ -24,12 +25,18 @@ struct Product {
     Rows<float> out;
     std::size_t rows, inner, columns;
     bool rectified = false;
+    bool short_factors = false;  ///< `left` and `right` hold short floats, so each step may be fused.
+    bool short_result = false;
+
+    [[nodiscard]] SINEW_HD float finished(float sum) const {
+        return rectified && sum < 0 ? 0 : (short_result ? shortened(sum) : sum);
+    }
 
     SINEW_HD void operator()(std::size_t item) const {
         const std::size_t row = item / columns, column = item % columns;
         float sum = start.data != nullptr ? start[row][column] : 0;
         for (std::size_t k = 0; k < inner; ++k) sum += left[row][k] * right[k][column];
-        out[row][column] = rectified && sum < 0 ? 0 : sum;
+        out[row][column] = finished(sum);
     }
 };
 
@@ -96,7 +103,7 @@ struct Normalise {
         float* row = to + token * width;
         for (std::size_t k = 0; k < width; ++k) row[k] = source[k] * source[k];
         const float scale = 1 / sqrtf(fold<width>(row, Sum{}) / width + 1e-5F);
-        for (std::size_t k = 0; k < width; ++k) row[k] = source[k] * scale;
+        for (std::size_t k = 0; k < width; ++k) row[k] = shortened(source[k] * scale);
     }
 };
 
@@ -107,7 +114,7 @@ struct TransposeKeys {
     SINEW_HD void operator()(std::size_t feature) const {
         const float scale = 1 / sqrtf(head_width);
         for (std::size_t token = 0; token < tokens; ++token)
-            out[feature * tokens + token] = keys[token][feature] * scale;
+            out[feature * tokens + token] = shortened(keys[token][feature] * scale);
     }
 };
 
@@ -130,7 +137,7 @@ struct Softmax {
             row[k] = power * power;
         }
         const float scale = 1 / fold<tokens>(row, Sum{});
-        for (std::size_t k = 0; k < tokens; ++k) row[k] *= scale;
+        for (std::size_t k = 0; k < tokens; ++k) row[k] = shortened(row[k] * scale);
     }
 };
 
@@ -157,7 +164,9 @@ SINEW_HD void forward(Device& device, const LayerList& list, const float* centre
     const DenseLayer *layer = list.layers, *const end = layer + list.count;
     const float* const values = list.values;
     const std::size_t own_outputs = end[-3].outputs, outputs = own_outputs + end[-1].outputs;
+    // From the first block on, every factor is a short float.
     const auto dense = [&](const float* from, Rows<float> to, bool rectified, std::size_t rows = tokens) {
+        const bool in_blocks = layer - list.layers >= 3;
         const DenseLayer& next = *layer++;
         const float* weights = values + next.offset;
         device.multiply({{from, next.inputs},
@@ -167,7 +176,9 @@ SINEW_HD void forward(Device& device, const LayerList& list, const float* centre
                          rows,
                          next.inputs,
                          next.outputs,
-                         rectified});
+                         rectified,
+                         in_blocks,
+                         in_blocks});
     };
     const auto add_to_state = [&](const float* from) {  // These layers have no bias.
         const DenseLayer& next = *layer++;
@@ -177,7 +188,9 @@ SINEW_HD void forward(Device& device, const LayerList& list, const float* centre
                          {state, width},
                          tokens,
                          next.inputs,
-                         width});
+                         width,
+                         false,
+                         true});
     };
 
     dense(features, {wide, patch}, true, points);
@@ -197,7 +210,9 @@ SINEW_HD void forward(Device& device, const LayerList& list, const float* centre
                              {scores, tokens},
                              tokens,
                              head_width,
-                             tokens});
+                             tokens,
+                             false,
+                             true});
             device.each(tokens, Softmax{scores});
             device.multiply({{scores, tokens},
                              {wide + 2 * width + first, 3 * width},
@@ -205,7 +220,10 @@ SINEW_HD void forward(Device& device, const LayerList& list, const float* centre
                              {normal + first, width},
                              tokens,
                              tokens,
-                             head_width});
+                             head_width,
+                             false,
+                             true,
+                             true});
         }
         add_to_state(normal);
         device.each(tokens, Normalise{state, normal});

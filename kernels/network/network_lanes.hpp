@@ -3,8 +3,23 @@
 struct LaneDevice {
     using Tag = hn::CappedTag<float, PointNetwork::column_tile / 2>;
 
-    /// A tile of six rows and two vectors fills twelve of the sixteen registers that AVX2 has.
     static void multiply(const network::Product& product) {
+        product.short_factors ? multiply_tiles<true>(product) : multiply_tiles<false>(product);
+    }
+
+    static HWY_INLINE hn::Vec<Tag> finished(const network::Product& product, hn::Vec<Tag> sum) {
+        const hn::RebindToUnsigned<Tag> bits;
+        const auto negative = hn::Lt(sum, hn::Zero(Tag()));
+        if (product.short_result) {
+            const auto raised = hn::Add(hn::BitCast(bits, sum), hn::Set(bits, network::dropped_bits / 2));
+            sum = hn::BitCast(Tag(), hn::And(raised, hn::Set(bits, ~network::dropped_bits)));
+        }
+        return product.rectified ? hn::IfThenZeroElse(negative, sum) : sum;
+    }
+
+    /// A tile of six rows and two vectors fills twelve of the sixteen registers that AVX2 has.
+    template <bool fused>
+    static void multiply_tiles(const network::Product product) {
         constexpr std::size_t height = 6, lanes = hn::MaxLanes(Tag());
         const Tag tag;
         for (std::size_t column = 0; column < product.columns; column += 2 * lanes) {
@@ -22,15 +37,14 @@ struct LaneDevice {
 #pragma GCC unroll 6
                     for (std::size_t row = 0; row < height; ++row) {
                         const auto factor = hn::Set(tag, product.left[top + row][k]);
-                        sums[2 * row] = hn::Add(sums[2 * row], hn::Mul(factor, low));
-                        sums[2 * row + 1] = hn::Add(sums[2 * row + 1], hn::Mul(factor, high));
+                        hn::Vec<Tag>&first = sums[2 * row], &second = sums[2 * row + 1];
+                        first = fused ? hn::MulAdd(factor, low, first) : hn::Add(first, hn::Mul(factor, low));
+                        second = fused ? hn::MulAdd(factor, high, second) : hn::Add(second, hn::Mul(factor, high));
                     }
                 }
 #pragma GCC unroll 12
                 for (std::size_t k = 0; k < 2 * height; ++k) {
-                    const auto sum =
-                        product.rectified ? hn::IfThenZeroElse(hn::Lt(sums[k], hn::Zero(tag)), sums[k]) : sums[k];
-                    hn::StoreU(sum, tag, product.out[top + k / 2] + column + k % 2 * lanes);
+                    hn::StoreU(finished(product, sums[k]), tag, product.out[top + k / 2] + column + k % 2 * lanes);
                 }
             }
         }

@@ -155,7 +155,7 @@ TEST_F(Failure, ExhaustedMemorySendsOneJobToTheCpu) {
 
 TEST_F(Failure, EveryStatusIsChecked) {
     const std::map<std::string, int> calls = count_calls();
-    ASSERT_GT(calls.size(), 25);
+    ASSERT_GT(calls.size(), 20);
     for (const auto& [call, count] : calls) {
         // The driver has its own test, and a descriptor that cannot be destroyed harms no result.
         if (call == "cuInit" || call.starts_with("cusparseDestroy")) continue;

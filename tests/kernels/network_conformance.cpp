@@ -2,6 +2,7 @@
 #include <random>
 
 #include "kernels/network/network.hpp"
+#include "kernels/network/short_floats.hpp"
 #include "sinew/error.hpp"
 #include "tests/kernels/conformance.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 TEST_P(Conformance, ANetworkGivesTheSameBitsForAViewWhateverRunsBesideIt) {
     constexpr std::size_t patch = PointNetwork::patch_width, width = PointNetwork::width;
     std::minstd_rand random(1);
-    const auto draw = [&] { return std::uniform_real_distribution(-0.3F, 0.3F)(random); };
+    const auto draw = [&] { return network::shortened(std::uniform_real_distribution(-0.3F, 0.3F)(random)); };
     PointNetwork net{{{PointNetwork::point_features, patch},
                       {3, patch},
                       {2 * patch, width},

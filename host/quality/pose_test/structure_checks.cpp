@@ -127,6 +127,7 @@ std::vector<SeamGap> seam_gaps(const Mesh& mesh, std::span<const std::uint32_t> 
         if (first == none) first = point;
         if (first != point && row_difference(weights, first, point).first > 0) inconsistent[welded[point]] = true;
     }
+    if (std::ranges::find(inconsistent, true) == inconsistent.end()) return {};
     // For each edge at such a point, the unwelded point that each of its triangles uses there.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> edges;
     for (const Triangle& t : mesh.triangles) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/resolver.hpp"
+#include "kernels/network/short_floats.hpp"
 #include "sinew/error.hpp"
 #include "skeleton/label/labels.hpp"
 
@@ -78,7 +79,7 @@ private:
             float* column = &network_.values[layer.offset + output];
             for (std::size_t k = 0; k < inputs; ++k) {
                 column[k * layer.outputs] =
-                    scale * static_cast<float>(number<std::int8_t>(weights, output * inputs + k));
+                    network::shortened(scale * static_cast<float>(number<std::int8_t>(weights, output * inputs + k)));
             }
             column[inputs * layer.outputs] = bias;
         }
