@@ -138,6 +138,7 @@ PoseSequence snake_idle(const NormalizedRig& body, const Timing& timing) {
             set_world_rotation(body.rig, pose, bone.joint, euler_rotation({0, yaw, 0}));
         }
     });
+    keep_to_floor(body, loop, false);
     close_loop(loop, 0);
     return loop;
 }
