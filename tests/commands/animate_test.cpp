@@ -113,6 +113,20 @@ TEST_F(AnimateCommand, PunchesAheadAndDiesLyingDown) {
     for (const char* role : {"head", "hips", "hand_l", "foot_r"}) EXPECT_LT(death.at(1, role).y, 0.13F) << role;
 }
 
+TEST_F(AnimateCommand, SwingsAHeldSwordFromBehindToAhead) {
+    succeeds({"rig", make("armed.glb", {.triangles = 4'000, .traits = {{"sword", "yes"}}}), "-o", output, "--clips",
+              "attack"});
+    const Playback attack(output, "attack", 7);
+    const std::vector<Vec3> skin = attack.skin();
+    const auto frame = [&](std::size_t k) {
+        return std::span(skin).subspan(k * attack.mesh.points.size(), attack.mesh.points.size());
+    };
+    const auto tip = std::ranges::max_element(frame(3), {}, &Vec3::z) - frame(3).begin();
+    EXPECT_GT(frame(3)[tip].z, attack.at(3, "head").z + 0.5F);
+    EXPECT_LT(frame(2)[tip].z, attack.at(2, "head").z);
+    EXPECT_GT(frame(2)[tip].y, attack.at(2, "head").y);
+}
+
 TEST_F(AnimateCommand, WalksAHorseOnStraightLegsAtAPaceThatSuitsItsSize) {
     const datasets::Recipe recipe{.plan = "quadruped", .triangles = 2'000, .traits = {{"build", "horse"}}};
     const std::string horse = make("horse.glb", recipe, datasets::Skin::known);

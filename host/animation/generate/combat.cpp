@@ -43,12 +43,12 @@ std::optional<Weapon> held_weapon(const NormalizedRig& body) {
     for (const int side : {right_side, left_side}) {
         const int hand = rig.find(BodyPart::hand, side), socket = rig.find(BodyPart::socket, side);
         if (hand < 0) continue;
-        if (socket >= 0 && rig.carries(hand, socket)) return Weapon{side, hand, rig.axes[socket].along};
         Vec3 farthest;
         for (const SkinPoint& point : skin_below(body, hand)) {
             if (distance(point.at, rig.position(hand)) > length(farthest)) farthest = point.at - rig.position(hand);
         }
-        if (length(farthest) > longest_hand) return Weapon{side, hand, normalized(farthest)};
+        const bool on_socket = socket >= 0 && rig.carries(hand, socket) && !skin_below(body, socket).empty();
+        if (on_socket || length(farthest) > longest_hand) return Weapon{side, hand, normalized(farthest)};
     }
     return {};
 }
