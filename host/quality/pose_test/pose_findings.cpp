@@ -164,14 +164,15 @@ void FindingBuilder::check_joint(int joint) {
     const JointMetrics& measured = metrics_.joints[joint];
     const Fold& fold = measured.fold;
     const JointRange range = range_of(rig_, joint);
-    if (range.most_bend == range.least_bend || rig_.role(joint).is_spring()) return;
+    const Role role = rig_.role(joint);
+    if (range.most_bend == range.least_bend || role.is_spring() || role.is(BodyPart::socket)) return;
     const std::string joint_name = common_name(rig_, joint);
     const Vec3 pivot = rig_.position(joint);
     const std::size_t first = pose_findings.size();
     report("jitter", measured.noise, joint, pivot, joint_name + " makes its skin ripple as it turns.");
     const float span = fold.radius > 0 ? fold.span / fold.radius : 0;
     const bool bends_far = range.most_bend - range.least_bend > radians(85);
-    const bool hinges = rig_.role(joint).is(BodyPart::forearm, BodyPart::shin);
+    const bool hinges = role.is(BodyPart::forearm, BodyPart::shin);
     const bool coarse =
         bends_far && (hinges || (fold.ring && fold.radius > min_significant_radius)) &&
         report("too_few_loops", span, joint, pivot,
@@ -205,7 +206,7 @@ void FindingBuilder::check_joint(int joint) {
     }
     for (PoseFinding& found : std::span(pose_findings).subspan(first)) {
         RigFinding& finding = found.finding;
-        const Verdict worst = worst_severity(rig_.role(joint), fold, finding);
+        const Verdict worst = worst_severity(role, fold, finding);
         if (finding.severity <= worst) continue;
         finding.severity = worst;
         finding.limit = thresholds_.at(finding.symptom).warn;

@@ -146,7 +146,15 @@ Csr<std::uint32_t> measure_at_rest(const SkinnedSurface& skinned, PoseMetrics& m
     metrics.bleeding = find_weight_bleeding(skinned);
     for (const FarWeight& far : metrics.bleeding.far_weights)
         metrics.joints[far.joint].measures.far_skin += far.weight * skinned.areas[far.point];
-    Csr<std::uint32_t> regions = region_triangles(skinned, bleeding_points(skinned, metrics.bleeding));
+    // A held thing is no part of its limb's skin, and would draw the limb's fold toward itself.
+    std::vector<bool> excluded = bleeding_points(skinned, metrics.bleeding);
+    for (const int joint : rig.order) {
+        if (!rig.role(joint).is(BodyPart::socket)) continue;
+        for (std::size_t point = 0; point < excluded.size(); ++point) {
+            if (skinned.dominant_joint(point) == joint) excluded[point] = true;
+        }
+    }
+    Csr<std::uint32_t> regions = region_triangles(skinned, excluded);
     parallel_each(rig.size(), 4, [&](std::size_t joint) {
         if (rig.axes[joint].driven) return;
         JointMetrics& measured = metrics.joints[joint];
