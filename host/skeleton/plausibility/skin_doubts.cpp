@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/fixed_point.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"
 
 namespace sinew {
@@ -46,6 +47,14 @@ float weight_on(const std::vector<bool>& marked, const Weights& weights, const S
     return dot(sample.barycentric, {at_point(a), at_point(b), at_point(c)});
 }
 
+std::size_t nearest_of(std::span<const Vec3> points, Vec3 position) {
+    Fixed best = ~Fixed{0};
+    for (std::uint32_t k = 0; k < points.size(); ++k) {
+        best = std::min(best, nearness_key(squared_length(points[k] - position), k));
+    }
+    return static_cast<std::uint32_t>(best);
+}
+
 }  // namespace
 
 SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::span<const shape::TokenLabel> tokens) {
@@ -60,9 +69,7 @@ SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::
             for (std::size_t side = 0; side < 2; ++side) {
                 const std::size_t middle = shape::TokenLabel::limb_part(kind, side, 1);
                 if (token.chances[middle] + token.chances[middle + 1] < sure) continue;
-                const auto nearest = std::ranges::min_element(
-                    points, {}, [&](Vec3 point) { return squared_length(point - token.position); });
-                skin.on_limbs.push_back({static_cast<std::size_t>(nearest - points.begin()), kind, side});
+                skin.on_limbs.push_back({nearest_of(points, token.position), kind, side});
             }
         }
     }

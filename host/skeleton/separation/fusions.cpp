@@ -44,6 +44,7 @@ std::vector<Knot> zero_line(const FacedSkin& skin, std::span<const float> field)
     };
     for (std::uint32_t index = 0; index < skin.surface.body_triangles; ++index) {
         const Triangle& t = skin.surface.triangles[index];
+        if ((field[t.a] > 0) == (field[t.b] > 0) && (field[t.a] > 0) == (field[t.c] > 0)) continue;
         const std::array corners = skin.signs[index] > 0 ? std::array{t.a, t.b, t.c} : std::array{t.a, t.c, t.b};
         int leaving = -1, entering = -1;
         for (int k = 0; k < 3; ++k) {
