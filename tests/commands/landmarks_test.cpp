@@ -89,6 +89,16 @@ TEST_F(Landmarking, AnAnimalsMarkersCanTurnItAround) {
     EXPECT_LT(place(rig.skeleton, "head").z, place(rig.skeleton, "hips").z);
 }
 
+TEST_F(Landmarking, ABeakFarAheadOfTheFeetDoesNotTipABirdOver) {
+    const datasets::Creature bird = datasets::make_creature({"avian", 0, 3'000, {{"wings", "spread"}}});
+    const Vec3 foot = place(bird.skeleton, "foot_l"), tip = std::ranges::max(bird.mesh.points, {}, &Vec3::x);
+    const Vec3 beak{0, foot.y + 0.05F, std::ranges::max(bird.mesh.points, {}, &Vec3::z).z};
+    rig_with(bird, {"--landmarks", landmarks({{"snout", beak}, {"hind_foot_l", foot}, {"wing_tip_l", tip}})});
+    EXPECT_EQ(json_in(report)["plan"], "avian");
+    EXPECT_EQ(json_in(report)["up"], "+y");
+    EXPECT_LT(distance(place(rig.skeleton, "wing_2_r"), place(bird.skeleton, "wing_2_r")), 0.1F);
+}
+
 TEST_F(Landmarking, PinsAddAChainWithItsMirrorImageAndEndAnother) {
     const datasets::Creature beast = datasets::make_creature({"quadruped", 0, 3'000});
     const Vec3 hips = place(beast.skeleton, "hips"), root = hips + Vec3{0.02F, 0, 0.1F}, step{0.01F, 0.01F, 0};

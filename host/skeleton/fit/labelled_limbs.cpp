@@ -40,7 +40,9 @@ Limb limb_from_label(const Figure& figure, const Space& space, const LimbLabel& 
     const Vec3 trunk = space.flipped ? mirrored(stem.end()) : stem.end();
     const Vec3 end = centred(space, wrist, wrist - middle, reach), heading = normalized(tip - wrist);
     const float last_bone = distance(wrist, tip);
-    const Vec3 last = end + heading * std::max(space.run(end, heading, 1.2F * last_bone), 0.6F * last_bone);
+    const Vec3 last = label.stated && space.depth(tip) > 0
+                          ? tip
+                          : end + heading * std::max(space.run(end, heading, 1.2F * last_bone), 0.6F * last_bone);
     const Path line = measured_line(space, {trunk, root, centred(space, middle, wrist - root, reach), end, last});
     Limb limb = measure_limb(line, 0, line.nearest(lerp(root, middle, 0.4F)), space.spacing());
     limb.stem = stem;

@@ -47,6 +47,23 @@ std::string implied_plan(const Landmarks& landmarks) {
     return mean_marker(landmarks, {"wing_tip", "hind_foot"}) ? name_of(Plan::avian) : "";
 }
 
+/// From the legs toward the trunk. Zero if the markers leave it in doubt, and then the network decides.
+Vec3 implied_up(const Landmarks& landmarks) {
+    constexpr float clear_cosine = 0.8F;
+    const std::optional<Vec3> legs = mean_marker(landmarks, {"knee", "ankle", "front_foot", "hind_foot"});
+    const std::optional<Vec3> trunk = mean_marker(landmarks, {"chin", "groin", "snout", "rump", "tail_tip"});
+    if (!legs || !trunk) return {};
+    const std::optional<Vec3> fore = mean_marker(landmarks, {"front_foot"}),
+                              hind = mean_marker(landmarks, {"hind_foot"});
+    const Vec3 floor = fore && hind ? normalized(*fore - *hind) : Vec3{};
+    const Vec3 rise = normalized(*trunk - *legs - floor * dot(*trunk - *legs, floor));
+    // Nearly all stand on +Y, though a person may lean by 65 degrees, and a lizard's legs sprawl by 80.
+    if (rise.y > (fore && hind ? 0.17F : 0.42F)) return {0, 1, 0};
+    // A bird's beak and tail may be far ahead of its feet or behind them.
+    const bool tells = !mean_marker(landmarks, {"snout", "rump", "tail_tip"}) || (fore && hind);
+    return tells && std::max({std::abs(rise.x), -rise.y, std::abs(rise.z)}) > clear_cosine ? rise : Vec3{};
+}
+
 /// The world's axis that is nearest to `direction`, of those across `taken`. Empty if it leans toward none.
 std::string nearest_axis_name(Vec3 direction, Vec3 taken) {
     std::string nearest;
@@ -105,8 +122,6 @@ Landmarks sort_landmarks(Landmarks landmarks, std::span<const std::string> bone_
 }
 
 BodyOptions implied_by_markers(BodyOptions options, const Landmarks& landmarks) {
-    // A figure that leans by up to about 65 degrees still stands on +Y, as nearly all do.
-    constexpr float least_upright_cosine = 0.4F;
     if (options.plan.empty()) options.plan = implied_plan(landmarks);
     const std::optional<Vec3> trunk = mean_marker(landmarks, {"chin", "groin", "snout", "rump"});
     if (!trunk) return options;
@@ -114,21 +129,13 @@ BodyOptions implied_by_markers(BodyOptions options, const Landmarks& landmarks) 
     for (const auto& [name, place] : landmarks.markers) {
         if (const auto point = limb_point_of_marker(name)) left += (place - *trunk) * static_cast<float>(point->side);
     }
-    const std::optional<Vec3> legs = mean_marker(landmarks, {"knee", "ankle", "front_foot", "hind_foot"});
+    if (options.up.empty())
+        options.up = nearest_axis_name(implied_up(landmarks), parse_axis(options.forward).value_or(Vec3{}));
+    if (!options.forward.empty()) return options;
+    const Vec3 up = parse_axis(options.up).value_or(Vec3{0, 1, 0});
     const std::optional<Vec3> snout = mean_marker(landmarks, {"snout"});
     const std::optional<Vec3> rear = mean_marker(landmarks, {"rump", "tail_tip"});
     const Vec3 ahead = snout && rear ? *snout - *rear : Vec3{};
-    if (options.up.empty() && legs) {
-        Vec3 rise = *trunk - *legs;
-        // On four short legs, a long neck puts the middle of the trunk farther ahead of the feet than above them.
-        if (options.plan == name_of(Plan::quadruped) && ahead != Vec3{})
-            rise -= ahead * (dot(rise, ahead) / squared_length(ahead));
-        rise = normalized(rise);
-        options.up = nearest_axis_name(rise.y > least_upright_cosine ? Vec3{0, 1, 0} : rise,
-                                       parse_axis(options.forward).value_or(Vec3{}));
-    }
-    if (!options.forward.empty()) return options;
-    const Vec3 up = parse_axis(options.up).value_or(Vec3{0, 1, 0});
     const bool level = 2 * squared_length(cross(ahead, up)) > squared_length(ahead);
     if (level || !options.up.empty()) options.forward = nearest_axis_name(level ? ahead : cross(left, up), up);
     return options;

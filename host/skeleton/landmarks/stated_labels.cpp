@@ -204,7 +204,11 @@ Labels with_stated_body(Labels labels, const Figure& figure, Plan plan, const St
     if (biped && !stated.chin) keep_head_on_shoulders(figure.space, labels);
     if (stated.snout && !biped) {
         const Path way = line_toward(figure, *stated.snout).reversed();
-        labels.head = labels.skull = deepest(way, 0, head_reach).at;
+        const PathPoint skull = deepest(way, 0, head_reach);
+        if (distance(skull.at, labels.skull) > head_reach) {
+            labels.skull = skull.at;
+            labels.head = way.at(skull.along + skull.depth);
+        }
         labels.head_stated = true;
     }
     return labels;

@@ -96,7 +96,12 @@ void fit_avian(SkeletonBuilder& builder) {
     }
     parts.trunk.head = labelled_head(labels, parts.trunk);
     draw_trunk(builder, parts.trunk, {.spine_bones = 3, .neck_bone = 0.045F, .tail_bone = 0.1F});
-    if (marked_wings) {
+    const auto ends_at_marker = [&](const Limb& wing) {
+        return distance(wing.tip(), labels.limb(LimbKind::wing, 0).joints[3]) < 0.3F * wing.free_length();
+    };
+    if (marked_wings && parts.wings.pair != nullptr && ends_at_marker(parts.wings.pair->limb())) {
+        draw_wing(builder, made_whole(*parts.wings.pair), "wing");
+    } else if (marked_wings) {
         draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
     } else if (parts.wings.truth > 0.3F &&
                (trailing(parts.wings.pair->limb()) < 0.9F ||
