@@ -89,6 +89,23 @@ TEST_F(Landmarking, AnAnimalsMarkersCanTurnItAround) {
     EXPECT_LT(place(rig.skeleton, "head").z, place(rig.skeleton, "hips").z);
 }
 
+TEST_F(Landmarking, AFlatLizardStaysOnItsFeetAndItsLegsEndAtTheMarkers) {
+    datasets::Creature lizard = datasets::make_creature({"quadruped", 0, 3'000, {{"build", "lizard"}}});
+    const auto flat = [](Vec3 point) { return Vec3{2 * point.x, 0.4F * point.y, point.z}; };
+    for (Vec3& point : lizard.mesh.points) point = flat(point);
+    const auto at = [&](const char* role) { return flat(place(lizard.skeleton, role)); };
+    rig_with(lizard, {"--landmarks", landmarks({{"snout", std::ranges::max(lizard.mesh.points, {}, &Vec3::z)},
+                                                {"rump", at("tail_1")},
+                                                {"front_foot_l", at("hand_l")},
+                                                {"hind_foot_l", at("foot_l")}})});
+    EXPECT_EQ(json_in(report)["up"], "+y");
+    EXPECT_EQ(json_in(report)["forward"], "+z");
+    for (const BodyPart part : {BodyPart::paw, BodyPart::toe}) {
+        const Vec3 tip = bone_end(rig.skeleton, find_joint(rig.skeleton, part, right_side));
+        EXPECT_LT(distance(tip, on_skin(lizard, tip)), 0.03F) << name_of(part);
+    }
+}
+
 TEST_F(Landmarking, ABeakFarAheadOfTheFeetDoesNotTipABirdOver) {
     const datasets::Creature bird = datasets::make_creature({"avian", 0, 3'000, {{"wings", "spread"}}});
     const Vec3 foot = place(bird.skeleton, "foot_l"), tip = std::ranges::max(bird.mesh.points, {}, &Vec3::x);

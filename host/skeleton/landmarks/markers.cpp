@@ -47,23 +47,6 @@ std::string implied_plan(const Landmarks& landmarks) {
     return mean_marker(landmarks, {"wing_tip", "hind_foot"}) ? name_of(Plan::avian) : "";
 }
 
-/// From the legs toward the trunk. Zero if the markers leave it in doubt, and then the network decides.
-Vec3 implied_up(const Landmarks& landmarks) {
-    constexpr float clear_cosine = 0.8F;
-    const std::optional<Vec3> legs = mean_marker(landmarks, {"knee", "ankle", "front_foot", "hind_foot"});
-    const std::optional<Vec3> trunk = mean_marker(landmarks, {"chin", "groin", "snout", "rump", "tail_tip"});
-    if (!legs || !trunk) return {};
-    const std::optional<Vec3> fore = mean_marker(landmarks, {"front_foot"}),
-                              hind = mean_marker(landmarks, {"hind_foot"});
-    const Vec3 floor = fore && hind ? normalized(*fore - *hind) : Vec3{};
-    const Vec3 rise = normalized(*trunk - *legs - floor * dot(*trunk - *legs, floor));
-    // Nearly all stand on +Y, though a person may lean by 65 degrees, and a lizard's legs sprawl by 80.
-    if (rise.y > (fore && hind ? 0.17F : 0.42F)) return {0, 1, 0};
-    // A bird's beak and tail may be far ahead of its feet or behind them.
-    const bool tells = !mean_marker(landmarks, {"snout", "rump", "tail_tip"}) || (fore && hind);
-    return tells && std::max({std::abs(rise.x), -rise.y, std::abs(rise.z)}) > clear_cosine ? rise : Vec3{};
-}
-
 /// The world's axis that is nearest to `direction`, of those across `taken`. Empty if it leans toward none.
 std::string nearest_axis_name(Vec3 direction, Vec3 taken) {
     std::string nearest;
@@ -75,6 +58,23 @@ std::string nearest_axis_name(Vec3 direction, Vec3 taken) {
         nearest = name;
     }
     return nearest;
+}
+
+/// From the legs toward the trunk. Zero if the markers leave it in doubt, and then the network decides.
+Vec3 implied_up(const Landmarks& landmarks) {
+    constexpr float clear_cosine = 0.8F;
+    const std::optional<Vec3> legs = mean_marker(landmarks, {"knee", "ankle", "front_foot", "hind_foot"});
+    const std::optional<Vec3> trunk = mean_marker(landmarks, {"chin", "groin", "snout", "rump", "tail_tip"});
+    if (!legs || !trunk) return {};
+    const std::optional<Vec3> fore = mean_marker(landmarks, {"front_foot"}),
+                              hind = mean_marker(landmarks, {"hind_foot"});
+    const Vec3 floor = fore && hind ? parse_axis(nearest_axis_name(*fore - *hind, {})).value_or(Vec3{}) : Vec3{};
+    const Vec3 rise = normalized(*trunk - *legs - floor * dot(*trunk - *legs, floor));
+    // Nearly all stand on +Y, though a person may lean by 65 degrees, and a lizard's feet lie far out to the side.
+    if (rise.y > 0.42F || (fore && hind && rise.y > std::abs(rise.z))) return {0, 1, 0};
+    // A bird's beak and tail may be far ahead of its feet or behind them.
+    const bool tells = !mean_marker(landmarks, {"snout", "rump", "tail_tip"}) || (fore && hind);
+    return tells && std::max({std::abs(rise.x), -rise.y, std::abs(rise.z)}) > clear_cosine ? rise : Vec3{};
 }
 
 }  // namespace
