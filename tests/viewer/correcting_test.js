@@ -39,6 +39,8 @@ h.sessions((session) => {
       await h.settle(page);
       await h.click(page, "Rig", "tab");
       await h.choose(page, "Forward", "+z");
+      await h.act(page, "1");
+      h.near(await cameraSide(page), [0, 0, 1], 1e-3);
       const { shin_l, shin_r } = await h.jointPlaces(page);
       assert.ok(shin_l[0] > 0 && Math.abs(shin_l[1] - knee) < 1e-5 && Math.abs(shin_r[1] - knee) > 0.005);
 

@@ -2,7 +2,7 @@
 import { Vector3 } from "three";
 import type { Joint, Model } from "../scene/model";
 import { stanceOf, type Stance } from "../scene/stance";
-import { isMarker, twinRole } from "../work/anatomy";
+import { isMarker, roleIn, twinRole } from "../work/anatomy";
 import type { Fix, Fixes, Recipe } from "../work/recipe";
 import type { Point } from "../work/reports";
 
@@ -33,7 +33,7 @@ export function carried(recipe: Recipe, before: Stance, bare: Model, plan: strin
   const unturned = before.forward.dot(now.forward) > 0.9 && before.up.dot(now.up) > 0.9;
   // Markers imply a facing, so only one that the user states can overrule theirs.
   const sided = (key: string): string => (recipe.forward && before.left.dot(now.left) < -0.5 ? twinRole(key) : key);
-  const find = (key: string): Joint | undefined => (mechanical ? bare.joint(key) : bare.withRole(key));
+  const find = (key: string): Joint | undefined => (mechanical ? bare.joint(key) : bare.withRole(roleIn(key)));
   const nearest = (key: string, position: Point): string | undefined =>
     [key, twinRole(key)]
       .map((each) => ({ each, gap: find(each)?.place.distanceTo(new Vector3(...position)) ?? Infinity }))

@@ -10,6 +10,7 @@ import {
   isSpring,
   limbKinds,
   markersByPlan,
+  roleIn,
   sideless,
   twinRole,
 } from "../work/anatomy";
@@ -41,7 +42,7 @@ function movesWith(landmarks: Landmark[]): Move[] {
   const model = state.model.value;
   const moves = new Map(state.chosen.value.moves.map((move) => [move.joint, move]));
   for (const [joint, place] of landmarks) {
-    const added = !isMarker(joint) && (moves.get(joint)?.added ?? !model?.withRole(joint));
+    const added = !isMarker(joint) && (moves.get(joint)?.added ?? !model?.withRole(roleIn(joint)));
     if (model) moves.set(joint, { joint, position: rounded(place, model), added });
   }
   return [...moves.values()];

@@ -29,6 +29,7 @@ const rules: [pattern: RegExp, words: string | null, offer?: Offer][] = [
   [/request's body/, "drop the file again once it has been copied or exported in full", "open"],
   [/--max-upload|\/v1\/|Idempotency-Key/, "drop a smaller model, or this one again", "open"],
   [/--repair/, "repair it"],
+  [/--plan.*--up/, "correct the plan, Up or Forward", "body"],
   [/--(up|forward)\b/, "correct Up and Forward", "body"],
   [/--plan mechanical/, "choose the plan Mechanical", "body"],
   [/--plan/, "choose the right plan", "body"],
@@ -53,6 +54,7 @@ const forCommandLine = /(^|\s)--?[a-z]|["`]sinew\b/;
 
 /** Empty if the page has nothing like it. */
 function reworded(clause: string): string {
+  if (clause.startsWith("With --plan mechanical")) return clause.replace("--plan mechanical", "the plan Mechanical");
   const words = rules.find(([pattern, words]) => words !== null && pattern.test(clause))?.[1];
   return words ?? (forCommandLine.test(clause) ? "" : clause);
 }

@@ -27,6 +27,9 @@ export const markersByPlan: Partial<Record<string, Marker[]>> = {
 
 export const sideless = (role: string): string => role.replace(/_[lr]$/, "");
 
+/** The joint whose place or end a landmark gives. */
+export const roleIn = (landmark: string): string => landmark.replace(/_end$/, "");
+
 /** These lie on the skin, and the others inside the body. */
 export const isOfFace = (marker: string): boolean => ["mouth", "pupil"].includes(sideless(marker));
 
