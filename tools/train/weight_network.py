@@ -55,11 +55,10 @@ class WeightNetwork(nn.Module):
         """Subtracted from every weight, which ends each bone's reach."""
         return 0.01 + 0.03 * torch.sigmoid(self.floor_logit)
 
-    @torch.no_grad()
     def shrink(self, share: float) -> None:
         """Scales all that the scores differ from the prior."""
         for parameter in [*self.direct.parameters(), self.scores.weight]:
-            parameter.mul_(share)
+            parameter.data.mul_(share)
 
     def folded(self, layer: nn.Linear) -> tuple[Tensor, Tensor]:
         weight = layer.weight / self.spread

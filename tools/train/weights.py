@@ -59,13 +59,12 @@ def loss_of(network: WeightNetwork, sample: Sample, random: np.random.Generator)
     return (torch.stack(errors) + ERROR_FLOORS).log() @ ERROR_SAYS
 
 
-@torch.no_grad()
 def score(network: WeightNetwork, samples: list[Sample], roles: bool) -> Array:
     """(samples, errors), in the poses of the rigs' own clips."""
     rows = []
     for sample in samples:
         weights = solve_weights(sample, network(features_of(sample, roles)), network.floor())
-        rows.append([float(error) for error in errors_of(sample, weights, sample.poses[:CLIP_POSES])])
+        rows.append([error.item() for error in errors_of(sample, weights, sample.poses[:CLIP_POSES])])
     return np.array(rows)
 
 
@@ -98,7 +97,6 @@ def fit(network: WeightNetwork, samples: list[Sample], steps: int, random: np.ra
             total = 0
 
 
-@torch.no_grad()
 def reference_outputs(network: WeightNetwork) -> bytes:
     """Random features for six nodes, and then their scores, as 32-bit floats."""
     features = network.mean + network.spread * torch.randn(6, CANDIDATES, FEATURE_COUNT)
@@ -120,6 +118,7 @@ def train(options: argparse.Namespace) -> None:
     report(network, validation, "the prior")
     fit(network, taught, options.steps, np.random.default_rng(options.seed))
     network.shrink(SHRINKAGE)
+    network.requires_grad_(False)
     report(network, validation, "the network")
     write_whole(options.output, header_of(network))
     if options.reference:
