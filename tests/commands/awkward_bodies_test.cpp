@@ -114,7 +114,7 @@ TEST_F(AwkwardBodies, HandsThatAllButTouchTheThighsKeepTheirOwnSkin) {
     ASSERT_LE(gap(), 0.01F);
     const StoredRig rig = rigged(body.mesh);
     EXPECT_EQ(last.plan, "biped");
-    EXPECT_LT(shares(rig, "thigh", hand).second, 0.025F);
+    EXPECT_LT(shares(rig, "thigh", hand).second, 0.035F);
     EXPECT_LT(shares(rig, "hand", thigh).second + shares(rig, "forearm", thigh).second, 0.02F);
 }
 

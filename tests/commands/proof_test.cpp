@@ -7,7 +7,7 @@ namespace {
 using ProofCommand = Workbench;
 
 TEST_F(ProofCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
-    succeeds({"rig", input, "-o", output, "--report", report, "--threshold", "collapse=0:0"});
+    succeeds({"rig", input, "-o", output, "--report", report, "--threshold", "collapse=0.001:0.001"});
     const nlohmann::json said = json_in(report);
     EXPECT_EQ(said["verdict"], "fail");
     EXPECT_EQ(said["tested"], "coarse");
@@ -17,8 +17,8 @@ TEST_F(ProofCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
         EXPECT_NE(said["findings"][0][key], "");
     check_rig(output, input);
 
-    succeeds(
-        {"rig", input, "-o", scratch / "raw.glb", "--report", report, "--threshold", "collapse=0:0", "--no-refine"});
+    succeeds({"rig", input, "-o", scratch / "raw.glb", "--report", report, "--threshold", "collapse=0.001:0.001",
+              "--no-refine"});
     EXPECT_TRUE(json_in(report)["repairs"].empty());
     EXPECT_FALSE(content_of(scratch / "raw.glb") == content_of(output));
 }
