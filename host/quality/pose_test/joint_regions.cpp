@@ -61,7 +61,7 @@ Fold fold_of(const SkinnedSurface& skinned, int joint, std::span<const std::uint
         const std::array corners{t.a, t.b, t.c};
         std::array<Vec3, 2> ends;
         int found = 0;
-        float reach = 0;
+        float reach = 0, gap = Box::far;
         for (int k = 0; k < 3; ++k) {
             const std::uint32_t from = corners[k], to = corners[(k + 1) % 3];
             const float before = subtree_weights[from] - half, after = subtree_weights[to] - half;
@@ -69,17 +69,21 @@ Fold fold_of(const SkinnedSurface& skinned, int joint, std::span<const std::uint
             ends[found++] = lerp(points[from], points[to], before / (before - after));
             rising += normalized(points[to] - points[from]) * (before < 0 ? 1.0F : -1.0F);
             reach = std::max(reach, std::abs(dot(points[to] - points[from], axes.along)));
+            for (const std::uint32_t end : {from, to})
+                gap = std::min(gap, std::abs(dot(points[end] - skinned.rig.position(joint), axes.along)));
         }
         if (found < 2) continue;
         const float size = distance(ends[0], ends[1]);
         pieces.emplace_back(ends[0], ends[1]);
         fold.length += size;
         fold.span += size * reach;
+        fold.gap += size * gap;
         moment += lerp(ends[0], ends[1], 0.5F) * size;
     }
     if (!(fold.length > 0)) return {};
     fold.centre = moment / fold.length;
     fold.span /= fold.length;
+    fold.gap /= fold.length;
     // A ring has some length in nearly every direction from its centre.
     constexpr int sectors = 8;
     const Vec3 axis = fold.axis = length(rising) > 0 ? normalized(rising) : axes.along;

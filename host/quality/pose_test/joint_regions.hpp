@@ -20,6 +20,7 @@ struct Fold {
     float blend = 0;    ///< The blend's width along the limb: the integral of 4 w (1 - w), for the subtree weight w.
     bool ring = false;  ///< Whether it encircles a limb, so that `centre` is on the limb's axis.
     Vec3 axis;          ///< The way that the weight rises across it, as a unit vector.
+    float gap = 0;      ///< Along the limb, from the joint to the nearer end of the edges that it crosses.
 
     /// The limb's volume within a diameter of the fold, on either side.
     [[nodiscard]] float volume() const { return 2 * radius * radius * length; }

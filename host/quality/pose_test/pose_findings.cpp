@@ -39,13 +39,15 @@ float pivot_strictness(const Rig& rig, int joint) {
 }
 
 /// The worst that a symptom can be at a joint. Little skin is at stake on a thin joint or an extremity, long faces are
-/// a low-polygon style except where a limb folds double, and the range of a joint with no role is a guess.
+/// a low-polygon style except where a limb folds double with no loop nearby, and the range of a joint with no role is a
+/// guess.
 Verdict worst_severity(Role role, const Fold& fold, const RigFinding& finding) {
     if (role.is(BodyPart::belly, BodyPart::ribs, BodyPart::feather)) return Verdict::pass;  // They hardly turn.
     const bool slight = fold.radius <= min_significant_radius || role.is_finger() ||
                         role.is(BodyPart::toe, BodyPart::fin, BodyPart::dorsal);
     if (slight) return finding.symptom == "jitter" ? Verdict::warn : Verdict::pass;
-    if (finding.symptom == "too_few_loops" && !role.is(BodyPart::forearm, BodyPart::shin)) return Verdict::pass;
+    const bool lacks_loop = role.is(BodyPart::forearm, BodyPart::shin) && fold.gap > fold.radius;
+    if (finding.symptom == "too_few_loops" && !lacks_loop) return Verdict::pass;
     return role.empty() ? Verdict::warn : Verdict::fail;
 }
 

@@ -75,7 +75,7 @@ constexpr SymptomRow symptom_rows[] = {
      "Run with --repair weights, or erase that joint's weight there.",
      0.002F},
     {"webbing",
-     {0.07F, never},
+     {0.085F, never},
      "Limbs are fused in the mesh, or cloth spans them.",
      "Cut the limbs apart, or model them with a gap. Give cloth bones of its own.",
      0.05F},
