@@ -7,6 +7,7 @@
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "io/json/skeleton_file.hpp"
 #include "io/vrm/rebinding.hpp"
 #include "io/vrm/springs.hpp"
@@ -96,7 +97,10 @@ void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOver
     if (keep_spring_joints(context, model, options.control.max_joints, rig)) skinning.diagnosis.reset();
     Diagnosis anatomy = context.stage("tests", [&] { return diagnose_anatomy(fitted.assessment, rig, thresholds); });
 
-    const Asset written = context.stage("write", [&] { return with_rig(context, model, rig, job.report.dropped); });
+    const Asset written = context.stage("write", [&] {
+        return with_noted_statements(with_rig(context, model, rig, job.report.dropped),
+                                     names_of(fitted.assessment.stated));
+    });
     TestedAsset tested =
         test_written_rig(context, written, model.mesh, std::move(rig), std::move(skinning), options.proof, rigid);
 

@@ -2,6 +2,7 @@
 
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/anatomy/stored_rig.hpp"
@@ -15,7 +16,8 @@ namespace {
 /// Empty if the skin is too broken to pose.
 Diagnosis anatomy_of(Context& context, const TestedAsset& tested, const TestOptions& options) {
     if (tested.rig.axes.empty()) return {};
-    return diagnose_anatomy(assess_stored_rig(context, flatten(context, tested.asset), tested.rig), tested.rig,
+    const Stated stated = parse_stated(noted_statements(tested.asset));
+    return diagnose_anatomy(assess_stored_rig(context, flatten(context, tested.asset), tested.rig, stated), tested.rig,
                             complete_thresholds(options.proof.thresholds));
 }
 

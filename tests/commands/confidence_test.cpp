@@ -37,6 +37,8 @@ TEST_F(Confidence, AForcedObjectDoesNotPassAndALimbLeftOutDoes) {
 
     succeeds({"rig", input, "-o", scratch / "one_arm.glb", "--report", report, "--leave-out", "arm_l"});
     EXPECT_GT(json_in(report)["confidence"].get<float>(), 0.9F);
+    const auto tested = nlohmann::json::parse(run_sinew({"test", scratch / "one_arm.glb", "--json"}).out);
+    EXPECT_EQ(tested["anatomy"]["missing_limb"], 0);
 }
 
 }  // namespace

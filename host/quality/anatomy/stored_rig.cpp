@@ -10,7 +10,7 @@
 
 namespace sinew {
 
-Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig) {
+Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig, Stated stated) {
     std::vector<bool> figure;
     for (const Owner owner : point_owners(rig.skeleton, rig.weights)) figure.push_back(owner == lead_owner);
     if (std::ranges::count(figure, true) == 0) figure.clear();
@@ -28,7 +28,7 @@ Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig)
         return recognise(*context.backend, body.surface, body.volume, hints);
     });
     const Prediction prediction = prediction_of(anatomy, frame);
-    if (own && is_creature(rig.plan)) return assess_skeleton(mesh, figure, body, prediction, rig, {});
+    if (own && is_creature(rig.plan)) return assess_skeleton(mesh, figure, body, prediction, rig, stated);
 
     constexpr float same_way = 0.7F;
     const Stated by_artist{.plan = true, .up = true, .forward = true};

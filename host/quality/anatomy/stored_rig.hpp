@@ -6,7 +6,7 @@
 
 namespace sinew {
 
-/// `rig` is `analysed`, with weights for `mesh`.
-Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig);
+/// `rig` is `analysed`, with weights for `mesh`. `stated` is from its notes.
+Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig, Stated stated = {});
 
 }  // namespace sinew

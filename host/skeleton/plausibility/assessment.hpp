@@ -9,6 +9,7 @@ namespace sinew {
 struct Assessment {
     Doubts doubts;
     SkinSamples skin;
+    Stated stated;
 };
 
 /// `body` is made of the points of `mesh` that `figure` marks, or of all if it is empty.
@@ -16,7 +17,7 @@ inline Assessment assess_skeleton(const Mesh& mesh, const std::vector<bool>& fig
                                   const Prediction& prediction, const Rig& rig, Stated stated) {
     const std::span<const shape::TokenLabel> tokens = prediction.tokens;
     return {skeleton_doubts(body, prediction, rig, stated),
-            sample_skin(mesh, figure, stated.joints ? tokens.first(0) : tokens)};
+            sample_skin(mesh, figure, stated.joints ? tokens.first(0) : tokens), stated};
 }
 
 }  // namespace sinew

@@ -129,4 +129,21 @@ Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
     });
 }
 
+std::vector<std::string> noted_statements(const Asset& asset) {
+    std::vector<std::string> names;
+    const Json& skins = list(asset.document->json, "skins");
+    if (skins.empty()) return names;
+    for (const Json& name : member(notes_of(skins[0]), "stated")) {
+        if (name.is_string()) names.push_back(name.get<std::string>());
+    }
+    return names;
+}
+
+Asset with_noted_statements(const Asset& asset, const std::vector<std::string>& names) {
+    if (names.empty()) return asset;
+    Document document = *asset.document;
+    visit(document.json, "skins/*", [&](Json& skin) { notes_in(skin)["stated"] = names; });
+    return Asset{std::make_shared<const Document>(std::move(document))};
+}
+
 }  // namespace sinew

@@ -21,4 +21,8 @@ RigNotes stored_notes(Context& context, const Asset& asset);
 /// The skinned asset with these notes in place of its own.
 Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes);
 
+/// The names of what a person stated when the file was rigged, so that later tests do not doubt it again.
+std::vector<std::string> noted_statements(const Asset& asset);
+Asset with_noted_statements(const Asset& asset, const std::vector<std::string>& names);
+
 }  // namespace sinew
