@@ -67,7 +67,7 @@ struct RigidPart {
 /// What goes with the pose tests. docs/testing.md lists the symptoms and the repairs.
 struct ProofOptions {
     Thresholds thresholds;             ///< Symptoms that are left out keep their defaults.
-    std::vector<std::string> repairs;  ///< Any of "loops", "weights", "twist", "helpers" and "correctives".
+    std::vector<std::string> repairs;  ///< Those that docs/testing.md lists, such as "weights" and "twist".
     std::filesystem::path preview;     ///< If not empty, the poses are drawn in this PNG.
     bool test_clip = false;            ///< Add the clip "range_of_motion" to the output.
 };

@@ -82,7 +82,7 @@ def fit_network(pool: list[Body], validation: list[Body], checkpoint: Path, opti
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     # Other processors emulate it, many times more slowly than they multiply floats.
     has_bfloat16 = device.type == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
-    network = Network().to(device)
+    network: Network = Network().to(device)
     matrices = [p for p in network.blocks.parameters() if p.ndim == 2] + [network.embed.weight]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
     optimisers = [

@@ -23,10 +23,6 @@ std::string doubt_sentence(Doubt doubt, const DoubtMeasure& measure) {
             return "The body seems to lie on its side or stand on its head.";
         case Doubt::generic_plan:
             return "Objects are often taken for a body of this plan.";
-        case Doubt::unfamiliar_shape:
-            return "The parts of the body are hard to tell apart.";
-        case Doubt::unsteady_joints:
-            return fmt::format("It is unclear where the joints of the {} are.", subject);
         case Doubt::misplaced_limb:
             return fmt::format("The bones of the {} run {:.0f}% of the body's length from that limb.", subject,
                                percent);

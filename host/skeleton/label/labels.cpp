@@ -116,12 +116,6 @@ Labels mean_of(std::span<const Labels> labels) {
             for (std::size_t k = 0; k < 4; ++k) mean.limbs[limb].joints[k] += one.limbs[limb].joints[k] * share;
         }
     }
-    for (const Labels& one : labels) {
-        for (std::size_t limb = 0; limb < mean.limbs.size(); ++limb) {
-            for (std::size_t k = 0; k < 4; ++k)
-                mean.limbs[limb].spread += distance(one.limbs[limb].joints[k], mean.limbs[limb].joints[k]) * share / 4;
-        }
-    }
     return mean;
 }
 

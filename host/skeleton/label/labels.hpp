@@ -40,7 +40,6 @@ inline constexpr std::size_t token_outputs = 4 * keypoint_count + part_count + w
 struct LimbLabel {
     std::array<Vec3, 4> joints;  ///< Hip, knee, ankle and toe tip, or the same along an arm or a wing.
     float presence = 0;          ///< How many tokens lie on it beyond its second joint.
-    float spread = 0;            ///< The mean distance of the passes' joints from these, in body lengths.
     bool stated = false;         ///< The user's landmarks put it there.
 };
 

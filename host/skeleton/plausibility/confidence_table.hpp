@@ -13,8 +13,6 @@ inline constexpr DoubtTerm doubt_terms[] = {
     {Doubt::wrong_facing, 2.77F, 0.042F},
     {Doubt::not_upright, 0.91F, 0.017F},
     {Doubt::generic_plan, 2.00F, 0.000F},
-    {Doubt::unfamiliar_shape, 0.00F, 0.497F},
-    {Doubt::unsteady_joints, 0.00F, 0.124F},
     {Doubt::misplaced_limb, 0.74F, 0.130F},
     {Doubt::boneless_part, 2.19F, 0.056F},
     {Doubt::missing_limb, 3.93F, 0.000F},

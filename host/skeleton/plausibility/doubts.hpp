@@ -15,8 +15,6 @@ enum class Doubt : std::uint8_t {
     wrong_facing,
     not_upright,
     generic_plan,
-    unfamiliar_shape,
-    unsteady_joints,
     // The skeleton against what the network saw.
     misplaced_limb,
     boneless_part,
@@ -33,10 +31,10 @@ enum class Doubt : std::uint8_t {
 };
 
 /// As reports spell them, in the order of `Doubt`.
-inline constexpr std::array doubt_names{"wrong_plan",       "wrong_facing",    "not_upright",     "generic_plan",
-                                        "unfamiliar_shape", "unsteady_joints", "misplaced_limb",  "boneless_part",
-                                        "missing_limb",     "unpaired_limbs",  "odd_proportions", "joint_outside",
-                                        "off_the_floor",    "asymmetry",       "idle_limb",       "foreign_skin"};
+inline constexpr std::array doubt_names{"wrong_plan",      "wrong_facing",  "not_upright",   "generic_plan",
+                                        "misplaced_limb",  "boneless_part", "missing_limb",  "unpaired_limbs",
+                                        "odd_proportions", "joint_outside", "off_the_floor", "asymmetry",
+                                        "idle_limb",       "foreign_skin"};
 
 /// The worst instance of one doubt.
 struct DoubtMeasure {

@@ -49,12 +49,6 @@ void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Ve
     // Any stick passes for a snake, and any tree for a creature of no plan.
     if (!stated.plan && (rig.plan == Plan::serpentine || rig.plan == Plan::other))
         doubts.raise(Doubt::generic_plan, {1, "", "", centre});
-
-    float unsure = 0;
-    for (const TokenLabel& token : prediction.tokens) unsure += 1 - std::ranges::max(token.chances);
-    // The network names no parts of the other plans.
-    if (!main_limbs(rig).empty())
-        doubts.raise(Doubt::unfamiliar_shape, {unsure / static_cast<float>(prediction.tokens.size()), "", "", centre});
 }
 
 /// The network's keypoints on an animal's leg are not its joints, so they are compared with the bones as lines.
@@ -72,7 +66,6 @@ void judge_courses(const Prediction& prediction, const Rig& rig, float body_leng
             gap += distance(keypoint, nearest_on_bones(keypoint, own)) / 2;
         const Vec3 middle = rig.position(limb.joints[1]);
         doubts.raise(Doubt::misplaced_limb, {gap / body_length, limb.name, limb.roles[1].text(), middle});
-        doubts.raise(Doubt::unsteady_joints, {label.spread, limb.name, limb.roles[1].text(), middle});
     }
 }
 
