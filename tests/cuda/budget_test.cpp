@@ -1,4 +1,4 @@
-// What one rig asks of a card, from a mesh in memory to tested weights. docs/gpu.md quotes what this prints.
+// What one rig asks of a card, from a mesh in memory to tested weights. docs/benchmarks.md quotes what this prints.
 #include <algorithm>
 #include <iostream>
 

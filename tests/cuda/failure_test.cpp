@@ -146,7 +146,7 @@ TEST_F(Failure, TheSurveyTriesEachCardAndDevicePicksOne) {
 TEST_F(Failure, ExhaustedMemorySendsOneJobToTheCpu) {
     machine.memory_bytes = 1500;
     EXPECT_THAT([&] { tour(*choose(BackendChoice::cuda)); }, testing::ThrowsMessage<Error>(HasSubstr("out of memory")));
-    machine.memory_bytes = 60'000;  // Enough for the mesh, but not for its paths.
+    machine.memory_bytes = 60'000;  // Enough for the mesh, but not to weld it.
     run([](Backend& backend) { expect_same_rig(backend, {.plan = "quadruped", .triangles = 1500}, 32); });
     EXPECT_EQ(note, "The job was run again on the CPU, because the GPU could not allocate memory: out of memory.");
     machine = {};

@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "kernels/parallel.hpp"
 #include "skeleton/equipment/held_things.hpp"
 #include "skeleton/separation/limb_field.hpp"
 
@@ -161,10 +162,14 @@ std::vector<Fusion> find_fusions(const Surface& surface, const Volume& volume, c
     if (lines.limbs.empty()) return {};
     const FacedSkin skin = faced_skin(surface, volume);
     const std::vector<Misfits> misfits = misfits_of(skin, lines);
+    std::vector<std::vector<Knot>> zero_lines(lines.limbs.size());
+    parallel_each(zero_lines.size(), 1, [&](std::size_t limb) {
+        zero_lines[limb] = zero_line(skin, limb_field(skin, misfits, static_cast<int>(limb)));
+    });
     std::vector<Fusion> fusions;
     std::vector<bool> taken(surface.triangles.size());
     for (int limb = 0; limb < std::ssize(lines.limbs); ++limb) {
-        std::vector<Knot> knots = zero_line(skin, limb_field(skin, misfits, limb));
+        std::vector<Knot>& knots = zero_lines[limb];
         for (Knot& knot : knots) judge_knot(skin, lines, limb, taken, knot);
         close_breaks(lines.limbs[limb], knots);
         spare_attachment(lines.limbs[limb], knots);

@@ -130,9 +130,10 @@ std::vector<float> limb_field(const FacedSkin& skin, std::span<const Misfits> mi
     std::vector<float> blurred(doubtful.size());
     for (int round = 0; round < 2; ++round) {
         parallel_each(doubtful.size(), 4096, [&](std::size_t k) {
+            const Vec3 here = skin.surface.points[doubtful[k]];
             float sum = 4 * field[doubtful[k]], total = 4;
             skin.each_neighbour(doubtful[k], [&](std::uint32_t other) {
-                if (distance(skin.surface.points[other], skin.surface.points[doubtful[k]]) > blur_reach) return;
+                if (squared_length(skin.surface.points[other] - here) > blur_reach * blur_reach) return;
                 sum += field[other];
                 ++total;
             });
