@@ -12,7 +12,7 @@ struct SymptomRow {
     const char* name;
     Threshold preset;
     const char *cause, *remedy;
-    /// Above this, a value that does not warn is a note. The presets of such rows come from `sinew-calibrate`.
+    /// Above this, a value that does not warn is a note. `sinew-calibrate` shows what artists' rigs reach.
     float note = never;
 };
 
