@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/disjoint_sets.hpp"
 #include "face/front_view.hpp"
+#include "kernels/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "core/disjoint_sets.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "mechanism/contacts.hpp"
 #include "mechanism/fixed_details.hpp"
 #include "mechanism/part_names.hpp"

@@ -4,8 +4,8 @@
 #include <map>
 #include <numeric>
 
-#include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/weld/merging.hpp"
 #include "mechanism/part_names.hpp"

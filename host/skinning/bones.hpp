@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/csr.hpp"
 #include "kernels/arguments.hpp"
+#include "kernels/csr.hpp"
 #include "sinew/skeleton.hpp"
 #include "sinew/weights.hpp"
 #include "surface/volume.hpp"

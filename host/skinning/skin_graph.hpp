@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "core/csr.hpp"
 #include "kernels/arguments.hpp"
+#include "kernels/csr.hpp"
 #include "skinning/bones.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"

@@ -6,9 +6,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
 #include "kernels/corner_prefetch.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "kernels/parallel.hpp"
 
 namespace sinew {

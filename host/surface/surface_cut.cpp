@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/disjoint_sets.hpp"
 #include "core/mesh.hpp"
+#include "kernels/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/csr.hpp"
+#include "kernels/csr.hpp"
 #include "kernels/surface_sample.hpp"
 
 namespace sinew {

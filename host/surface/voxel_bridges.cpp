@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "core/box.hpp"
-#include "core/disjoint_sets.hpp"
+#include "kernels/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

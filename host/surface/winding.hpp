@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/csr.hpp"
+#include "kernels/csr.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"
 

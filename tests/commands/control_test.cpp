@@ -1,5 +1,5 @@
-#include "core/disjoint_sets.hpp"
 #include "core/rotation.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "rig/naming/standard.hpp"
 #include "rig/role.hpp"
 #include "tests/commands/workbench.hpp"

@@ -1,4 +1,4 @@
-#include "core/disjoint_sets.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "tests/surface/blocks.hpp"
 
 namespace sinew::test {

@@ -152,6 +152,7 @@ Pose lying_pose(const NormalizedRig& body, const Pose& standing) {
                                      !folded_wings(rig, standing).empty())) {
         const Pose limp = limp_pose(body, standing, fall);
         std::vector<Vec3> points;
+        points.reserve(trunk.size());
         for (const std::vector<Affine> matrices = skinning_matrices_of(rig, limp); const SkinPoint& point : trunk) {
             points.push_back(skinned_point(point, matrices));
         }

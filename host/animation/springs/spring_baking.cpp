@@ -28,6 +28,7 @@ class SpringSimulation {
 public:
     SpringSimulation(const NormalizedRig& body, std::span<const SpringChain> chains) : body_(body), rig_(body.rig) {
         std::vector<OwnedPoint> skin;
+        skin.reserve(body.skin.size());
         for (const SkinPoint& point : body.skin) skin.push_back({point.at, point.joints[0]});
         capsules_ = body_capsules(rig_, skin);
         for (const SpringChain& chain : chains) chains_.push_back({chain, plane_of(chain), pendulums_of(chain)});

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "core/csr.hpp"
-#include "core/disjoint_sets.hpp"
 #include "io/export/fbx_parts.hpp"
+#include "kernels/csr.hpp"
+#include "kernels/disjoint_sets.hpp"
 
 namespace sinew {
 namespace {

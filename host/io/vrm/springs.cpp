@@ -15,6 +15,7 @@ namespace {
 
 std::vector<OwnedPoint> owned_points(const Mesh& mesh, const Weights& weights) {
     std::vector<OwnedPoint> points;
+    points.reserve(mesh.points.size());
     for (std::size_t k = 0; k < mesh.points.size(); ++k)
         points.push_back({mesh.points[k], weights.joints[k * weights.influences]});
     return points;

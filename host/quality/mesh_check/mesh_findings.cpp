@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "core/csr.hpp"
-#include "core/disjoint_sets.hpp"
+#include "kernels/csr.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "quality/mesh_check/findings.hpp"
 
 namespace sinew {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/csr.hpp"
 #include "core/weight_rows.hpp"
+#include "kernels/csr.hpp"
 #include "rig/rig.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <queue>
 
-#include "core/csr.hpp"
 #include "core/smoothstep.hpp"
+#include "kernels/csr.hpp"
 #include "kernels/parallel.hpp"
 #include "skeleton/chains/hanging_parts.hpp"
 #include "surface/surface_samples.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/disjoint_sets.hpp"
 #include "core/name_words.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "rig/joint_edits.hpp"
 
 namespace sinew::chains {

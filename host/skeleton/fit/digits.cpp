@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "core/disjoint_sets.hpp"
+#include "kernels/disjoint_sets.hpp"
 
 namespace sinew::shape {
 namespace {

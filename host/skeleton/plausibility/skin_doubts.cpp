@@ -61,6 +61,7 @@ SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::
     constexpr float sure = 0.7F;
     SkinSamples skin{even_samples(mesh, figure)};
     std::vector<Vec3> points;
+    points.reserve(skin.samples.size());
     for (const auto& [t, share] : skin.samples)
         points.push_back(mesh.points[t.a] * share.x + mesh.points[t.b] * share.y + mesh.points[t.c] * share.z);
     if (points.empty()) return skin;

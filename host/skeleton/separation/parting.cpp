@@ -4,8 +4,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/disjoint_sets.hpp"
 #include "core/weight_rows.hpp"
+#include "kernels/disjoint_sets.hpp"
 #include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"

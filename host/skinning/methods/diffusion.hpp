@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include "core/csr.hpp"
 #include "kernels/arguments.hpp"
+#include "kernels/csr.hpp"
 #include "kernels/handles.hpp"
 #include "skinning/skin_graph.hpp"
 

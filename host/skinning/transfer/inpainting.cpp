@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/csr.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/csr.hpp"
 #include "skinning/sparse_entries.hpp"
 
 namespace sinew {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/csr.hpp"
+#include "kernels/csr.hpp"
 
 namespace sinew {
 namespace {

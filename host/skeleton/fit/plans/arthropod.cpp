@@ -79,6 +79,7 @@ Pair hidden_legs(const Space& space, const Trunk& trunk, float fan) {
 void complete_legs(const Space& space, const Trunk& trunk, int pairs, std::vector<Pair>& legs) {
     for (Pair& pair : legs) pair = made_whole(pair);
     std::vector<Pair> usual;
+    usual.reserve(pairs);
     for (int k = 0; k < pairs; ++k)
         usual.push_back(hidden_legs(space, trunk, 1 - 2 * static_cast<float>(k) / static_cast<float>(pairs - 1)));
     const auto gap = [&](const Pair& pair) {
@@ -96,6 +97,7 @@ void fit_arthropod(SkeletonBuilder& builder, int pairs) {
     draw_trunk(builder, parts.trunk, {.spine_bones = 2, .neck_bone = 0, .tail_bone = 0.13F});
     const int bones = parts.legs.size() > 6 ? 3 : 4;
     std::vector<Pair> legs;
+    legs.reserve(parts.legs.size());
     for (const Choice& leg : parts.legs) legs.push_back(*leg.pair);
     if (builder.hints.plan) complete_legs(figure.space, parts.trunk, pairs, legs);
     for (std::size_t k = 0; k < legs.size(); ++k)

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "kernels/csr.hpp"  // IWYU pragma: export

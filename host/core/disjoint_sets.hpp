@@ -1,3 +1,0 @@
-#pragma once
-
-#include "kernels/disjoint_sets.hpp"  // IWYU pragma: export
