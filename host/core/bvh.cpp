@@ -87,45 +87,6 @@ void Bvh::fit_boxes() {
     }
 }
 
-void Bvh::refit(std::span<const Vec3> points, std::span<const Triangle> triangles,
-                std::span<const std::uint32_t> triangle_groups) {
-    for (BvhFace& face : faces_) {
-        const Triangle& t = triangles[face.triangle];
-        face = {points[t.a], points[t.b], points[t.c], face.triangle, triangle_groups[face.triangle]};
-    }
-    fit_boxes();
-}
-
-void Bvh::for_each_overlap(std::size_t max_node_pairs,
-                           const std::function<void(std::uint32_t, std::uint32_t)>& visit) const {
-    const auto may_touch = [](const auto& a, const auto& b) { return a.group == no_group || a.group != b.group; };
-    std::vector<Box> boxes(faces_.size());
-    std::ranges::transform(faces_, boxes.begin(), [](const BvhFace& face) { return box_of(face); });
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> stack;
-    const auto push = [&](std::uint32_t a, std::uint32_t b) {
-        if (may_touch(nodes_[a], nodes_[b]) && box_of(nodes_[a]).overlaps(box_of(nodes_[b]))) stack.emplace_back(a, b);
-    };
-    if (!nodes_.empty()) push(0, 0);
-    for (; max_node_pairs > 0 && !stack.empty(); --max_node_pairs) {
-        auto [a, b] = stack.back();
-        stack.pop_back();
-        if (nodes_[a].skip - a < nodes_[b].skip - b) std::swap(a, b);  // Descend into the larger subtree.
-        const BvhNode &larger = nodes_[a], &smaller = nodes_[b];
-        if (larger.face_count == 0) {
-            const std::uint32_t first = a + 1, second = nodes_[first].skip;
-            push(first, a == b ? first : b);
-            push(second, a == b ? second : b);
-            if (a == b) push(first, second);
-        }
-        for (std::uint32_t s = larger.first_face; s < larger.first_face + larger.face_count; ++s) {
-            for (auto t = a == b ? s + 1 : smaller.first_face; t < smaller.first_face + smaller.face_count; ++t) {
-                if (boxes[s].overlaps(boxes[t]) && may_touch(faces_[s], faces_[t]))
-                    visit(faces_[s].triangle, faces_[t].triangle);
-            }
-        }
-    }
-}
-
 std::optional<ClosestPoint> Bvh::nearest(Vec3 point, float max_distance, std::uint32_t excluded_group) const {
     const ClosestPoint best = view().nearest(point, max_distance, excluded_group);
     if (best.triangle == no_triangle) return {};

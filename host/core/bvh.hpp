@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,16 +24,6 @@ public:
 
     /// Whether a triangle (of `only_group`, if given) intersects the segment, excluding its end points.
     [[nodiscard]] bool blocks(Vec3 from, Vec3 to, std::uint32_t only_group = no_group) const;
-
-    /// Moves the faces to deformed `points` and updates the boxes. `triangles` are those given to the constructor, and
-    /// `triangle_groups` labels each of them.
-    void refit(std::span<const Vec3> points, std::span<const Triangle> triangles,
-               std::span<const std::uint32_t> triangle_groups);
-
-    /// Calls `visit` for each pair of triangles whose boxes overlap, unless they share a group other than `no_group`.
-    /// Stops after `max_node_pairs` pairs of nodes.
-    void for_each_overlap(std::size_t max_node_pairs,
-                          const std::function<void(std::uint32_t, std::uint32_t)>& visit) const;
 
     /// The arrays of a `BvhView`, for a backend.
     [[nodiscard]] std::span<const BvhNode> nodes() const { return nodes_; }
