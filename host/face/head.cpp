@@ -50,6 +50,7 @@ std::optional<Head> find_head(const Model& model, const VoxelizedMesh& body, con
     const std::vector<bool> on_head = joints_below(skeleton, joint);
     for (int other = 0; other < std::ssize(on_head); ++other) {
         const Role role = role_of(skeleton.joints[other]);
+        if (other == skeleton.joints[joint].parent && plan != Plan::biped) continue;
         if (on_head[other] && !(role.is(BodyPart::trunk) && role.number > 1)) continue;
         // A person's chin lies by the neck, and may lie by a hand.
         if (plan == Plan::biped && !role.is(BodyPart::hips, BodyPart::spine, BodyPart::clavicle)) continue;

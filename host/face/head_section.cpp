@@ -10,7 +10,8 @@ namespace sinew {
 
 HeadSection::HeadSection(const Head& head) {
     constexpr float reach = 2.6F;
-    constexpr float plane = 0.004F;  // Off the midline, where a mirrored mesh has its vertices.
+    // A mirrored mesh has its vertices on the midline, and an animal the cleft of its lip or a crest.
+    const float plane = head.upright() ? 0.004F : 0.035F;
     const Surface& surface = head.body.surface;
     const std::vector<std::int8_t> signs = outward_signs(surface, head.body.volume);
     for (std::size_t index = 0; index < signs.size(); ++index) {

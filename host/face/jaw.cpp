@@ -133,6 +133,7 @@ void place_loose_shells(const JawPatch& patch, const Bvh& whole, std::vector<boo
         const Vec3 rise{0, box.size().y, 0};
         const bool tongue = box.size().z > 0.25F && std::abs(box.centre().x) < box.size().x / 4 &&
                             box.centre().y < 0.35F &&
+                            bvh.blocks(box.centre() + off_midline, box.centre() + Vec3{0, 1, 0}) &&
                             whole.blocks(box.centre() + off_midline - rise, box.centre() + off_midline + rise, shell);
         const float needed = tongue ? std::min(height / area / sure_height, -0.5F) : height / area / sure_height;
         for (const std::uint32_t point : shells[shell]) lower[point] = votes / voters > needed;

@@ -53,6 +53,24 @@ bool is_sealed_by(std::uint32_t shell, const Surface& surface, const Affine& jaw
     return true;
 }
 
+/// Whether the skin parts by itself a little above or below the bone, which has then missed the lips.
+bool has_slit_nearby(const VoxelizedMesh& body, const Affine& jaw) {
+    constexpr Box front{{-0.12F, -0.5F, 0.85F}, {0.12F, 0.3F, 1.2F}};
+    const Affine to_jaw = inverse(jaw);
+    for (const float bias : {-0.15F, 0.15F, 0.3F}) {
+        const std::vector<bool> lower = jaw_skin(body, jaw, bias).lower;
+        bool has_chin = false, crosses = false;
+        for (const auto [a, b, c] : body.surface.triangles) {
+            if (!lower[a] && !lower[b] && !lower[c]) continue;
+            Box box;
+            for (const std::uint32_t corner : {a, b, c}) box.add(map_point(to_jaw, body.surface.points[corner]));
+            if (box.overlaps(front)) (lower[a] && lower[b] && lower[c] ? has_chin : crosses) = true;
+        }
+        if (has_chin && !crosses) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 std::vector<PieceEdit> lip_parting(const Mesh& mesh, const VoxelizedMesh& body, const Affine& jaw) {
@@ -63,7 +81,7 @@ std::vector<PieceEdit> lip_parting(const Mesh& mesh, const VoxelizedMesh& body, 
     const std::vector<bool>&lower = skin.lower, seal = seal_points(surface, jaw, lower);
     if (seal.empty()) return {};
     const std::uint32_t shell = surface.shell_of[std::ranges::find(seal, true) - seal.begin()];
-    if (!is_sealed_by(shell, surface, jaw, skin.loose)) return {};
+    if (!is_sealed_by(shell, surface, jaw, skin.loose) || has_slit_nearby(body, jaw)) return {};
     const Vec3 drop = rotate(surface.frame.orientation, normalized(jaw.y)) * (-gap * surface.frame.length);
     std::vector<PieceEdit> edits;
     for (std::size_t index = 0; index < mesh.pieces.size(); ++index) {

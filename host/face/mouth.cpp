@@ -46,10 +46,10 @@ Vec3 lips_at(const HeadSection& section, float y) {
 /// The hinge is well behind the throat on a short mouth, and a little above the line of the lips.
 Mouth hinged(const Head& head, Vec3 lips, Vec3 inward, float depth, MouthEvidence evidence) {
     const float to_neck = std::max(dot(-lips, inward), 0.2F);
-    const float behind = head.upright() && inward.y == 0 ? 0.1F * depth : std::min(0.45F * depth, 0.25F);
-    float reach = std::max(depth + behind, (head.upright() ? 0.76F : 0.68F) * to_neck);
+    const float behind = head.upright() && inward.y == 0 ? 0.1F * depth : std::min(0.5F * depth, 0.3F);
+    float reach = std::max(depth + behind, (head.upright() ? 0.76F : 0.72F) * to_neck);
     if (head.plan == Plan::aquatic)
-        reach = std::min(reach, 1.15F * to_neck);  // A fish's mouth runs on through its gills.
+        reach = std::min(reach, std::max(1.15F * to_neck, 0.7F * depth));  // A fish's mouth runs on through its gills.
     const Quat lift = rotation_about({1, 0, 0}, radians(head.upright() && inward.y == 0 ? 10 : 0));
     return {lips, lips + rotate(lift, inward) * reach, evidence};
 }
@@ -193,6 +193,7 @@ std::optional<Mouth> find_mouth(const Head& head) {
         mouth = shut_mouth_of_person(head, section);
     const bool jawed = head.plan != Plan::hexapod && head.plan != Plan::octopod;
     if (!mouth && jawed) mouth = shut_mouth_of_animal(head, section);
+    if (mouth && !head.upright() && head.is_on_body(mouth->lips)) mouth.reset();
     if (!head.markers.mouth) return mouth;
 
     constexpr float same_place = 0.12F;

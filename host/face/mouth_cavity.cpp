@@ -52,7 +52,7 @@ float mouth_likeness(std::span<const SkinCrossing> column, int ceiling) {
 
 std::optional<MouthCavity> find_cavity(const Head& head, const HeadSection& section) {
     const bool upright = head.upright();
-    constexpr int first_column = -24, last_column = 130, most_skipped = 4;
+    constexpr int first_column = -80, last_column = 130, most_skipped = 4;
     constexpr float least_score = 0.07F, slack = 0.03F, steepest_floor = 0.3F;
     std::vector<JawGap> gaps;
     for (int column = first_column; column <= last_column; ++column) {

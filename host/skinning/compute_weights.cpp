@@ -145,7 +145,7 @@ Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& 
         const bool automatic = options.method == "auto";
         if (automatic) part_fused_limbs(body, figure, weights);
         if (automatic || has_socket(figure)) bind_held_things(*context.backend, body, figure, weights);
-        if (automatic) bind_jaw(body, figure, weights);
+        bind_jaw(body, figure, weights);
         if (automatic) bind_outline_shells(body.surface, weights);
         make_rigid(body.surface, rigid_points(context, mesh, body.surface, skeleton, options.rigid, found), weights);
         return gather_rows(weights, body.surface.welded);  // Coincident points share a row, so seams cannot open.

@@ -28,7 +28,8 @@ bool has_air_between(const Rod& rod, const Volume& volume, Vec3 point) {
 
 float clearance(const Rod& rod, Vec3 point) {
     const float share = segment_parameter(point, rod.head, rod.tail);
-    return distance(point, lerp(rod.head, rod.tail, share)) - std::lerp(rod.head_radius, rod.tail_radius, share);
+    return distance(point, lerp(rod.head, rod.tail, share)) - rod.head_radius -
+           (rod.tail_radius - rod.head_radius) * share;
 }
 
 RodFit fit_to_rods(std::span<const Rod> rods, const Volume& volume, Vec3 point, Vec3 normal) {

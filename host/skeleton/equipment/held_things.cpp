@@ -281,17 +281,16 @@ std::optional<HeldThing> GripSearch::run(std::vector<bool>& taken) {
     gather_evidence();
     HeldThing thing{arm_};
     std::vector<Triangle> triangles;
-    float largest = 0;
+    float farthest = 0;
     for (const SurfacePart& part : connected_parts(skin_, candidates(taken))) {
         const std::optional<int> carrier = carrier_of(part);
         if (!carrier) continue;
-        float area = 0;
         for (const std::uint32_t point : part.points) {
             taken[thing.points.emplace_back(point)] = true;
-            area += areas_[point];
+            // A sword outreaches the armour that was taken with it.
+            if (evidence_[point].arm_gap > farthest) thing.carrier = *carrier;
+            farthest = std::max(farthest, evidence_[point].arm_gap);
         }
-        if (area > largest) thing.carrier = *carrier;
-        largest = std::max(largest, area);
         triangles.insert(triangles.end(), part.triangles.begin(), part.triangles.end());
         for (const BoundaryEdge& edge : part.boundary) {
             if (is_bridge(edge)) {
@@ -318,9 +317,10 @@ std::optional<HeldThing> GripSearch::run(std::vector<bool>& taken) {
 /// Two short things that are alike on both sides are the hands themselves, or claws.
 bool are_hands(std::span<const HeldThing> things, std::span<const float> areas) {
     constexpr float longest = 2.5F, likeness = 0.7F;  // In hand lengths; the ratio of their areas.
+    constexpr float longest_hand = 0.16F;             // Body lengths.
     std::vector<float> sizes;
     for (const HeldThing& thing : things) {
-        if (distance(thing.grip, thing.tip) > longest * thing.arm.hand_length) return false;
+        if (distance(thing.grip, thing.tip) > std::min(longest * thing.arm.hand_length, longest_hand)) return false;
         float& size = sizes.emplace_back();
         for (const std::uint32_t point : thing.points) size += areas[point];
     }

@@ -107,9 +107,11 @@ bool has_webs(const Surface& surface, const Skeleton& skeleton, const LimbLines&
         if (weights.values[point * width + 1] < least_share || a == nullptr || b == nullptr || a->limb == b->limb)
             continue;
         for (const Rod* rod : {a, b}) {
-            if (rod->limb >= 0 &&
-                (rod->along > 0 || segment_parameter(surface.points[point], rod->head, rod->tail) > well_along))
-                return true;
+            if (rod->limb < 0) continue;
+            const float along =
+                rod->along + distance(rod->head, nearest_on_segment(surface.points[point], rod->head, rod->tail));
+            const FreeLimb& limb = lines.limbs[rod->limb];
+            if (along > std::max(limb.free_of_limbs, well_along * limb.first_bone)) return true;
         }
     }
     return false;

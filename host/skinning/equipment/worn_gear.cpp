@@ -168,7 +168,8 @@ void GearBinder::give_part(const SurfacePart& part, int joint) {
     }
     for (const BoundaryEdge& edge : part.boundary) {
         const Region region = regions_[fits_[edge.outer].joint];
-        const bool bridge = region != regions_[joint] && (region == head_region || region == limb_region);
+        const bool bridge = region != regions_[joint] &&
+                            (region == head_region || region == limb_region || regions_[joint] == shoulder_region);
         if (!bridge && !bound_[edge.outer]) give(edge.outer, joint, 0.5F);
         bound_[edge.outer] = true;
     }
@@ -176,13 +177,23 @@ void GearBinder::give_part(const SurfacePart& part, int joint) {
 
 /// The joint for a part that stands out from the body, or -1.
 int GearBinder::gear_joint(const SurfacePart& part, WornKinds kinds) const {
-    constexpr float least_reach = 0.2F;  // Trunk heights. A muscle or a fold stands out less.
+    constexpr float least_reach = 0.2F;    // Trunk heights. A muscle or a fold stands out less.
+    constexpr float most_boundary = 1.2F;  // Over the root of the area. A muscle has no crease round it, and more.
     const auto stands_out = [&](std::uint32_t node) { return fits_[node].clearance > least_reach * height_; };
     const RegionShares anchors = anchors_of(part);
     if (std::ranges::none_of(part.points, stands_out) || anchors[other_region] > 0.1F) return -1;
     if (anchors[head_region] + anchors[neck_region] / 2 > 0.7F) return kinds.others ? head_ : -1;
     const int shoulder = anchors[shoulder_region] > 0.6F ? pauldron_joint(part.points) : -1;
-    if (shoulder >= 0) return kinds.others ? shoulder : -1;
+    if (shoulder >= 0) {
+        float area = 0, boundary = 0;
+        for (const std::uint32_t node : part.points) area += graph_.areas[node];
+        for (const BoundaryEdge& edge : part.boundary) boundary += edge.length;
+        return kinds.others && boundary < most_boundary * std::sqrt(area) ? shoulder : -1;
+    }
+    // A drum or a tray stands out farther than a belly or an apron.
+    const Vec3 middle = local(centroid(part.points));
+    if (anchors[trunk_region] > 0.4F && middle.z > 0.4F && middle.y > -0.1F && middle.y < 0.6F)
+        return kinds.others ? find_joint(skeleton_, BodyPart::hips) : -1;
     return kinds.on_back && anchors[limb_region] < 0.25F && anchors[head_region] < 0.5F ? pack_joint(part.points) : -1;
 }
 
@@ -204,8 +215,7 @@ void GearBinder::bind_fused_parts(WornKinds kinds) {
     }
     for (const SurfacePart& part : connected_parts(skin, on_shoulders)) {
         const int joint = gear_joint(part, kinds);
-        if (joint < 0 || regions_[joint] != shoulder_region) continue;
-        give_part(part, joint);
+        if (joint >= 0 && regions_[joint] == shoulder_region) give_part(part, joint);
         for (const std::uint32_t node : part.points) marked[node] = false;
     }
     for (const SurfacePart& part : connected_parts(skin, marked)) {
