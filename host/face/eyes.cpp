@@ -87,6 +87,7 @@ std::uint32_t EyeSearch::face_shell() const {
 
 std::vector<bool> EyeSearch::face_and_features() const {
     std::vector<bool> shown;
+    shown.reserve(boxes_.size());
     for (const Box& box : boxes_) shown.push_back(shown.size() == face_ || box.longest_side() < largest_feature);
     return shown;
 }

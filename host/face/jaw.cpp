@@ -207,6 +207,7 @@ JawSkin jaw_skin(const VoxelizedMesh& body, const Affine& jaw, float bias) {
     const JawPatch patch = jaw_patch(body, jaw);
     if (patch.triangles.empty()) return skin;
     std::vector<Vec3> scaled;
+    scaled.reserve(patch.points.size());
     for (const Vec3 point : patch.points) scaled.push_back(point * cut_scale);
     const Bvh bvh(patch.points, patch.triangles, patch.shells);
     std::vector<bool> lower = cut_surface({scaled, patch.normals, patch.triangles}, lower_affinity(patch, bvh, bias));

@@ -18,18 +18,18 @@ Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overr
 
 }  // namespace
 
-FittedModel fit_model(Context& context, Model model, const BodyOptions& asked, bool force,
+FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
                       const SkeletonOverrides& overrides, const std::optional<FaceMarkers>& face) {
-    const BodyOptions options = implied_by_markers(asked, overrides.landmarks);
-    SceneSegmentation scene = segment_scene(context, model.mesh, options);
+    const BodyOptions body = implied_by_markers(options, overrides.landmarks);
+    SceneSegmentation scene = segment_scene(context, model.mesh, body);
     if (!force) refuse_non_creature(context, scene.anatomy);
     for (const Finding& finding : scene_findings(model.mesh, scene.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, options);
-    const SkeletonOverrides pinned = refit_to_landmarks(context, scene, options, overrides, skeleton);
+    Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, body);
+    const SkeletonOverrides pinned = refit_to_landmarks(context, scene, body, overrides, skeleton);
     context.stage("skeleton", [&] {
-        skeleton = with_sockets(scene.body, skeleton, scene.anatomy.labels->tokens, options.fingers.has_value());
+        skeleton = with_sockets(scene.body, skeleton, scene.anatomy.labels->tokens, body.fingers.has_value());
     });
     const Prediction prediction = prediction_of(scene.anatomy, scene.body.surface.frame);
     std::vector<Hypothesis> rivals = rival_hypotheses(scene.body, scene.anatomy);
@@ -39,7 +39,7 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& asked, b
     fitted.rivals = std::move(rivals);
     fitted.assessment = context.stage("tests", [&] {
         return assess_skeleton(fitted.model.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction,
-                               fitted.rig, stated_by_user(options, overrides));
+                               fitted.rig, stated_by_user(body, overrides));
     });
     return fitted;
 }

@@ -178,6 +178,7 @@ void OverridePass::add_pinned_joints(Skeleton& skeleton) {
         std::erase_if(*places, [&](const auto& place) { return is_left_out(place.first); });
 
     std::vector<std::string> roles;
+    roles.reserve(whole.joints.size());
     for (const Joint& joint : whole.joints) roles.push_back(joint.role);
     for (const auto& end : landmarks.ends) check_choice(given_.options.landmarks.string(), "joint", end.first, roles);
     for (const RolePin& end : in_body({}, landmarks.ends)) skeleton = with_chain_ended(skeleton, end.role);
