@@ -6,6 +6,7 @@
 #include "commands/face_requests.hpp"
 #include "commands/options/table.hpp"
 #include "commands/rig_inputs.hpp"
+#include "io/gltf/clips/generated_clips.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
 #include "io/json/skeleton_file.hpp"
@@ -104,6 +105,13 @@ void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOver
     TestedAsset tested =
         test_written_rig(context, written, model.mesh, std::move(rig), std::move(skinning), options.proof, rigid);
 
+    if (const int limit = options.control.max_joints;
+        limit > 0 && std::ssize(tested.rig.skeleton.joints) > limit && !options.proof.repairs.empty()) {
+        context.warnings.push_back("The repairs that were asked for bring the rig to " +
+                                   std::to_string(tested.rig.size()) + " joints, which is over the limit of " +
+                                   std::to_string(limit) + ".");
+    }
+
     job.describe(tested.rig);
     job.report.method = options.weights.method;
     job.report.influences = options.weights.most_influences();
@@ -163,6 +171,9 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
 
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(context, model.asset);
+        // Those of the old skeleton would lose some channels, and then pass for the user's own.
+        if (!options.motion.clips.empty())
+            model.asset = without_generated_clips(context, model.asset, job.report.dropped);
         model.asset = without_correctives(context, model.asset, job.report.dropped);
         if (mechanical) return rig_mechanism(job, model, fit_mechanism(context, model, options), options);
         if (job.report.backend_note.empty()) {

@@ -186,6 +186,11 @@ std::vector<MorphShape> face_shapes(Context& context, const Head& head, const Af
     const Surface& surface = head.body.surface;
     const Affine local_jaw = head.from_body * jaw;
     const FaceTargets own = face_targets(context, head.model.asset);
+    if (own.contains("jawOpen") && (head.markers.mouth || head.markers.pupils[0] || head.markers.corners[0])) {
+        context.warnings.emplace_back(
+            "The face shapes that it has already are kept, so the markers do not move them. "
+            "To make them anew, rig the model as it was before it had them.");
+    }
     const FaceFeatures features = find_face_features(head, map_point(local_jaw, {0, 0, 1}));
     FaceFields fields;
     add_mouth_fields(fields, local_jaw, mouth_corners(head, local_jaw, features.eyes));
@@ -205,7 +210,9 @@ std::vector<MorphShape> face_shapes(Context& context, const Head& head, const Af
         const Vec3 at = head.local(index), in_jaw = map_point(to_jaw, surface.points[index]);
         const bool tooth = mouth.loose[index] && std::abs(in_jaw.y) < 0.3F && in_jaw.z < 1;
         const std::uint32_t shell = surface.shell_of[index];
-        if (length(at) < reach && (mouth.shares[index] > 0 || !head.is_on_body(at)))
+        // A loose shell that lies by a bone of the body, and not in the mouth, is an arm or a piece of armour.
+        const bool on_jaw = mouth.shares[index] > 0 && (!mouth.loose[index] || (tooth && std::abs(in_jaw.x) < 0.5F));
+        if (length(at) < reach && (on_jaw || !head.is_on_body(at)))
             points.push_back(
                 {index, at, shell, features.boxes[shell].low.y, mouth.shares[index], features.skin[shell] && !tooth});
     }

@@ -247,8 +247,17 @@ void bind_jaw(const VoxelizedMesh& body, const Skeleton& skeleton, Weights& weig
     const auto head = static_cast<std::uint32_t>(skeleton.joints[jaw].parent);
     const JawSkin skin = jaw_skin(body, *space);
     if (std::ranges::max(skin.shares) == 0) return;
+    std::vector<bool> of_head(skeleton.joints.size());
+    for (std::size_t k = 0; k < of_head.size(); ++k) {
+        const Joint& joint = skeleton.joints[k];
+        of_head[k] = k == head || role_of(joint).is(BodyPart::neck) || (joint.parent >= 0 && of_head[joint.parent]);
+    }
     for (std::size_t point = 0; point < skin.shares.size(); ++point) {
-        const float share = skin.shares[point];
+        // Under a large head, an arm or a breastplate may lie where a tooth or a beard would.
+        float on_head = 0;
+        for (std::size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot)
+            on_head += of_head[weights.joints[slot]] ? weights.values[slot] : 0;
+        const float share = skin.shares[point] * smoothstep(on_head, 0.1F, 0.5F);
         const auto joints = std::span(weights.joints).subspan(point * weights.influences, weights.influences);
         if (share == 0 && std::ranges::count(joints, jaw) == 0) continue;
         WeightRow row;

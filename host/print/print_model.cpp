@@ -150,7 +150,8 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
     if (!std::isnormal(box.longest_side())) context.refuse("it has no size", "Export the model again.");
     // Half a millimetre suits a nozzle. A small print gets finer cells, and a large one coarser.
     const auto size = static_cast<float>(options.size);
-    const float cell = std::clamp(0.5F, size / 320, size / 128), scale = (size - cell) / box.longest_side();
+    const float finest = (size + static_cast<float>(options.base)) / 320;
+    const float cell = std::max(std::min(0.5F, size / 128), finest), scale = (size - cell) / box.longest_side();
     Affine place = rigid_transform(turn, -box.low);
     for (Vec3* column : {&place.x, &place.y, &place.z, &place.origin}) *column = *column * scale;
     for (Vec3& point : model.mesh.points) point = (rotate(turn, point) - box.low) * scale;

@@ -44,7 +44,10 @@ void defaults_for_film(const Context& /*context*/, RigOptions& options, Report& 
         options.weights.influences = max_influences;
         report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
     }
-    if (options.proof.repairs.empty()) {
+    if (options.proof.repairs.empty() && options.control.max_joints > 0) {
+        options.proof.repairs = {"correctives", "muscles"};
+        report.changes.emplace_back("It gets correctives and muscles, but no joints beyond the limit.");
+    } else if (options.proof.repairs.empty()) {
         options.proof.repairs = {"twist", "helpers", "correctives", "muscles"};
         report.changes.emplace_back("It gets twist joints, helper joints, correctives and muscles.");
     }

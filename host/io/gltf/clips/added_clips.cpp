@@ -5,6 +5,7 @@
 #include <set>
 
 #include "io/gltf/clips/clip_storage.hpp"
+#include "io/gltf/clips/generated_clips.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/naming_file.hpp"
@@ -34,6 +35,23 @@ bool is_replaceable(const Document& document, const Json& animation, const Clip&
 }
 
 }  // namespace
+
+Asset without_generated_clips(Context& context, const Asset& asset, std::vector<std::string>& dropped) {
+    return naming_file(context.file, [&] {
+        if (list(asset.document->json, "animations").empty()) return asset;
+        Document document = *asset.document;
+        const std::size_t known = dropped.size();
+        remove_items(document.json, "animations", [&](const Json& animation) {
+            const bool generated = member(member(animation, "extras"), "sinew").contains("checksum") &&
+                                   is_replaceable(*asset.document, animation, {});
+            if (generated) dropped.push_back(fmt::format(R"(the generated clip "{}")", text_member(animation, "name")));
+            return generated;
+        });
+        if (dropped.size() == known) return asset;
+        remove_unused_data(document);
+        return Asset{std::make_shared<const Document>(std::move(document))};
+    });
+}
 
 Asset with_added_clips(Context& context, const Asset& asset, std::span<const Clip> clips) {
     return naming_file(context.file, [&] {

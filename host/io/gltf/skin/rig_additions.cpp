@@ -233,7 +233,8 @@ Asset without_correctives(Context& context, const Asset& asset, std::vector<std:
             remove_shapes(document, mesh, names);
         remove_items(document.json, "animations", [](const Json& clip) { return list(clip, "channels").empty(); });
         remove_unused_data(document);
-        dropped.push_back("the old skin's " + std::to_string(names.size()) + " corrective shapes");
+        const std::string loss = "the old skin's " + std::to_string(names.size()) + " corrective shapes";
+        if (std::ranges::count(dropped, loss) == 0) dropped.push_back(loss);
         return Asset{std::make_shared<const Document>(std::move(document))};
     });
 }
