@@ -190,10 +190,6 @@ int GearBinder::gear_joint(const SurfacePart& part, WornKinds kinds) const {
         for (const BoundaryEdge& edge : part.boundary) boundary += edge.length;
         return kinds.others && boundary < most_boundary * std::sqrt(area) ? shoulder : -1;
     }
-    // A drum or a tray stands out farther than a belly or an apron.
-    const Vec3 middle = local(centroid(part.points));
-    if (anchors[trunk_region] > 0.4F && middle.z > 0.4F && middle.y > -0.1F && middle.y < 0.6F)
-        return kinds.others ? find_joint(skeleton_, BodyPart::hips) : -1;
     return kinds.on_back && anchors[limb_region] < 0.25F && anchors[head_region] < 0.5F ? pack_joint(part.points) : -1;
 }
 
