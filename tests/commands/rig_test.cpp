@@ -120,4 +120,16 @@ TEST_F(LongRigCommand, TwoMillionTrianglesCanBeStoppedAndShowABar) {
     check_rig(output, input);
 }
 
+TEST_F(RigCommand, AProfileAddsNoJointsBeyondAStatedLimit) {
+    succeeds({"rig", input, "-o", output, "--report", report, "--profile", "film", "--max-joints", "24"});
+    EXPECT_LE(json_in(report)["joints"].size(), 24U);
+}
+
+TEST_F(RigCommand, RiggingAgainReplacesTheClipsThatItGenerated) {
+    succeeds({"rig", input, "-o", output, "--repair", "correctives", "--clips", "walk"});
+    succeeds({"rig", output, "-o", scratch / "again.glb", "--replace", "--clips", "walk", "--report", report});
+    EXPECT_EQ(content_of(scratch / "again.glb").find("walk_original"), std::string::npos);
+    EXPECT_TRUE(json_in(report)["warnings"].empty());
+}
+
 }  // namespace sinew::test

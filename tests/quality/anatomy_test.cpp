@@ -51,7 +51,8 @@ TEST_F(AnatomyFindings, AnArmWithNoBonesIsNamed) {
     }
     const Diagnosis diagnosis = diagnosed();
     EXPECT_EQ(said(diagnosis, "missing_limb"), "There are no bones for the left arm.");
-    EXPECT_NE(said(diagnosis, "boneless_part"), "");
+    EXPECT_TRUE(said(diagnosis, "boneless_part").ends_with("a left arm has no bone near it."))
+        << diagnosis.anatomy.at("boneless_part");
     EXPECT_LT(diagnosis.confidence.value_or(1), 0.5F);
 }
 

@@ -103,7 +103,7 @@ Asset with_old_motion(Context& context, const SkinnedModel& skinned, const Asset
         for (Channel& channel : clip.channels)
             channel.interpolation = stepped ? Interpolation::step : Interpolation::linear;
         if (const auto rest = std::ranges::find(remains, old.name, &Clip::name); rest != remains.end()) {
-            clip.channels.insert(clip.channels.end(), rest->channels.begin(), rest->channels.end());
+            add_missing_channels(clip, rest->channels);
         }
     }
     return with_clips(context, fresh, clips);

@@ -27,7 +27,7 @@ std::string doubt_sentence(Doubt doubt, const DoubtMeasure& measure) {
             return fmt::format("The bones of the {} run {:.0f}% of the body's length from that limb.", subject,
                                percent);
         case Doubt::boneless_part:
-            return fmt::format("{:.0f}% of the skin looks like an arm or a leg, and has no bone near it.", percent);
+            return fmt::format("{:.0f}% of what looks like a {} has no bone near it.", percent, subject);
         case Doubt::missing_limb:
             return fmt::format("There are no bones for the {}.", subject);
         case Doubt::unpaired_limbs:

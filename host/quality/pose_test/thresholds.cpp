@@ -20,12 +20,12 @@ constexpr const char* restate = "Give the right --plan, --up or --forward, or pl
 constexpr const char* move_joints = "Move the joints with --landmarks, or in \"sinew view\".";
 
 constexpr SymptomRow symptom_rows[] = {
-    {"low_confidence", {0.3F, never}, "Rigs with these doubts are often wrong.", restate},
+    {"low_confidence", {1.0F / 3, never}, "Rigs with these doubts are often wrong.", restate},
     {"wrong_plan", {1, 1.7F}, "The skeleton is of another kind of body.", restate},
     {"wrong_facing", {1, 3}, "The skeleton's front is not the body's.", restate},
     {"not_upright", {1, 3}, "The skeleton's top is not the body's.", restate},
     {"missing_limb", {0, 1}, "The limb was not found, or its bones were deleted.", "Add it with --landmarks."},
-    {"boneless_part", {0.04F, never}, "A limb was missed, or its bones lie elsewhere.", "Add it with --landmarks."},
+    {"boneless_part", {0.4F, never}, "A limb was missed, or its bones lie elsewhere.", "Add it with --landmarks."},
     {"misplaced_limb", {0.08F, never}, "The bones follow something else, such as a held thing.", move_joints},
     {"unpaired_limbs", {0.7F, never}, "One limb of a pair was cut short or carried too far.", move_joints},
     {"odd_proportions", {1.1F, never}, "An elbow or a knee is far from the middle of its limb.", move_joints},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "core/rotation.hpp"
@@ -74,20 +73,28 @@ void judge_coverage(const VoxelizedMesh& body, const Prediction& prediction, con
     constexpr float near = 0.06F, far = 0.14F;  // and this many body lengths more for a paw or a sleeve.
     const BodyFrame& frame = body.surface.frame;
     const std::vector<BoneLine> bones = bone_segments(rig);
-    DoubtMeasure measure;
-    float worst = 0;
-    for (const TokenLabel& token : prediction.tokens) {
-        // A wing's membrane is far from its bones.
-        const float on_limb = std::accumulate(&token.chances[TokenLabel::limb_part(LimbKind::leg, 0, 0)],
-                                              &token.chances[TokenLabel::limb_part(LimbKind::wing, 0, 0)], 0.0F);
-        if (on_limb < 0.5F) continue;
-        const Vec3 on_bone = frame.to_body(nearest_on_bones(token.position, bones));
-        const float gap = distance(frame.to_body(token.position), on_bone) - girth * body.volume.depth_at(on_bone);
-        const float bare = on_limb * smoothstep(gap, near, far);
-        measure.value += bare / static_cast<float>(prediction.tokens.size());
-        if (bare > worst) std::tie(worst, measure.position) = std::pair(bare, token.position);
+    // Counted as covered in every limb, so that a few stray labels say little.
+    const float prior_tokens = 0.02F * static_cast<float>(prediction.tokens.size());
+    // A wing's membrane is far from its bones, so wings are left out.
+    for (const LimbKind kind : {LimbKind::leg, LimbKind::arm}) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            DoubtMeasure measure{0,
+                                 std::string(side == 0 ? "left " : "right ") + (kind == LimbKind::leg ? "leg" : "arm")};
+            float worst = 0, tokens = prior_tokens;
+            for (const TokenLabel& token : prediction.tokens) {
+                const float* segments = &token.chances[TokenLabel::limb_part(kind, side, 0)];
+                if (segments[0] + segments[1] + segments[2] < 0.5F) continue;
+                const Vec3 on_bone = frame.to_body(nearest_on_bones(token.position, bones));
+                const float gap =
+                    distance(frame.to_body(token.position), on_bone) - girth * body.volume.depth_at(on_bone);
+                measure.value += smoothstep(gap, near, far);
+                ++tokens;
+                if (gap > worst) std::tie(worst, measure.position) = std::pair(gap, token.position);
+            }
+            measure.value /= tokens;
+            doubts.raise(Doubt::boneless_part, measure);
+        }
     }
-    doubts.raise(Doubt::boneless_part, measure);
 }
 
 void judge_limb_count(const Rig& rig, Vec3 centre, Doubts& doubts) {

@@ -97,11 +97,11 @@ def hair_weight(file):
 class Vrm(Bench):
     def setUp(self):
         super().setUp()
-        self.old = version_0(self.make("rig", WIZARD, "plain.vrm"), self.folder / "old.vrm")
+        self.old = version_0(self.make("rig", WIZARD, "plain.vrm", "--no-face"), self.folder / "old.vrm")
 
     def rigged_again(self, source, name):
         """Under the extension that three-vrm opens."""
-        return self.make("rig", source, name, "--replace").rename(self.folder / f"{name}.vrm")
+        return self.make("rig", source, name, "--replace", "--no-face").rename(self.folder / f"{name}.vrm")
 
     def same_avatar(self, before, after, matrix, tolerance):
         """`matrix` is what was done to the whole model."""
