@@ -73,8 +73,6 @@ constexpr Kernel kernels[] = {
     {"voxelize_huge_triangles",
      [](In in) { plain::filled_cells(in.grid, plain::touched_cells(in.huge_triangles, in.grid, 0)); },
      [](In in, On on) { on.backend->cells(*on.backend->voxelize(*on.huge_triangles, in.grid, {})); }},
-    {"depths", [](In in) { plain::squared_depths(in.grid, in.cells); },
-     [](In, On on) { on.backend->squared_depths(*on.solid); }},
     {"geodesics", [](In in) { plain::geodesics(in.grid, in.cells, in.seeds, joint_count); },
      [](In in, On on) { on.backend->geodesics(*on.solid, in.seeds, joint_count, in.probes); }},
     {"solve", [](In in) { plain::solve(in.heat); },
@@ -106,7 +104,6 @@ std::map<std::string, LeastWork> least_work(In in) {
     };
     // A geodesic step is an add and a minimum of 16 bits, which together fill one float's lane.
     return {{"voxelize", {mesh + 4 * voxels}},
-            {"depths", {8 * voxels}},
             {"geodesics", {voxels * (4 + 2 * joint_count), 26 * voxels * joint_count}},
             {"solve", of_solve(in.heat)},
             {"bounded_solve", of_solve(in.rod)},
