@@ -113,7 +113,9 @@ export async function openPage(browser, url, viewport = { width: 1000, height: 5
   const complaints = [];
   page.on("console", (message) => {
     const grave = message.type() === "error" || message.text().includes("THREE.");
-    if (grave) complaints.push(`${message.text()} ${message.location().url}`);
+    // The page may delete an old version while a cancelled job still holds it. The service refuses, and it expires.
+    const inUse = message.text().includes("409") && /\/v1\/versions\/\w+$/.test(message.location().url);
+    if (grave && !inUse) complaints.push(`${message.text()} ${message.location().url}`);
   });
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("dialog", (dialog) => (complaints.push(`A dialog: ${dialog.message()}`), dialog.dismiss()));
