@@ -11,8 +11,7 @@ constexpr unsigned path_threads = 512;
 struct PathJob {
     SolidView solid;
     const std::uint32_t *cells, *squared_depths;
-    /// Apart, since as one word the two can look like a host address to the emulator's check of arguments.
-    alignas(8) std::uint32_t voxels, root;
+    std::uint32_t voxels, root;
     std::uint32_t* costs;  ///< The bits of floats.
     float* shallowness;
     std::uint32_t *last_round, *fronts;  ///< The last round that each voxel was listed for, and two lists.

@@ -1,10 +1,12 @@
 // The CUDA runtime. Device memory is heap memory that AddressSanitizer keeps poisoned except while its own stream
 // runs, so the host cannot touch it, and nor can another asset's kernels.
+#include <fcntl.h>
 #include <nvtx3/nvToolsExt.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
@@ -117,8 +119,9 @@ void require_no_host_pointer(const void* argument, std::size_t bytes) {
         const auto address = reinterpret_cast<std::uintptr_t>(word);
         if (address < lowest_pointer || address >> 48 != 0) continue;
         if (std::ranges::any_of(streams, [&](cudaStream_t s) { return is_on_device(s, word, 0); })) continue;
-        const bool mapped = msync(word - address % getpagesize(), 1, MS_ASYNC) == 0;
-        require(!mapped, "a kernel is given a pointer to the host's memory, or to memory that was freed");
+        // Two counts side by side can make an address in AddressSanitizer's reserve, which is mapped but not readable.
+        const bool readable = syscall(SYS_faccessat, AT_FDCWD, word, F_OK) == 0 || errno != EFAULT;
+        require(!readable, "a kernel is given a pointer to the host's memory, or to memory that was freed");
     }
 }
 
