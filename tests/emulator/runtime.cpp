@@ -16,6 +16,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): clang's packages lack their header.
 extern "C" void __asan_poison_memory_region(const volatile void* memory, std::size_t bytes);
+extern "C" int __asan_address_is_poisoned(const volatile void* memory);
 extern "C" void __asan_unpoison_memory_region(const volatile void* memory, std::size_t bytes);
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -119,9 +120,10 @@ void require_no_host_pointer(const void* argument, std::size_t bytes) {
         const auto address = reinterpret_cast<std::uintptr_t>(word);
         if (address < lowest_pointer || address >> 48 != 0) continue;
         if (std::ranges::any_of(streams, [&](cudaStream_t s) { return is_on_device(s, word, 0); })) continue;
-        // Two counts side by side can make an address in AddressSanitizer's reserve, which is mapped but not readable.
+        // Two counts side by side can make an address in AddressSanitizer's heap, so only live memory counts.
+        // It catches any use of the rest itself.
         const bool readable = syscall(SYS_faccessat, AT_FDCWD, word, F_OK) == 0 || errno != EFAULT;
-        require(!readable, "a kernel is given a pointer to the host's memory, or to memory that was freed");
+        require(!readable || __asan_address_is_poisoned(word) != 0, "a kernel is given a pointer to the host's memory");
     }
 }
 
