@@ -104,13 +104,13 @@ def kills(build: Path, scratch: Path, count: int) -> bool:
     begun = time.perf_counter()
     start(build, scratch / "in", scratch / "calm", 2).wait()
     pace = (time.perf_counter() - begun) / count
-    dice, output, landed = random.Random(2), scratch / "killed", 0
+    draws, output, landed = random.Random(2), scratch / "killed", 0
     # Waiting for progress spreads the kills over the run however busy the machine is.
-    for mark in sorted(dice.randrange(count * 3 // 4) for _ in range(20)):
+    for mark in sorted(draws.randrange(count * 3 // 4) for _ in range(20)):
         batch = start(build, scratch / "in", output, 2)
         while batch.poll() is None and len(recorded(output)) < mark:
             time.sleep(0.01)
-        time.sleep(dice.uniform(0, 2 * pace))
+        time.sleep(draws.uniform(0, 2 * pace))
         batch.kill()
         landed += batch.wait() < 0
     start(build, scratch / "in", output, 2).wait()

@@ -46,14 +46,17 @@ def make_library(build: Path, folder: Path, count: int) -> dict[str, str]:
     models += [("cart", cart(length)) for length in (2.0, 2.6)]
     models += [("object", creature(build, "none", seed, f"kind={kind}")) for kind in ("barrel", "crate", "rock")]
     seed.unlink()
-    dice = random.Random(1)
+    draws = random.Random(1)
     kinds = {}
     for k in range(count):
         if k % 20 < len(models):
             kind, content = models[k % 20]
         else:
             whole = models[0][1]
-            kind, content = "broken", dice.choice([whole[: dice.randrange(len(whole))], dice.randbytes(999), b""])
+            kind, content = (
+                "broken",
+                draws.choice([whole[: draws.randrange(len(whole))], draws.randbytes(999), b""]),
+            )
         name = f"set{k // 100:02}/asset{k:05}.{'obj' if kind == 'cart' else 'glb'}"
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)

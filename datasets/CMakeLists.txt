@@ -1,7 +1,7 @@
 add_subdirectory(bodies)
 
 sinew_layer(sinew_datasets
-    SOURCES creature.cpp damage.cpp dice.cpp field.cpp figure_builder.cpp glb.cpp mechanisms.cpp shading.cpp surface_nets.cpp
+    SOURCES creature.cpp damage.cpp trait_sampler.cpp field.cpp figure_builder.cpp glb.cpp mechanisms.cpp shading.cpp surface_nets.cpp
     USES sinew_core
     PRIVATE sinew_bodies)
 

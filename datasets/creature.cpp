@@ -13,7 +13,7 @@
 namespace sinew::datasets {
 namespace {
 
-using Sculptor = Figure (*)(Dice&);
+using Sculptor = Figure (*)(TraitSampler&);
 constexpr std::array<std::pair<const char*, Sculptor>, 8> sculptors = {{{"biped", biped},
                                                                         {"quadruped", quadruped},
                                                                         {"hexapod", hexapod},
@@ -99,18 +99,18 @@ Creature make_creature(const Recipe& recipe) {
     if (recipe.triangles < least_triangles || recipe.triangles > most_triangles) {
         throw std::invalid_argument("a body has from 1,000 to 20,000,000 triangles");
     }
-    Dice dice(recipe);
-    Figure figure = sculptor->second(dice);
-    if (dice.chance("base", 0)) add_base(figure);
+    TraitSampler sampler(recipe);
+    Figure figure = sculptor->second(sampler);
+    if (sampler.chance("base", 0)) add_base(figure);
 
     Creature creature{.plan = recipe.plan, .skeleton = figure.skeleton};
     mesh_field(figure.shapes, recipe.triangles - static_cast<int>(figure.eyes.size()) * triangles_an_eye, creature);
     for (const Eye& eye : figure.eyes) add_eyeball(figure, eye, creature);
     orient_joints(creature.skeleton);
     stand_on_floor(creature);
-    damage(dice, creature);
+    damage(sampler, creature);
 
-    creature.traits = dice.traits();
+    creature.traits = sampler.traits();
     creature.mesh.pieces = {{.node = 0,
                              .primitive = 0,
                              .point_count = static_cast<std::uint32_t>(creature.mesh.points.size()),

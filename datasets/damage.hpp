@@ -1,11 +1,11 @@
 #pragma once
 
 #include "datasets/creature.hpp"
-#include "datasets/dice.hpp"
+#include "datasets/trait_sampler.hpp"
 
 namespace sinew::datasets {
 
 /// Spoils the mesh in the way that the trait "damage" names. The skeleton stays true.
-void damage(Dice& dice, Creature& creature);
+void damage(TraitSampler& sampler, Creature& creature);
 
 }  // namespace sinew::datasets

@@ -37,8 +37,8 @@ Knots knots_of(const Curl& curl, const std::string& stem, int joints) {
     return knots;
 }
 
-Palette palette_of(Dice& dice) {
-    const std::string name = dice.pick("colours", {"amber", "teal", "moss", "berry", "slate"});
+Palette palette_of(TraitSampler& sampler) {
+    const std::string name = sampler.pick("colours", {"amber", "teal", "moss", "berry", "slate"});
     if (name == "amber") return {{.93F, .52F, .2F}, {.99F, .93F, .83F}, {.3F, .2F, .18F}, {.2F, .55F, .6F}};
     if (name == "teal") return {{.18F, .6F, .68F}, {.9F, .96F, .93F}, {.14F, .27F, .4F}, {.97F, .72F, .22F}};
     if (name == "moss") return {{.42F, .66F, .3F}, {.95F, .92F, .7F}, {.3F, .27F, .2F}, {.86F, .33F, .24F}};
@@ -87,8 +87,8 @@ void Figure::block(Vec3 low, Vec3 high, float rounding, const Style& style) {
     shapes.push_back({Form::block, low, high, rounding, rounding, next_part(*this), -1, style});
 }
 
-void Figure::pair_of_eyes(Dice& dice, Vec3 from, Vec3 direction, float radius) {
-    if (!dice.chance("eyes", 0.5F)) return;
+void Figure::pair_of_eyes(TraitSampler& sampler, Vec3 from, Vec3 direction, float radius) {
+    if (!sampler.chance("eyes", 0.5F)) return;
     for (const Side side : both_sides) eyes.push_back({from, normalized(side(direction)), radius});
 }
 

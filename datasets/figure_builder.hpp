@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/rotation.hpp"
-#include "datasets/dice.hpp"
 #include "datasets/field.hpp"
+#include "datasets/trait_sampler.hpp"
 #include "sinew/skeleton.hpp"
 
 namespace sinew::datasets {
@@ -53,7 +53,7 @@ struct Eye {
 struct Palette {
     Vec3 coat, light, dark, accent;
 };
-Palette palette_of(Dice& dice);
+Palette palette_of(TraitSampler& sampler);
 
 /// Joints are named; an empty name stands for none.
 struct Figure {
@@ -69,7 +69,7 @@ struct Figure {
               const Style& style);
     void block(Vec3 low, Vec3 high, float rounding, const Style& style);
     /// Two eyes, if the trait "eyes" says so. `direction` is the left one's.
-    void pair_of_eyes(Dice& dice, Vec3 from, Vec3 direction, float radius);
+    void pair_of_eyes(TraitSampler& sampler, Vec3 from, Vec3 direction, float radius);
 
     [[nodiscard]] int find(const std::string& joint) const;
 };

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "core/rotation.hpp"
-#include "datasets/dice.hpp"
+#include "datasets/trait_sampler.hpp"
 
 namespace sinew::datasets {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 constexpr Vec3 leftward{1, 0, 0}, skyward{0, 1, 0}, frontward{0, 0, 1};
 
 struct Machinist : Mechanism {
-    Dice& dice;
+    TraitSampler& sampler;
 
     /// Starts a piece, which moves by this joint unless its type is empty.
     void part(const std::string& type = "", Vec3 pivot = {}, Vec3 axis = {}) {
@@ -75,8 +75,8 @@ struct Machinist : Mechanism {
     }
 
     void car() {
-        const float radius = dice.range("wheel", 0.09F, 0.16F), half = dice.range("width", 0.2F, 0.3F);
-        const float axle = dice.range("wheelbase", 0.3F, 0.45F);
+        const float radius = sampler.range("wheel", 0.09F, 0.16F), half = sampler.range("width", 0.2F, 0.3F);
+        const float axle = sampler.range("wheelbase", 0.3F, 0.45F);
         part();
         block({0.08F - half, radius * 0.8F, -0.6F}, {half - 0.08F, 2.3F * radius, 0.6F});
         block({-half, 2.2F * radius, -0.65F}, {half, 2.2F * radius + 0.1F, 0.65F});
@@ -88,17 +88,17 @@ struct Machinist : Mechanism {
     }
 
     void chest() {
-        const float deep = dice.range("depth", 0.22F, 0.4F), high = dice.range("height", 0.3F, 0.6F);
-        const float front = dice.chance("reversed", 0.5F) ? -1 : 1;
+        const float deep = sampler.range("depth", 0.22F, 0.4F), high = sampler.range("height", 0.3F, 0.6F);
+        const float front = sampler.chance("reversed", 0.5F) ? -1 : 1;
         part();
         block({-0.5F, 0, -deep}, {0.5F, high, deep});
         part("hinge", {0, high, -front * deep}, leftward);
-        block({-0.5F, high, -deep}, {0.5F, high + dice.range("lid", 0.05F, 0.3F), deep});
+        block({-0.5F, high, -deep}, {0.5F, high + sampler.range("lid", 0.05F, 0.3F), deep});
         block({-0.05F, high - 0.08F, front * deep}, {0.05F, high + 0.04F, front * (deep + 0.04F)});
     }
 
     void door() {
-        const float half = dice.range("width", 0.2F, 0.32F), side = dice.chance("left", 0.5F) ? -1 : 1;
+        const float half = sampler.range("width", 0.2F, 0.32F), side = sampler.chance("left", 0.5F) ? -1 : 1;
         part();
         for (const float x : {half, -half - 0.3F}) block({x, 0, -0.05F}, {x + 0.3F, 1.2F, 0.05F});
         block({-half, 1, -0.05F}, {half, 1.2F, 0.05F});
@@ -108,32 +108,33 @@ struct Machinist : Mechanism {
     }
 
     void windmill() {
-        const int blades = static_cast<int>(dice.range("blades", 2, 6.9F));
-        const Vec3 hub{0, dice.range("height", 0.7F, 1), 0.3F};
+        const int blades = static_cast<int>(sampler.range("blades", 2, 6.9F));
+        const Vec3 hub{0, sampler.range("height", 0.7F, 1), 0.3F};
         part();
         turned({}, {0, hub.y + 0.15F, 0}, {0.25F, 0.14F}, 8);
         rod({0, hub.y, 0}, hub, 0.025F);
         part("wheel", hub, frontward);
         rod(hub - frontward * 0.02F, hub + frontward * 0.03F, 0.05F);
         for (int k = 0; k < blades; ++k) {
-            const float angle = dice.range("phase", 0, 1) + 2 * pi * static_cast<float>(k) / static_cast<float>(blades);
+            const float angle =
+                sampler.range("phase", 0, 1) + 2 * pi * static_cast<float>(k) / static_cast<float>(blades);
             block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F},
                   rigid_transform(rotation_about(frontward, angle), hub));
         }
     }
 
     void tank() {
-        const Vec3 ring{0, 0.3F, dice.range("turret", -0.2F, 0.05F)};
+        const Vec3 ring{0, 0.3F, sampler.range("turret", -0.2F, 0.05F)};
         part();
         block({-0.3F, 0.06F, -0.6F}, {0.3F, ring.y, 0.6F});
         for (int k = -2; k <= 2; ++k) wheels(0.34F, 0.24F * static_cast<float>(k), 0.1F);
         part("hinge", ring, skyward);
-        turned(ring, ring + skyward * 0.16F, {dice.range("ring", 0.16F, 0.25F), 0.14F});
+        turned(ring, ring + skyward * 0.16F, {sampler.range("ring", 0.16F, 0.25F), 0.14F});
         rod(ring + skyward * 0.1F, ring + Vec3{0, 0.1F, 0.8F}, 0.02F);
     }
 
     void cabinet() {
-        const float half = dice.range("width", 0.25F, 0.45F), deep = dice.range("depth", 0.2F, 0.3F);
+        const float half = sampler.range("width", 0.25F, 0.45F), deep = sampler.range("depth", 0.2F, 0.3F);
         part();
         block({-half, 0, -deep}, {half, 0.5F, deep});
         block({-half, 0.75F, -deep}, {half, 0.8F, deep});
@@ -145,7 +146,7 @@ struct Machinist : Mechanism {
     }
 
     void lamp() {
-        const Vec3 centre{0, 0.4F, 0}, tip = centre + Vec3{dice.range("lean", -0.2F, 0.2F), 0.55F, 0};
+        const Vec3 centre{0, 0.4F, 0}, tip = centre + Vec3{sampler.range("lean", -0.2F, 0.2F), 0.55F, 0};
         const auto cap = [&](float radius, float top) {
             std::vector<float> radii(9);
             for (std::size_t k = 0; k < radii.size(); ++k) {
@@ -163,7 +164,7 @@ struct Machinist : Mechanism {
     }
 
     void gears() {
-        const float large = dice.range("large", 0.24F, 0.3F), small = dice.range("small", 0.12F, 0.18F);
+        const float large = sampler.range("large", 0.24F, 0.3F), small = sampler.range("small", 0.12F, 0.18F);
         part();
         block({-0.6F, 0, -0.1F}, {0.6F, 0.9F, -0.03F});
         for (const float x : {-large, small}) rod({x, 0.5F, -0.05F}, {x, 0.5F, 0.06F}, 0.015F);
@@ -175,13 +176,13 @@ struct Machinist : Mechanism {
 
     void crane() {
         const Vec3 pin{0, 0.6F, -0.3F}, foot{0, 0.2F, 0.05F};
-        const Affine boom = rigid_transform(rotation_about(leftward, -dice.range("raised", 0.2F, 0.6F)), pin);
+        const Affine boom = rigid_transform(rotation_about(leftward, -sampler.range("raised", 0.2F, 0.6F)), pin);
         const Vec3 eye = map_point(boom, {0, -0.04F, 0.6F});
         part();
         block({-0.25F, 0, -0.5F}, {0.25F, 0.2F, 0.3F});
         for (const float x : {0.045F, -0.085F}) block({x, 0.2F, -0.36F}, {x + 0.04F, 0.66F, -0.24F});
         part("hinge", pin, leftward);
-        block({-0.04F, -0.04F, -0.06F}, {0.04F, 0.04F, dice.range("boom", 0.9F, 1.2F)}, boom);
+        block({-0.04F, -0.04F, -0.06F}, {0.04F, 0.04F, sampler.range("boom", 0.9F, 1.2F)}, boom);
         part("piston", foot, normalized(eye - foot));
         rod(foot, lerp(foot, eye, 0.65F), 0.03F);
         part("piston", eye, normalized(foot - eye));
@@ -196,8 +197,8 @@ Mechanism make_mechanism(const std::string& kind, std::uint32_t seed) {
                                      &Machinist::windmill, &Machinist::tank,  &Machinist::cabinet,
                                      &Machinist::lamp,     &Machinist::gears, &Machinist::crane};
     const Recipe recipe{.plan = kind, .seed = seed};
-    Dice dice(recipe);
-    Machinist machinist{{}, dice};
+    TraitSampler sampler(recipe);
+    Machinist machinist{{}, sampler};
     for (std::size_t k = 0; k < builders.size(); ++k) {
         if (kind == mechanism_kinds[k]) (machinist.*builders[k])();
     }

@@ -2,12 +2,12 @@
 
 namespace sinew::datasets {
 
-Figure aquatic(Dice& dice) {
-    const Palette palette = palette_of(dice);
-    const std::string kind = dice.pick("kind", {"fish", "shark", "whale"});
+Figure aquatic(TraitSampler& sampler) {
+    const Palette palette = palette_of(sampler);
+    const std::string kind = sampler.pick("kind", {"fish", "shark", "whale"});
     const bool fish = kind == "fish", whale = kind == "whale";
-    const float r = dice.range("girth", .85F, 1.2F) * (fish ? .14F : (whale ? .11F : .085F));
-    const float width = fish ? dice.range("width", .45F, .65F) : .92F, fin = dice.range("fins", .85F, 1.25F);
+    const float r = sampler.range("girth", .85F, 1.2F) * (fish ? .14F : (whale ? .11F : .085F));
+    const float width = fish ? sampler.range("width", .45F, .65F) : .92F, fin = sampler.range("fins", .85F, 1.25F);
     const Style hide{.colour = palette.coat, .blend = 0, .squash = {width, 1, 1}};
     const Vec3 snout{0, -.1F * r, whale ? .34F : .4F}, wrist{0, 0, -.36F};
 
@@ -26,7 +26,7 @@ Figure aquatic(Dice& dice) {
                  {"", wrist - Vec3{0, 0, .05F}, .14F * r}},
                 hide);
     figure.blob("", {0, -.9F * r, .12F}, {1.4F * r, .7F * r, .42F}, {.colour = palette.light, .effect = Effect::paint});
-    figure.pair_of_eyes(dice, {0, .1F * r, .29F}, {1, .2F, .3F}, .02F);
+    figure.pair_of_eyes(sampler, {0, .1F * r, .29F}, {1, .2F, .3F}, .02F);
 
     const auto membrane = [&](Vec3 normal) {
         return Style{
@@ -38,11 +38,11 @@ Figure aquatic(Dice& dice) {
         figure.limb("tail_3", {{"", wrist - Vec3{0, 0, .04F}, .045F}, {"", wrist + spread - Vec3{0, 0, .14F}, .016F}},
                     membrane(whale ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
     }
-    if (dice.pick("dorsal_fin", {"yes", "yes", "no"}) == "yes") {
+    if (sampler.pick("dorsal_fin", {"yes", "yes", "no"}) == "yes") {
         figure.limb("hips", {{"", {0, .75F * r, .04F}, .07F}, {"", {0, r + (whale ? .04F : .1F) * fin, -.06F}, .014F}},
                     membrane({1, 0, 0}));
     }
-    const int pairs = !whale && dice.chance("pelvic_fins", .5F) ? 2 : 1;
+    const int pairs = !whale && sampler.chance("pelvic_fins", .5F) ? 2 : 1;
     for (int pair = 1; pair <= pairs; ++pair) {
         const Vec3 root = pair == 1 ? Vec3{.75F * width * r, -.4F * r, .15F} : Vec3{.45F * width * r, -.65F * r, -.06F};
         const Vec3 span = Vec3{.14F, -.06F, -.08F} * (fin * (pair == 1 ? 1 : .6F));

@@ -4,9 +4,9 @@ namespace sinew::datasets {
 namespace {
 
 /// The bones run along the leading edge, and a fan of long feathers trails from them.
-void add_spread_wing(Figure& figure, Dice& dice, const Palette& palette, Side side, Vec3 shoulder) {
-    const float span = dice.range("span", .36F, .55F), chord = dice.range("chord", .1F, .16F);
-    const Vec3 out = normalized({1, dice.range("wing_lift", -.1F, .5F), 0}) * span;
+void add_spread_wing(Figure& figure, TraitSampler& sampler, const Palette& palette, Side side, Vec3 shoulder) {
+    const float span = sampler.range("span", .36F, .55F), chord = sampler.range("chord", .1F, .16F);
+    const Vec3 out = normalized({1, sampler.range("wing_lift", -.1F, .5F), 0}) * span;
     const Knots bones = {{"wing_1", shoulder, .032F},
                          {"wing_2", shoulder + out * .3F - Vec3{0, 0, .02F}, .022F},
                          {"wing_3", shoulder + out * .62F + Vec3{0, 0, .02F}, .018F},
@@ -39,13 +39,13 @@ void add_folded_wing(Figure& figure, const Palette& palette, Side side, Vec3 sho
 
 }  // namespace
 
-Figure avian(Dice& dice) {
-    const Palette palette = palette_of(dice);
-    const bool spread = dice.pick("wings", {"spread", "folded"}) == "spread";
-    const bool long_neck = dice.pick("neck", {"short", "short", "long"}) == "long";
-    const float r = dice.range("girth", .08F, .115F), h = r + dice.range("legs", .09F, .24F);
-    const float head = dice.range("head", .05F, .075F);
-    const Vec3 hips{0, h, -.05F}, chest{0, h + dice.range("upright", .02F, .08F), .05F};
+Figure avian(TraitSampler& sampler) {
+    const Palette palette = palette_of(sampler);
+    const bool spread = sampler.pick("wings", {"spread", "folded"}) == "spread";
+    const bool long_neck = sampler.pick("neck", {"short", "short", "long"}) == "long";
+    const float r = sampler.range("girth", .08F, .115F), h = r + sampler.range("legs", .09F, .24F);
+    const float head = sampler.range("head", .05F, .075F);
+    const Vec3 hips{0, h, -.05F}, chest{0, h + sampler.range("upright", .02F, .08F), .05F};
 
     Figure figure;
     figure.limb("", {{"hips", hips, .88F * r}, {"spine_1", chest, r}, {"", chest, r}}, {palette.coat});
@@ -54,7 +54,7 @@ Figure avian(Dice& dice) {
     Knots neck = knots_of(curl, "neck", long_neck ? 4 : 2);
     neck.back().name = "head";
     const Vec3 skull = neck.back().at + Vec3{0, .3F, .15F} * head;
-    const Vec3 beak = skull + Vec3{0, -.2F, dice.range("beak", 1.5F, 2.4F)} * head;
+    const Vec3 beak = skull + Vec3{0, -.2F, sampler.range("beak", 1.5F, 2.4F)} * head;
     figure.limb("spine_1", neck, {palette.coat, .03F});
     figure.skeleton.joints.back().tip = beak;
     figure.blob("head", skull, Vec3{.92F, .95F, 1} * head, {palette.coat});
@@ -62,15 +62,15 @@ Figure avian(Dice& dice) {
                 {.colour = palette.light, .effect = Effect::paint});
     figure.limb("head", {{"", skull + Vec3{0, -.1F, .7F} * head, .36F * head}, {"", beak, .005F}},
                 {palette.accent, .004F});
-    figure.pair_of_eyes(dice, skull, {.8F, .25F, .7F}, .18F * head);
+    figure.pair_of_eyes(sampler, skull, {.8F, .25F, .7F}, .18F * head);
 
-    const Curl tail{hips - Vec3{0, 0, .6F * r}, {0, .15F, -1}, dice.range("tail_length", .1F, .24F), .04F, .065F};
+    const Curl tail{hips - Vec3{0, 0, .6F * r}, {0, .15F, -1}, sampler.range("tail_length", .1F, .24F), .04F, .065F};
     figure.limb("hips", knots_of(tail, "tail", 2),
                 {.colour = palette.dark, .blend = .04F, .normal = normalized({0, 1, .15F}), .thickness = .011F});
     for (const Side side : both_sides) {
         const Vec3 shoulder = chest + Vec3{.7F * r, .4F * r, .01F};
         if (spread) {
-            add_spread_wing(figure, dice, palette, side, shoulder);
+            add_spread_wing(figure, sampler, palette, side, shoulder);
         } else {
             add_folded_wing(figure, palette, side, shoulder, r);
         }

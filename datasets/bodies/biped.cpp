@@ -15,19 +15,19 @@ struct BipedBuild {
     [[nodiscard]] Vec3 spine(float t, float forward = 0) const { return {0, leg + .03F + torso * t, forward}; }
 };
 
-BipedBuild biped_build(Dice& dice) {
-    const std::string build = dice.pick("build", {"realistic", "realistic", "chibi", "stocky"});
+BipedBuild biped_build(TraitSampler& sampler) {
+    const std::string build = sampler.pick("build", {"realistic", "realistic", "chibi", "stocky"});
     const bool chibi = build == "chibi", stocky = build == "stocky";
-    return {.palette = palette_of(dice),
-            .girth = dice.range("girth", .85F, 1.15F) * (stocky ? 1.45F : (chibi ? 1.2F : 1)),
-            .leg = dice.range("legs", .9F, 1.1F) * (chibi ? .3F : (stocky ? .41F : .5F)),
-            .torso = dice.range("torso", .92F, 1.08F) * (chibi ? .23F : .3F),
-            .arm = dice.range("arm_length", .92F, 1.1F) * (chibi ? .22F : .31F),
-            .head = dice.range("head", .9F, 1.15F) * (chibi ? .15F : .064F),
-            .hand = dice.range("hands", 1, 1.3F) * (stocky ? 1.2F : 1)};
+    return {.palette = palette_of(sampler),
+            .girth = sampler.range("girth", .85F, 1.15F) * (stocky ? 1.45F : (chibi ? 1.2F : 1)),
+            .leg = sampler.range("legs", .9F, 1.1F) * (chibi ? .3F : (stocky ? .41F : .5F)),
+            .torso = sampler.range("torso", .92F, 1.08F) * (chibi ? .23F : .3F),
+            .arm = sampler.range("arm_length", .92F, 1.1F) * (chibi ? .22F : .31F),
+            .head = sampler.range("head", .9F, 1.15F) * (chibi ? .15F : .064F),
+            .hand = sampler.range("hands", 1, 1.3F) * (stocky ? 1.2F : 1)};
 }
 
-void add_biped_head(Figure& figure, Dice& dice, const BipedBuild& build) {
+void add_biped_head(Figure& figure, TraitSampler& sampler, const BipedBuild& build) {
     const float r = build.head;
     const Vec3 base = build.spine(1) + Vec3{0, .05F, 0}, centre = base + Vec3{0, .72F * r, .1F * r};
     figure.limb("spine_2",
@@ -40,20 +40,20 @@ void add_biped_head(Figure& figure, Dice& dice, const BipedBuild& build) {
     figure.blob("head", centre + Vec3{0, -.22F, .93F} * r, Vec3{.11F, .12F, .12F} * r, {bare_skin, .008F});
     figure.blob("head", centre + Vec3{0, .22F, -.2F} * r, Vec3{r > .1F ? 1.1F : .9F, .9F, .98F} * r,
                 {build.palette.dark, .004F});
-    figure.pair_of_eyes(dice, centre, {.42F, -.04F, 1}, .13F * r);
-    if (dice.chance("hat", .25F)) {
+    figure.pair_of_eyes(sampler, centre, {.42F, -.04F, 1}, .13F * r);
+    if (sampler.chance("hat", .25F)) {
         const Vec3 brim = centre + Vec3{0, .6F * r, -.1F * r};
         const Style felt{build.palette.accent, .01F};
         figure.limb("head", {{"", brim, 1.55F * r}, {"", brim, 1.55F * r}},
                     {.colour = felt.colour, .blend = .004F, .normal = {0, 1, 0}, .thickness = .1F * r});
-        const bool pointed = dice.pick("hat_shape", {"pointed", "flat"}) == "pointed";
+        const bool pointed = sampler.pick("hat_shape", {"pointed", "flat"}) == "pointed";
         figure.drum("head", brim, (pointed ? 1.7F : .95F) * r, .95F * r, (pointed ? .08F : .8F) * r, felt);
     }
 }
 
 /// `along` runs down the left arm, whose palm faces the floor in a T pose.
-void add_biped_hand(Figure& figure, Dice& dice, const BipedBuild& build, Side side, Vec3 wrist, Vec3 along) {
-    const int fingers = std::stoi(dice.pick("fingers", {"0", "0", "1", "2", "3", "4", "5", "5"}));
+void add_biped_hand(Figure& figure, TraitSampler& sampler, const BipedBuild& build, Side side, Vec3 wrist, Vec3 along) {
+    const int fingers = std::stoi(sampler.pick("fingers", {"0", "0", "1", "2", "3", "4", "5", "5"}));
     const std::string hand = std::string("hand") + side.suffix;
     const float size = build.hand;
     const Vec3 forward{0, 0, 1}, knuckles = wrist + along * (.05F * size);
@@ -79,12 +79,13 @@ void add_biped_hand(Figure& figure, Dice& dice, const BipedBuild& build, Side si
     }
 }
 
-void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side side) {
-    const std::string pose = dice.pick("pose", {"t", "a", "down"});
-    const std::string arms = dice.pick("arms", {"even", "even", "even", "even", "even", "even", "raised", "missing"});
+void add_biped_arm(Figure& figure, TraitSampler& sampler, const BipedBuild& build, Side side) {
+    const std::string pose = sampler.pick("pose", {"t", "a", "down"});
+    const std::string arms =
+        sampler.pick("arms", {"even", "even", "even", "even", "even", "even", "raised", "missing"});
     if (arms == "missing" && side.sign < 0) return;
-    float degrees = pose == "t" ? 0 : (pose == "a" ? 42.0F : 72.0F) + dice.range("droop", -5, 5);
-    if (dice.chance("fused", 0)) degrees = 86;
+    float degrees = pose == "t" ? 0 : (pose == "a" ? 42.0F : 72.0F) + sampler.range("droop", -5, 5);
+    if (sampler.chance("fused", 0)) degrees = 86;
     if (arms == "raised" && side.sign < 0) degrees = build.head > .1F ? -25 : -55;
 
     const float g = build.girth;
@@ -98,8 +99,8 @@ void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
                                {"", lerp(elbow, wrist, .3F), .024F * g},
                                {"hand", wrist, .015F * g}}),
                 {build.palette.coat, .015F});
-    add_biped_hand(figure, dice, build, side, wrist, along);
-    if (side.sign < 0 && dice.chance("sword", .1F)) {
+    add_biped_hand(figure, sampler, build, side, wrist, along);
+    if (side.sign < 0 && sampler.chance("sword", .1F)) {
         const Vec3 grip = wrist + along * .04F;
         figure.limb(std::string("hand") + side.suffix,
                     on_side(side, {{"", grip - Vec3{0, 0, .05F}, .007F}, {"", grip + Vec3{0, 0, .45F}, .007F}}),
@@ -107,10 +108,10 @@ void add_biped_arm(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
     }
 }
 
-void add_biped_leg(Figure& figure, Dice& dice, const BipedBuild& build, Side side) {
+void add_biped_leg(Figure& figure, TraitSampler& sampler, const BipedBuild& build, Side side) {
     const float g = build.girth, foot = .8F + .2F * g;
-    const Vec3 hip{(dice.chance("fused", 0) ? .032F : .05F) * g, build.leg, 0},
-        ankle{hip.x + dice.range("stance", .012F, .06F), .048F * foot, -.012F};
+    const Vec3 hip{(sampler.chance("fused", 0) ? .032F : .05F) * g, build.leg, 0},
+        ankle{hip.x + sampler.range("stance", .012F, .06F), .048F * foot, -.012F};
     const Vec3 knee = lerp(hip, ankle, .5F) + Vec3{0, 0, .018F};
     const std::string suffix = side.suffix;
     figure.limb("hips",
@@ -128,8 +129,8 @@ void add_biped_leg(Figure& figure, Dice& dice, const BipedBuild& build, Side sid
 
 }  // namespace
 
-Figure biped(Dice& dice) {
-    const BipedBuild build = biped_build(dice);
+Figure biped(TraitSampler& sampler) {
+    const BipedBuild build = biped_build(sampler);
     const float g = build.girth;
     Figure figure;
     figure.limb("",
@@ -139,16 +140,17 @@ Figure biped(Dice& dice) {
                  {"", build.spine(.76F), .088F * g}},
                 {.colour = build.palette.coat, .squash = {1, .8F, .72F}});
     figure.skeleton.joints.back().tip.reset();
-    add_biped_head(figure, dice, build);
-    for (const Side side : both_sides) add_biped_arm(figure, dice, build, side);
-    for (const Side side : both_sides) add_biped_leg(figure, dice, build, side);
-    if (dice.chance("skirt", .2F)) {
-        const float hem = build.leg * dice.range("hem", .4F, .7F);
+    add_biped_head(figure, sampler, build);
+    for (const Side side : both_sides) add_biped_arm(figure, sampler, build, side);
+    for (const Side side : both_sides) add_biped_leg(figure, sampler, build, side);
+    if (sampler.chance("skirt", .2F)) {
+        const float hem = build.leg * sampler.range("hem", .4F, .7F);
         figure.drum("hips", {0, hem, 0}, build.spine(.2F).y - hem, .12F * g + .04F, .07F * g,
                     {build.palette.accent, .01F});
     }
-    if (dice.chance("tail", .2F)) {
-        const Curl tail{build.spine(0, -.04F * g), {0, -.5F, -1}, .36F, .026F, .01F, dice.range("tail_curl", 10, 100)};
+    if (sampler.chance("tail", .2F)) {
+        const Curl tail{build.spine(0, -.04F * g),          {0, -.5F, -1}, .36F, .026F, .01F,
+                        sampler.range("tail_curl", 10, 100)};
         figure.limb("hips", knots_of(tail, "tail", 4), {build.palette.coat});
     }
     return figure;

@@ -5,14 +5,14 @@
 
 namespace sinew::datasets {
 
-Figure biped(Dice& dice);
-Figure quadruped(Dice& dice);
-Figure hexapod(Dice& dice);
-Figure octopod(Dice& dice);
-Figure avian(Dice& dice);
-Figure serpentine(Dice& dice);
-Figure aquatic(Dice& dice);
-Figure non_creature(Dice& dice);
+Figure biped(TraitSampler& sampler);
+Figure quadruped(TraitSampler& sampler);
+Figure hexapod(TraitSampler& sampler);
+Figure octopod(TraitSampler& sampler);
+Figure avian(TraitSampler& sampler);
+Figure serpentine(TraitSampler& sampler);
+Figure aquatic(TraitSampler& sampler);
+Figure non_creature(TraitSampler& sampler);
 
 /// A leg of an insect or spider: out and up from `root` to a high knee, then down to the floor.
 struct JointedLeg {

@@ -15,11 +15,11 @@ void add_leg_pair(Figure& figure, const std::string& parent, const JointedLeg& l
     for (const Side side : both_sides) figure.limb(parent, on_side(side, knots), {colour, .008F});
 }
 
-Figure hexapod(Dice& dice) {
-    const Palette palette = palette_of(dice);
-    const bool beetle = dice.pick("kind", {"ant", "beetle"}) == "beetle";
-    const float h = dice.range("legs", .13F, .2F), r = dice.range("girth", .85F, 1.2F) * (beetle ? .08F : .058F);
-    const float head = dice.range("head", .055F, .085F), belly = dice.range("belly", .085F, .125F);
+Figure hexapod(TraitSampler& sampler) {
+    const Palette palette = palette_of(sampler);
+    const bool beetle = sampler.pick("kind", {"ant", "beetle"}) == "beetle";
+    const float h = sampler.range("legs", .13F, .2F), r = sampler.range("girth", .85F, 1.2F) * (beetle ? .08F : .058F);
+    const float head = sampler.range("head", .055F, .085F), belly = sampler.range("belly", .085F, .125F);
     const Vec3 skull{0, h + .03F, .1F + r + .7F * head};
     const float waist = beetle ? .8F * r : .45F * r, rear = -.07F - r;
 
@@ -31,7 +31,7 @@ Figure hexapod(Dice& dice) {
                  {"", skull + Vec3{0, 0, .6F * head}, .3F * head}},
                 {palette.coat});
     figure.blob("head", skull, Vec3{1, .88F, 1} * head, {palette.coat, .01F});
-    figure.pair_of_eyes(dice, skull, {.8F, .3F, .7F}, .36F * head);
+    figure.pair_of_eyes(sampler, skull, {.8F, .3F, .7F}, .36F * head);
     figure.limb("hips",
                 {{"tail_1", {0, h, rear + .015F}, waist},
                  {"tail_2", {0, h + .01F, rear - 1.1F * belly}, belly},
@@ -43,14 +43,14 @@ Figure hexapod(Dice& dice) {
                      {.colour = palette.accent, .blend = 0, .effect = Effect::paint});
     }
 
-    const float reach = dice.range("reach", .24F, .36F), fan = dice.range("fan", 32, 48);
-    const float radius = dice.range("leg_girth", .012F, .018F);
+    const float reach = sampler.range("reach", .24F, .36F), fan = sampler.range("fan", 32, 48);
+    const float radius = sampler.range("leg_girth", .012F, .018F);
     for (int pair = 1; pair <= 3; ++pair) {
         const auto place = static_cast<float>(2 - pair);
         add_leg_pair(figure, pair == 3 ? "hips" : "spine_1",
                      {pair, {.65F * r, h - .4F * r, .005F + .06F * place}, fan * place, reach, radius}, palette.dark);
     }
-    const bool antennae = dice.pick("antennae", {"yes", "yes", "no"}) == "yes", wings = dice.chance("wings", .4F);
+    const bool antennae = sampler.pick("antennae", {"yes", "yes", "no"}) == "yes", wings = sampler.chance("wings", .4F);
     for (const Side side : both_sides) {
         const Curl feeler{skull + Vec3{.35F, .7F, .3F} * head, {.45F, 1, .3F}, .2F, .009F, .007F, 75};
         if (antennae) figure.limb("head", on_side(side, knots_of(feeler, "antenna", 2)), {palette.dark, .006F});

@@ -4,8 +4,8 @@ namespace sinew::datasets {
 namespace {
 
 /// A chair or a table: the hard cases, since they have four legs and mirror symmetry.
-void add_furniture(Figure& figure, Dice& dice, const Style& wood, Vec3 corner, bool backed) {
-    const float post = dice.range("posts", .02F, .04F);
+void add_furniture(Figure& figure, TraitSampler& sampler, const Style& wood, Vec3 corner, bool backed) {
+    const float post = sampler.range("posts", .02F, .04F);
     figure.block({-corner.x, corner.y - .05F, -corner.z}, corner, .01F, wood);
     for (const Side side : both_sides) {
         for (const float end : {-1.0F, 1.0F}) {
@@ -20,10 +20,11 @@ void add_furniture(Figure& figure, Dice& dice, const Style& wood, Vec3 corner, b
     }
 }
 
-void add_rock(Figure& figure, const Dice& dice) {
+void add_rock(Figure& figure, const TraitSampler& sampler) {
     for (int lump = 0; lump < 7; ++lump) {
         const auto triple = [&](const char* stream) {
-            return Vec3{dice.draw(stream, 3 * lump), dice.draw(stream, 3 * lump + 1), dice.draw(stream, 3 * lump + 2)};
+            return Vec3{sampler.draw(stream, 3 * lump), sampler.draw(stream, 3 * lump + 1),
+                        sampler.draw(stream, 3 * lump + 2)};
         };
         figure.blob("", triple("centre") * .35F, Vec3{.17F, .14F, .17F} + triple("radii") * .16F,
                     {{.55F, .55F, .57F}, .05F});
@@ -32,24 +33,24 @@ void add_rock(Figure& figure, const Dice& dice) {
 
 }  // namespace
 
-Figure non_creature(Dice& dice) {
+Figure non_creature(TraitSampler& sampler) {
     const std::string kind =
-        dice.pick("kind", {"barrel", "chair", "table", "boot", "rock", "crate", "bottle", "mug", "lamp", "sword"});
-    const float w = dice.range("width", .8F, 1.2F), h = dice.range("height", .8F, 1.2F);
-    const Style plain{palette_of(dice).coat, .01F}, wood{{.62F, .43F, .26F}, .005F};
+        sampler.pick("kind", {"barrel", "chair", "table", "boot", "rock", "crate", "bottle", "mug", "lamp", "sword"});
+    const float w = sampler.range("width", .8F, 1.2F), h = sampler.range("height", .8F, 1.2F);
+    const Style plain{palette_of(sampler).coat, .01F}, wood{{.62F, .43F, .26F}, .005F};
     Figure figure;
     if (kind == "barrel") {
         figure.blob("", {0, .5F * h, 0}, {.38F * w, .85F * h, .38F * w}, wood);
         for (const float end : {-1.0F, h}) figure.drum("", {0, end, 0}, 1, 1, 1, {.effect = Effect::carve});
     } else if (kind == "chair") {
-        add_furniture(figure, dice, wood, {.22F * w, .45F * h, .22F}, true);
+        add_furniture(figure, sampler, wood, {.22F * w, .45F * h, .22F}, true);
     } else if (kind == "table") {
-        add_furniture(figure, dice, wood, {.3F * w, .5F * h, .5F}, false);
+        add_furniture(figure, sampler, wood, {.3F * w, .5F * h, .5F}, false);
     } else if (kind == "boot") {
         figure.limb("", {{"", {0, .15F, 0}, .16F * w}, {"", {0, .11F, .5F}, .13F * w}}, plain);
         figure.drum("", {}, .8F * h, .14F * w, .17F * w, {plain.colour, .06F});
     } else if (kind == "rock") {
-        add_rock(figure, dice);
+        add_rock(figure, sampler);
     } else if (kind == "crate") {
         figure.block({-.4F * w, 0, -.45F}, {.4F * w, .7F * h, .45F}, .02F, wood);
     } else if (kind == "bottle") {

@@ -9,22 +9,22 @@ struct BeastBuild {
     float height, half_length, trunk, leg;  ///< The spine's height, and the radii of the trunk and of a leg.
 };
 
-BeastBuild beast_build(Dice& dice) {
-    const std::string build = dice.pick("build", {"dog", "dog", "horse", "stout", "lizard"});
+BeastBuild beast_build(TraitSampler& sampler) {
+    const std::string build = sampler.pick("build", {"dog", "dog", "horse", "stout", "lizard"});
     const bool lizard = build == "lizard", stout = build == "stout";
     const float height = lizard ? .11F : (stout ? .27F : (build == "horse" ? .46F : .33F));
-    return {.palette = palette_of(dice),
+    return {.palette = palette_of(sampler),
             .sprawls = lizard,
-            .height = height * dice.range("legs", .88F, 1.12F),
-            .half_length = dice.range("torso", .15F, .22F),
-            .trunk = dice.range("girth", .85F, 1.15F) * (lizard ? .055F : (stout ? .13F : .092F)),
-            .leg = dice.range("leg_girth", .85F, 1.2F) * (lizard ? .017F : (stout ? .033F : .023F))};
+            .height = height * sampler.range("legs", .88F, 1.12F),
+            .half_length = sampler.range("torso", .15F, .22F),
+            .trunk = sampler.range("girth", .85F, 1.15F) * (lizard ? .055F : (stout ? .13F : .092F)),
+            .leg = sampler.range("leg_girth", .85F, 1.2F) * (lizard ? .017F : (stout ? .033F : .023F))};
 }
 
-void add_beast_head(Figure& figure, Dice& dice, const BeastBuild& build) {
-    const bool long_neck = dice.pick("neck", {"short", "short", "long"}) == "long";
-    const float r = dice.range("head", .85F, 1.25F) * (.025F + .48F * build.trunk);
-    const float rise = build.sprawls ? .25F : dice.range("neck_rise", .4F, 1.3F) * (long_neck ? 1.8F : 1);
+void add_beast_head(Figure& figure, TraitSampler& sampler, const BeastBuild& build) {
+    const bool long_neck = sampler.pick("neck", {"short", "short", "long"}) == "long";
+    const float r = sampler.range("head", .85F, 1.25F) * (.025F + .48F * build.trunk);
+    const float rise = build.sprawls ? .25F : sampler.range("neck_rise", .4F, 1.3F) * (long_neck ? 1.8F : 1);
     const Curl curl{{0, build.height + .2F * build.trunk, build.half_length + .4F * build.trunk},
                     {0, rise, 1},
                     long_neck ? .3F : .06F + .4F * build.trunk,
@@ -34,23 +34,23 @@ void add_beast_head(Figure& figure, Dice& dice, const BeastBuild& build) {
     if (!long_neck) neck.front().name = "neck";
     neck.back().name = "head";
     const Vec3 skull = neck.back().at + Vec3{0, .25F, .4F} * r;
-    const Vec3 nose = skull + Vec3{0, -.38F, dice.range("muzzle", 1, 1.8F)} * r;
+    const Vec3 nose = skull + Vec3{0, -.38F, sampler.range("muzzle", 1, 1.8F)} * r;
     figure.limb("spine_2", neck, {build.palette.coat, .03F});
     figure.blob("head", skull, Vec3{1, .9F, 1} * r, {build.palette.coat});
     figure.limb("head", {{"", skull + Vec3{0, -.25F, .4F} * r, .56F * r}, {"", nose, .3F * r}}, {build.palette.light});
     figure.blob("head", nose + Vec3{0, .1F, .24F} * r, Vec3{.18F, .15F, .15F} * r, {build.palette.dark, .002F});
     figure.skeleton.joints.back().tip = nose;
-    if (!build.sprawls && !long_neck && dice.chance("trunk", .12F)) {
+    if (!build.sprawls && !long_neck && sampler.chance("trunk", .12F)) {
         const Curl trunk{nose, {0, -1, .35F}, .62F * build.height, .3F * r, .2F * r};
         figure.limb("head", knots_of(trunk, "trunk", 4), {build.palette.coat, .01F});
     }
-    figure.pair_of_eyes(dice, skull, {.6F, .28F, .85F}, .16F * r);
+    figure.pair_of_eyes(sampler, skull, {.6F, .28F, .85F}, .16F * r);
 
-    const std::string ears = dice.pick("ears", {"pointed", "pointed", "wide", "none"});
+    const std::string ears = sampler.pick("ears", {"pointed", "pointed", "wide", "none"});
     if (ears == "none") return;
     const Vec3 root = skull + Vec3{.5F, .55F, -.15F} * r;
     const Vec3 end =
-        root + (ears == "wide" ? Vec3{1.1F, .15F, 0} : Vec3{.35F, 1, 0}) * (r * dice.range("ear", .8F, 1.4F));
+        root + (ears == "wide" ? Vec3{1.1F, .15F, 0} : Vec3{.35F, 1, 0}) * (r * sampler.range("ear", .8F, 1.4F));
     for (const Side side : both_sides) {
         figure.limb("head", on_side(side, {{"ear", root, .42F * r}, {"", end, .12F * r}}),
                     {.colour = build.palette.dark, .blend = .01F, .squash = {1, 1, .55F}});
@@ -81,26 +81,26 @@ void add_beast_legs(Figure& figure, const BeastBuild& build, Side side) {
 
 }  // namespace
 
-Figure quadruped(Dice& dice) {
-    const BeastBuild build = beast_build(dice);
+Figure quadruped(TraitSampler& sampler) {
+    const BeastBuild build = beast_build(sampler);
     const float h = build.height, z = build.half_length, r = build.trunk;
     Figure figure;
     figure.limb("",
                 {{"hips", {0, h + .1F * r, -z}, .84F * r},
-                 {"spine_1", {0, h + .05F * r, -.3F * z}, dice.range("belly", .78F, 1.05F) * r},
+                 {"spine_1", {0, h + .05F * r, -.3F * z}, sampler.range("belly", .78F, 1.05F) * r},
                  {"spine_2", {0, h - .03F * r, .45F * z}, r},
                  {"", {0, h, .9F * z}, .95F * r}},
                 {.colour = build.palette.coat, .squash = {.9F, 1, 1}});
     figure.skeleton.joints.back().tip.reset();
     figure.blob("", {0, h - .8F * r, .7F * z}, {.55F * r, .9F * r, 1.3F * z},
                 {.colour = build.palette.light, .effect = Effect::paint});
-    add_beast_head(figure, dice, build);
+    add_beast_head(figure, sampler, build);
     for (const Side side : both_sides) add_beast_legs(figure, build, side);
     figure.block({-1, -1, -1}, {1, .2F * h, 1}, 0, {.colour = build.palette.dark, .effect = Effect::paint});
 
-    const std::string tail = dice.pick("tail", {"long", "long", "bushy", "short", "none"});
+    const std::string tail = sampler.pick("tail", {"long", "long", "bushy", "short", "none"});
     const Vec3 rump{0, h + .35F * r, -z - .55F * r};
-    const float lift = build.sprawls ? -.1F : dice.range("tail_lift", -.7F, .7F);
+    const float lift = build.sprawls ? -.1F : sampler.range("tail_lift", -.7F, .7F);
     if (tail == "none") return figure;
     const Curl curl{rump,
                     {0, lift, -1},

@@ -5,7 +5,7 @@
 
 #include "core/smoothstep.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 Backbone backbone_of(const NormalizedRig& body) {
     const Rig& rig = body.rig;
@@ -50,4 +50,4 @@ Vec3 backbone_centre(const Rig& rig, const Backbone& backbone, const Pose& pose)
     return centre;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

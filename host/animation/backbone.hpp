@@ -3,7 +3,7 @@
 
 #include "animation/normalized_rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 struct Vertebra {
     int joint = 0;
@@ -26,4 +26,4 @@ Quat straightening(const Vertebra& bone, float flatness);
 /// The middle of the posed backbone, by length.
 Vec3 backbone_centre(const Rig& rig, const Backbone& backbone, const Pose& pose);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

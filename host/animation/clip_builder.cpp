@@ -23,25 +23,25 @@ std::string comma_list(const std::vector<std::string>& names) {
     return text;
 }
 
-void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const motion::IkLimb> limbs,
-                        std::span<const motion::PoseKey> keys, bool limits) {
+void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const animation::IkLimb> limbs,
+                        std::span<const animation::PoseKey> keys, bool limits) {
     Box box;
     for (const JointAxes& axes : rig.axes) box.add(axes.end);
     for (std::size_t number = 1; number <= keys.size(); ++number) {
-        const motion::PoseKey& key = keys[number - 1];
+        const animation::PoseKey& key = keys[number - 1];
         const auto warn = [&](const std::string& name, const char* what) {
             context.warnings.push_back("In key " + std::to_string(number).append(", ").append(name).append(what));
         };
         for (const int joint : rig.order) {
-            const Quat turn = motion::rotation_from_angles(rig, joint, key.angles[joint]);
-            const float held_back = motion::angle_of(motion::clamped_rotation(rig, joint, turn) * inverse(turn));
+            const Quat turn = animation::rotation_from_angles(rig, joint, key.angles[joint]);
+            const float held_back = animation::angle_of(animation::clamped_rotation(rig, joint, turn) * inverse(turn));
             if (limits && held_back > radians(1)) warn(rig.skeleton.joints[joint].name, " stops at its limit.");
         }
-        const Pose solved = motion::solve_key(rig, limbs, key, limits);
+        const Pose solved = animation::solve_key(rig, limbs, key, limits);
         for (std::size_t k = 0; k < key.goals.size(); ++k) {
-            const motion::IkLimb& limb = limbs[k];
-            if (!key.goals[k] || key.goals[k]->blend < 1 || limb.solver == motion::Solver::look) continue;
-            const Vec3 reached = motion::posed_point(rig, solved, limb.effector.joint, limb.effector.point);
+            const animation::IkLimb& limb = limbs[k];
+            if (!key.goals[k] || key.goals[k]->blend < 1 || limb.solver == animation::Solver::look) continue;
+            const Vec3 reached = animation::posed_point(rig, solved, limb.effector.joint, limb.effector.point);
             const float miss = distance(reached, key.goals[k]->target);
             if (miss > 0.01F * box.longest_side()) warn(limb.name, " cannot reach its target.");
         }
@@ -64,13 +64,13 @@ Clip morph_clip(const Clip& clip, float seconds, std::span<const NodeMorphs> fro
 ClipBuilder::ClipBuilder(Context& context, const Model& model, const ClipOptions& options, double height)
     : context_(context),
       asset_(model.asset),
-      bind_pose_(motion::in_bind_pose(with_one_skeleton(model.asset))),
+      bind_pose_(animation::in_bind_pose(with_one_skeleton(model.asset))),
       options_(options),
       timing_{static_cast<float>(options.speed), static_cast<float>(options.frame_rate)} {
     const Model bound = bind_pose_.asset.document == model.asset.document ? model : model_of(context, bind_pose_.asset);
     rig_ = read_rig(context, bound);
-    body_ = motion::normalize_rig(rig_, skin_of(bound.mesh, rig_));
-    pace_ = motion::pace_of(body_, static_cast<float>(height));
+    body_ = animation::normalize_rig(rig_, skin_of(bound.mesh, rig_));
+    pace_ = animation::pace_of(body_, static_cast<float>(height));
     roles_ = read_bone_map(options.map, body_.rig);
 }
 
@@ -89,33 +89,33 @@ std::vector<std::string> ClipBuilder::one_shots() const {
 }
 
 std::vector<std::string> ClipBuilder::fitting_clips() const {
-    return motion::clips_of_body(body_);
+    return animation::clips_of_body(body_);
 }
 
 void ClipBuilder::generate(const std::string& name) {
-    for (const std::string& one : name == motion::all_clips ? fitting_clips() : std::vector{name}) {
+    for (const std::string& one : name == animation::all_clips ? fitting_clips() : std::vector{name}) {
         if (std::ranges::count(clips_, one, &Clip::name) == 0) context_.stage("clips", [&] { generate_one(one); });
     }
 }
 
 void ClipBuilder::generate_one(const std::string& name) {
-    std::optional<motion::PoseSequence> sequence =
-        motion::generate_clip(body_, name, {timing_.speed / pace_, timing_.frame_rate});
+    std::optional<animation::PoseSequence> sequence =
+        animation::generate_clip(body_, name, {timing_.speed / pace_, timing_.frame_rate});
     if (!sequence) {
         context_.refuse("there is no clip \"" + name + "\" for its body, of plan " + name_of(rig_.plan),
                         "These fit: " + comma_list(fitting_clips()) + ". Or name a BVH, glTF or FBX file.");
     }
     if (options_.springs) {
-        motion::bake_springs(body_, *sequence, timing_.speed / pace_);
-        motion::lift_trapped_cloth(body_, *sequence);
+        animation::bake_springs(body_, *sequence, timing_.speed / pace_);
+        animation::lift_trapped_cloth(body_, *sequence);
     }
     add(name, std::move(*sequence));
     if (name == "idle") add_blinks(context_, asset_, clips_.back());
 }
 
 void ClipBuilder::retarget(const Asset& source) {
-    const motion::MotionSource read = motion::read_motion(context_, source, roles_);
-    const std::vector<motion::JointMatch> matches = motion::match_joints(read.body, body_);
+    const animation::MotionSource read = animation::read_motion(context_, source, roles_);
+    const std::vector<animation::JointMatch> matches = animation::match_joints(read.body, body_);
     check_matches(read.body.rig, matches);
     const std::vector<NodeMorphs> from = stored_morphs(context_, source), to = stored_morphs(context_, asset_);
     for (const Clip& clip : read.clips) {
@@ -126,8 +126,8 @@ void ClipBuilder::retarget(const Asset& source) {
         offered_.push_back(name);
         if (name != clip.name && !clip.name.empty()) offered_.push_back(clip.name);
         if (!options_.takes.empty() && std::ranges::none_of(options_.takes, wanted)) continue;
-        motion::PoseSequence sequence = motion::retarget(context_, read, clip, body_, matches, timing_);
-        if (options_.springs) motion::bake_springs(body_, sequence, timing_.speed / pace_);
+        animation::PoseSequence sequence = animation::retarget(context_, read, clip, body_, matches, timing_);
+        if (options_.springs) animation::bake_springs(body_, sequence, timing_.speed / pace_);
         add(name, std::move(sequence));
         Clip& made = clips_.back();
         if (Clip merged = morph_clip(clip, clip_duration(made), from, to); !merged.channels.empty()) {
@@ -142,7 +142,7 @@ void ClipBuilder::retarget(const Asset& source) {
 }
 
 void ClipBuilder::pose(const std::filesystem::path& file) {
-    const std::vector<motion::IkLimb> limbs = motion::ik_limbs(rig_);
+    const std::vector<animation::IkLimb> limbs = animation::ik_limbs(rig_);
     const PoseFile stated = read_pose_file(file, rig_, limbs);
     warn_of_shortfalls(context_, rig_, limbs, stated.keys, stated.limits);
     const long last = std::lround(std::ceil(stated.keys.back().time * options_.frame_rate - 1e-3));
@@ -151,7 +151,8 @@ void ClipBuilder::pose(const std::filesystem::path& file) {
     // A lone pose is held for a frame, since some players pass over a clip that has no length.
     for (long frame = 0; frame <= std::max(last, 1L); ++frame) {
         times.push_back(static_cast<float>(static_cast<double>(frame) / options_.frame_rate));
-        const Pose solved = motion::solve_key(rig_, limbs, motion::key_at(stated.keys, times.back()), stated.limits);
+        const Pose solved =
+            animation::solve_key(rig_, limbs, animation::key_at(stated.keys, times.back()), stated.limits);
         std::ranges::copy(skinning_matrices_of(rig_, solved), std::back_inserter(matrices));
     }
     bake(stated.name, times, matrices);
@@ -169,7 +170,7 @@ Asset ClipBuilder::finish() {
     return with_added_clips(context_, asset_, clips_);
 }
 
-void ClipBuilder::check_matches(const Rig& source, std::span<const motion::JointMatch> matches) {
+void ClipBuilder::check_matches(const Rig& source, std::span<const animation::JointMatch> matches) {
     for (const Joint& joint : source.skeleton.joints) bones_.insert(joint.name);
     std::vector<std::string> still;
     std::size_t matched = 0;
@@ -191,13 +192,13 @@ void ClipBuilder::check_matches(const Rig& source, std::span<const motion::Joint
     if (!still.empty()) warnings.push_back(file + " has no bone for " + comma_list(still) + ". --map can name one.");
 }
 
-void ClipBuilder::add(const std::string& name, motion::PoseSequence sequence) {
+void ClipBuilder::add(const std::string& name, animation::PoseSequence sequence) {
     std::string unique = name;
     for (int count = 2; std::ranges::count(clips_, unique, &Clip::name) > 0; ++count) {
         unique = name + "_" + std::to_string(count);
     }
     if (!options_.root_motion) sequence.path.clear();
-    bake(unique, sequence.times, motion::world_skinning_matrices(body_, sequence));
+    bake(unique, sequence.times, animation::world_skinning_matrices(body_, sequence));
     clips_.back().loops = sequence.loops;
 }
 

@@ -38,19 +38,19 @@ public:
     Asset finish();
 
 private:
-    void check_matches(const Rig& source, std::span<const motion::JointMatch> matches);
+    void check_matches(const Rig& source, std::span<const animation::JointMatch> matches);
     void generate_one(const std::string& name);
-    void add(const std::string& name, motion::PoseSequence sequence);
+    void add(const std::string& name, animation::PoseSequence sequence);
     void bake(const std::string& name, std::span<const float> times, std::span<const Affine> matrices);
 
     Context& context_;
     Asset asset_;
-    motion::BindPose bind_pose_;
+    animation::BindPose bind_pose_;
     ClipOptions options_;
-    motion::Timing timing_;
+    animation::Timing timing_;
     float pace_ = 1;  ///< How much longer than a person's its generated clips are.
     Rig rig_;
-    motion::NormalizedRig body_;
+    animation::NormalizedRig body_;
     std::map<std::string, std::string> roles_;
     std::vector<Clip> clips_;
     std::vector<std::string> offered_;  ///< The names of the sources' clips.

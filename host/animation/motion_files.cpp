@@ -12,7 +12,7 @@ namespace {
 struct PoseReader {
     const std::filesystem::path& file;
     const Rig& rig;
-    const std::vector<motion::IkLimb>& limbs;
+    const std::vector<animation::IkLimb>& limbs;
 
     static float number(const JsonObject& source, const nlohmann::json& json, const std::string& key, float otherwise,
                         int least, int most) {
@@ -45,7 +45,7 @@ struct PoseReader {
         return joint;
     }
 
-    void read_angles(const JsonObject& source, const nlohmann::json& angles, motion::PoseKey& key) const {
+    void read_angles(const JsonObject& source, const nlohmann::json& angles, animation::PoseKey& key) const {
         constexpr int most = 3600;
         for (const auto& item : angles.items()) {
             const JsonObject joint(item.value(), file, "the joint \"" + item.key() + "\"", {"bend", "sway", "twist"});
@@ -56,9 +56,9 @@ struct PoseReader {
         }
     }
 
-    void read_targets(const JsonObject& source, const nlohmann::json& targets, motion::PoseKey& key) const {
+    void read_targets(const JsonObject& source, const nlohmann::json& targets, animation::PoseKey& key) const {
         std::vector<std::string> names(limbs.size());
-        std::ranges::transform(limbs, names.begin(), &motion::IkLimb::name);
+        std::ranges::transform(limbs, names.begin(), &animation::IkLimb::name);
         for (const auto& item : targets.items()) {
             const auto limb = static_cast<std::size_t>(std::ranges::find(names, item.key()) - names.begin());
             if (limb == names.size()) {
@@ -67,7 +67,7 @@ struct PoseReader {
             }
             const JsonObject target(item.value(), file, "the target \"" + item.key() + "\"",
                                     {"position", "offset", "pole", "blend"});
-            if (target.point("pole") && limbs[limb].solver != motion::Solver::two_bones) {
+            if (target.point("pole") && limbs[limb].solver != animation::Solver::two_bones) {
                 target.refuse("has a pole, which only a limb of two bones takes", "Remove it.");
             }
             const Vec3 start = place(target, "position").value_or(limbs[limb].effector.point);
@@ -76,18 +76,18 @@ struct PoseReader {
         }
     }
 
-    [[nodiscard]] std::vector<motion::PoseKey> keys(const JsonObject& whole) const {
+    [[nodiscard]] std::vector<animation::PoseKey> keys(const JsonObject& whole) const {
         constexpr int latest = 600;  // Seconds.
         const nlohmann::json* const items = whole.array("keys");
         if (items == nullptr || items->empty()) whole.refuse(R"(has no "keys")", "Give it a list of one pose or more.");
         constexpr std::size_t most = 5'000'000;  // Each key holds every joint.
         if (items->size() * rig.size() > most)
             whole.refuse("has too many keys for this skeleton", "Split it into several files.");
-        std::vector<motion::PoseKey> found;
+        std::vector<animation::PoseKey> found;
         for (const nlohmann::json& item : *items) {
             const JsonObject source(item, file, "key " + std::to_string(found.size() + 1),
                                     {"time", "shift", "angles", "targets"});
-            motion::PoseKey key{number(source, item, "time", 0, 0, latest), place(source, "shift").value_or(Vec3{})};
+            animation::PoseKey key{number(source, item, "time", 0, 0, latest), place(source, "shift").value_or(Vec3{})};
             if (!found.empty() && key.time <= found.back().time) {
                 source.refuse("is no later than the one before", R"(Give each key a "time" in seconds, in order.)");
             }
@@ -103,7 +103,8 @@ struct PoseReader {
 
 }  // namespace
 
-PoseFile read_pose_file(const std::filesystem::path& file, const Rig& rig, const std::vector<motion::IkLimb>& limbs) {
+PoseFile read_pose_file(const std::filesystem::path& file, const Rig& rig,
+                        const std::vector<animation::IkLimb>& limbs) {
     const nlohmann::json json = read_json_file(file, "sinew-pose/1");
     const JsonObject whole(json, file, "the file", {"format", "name", "limits", "keys"});
     const std::string name = whole.text("name").value_or("");

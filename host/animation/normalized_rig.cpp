@@ -7,7 +7,7 @@
 #include "core/box.hpp"
 #include "rig/figure_joints.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// Each joint's farthest points along the 26 directions of a cube's faces, edges and corners.
@@ -346,4 +346,4 @@ std::vector<Affine> world_skinning_matrices(const NormalizedRig& body, const Pos
     return all;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -8,7 +8,7 @@
 
 #include "animation/ik/ik.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 struct SkinPoint {
     Vec3 at;
@@ -68,4 +68,4 @@ struct PoseSequence {
 /// that hangs on it follows the hand or foot where it stands.
 std::vector<Affine> world_skinning_matrices(const NormalizedRig& body, const PoseSequence& sequence);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -11,7 +11,7 @@ namespace sinew {
 Choices choices() {
     Choices all{.plans = plan_names(),
                 .input_formats = {".glb", ".gltf", ".vrm", ".fbx", ".obj", ".stl", ".ply", ".dae", ".3mf"}};
-    for (const Plan plan : creature_plans) all.clips[name_of(plan)] = motion::clips_of_plan(plan);
+    for (const Plan plan : creature_plans) all.clips[name_of(plan)] = animation::clips_of_plan(plan);
     all.clips[all.plans.emplace_back(name_of(Plan::mechanical))] = {"operate"};
     for (const Standard& standard : built_in_standards()) all.names.push_back(standard.name);
     for (const BindingMethod& method : binding_methods()) all.methods.emplace_back(method.name);

@@ -18,7 +18,7 @@ bool has_ending(const std::filesystem::path& file, std::initializer_list<std::st
 /// A bare word that names no file is taken for a clip's name, so that a slip gets the list of them.
 bool names_a_file(const std::string& word) {
     std::error_code ignored;
-    if (motion::is_clip_name(word)) return false;
+    if (animation::is_clip_name(word)) return false;
     return word.find_first_of("./") != std::string::npos || std::filesystem::exists(word, ignored);
 }
 
@@ -66,7 +66,7 @@ AnimatedAsset with_requested_clips(Job& job, const Model& model, const ClipOptio
         for (const std::filesystem::path& file : motion_files(word)) {
             if (has_ending(file, {".bvh"})) {
                 const std::string input = std::exchange(context.file, file.string());
-                retarget(motion::read_bvh(context, file));
+                retarget(animation::read_bvh(context, file));
                 context.file = input;
             } else {
                 job.with_other(file, retarget);

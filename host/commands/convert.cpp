@@ -18,11 +18,11 @@ Model fit_to_rebind(Job& job, Model model) {
     // An avatar rests in its T pose already.
     if (!job.delivery.is("game") && (!job.delivery.is("avatar") || vrm_version(model.asset.document->json) >= 0))
         return model;
-    const motion::BindPose standing = motion::in_bind_pose(model.asset);
+    const animation::BindPose standing = animation::in_bind_pose(model.asset);
     if (standing.bound.empty()) return model;
 
     job.report.changes.emplace_back("It was saved in a pose, and now rests in its bind pose.");
-    const Asset asset = motion::with_clips_as_saved(job.context, standing);
+    const Asset asset = animation::with_clips_as_saved(job.context, standing);
     return model_of(job.context, asset);
 }
 

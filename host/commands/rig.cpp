@@ -61,7 +61,7 @@ void animate_and_write(Job& job, const Asset& asset, const ClipOptions& options,
     if (test_clip || controls) {
         const Rig rig = read_rig(context, model);
         if (test_clip) model.asset = with_test_clip(context, model.asset, rig);
-        if (controls) model.asset = motion::with_controls(model.asset, rig);
+        if (controls) model.asset = animation::with_controls(model.asset, rig);
     }
     if (!options.clips.empty()) {
         const AnimatedAsset animated = with_requested_clips(job, model, options);
@@ -122,7 +122,7 @@ void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOver
         job.report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
     job.report.repairs = std::move(tested.repairs);
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
-    animate_and_write(job, motion::without_controls(tested.asset), options.motion, options.proof.test_clip,
+    animate_and_write(job, animation::without_controls(tested.asset), options.motion, options.proof.test_clip,
                       options.controls);
 }
 

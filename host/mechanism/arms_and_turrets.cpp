@@ -2,7 +2,7 @@
 #include "core/rotation.hpp"
 #include "mechanism/joint_contact.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 /// Whether the parts meet in a vertical plane, like the links of a robot arm.
@@ -205,4 +205,4 @@ std::optional<JointFit> fit_arm(const JointContact& joint) {
     return JointFit{project_to_plane(pivot, axis, dot(joint.shape.centre, axis)), {"hinge", axis, -75, 75}};
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

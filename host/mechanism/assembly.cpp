@@ -11,7 +11,7 @@
 #include "mechanism/rotors.hpp"
 #include "mechanism/wheels.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 /// Merges touching shells of the same object, and the shells of each stated part. Largest first.
@@ -208,4 +208,4 @@ bool is_descendant(const Assembly& assembly, const MachinePart& part, const Mach
     return above == &ancestor;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -3,7 +3,7 @@
 
 #include "mechanism/shell_set.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 struct Assembly {
     std::vector<MachinePart> parts;  ///< Only wheels, loose rotors and pistons have roles at this stage.
@@ -16,4 +16,4 @@ Assembly assemble(const ShellSet& model, std::span<const SceneObject> objects);
 /// Whether `part` is `ancestor` or one of its descendants.
 bool is_descendant(const Assembly& assembly, const MachinePart& part, const MachinePart& ancestor);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -2,7 +2,7 @@
 
 #include "core/rotation.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr float rest_contact_distance = 0.006F;  // Of the model's longest side.
@@ -216,4 +216,4 @@ void limit_ranges(const Mesh& mesh, Machine& machine, const std::vector<bool>& f
     }
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -4,7 +4,7 @@
 #include "mechanism/kinematics.hpp"
 #include "mechanism/rigid_shape.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// The fraction of a part's surface that may pass through another without counting as a collision. Models are not built
 /// to engineering tolerances, so rims and rivets graze.
@@ -54,4 +54,4 @@ private:
 /// Limits each range that is not `fixed` to its collision-free part, and derives the ranges of driven joints.
 void limit_ranges(const Mesh& mesh, Machine& machine, const std::vector<bool>& fixed);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -1,6 +1,6 @@
 #include "mechanism/contacts.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 std::vector<bool> shells_in(const ShellSet& model, const MachinePart& part) {
@@ -72,4 +72,4 @@ std::vector<int> shells_touching(const ShellSet& model, const MachinePart& a, co
     return shells;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -5,7 +5,7 @@
 
 #include "mechanism/shell_set.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// The sample of `a` that is closest to `b`, and its distance.
 std::pair<AreaSample, float> closest_sample(const RigidShape& a, const RigidShape& b);
@@ -22,4 +22,4 @@ PrincipalAxes tight_contact(const ShellSet& model, const MachinePart& a, const M
 /// The shells of `a` that touch `b`.
 std::vector<int> shells_touching(const ShellSet& model, const MachinePart& a, const MachinePart& b);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -7,7 +7,7 @@
 
 #include "core/rotation.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 struct CapPoint {
@@ -150,4 +150,4 @@ std::vector<Triangle> cap_loops(std::span<const Vec3> points,
     return triangles;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -1,7 +1,7 @@
 // Parts that open sideways: doors and drawers.
 #include "mechanism/joint_contact.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 /// The side edge, -1 or 1, with a tall protrusion such as a hinge pin or straps; 0 if both or neither have one. A
@@ -152,4 +152,4 @@ std::optional<JointFit> fit_drawer(const JointContact& joint) {
     return JointFit{own.centre(), {"slider", direction, 0, 0.75F * (travel.size() - std::max(best, 0.0F))}};
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr float least_swing = 60;        // Degrees. A panel that is built in cannot open as far.
@@ -47,4 +47,4 @@ bool is_evidently_mechanical(const ShellSet& model, const Assembly& assembly, co
     return false;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -10,7 +10,7 @@
 #include "mechanism/joint_fitting.hpp"
 #include "mechanism/wheels.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 bool is_length(const Articulation& motion) {
@@ -220,13 +220,13 @@ void orient_joints(const Mesh& mesh, Machine& machine) {
 }
 
 }  // namespace
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism
 
 namespace sinew {
 
 FoundMachine find_machine(Context& context, const Mesh& mesh, std::span<const SceneObject> objects,
                           const MachineHints& hints) {
-    using namespace machine;
+    using namespace mechanism;
     const ShellSet model = split_shells(mesh, objects, hints.stated, hints);
     if (model.shells.empty()) context.refuse("its triangles have no area", "Export the model again.");
     Assembly assembly = assemble(model, objects);

@@ -3,7 +3,7 @@
 #include "mechanism/contacts.hpp"
 #include "mechanism/rotors.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr std::size_t max_parts = 64;
@@ -101,4 +101,4 @@ void merge_fixed_details(const ShellSet& model, std::vector<MachinePart>& parts)
     std::erase_if(parts, [](const MachinePart& part) { return part.shells.empty(); });
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

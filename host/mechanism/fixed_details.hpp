@@ -3,9 +3,9 @@
 
 #include "mechanism/shell_set.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// Merges each detail into the part that it is attached to. `parts` is sorted largest first.
 void merge_fixed_details(const ShellSet& model, std::vector<MachinePart>& parts);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -4,7 +4,7 @@
 #include "mechanism/assembly.hpp"
 #include "mechanism/contacts.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 struct JointContact {
     const ShellSet& model;
@@ -61,4 +61,4 @@ std::optional<JointFit> fit_arm(const JointContact& joint);
 /// if nothing does.
 std::pair<float, float> handle_position(const RigidShape& slab, Vec3 normal, Vec3 across, Vec3 along);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -2,7 +2,7 @@
 
 #include "mechanism/joint_contact.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 struct JointKind {
@@ -74,4 +74,4 @@ void fit_joint(const ShellSet& model, Assembly& assembly, int index, const std::
     if (!part.moves()) part.pivot = joint.patch.centre;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

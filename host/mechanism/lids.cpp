@@ -1,7 +1,7 @@
 // Parts that open upward: lids and hatches.
 #include "mechanism/joint_contact.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr std::size_t levels = 32;
@@ -151,4 +151,4 @@ std::optional<JointFit> fit_hatch(const JointContact& joint) {
     return JointFit{pivot, {"hinge", normalized(cross(front, normal)), 0, 110}};
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -29,19 +29,19 @@ void check_stated_joints(const Context& context, std::span<const StatedJoint> jo
 }
 
 Diagnosis sweep_joints(const Mesh& mesh, const Machine& machine, const Thresholds& thresholds) {
-    const machine::Clearance clearance(mesh, machine);
+    const mechanism::Clearance clearance(mesh, machine);
     const auto name = [&](int joint) { return machine.skeleton.joints[joint].name; };
     Diagnosis diagnosis{.full = true};
     for (int joint = 0; joint < std::ssize(machine.motions); ++joint) {
-        machine::Violation hit, gap;
+        mechanism::Violation hit, gap;
         const bool slides = machine.motions[joint].type == "slider" || machine.motions[joint].type == "piston";
         for (const JointSetting end : clearance.extremes(joint)) {
             if (end.value == 0) continue;
             diagnosis.poses.push_back({.pose = fmt::format("{} at {:.3g}", name(joint), end.value)});
-            hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &machine::Violation::amount);
-            gap = std::ranges::max(gap, clearance.separation(joint, end), {}, &machine::Violation::amount);
+            hit = std::ranges::max(hit, clearance.collision(joint, end, 1), {}, &mechanism::Violation::amount);
+            gap = std::ranges::max(gap, clearance.separation(joint, end), {}, &mechanism::Violation::amount);
         }
-        const auto note = [&](const char* symptom, const machine::Violation& violation, const std::string& what) {
+        const auto note = [&](const char* symptom, const mechanism::Violation& violation, const std::string& what) {
             std::optional<RigFinding> finding = threshold_finding(thresholds, symptom, violation.amount);
             if (!finding) return;
             finding->joint = name(joint);
@@ -158,8 +158,8 @@ void suggest_mechanism(Context& context, const Model& model, const BodyOptions& 
     std::string parts;
     float doubt = 1;  // That anything moves. Many fixed things look like an arm or a turret, and few like a wheel.
     for (const Joint& joint : std::span(machine.skeleton.joints).subspan(1)) {
-        const machine::PartRole role = machine::parse_part_role(joint.role);
-        doubt *= role == machine::PartRole::arm || role == machine::PartRole::turret ? 0.5F : 0.25F;
+        const mechanism::PartRole role = mechanism::parse_part_role(joint.role);
+        doubt *= role == mechanism::PartRole::arm || role == mechanism::PartRole::turret ? 0.5F : 0.25F;
         parts += (parts.empty() ? "" : ", ") + joint.name;
     }
     const auto finding = std::ranges::find(checkup.findings, "plan", &Finding::kind);

@@ -7,7 +7,7 @@
 #include <vector>
 #include "core/name_words.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 /// In the order of `PartRole`.
@@ -57,4 +57,4 @@ PartRole role_named(const std::string& name) {
     return role;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

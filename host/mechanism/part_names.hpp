@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// The last three are for a stated joint of that type whose part fits no other role.
 enum class PartRole : std::uint8_t {
@@ -38,4 +38,4 @@ std::string family_name(const std::string& name);
 /// By the last word that suggests a role.
 PartRole role_named(const std::string& name);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -1,6 +1,6 @@
 #include "mechanism/pistons.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 bool is_slender(const RigidShell& shell) {
@@ -44,4 +44,4 @@ std::vector<MachinePart> piston_halves(const ShellSet& model, const std::vector<
     return halves;
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -6,7 +6,7 @@
 #include "core/rotation.hpp"
 #include "surface/surface_samples.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 /// Sums of area, and of its first and second moments.
@@ -140,4 +140,4 @@ Vec3 snap_to_axis(Vec3 direction) {
     return std::abs(cosine) > snap_cosine ? nearest : direction * std::copysign(1.0F, cosine);
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -7,7 +7,7 @@
 
 #include "core/bvh.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 inline constexpr Vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1};
 
@@ -64,4 +64,4 @@ float distance_from_line(Vec3 point, Vec3 pivot, Vec3 axis);
 /// The coordinate axis within a few degrees of `direction`, or else `direction` with its largest component positive.
 Vec3 snap_to_axis(Vec3 direction);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

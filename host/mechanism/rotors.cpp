@@ -4,7 +4,7 @@
 #include "core/rotation.hpp"
 #include "mechanism/joint_contact.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr std::size_t max_blades = 12;
@@ -219,4 +219,4 @@ std::optional<JointFit> fit_windlass(const JointContact& joint) {
     return JointFit{drum.centre, {"wheel", axis}, true};
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

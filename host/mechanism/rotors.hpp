@@ -2,7 +2,7 @@
 
 #include "mechanism/shell_set.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// The axis about which the shape is a set of blades: flat, mostly empty and rotationally symmetric. `min_blades` is 2
 /// or 3.
@@ -20,4 +20,4 @@ bool are_blades(const ShellSet& model, std::span<const int> shells);
 /// In a merged mesh: sets of equal shells spaced evenly around an axis, each with its hub.
 std::vector<MachinePart> loose_blades(const ShellSet& model, std::vector<bool> assigned);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -10,7 +10,7 @@
 #include "kernels/weld/merging.hpp"
 #include "mechanism/part_names.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr std::size_t max_shells = 1500;  // Smaller shells follow the nearest one, which bounds the pairwise work.
@@ -190,4 +190,4 @@ RigidShape merge_shells(const ShellSet& model, std::span<const int> shells) {
     return make_shape(std::move(corners), 1500);
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -8,7 +8,7 @@
 #include "mechanism/rigid_shape.hpp"
 #include "surface/surface.hpp"
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 
 /// Surfaces this close are in contact. Artists leave about this much clearance between parts.
 inline constexpr float contact_distance = 0.012F;
@@ -67,4 +67,4 @@ inline bool in_same_group(const ShellSet& model, const MachinePart& a, const Mac
 
 RigidShape merge_shells(const ShellSet& model, std::span<const int> shells);
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -48,7 +48,7 @@ void cap_cut(const Mesh& mesh, std::span<const std::pair<std::uint32_t, std::uin
     for (const NewVertex& vertex : edit.vertices) {
         points.push_back(old[vertex.from[0]] * vertex.barycentric[0] + old[vertex.from[1]] * vertex.barycentric[1]);
     }
-    const std::vector<Triangle> cap = machine::cap_loops(points, rim, normal);
+    const std::vector<Triangle> cap = mechanism::cap_loops(points, rim, normal);
     for (const bool cut_side : {false, true}) {
         std::map<std::uint32_t, std::uint32_t> copies;
         for (Triangle t : cap) {

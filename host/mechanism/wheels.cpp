@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-namespace sinew::machine {
+namespace sinew::mechanism {
 namespace {
 
 constexpr float min_wheel_roundness = 0.84F;  // A hexagon passes, and a square does not.
@@ -261,4 +261,4 @@ void mesh_gears(std::vector<MachinePart>& parts) {
     }
 }
 
-}  // namespace sinew::machine
+}  // namespace sinew::mechanism

@@ -13,10 +13,10 @@
 
 namespace sinew {
 
-namespace shape {
+namespace skeleton {
 struct Body;
 struct Labels;
-}  // namespace shape
+}  // namespace skeleton
 
 /// What the user knows better than we can guess.
 struct Hints {
@@ -39,8 +39,8 @@ struct Anatomy {
     Vec3 up, forward;                ///< The creature's own. Its left is up × forward.
     std::vector<PlanScore> ranking;  ///< Every plan, the best first.
     bool of_blocks = false;          ///< A biped that was read from its boxes.
-    std::shared_ptr<const shape::Body> body;
-    std::shared_ptr<const shape::Labels> labels;
+    std::shared_ptr<const skeleton::Body> body;
+    std::shared_ptr<const skeleton::Labels> labels;
 
     /// That of the skeleton that it gets.
     [[nodiscard]] Plan rigged_plan() const { return plan == Plan::none ? Plan::other : plan; }

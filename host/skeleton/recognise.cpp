@@ -12,7 +12,7 @@
 #include "skeleton/label/model_file.hpp"
 #include "skeleton/label/view.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 struct PlanTemplate {
@@ -82,11 +82,11 @@ bool is_block_figure(const Surface& surface, const Volume& volume, Pass view) {
 }
 
 }  // namespace
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton
 
 namespace sinew {
 
-using namespace shape;
+using namespace skeleton;
 
 std::string likeness_of(Plan plan) {
     return template_of(plan).likeness;

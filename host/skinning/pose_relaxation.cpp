@@ -22,8 +22,10 @@ constexpr float weight_loyalty = 2;
 
 /// Poses × bones.
 std::vector<Affine> random_bone_poses(const Skeleton& skeleton, std::span<const Bone> bones) {
-    std::minstd_rand dice(1);
-    const auto roll = [&] { return static_cast<float>(dice()) / static_cast<float>(std::minstd_rand::max()) * 2 - 1; };
+    std::minstd_rand generator(1);
+    const auto roll = [&] {
+        return static_cast<float>(generator()) / static_cast<float>(std::minstd_rand::max()) * 2 - 1;
+    };
     std::vector<Affine> poses(relaxation_rounds * Relaxation::poses_per_round * bones.size());
     for (std::size_t index = 0; index < poses.size(); ++index) {
         const Bone& bone = bones[index % bones.size()];

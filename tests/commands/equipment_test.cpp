@@ -10,8 +10,8 @@ using datasets::Figure;
 
 Figure plain_figure(const datasets::Traits& traits) {
     const datasets::Recipe recipe{.traits = traits};
-    datasets::Dice dice(recipe);
-    return datasets::biped(dice);
+    datasets::TraitSampler sampler(recipe);
+    return datasets::biped(sampler);
 }
 
 Vec3 place_of(const Figure& figure, const std::string& joint) {

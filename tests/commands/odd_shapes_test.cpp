@@ -23,8 +23,8 @@ protected:
         add_spike(all["lump"], {}, 1, 1);
         add_spike(all["needle"], {}, 1e-3F, 1);
         for (const float x : {0.0F, 1000.0F}) add_spike(all["far apart"], {x, 0, 0}, 1, 1);
-        std::minstd_rand dice(1);
-        const auto any = [&] { return static_cast<float>(dice() % 1000); };
+        std::minstd_rand generator(1);
+        const auto any = [&] { return static_cast<float>(generator() % 1000); };
         for (int k = 0; k < 1000; ++k) add_spike(all["specks"], {any(), any(), any()}, 3, 3);
         return all;
     }

@@ -35,8 +35,8 @@ TEST_F(PoseCommand, ReadsTheFirstFormat) {
 
 TEST_F(PoseCommand, ALegReachesAnyNearTargetWithItsKneeToThePole) {
     constexpr std::size_t count = 30;
-    std::mt19937 dice(7);
-    const auto any = [&] { return static_cast<float>(dice() % 2001) / 1000 - 1; };
+    std::mt19937 generator(7);
+    const auto any = [&] { return static_cast<float>(generator() % 2001) / 1000 - 1; };
     const Vec3 hip = posed("{}").at(0, "thigh_l");
     nlohmann::json keys;
     std::vector<std::pair<Vec3, Vec3>> goals;

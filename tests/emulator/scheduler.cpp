@@ -38,7 +38,7 @@ struct Scheduler {
     Barrier block;
     std::array<Barrier, most_threads / lanes> warps;
     std::array<std::uint64_t, most_threads> offers{};
-    std::uint64_t dice = 1;
+    std::uint64_t generator = 1;
 };
 Scheduler scheduler;
 
@@ -78,8 +78,8 @@ void fiber_main() {
 }
 
 unsigned draw_from(std::vector<unsigned>& items) {
-    scheduler.dice = scheduler.dice * 6364136223846793005U + 1442695040888963407U;
-    std::swap(items[(scheduler.dice >> 32) * items.size() >> 32], items.back());
+    scheduler.generator = scheduler.generator * 6364136223846793005U + 1442695040888963407U;
+    std::swap(items[(scheduler.generator >> 32) * items.size() >> 32], items.back());
     const unsigned drawn = items.back();
     items.pop_back();
     return drawn;

@@ -128,7 +128,7 @@ void try_foreign(const Trial& trial) {
 
 void try_bvh(const Trial& trial) {
     Context context{.file = trial.saved("clip.bvh")};
-    sample_clips(context, motion::read_bvh(context, context.file));
+    sample_clips(context, animation::read_bvh(context, context.file));
 }
 
 /// Weights as CSV and as NumPy's arrays, and RigNet's rigs and meshes.
@@ -176,7 +176,7 @@ void try_json(const Trial& trial) {
     } else if (trial.has("sinew-names")) {
         read_standard(file);
     } else if (trial.has("sinew-pose")) {
-        read_pose_file(file, biped, motion::ik_limbs(biped));
+        read_pose_file(file, biped, animation::ik_limbs(biped));
     } else if (Rig target = biped; trial.has("sinew-bone-map")) {
         read_bone_map(file, target);
     } else if (read_landmarks(file).whole_skeleton) {

@@ -55,12 +55,12 @@ Shape figure(int triangles) {
 }
 
 Shape random_triangles(int count, float side, std::uint64_t seed) {
-    Dice dice(seed);
+    Random generator(seed);
     Shape shape;
     for (std::uint32_t t = 0; t < static_cast<std::uint32_t>(count); ++t) {
-        const Vec3 middle = dice.point(0, side);
+        const Vec3 middle = generator.point(0, side);
         const float reach = side / static_cast<float>(1 << t % 8);
-        for (int k = 0; k < 3; ++k) shape.points.push_back(middle + dice.point(-reach, reach));
+        for (int k = 0; k < 3; ++k) shape.points.push_back(middle + generator.point(-reach, reach));
         shape.triangles.push_back({3 * t, 3 * t + 1, 3 * t + 2});
     }
     return shape;
@@ -76,11 +76,11 @@ std::vector<std::uint32_t> cells_where(const Grid& grid, const std::function<boo
 }
 
 std::vector<Seed> random_seeds(std::size_t voxels, std::uint32_t sources, int each, std::uint64_t seed) {
-    Dice dice(seed);
+    Random generator(seed);
     std::vector<Seed> seeds(std::size_t{sources} * each);
     for (std::size_t k = 0; k < seeds.size(); ++k) {
-        seeds[k] = {dice.below(voxels), static_cast<std::uint16_t>(k % sources),
-                    static_cast<std::uint16_t>(dice.below(40))};
+        seeds[k] = {generator.below(voxels), static_cast<std::uint16_t>(k % sources),
+                    static_cast<std::uint16_t>(generator.below(40))};
     }
     return seeds;
 }
@@ -140,12 +140,12 @@ LinearSystem bent_rod(std::uint32_t nodes, std::uint32_t joints) {
 }
 
 std::vector<Blend> random_blends(std::size_t count, std::uint32_t rows, std::uint64_t seed) {
-    Dice dice(seed);
+    Random generator(seed);
     std::vector<Blend> blends(count);
     for (std::size_t k = 0; k < count; ++k) {
         const auto row = static_cast<std::uint32_t>(k * rows / count);
-        const float a = dice.between(0, 1), b = dice.between(0, 1 - a);
-        blends[k] = {{row, (row + 1) % rows, (row + dice.below(20)) % rows}, {a, b, 1 - a - b}};
+        const float a = generator.between(0, 1), b = generator.between(0, 1 - a);
+        blends[k] = {{row, (row + 1) % rows, (row + generator.below(20)) % rows}, {a, b, 1 - a - b}};
     }
     return blends;
 }
@@ -163,11 +163,11 @@ Weights banded_weights(const std::vector<Vec3>& points, std::uint32_t joints, in
 }
 
 std::vector<Affine> random_poses(std::size_t count, std::uint64_t seed) {
-    Dice dice(seed);
+    Random generator(seed);
     std::vector<Affine> poses(count);
     for (Affine& pose : poses) {
-        const float angle = dice.between(-1, 1), c = std::cos(angle), s = std::sin(angle);
-        pose = {{c, s, 0}, {-s, c, 0}, {0, 0, 1}, dice.point(-0.1F, 0.1F)};
+        const float angle = generator.between(-1, 1), c = std::cos(angle), s = std::sin(angle);
+        pose = {{c, s, 0}, {-s, c, 0}, {0, 0, 1}, generator.point(-0.1F, 0.1F)};
     }
     return poses;
 }

@@ -10,9 +10,9 @@
 namespace sinew::problems {
 
 /// The same numbers with every standard library.
-class Dice {
+class Random {
 public:
-    explicit Dice(std::uint64_t seed) : state_(seed) {}
+    explicit Random(std::uint64_t seed) : state_(seed) {}
 
     std::uint32_t below(std::size_t limit) {
         state_ = state_ * 6364136223846793005U + 1442695040888963407U;

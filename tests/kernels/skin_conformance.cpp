@@ -156,9 +156,9 @@ Fingerprint fingerprint(Backend& backend, int triangles, int resolution, std::ui
     rod.bounds = Bounds{};
     append_bytes(print.rounded, backend.values(*backend.solve(rod)));
 
-    problems::Dice dice(2);
+    problems::Random generator(2);
     std::vector<float> table(100 * joints);
-    for (float& value : table) value = dice.between(0, 1);
+    for (float& value : table) value = generator.between(0, 1);
     const Weights weights =
         backend.strongest(*backend.adopt(table, joints), problems::random_blends(shape.points.size(), 100, 3), 4);
     append_bytes(print.exact, weights.joints);

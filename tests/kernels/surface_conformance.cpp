@@ -9,13 +9,13 @@ namespace {
 
 /// Every triangle twice over, each time with points of its own that rounding has moved a little.
 problems::Shape doubled_soup(const problems::Shape& shape) {
-    problems::Dice dice(1);
+    problems::Random generator(1);
     problems::Shape soup;
     for (int copy = 0; copy < 2; ++copy) {
         for (const Triangle& t : shape.triangles) {
             const auto first = static_cast<std::uint32_t>(soup.points.size());
             for (const std::uint32_t k : {t.a, t.b, t.c})
-                soup.points.push_back(shape.points[k] + dice.point(-2e-7F, 2e-7F));
+                soup.points.push_back(shape.points[k] + generator.point(-2e-7F, 2e-7F));
             soup.triangles.push_back({first, first + 1 + copy, first + 2 - copy});
         }
     }

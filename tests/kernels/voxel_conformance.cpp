@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-using problems::cells_where, problems::Dice, problems::Shape, problems::unit_grid;
+using problems::cells_where, problems::Random, problems::Shape, problems::unit_grid;
 
 const Grid ball_grid = unit_grid(24, 24, 24);
 
@@ -24,8 +24,8 @@ std::vector<std::uint32_t> first_voxels(std::size_t count) {
 
 /// A blob with tunnels and islands, across the border between two words.
 std::vector<std::uint32_t> sponge(const Grid& grid, std::uint32_t solid_percent) {
-    Dice dice(solid_percent);
-    return cells_where(grid, [&](Cell) { return dice.below(100) < solid_percent; });
+    Random generator(solid_percent);
+    return cells_where(grid, [&](Cell) { return generator.below(100) < solid_percent; });
 }
 
 TEST_P(Conformance, ABoxFillsExactlyItsCells) {
@@ -48,12 +48,13 @@ TEST_P(Conformance, ABallIsSolidToItsSkinAndNoFurther) {
 TEST_P(Conformance, SoupAndFlippedAndDoubledFacesChangeNothing) {
     const Shape whole = ball();
     Shape soup;
-    Dice dice(1);
+    Random generator(1);
     for (const Triangle& triangle : whole.triangles) {
         const auto at = static_cast<std::uint32_t>(soup.points.size());
         for (const auto corner : {triangle.a, triangle.b, triangle.c}) soup.points.push_back(whole.points[corner]);
-        for (std::uint32_t copies = 1 + dice.below(2); copies > 0; --copies) {
-            soup.triangles.push_back(dice.below(2) == 0 ? Triangle{at, at + 1, at + 2} : Triangle{at, at + 2, at + 1});
+        for (std::uint32_t copies = 1 + generator.below(2); copies > 0; --copies) {
+            soup.triangles.push_back(generator.below(2) == 0 ? Triangle{at, at + 1, at + 2}
+                                                             : Triangle{at, at + 2, at + 1});
         }
     }
     EXPECT_EQ(cells_of(soup, ball_grid), cells_of(whole, ball_grid));
@@ -61,8 +62,8 @@ TEST_P(Conformance, SoupAndFlippedAndDoubledFacesChangeNothing) {
 
 TEST_P(Conformance, HolesAndInnerShellsLeaveTheInsideSolid) {
     Shape holed = ball();
-    Dice dice(2);
-    std::erase_if(holed.triangles, [&](Triangle t) { return holed.points[t.a].y > 20.4F || dice.below(10) == 0; });
+    Random generator(2);
+    std::erase_if(holed.triangles, [&](Triangle t) { return holed.points[t.a].y > 20.4F || generator.below(10) == 0; });
     holed.add_ellipsoid({14, 12, 12}, {4, 4, 4}, 6);
     // The hole at the top is seven cells wide, and may leave a dent half as deep.
     const Cells core =

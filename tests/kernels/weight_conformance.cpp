@@ -103,11 +103,11 @@ TEST_P(Conformance, TheCutSubtractsTheStrongestThatIsLeftOut) {
 }
 
 TEST_P(Conformance, EveryNumberOfInfluencesMatchesASort) {
-    problems::Dice dice(3);
+    problems::Random generator(3);
     const std::vector<Blend> blends = problems::random_blends(257, 30, 4);
     for (const std::uint32_t columns : {1, 3, 9, 70}) {
         std::vector<float> table(30 * columns);
-        for (float& value : table) value = dice.between(-0.1F, 1);
+        for (float& value : table) value = generator.between(-0.1F, 1);
         const auto solution = backend->adopt(table, columns);
         EXPECT_EQ(backend->values(*solution), table);
         for (int influences = 1; influences <= max_influences; ++influences) {

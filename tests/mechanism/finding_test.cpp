@@ -65,9 +65,9 @@ TEST(Finding, ARangeEndsWhereThePartWouldCollide) {
     const datasets::Mechanism made = datasets::make_mechanism("crane", 0);
     Machine crane = found_in(made.mesh);
     const Articulation boom = crane.motions.at(1);
-    const machine::Clearance clearance(made.mesh, crane);
+    const mechanism::Clearance clearance(made.mesh, crane);
     for (const float end : {boom.least, boom.most}) {
-        EXPECT_LE(clearance.collision(1, {end}, 1).amount, machine::collision_tolerance);
+        EXPECT_LE(clearance.collision(1, {end}, 1).amount, mechanism::collision_tolerance);
         EXPECT_LT(clearance.separation(1, {end}).amount, 0.02F);
     }
     EXPECT_GT(clearance.collision(1, {120}, 1).amount, 0.05F);
@@ -86,9 +86,9 @@ TEST(Finding, ATyreThatDipsIntoAnOpenArchDoesNotCollideByTurning) {
         car.joint_of.push_back(0);
     }
     mesh.triangles.push_back({first, first + 1, first + 2});
-    EXPECT_LE(machine::Clearance(mesh, car).collision(wheel, {360}, 1).amount, machine::collision_tolerance);
+    EXPECT_LE(mechanism::Clearance(mesh, car).collision(wheel, {360}, 1).amount, mechanism::collision_tolerance);
     car.skeleton.joints[wheel].position.z += 0.1F;
-    EXPECT_GT(machine::Clearance(mesh, car).collision(wheel, {360}, 1).amount, 0.05F) << "off its axle, it does";
+    EXPECT_GT(mechanism::Clearance(mesh, car).collision(wheel, {360}, 1).amount, 0.05F) << "off its axle, it does";
 }
 
 TEST(Finding, ACapFillsItsOutlineButForTheHoles) {
@@ -110,7 +110,7 @@ TEST(Finding, ACapFillsItsOutlineButForTheHoles) {
     edges.pop_back();
     for (const float side : {1.0F, -1.0F}) {
         float area = 0;
-        for (const Triangle& t : machine::cap_loops(points, edges, {0, 0, side})) {
+        for (const Triangle& t : mechanism::cap_loops(points, edges, {0, 0, side})) {
             const float own = cross(points[t.b] - points[t.a], points[t.c] - points[t.a]).z / 2;
             EXPECT_GT(own, 0);
             area += own;

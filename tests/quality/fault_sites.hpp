@@ -17,12 +17,12 @@ struct Site {
     const TestModel& model;
     const SkinnedSurface& skinned;
     const PoseMetrics& metrics;
-    std::mt19937& dice;
+    std::mt19937& generator;
     int joint, carrier;
     float radius;
     int partner = -1;  ///< Another joint that may be blamed.
 
-    float random() { return static_cast<float>(dice() % 10'001) / 10'000; }
+    float random() { return static_cast<float>(generator() % 10'001) / 10'000; }
     [[nodiscard]] Vec3 pivot() const { return skinned.rig.position(joint); }
     [[nodiscard]] const JointAxes& axes() const { return skinned.rig.axes[joint]; }
     [[nodiscard]] float bone() const { return distance(pivot(), axes().end); }
@@ -71,7 +71,7 @@ struct Site {
             if (skinned.weight(joint, point) > 0.7F && metrics.bleeding.nearest_bones[point] == joint)
                 own.push_back(point);
         }
-        return own.empty() ? -1 : own[dice() % own.size()];
+        return own.empty() ? -1 : own[generator() % own.size()];
     }
 
     /// A joint with skin of its own in another limb, or three or more joints away along the same one; or -1.
@@ -85,7 +85,7 @@ struct Site {
                 found.push_back(other);
             }
         }
-        return found.empty() ? -1 : found[dice() % found.size()];
+        return found.empty() ? -1 : found[generator() % found.size()];
     }
 };
 

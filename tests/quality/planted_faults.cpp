@@ -55,7 +55,7 @@ Planting plant_rest_offset(Site& site) {
     const Hierarchy tree = hierarchy_of(document.json);
     const Quat turn = rotation_about({1, 0, 0}, radians(25));
     const NodeMatrix moved =
-        site.dice() % 2 == 0
+        site.generator() % 2 == 0
             ? matrix_of(NodePose{.translation = {0.05 * site.skinned.frame.length, 0, 0}}) * tree.world[node]
             : tree.world[node] * matrix_of(NodePose{.rotation = {turn.x, turn.y, turn.z, turn.w}});
     set_pose(document.json["nodes"][node], pose_of(inverse(tree.world[tree.parent[node]]) * moved));
@@ -123,15 +123,15 @@ std::optional<PlantedFault> plant_fault(Context& context, const RigTestResult& g
     if (!good.model) return std::nullopt;
     const SkinnedSurface& skinned = good.model->skinned;
     const auto name = [&](int joint) { return skinned.rig.skeleton.joints[joint].name; };
-    std::mt19937 dice(seed);
+    std::mt19937 generator(seed);
     std::vector<int> joints = skinned.rig.order;
-    for (std::size_t k = joints.size(); k > 1; --k) std::swap(joints[k - 1], joints[dice() % k]);
+    for (std::size_t k = joints.size(); k > 1; --k) std::swap(joints[k - 1], joints[generator() % k]);
     for (const int joint : joints) {
         const Fold& fold = good.metrics.joints[joint].fold;
         const int carrier = skinned.rig.skeleton.joints[joint].parent;
         if (!fold.ring || fold.radius < thinnest || carrier < 0 || skinned.rig.role(joint).empty()) continue;
         if (std::ranges::count(good.diagnosis.findings, name(joint), &RigFinding::joint) > 0) continue;
-        Site site{context, *good.model, skinned, good.metrics, dice, joint, carrier, fold.radius};
+        Site site{context, *good.model, skinned, good.metrics, generator, joint, carrier, fold.radius};
         const Planting planted =
             std::ranges::find(planters, symptom, [](auto& row) { return row.first; })->second(site);
         if (!planted) continue;

@@ -18,7 +18,7 @@ TEST(Path, IsAddressedByArcLength) {
 TEST(Bends, AJointGoesToTheBendAndNotTheMiddle) {
     const Vec3 knee{0.38F, 0, 0};
     const std::vector<Vec3> corners =
-        shape::cut_at_bends(Path::through({{}, knee, knee + Vec3{0, 0.62F, 0}}), {0.5F}, 0.05F);
+        skeleton::cut_at_bends(Path::through({{}, knee, knee + Vec3{0, 0.62F, 0}}), {0.5F}, 0.05F);
     ASSERT_EQ(corners.size(), 3U);
     EXPECT_LT(distance(corners[1], knee), 0.02F);
 }
@@ -27,17 +27,18 @@ TEST(Bends, AStraightLimbIsCutWhereItNarrows) {
     std::vector<PathPoint> points;
     for (int k = 0; k <= 100; ++k)
         points.push_back({{static_cast<float>(k) / 100, 0, 0}, std::abs(k - 56) < 2 ? 0.03F : 0.08F});
-    EXPECT_NEAR(shape::cut_at_bends(Path(points), {0.5F}, 0.06F)[1].x, 0.56F, 0.021F);
+    EXPECT_NEAR(skeleton::cut_at_bends(Path(points), {0.5F}, 0.06F)[1].x, 0.56F, 0.021F);
 }
 
 TEST(Bends, ALegGetsAsManyBonesAsItHasSegments) {
-    EXPECT_EQ(shape::cut_where_bent(Path::through({{}, {1, 1, 0}, {2, 0, 0}}), 2, 5).size(), 3U);
-    EXPECT_EQ(shape::cut_where_bent(Path::through({{}, {1, 1, 0}, {2, 0, 0}, {3, 1, 0}, {4, 0, 0}}), 2, 5).size(), 5U);
+    EXPECT_EQ(skeleton::cut_where_bent(Path::through({{}, {1, 1, 0}, {2, 0, 0}}), 2, 5).size(), 3U);
+    EXPECT_EQ(skeleton::cut_where_bent(Path::through({{}, {1, 1, 0}, {2, 0, 0}, {3, 1, 0}, {4, 0, 0}}), 2, 5).size(),
+              5U);
 }
 
 TEST(CentreLines, RunDownTheMiddleOfAWindingTube) {
     const FittedCreature snake({"serpentine", 0, 8000, {{"pose", "winding"}}});
-    const shape::Body& body = *snake.anatomy.body;
+    const skeleton::Body& body = *snake.anatomy.body;
     for (const Joint& joint : snake.creature.skeleton.joints) {
         const Vec3 truth = snake.surface.frame.to_body(joint.position);
         float least = 1;
@@ -50,7 +51,7 @@ TEST(CentreLines, RunDownTheMiddleOfAWindingTube) {
 TEST(Body, FindsEachPairOfLimbsOnce) {
     const FittedCreature beast({"quadruped", 0, 8000, {{"ears", "none"}}});
     const auto& pairs = beast.anatomy.body->pairs;
-    EXPECT_EQ(std::ranges::count_if(pairs, [](const shape::Pair& pair) { return pair.limb().shaft > 0.05F; }), 2);
+    EXPECT_EQ(std::ranges::count_if(pairs, [](const skeleton::Pair& pair) { return pair.limb().shaft > 0.05F; }), 2);
     EXPECT_TRUE(pairs[0].mirrored && pairs[1].mirrored);
 }
 

@@ -17,8 +17,8 @@ const std::filesystem::path model_file = source_folder / "host/skeleton/label/an
 /// What `tools/train --reference` wrote.
 struct TrainerOutputs {
     std::array<SurfaceSample, network_points> points;
-    std::array<float, shape::token_outputs> own;
-    std::array<float, shape::whole_outputs> whole;
+    std::array<float, skeleton::token_outputs> own;
+    std::array<float, skeleton::whole_outputs> whole;
 };
 
 TrainerOutputs trainer_outputs() {
@@ -58,7 +58,8 @@ TEST(Network, AModelFromAFileDecidesInPlaceOfTheBuiltInOne) {
     PointNetwork model = read_model_file(model_file);
     ASSERT_TRUE(model.values == built_in_model().values);
     const DenseLayer last = model.layers.back();
-    model.values[last.offset + last.inputs * last.outputs + static_cast<std::size_t>(shape::BodyClass::hexapod)] += 50;
+    model.values[last.offset + last.inputs * last.outputs + static_cast<std::size_t>(skeleton::BodyClass::hexapod)] +=
+        50;
     const Hints hints{.model = std::make_shared<const PointNetwork>(model)};
     EXPECT_EQ(FittedCreature({"biped", 0, 3000}, hints).anatomy.plan, Plan::hexapod);
 }

@@ -88,8 +88,8 @@ TEST(Bridges, CrossTheNarrowestGapsOnly) {
 }
 
 TEST(Bridges, JoinACloudIntoOnePiece) {
-    std::minstd_rand dice(3);
-    const auto share = [&] { return static_cast<float>(dice() % 1000) / 1000; };
+    std::minstd_rand generator(3);
+    const auto share = [&] { return static_cast<float>(generator() % 1000) / 1000; };
     Mesh cloud;
     for (int k = 0; k < 600; ++k) {
         const Vec3 low{share(), share(), share()};

@@ -32,8 +32,10 @@ std::string refusal_of(const Mesh& mesh) {
 
 TEST(Weld, MergesWhatRoundingPartedAndNothingElse) {
     constexpr std::uint32_t count = 20'000;
-    std::minstd_rand dice(1);
-    const auto share = [&] { return static_cast<float>(dice()) / static_cast<float>(std::minstd_rand::max()) - 0.5F; };
+    std::minstd_rand generator(1);
+    const auto share = [&] {
+        return static_cast<float>(generator()) / static_cast<float>(std::minstd_rand::max()) - 0.5F;
+    };
     std::vector<Vec3> points;
     points.reserve(3 * count);
     for (std::uint32_t k = 0; k < count; ++k) points.push_back({share(), share(), share()});
@@ -64,12 +66,12 @@ TEST(Weld, MergesDoNotChainAlongADenseRow) {
 
 TEST(Weld, KeepsTheFirstOfEachDoubledTriangle) {
     using Corners = std::array<std::uint32_t, 3>;
-    std::minstd_rand dice(2);
+    std::minstd_rand generator(2);
     // Few points give each many triangles and many doubles; many give a sparse mesh.
     for (const std::uint32_t count : {30U, 3000U}) {
         std::vector<std::uint32_t> places(count);
         for (std::uint32_t k = 0; k < count; ++k) places[k] = k / 2;
-        const auto any = [&] { return static_cast<std::uint32_t>(dice() % count); };
+        const auto any = [&] { return static_cast<std::uint32_t>(generator() % count); };
         std::vector<Triangle> given;
         std::vector<Corners> expected, found;
         std::set<std::set<std::uint32_t>> seen;

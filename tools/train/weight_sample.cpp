@@ -26,20 +26,20 @@ void write_array(const std::vector<Value>& values) {
 }
 
 /// From −1 to 1 on each axis.
-Vec3 random_vector(std::mt19937& dice) {
-    const auto roll = [&] { return static_cast<float>(dice()) / static_cast<float>(std::mt19937::max()) * 2 - 1; };
+Vec3 random_vector(std::mt19937& generator) {
+    const auto roll = [&] { return static_cast<float>(generator()) / static_cast<float>(std::mt19937::max()) * 2 - 1; };
     return {roll(), roll(), roll()};
 }
 
 /// Poses × joints, from rest to posed in the world: those of the first clip, and then random ones.
-std::vector<Affine> poses_of(Context& context, const Asset& asset, const Skeleton& skeleton, std::mt19937& dice) {
+std::vector<Affine> poses_of(Context& context, const Asset& asset, const Skeleton& skeleton, std::mt19937& generator) {
     const std::vector<Clip> clips = read_clips(context, asset);
     std::vector<Affine> poses;
     if (!clips.empty()) poses = sample_clip(context, asset, clips[0], even_times(clips[0], clip_poses));
     const std::size_t count = skeleton.joints.size();
     for (std::size_t index = poses.size(); index < (clip_poses + random_poses) * count; ++index) {
         const Joint& joint = skeleton.joints[index % count];
-        const Vec3 turn = random_vector(dice) * radians(20);
+        const Vec3 turn = random_vector(generator) * radians(20);
         const Affine own = rotation_about_point(rotation_about(normalized(turn), length(turn)), joint.position);
         poses.push_back(joint.parent < 0 ? own : poses[index - index % count + joint.parent] * own);
     }
@@ -47,11 +47,11 @@ std::vector<Affine> poses_of(Context& context, const Asset& asset, const Skeleto
 }
 
 /// Gives the model other proportions, and a third of the time no tips to its bones. Returns the map of its points.
-Affine vary(Mesh& mesh, Skeleton& skeleton, std::mt19937& dice) {
+Affine vary(Mesh& mesh, Skeleton& skeleton, std::mt19937& generator) {
     constexpr float max_log_stretch = 0.2F;
-    const Vec3 logs = random_vector(dice) * max_log_stretch;
+    const Vec3 logs = random_vector(generator) * max_log_stretch;
     const Affine stretch{{std::exp(logs.x), 0, 0}, {0, std::exp(logs.y), 0}, {0, 0, std::exp(logs.z)}, {}};
-    const bool tips = dice() % 3 != 0;
+    const bool tips = generator() % 3 != 0;
     for (Vec3& point : mesh.points) point = map_point(stretch, point);
     for (Joint& joint : skeleton.joints) {
         joint.position = map_point(stretch, joint.position);
@@ -87,9 +87,9 @@ void write_sample(const std::string& file, std::size_t node_count, std::uint32_t
     const Rig rig = read_rig(context, model);
     Skeleton skeleton = stored_skeleton(context, model.asset).value_or(rig.skeleton);
     for (Joint& joint : skeleton.joints) joint.name.clear();
-    std::mt19937 dice(seed);
-    const std::vector<Affine> joint_poses = poses_of(context, model.asset, skeleton, dice);
-    const Affine stretch = seed == 0 ? Affine{} : vary(model.mesh, skeleton, dice);
+    std::mt19937 generator(seed);
+    const std::vector<Affine> joint_poses = poses_of(context, model.asset, skeleton, generator);
+    const Affine stretch = seed == 0 ? Affine{} : vary(model.mesh, skeleton, generator);
 
     const auto [surface, volume] = weld_and_voxelize(context, model.mesh);
     CoarseWeights coarse{deform_bones(*backend, surface.frame.to_body(skeleton), surface, volume)};

@@ -6,7 +6,7 @@
 #include "animation/generate/clip_generators.hpp"
 #include "animation/generate/gait.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// The phases at which the left fore, right fore, left hind and right hind feet land.
@@ -193,4 +193,4 @@ PoseSequence strider_run(const NormalizedRig& body, const Timing& timing) {
     return animate_legs(body, timing, leg_motion);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

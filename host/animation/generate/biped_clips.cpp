@@ -4,7 +4,7 @@
 #include "animation/generate/gait.hpp"
 #include "animation/generate/upper_body.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 PoseSequence biped_idle(const NormalizedRig& body, const Timing& timing) {
     const UpperBody upper_body(body);
@@ -92,4 +92,4 @@ PoseSequence biped_wave(const NormalizedRig& body, const Timing& timing) {
                         {.seconds = 2.6F, .trunk = trunk, .step = standing_steps(body), .crouch = 0.004F});
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 bool has_wings(const Rig& rig) {
@@ -81,4 +81,4 @@ float pace_of(const NormalizedRig& body, float height) {
     return std::clamp(std::sqrt(metres * body.leg_length / human_leg), quickest, slowest);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

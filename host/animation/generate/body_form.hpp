@@ -5,7 +5,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// How a body gets about. `two_legs` is a bird's or a dinosaur's way, with the trunk across the hips.
 enum class Form : std::uint8_t { upright, two_legs, four_legs, many_legs, swimmer, crawler, limbless };
@@ -28,4 +28,4 @@ bool can_fly(const NormalizedRig& body);
 /// How many times longer than a person it takes over a step. `height` is in metres, or 0 to go by the file's units.
 float pace_of(const NormalizedRig& body, float height);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -3,7 +3,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 using ClipGenerator = PoseSequence(const NormalizedRig&, const Timing&);
 
@@ -15,4 +15,4 @@ ClipGenerator upright_attack, animal_attack, arthropod_attack, legged_hit, falli
 ClipGenerator fish_idle, fish_swim, fish_turn, fish_bite, backbone_hit;
 ClipGenerator snake_idle, snake_slither, snake_turn, snake_strike, snake_death;
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

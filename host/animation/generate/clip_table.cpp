@@ -5,7 +5,7 @@
 #include "animation/generate/body_form.hpp"
 #include "animation/generate/clip_generators.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 enum class Repeat : std::uint8_t { loop, once };
@@ -93,4 +93,4 @@ std::optional<PoseSequence> generate_clip(const NormalizedRig& body, std::string
     return {};
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

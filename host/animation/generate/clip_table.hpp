@@ -7,7 +7,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// The word that asks for all of `clips_of_body`.
 inline constexpr std::string_view all_clips = "game";
@@ -24,4 +24,4 @@ bool is_clip_name(std::string_view name);
 /// Nothing unless `name` is one of `clips_of_body` or `clips_of_plan`.
 std::optional<PoseSequence> generate_clip(const NormalizedRig& body, std::string_view name, const Timing& timing);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -8,7 +8,7 @@
 #include "animation/generate/gait.hpp"
 #include "animation/generate/upper_body.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// A slow wind-up, a quick blow and a recovery: each of the two rises from 0 to 1 and falls again.
@@ -218,4 +218,4 @@ PoseSequence legged_hit(const NormalizedRig& body, const Timing& timing) {
     });
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

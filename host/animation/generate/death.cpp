@@ -9,7 +9,7 @@
 #include "animation/generate/upper_body.hpp"
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// A way to lie, as a rotation from standing. The one that leaves the trunk lowest, times its `penalty`, is taken.
@@ -213,4 +213,4 @@ PoseSequence falling_death(const NormalizedRig& body, const Timing& timing) {
     });
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -8,7 +8,7 @@
 #include "animation/generate/gait.hpp"
 #include "animation/generate/standing_pose.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// Degrees by which a body that was modelled standing leans into its flight.
@@ -151,4 +151,4 @@ PoseSequence winged_land(const NormalizedRig& body, const Timing& timing) {
     return ground_transition(body, timing, true);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -5,7 +5,7 @@
 
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 void keep_to_floor(const NormalizedRig& body, PoseSequence& sequence, bool grounded) {
     for (Pose& pose : sequence.poses) {
@@ -86,4 +86,4 @@ void lay_on_floor(const NormalizedRig& body, Pose& pose, const Appendage& append
     add_world_rotation(rig, pose, appendage.joint, rotation_about(cross(out, rig.up), radians(best)));
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

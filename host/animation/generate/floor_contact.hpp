@@ -3,7 +3,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// Lifts each pose clear of the floor. With `grounded`, also lowers it until it touches.
 void keep_to_floor(const NormalizedRig& body, PoseSequence& sequence, bool grounded);
@@ -27,4 +27,4 @@ std::vector<Appendage> appendages_of(const NormalizedRig& body, BodyParts parts)
 void lay_on_floor(const NormalizedRig& body, Pose& pose, const Appendage& appendage, float most_droop,
                   float clearance = 0);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

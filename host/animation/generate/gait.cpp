@@ -8,7 +8,7 @@
 #include "animation/generate/standing_pose.hpp"
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// What a step asks of a leg's joints, in the world.
@@ -315,4 +315,4 @@ Pose planted_pose(const NormalizedRig& body) {
     return animate_gesture(body, {}, 0, [](Pose&, float) {}).poses.front();
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

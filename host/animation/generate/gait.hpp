@@ -3,7 +3,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// Where one foot is.
 struct Step {
@@ -59,4 +59,4 @@ PoseSequence animate_gesture(const NormalizedRig& body, const Timing& timing, fl
 /// The pose with which such a gesture begins.
 Pose planted_pose(const NormalizedRig& body);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

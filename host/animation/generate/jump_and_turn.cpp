@@ -8,7 +8,7 @@
 #include "animation/generate/upper_body.hpp"
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 constexpr float jump_leaves = 0.36F, jump_lands = 0.66F;  // Phases.
@@ -126,4 +126,4 @@ PoseSequence legged_turn(const NormalizedRig& body, const Timing& timing) {
     return loop;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

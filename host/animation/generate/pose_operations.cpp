@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 float sin_cycle(float phase) {
     return std::sin(2 * pi * phase);
@@ -162,4 +162,4 @@ void spin(const NormalizedRig& body, PoseSequence& loop, Vec3 centre) {
     loop.path.clear();
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -9,7 +9,7 @@
 #include "animation/normalized_rig.hpp"
 #include "core/smoothstep.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// The sine and cosine of a phase, in cycles.
 float sin_cycle(float phase);
@@ -80,4 +80,4 @@ void close_loop(PoseSequence& loop, float travel);
 /// Makes a closed loop in place turn once to the left about `centre`.
 void spin(const NormalizedRig& body, PoseSequence& loop, Vec3 centre);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -6,7 +6,7 @@
 #include "animation/generate/body_form.hpp"
 #include "animation/generate/upper_body.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 float elevation_of(Vec3 direction) {
@@ -74,4 +74,4 @@ Pose standing_pose(const NormalizedRig& body) {
     return pose;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

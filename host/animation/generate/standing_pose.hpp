@@ -3,9 +3,9 @@
 
 #include "animation/normalized_rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// A biped's arms hang, spread wings are folded, and a dinosaur's back and tail are level. The legs are left to IK.
 Pose standing_pose(const NormalizedRig& body);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -6,7 +6,7 @@
 #include "animation/generate/clip_generators.hpp"
 #include "animation/generate/floor_contact.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// Gives each bone this world rotation, and keeps the middle of the body where it was.
@@ -195,4 +195,4 @@ PoseSequence snake_death(const NormalizedRig& body, const Timing& timing) {
     return sequence;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

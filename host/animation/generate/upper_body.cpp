@@ -5,7 +5,7 @@
 
 #include "rig/t_pose.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 UpperBody::UpperBody(const NormalizedRig& body)
     : body_(body), spine_(body.rig.chain(BodyPart::spine)), from_t_(rotations_from_t_pose(body.rig.skeleton, {})) {
@@ -104,4 +104,4 @@ float UpperBody::spread_of(const Arm& arm) const {
     return std::min(spread, most);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

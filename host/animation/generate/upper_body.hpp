@@ -3,7 +3,7 @@
 
 #include "animation/generate/pose_operations.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// In degrees from an arm that hangs clear of the body.
 struct ArmPose {
@@ -44,4 +44,4 @@ private:
     std::vector<SidedChain> fingers_;
 };
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -5,7 +5,7 @@
 
 #include "rig/named_poses.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 Vec3 perpendicular_part(Vec3 axis, Vec3 v) {
@@ -178,4 +178,4 @@ void blend_joints(Pose& pose, const Pose& from, std::span<const int> joints, flo
         pose.rotations[joint] = mix_rotations(from.rotations[joint], pose.rotations[joint], fraction);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

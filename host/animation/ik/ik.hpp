@@ -7,7 +7,7 @@
 #include "core/rotation.hpp"
 #include "rig/pose.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// The rotation that lies `fraction` of the short way from `from` to `to`.
 Quat mix_rotations(Quat from, Quat to, float fraction);
@@ -56,4 +56,4 @@ Quat clamped_rotation(const Rig& rig, int joint, Quat rotation);
 /// Takes these joints of `pose` back toward `from`: all the way if `fraction` is 0, and not at all if it is 1.
 void blend_joints(Pose& pose, const Pose& from, std::span<const int> joints, float fraction);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -4,7 +4,7 @@
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/pruning.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 Asset with_controls(const Asset& asset, const Rig& rig) {
     constexpr int controls_format = 1;
@@ -57,4 +57,4 @@ Asset without_controls(const Asset& asset) {
     return {std::make_shared<const Document>(std::move(document))};
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

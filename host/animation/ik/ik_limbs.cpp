@@ -4,7 +4,7 @@
 
 #include "rig/role.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 void add_two_bones(const Rig& rig, const std::string& name, int upper, int lower, int end, std::vector<IkLimb>& limbs) {
@@ -74,4 +74,4 @@ void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& go
     blend_joints(pose, before, rotated, goal.blend);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

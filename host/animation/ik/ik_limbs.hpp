@@ -6,7 +6,7 @@
 
 #include "animation/ik/ik.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 enum class Solver { two_bones, chain, look };
 
@@ -34,4 +34,4 @@ struct IkGoal {
 /// forearm.
 void solve_limb(const Rig& rig, Pose& pose, const IkLimb& limb, const IkGoal& goal, bool within_limits);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

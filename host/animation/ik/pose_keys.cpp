@@ -5,7 +5,7 @@
 
 #include "core/smoothstep.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 PoseKey key_at(std::span<const PoseKey> keys, float time) {
     const auto next = std::ranges::upper_bound(keys, time, {}, &PoseKey::time);
@@ -42,4 +42,4 @@ Pose solve_key(const Rig& rig, std::span<const IkLimb> limbs, const PoseKey& key
     return pose;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -3,7 +3,7 @@
 
 #include "animation/ik/ik_limbs.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 struct PoseKey {
     float time = 0;                            ///< Seconds.
@@ -19,4 +19,4 @@ PoseKey key_at(std::span<const PoseKey> keys, float time);
 /// The angles first, and then each goal.
 Pose solve_key(const Rig& rig, std::span<const IkLimb> limbs, const PoseKey& key, bool within_limits);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

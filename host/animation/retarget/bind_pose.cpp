@@ -9,7 +9,7 @@
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// The angle by which one map rotates from another, or π if they differ in scale too.
@@ -105,4 +105,4 @@ Asset with_clips_as_saved(Context& context, const BindPose& standing) {
     return with_clips(context, {std::make_shared<const Document>(std::move(document))}, clips);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -4,7 +4,7 @@
 #include "io/gltf/clips/clips.hpp"
 #include "io/gltf/node_matrix.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 struct BindPose {
     Asset asset;                 ///< With its joints where the mesh was bound. Unchanged if they are near there.
@@ -20,4 +20,4 @@ BindPose in_pose(const Asset& asset, std::span<const NodePose> local);
 /// `standing.asset`, with clips that play as they did before its rest changed.
 Asset with_clips_as_saved(Context& context, const BindPose& standing);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -6,7 +6,7 @@
 #include "animation/generate/pose_operations.hpp"
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 constexpr float max_correction = radians(8);  // The limbs' directions are the clip's, and matter more.
@@ -130,4 +130,4 @@ void lock_feet(const NormalizedRig& body, std::span<const FootTrack> tracks, boo
     }
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

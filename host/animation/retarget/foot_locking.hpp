@@ -3,7 +3,7 @@
 
 #include "animation/normalized_rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// What one of the source's feet does, at the target's scale. Each array has an item for each frame.
 struct FootTrack {
@@ -22,4 +22,4 @@ float height_error(const NormalizedRig& body, const Pose& pose, const FootTrack&
 /// `loops`, it still does afterwards.
 void lock_feet(const NormalizedRig& body, std::span<const FootTrack> tracks, bool loops, PoseSequence& sequence);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -7,7 +7,7 @@
 #include "rig/role.hpp"
 #include "rig/t_pose.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// The joint that the legs hang on, whatever it was called.
@@ -118,4 +118,4 @@ std::vector<JointMatch> match_joints(const NormalizedRig& source, const Normaliz
     return matches;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

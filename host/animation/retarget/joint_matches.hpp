@@ -3,7 +3,7 @@
 
 #include "animation/normalized_rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// A joint's rotation in the world is a mix of two of the source's, after `alignment`.
 struct JointMatch {
@@ -15,4 +15,4 @@ struct JointMatch {
 /// For each of the target's joints: by role, along a chain of another length by its position, and else by name.
 std::vector<JointMatch> match_joints(const NormalizedRig& source, const NormalizedRig& target);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -9,7 +9,7 @@
 #include "io/model.hpp"
 #include "io/vrm/humanoid.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// A file with no mesh often has no skin either. Its joints are then those of its humanoid map, or else the nodes
@@ -84,4 +84,4 @@ MotionSource read_motion(Context& context, const Asset& asset, const std::map<st
     return source;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -6,7 +6,7 @@
 #include "animation/normalized_rig.hpp"
 #include "io/gltf/clips/clips.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 struct MotionSource {
     Asset asset;  ///< In its bind pose, and with a skin even if the file had none.
@@ -19,4 +19,4 @@ struct MotionSource {
 /// with no such clip.
 MotionSource read_motion(Context& context, const Asset& asset, const std::map<std::string, std::string>& roles);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -8,7 +8,7 @@
 #include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// The nodes of one hierarchy, in some pose.
@@ -177,4 +177,4 @@ BindPose in_rest_pose_from_motion(const Asset& asset, const Clip& clip,
     return in_pose(asset, pose.local);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -7,10 +7,10 @@
 #include "animation/retarget/bind_pose.hpp"
 #include "rig/rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// The asset standing in a pose that is taken from `clip`, if its own rest pose is no body's, or lies on its side.
 /// `rig_of` finds the roles of a posed copy.
 BindPose in_rest_pose_from_motion(const Asset& asset, const Clip& clip, const std::function<Rig(const Asset&)>& rig_of);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -8,7 +8,7 @@
 #include "animation/retarget/foot_locking.hpp"
 #include "core/box.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// For each frame, `skinning_matrices_of` in the source's body space.
@@ -190,4 +190,4 @@ PoseSequence retarget(Context& context, const MotionSource& source, const Clip& 
     return sequence;
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -6,7 +6,7 @@
 #include "core/rotation.hpp"
 #include "core/smoothstep.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// From straight down toward `outward`, in radians.
@@ -62,4 +62,4 @@ Vec3 direction_over_legs(const ChainPlane& plane, const HangingBone& bone, std::
     return rotate(rotation_about(cross(plane.outward, {0, 1, 0}), needed - flare), bone.direction);
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -7,7 +7,7 @@
 
 #include "rig/spring_rig.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 
 /// A part of a leg, in the space of a chain's holder at rest.
 struct LegSphere {
@@ -34,4 +34,4 @@ struct HangingBone {
 /// The bone's direction, swung outward as far as the legs need. What overlaps at rest may go on overlapping.
 Vec3 direction_over_legs(const ChainPlane& plane, const HangingBone& bone, std::span<const LegSphere> legs);
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

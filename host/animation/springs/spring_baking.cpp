@@ -6,7 +6,7 @@
 #include "animation/generate/floor_contact.hpp"
 #include "animation/springs/leg_envelope.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 constexpr float settling_seconds = 2;  // After which the start is forgotten.
@@ -201,4 +201,4 @@ void bake_springs(const NormalizedRig& body, PoseSequence& sequence, float speed
     }
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

@@ -11,7 +11,7 @@
 #include "io/io_limits.hpp"
 #include "io/text_file.hpp"
 
-namespace sinew::motion {
+namespace sinew::animation {
 namespace {
 
 /// A file's words, however they are spread over its lines.
@@ -183,4 +183,4 @@ Asset read_bvh(Context& context, const std::filesystem::path& file) {
     return with_clips(context, {std::make_shared<const Document>(std::move(document))}, {&clip, 1});
 }
 
-}  // namespace sinew::motion
+}  // namespace sinew::animation

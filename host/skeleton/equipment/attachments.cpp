@@ -19,7 +19,7 @@ Vec3 nearest_axis(Vec3 way) {
 
 }  // namespace
 
-std::vector<shape::TokenLabel> tokens_of_figure(Backend& backend, const Surface& surface, const Skeleton& skeleton) {
+std::vector<skeleton::TokenLabel> tokens_of_figure(Backend& backend, const Surface& surface, const Skeleton& skeleton) {
     const int left = find_joint(skeleton, BodyPart::thigh, left_side),
               right = find_joint(skeleton, BodyPart::thigh, right_side);
     const int head = find_joint(skeleton, BodyPart::head), foot = find_joint(skeleton, BodyPart::foot, left_side);
@@ -28,25 +28,25 @@ std::vector<shape::TokenLabel> tokens_of_figure(Backend& backend, const Surface&
     const Vec3 up = nearest_axis(at(head) - at(foot)), across = at(left) - at(right);
     const Vec3 forward = cross(nearest_axis(across - up * dot(across, up)), up);
     if (forward == Vec3{}) return {};
-    std::array<shape::Pass, 4> passes{};
+    std::array<skeleton::Pass, 4> passes{};
     for (std::uint32_t k = 0; k < passes.size(); ++k) passes[k] = {up, forward, k};
-    return shape::mean_of(shape::Labeller(backend, built_in_model(), surface).label(passes)).tokens;
+    return skeleton::mean_of(skeleton::Labeller(backend, built_in_model(), surface).label(passes)).tokens;
 }
 
 std::vector<float> attachment_shares(const Surface& surface, std::span<const float> areas,
-                                     std::span<const shape::TokenLabel> tokens) {
+                                     std::span<const skeleton::TokenLabel> tokens) {
     constexpr float reach = 0.08F;                   // Body lengths: about two tokens' spacing.
     constexpr float doubtful = 0.25F, sure = 0.55F;  // Chances. A boot or a hat has the first.
-    constexpr std::size_t kind = shape::TokenLabel::attachment;
+    constexpr std::size_t kind = skeleton::TokenLabel::attachment;
     std::vector<float> shares(surface.points.size());
     Box region;
-    for (const shape::TokenLabel& token : tokens) {
+    for (const skeleton::TokenLabel& token : tokens) {
         if (token.chances[kind] > sure) region.add(token.position);
     }
     if (region.empty()) return shares;
     region = region.expanded(reach);
     std::vector<std::pair<Vec3, float>> near;
-    for (const shape::TokenLabel& token : tokens) {
+    for (const skeleton::TokenLabel& token : tokens) {
         if (region.expanded(reach).contains(token.position)) near.emplace_back(token.position, token.chances[kind]);
     }
     parallel_each(shares.size(), 4096, [&](std::size_t point) {

@@ -330,7 +330,7 @@ bool are_hands(std::span<const HeldThing> things, std::span<const float> areas) 
 }  // namespace
 
 std::vector<HeldThing> find_held_things(const VoxelizedMesh& body, const Skeleton& skeleton,
-                                        std::span<const shape::TokenLabel> tokens) {
+                                        std::span<const skeleton::TokenLabel> tokens) {
     if (!stands_upright(skeleton)) return {};
     const LimbLines lines = limb_lines(skeleton, Plan::biped, body.volume);
     std::vector<ArmModel> arms;
@@ -363,7 +363,7 @@ bool has_socket(const Skeleton& skeleton) {
     return std::ranges::any_of(skeleton.joints, [](const Joint& joint) { return role_of(joint).is(BodyPart::socket); });
 }
 
-Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const shape::TokenLabel> tokens,
+Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const skeleton::TokenLabel> tokens,
                       bool keep_fingers) {
     const std::vector<HeldThing> things = find_held_things(body, skeleton, tokens);
     if (things.empty()) return skeleton;

@@ -24,7 +24,7 @@ struct HeldThing {
 /// At most one for each side. The skeleton is in the body's space, and has roles. The network's `tokens`
 /// find what the capsules cannot, such as a shield that the arm was fitted into. There may be none.
 std::vector<HeldThing> find_held_things(const VoxelizedMesh& body, const Skeleton& skeleton,
-                                        std::span<const shape::TokenLabel> tokens);
+                                        std::span<const skeleton::TokenLabel> tokens);
 
 /// Likewise for a finished skeleton. The network runs only if it has a socket, or the capsules show a thing.
 std::vector<HeldThing> find_held_things(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton);
@@ -32,7 +32,7 @@ std::vector<HeldThing> find_held_things(Backend& backend, const VoxelizedMesh& b
 bool has_socket(const Skeleton& skeleton);
 
 /// The skeleton with a socket for each held thing. A hand that is fused to one loses its fingers, unless they are kept.
-Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const shape::TokenLabel> tokens,
+Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const skeleton::TokenLabel> tokens,
                       bool keep_fingers);
 
 }  // namespace sinew

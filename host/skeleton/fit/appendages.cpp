@@ -8,7 +8,7 @@
 #include "skeleton/trace/bends.hpp"
 #include "skeleton/trace/limbs.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 struct Skull {
@@ -193,4 +193,4 @@ void draw_spare_limbs(SkeletonBuilder& builder) {
     }
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -6,7 +6,7 @@
 
 #include "core/rotation.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 constexpr float same_corner = 0.002F;  // In body lengths.
@@ -169,4 +169,4 @@ void draw_block_figure(SkeletonBuilder& builder, const BlockFigure& figure) {
     });
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -6,7 +6,7 @@
 
 #include "skeleton/fit/skeleton_builder.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// The box of each shell, or of each cuboid in it if they share corners. Empty for a model of very many.
 std::vector<Box> find_blocks(const Surface& surface);
@@ -20,4 +20,4 @@ std::optional<BlockFigure> read_block_figure(const std::vector<Box>& blocks, con
 
 void draw_block_figure(SkeletonBuilder& builder, const BlockFigure& figure);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -8,7 +8,7 @@
 
 #include "kernels/disjoint_sets.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 // In hand lengths.
@@ -139,4 +139,4 @@ std::vector<Path> find_digits(const Surface& surface, const Affine& to_hand) {
     return digits;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -5,7 +5,7 @@
 #include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// In the figure's space.
@@ -140,4 +140,4 @@ void draw_fingers(SkeletonBuilder& builder, const Space& space, int hand_bone, b
     builder.bones[hand_bone].tipped = false;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

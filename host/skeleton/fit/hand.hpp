@@ -3,9 +3,9 @@
 
 #include "skeleton/fit/skeleton_builder.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// Draws as many fingers as the left hand `hand` has, or as the hints ask for. Its bone must end at the fingertips.
 void draw_fingers(SkeletonBuilder& builder, const Space& space, int hand, bool holding);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -3,7 +3,7 @@
 #include "core/rotation.hpp"
 #include "skeleton/fit/limb_features.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 Path line_of(const LimbLabel& label) {
@@ -153,4 +153,4 @@ Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach) {
     return point;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -4,7 +4,7 @@
 #include "skeleton/label/labels.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// Puts left on +X and forelegs ahead, whichever way the user said that the body faces, and gives the two sides of a
 /// symmetric body the same joints.
@@ -33,4 +33,4 @@ std::optional<float> labelled_head(const Labels& labels, const Trunk& trunk);
 /// `reach` on both sides.
 Vec3 centred(const Space& space, Vec3 point, Vec3 axis, float reach);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

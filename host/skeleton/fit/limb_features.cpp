@@ -1,6 +1,6 @@
 #include "skeleton/fit/limb_features.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 Vec3 lowest_point(const Limb& limb) {
     const float from = limb.exit + limb.free_length() / 2;
@@ -34,4 +34,4 @@ PathPoint deepest(const Path& path, float from, float to) {
     return path.point(path.best(from, std::max(from, to), [](const PathPoint& p) { return p.depth; }));
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

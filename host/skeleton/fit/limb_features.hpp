@@ -5,7 +5,7 @@
 
 #include "skeleton/trace/figure.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// 0 up to `low`, 1 from `high` on, and a ramp between.
 inline float rises(float value, float low, float high) {
@@ -66,4 +66,4 @@ float centre_of_mass(const Path& path);
 /// The greatest depth between two arc lengths, and where it is.
 PathPoint deepest(const Path& path, float from, float to);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

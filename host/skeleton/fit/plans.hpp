@@ -4,7 +4,7 @@
 #include "skeleton/fit/limb_features.hpp"
 #include "skeleton/fit/skeleton_builder.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 // Each draws its plan's skeleton, or as much of it as the figure has parts for.
 void fit_biped(SkeletonBuilder& builder);
@@ -16,4 +16,4 @@ void fit_serpentine(SkeletonBuilder& builder);
 void fit_aquatic(SkeletonBuilder& builder);
 void fit_free(SkeletonBuilder& builder);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

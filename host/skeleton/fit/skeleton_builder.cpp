@@ -5,7 +5,7 @@
 #include "core/rotation.hpp"
 #include "skeleton/fit/limb_features.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 std::vector<std::string> numbered(const std::string& stem, std::size_t count) {
     std::vector<std::string> roles;
@@ -115,4 +115,4 @@ Vec3 hinge_of(const std::vector<Vec3>& corners, Vec3 usual) {
     return normalized(lerp(normalized(usual), normalized(sum), rises(length(sum), 0.35F, 0.7F)));
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

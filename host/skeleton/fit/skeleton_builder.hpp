@@ -9,7 +9,7 @@
 #include "skeleton/label/labels.hpp"
 #include "skeleton/trace/figure.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 struct DraftBone {
     std::string role;
@@ -65,4 +65,4 @@ private:
 /// The hinge of a left limb: square to the plane in which it is bent, on the side of `usual`, or `usual` if straight.
 Vec3 hinge_of(const std::vector<Vec3>& corners, Vec3 usual);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -8,7 +8,7 @@
 #include "skeleton/trace/path.hpp"
 #include "surface/staged_surface.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// The chances of `Count` scores that lie `stride` floats apart.
@@ -119,4 +119,4 @@ Labels mean_of(std::span<const Labels> labels) {
     return mean;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

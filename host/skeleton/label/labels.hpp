@@ -11,7 +11,7 @@
 #include "surface/surface.hpp"
 #include "surface/surface_samples.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 enum class BodyClass : std::uint8_t {
     biped,
@@ -109,4 +109,4 @@ private:
 
 Labels mean_of(std::span<const Labels> labels);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

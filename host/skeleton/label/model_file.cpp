@@ -37,9 +37,9 @@ public:
             add_layer(width, 2 * width);
             add_layer(2 * width, width);
         }
-        add_layer(width, shape::token_outputs);
+        add_layer(width, skeleton::token_outputs);
         add_layer(width, width);
-        add_layer(width, shape::whole_outputs);
+        add_layer(width, skeleton::whole_outputs);
         require(rest_.empty(), unexpected_layers);
         return std::move(network_);
     }

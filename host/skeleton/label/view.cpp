@@ -6,7 +6,7 @@
 #include "core/rotation.hpp"
 #include "core/smoothstep.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 // Log odds, on the scale of the network's own.
@@ -112,4 +112,4 @@ Pass find_view(Labeller& labeller, const Surface& surface, std::optional<Vec3> u
     return {found, search.find_forward(found)};
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

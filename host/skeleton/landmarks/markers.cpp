@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-using shape::LimbKind;
+using skeleton::LimbKind;
 
 struct LimbMarker {
     std::string_view stem;

@@ -15,7 +15,7 @@ namespace sinew {
 
 /// One of the four points that the network gives for a limb.
 struct LimbPoint {
-    shape::LimbKind kind;
+    skeleton::LimbKind kind;
     std::size_t index;  ///< Into `LimbLabel::joints`.
     int side;
     Role role;  ///< The joint that stands there. Empty for the limb's tip.

@@ -11,7 +11,7 @@
 namespace sinew {
 namespace {
 
-using namespace shape;
+using namespace skeleton;
 
 /// A pin this far from its joint, in body lengths, is on another part of the body. A nearer one adjusts the joint.
 constexpr float far_pin = 0.1F;

@@ -7,7 +7,7 @@
 #include "skeleton/fit/labelled_limbs.hpp"
 #include "skeleton/fit/limb_features.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// In body lengths: twice the network's usual error. Farther off than this, it has seen some other part as the limb.
@@ -214,4 +214,4 @@ Labels with_stated_body(Labels labels, const Figure& figure, Plan plan, const St
     return labels;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

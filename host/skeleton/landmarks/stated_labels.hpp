@@ -8,7 +8,7 @@
 #include "skeleton/label/labels.hpp"
 #include "skeleton/trace/figure.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 using StatedLimb = std::array<std::optional<Vec3>, 4>;
 
@@ -28,4 +28,4 @@ Path way_between(const Figure& figure, Vec3 from, Vec3 to);
 /// follow from them and from the solid.
 Labels with_stated_body(Labels labels, const Figure& figure, Plan plan, const StatedBody& stated);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -15,7 +15,7 @@ struct Assessment {
 /// `body` is made of the points of `mesh` that `figure` marks, or of all if it is empty.
 inline Assessment assess_skeleton(const Mesh& mesh, const std::vector<bool>& figure, const VoxelizedMesh& body,
                                   const Prediction& prediction, const Rig& rig, Stated stated) {
-    const std::span<const shape::TokenLabel> tokens = prediction.tokens;
+    const std::span<const skeleton::TokenLabel> tokens = prediction.tokens;
     return {skeleton_doubts(body, prediction, rig, stated),
             sample_skin(mesh, figure, stated.joints ? tokens.first(0) : tokens), stated};
 }

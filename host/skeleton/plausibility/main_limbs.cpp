@@ -12,7 +12,7 @@ int carrier_of(const Rig& rig, int joint) {
 std::vector<MainLimb> main_limbs(const Rig& rig) {
     using enum BodyPart;
     std::vector<MainLimb> limbs;
-    const auto add_pair = [&](shape::LimbKind kind, const std::string& name, std::array<BodyPart, 3> parts) {
+    const auto add_pair = [&](skeleton::LimbKind kind, const std::string& name, std::array<BodyPart, 3> parts) {
         for (const int side : {left_side, right_side}) {
             const bool left = side == left_side;
             MainLimb& limb = limbs.emplace_back(MainLimb{kind, left ? 0U : 1U, (left ? "left " : "right ") + name});
@@ -24,8 +24,8 @@ std::vector<MainLimb> main_limbs(const Rig& rig) {
     };
     const bool four_legs = rig.plan == Plan::quadruped, arms = four_legs || rig.plan == Plan::biped;
     if (arms || rig.plan == Plan::avian)
-        add_pair(shape::LimbKind::leg, four_legs ? "hind leg" : "leg", {thigh, shin, foot});
-    if (arms) add_pair(shape::LimbKind::arm, four_legs ? "foreleg" : "arm", {upper_arm, forearm, hand});
+        add_pair(skeleton::LimbKind::leg, four_legs ? "hind leg" : "leg", {thigh, shin, foot});
+    if (arms) add_pair(skeleton::LimbKind::arm, four_legs ? "foreleg" : "arm", {upper_arm, forearm, hand});
     return limbs;
 }
 

@@ -11,7 +11,7 @@
 namespace sinew {
 
 struct MainLimb {
-    shape::LimbKind kind = shape::LimbKind::leg;
+    skeleton::LimbKind kind = skeleton::LimbKind::leg;
     std::size_t side = 0;         ///< 0 is the left.
     std::string name;             ///< Such as "left arm" or "right hind leg".
     std::array<Role, 3> roles;    ///< Hip, knee and ankle, or the same along an arm.

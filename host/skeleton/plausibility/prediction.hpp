@@ -12,11 +12,11 @@ namespace sinew {
 struct Prediction {
     std::vector<PlanScore> plans;  ///< The likeliest first.
     /// The chances that the front is 0 to 3 quarter turns to the left of the one in use, and that the body is toppled.
-    std::array<float, shape::view_count> views{};
-    std::array<shape::LimbLabel, 6> limbs;  ///< In the order of `Labels::limbs`, each on its own side.
-    std::vector<shape::TokenLabel> tokens;
+    std::array<float, skeleton::view_count> views{};
+    std::array<skeleton::LimbLabel, 6> limbs;  ///< In the order of `Labels::limbs`, each on its own side.
+    std::vector<skeleton::TokenLabel> tokens;
 
-    [[nodiscard]] const shape::LimbLabel& limb(shape::LimbKind kind, std::size_t side) const {
+    [[nodiscard]] const skeleton::LimbLabel& limb(skeleton::LimbKind kind, std::size_t side) const {
         return limbs[2 * static_cast<std::size_t>(kind) + side];
     }
 };

@@ -11,8 +11,8 @@
 namespace sinew {
 namespace {
 
-using shape::LimbKind;
-using shape::TokenLabel;
+using skeleton::LimbKind;
+using skeleton::TokenLabel;
 
 /// The negative logarithm of a chance. A person's word multiplies its odds, as if it were wrong once in twenty times.
 float surprise(float chance, bool stated) {
@@ -59,7 +59,7 @@ void judge_courses(const Prediction& prediction, const Rig& rig, float body_leng
         std::vector<BoneLine> own = bones;
         std::erase_if(own, [&](const BoneLine& bone) { return !carried[bone.joint]; });
         if (own.empty()) continue;
-        const shape::LimbLabel& label = prediction.limb(limb.kind, limb.side);
+        const skeleton::LimbLabel& label = prediction.limb(limb.kind, limb.side);
         float gap = 0;
         for (const Vec3 keypoint : {label.joints[1], label.joints[2]})
             gap += distance(keypoint, nearest_on_bones(keypoint, own)) / 2;

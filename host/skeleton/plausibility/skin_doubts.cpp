@@ -57,7 +57,8 @@ std::size_t nearest_of(std::span<const Vec3> points, Vec3 position) {
 
 }  // namespace
 
-SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::span<const shape::TokenLabel> tokens) {
+SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure,
+                        std::span<const skeleton::TokenLabel> tokens) {
     constexpr float sure = 0.7F;
     SkinSamples skin{even_samples(mesh, figure)};
     std::vector<Vec3> points;
@@ -65,10 +66,10 @@ SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::
     for (const auto& [t, share] : skin.samples)
         points.push_back(mesh.points[t.a] * share.x + mesh.points[t.b] * share.y + mesh.points[t.c] * share.z);
     if (points.empty()) return skin;
-    for (const shape::TokenLabel& token : tokens) {
-        for (const shape::LimbKind kind : {shape::LimbKind::leg, shape::LimbKind::arm}) {
+    for (const skeleton::TokenLabel& token : tokens) {
+        for (const skeleton::LimbKind kind : {skeleton::LimbKind::leg, skeleton::LimbKind::arm}) {
             for (std::size_t side = 0; side < 2; ++side) {
-                const std::size_t middle = shape::TokenLabel::limb_part(kind, side, 1);
+                const std::size_t middle = skeleton::TokenLabel::limb_part(kind, side, 1);
                 if (token.chances[middle] + token.chances[middle + 1] < sure) continue;
                 skin.on_limbs.push_back({nearest_of(points, token.position), kind, side});
             }

@@ -18,7 +18,7 @@ struct SkinSamples {
     /// A sample that the network takes for a shin, a forearm or what lies beyond.
     struct OnLimb {
         std::size_t sample = 0;
-        shape::LimbKind kind = shape::LimbKind::leg;
+        skeleton::LimbKind kind = skeleton::LimbKind::leg;
         std::size_t side = 0;
     };
 
@@ -27,7 +27,8 @@ struct SkinSamples {
 };
 
 /// `figure` marks the points to sample, and is empty for all.
-SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure, std::span<const shape::TokenLabel> tokens);
+SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure,
+                        std::span<const skeleton::TokenLabel> tokens);
 
 /// The rig's weights are for the mesh that was sampled.
 void add_skin_doubts(const SkinSamples& skin, const Rig& rig, Doubts& doubts);

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 constexpr int stations = 49;
@@ -99,4 +99,4 @@ int bones_in(float length, float bone_length, int most) {
     return std::clamp(static_cast<int>(std::lround(length / bone_length)), 1, most);
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

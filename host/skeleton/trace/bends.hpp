@@ -5,7 +5,7 @@
 
 #include "skeleton/trace/path.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// The path's start, one point for each of `shares`, and its end. A share is where along the path a joint is expected,
 /// from 0 to 1; it moves to a bend or a narrowing, by about `freedom` at most.
@@ -23,4 +23,4 @@ std::vector<Vec3> cut_evenly(const Path& path, int bones);
 /// How many bones of about `bone_length` fit in `length`: at least one, and at most `most`.
 int bones_in(float length, float bone_length, int most);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

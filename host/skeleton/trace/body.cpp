@@ -4,7 +4,7 @@
 
 #include "skeleton/trace/cross_section.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// Tells the trunk from the limbs: the trunk is what lies about the mirror plane.
@@ -273,4 +273,4 @@ Body trace_body(Backend& backend, const Surface& surface, const Volume& volume) 
     return body;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

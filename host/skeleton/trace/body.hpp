@@ -8,7 +8,7 @@
 #include "skeleton/trace/centre_lines.hpp"
 #include "skeleton/trace/path.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// A limb is always held on the +x side: one that lies on the other is held as its mirror image.
 struct Limb {
@@ -57,4 +57,4 @@ Path route(const Path& from, const Path& to);
 /// A line as a limb that begins at the arc length `base`, and is free of the trunk from `exit` on.
 Limb measure_limb(const Path& line, float base, float exit, float spacing);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -4,7 +4,7 @@
 
 #include "core/rotation.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 Affine Space::from_body() const {
     return inverse(to_body);
@@ -95,4 +95,4 @@ Figure view_body(const Surface& surface, const Volume& volume, const Body& body,
     return figure;
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -6,7 +6,7 @@
 #include "skeleton/trace/body.hpp"
 #include "skeleton/trace/cross_section.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 inline constexpr Vec3 leftward{1, 0, 0}, upward{0, 1, 0}, onward{0, 0, 1};
 
@@ -55,4 +55,4 @@ struct Figure {
 /// `up` and `forward` are unit vectors at right angles, in the body's space.
 Figure view_body(const Surface& surface, const Volume& volume, const Body& body, Vec3 up, Vec3 forward);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

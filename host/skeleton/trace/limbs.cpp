@@ -3,7 +3,7 @@
 #include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 Path hung_from_flank(const Space& space, const Limb& limb, float spine_height) {
     const Path& path = limb.path;
@@ -90,4 +90,4 @@ void draw_chains(SkeletonBuilder& builder, const Pair& pair, const std::string& 
     });
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

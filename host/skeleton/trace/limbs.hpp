@@ -5,7 +5,7 @@
 
 #include "skeleton/fit/skeleton_builder.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 /// The limb from its joint inside the flank, at about the height of the spine, to its tip.
 Path hung_from_flank(const Space& space, const Limb& limb, float spine_height);
@@ -26,4 +26,4 @@ void draw_wing(SkeletonBuilder& builder, const Pair& wings, const std::string& s
 /// Draws a plain chain down each limb of a pair, of as many bones from `least` to `most` as its bends call for.
 void draw_chains(SkeletonBuilder& builder, const Pair& pair, const std::string& stem, int least, int most);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

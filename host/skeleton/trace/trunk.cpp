@@ -3,7 +3,7 @@
 #include "skeleton/fit/limb_features.hpp"
 #include "skeleton/trace/bends.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// A line wanders in a thick body, where any way is as deep as another, so there it is smoothed the most.
@@ -120,4 +120,4 @@ void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& 
     draw_tail(builder, trunk.rear(), style.tail_bone);
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -5,7 +5,7 @@
 
 #include "skeleton/fit/skeleton_builder.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 
 struct Trunk {
     Path line;                  ///< From the tip of the tail to the snout.
@@ -36,4 +36,4 @@ void draw_trunk(SkeletonBuilder& builder, const Trunk& trunk, const TrunkStyle& 
 /// Draws a tail along what sticks out of the body on `rear`, which begins at the hips.
 void draw_tail(SkeletonBuilder& builder, const Path& rear, float bone_length);
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

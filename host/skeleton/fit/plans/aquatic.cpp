@@ -7,7 +7,7 @@
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// The middles of the body's slices from tail to snout, each weighted toward its thickest part, so that fins, a lure
@@ -116,4 +116,4 @@ void fit_aquatic(SkeletonBuilder& builder) {
     }
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -6,7 +6,7 @@
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// A jointed leg is long and thin, and ends below the body, whether or not the creature is standing on it.
@@ -190,4 +190,4 @@ void fit_octopod(SkeletonBuilder& builder) {
     builder.leave_no_spares();
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -6,7 +6,7 @@
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 struct BirdParts {
@@ -123,4 +123,4 @@ void fit_avian(SkeletonBuilder& builder) {
     }
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

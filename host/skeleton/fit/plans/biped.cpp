@@ -5,7 +5,7 @@
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 Vec3 between_roots(const Labels& labels, LimbKind kind) {
@@ -120,4 +120,4 @@ void fit_biped(SkeletonBuilder& builder) {
         draw_tail(builder, rear, 0.09F);
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -4,7 +4,7 @@
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 constexpr float free_bone = 0.075F;  // In body lengths.
@@ -92,4 +92,4 @@ void fit_free(SkeletonBuilder& builder) {
     builder.leave_no_spares();
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

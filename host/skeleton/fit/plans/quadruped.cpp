@@ -5,7 +5,7 @@
 #include "skeleton/trace/limbs.hpp"
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// Where a leg meets the trunk, along the body.
@@ -75,4 +75,4 @@ void fit_quadruped(SkeletonBuilder& builder) {
     }
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

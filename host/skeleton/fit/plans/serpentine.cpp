@@ -4,7 +4,7 @@
 
 #include "skeleton/trace/trunk.hpp"
 
-namespace sinew::shape {
+namespace sinew::skeleton {
 namespace {
 
 /// The longest way through the body, from the tail to the snout. A snake may lie in any curve, so its lines are taken
@@ -68,4 +68,4 @@ void fit_serpentine(SkeletonBuilder& builder) {
     builder.leave_no_spares();
 }
 
-}  // namespace sinew::shape
+}  // namespace sinew::skeleton

@@ -45,7 +45,7 @@ export interface Handle {
   length: number;
 }
 
-export interface Sketch {
+export interface OverlayState {
   selected: Joint | undefined;
   hovered: Joint | undefined;
   handles: Handle[];
@@ -181,10 +181,10 @@ function drawJoint(
   joint: Joint,
   pixel: (joint: Joint) => Vector2,
   tip: Vector2 | null,
-  sketch: Sketch,
+  state: OverlayState,
 ): void {
-  const chosen = joint === sketch.selected;
-  const lit = chosen || joint === sketch.hovered;
+  const chosen = joint === state.selected;
+  const lit = chosen || joint === state.hovered;
   const colour = chosen ? chosenColour : isSocket(joint.role) || isSpring(joint.role) ? gearColour : boneColour;
   const from = pixel(joint);
   const children = joint.children.filter((child) => !child.notes.drive);
@@ -200,7 +200,7 @@ function drawJoint(
   // Fingers and faces would be heaps of dots at full size.
   const near = [...children, joint.parent ?? []].flat().map((other) => pixel(other).distanceTo(from));
   const radius = joint.hinge ? 4 : Math.max(1.2, Math.min(3, Math.max(...near) / 12));
-  const pinned = sketch.pinned.has(joint);
+  const pinned = state.pinned.has(joint);
   drawDot(pen, from, lit || pinned ? 4.5 : radius, pinned && !chosen ? pinColour : colour);
 }
 
@@ -228,7 +228,7 @@ function drawStance(pen: CanvasRenderingContext2D, lens: Lens, model: Model, { u
   }
 }
 
-function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail }: Sketch): void {
+function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail }: OverlayState): void {
   for (const { label, place } of markers) {
     drawDot(pen, lens.pixel(place), 5.5, markerColour);
     drawLabel(pen, lens.pixel(place).add(new Vector2(9, 0)), label, markerColour);
@@ -238,20 +238,20 @@ function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail
   for (const end of trail.slice(-1)) drawDot(pen, end, 5.5, markerColour);
 }
 
-export function drawOverlay(pen: CanvasRenderingContext2D, lens: Lens, model: Model, sketch: Sketch): void {
-  const place = (joint: Joint): Vector3 => sketch.moved.get(joint.name) ?? placeOf(joint);
+export function drawOverlay(pen: CanvasRenderingContext2D, lens: Lens, model: Model, state: OverlayState): void {
+  const place = (joint: Joint): Vector3 => state.moved.get(joint.name) ?? placeOf(joint);
   const pixel = (joint: Joint): Vector2 => lens.pixel(place(joint));
-  const shown = model.joints.filter((joint) => joint === sketch.selected || (sketch.skeleton && !joint.notes.drive));
-  const rank = new Map(shown.map((joint) => [joint, joint === sketch.selected ? 0 : lens.depth(place(joint))]));
+  const shown = model.joints.filter((joint) => joint === state.selected || (state.skeleton && !joint.notes.drive));
+  const rank = new Map(shown.map((joint) => [joint, joint === state.selected ? 0 : lens.depth(place(joint))]));
   pen.lineJoin = pen.lineCap = "round";
   for (const joint of shown.sort((a, b) => (rank.get(b) ?? 0) - (rank.get(a) ?? 0))) {
-    drawJoint(pen, joint, pixel, joint.tip && lens.pixel(joint.tip.getWorldPosition(new Vector3())), sketch);
+    drawJoint(pen, joint, pixel, joint.tip && lens.pixel(joint.tip.getWorldPosition(new Vector3())), state);
   }
   pen.globalAlpha = 1;
-  if (sketch.stance) drawStance(pen, lens, model, sketch.stance);
-  drawMarkers(pen, lens, sketch);
-  for (const handle of sketch.handles) drawHandle(pen, handle, handle.axis === sketch.grabbed?.axis);
-  const { hovered } = sketch;
-  if (hovered && hovered !== sketch.selected)
+  if (state.stance) drawStance(pen, lens, model, state.stance);
+  drawMarkers(pen, lens, state);
+  for (const handle of state.handles) drawHandle(pen, handle, handle.axis === state.grabbed?.axis);
+  const { hovered } = state;
+  if (hovered && hovered !== state.selected)
     drawLabel(pen, pixel(hovered).add(new Vector2(10, -10)), hovered.name, "white");
 }

@@ -3,7 +3,7 @@ import { NeutralToneMapping, WebGLRenderer, type PerspectiveCamera, type Vector3
 import type { Mark } from "../state";
 import { Wardrobe } from "./looks";
 import type { Joint, Model } from "./model";
-import { drawOverlay, Lens, type Sketch } from "./overlay";
+import { drawOverlay, Lens, type OverlayState } from "./overlay";
 import { follower, weightsOf, type Heat } from "./skin";
 import { Studio } from "./studio";
 
@@ -86,12 +86,12 @@ export class Pane {
     for (const thing of this.retired.splice(0)) thing.dispose();
   }
 
-  sketch(sketch: Sketch): void {
+  annotate(state: OverlayState): void {
     const [pen, lens] = [this.overlay.getContext("2d"), this.lens];
     if (!pen || !this.model) return;
     pen.reset();
     pen.scale(this.overlay.width / lens.width, this.overlay.height / lens.height);
-    drawOverlay(pen, lens, this.model, sketch);
+    drawOverlay(pen, lens, this.model, state);
     // A marker stands beside its place, on a stalk, and higher if another is in the way.
     const taken: { x: number; y: number }[] = [];
     pen.strokeStyle = "rgba(255, 255, 255, 0.75)";

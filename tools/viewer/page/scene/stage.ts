@@ -181,7 +181,7 @@ export class Stage {
     if (repaint) poseSides();
     this.panes.forEach((pane, side) => {
       if (repaint) this.paint(pane, side);
-      this.sketch(pane, side);
+      this.annotate(pane, side);
     });
     if (flying || playing) this.request(true);
   }
@@ -192,7 +192,7 @@ export class Stage {
     pane.paint({ textured: state.shows.textures.value, edges: state.shows.edges.value, heat: part ?? joint });
   }
 
-  private sketch(pane: Pane, side: number): void {
+  private annotate(pane: Pane, side: number): void {
     const { model } = pane;
     if (!model) return;
     const pins = new Set(inUse(state.sides.value[side]?.recipe?.moves ?? []).map((move) => move.joint));
@@ -200,7 +200,7 @@ export class Stage {
       markers.value.filter((mark) => mark.side === side),
       state.activeMark.value,
     );
-    pane.sketch({
+    pane.annotate({
       selected: state.selectedIn(model),
       hovered: model.joint(hovered.value),
       handles: handlesOf(pane),

@@ -1,4 +1,4 @@
-#include "datasets/dice.hpp"
+#include "datasets/trait_sampler.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -18,13 +18,13 @@ std::uint64_t scramble(std::uint64_t bits) {
 
 }  // namespace
 
-float Dice::draw(const std::string& stream, std::uint64_t index) const {
+float TraitSampler::draw(const std::string& stream, std::uint64_t index) const {
     std::uint64_t bits = scramble(recipe_.seed);
     for (const char letter : stream) bits = scramble(bits ^ static_cast<unsigned char>(letter));
     return static_cast<float>(scramble(bits ^ index) >> 40) * 0x1p-24F;
 }
 
-std::string Dice::pick(const std::string& trait, std::initializer_list<const char*> words) {
+std::string TraitSampler::pick(const std::string& trait, std::initializer_list<const char*> words) {
     if (const auto fixed = recipe_.traits.find(trait); fixed != recipe_.traits.end()) {
         if (std::ranges::find(words, fixed->second) == words.end()) {
             throw std::invalid_argument(trait + " cannot be \"" + fixed->second + "\"");
@@ -35,14 +35,14 @@ std::string Dice::pick(const std::string& trait, std::initializer_list<const cha
     return chosen_[trait] = words.begin()[static_cast<std::size_t>(place)];
 }
 
-bool Dice::chance(const std::string& trait, float likelihood) {
+bool TraitSampler::chance(const std::string& trait, float likelihood) {
     if (recipe_.traits.contains(trait)) return pick(trait, {"no", "yes"}) == "yes";
     const bool yes = recipe_.seed != 0 && draw(trait) < likelihood;
     chosen_[trait] = yes ? "yes" : "no";
     return yes;
 }
 
-float Dice::range(const std::string& trait, float least, float most) {
+float TraitSampler::range(const std::string& trait, float least, float most) {
     float value = least + (most - least) * (recipe_.seed == 0 ? 0.5F : draw(trait));
     if (const auto fixed = recipe_.traits.find(trait); fixed != recipe_.traits.end()) {
         const char* const end = fixed->second.data() + fixed->second.size();
@@ -56,7 +56,7 @@ float Dice::range(const std::string& trait, float least, float most) {
     return value;
 }
 
-Traits Dice::traits() const {
+Traits TraitSampler::traits() const {
     for (const auto& [trait, value] : recipe_.traits) {
         if (!chosen_.contains(trait)) throw std::invalid_argument("this body has no trait \"" + trait + "\"");
     }

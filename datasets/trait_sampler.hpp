@@ -10,9 +10,9 @@ namespace sinew::datasets {
 
 /// The choices of one body. Each depends only on the seed and its own name, so asking twice gives one answer, and
 /// fixing one trait or adding another leaves the rest as they were.
-class Dice {
+class TraitSampler {
 public:
-    explicit Dice(const Recipe& recipe) : recipe_(recipe) {}
+    explicit TraitSampler(const Recipe& recipe) : recipe_(recipe) {}
 
     /// Seed 0 takes the first. Repeat a word to make it likelier.
     std::string pick(const std::string& trait, std::initializer_list<const char*> words);
