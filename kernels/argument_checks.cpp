@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "kernels/bleeding/bone_query.hpp"
 #include "kernels/features/weight_network.hpp"
 #include "kernels/relax/relaxation.hpp"
 #include "sinew/error.hpp"
@@ -155,6 +156,20 @@ void check_poses(std::size_t points, const Weights& weights, std::size_t transfo
                          weights.values.size() == weights.joints.size(),
                      "the weights do not fit the mesh");
     require_argument(all_below(weights.joints, joints, std::identity()), "a weight names a joint that the poses lack");
+}
+
+void check_bones(std::size_t points, const Weights& weights, const BoneQuery& query) {
+    const auto joints = static_cast<int>(std::min<std::size_t>(query.joints.size(), max_joints + 1));
+    check_poses(points, weights, 0, joints);
+    // A carrier comes first in depth-first order, so every climb ends.
+    const auto fits = [&](const JointBone& bone) {
+        return bone.end_tail <= query.tails.size() && bone.source >= 0 && bone.source < joints &&
+               (bone.carrier < 0 || (bone.carrier < joints && query.joints[bone.carrier].enter < bone.enter));
+    };
+    require_argument(query.normals.size() == points && std::ranges::all_of(query.joints, fits) &&
+                         all_below(query.weighted, joints, std::identity()) &&
+                         all_below(query.unweighted, joints, std::identity()),
+                     "the bones to match do not make a skeleton for the mesh");
 }
 
 void check_trials(std::size_t points, std::size_t triangles, const Weights& weights, const PoseTrials& trials) {

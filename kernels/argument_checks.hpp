@@ -21,6 +21,7 @@ void check_system(const LinearSystem& system);
 void check_table(std::size_t values, std::uint32_t columns);
 void check_blends(std::uint32_t rows, std::uint32_t columns, std::span<const Blend> vertices, int influences);
 void check_poses(std::size_t points, const Weights& weights, std::size_t transforms, std::uint32_t joints);
+void check_bones(std::size_t points, const Weights& weights, const BoneQuery& query);
 void check_trials(std::size_t points, std::size_t triangles, const Weights& weights, const PoseTrials& trials);
 
 double diagonal_entry(const SparseRows& matrix, std::uint32_t row);

@@ -27,7 +27,9 @@ struct CoarseGraph;
 struct JointTable;
 struct NetworkView;
 struct Inference;
-// features/sources.hpp and relax/relaxation.hpp define these.
+// bleeding/bone_query.hpp, features/sources.hpp and relax/relaxation.hpp define these.
+struct BoneMatch;
+struct BoneQuery;
 struct Relaxation;
 struct SourceQuery;
 struct WeightSources;
@@ -84,9 +86,9 @@ public:
     /// The graph on which a surface's weights are solved. The solid tells its inside from its outside.
     virtual CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) = 0;
 
-    /// Finds each node's candidate bones, measures their features, and has a network turn those into heat. Every
-    /// backend gives the same bits.
-    virtual WeightSources weight_sources(const Solid& solid, const SourceQuery& query) = 0;
+    /// Finds each node's candidate bones, measures their features, has a network turn those into heat, and diffuses it
+    /// over a graph from `coarsen`. Features and heats have the same bits on every backend.
+    virtual WeightSources weight_sources(const StagedMesh& graph, const Solid& solid, const SourceQuery& query) = 0;
 
     virtual std::unique_ptr<Solution> solve(const LinearSystem& system) = 0;
 
@@ -112,6 +114,11 @@ public:
     /// Linear-blend skinning. `poses` is poses × joints, each from rest to posed; the result is poses × points.
     virtual std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                                    std::uint32_t joints) = 0;
+
+    /// For each point, the bones that it lies on, and which of its weights are far from those. Every backend gives the
+    /// same bits.
+    virtual std::vector<BoneMatch> match_bones(const StagedMesh& mesh, const Weights& weights,
+                                               const BoneQuery& query) = 0;
 
     /// Skins as `skin` does, and measures: all the pose trials of a rig. Regions and intersections have the same bits
     /// on every backend.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kernels/argument_checks.hpp"
+#include "kernels/bleeding/bone_query.hpp"
 #include "kernels/cpu_surface.hpp"
 #include "kernels/features/sources.hpp"
 #include "kernels/parallel.hpp"
@@ -132,7 +133,7 @@ public:
         return graph;
     }
 
-    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
+    WeightSources weight_sources(const StagedMesh& /*graph*/, const Solid& solid, const SourceQuery& query) override {
         check_sources(own(solid).cells.size(), query);
         return cpu::weight_sources(loops_, own(solid), depths_of(solid), query);
     }
@@ -174,6 +175,12 @@ public:
                            std::uint32_t joints) override {
         check_poses(own(mesh).points.size(), weights, poses.size(), joints);
         return cpu::skin(own(mesh).points, weights, poses, joints);
+    }
+
+    std::vector<BoneMatch> match_bones(const StagedMesh& mesh, const Weights& weights,
+                                       const BoneQuery& query) override {
+        check_bones(own(mesh).points.size(), weights, query);
+        return cpu::match_bones(own(mesh).points, weights, query);
     }
 
     TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {

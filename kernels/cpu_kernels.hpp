@@ -52,6 +52,8 @@ std::vector<float> relax(const Relaxation& problem);
 std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
+std::vector<BoneMatch> match_bones(std::span<const Vec3> points, const Weights& weights, const BoneQuery& query);
+
 TrialResults try_poses(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
                        const Weights& weights, const PoseTrials& trials);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kernels/backend.hpp"
+#include "kernels/bleeding/bone_query.hpp"
 #include "kernels/features/sources.hpp"
 #include "kernels/network/network.hpp"
 #include "kernels/relax/relaxation.hpp"
@@ -59,8 +60,8 @@ public:
     CoarseGraph coarsen(const StagedMesh& surface, const Solid& solid, const CoarseningQuery& query) override {
         return pass<&Backend::coarsen>("coarsen", surface, solid, query);
     }
-    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
-        return pass<&Backend::weight_sources>("features", solid, query);
+    WeightSources weight_sources(const StagedMesh& graph, const Solid& solid, const SourceQuery& query) override {
+        return pass<&Backend::weight_sources>("features", graph, solid, query);
     }
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
         return pass<&Backend::solve>("solve", system);
@@ -80,6 +81,10 @@ public:
     std::vector<Vec3> skin(const StagedMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                            std::uint32_t joints) override {
         return pass<&Backend::skin>("skin", mesh, weights, poses, joints);
+    }
+    std::vector<BoneMatch> match_bones(const StagedMesh& mesh, const Weights& weights,
+                                       const BoneQuery& query) override {
+        return pass<&Backend::match_bones>("bleeding", mesh, weights, query);
     }
     TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {
         return pass<&Backend::try_poses>("pose_trials", mesh, weights, trials);

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "kernels/argument_checks.hpp"
+#include "kernels/bleeding/bone_query.hpp"
 #include "kernels/cuda_module.hpp"
 #include "kernels/features/sources.hpp"
 #include "kernels/gpu/gpu_surface.hpp"
@@ -100,7 +101,7 @@ public:
         return run("coarsen", [&](Session& s) { return gpu::coarsen(s, own(surface), own(solid), query); });
     }
 
-    WeightSources weight_sources(const Solid& solid, const SourceQuery& query) override {
+    WeightSources weight_sources(const StagedMesh& /*graph*/, const Solid& solid, const SourceQuery& query) override {
         check_sources(own(solid).cells.size(), query);
         return run("features", [&](Session& s) { return gpu::weight_sources(s, own(solid), query); });
     }
@@ -146,6 +147,12 @@ public:
                            std::uint32_t joints) override {
         check_poses(own(mesh).points.size(), weights, poses.size(), joints);
         return run("skin", [&](Session& s) { return gpu::skin(s, own(mesh), weights, poses, joints); });
+    }
+
+    std::vector<BoneMatch> match_bones(const StagedMesh& mesh, const Weights& weights,
+                                       const BoneQuery& query) override {
+        check_bones(own(mesh).points.size(), weights, query);
+        return run("match bones", [&](Session& s) { return gpu::match_bones(s, own(mesh), weights, query); });
     }
 
     TrialResults try_poses(const StagedMesh& mesh, const Weights& weights, const PoseTrials& trials) override {

@@ -113,6 +113,9 @@ std::vector<float> relax(Session& session, const Relaxation& problem);
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
+std::vector<BoneMatch> match_bones(Session& session, const DeviceMesh& mesh, const Weights& weights,
+                                   const BoneQuery& query);
+
 TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& weights, const PoseTrials& trials);
 
 }  // namespace sinew::gpu

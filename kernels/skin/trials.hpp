@@ -29,6 +29,25 @@ struct RegionTrials {
     std::vector<float> morph_weights;  ///< trials × morphs.
 };
 
+/// A joint whose fold is to be measured at rest, on a range of `RegionTrials::triangles`.
+struct FoldSite {
+    int joint = 0;
+    std::uint32_t first_triangle = 0, end_triangle = 0;
+    std::uint32_t begin = 0, end = 0;  ///< The ranks of its subtree.
+    Vec3 position, along;              ///< Of the joint, and the unit direction of its bone.
+};
+
+/// A joint takes this fraction of its carrier's bend, and the whole of any bend further up.
+struct JointSwing {
+    int carrier = -1;
+    float swing = 1;
+};
+
+struct FoldSurvey {
+    std::vector<FoldSite> sites;
+    std::vector<JointSwing> swings;  ///< For each joint.
+};
+
 /// Whole poses in which to look for triangles that pass through others.
 struct IntersectionSearch {
     static constexpr std::uint16_t no_body = 0xFFFF;
@@ -46,6 +65,7 @@ struct PoseTrials {
     RegionTrials regions;
     IntersectionSearch search;
     std::vector<Vec3> morphs;  ///< morphs × points: offsets that are added before skinning.
+    FoldSurvey folds;
 };
 
 /// What a whole pose does to the mesh.
@@ -65,11 +85,34 @@ struct RegionChange {
     std::uint32_t flipped = 0;
 };
 
+/// Where the skin folds at a joint: the contour on which its subtree weight is 0.5.
+struct Fold {
+    Vec3 centre;
+    float length = 0;   ///< Round the limb, once for each layer of skin or clothes.
+    float radius = 0;   ///< Its mean distance from `centre`.
+    float span = 0;     ///< How far the triangles that it crosses reach along the limb.
+    float blend = 0;    ///< The blend's width along the limb: the integral of 4 w (1 - w), for the subtree weight w.
+    bool ring = false;  ///< Whether it encircles a limb, so that `centre` is on the limb's axis.
+    Vec3 axis;          ///< The way that the weight rises across it, as a unit vector.
+    float gap = 0;      ///< Along the limb, from the joint to the nearer end of the edges that it crosses.
+
+    /// The limb's volume within a diameter of the fold, on either side.
+    [[nodiscard]] float volume() const { return 2 * radius * radius * length; }
+};
+
+struct MeasuredFold {
+    Fold fold;
+    /// The mean amount by which a blended point's subtree weight lies outside the range of its neighbours'. Monotonic
+    /// weights give 0, however steep.
+    float noise = 0;
+};
+
 struct TrialResults {
     std::vector<Distortion> poses;
     std::vector<RegionChange> regions;
     /// Searched poses × `intersection_words`: a bit for each triangle of the mesh, set if it cuts another.
     std::vector<std::uint32_t> intersecting;
+    std::vector<MeasuredFold> folds;
 };
 
 SINEW_HD inline std::size_t intersection_words(std::size_t triangles) {

@@ -64,7 +64,7 @@ TEST_P(Conformance, SourcesOnABarHaveItsFeaturesAndTheNetworksHeats) {
     using namespace features;
     const auto solid = solid_bar(*backend);
     SourceQuery query = bar_query(*backend, *solid);
-    const WeightSources found = backend->weight_sources(*solid, query);
+    const WeightSources found = backend->weight_sources(*backend->stage({}, {}), *solid, query);
     ASSERT_EQ(found.nodes.size(), bar_nodes + lid_nodes);
     const auto first_row = [&](std::size_t node) { return &found.features[node * node_features]; };
     EXPECT_EQ(found.nodes[1].bones[0], 0U);
@@ -87,19 +87,19 @@ TEST_P(Conformance, SourcesOnABarHaveItsFeaturesAndTheNetworksHeats) {
     EXPECT_NEAR(found.nodes[7].heats[0], heat, 1e-4 * heat);
 
     const auto cpu = make_cpu_backend();
-    const WeightSources expected = cpu->weight_sources(*solid_bar(*cpu), query);
+    const WeightSources expected = cpu->weight_sources(*cpu->stage({}, {}), *solid_bar(*cpu), query);
     EXPECT_EQ(widest_gap(found.features, expected.features), 0);
     for (std::size_t node = 0; node < found.nodes.size(); ++node)
         EXPECT_TRUE(std::ranges::equal(found.nodes[node].heats, expected.nodes[node].heats)) << node;
 
     query.shells[1].bone = 1;
-    const WeightSources pinned = backend->weight_sources(*solid, query);
+    const WeightSources pinned = backend->weight_sources(*backend->stage({}, {}), *solid, query);
     EXPECT_EQ(pinned.nodes.back().count, 1U);
     EXPECT_EQ(pinned.nodes.back().bones[0], 1U);
     EXPECT_EQ(pinned.nodes[0].stiffness, 0);
 
     query.bvh_nodes[0].skip = 0;
-    EXPECT_THROW(backend->weight_sources(*solid, query), Error);
+    EXPECT_THROW(backend->weight_sources(*backend->stage({}, {}), *solid, query), Error);
 }
 
 // Joint 1 moves along a row of nodes. The least strain is a straight ramp between its ends, which have one joint each.

@@ -96,7 +96,7 @@ void write_sample(const std::string& file, std::size_t node_count, std::uint32_t
     coarse.graph = make_skin_graph(*backend, surface, volume, coarse.bones, node_count);
     SourceQuery query = source_query(surface, volume, rig.skeleton, coarse);
     query.keep_features = true;
-    WeightSources sources = backend->weight_sources(*volume.solid, query);
+    WeightSources sources = backend->weight_sources(*backend->stage({}, {}), *volume.solid, query);
     std::vector<std::uint32_t> candidates;
     for (NodeSources& node : sources.nodes) {
         for (std::size_t k = 0; k < max_candidates; ++k) candidates.push_back(k < node.count ? node.bones[k] : no_bone);

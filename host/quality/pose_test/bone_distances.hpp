@@ -1,17 +1,10 @@
 // Distances from skin to bones, and between bones along the skeleton.
 #pragma once
 
+#include "kernels/bleeding/bone_query.hpp"
 #include "quality/pose_test/skinned_surface.hpp"
 
 namespace sinew {
-
-/// The point of a bone that is closest to a point of the skin.
-struct BonePoint {
-    int joint = -1;
-    Vec3 position;
-    float gap = Box::far;
-    float cost = Box::far;  ///< The distance, with a penalty if the bone is in front of the surface.
-};
 
 /// Holds a reference to its argument.
 class BoneDistances {

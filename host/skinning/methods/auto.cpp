@@ -64,7 +64,8 @@ CoarseWeights diffuse_learned_heat(const BindingTask& task, const Skeleton& skel
     SourceQuery query = source_query(task.surface, task.volume, skeleton, coarse);
     query.blend = task.setting("blend");
     if (task.setting("back-gear") >= 0.5F) pin_back_accessories(skeleton, coarse.bones, query);
-    const std::vector<NodeSources> sources = backend.weight_sources(*task.volume.solid, query).nodes;
+    const std::vector<NodeSources> sources =
+        backend.weight_sources(*backend.stage({}, {}), *task.volume.solid, query).nodes;
     coarse.values = backend.values(*backend.solve(source_system(coarse, sources)));
 
     const bool rigid_shells = task.setting("rigid-shells") >= 0.5F;
