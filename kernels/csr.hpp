@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace sinew {
@@ -12,6 +13,10 @@ template <typename Item>
 class Csr {
 public:
     Csr() = default;
+
+    /// `starts` has an entry for each row and one more.
+    Csr(std::vector<std::uint32_t> starts, std::vector<Item> items)
+        : starts_(std::move(starts)), items_(std::move(items)) {}
 
     /// Calls `fill(add)` twice, to count and then to store. Both passes must make the same calls of `add(row, item)`.
     template <typename Fill>

@@ -8,6 +8,7 @@
 
 #include "kernels/arguments.hpp"
 #include "kernels/handles.hpp"
+#include "kernels/link.hpp"
 #include "kernels/surface_sample.hpp"
 #include "kernels/vec_math.hpp"
 
@@ -98,19 +99,15 @@ struct CoarseningQuery {
     bool mirrored = false;  ///< Whether to match points with their images in x = 0.
 };
 
-struct NodeLink {
-    std::uint32_t node = 0;
-    float conductance = 0;
-};
-
 /// The arrays of host/skinning/skin_graph.hpp.
 struct CoarseGraph {
     std::unique_ptr<Upsampling> upsampling;  ///< `blends` and `mirrors`, for `carry_up`.
+    std::unique_ptr<StagedMesh> mesh;        ///< The nodes and `triangles`, with the rest for `weight_sources`.
     std::vector<std::uint32_t> points;
     std::vector<Vec3> normals;
     std::vector<float> areas;
     std::vector<std::uint32_t> link_starts;  ///< For each node and one more.
-    std::vector<NodeLink> links;
+    std::vector<Link> links;
     std::vector<Triangle> triangles;
     std::vector<Blend> blends;
     std::vector<std::uint32_t> mirrors;

@@ -66,6 +66,12 @@ SINEW_HD inline Vec3 normalized(Vec3 a) {
     return size > 0 ? a / size : Vec3{};
 }
 
+/// Some unit vector at right angles to `v`.
+SINEW_HD inline Vec3 perpendicular(Vec3 v) {
+    const Vec3 side = fabsf(v.x) > fabsf(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y};
+    return squared_length(side) > 0 ? normalized(side) : Vec3{1, 0, 0};
+}
+
 SINEW_HD inline Vec3 lowest(Vec3 a, Vec3 b) {
     return {a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
 }

@@ -48,11 +48,6 @@ Quat rotation_to_axes(Vec3 x, Vec3 y, Vec3 z) {
     return unit({x.z + z.x, y.z + z.y, 1 + 2 * z.z - trace, x.y - y.x});
 }
 
-Vec3 perpendicular(Vec3 v) {
-    const Vec3 side = std::abs(v.x) > std::abs(v.z) ? Vec3{-v.y, v.x, 0} : Vec3{0, -v.z, v.y};
-    return squared_length(side) > 0 ? normalized(side) : Vec3{1, 0, 0};
-}
-
 Affine operator*(const Affine& a, const Affine& b) {
     return {map_vector(a, b.x), map_vector(a, b.y), map_vector(a, b.z), map_point(a, b.origin)};
 }

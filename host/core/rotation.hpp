@@ -25,9 +25,6 @@ Quat rotation_between(Vec3 from, Vec3 to);
 /// The rotation that maps the coordinate axes to a right-handed orthonormal basis.
 Quat rotation_to_axes(Vec3 x, Vec3 y, Vec3 z);
 
-/// A unit vector at right angles to `v`.
-Vec3 perpendicular(Vec3 v);
-
 /// Applies `b` first.
 Affine operator*(const Affine& a, const Affine& b);
 Affine inverse(const Affine& m);

@@ -76,24 +76,22 @@ SkinGraph make_skin_graph(Backend& backend, const Surface& surface, const Volume
     CoarseGraph coarse = coarse_graph(backend, surface, volume, bones, wanted);
     SkinGraph graph;
     graph.points = std::move(coarse.points);
+    graph.positions.reserve(graph.points.size());
+    graph.shells.reserve(graph.points.size());
+    graph.voxels.reserve(graph.points.size());
     for (const std::uint32_t point : graph.points) {
         graph.positions.push_back(surface.points[point]);
         graph.shells.push_back(surface.shell_of[point]);
         graph.voxels.push_back(volume.nearest_voxel(surface.points[point]));
     }
-    graph.links = Csr<Link>(graph.size(), [&](const auto& add) {
-        for (std::size_t node = 0; node < graph.size(); ++node) {
-            for (std::uint32_t k = coarse.link_starts[node]; k < coarse.link_starts[node + 1]; ++k) {
-                add(node, Link{coarse.links[k].node, coarse.links[k].conductance});
-            }
-        }
-    });
+    graph.links = Csr<Link>(std::move(coarse.link_starts), std::move(coarse.links));
     graph.normals = std::move(coarse.normals);
     graph.areas = std::move(coarse.areas);
     graph.triangles = std::move(coarse.triangles);
     graph.blends = std::move(coarse.blends);
     graph.mirrors = std::move(coarse.mirrors);
     graph.upsampling = std::move(coarse.upsampling);
+    graph.mesh = std::move(coarse.mesh);
     return graph;
 }
 

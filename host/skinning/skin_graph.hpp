@@ -1,25 +1,18 @@
 // The graph on which weights are solved: the surface's own points, or a coarsening of a dense surface.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "kernels/arguments.hpp"
 #include "kernels/csr.hpp"
+#include "kernels/link.hpp"
 #include "skinning/bones.hpp"
 #include "surface/surface.hpp"
 #include "surface/volume.hpp"
 
 namespace sinew {
-
-struct Link {
-    std::uint32_t node = 0;
-    float conductance = 0;  ///< The cotangent weight. On a surface's own points, it may be negative.
-
-    auto operator<=>(const Link&) const = default;
-};
 
 struct SkinGraph {
     std::vector<std::uint32_t> points;  ///< Each node is one of the surface's points.
@@ -33,6 +26,7 @@ struct SkinGraph {
     std::vector<Blend> blends;           ///< For each of the surface's points, its interpolation from nodes.
     std::vector<std::uint32_t> mirrors;  ///< On a symmetric surface, each point's image in x = 0, or all ones.
     std::shared_ptr<const Upsampling> upsampling;  ///< The backend's copy of those two.
+    std::shared_ptr<const StagedMesh> mesh;        ///< Its copy of the nodes, links and triangles, as it made them.
 
     [[nodiscard]] std::size_t size() const { return positions.size(); }
 };

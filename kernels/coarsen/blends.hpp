@@ -23,7 +23,7 @@ struct NodeStar {
     const Triangle* triangles;
     const std::uint32_t* fan;  ///< Its own triangles, ascending.
     std::uint32_t fan_count;
-    const NodeLink* links;
+    const Link* links;
     std::uint32_t link_count;
 };
 

@@ -120,10 +120,10 @@ GraphPart sum_triangles(const SurfaceView& surface, std::span<const std::int8_t>
 
 void list_links(const LinkSums& sums, bool clustered, CoarseGraph& graph) {
     const std::vector<LinkSums::Slot> pairs = sums.pairs();
-    const Csr<NodeLink> unsorted(graph.points.size(), [&](const auto& add) {
+    const Csr<Link> unsorted(graph.points.size(), [&](const auto& add) {
         for (const auto& [low, high, sum] : pairs) {
-            add(low, NodeLink{high, link_conductance(sum, clustered)});
-            add(high, NodeLink{low, link_conductance(sum, clustered)});
+            add(low, Link{high, link_conductance(sum, clustered)});
+            add(high, Link{low, link_conductance(sum, clustered)});
         }
     });
     graph.link_starts.assign(1, 0);
@@ -134,7 +134,7 @@ void list_links(const LinkSums& sums, bool clustered, CoarseGraph& graph) {
     graph.links.resize(unsorted.items().size());
     std::vector<std::uint32_t> next = graph.link_starts;
     for (std::uint32_t node = 0; node < unsorted.size(); ++node) {
-        for (const NodeLink& link : unsorted[node]) graph.links[next[link.node]++] = {node, link.conductance};
+        for (const Link& link : unsorted[node]) graph.links[next[link.node]++] = {node, link.conductance};
     }
 }
 

@@ -27,7 +27,7 @@ struct GraphJob {
     std::uint32_t *sorted_fans, *node_points;
     Vec3* normals;
     float* areas;
-    NodeLink* links;
+    Link* links;
     Triangle* triangles;
     Blend* blends;
     GraphCounts* counts;
@@ -156,7 +156,7 @@ CoarseGraph coarsen(Session& session, const DeviceMesh& mesh, const DeviceSolid&
     const DeviceArray<std::uint32_t> node_points(session, points), link_starts(session, points + 1);
     const DeviceArray<Vec3> normals(session, points);
     const DeviceArray<float> areas(session, points);
-    const DeviceArray<NodeLink> links(session, 2 * edges);
+    const DeviceArray<Link> links(session, 2 * edges);
     const DeviceArray<Triangle> coarse_triangles(session, triangles);
     const DeviceArray<GraphCounts> counts(session, 1);
     Scratch scratch(session);

@@ -41,6 +41,7 @@ float SkinnedSurface::weight(int joint, std::size_t point) const {
 
 void prepare_surface(SkinnedSurface& skinned) {
     const Rig& rig = skinned.rig;
+    skinned.staged.reset();
     skinned.areas.assign(skinned.points.size(), 0);
     skinned.normals.assign(skinned.points.size(), {});
     skinned.triangle_areas.resize(skinned.triangles.size());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct SkinnedSurface {
     Csr<std::uint32_t> neighbours;
     std::vector<int> enter, leave;  ///< For each joint, the range of its subtree in depth-first order.
     std::vector<float> swings;      ///< For each joint, the fraction of its carrier's swing that it takes.
+
+    /// Null, or the backend's copy of `points` and `triangles`. `prepare_surface` drops it.
+    std::shared_ptr<const StagedMesh> staged;
 
     [[nodiscard]] bool carries(int above, int joint) const {
         return enter[above] <= enter[joint] && enter[joint] < leave[above];
