@@ -10,7 +10,7 @@ set_target_properties(sinew_c PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INST
 install(TARGETS sinew sinew_library sinew_c EXPORT sinew INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/sinew TYPE INCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md NOTICE.md TYPE DOC)
 # Blender installs an extension from an archive.
 file(GLOB add_on RELATIVE ${PROJECT_SOURCE_DIR}/tools/blender CONFIGURE_DEPENDS tools/blender/sinew_rigging/*.[pt]*)
 install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] -E tar cf [[${PROJECT_BINARY_DIR}/sinew_rigging.zip]]

@@ -2,6 +2,7 @@
 """Runs clang-tidy on a build's translation units that hold a source in the given folders. tools/lint calls it.
 
 Most of a unit's time goes to parsing library headers, so units whose names do not clash are checked as one.
+Version 22 is the first that does not match its checks against those headers.
 """
 
 import functools

@@ -1,4 +1,9 @@
-"""What the compatibility tests share. With SINEW_RECORD=1 they add what is new to the kept files."""
+"""What the compatibility tests share. With SINEW_RECORD=1 they add what is new to the kept files.
+
+The C++ API is kept in api_0_1.cpp, the C ABI in interfaces_test.py, the names of commands, options, routes and Python's
+functions in promised/, and outputs in samples/. Other folders of tests/ keep files that must still be read: the samples
+of commands, commands/research, io and mechanism, farm/journal-1.jsonl and server/service-1.
+"""
 
 import os
 import subprocess

@@ -1,4 +1,8 @@
-"""Trains the network that says what a body is, which way it stands and where its limbs are."""
+"""Trains the network that says what a body is, which way it stands and where its limbs are.
+
+The rate warms up, holds, and falls to zero over the last DECAY_SHARE of the steps. Until it falls, a seventh of the
+models is held out and scored.
+"""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ from .gltf import Array
 
 ROLES = {LEG: ("thigh", "shin", "foot"), ARM: ("upper_arm", "forearm", "hand")}
 BIPED_SHARES = {LEG: (0.41, 0.80), ARM: (0.40, 0.76)}  # Of a limb's length, at its second and third joints.
-ANIMAL_SHARES = (0.36, 0.68)
+ANIMAL_SHARES = (0.36, 0.68)  # So an animal's keypoints identify a limb, but are not its anatomical joints.
 MOST_MISMATCH = 0.2  # In body lengths, between a limb's tip and the mirror image of its partner's.
 
 

@@ -1,4 +1,8 @@
-"""The point transformer, its loss, and its file. kernels/network runs the same layers."""
+"""The point transformer, its loss, and its file. kernels/network runs the same layers.
+
+A point carries the products of its normal's components, so winding does not matter. The whole body gets a class and a
+view: upright after 0 to 3 quarter turns, or toppled. Each token gets a part and a weighted vote for each keypoint.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`python -m sinew.farm`: `sinew batch` on a Dask cluster. docs/farm.md describes it.
+"""`python -m sinew.farm`: `sinew batch` on a Dask cluster. docs/batch.md describes it.
 
 The program runs here, and keeps the journal and the report. This carries its tasks to Dask's workers and their answers
 back, as tools/farm/remote_pool.hpp describes.
