@@ -55,7 +55,7 @@ struct IntersectionSearch {
     std::vector<Affine> poses;  ///< poses × joints.
     /// poses × joints. Joints with one label move as one rigid body, whose triangles are not tested against each other.
     std::vector<std::uint16_t> bodies;
-    std::vector<std::uint32_t> order;  ///< The triangles to search, with those that stay close together side by side.
+    std::vector<std::uint32_t> order;  ///< For each joint its place, with those that move together side by side.
     std::vector<float> morph_weights;  ///< poses × morphs.
 };
 
