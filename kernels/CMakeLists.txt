@@ -8,7 +8,7 @@ sinew_layer(sinew_kernels
             sharing/card_link.cpp sharing/card_owner.cpp sharing/channel.cpp sharing/remote_backend.cpp
             surface_checks.cpp weld/cpu.cpp weld/merging.cpp frame/cpu.cpp paths/cpu.cpp network/patches.cpp
             winding/cpu.cpp coarsen/blends.cpp coarsen/clusters.cpp coarsen/cpu.cpp mirror/cpu.cpp
-            features/cpu.cpp relax/cpu.cpp bleeding/cpu.cpp
+            features/cpu.cpp relax/cpu.cpp bleeding/cpu.cpp bvh/cpu.cpp diffusion/cpu.cpp skin/folds.cpp
     PRIVATE Boost::headers TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})
 target_include_directories(sinew_kernels SYSTEM PRIVATE ${SINEW_HIGHWAY_INCLUDE_DIR})
 

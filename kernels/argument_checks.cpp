@@ -41,21 +41,6 @@ void check_sparse(const SparseRows& sparse, std::size_t rows) {
                      "the equations for the weights hold a value that is not finite");
 }
 
-void check_hierarchy(std::span<const BvhNode> nodes, std::span<const BvhFace> faces, std::size_t triangles) {
-    constexpr std::size_t max_depth = 65;
-    std::vector<std::size_t> ends{nodes.size()};  // Of the subtrees that hold a node.
-    bool whole = all_below(faces, triangles, [](const BvhFace& face) { return face.triangle; });
-    for (std::size_t index = 0; whole && index < nodes.size(); ++index) {
-        const BvhNode& node = nodes[index];
-        while (ends.back() <= index) ends.pop_back();
-        const bool branches = index + 1 < nodes.size() && nodes[index + 1].skip < node.skip;
-        whole = node.skip > index && node.skip <= ends.back() && ends.size() <= max_depth &&
-                (node.face_count > 0 || branches) && std::size_t{node.first_face} + node.face_count <= faces.size();
-        ends.push_back(node.skip);
-    }
-    require_argument(whole, "a hierarchy of boxes is not a tree over its triangles");
-}
-
 }  // namespace
 
 void require_argument(bool condition, const char* cause) {
@@ -91,13 +76,11 @@ double diagonal_entry(const SparseRows& matrix, std::uint32_t row) {
     return 0;
 }
 
-void check_sources(std::size_t voxels, const SourceQuery& query) {
-    const std::size_t nodes = query.positions.size(), bones = query.bones.size();
-    require_argument(query.normals.size() == nodes && query.areas.size() == nodes && query.shell_of.size() == nodes &&
-                         query.voxels.size() == nodes && bones > 0 && query.network.size() == features::network_size &&
-                         query.blend > 0,
+void check_sources(std::size_t voxels, std::size_t nodes, const SourceQuery& query) {
+    const std::size_t bones = query.bones.size();
+    require_argument(query.shell_of.size() == nodes && query.voxels.size() == nodes && bones > 0 &&
+                         query.network.size() == features::network_size && query.blend > 0,
                      "the arrays of a query for heat do not fit together");
-    check_mesh(nodes, query.triangles);
     check_paths(voxels, query.seeds, static_cast<std::uint32_t>(bones), query.voxels);
     const auto bone_or_none = [&](std::uint32_t bone) { return bone < bones || bone == no_bone; };
     require_argument(all_below(query.shell_of, query.shells.size(), std::identity()) &&
@@ -109,7 +92,6 @@ void check_sources(std::size_t voxels, const SourceQuery& query) {
             bone.segment_count > 0 && std::size_t{bone.first_segment} + bone.segment_count <= query.segments.size(),
             "a bone has no segments, or names some that are missing");
     }
-    check_hierarchy(query.bvh_nodes, query.bvh_faces, query.triangles.size());
 }
 
 void check_relaxation(const Relaxation& problem) {
@@ -184,8 +166,16 @@ void check_trials(std::size_t points, std::size_t triangles, const Weights& weig
                          all_below(regions.triangles, triangles, std::identity()) &&
                          (regions.trials.empty() || regions.ranks.size() == trials.joints),
                      "a trial names triangles, moves or joints that there are not");
+    const auto has_triangles = [&](const FoldSite& site) {
+        return site.first_triangle <= site.end_triangle && site.end_triangle <= regions.triangles.size();
+    };
+    require_argument(std::ranges::all_of(trials.folds.sites, has_triangles) &&
+                         (trials.folds.sites.empty() ||
+                          (regions.ranks.size() == trials.joints && trials.folds.swings.size() == trials.joints)),
+                     "a fold names triangles or joints that there are not");
     require_argument(search.poses.size() % trials.joints == 0 && search.bodies.size() == search.poses.size() &&
-                         search.order.size() <= triangles && all_below(search.order, triangles, std::identity()),
+                         (search.poses.empty() || search.order.size() == trials.joints) &&
+                         all_below(search.order, trials.joints, std::identity()),
                      "the search for intersections does not fit the mesh");
     const std::size_t morphs = points == 0 ? 0 : trials.morphs.size() / points;
     require_argument(trials.morphs.size() == morphs * points &&

@@ -11,11 +11,18 @@ namespace sinew {
 /// Throws `ErrorKind::internal` unless the condition holds.
 void require_argument(bool condition, const char* cause);
 
+/// A backend's own type for the `mesh` of a `CoarseGraph`.
+template <typename Graph>
+const Graph& graph_of(const StagedMesh& mesh) {
+    require_argument(dynamic_cast<const Graph*>(&mesh) != nullptr, "a mesh is not a graph that this backend made");
+    return static_cast<const Graph&>(mesh);
+}
+
 void check_mesh(std::size_t points, std::span<const Triangle> triangles);
 void check_grid(const Grid& grid, std::span<const std::uint32_t> extra_cells);
 void check_paths(std::size_t voxels, std::span<const Seed> seeds, std::uint32_t sources,
                  std::span<const std::uint32_t> probes);
-void check_sources(std::size_t voxels, const SourceQuery& query);
+void check_sources(std::size_t voxels, std::size_t nodes, const SourceQuery& query);
 void check_relaxation(const Relaxation& problem);
 void check_system(const LinearSystem& system);
 void check_table(std::size_t values, std::uint32_t columns);

@@ -5,6 +5,7 @@
 #include "kernels/argument_checks.hpp"
 #include "kernels/bleeding/bone_query.hpp"
 #include "kernels/cpu_surface.hpp"
+#include "kernels/diffusion/system.hpp"
 #include "kernels/features/sources.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/surface_checks.hpp"
@@ -13,7 +14,7 @@ namespace sinew {
 namespace cpu {
 namespace {
 
-struct BorrowedMesh final : StagedMesh, SurfaceView {
+struct BorrowedMesh : StagedMesh, SurfaceView {
     std::uint32_t shell_count;
 
     // From `weld` until `place_body`.
@@ -21,6 +22,21 @@ struct BorrowedMesh final : StagedMesh, SurfaceView {
     std::vector<ShellMeasure> unplaced_shells;
 
     explicit BorrowedMesh(const SurfaceView& view, std::uint32_t shells = 0) : SurfaceView(view), shell_count(shells) {}
+};
+
+struct CpuGraph final : BorrowedMesh {
+    Graph graph;
+
+    CpuGraph(const CoarseGraph& coarse, std::span<const Vec3> surface_points) : BorrowedMesh(SurfaceView{}) {
+        graph.positions.reserve(coarse.points.size());
+        for (const std::uint32_t point : coarse.points) graph.positions.push_back(surface_points[point]);
+        graph.normals = coarse.normals;
+        graph.areas = coarse.areas;
+        graph.triangles = coarse.triangles;
+        graph.links = Csr<Link>(coarse.link_starts, coarse.links);
+        static_cast<SurfaceView&>(*this) = {graph.positions, graph.triangles,
+                                            static_cast<std::uint32_t>(graph.triangles.size())};
+    }
 };
 
 struct CpuSolid final : Solid {
@@ -130,12 +146,19 @@ public:
         upsampling->blends = graph.blends;
         upsampling->copied_from = mirror_sources(own(surface).points, graph.mirrors);
         graph.upsampling = std::move(upsampling);
+        graph.mesh = std::make_unique<CpuGraph>(graph, own(surface).points);
         return graph;
     }
 
-    WeightSources weight_sources(const StagedMesh& /*graph*/, const Solid& solid, const SourceQuery& query) override {
-        check_sources(own(solid).cells.size(), query);
-        return cpu::weight_sources(loops_, own(solid), depths_of(solid), query);
+    WeightSources weight_sources(const StagedMesh& graph, const Solid& solid, const SourceQuery& query) override {
+        const Graph& nodes = graph_of<CpuGraph>(graph).graph;
+        check_sources(own(solid).cells.size(), nodes.positions.size(), query);
+        WeightSources found = cpu::weight_sources(loops_, nodes, own(solid), depths_of(solid), query);
+        const LinearSystem system = diffusion_system(nodes.links, found.nodes, query.bones.size());
+        check_system(system);
+        found.diffused = cpu::solve(loops_, system).values;
+        found.diffused.resize(found.diffused.size() - table_padding);
+        return found;
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {

@@ -7,6 +7,8 @@
 
 #include "kernels/backend.hpp"
 #include "kernels/bit_grid.hpp"
+#include "kernels/csr.hpp"
+#include "kernels/link.hpp"
 #include "kernels/simd_loops.hpp"
 
 namespace sinew::cpu {
@@ -27,6 +29,14 @@ struct Table {
         : rows(row_count), columns(column_count), values(std::size_t{rows} * columns + table_padding) {}
 };
 
+/// The arrays of a `CoarseGraph` that `weight_sources` needs.
+struct Graph {
+    std::vector<Vec3> positions, normals;
+    std::vector<float> areas;
+    std::vector<Triangle> triangles;
+    Csr<Link> links;
+};
+
 Voxels voxelize(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
                 const Grid& grid, std::span<const std::uint32_t> extra_cells);
 
@@ -40,8 +50,8 @@ std::vector<std::uint32_t> squared_depths(const Voxels& solid);
 std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, std::span<const std::uint32_t> probes);
 
-WeightSources weight_sources(const SimdLoops& loops, const Voxels& solid, std::span<const std::uint32_t> squared_depths,
-                             const SourceQuery& query);
+WeightSources weight_sources(const SimdLoops& loops, const Graph& graph, const Voxels& solid,
+                             std::span<const std::uint32_t> squared_depths, const SourceQuery& query);
 
 Table solve(const SimdLoops& loops, const LinearSystem& system);
 
@@ -53,6 +63,8 @@ std::vector<Vec3> skin(std::span<const Vec3> points, const Weights& weights, std
                        std::uint32_t joints);
 
 std::vector<BoneMatch> match_bones(std::span<const Vec3> points, const Weights& weights, const BoneQuery& query);
+
+std::vector<MeasuredFold> measure_folds(const SkinnedView& skin, const PoseTrials& trials);
 
 TrialResults try_poses(const SimdLoops& loops, std::span<const Vec3> points, std::span<const Triangle> triangles,
                        const Weights& weights, const PoseTrials& trials);

@@ -157,7 +157,6 @@ BackendSource share_cuda_card(int device, const CudaFiles& files) {
     return load_module(files).share(device);
 }
 
-/// Calls on our kernels, CUB, cuSPARSE and cuBLAS.
 void self_test(Backend& backend) {
     const std::uint32_t middle = 13;
     const auto solid = backend.voxelize(*backend.stage({}, {}), {{}, 1, 3, 3, 3}, {&middle, 1});

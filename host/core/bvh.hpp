@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "core/box.hpp"
-#include "kernels/bvh_view.hpp"
+#include "kernels/bvh/build.hpp"
 
 namespace sinew {
 
@@ -25,17 +24,8 @@ public:
     /// Whether a triangle (of `only_group`, if given) intersects the segment, excluding its end points.
     [[nodiscard]] bool blocks(Vec3 from, Vec3 to, std::uint32_t only_group = no_group) const;
 
-    /// The arrays of a `BvhView`, for a backend.
-    [[nodiscard]] std::span<const BvhNode> nodes() const { return nodes_; }
-    [[nodiscard]] std::span<const BvhFace> faces() const { return faces_; }
-
 private:
-    [[nodiscard]] BvhView view() const;
-    void build(std::span<const std::uint64_t> keys, std::uint32_t begin, std::uint32_t end);
-    void fit_boxes();
-
-    std::vector<BvhFace> faces_;
-    std::vector<BvhNode> nodes_;
+    BvhArrays tree_;
 };
 
 }  // namespace sinew

@@ -8,11 +8,9 @@ std::vector<BoneMatch> match_bones(Session& session, const DeviceMesh& mesh, con
                                    const BoneQuery& query) {
     Scratch uploads(session);
     const DeviceArray<BoneMatch> matches(session, mesh.points.size());
-    const WeightsView view{weights.influences, uploads.copy(std::span(weights.joints)),
-                           uploads.copy(std::span(weights.values))};
-    launch_steps(
-        session, matches.size(),
-        bone_matcher(mesh.points.data(), view, query, matches.data(), [&](auto array) { return uploads.copy(array); }));
+    launch_steps(session, matches.size(),
+                 bone_matcher(mesh.points.data(), resident_weights(session, mesh, weights), query, matches.data(),
+                              [&](auto array) { return uploads.copy(array); }));
     return matches.download();
 }
 

@@ -142,6 +142,28 @@ __device__ void finish_point(const GraphJob& job, std::uint32_t point) {
     job.blends[point] = blend_of(star, best, job.points[point]);
 }
 
+/// Where the graph stays for later calls, in arrays of its own size.
+struct KeptGraph {
+    Vec3 *positions, *normals;
+    float* areas;
+    std::uint32_t* link_starts;
+    Link* links;
+    Triangle* triangles;
+};
+
+__device__ void keep_graph(std::size_t count, const GraphJob& job, const KeptGraph& kept) {
+    const std::uint32_t nodes = job.counts->nodes;
+    for (std::size_t k = first_item(); k < count; k += item_stride()) {
+        if (k < job.counts->triangles) kept.triangles[k] = job.triangles[k];
+        if (k < job.neighbours.starts[nodes]) kept.links[k] = job.links[k];
+        if (k <= nodes) kept.link_starts[k] = job.neighbours.starts[k];
+        if (k >= nodes) continue;
+        kept.positions[k] = job.positions[k];
+        kept.normals[k] = job.normals[k];
+        kept.areas[k] = job.areas[k];
+    }
+}
+
 }  // namespace
 
 CoarseGraph coarsen(Session& session, const DeviceMesh& mesh, const DeviceSolid& solid, const CoarseningQuery& query) {
@@ -210,6 +232,12 @@ CoarseGraph coarsen(Session& session, const DeviceMesh& mesh, const DeviceSolid&
     coarse_triangles.settle(graph.triangles, found.triangles);
     upsampling->nodes = found.nodes;
     graph.upsampling = std::move(upsampling);
+    auto kept = std::make_unique<DeviceGraph>(session, graph);
+    launch_each<keep_graph>(session, std::max({graph.link_starts.size(), graph.links.size(), graph.triangles.size()}),
+                            job,
+                            KeptGraph{kept->points.data(), kept->normals.data(), kept->areas.data(),
+                                      kept->link_starts.data(), kept->links.data(), kept->triangles.data()});
+    graph.mesh = std::move(kept);
     return graph;
 }
 

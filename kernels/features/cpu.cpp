@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/bvh/build.hpp"
 #include "kernels/cpu_kernels.hpp"
 #include "kernels/features/features.hpp"
 #include "kernels/features/weight_network.hpp"
@@ -39,11 +40,17 @@ void heat_nodes(BlockDevice device, const features::Scene& scene, const float* v
 
 }  // namespace
 
-WeightSources weight_sources(const SimdLoops& loops, const Voxels& solid, std::span<const std::uint32_t> squared_depths,
-                             const SourceQuery& query) {
-    const std::size_t nodes = query.positions.size();
+WeightSources weight_sources(const SimdLoops& loops, const Graph& graph, const Voxels& solid,
+                             std::span<const std::uint32_t> squared_depths, const SourceQuery& query) {
+    const std::size_t nodes = graph.positions.size();
     features::Scene scene =
         features::scene_of(solid.view(), squared_depths.data(), query, [](const auto& array) { return array.data(); });
+    const BvhArrays bvh = build_bvh(graph.positions, graph.triangles, query.shell_of);
+    scene.bvh = bvh.view();
+    scene.positions = graph.positions.data();
+    scene.normals = graph.normals.data();
+    scene.areas = graph.areas.data();
+    scene.triangles = graph.triangles.data();
     const std::vector<std::uint16_t> paths = geodesics(loops, solid, query.seeds, scene.bone_count, query.voxels);
     const WorkingArray<features::NodeCandidates> candidates(nodes);
     std::vector<features::Tally> tallies(features::tally_count(query));

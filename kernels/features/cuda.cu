@@ -1,4 +1,5 @@
 // The products are too small for cuBLAS to gain on the cost of its launches, and it would round them differently.
+#include "kernels/bvh/device_bvh.hpp"
 #include "kernels/features/features.hpp"
 #include "kernels/features/weight_network.hpp"
 #include "kernels/gpu/gpu_kernels.hpp"
@@ -62,11 +63,19 @@ struct SetHeats {
 
 }  // namespace
 
-WeightSources weight_sources(Session& session, const DeviceSolid& solid, const SourceQuery& query) {
-    const std::size_t nodes = query.positions.size();
+WeightSources weight_sources(Session& session, const DeviceGraph& graph, const DeviceSolid& solid,
+                             const SourceQuery& query) {
+    const std::size_t nodes = graph.points.size();
+    if (nodes == 0) return {};
     Scratch uploads(session);
     const auto upload = [&](const auto& array) { return uploads.copy(std::span(array)); };
     features::Scene scene = features::scene_of(solid.view(), solid.squared_depths.data(), query, upload);
+    const DeviceBvh bvh(session, graph.triangles.size());
+    scene.bvh = {bvh.nodes.data(), bvh.faces.data()};
+    scene.positions = graph.points.data();
+    scene.normals = graph.normals.data();
+    scene.areas = graph.areas.data();
+    scene.triangles = graph.triangles.data();
     const auto paths = geodesics(session, solid, query.seeds, scene.bone_count, {session, query.voxels});
     const DeviceArray<features::NodeCandidates> candidates(session, nodes);
     const auto tallies = zeros<features::Tally>(session, features::tally_count(query));
@@ -83,6 +92,7 @@ WeightSources weight_sources(Session& session, const DeviceSolid& solid, const S
     const DeviceArray<float> rows(session, nodes * features::node_features),
         scratch(session, nodes * features::node_scratch), scores(session, nodes * features::node_scores);
 
+    bvh.build(session, graph, scene.shell_of, &shared.data()->bvh.node_count);
     FeatureDevice device{session};
     device.each(nodes, VoteAtNode{shared.data()});
     device.each(bone_skins.size() + shell_votes.size(), SummariseVotes{shared.data()});
@@ -92,8 +102,11 @@ WeightSources weight_sources(Session& session, const DeviceSolid& solid, const S
                           scores.data());
     device.each(nodes, SetHeats{shared.data(), scores.data()});
     WeightSources found;
-    found.nodes = sources.download();
-    if (query.keep_features) found.features = rows.download();
+    sources.fetch(found.nodes);
+    if (query.keep_features) rows.fetch(found.features);
+    const auto table =
+        solve(session, diffusion_system(session, graph, sources.data(), scene.bone_count, scene.shell_count > 1));
+    found.diffused = table->fetched.empty() ? table->values.download() : std::move(table->fetched);
     return found;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/bit_grid.hpp"
+#include "kernels/bvh_view.hpp"
 #include "kernels/features/sources.hpp"
 
 namespace sinew::features {
@@ -87,19 +88,15 @@ inline std::size_t tally_count(const SourceQuery& query) {
     return (bone_tallies + query.shells.size()) * query.bones.size();
 }
 
-/// `place(array)` returns the address of each of the query's arrays. Those that are computed are left unset.
+/// `place(array)` returns the address of each of the query's arrays. The graph's, and those that are computed, are
+/// left unset.
 template <typename Place>
 Scene scene_of(const SolidView& solid, const std::uint32_t* squared_depths, const SourceQuery& query,
                const Place& place) {
     Scene scene;
     scene.solid = solid;
-    scene.bvh = {place(query.bvh_nodes), place(query.bvh_faces), static_cast<std::uint32_t>(query.bvh_nodes.size())};
-    scene.positions = place(query.positions);
-    scene.normals = place(query.normals);
-    scene.areas = place(query.areas);
     scene.shell_of = place(query.shell_of);
     scene.squared_depths = squared_depths;
-    scene.triangles = place(query.triangles);
     scene.shells = place(query.shells);
     scene.bones = place(query.bones);
     scene.segments = place(query.segments);

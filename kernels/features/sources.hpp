@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/arguments.hpp"
-#include "kernels/bvh_view.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew {
 
@@ -46,14 +46,7 @@ struct ShellShape {
 };
 
 struct SourceQuery {
-    // For each node of a skin graph.
-    std::vector<Vec3> positions, normals;
-    std::vector<float> areas;
-    std::vector<std::uint32_t> shell_of, voxels;
-
-    std::vector<Triangle> triangles;
-    std::vector<BvhNode> bvh_nodes;  ///< Over `triangles`, with the shells as groups.
-    std::vector<BvhFace> bvh_faces;
+    std::vector<std::uint32_t> shell_of, voxels;  ///< For each node of the graph.
     std::vector<ShellShape> shells;
 
     std::vector<BoneShape> bones;
@@ -78,6 +71,7 @@ struct NodeSources {
 struct WeightSources {
     std::vector<NodeSources> nodes;
     std::vector<float> features;  ///< If asked for: nodes × `max_candidates` × `feature_count`.
+    std::vector<float> diffused;  ///< nodes × bones: the solution of the nodes' `diffusion_system`.
 };
 
 }  // namespace sinew

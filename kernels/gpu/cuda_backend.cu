@@ -101,9 +101,10 @@ public:
         return run("coarsen", [&](Session& s) { return gpu::coarsen(s, own(surface), own(solid), query); });
     }
 
-    WeightSources weight_sources(const StagedMesh& /*graph*/, const Solid& solid, const SourceQuery& query) override {
-        check_sources(own(solid).cells.size(), query);
-        return run("features", [&](Session& s) { return gpu::weight_sources(s, own(solid), query); });
+    WeightSources weight_sources(const StagedMesh& graph, const Solid& solid, const SourceQuery& query) override {
+        const auto& nodes = graph_of<DeviceGraph>(graph);
+        check_sources(own(solid).cells.size(), nodes.points.size(), query);
+        return run("features", [&](Session& s) { return gpu::weight_sources(s, nodes, own(solid), query); });
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {
@@ -118,10 +119,7 @@ public:
 
     std::unique_ptr<Solution> adopt(std::span<const float> values, std::uint32_t columns) override {
         check_table(values.size(), columns);
-        return run("adopt", [&](Session& s) {
-            return std::make_unique<DeviceTable>(as_count(values.size() / columns), columns,
-                                                 DeviceArray<float>(s, values));
-        });
+        return run("adopt", [&](Session& s) { return gpu::adopt(s, values, columns); });
     }
 
     Weights strongest(const Solution& solution, std::span<const Blend> vertices, int influences) override {

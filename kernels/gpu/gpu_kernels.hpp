@@ -2,23 +2,38 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "kernels/backend.hpp"
 #include "kernels/bit_grid.hpp"
+#include "kernels/features/sources.hpp"
 #include "kernels/gpu/device_array.hpp"
+#include "kernels/gpu/device_sparse.hpp"
+#include "kernels/skin/region_change.hpp"
 #include "kernels/surface_arguments.hpp"
 
 namespace sinew::gpu {
 
-struct DeviceMesh final : StagedMesh {
+/// Weights that were sent to the device, beside what was sent.
+struct SentWeights {
+    Weights sent;
+    DeviceArray<std::uint16_t> joints;
+    DeviceArray<float> values;
+
+    SentWeights(Session& session, const Weights& weights)
+        : sent(weights), joints(session, weights.joints), values(session, weights.values) {}
+};
+
+struct DeviceMesh : StagedMesh {
     DeviceArray<Vec3> points;
     DeviceArray<Triangle> triangles;
     DeviceArray<std::uint32_t> shell_of, welded;
     DeviceArray<SurfaceSample> samples;
     std::uint32_t body_triangles = 0, shell_count = 0;
-    std::vector<ShellMeasure> unplaced_shells;  ///< From `weld` until `place_body`.
+    std::vector<ShellMeasure> unplaced_shells;          ///< From `weld` until `place_body`.
+    mutable std::unique_ptr<SentWeights> last_weights;  ///< See `resident_weights`.
 
     DeviceMesh(Session& session, const SurfaceView& view, std::uint32_t shells)
         : points(session, view.points),
@@ -36,6 +51,25 @@ struct DeviceMesh final : StagedMesh {
           shell_of(session, given_points),
           welded(session, given_points),
           samples(session, 0) {}
+};
+
+struct DeviceGraph final : DeviceMesh {
+    DeviceArray<Vec3> normals;
+    DeviceArray<float> areas;
+    DeviceArray<std::uint32_t> link_starts;
+    DeviceArray<Link> links;
+
+    /// Unwritten, with room for the graph.
+    DeviceGraph(Session& session, const CoarseGraph& graph)
+        : DeviceMesh(session, graph.points.size(), graph.triangles.size()),
+          normals(session, points.size()),
+          areas(session, points.size()),
+          link_starts(session, points.size() + 1),
+          links(session, graph.links.size()) {
+        shell_of.truncate(0);
+        welded.truncate(0);
+        body_triangles = as_count(triangles.size());
+    }
 };
 
 struct DeviceSolid final : Solid {
@@ -76,9 +110,17 @@ void measure_depths(Session& session, DeviceSolid& solid);
 DeviceArray<std::uint16_t> geodesics(Session& session, const DeviceSolid& solid, std::span<const Seed> seeds,
                                      std::uint32_t sources, const DeviceArray<std::uint32_t>& probes);
 
-WeightSources weight_sources(Session& session, const DeviceSolid& solid, const SourceQuery& query);
+WeightSources weight_sources(Session& session, const DeviceGraph& graph, const DeviceSolid& solid,
+                             const SourceQuery& query);
 
 std::unique_ptr<DeviceTable> solve(Session& session, const LinearSystem& system);
+std::unique_ptr<DeviceTable> solve(Session& session, const DeviceSystem& system);
+
+/// As the CPU's. `sources` is on the device. Does not wait.
+DeviceSystem diffusion_system(Session& session, const DeviceGraph& graph, const NodeSources* sources,
+                              std::uint32_t bone_count, bool has_springs);
+
+std::unique_ptr<DeviceTable> adopt(Session& session, std::span<const float> values, std::uint32_t columns);
 
 /// In exact arithmetic, conjugate gradients need an iteration for each row. Rounding can cost several times that.
 inline std::uint32_t max_iterations(std::size_t rows) {
@@ -86,10 +128,10 @@ inline std::uint32_t max_iterations(std::size_t rows) {
 }
 
 /// For a system without bounds that is small enough for a block to take a column.
-void solve_in_blocks(Session& session, const LinearSystem& system, DeviceTable& table);
+void solve_in_blocks(Session& session, const DeviceSystem& system, DeviceTable& table);
 
 // The two ways to solve with cuSPARSE. `sides` and the result are rows × columns, with at least one of each.
-DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& system, DeviceArray<double> sides);
+DeviceArray<double> conjugate_gradients(Session& session, const DeviceSystem& system, DeviceArray<double> sides);
 DeviceArray<double> descend(Session& session, const LinearSystem& system, DeviceArray<double> sides);
 
 struct DeviceWeights {
@@ -110,11 +152,17 @@ DeviceWeights cut_to_strongest(Session& session, const DeviceTable& table, const
 
 std::vector<float> relax(Session& session, const Relaxation& problem);
 
+/// The weights on the device. They are sent only if they differ from the last that came with this mesh.
+WeightsView resident_weights(Session& session, const DeviceMesh& mesh, const Weights& weights);
+
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints);
 
 std::vector<BoneMatch> match_bones(Session& session, const DeviceMesh& mesh, const Weights& weights,
                                    const BoneQuery& query);
+
+/// Does not wait.
+DeviceArray<MeasuredFold> measure_folds(Session& session, const RegionView& view, const FoldSurvey& survey);
 
 TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& weights, const PoseTrials& trials);
 

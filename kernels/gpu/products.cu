@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "kernels/gpu/launch.hpp"
 #include "kernels/gpu/products.hpp"
 
 namespace sinew::gpu {
@@ -12,30 +11,25 @@ constexpr cusparseOperation_t as_stored = CUSPARSE_OPERATION_NON_TRANSPOSE;
 /// documented not to. It takes tables by rows since CUDA 11.7.1, though it is said to be quickest by columns.
 constexpr cusparseSpMMAlg_t repeatable = CUSPARSE_SPMM_COO_ALG2;
 
-std::vector<std::uint32_t> row_of_each_entry(const SparseRows& matrix) {
-    std::vector<std::uint32_t> rows(matrix.indices.size());
-    for (std::uint32_t row = 0; row < matrix.columns; ++row) {
-        std::fill(rows.begin() + matrix.starts[row], rows.begin() + matrix.starts[row + 1], row);
+__device__ void list_entry_rows(std::size_t count, const std::uint32_t* starts, std::uint32_t* rows) {
+    for (std::size_t row = first_item(); row < count; row += item_stride()) {
+        for (std::uint32_t k = starts[row]; k < starts[row + 1]; ++k) rows[k] = static_cast<std::uint32_t>(row);
     }
-    return rows;
 }
 
 }  // namespace
 
-SparseProduct::SparseProduct(Session& session, const SparseRows& matrix, std::uint32_t columns, const double* from,
+SparseProduct::SparseProduct(Session& session, const DeviceSparse& matrix, std::uint32_t columns, const double* from,
                              double* to)
-    : session_(session),
-      rows_(session, row_of_each_entry(matrix)),
-      columns_(session, matrix.indices),
-      values_(session, matrix.values),
-      workspace_(session, 0) {
-    const int size = as_count(matrix.columns);
-    as_count(std::size_t{matrix.columns} * columns);
+    : session_(session), rows_(session, matrix.count_entries(session)), workspace_(session, 0) {
+    const int size = as_count(matrix.rows());
+    as_count(std::size_t{matrix.rows()} * columns);
+    launch_each<list_entry_rows>(session, matrix.rows(), matrix.starts.data(), rows_.data());
     cusparseHandle_t handle = session.sparse();
 
     cusparseConstSpMatDescr_t sparse = nullptr;
-    check(cusparseCreateConstCoo(&sparse, size, size, as_count(values_.size()), rows_.data(), columns_.data(),
-                                 values_.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F),
+    check(cusparseCreateConstCoo(&sparse, size, size, as_count(rows_.size()), rows_.data(), matrix.indices.data(),
+                                 matrix.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F),
           "describe a matrix");
     matrix_.reset(sparse);
     cusparseConstDnMatDescr_t input = nullptr;

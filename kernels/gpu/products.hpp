@@ -3,21 +3,21 @@
 
 #include <cstdint>
 
-#include "kernels/backend.hpp"
-#include "kernels/gpu/device_array.hpp"
+#include "kernels/gpu/device_sparse.hpp"
+#include "kernels/vec_math.hpp"
 
 namespace sinew::gpu {
 
-/// `to` = matrix × `from`, for two tables that stay where they are. The same input gives the same bits.
+/// `to` = matrix × `from`, for a matrix and two tables that stay where they are. The same input gives the same bits.
 class SparseProduct {
 public:
-    SparseProduct(Session& session, const SparseRows& matrix, std::uint32_t columns, const double* from, double* to);
+    SparseProduct(Session& session, const DeviceSparse& matrix, std::uint32_t columns, const double* from, double* to);
     void queue();
 
 private:
     Session& session_;
-    DeviceArray<std::uint32_t> rows_, columns_;
-    DeviceArray<double> values_, workspace_;
+    DeviceArray<std::uint32_t> rows_;  ///< Of each entry.
+    DeviceArray<double> workspace_;
     Owned<cusparseConstSpMatDescr_t, cusparseDestroySpMat> matrix_;
     Owned<cusparseConstDnMatDescr_t, cusparseDestroyDnMat> from_;
     Owned<cusparseDnMatDescr_t, cusparseDestroyDnMat> to_;

@@ -6,5 +6,5 @@ set(cuda_sources
     voxelize/cuda.cu distance/cuda.cu geodesic/cuda.cu solve/block_solver.cu solve/cuda.cu
     solve/descent.cu solve/gradients.cu skin/cuda.cu
     network/cuda.cu
-    features/cuda.cu relax/cuda.cu bleeding/cuda.cu)
+    features/cuda.cu relax/cuda.cu bleeding/cuda.cu bvh/cuda.cu diffusion/cuda.cu skin/folds.cu)
 list(TRANSFORM cuda_sources PREPEND ${kernels_folder}/)

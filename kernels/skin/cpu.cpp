@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/bvh/build.hpp"
 #include "kernels/cpu_kernels.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/skin/intersections.hpp"
@@ -85,17 +86,31 @@ std::vector<RegionChange> measure_regions(const SimdLoops& loops, const SkinnedV
     return results;
 }
 
+/// Joint by joint, so that neighbours move together, and along a space-filling curve within each.
+Csr<std::uint32_t> search_order(const SkinnedView& skin, std::size_t triangles, std::span<const std::uint32_t> places) {
+    const std::vector<std::uint64_t> keys = morton_keys({skin.points, skin.point_count}, {skin.triangles, triangles});
+    return {places.size(), [&](const auto& add) {
+                for (const std::uint64_t key : keys) {
+                    const auto index = static_cast<std::uint32_t>(key);
+                    const std::size_t corner = skin.triangles[index].a;
+                    add(places[skin.weights.joints[corner * skin.weights.influences]], index);
+                }
+            }};
+}
+
 std::vector<std::uint32_t> find_intersections(const SkinnedView& skin, std::size_t triangles,
                                               const PoseTrials& trials) {
     const IntersectionSearch& search = trials.search;
     const std::size_t poses = search.poses.size() / trials.joints, words = intersection_words(triangles);
     std::vector<std::uint32_t> bits(poses * words);
-    const BoxLevels levels(search.order.size());
+    if (bits.empty()) return bits;
+    const Csr<std::uint32_t> order = search_order(skin, triangles, search.order);
+    const BoxLevels levels(triangles);
     // A task reuses its arrays for several poses.
     parallel_ranges(poses, poses / (4 * thread_count()) + 1, [&](std::size_t begin, std::size_t end) {
         const WorkingArray<BodyPoint> points(skin.point_count);
         const WorkingArray<BodyBox> boxes(levels.boxes());
-        const PosedTree tree{skin.triangles, search.order.data(), points.data(), boxes.data()};
+        const PosedTree tree{skin.triangles, order.items().data(), points.data(), boxes.data()};
         for (std::size_t pose = begin; pose < end; ++pose) {
             for (std::size_t vertex = 0; vertex < skin.point_count; ++vertex) {
                 points.data()[vertex] =
@@ -142,6 +157,7 @@ TrialResults try_poses(const SimdLoops& loops, std::span<const Vec3> points, std
     TrialResults results;
     parallel_both([&] { results.poses = measure_whole_poses(loops, skin, triangles, trials); },
                   [&] { results.regions = measure_regions(loops, skin, trials.regions); });
+    results.folds = measure_folds(skin, trials);
     results.intersecting = find_intersections(skin, triangles.size(), trials);
     return results;
 }

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "kernels/bvh/device_bvh.hpp"
 #include "kernels/gpu/gpu_kernels.hpp"
 #include "kernels/gpu/launch.hpp"
 #include "kernels/skin/intersections.hpp"
@@ -12,21 +13,13 @@ constexpr unsigned trial_warps = 4, trial_threads = trial_warps * warp_threads;
 
 /// One call's weights and morphs.
 struct StagedSkin {
-    DeviceArray<std::uint16_t> weight_joints;
-    DeviceArray<float> weight_values;
     DeviceArray<Vec3> morph_offsets;
     SkinnedView view;
 
     StagedSkin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Vec3> morphs)
-        : weight_joints(session, weights.joints),
-          weight_values(session, weights.values),
-          morph_offsets(session, morphs),
-          view{mesh.points.data(),
-               mesh.triangles.data(),
-               {weights.influences, weight_joints.data(), weight_values.data()},
-               morph_offsets.data(),
-               mesh.points.size(),
-               morphs.empty() ? 0 : morphs.size() / mesh.points.size()} {}
+        : morph_offsets(session, morphs),
+          view{mesh.points.data(),   mesh.triangles.data(), resident_weights(session, mesh, weights),
+               morph_offsets.data(), mesh.points.size(),    morphs.empty() ? 0 : morphs.size() / mesh.points.size()} {}
 };
 
 __device__ void skin_points(std::size_t count, const SkinnedView& skin, const Affine* poses, std::uint32_t joints,
@@ -166,15 +159,16 @@ __device__ void search_leaves(std::size_t count, const PosedForest& forest, std:
     }
 }
 
-void find_intersections(Session& session, const SkinnedView& skin, const PoseTrials& trials, std::size_t words,
-                        std::uint32_t* bits) {
+void find_intersections(Session& session, const DeviceMesh& mesh, const SkinnedView& skin, const PoseTrials& trials,
+                        std::size_t words, std::uint32_t* bits) {
     constexpr std::size_t most_boxes = std::size_t{1} << 23;  // At once: 235 MB.
     const IntersectionSearch& search = trials.search;
     const std::size_t count = search.poses.size() / trials.joints;
     session.fill(bits, 0, count * words * sizeof(std::uint32_t));
     const DeviceArray<Affine> poses(session, search.poses);
     const DeviceArray<std::uint16_t> bodies(session, search.bodies);
-    const DeviceArray<std::uint32_t> order(session, search.order);
+    const DeviceArray<std::uint32_t> places(session, search.order);
+    const DeviceArray<std::uint32_t> order = search_order(session, mesh, skin.weights, places.data());
     const DeviceArray<float> morph_weights(session, search.morph_weights);
     const BoxLevels levels(order.size());
     const std::size_t batch = std::clamp<std::size_t>(most_boxes / (levels.boxes() + skin.point_count), 1, count);
@@ -201,6 +195,15 @@ std::vector<Value> values_at(const std::vector<std::byte>& bytes, std::size_t of
 
 }  // namespace
 
+WeightsView resident_weights(Session& session, const DeviceMesh& mesh, const Weights& weights) {
+    std::unique_ptr<SentWeights>& last = mesh.last_weights;
+    if (!last || last->sent.joints != weights.joints || last->sent.values != weights.values) {
+        last.reset();
+        last = std::make_unique<SentWeights>(session, weights);
+    }
+    return {weights.influences, last->joints.data(), last->values.data()};
+}
+
 std::vector<Vec3> skin(Session& session, const DeviceMesh& mesh, const Weights& weights, std::span<const Affine> poses,
                        std::uint32_t joints) {
     const StagedSkin staged(session, mesh, weights, {});
@@ -217,7 +220,7 @@ TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& 
     const std::size_t slices = std::min(triangles / slice_triangles + 1, most_slices);
     const std::size_t poses = trials.poses.size() / trials.joints, count = regions.trials.size();
     const std::size_t all_words = trials.search.poses.size() / trials.joints * words;
-    // The three kinds of result share an array, so that the host waits once.
+    // The three kinds of result share an array, and so a copy.
     const std::size_t regions_at = poses * slices * sizeof(DistortionSum);
     const std::size_t bits_at = regions_at + count * sizeof(RegionChange);
     const DeviceArray<std::byte> output(session, bits_at + all_words * sizeof(std::uint32_t));
@@ -232,16 +235,20 @@ TrialResults try_poses(Session& session, const DeviceMesh& mesh, const Weights& 
     const DeviceArray<JointMove> moves(session, regions.moves);
     const DeviceArray<std::uint16_t> ranks(session, regions.ranks);
     const DeviceArray<float> morph_weights(session, regions.morph_weights);
-    launch_blocks<measure_regions, trial_threads>(
-        session, count, count, RegionView{staged.view, members.data(), moves.data(), ranks.data()}, tried.data(),
-        morph_weights.data(), reinterpret_cast<RegionChange*>(output.data() + regions_at));
+    const RegionView view{staged.view, members.data(), moves.data(), ranks.data()};
+    const DeviceArray<MeasuredFold> folds = measure_folds(session, view, trials.folds);
+    launch_blocks<measure_regions, trial_threads>(session, count, count, view, tried.data(), morph_weights.data(),
+                                                  reinterpret_cast<RegionChange*>(output.data() + regions_at));
     if (all_words > 0)
-        find_intersections(session, staged.view, trials, words,
+        find_intersections(session, mesh, staged.view, trials, words,
                            reinterpret_cast<std::uint32_t*>(&output.data()[bits_at]));
 
-    const std::vector<std::byte> bytes = output.download();
-    const std::vector<DistortionSum> sums = values_at<DistortionSum>(bytes, 0, poses * slices);
     TrialResults results;
+    std::vector<std::byte> bytes;
+    folds.fetch(results.folds);
+    output.fetch(bytes);
+    if (!results.folds.empty() || !bytes.empty()) session.wait();
+    const std::vector<DistortionSum> sums = values_at<DistortionSum>(bytes, 0, poses * slices);
     for (std::size_t pose = 0; pose < poses; ++pose) {
         DistortionSum total = DistortionSum::none();
         for (std::size_t slice = 0; slice < slices; ++slice) total.add(sums[pose * slices + slice]);

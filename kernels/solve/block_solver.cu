@@ -17,28 +17,6 @@ constexpr double least_dominance = 1e-5;
 
 enum SolverFault : std::uint32_t { indefinite_system = 1, unconverged_system = 2 };
 
-struct SparseView {
-    const std::uint32_t *starts, *indices;
-    const double* values;
-
-    __device__ double entry(std::uint32_t row, std::uint32_t column) const {
-        for (std::uint32_t k = starts[row]; k < starts[row + 1]; ++k) {
-            if (indices[k] == column) return values[k];
-        }
-        return 0;
-    }
-};
-
-struct DeviceSparse {
-    DeviceArray<std::uint32_t> starts, indices;
-    DeviceArray<double> values;
-
-    DeviceSparse(Session& session, const SparseRows& sparse)
-        : starts(session, sparse.starts), indices(session, sparse.indices), values(session, sparse.values) {}
-
-    [[nodiscard]] SparseView view() const { return {starts.data(), indices.data(), values.data()}; }
-};
-
 struct RowScales {
     double inverse_diagonal;
 
@@ -84,6 +62,7 @@ __device__ std::uint32_t solve_column(const SolverJob& job, std::uint32_t column
     });
     weighted = across_block<solver_threads, Add>(weighted);
     const double allowed = float_error * across_block<solver_threads, Greatest>(size);
+    if (!(weighted >= 0)) return indefinite_system;
 
     bool unsettled = allowed > 0;
     for (std::uint32_t iteration = 0; __syncthreads_or(unsettled) != 0; ++iteration) {
@@ -128,15 +107,14 @@ __device__ void solve_columns(const SolverJob& job) {
 
 }  // namespace
 
-void solve_in_blocks(Session& session, const LinearSystem& system, DeviceTable& table) {
-    const DeviceSparse matrix(session, system.matrix), sides(session, system.right_sides);
+void solve_in_blocks(Session& session, const DeviceSystem& system, DeviceTable& table) {
     const std::uint32_t slots = slot_count(session, table.columns, 4 * sizeof(double) * table.rows);
     const DeviceArray<RowScales> scales(session, table.rows);
     const DeviceArray<double> scratch(session, std::size_t{4} * table.rows * slots);
     const DeviceArray<std::uint32_t> faults(session, 1);
     const SolverJob job{
-        matrix.view(), sides.view(),   table.rows,          table.columns, slots, max_iterations(table.rows),
-        scales.data(), scratch.data(), table.values.data(), faults.data()};
+        system.matrix.view(),       system.sides.view(), table.rows,     table.columns,       slots,
+        max_iterations(table.rows), scales.data(),       scratch.data(), table.values.data(), faults.data()};
     for_each<scale_row>(session, table.rows, job);
     launch_blocks<solve_columns, solver_threads>(session, slots, job);
 

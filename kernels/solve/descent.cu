@@ -54,7 +54,8 @@ DeviceArray<double> descend(Session& session, const LinearSystem& system, Device
     const auto column_states = zeros<DescentState>(session, columns);
     const DeviceArray<double> product(session, sides.size()), lengths(session, step_lengths(system.matrix));
     const DeviceArray<double> sums(session, 2 * columns);
-    SparseProduct multiply(session, system.matrix, columns, ahead.data(), product.data());
+    const DeviceSparse matrix(session, system.matrix);
+    SparseProduct multiply(session, matrix, columns, ahead.data(), product.data());
     ColumnSums total(session, system.matrix.columns, columns);
     const Descent d{total.strips(), *system.bounds, lengths.data(), sides.data(),
                     product.data(), values.data(),  ahead.data(),   column_states.data()};

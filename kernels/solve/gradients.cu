@@ -65,10 +65,9 @@ __device__ void turn(std::size_t pieces, Gradients g, const double* before, cons
     }
 }
 
-std::vector<double> inverted_diagonal(const SparseRows& matrix) {
-    std::vector<double> inverses(matrix.columns);
-    for (std::uint32_t row = 0; row < matrix.columns; ++row) inverses[row] = 1 / diagonal_entry(matrix, row);
-    return inverses;
+__device__ void invert_diagonal(std::size_t rows, const SparseView& matrix, double* inverses) {
+    for (std::size_t row = first_item(); row < rows; row += item_stride())
+        inverses[row] = 1 / matrix.entry(static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(row));
 }
 
 bool any_moving(const Gradients& g, const std::vector<double>& first, const std::vector<double>& now) {
@@ -82,10 +81,11 @@ bool any_moving(const Gradients& g, const std::vector<double>& first, const std:
 
 }  // namespace
 
-DeviceArray<double> conjugate_gradients(Session& session, const LinearSystem& system, DeviceArray<double> sides) {
-    const std::uint32_t rows = system.matrix.columns, columns = system.right_sides.columns;
+DeviceArray<double> conjugate_gradients(Session& session, const DeviceSystem& system, DeviceArray<double> sides) {
+    const std::uint32_t rows = system.matrix.rows(), columns = system.columns;
     auto solution = zeros<double>(session, sides.size()), direction = zeros<double>(session, sides.size());
-    const DeviceArray<double> product(session, sides.size()), inverses(session, inverted_diagonal(system.matrix));
+    const DeviceArray<double> product(session, sides.size()), inverses(session, rows);
+    launch_each<invert_diagonal>(session, rows, system.matrix.view(), inverses.data());
     const DeviceArray<double> curvatures(session, columns), first(session, 2 * columns);
     const DeviceArray<double> even(session, first.size()), odd(session, first.size());
     SparseProduct multiply(session, system.matrix, columns, direction.data(), product.data());

@@ -39,8 +39,8 @@ TEST_P(Conformance, AssetsOnSeveralThreadsDoNotDisturbEachOther) {
 }
 
 TEST_P(Conformance, AnArrayLargerThanThePinnedBufferArrivesWhole) {
-    std::vector<float> table(5'000'001);
-    for (std::size_t k = 0; k < table.size(); k += 97) table[k] = static_cast<float>(k);
+    std::vector<float> table(2'400'001);
+    for (std::size_t k = 0; k < table.size(); ++k) table[k] = static_cast<float>(k % 97 == 0 ? 0 : k);
     const auto large = backend->adopt(table, 1), small = backend->adopt(std::vector<float>{7}, 1);
     const std::vector<float> returned = backend->values(*large);
     ASSERT_EQ(returned.size(), table.size());

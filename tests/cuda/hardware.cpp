@@ -9,6 +9,7 @@
 #include "skinning/methods/methods.hpp"
 #include "tests/cuda/agreement.hpp"
 #include "tests/kernels/conformance.hpp"
+#include "tests/kernels/layered_balls.hpp"
 
 namespace sinew {
 namespace {
@@ -26,6 +27,10 @@ TEST(FullSize, EveryRunGivesTheSameBytesAndExactResultsAreTheCpus) {
     const Fingerprint first = fingerprint(*make_gpu_backend(), 1'000'000, 256, 70);
     EXPECT_TRUE(first.exact == fingerprint(*make_cpu_backend(), 1'000'000, 256, 70).exact);
     for (int run = 0; run < 3; ++run) EXPECT_TRUE(fingerprint(*make_gpu_backend(), 1'000'000, 256, 70) == first);
+}
+
+TEST(FullSize, HeatDiffusesOverGraphsForEitherSolver) {
+    for (const int rings : {60, 100}) expect_heat_diffuses_over_layered_balls(*make_gpu_backend(), rings);
 }
 
 TEST(FullSize, RigsOfEveryPlanAndMethodAreTheCpus) {

@@ -31,7 +31,8 @@ struct Machine {
     std::map<std::string, int> calls;
     std::vector<std::string> ranges;  ///< From NVTX.
     std::size_t uploaded_bytes = 0, downloaded_bytes = 0;
-    int last_device = -1;  ///< Of the last kernel.
+    std::map<std::size_t, std::size_t> uploaded_in_range;  ///< Bytes, by the number of `ranges` that had begun.
+    int last_device = -1;                                  ///< Of the last kernel.
     bool broken = false, waits_sleep = false;
 };
 Machine& machine();

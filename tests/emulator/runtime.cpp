@@ -284,6 +284,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
     const auto* found = entry_before(pinned, host);
     require(found != nullptr && host + bytes <= found->first + found->second, "a copy uses memory that is not pinned");
     (upward ? machine().uploaded_bytes : machine().downloaded_bytes) += bytes;
+    if (upward) machine().uploaded_in_range[machine().ranges.size()] += bytes;
     stream->queue.emplace_back([=] { std::memcpy(to, from, bytes); });
     return cudaSuccess;
 }

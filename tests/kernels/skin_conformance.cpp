@@ -85,8 +85,7 @@ TEST_P(Conformance, SearchedPosesFindTheTrianglesThatASheetCuts) {
     weights.joints.resize(sheets.points.size(), 1);
     const Affine raised{.origin = {0, 0, 1.5F}};
     PoseTrials trials{.joints = 2, .search = {{{}, {}, {}, raised, {}, raised}, {0, 1, 0, 1, 0, 0}}};
-    trials.search.order.resize(sheets.triangles.size());
-    std::iota(trials.search.order.rbegin(), trials.search.order.rend(), 0U);
+    trials.search.order = {1, 0};
     const std::vector<std::uint32_t> bits =
         backend->try_poses(*backend->stage(sheets.points, sheets.triangles), weights, trials).intersecting;
     const std::size_t words = intersection_words(sheets.triangles.size());
@@ -172,11 +171,16 @@ Fingerprint fingerprint(Backend& backend, int triangles, int resolution, std::ui
     trials.regions = {{{0, count, 0, 2}, {count / 3, count, 1, 2}}, all, {{0, 1, poses[0]}, {2, 4, poses[1]}}};
     trials.regions.ranks.resize(joints);
     std::iota(trials.regions.ranks.rbegin(), trials.regions.ranks.rend(), 0);
-    trials.search = {std::vector<Affine>(joints), std::vector(joints, IntersectionSearch::no_body), all};
+    trials.search = {std::vector<Affine>(joints),
+                     std::vector(joints, IntersectionSearch::no_body),
+                     {trials.regions.ranks.begin(), trials.regions.ranks.end()}};
+    trials.folds = {{{0, 0, count, 0, joints / 2, {}, {0, 1, 0}}}, std::vector<JointSwing>(joints)};
     const TrialResults tried = backend.try_poses(*mesh, weights, trials);
     append_bytes(print.rounded, tried.poses);
     append_bytes(print.exact, tried.regions);
     append_bytes(print.exact, tried.intersecting);
+    const auto& [fold, noise] = tried.folds.at(0);
+    append_bytes(print.exact, std::vector{fold.length, fold.radius, fold.blend, noise});
     return print;
 }
 

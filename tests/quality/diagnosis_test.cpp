@@ -36,7 +36,7 @@ TEST_F(RigFixture, ATubeLosesTheVolumeThatCalculusSays) {
         const JointRegion region = make_region(skinned, 1, region_triangles(skinned)[1]);
         EXPECT_TRUE(region.fold.ring);
         EXPECT_NEAR(region.fold.radius, 0.05F, 1e-3F);
-        EXPECT_EQ(weight_noise(skinned, region), 0);
+        EXPECT_EQ(weight_noise(region), 0);
         const Quat turns[] = {rotation_about({0, 1, 0}, pi / 2), rotation_about({1, 0, 0}, pi / 2)};
         const std::vector<RegionDistortion> results =
             measure_regions(*backend, skinned, std::vector{region, region}, turns);

@@ -8,6 +8,7 @@
 #include "io/gltf/clips/clips.hpp"
 #include "io/model.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/diffusion/system.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/deform_bones.hpp"
 #include "skinning/methods/source_query.hpp"
@@ -96,13 +97,13 @@ void write_sample(const std::string& file, std::size_t node_count, std::uint32_t
     coarse.graph = make_skin_graph(*backend, surface, volume, coarse.bones, node_count);
     SourceQuery query = source_query(surface, volume, rig.skeleton, coarse);
     query.keep_features = true;
-    WeightSources sources = backend->weight_sources(*backend->stage({}, {}), *volume.solid, query);
+    WeightSources sources = backend->weight_sources(*coarse.graph.mesh, *volume.solid, query);
     std::vector<std::uint32_t> candidates;
     for (NodeSources& node : sources.nodes) {
         for (std::size_t k = 0; k < max_candidates; ++k) candidates.push_back(k < node.count ? node.bones[k] : no_bone);
         node.count = 0;  // The trainer adds its own heat to the matrix.
     }
-    const SparseRows matrix = source_system(coarse, sources.nodes).matrix;
+    const SparseRows matrix = diffusion_system(coarse.graph.links, sources.nodes, coarse.bones.size()).matrix;
 
     const float unit = surface.frame.length;
     const Affine to_file = inverse(stretch) * rigid_transform(surface.frame.orientation, surface.frame.origin) *
@@ -112,8 +113,8 @@ void write_sample(const std::string& file, std::size_t node_count, std::uint32_t
         for (const Bone& bone : coarse.bones)
             poses.push_back(inverse(to_file) * joint_poses[first + bone.joint] * to_file);
     }
-    write_array(query.positions);
-    write_array(query.areas);
+    write_array(coarse.graph.positions);
+    write_array(coarse.graph.areas);
     write_array(query.shell_of);
     write_array(candidates);
     write_array(sources.features);

@@ -25,12 +25,10 @@ struct JointRegion {
 
 JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles);
 
-/// The mean amount by which a blended point's subtree weight lies outside the range of its neighbours'. Monotonic
-/// weights give 0, however steep.
-float weight_noise(const SkinnedSurface& skinned, const JointRegion& region);
+/// As `MeasuredFold::noise`.
+float weight_noise(const JointRegion& region);
 
-/// A region's fold and `weight_noise`, without making a mesh of it.
-std::pair<Fold, float> fold_and_noise(const SkinnedSurface& skinned, int joint,
-                                      std::span<const std::uint32_t> triangles);
+/// For the backend to measure, on a range of the regions' triangles.
+FoldSite fold_site(const SkinnedSurface& skinned, int joint, std::size_t first_triangle, std::size_t end_triangle);
 
 }  // namespace sinew

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
-#include <utility>
 
 #include "core/rotation.hpp"
 #include "kernels/backend.hpp"
-#include "kernels/parallel.hpp"
 #include "quality/pose_test/self_intersections.hpp"
 
 namespace sinew {
@@ -139,11 +136,15 @@ void record_intersections(const SkinnedSurface& skinned, std::span<const JointTu
     }
 }
 
-/// What needs no pose. Returns each joint's triangles.
-Csr<std::uint32_t> measure_at_rest(const SkinnedSurface& skinned, PoseMetrics& metrics) {
+/// Returns each joint's triangles.
+Csr<std::uint32_t> measure_bleeding(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned,
+                                    PoseMetrics& metrics) {
     const Rig& rig = skinned.rig;
     metrics.joints.resize(rig.size());
-    metrics.bleeding = find_weight_bleeding(skinned);
+    for (std::size_t joint = 0; joint < rig.size(); ++joint) {
+        if (!rig.axes[joint].driven) metrics.joints[joint].measures.joint = rig.skeleton.joints[joint].name;
+    }
+    metrics.bleeding = find_weight_bleeding(backend, mesh, skinned);
     for (const FarWeight& far : metrics.bleeding.far_weights)
         metrics.joints[far.joint].measures.far_skin += far.weight * skinned.areas[far.point];
     // A held thing is no part of its limb's skin, and would draw the limb's fold toward itself.
@@ -154,15 +155,20 @@ Csr<std::uint32_t> measure_at_rest(const SkinnedSurface& skinned, PoseMetrics& m
             if (skinned.dominant_joint(point) == joint) excluded[point] = true;
         }
     }
-    Csr<std::uint32_t> regions = region_triangles(skinned, excluded);
-    parallel_each(rig.size(), 4, [&](std::size_t joint) {
-        if (rig.axes[joint].driven) return;
-        JointMetrics& measured = metrics.joints[joint];
-        measured.measures.joint = rig.skeleton.joints[joint].name;
-        std::tie(measured.fold, measured.noise) =
-            fold_and_noise(skinned, static_cast<int>(joint), std::as_const(regions)[joint]);
-    });
-    return regions;
+    return region_triangles(skinned, excluded);
+}
+
+/// Of every joint but the helpers.
+FoldSurvey fold_survey(const SkinnedSurface& skinned, const Csr<std::uint32_t>& regions) {
+    FoldSurvey survey;
+    survey.swings.reserve(skinned.rig.size());
+    for (int joint = 0; joint < static_cast<int>(skinned.rig.size()); ++joint) {
+        survey.swings.push_back({skinned.rig.axes[joint].carrier, skinned.swings[joint]});
+        const std::size_t first = regions[joint].data() - regions.items().data();
+        if (!skinned.rig.axes[joint].driven)
+            survey.sites.push_back(fold_site(skinned, joint, first, first + regions[joint].size()));
+    }
+    return survey;
 }
 
 }  // namespace
@@ -178,11 +184,13 @@ std::vector<bool> bleeding_points(const SkinnedSurface& skinned, const WeightBle
 PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDepth depth) {
     const Rig& rig = skinned.rig;
     PoseMetrics metrics{.depth = depth, .poses = named_poses(rig)};
-    const Csr<std::uint32_t> regions = measure_at_rest(skinned, metrics);
+    const std::shared_ptr<const StagedMesh> mesh = staged_mesh(backend, skinned);
+    const Csr<std::uint32_t> regions = measure_bleeding(backend, *mesh, skinned, metrics);
     if (skinned.triangles.empty()) return metrics;
 
     PoseTrials trials = empty_trials(skinned);
     trials.regions.triangles.assign(regions.items().begin(), regions.items().end());
+    trials.folds = fold_survey(skinned, regions);
     const std::vector<JointTurn> turns = joint_turns(rig, metrics);
     for (const JointTurn& turn : turns) {
         const std::size_t first = regions[turn.joint].data() - regions.items().data();
@@ -199,8 +207,12 @@ PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDep
         trials.search = intersection_search(skinned, poses);
     }
 
-    const TrialResults results =
-        backend.try_poses(*backend.stage(skinned.points, skinned.triangles), rig.weights, trials);
+    const TrialResults results = backend.try_poses(*mesh, rig.weights, trials);
+    for (std::size_t k = 0; k < results.folds.size(); ++k) {
+        JointMetrics& measured = metrics.joints[trials.folds.sites[k].joint];
+        measured.fold = results.folds[k].fold;
+        measured.noise = results.folds[k].noise;
+    }
     for (std::size_t k = 0; k < turns.size(); ++k)
         record_turn(skinned, turns[k], results.regions[k], metrics.joints[turns[k].joint]);
     for (std::size_t k = 0; k < metrics.poses.size(); ++k) {

@@ -42,7 +42,7 @@ struct PoseMetrics {
     WeightBleeding bleeding;
 };
 
-/// Makes one call of the backend.
+/// Waits for the backend twice.
 PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDepth depth);
 
 /// Marks the points with weight on a distant joint, which would distort every other measure.

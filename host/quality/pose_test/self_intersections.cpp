@@ -2,27 +2,14 @@
 
 #include <bit>
 
-#include "core/bvh.hpp"
-
 namespace sinew {
-namespace {
-
-/// Joint by joint, so that neighbours move together, and along a space-filling curve within each.
-std::vector<std::uint32_t> search_order(const SkinnedSurface& skinned) {
-    const Bvh bvh(skinned.points, skinned.triangles);
-    const auto fill = [&](const auto& add) {
-        for (const BvhFace& face : bvh.faces())
-            add(skinned.enter[skinned.dominant_joint(skinned.triangles[face.triangle].a)], face.triangle);
-    };
-    const Csr<std::uint32_t> by_joint(skinned.rig.size(), fill);
-    return {by_joint.items().begin(), by_joint.items().end()};
-}
-
-}  // namespace
 
 IntersectionSearch intersection_search(const SkinnedSurface& skinned, std::span<const Pose> poses) {
     const Rig& rig = skinned.rig;
-    IntersectionSearch search{.order = search_order(skinned)};
+    IntersectionSearch search;
+    search.order.reserve(rig.size());
+    for (int joint = 0; joint < static_cast<int>(rig.size()); ++joint)
+        search.order.push_back(skinned.enter[skinned.source_joint(joint)]);
     search.poses.reserve((poses.size() + 1) * rig.size());
     search.bodies.assign((poses.size() + 1) * rig.size(), IntersectionSearch::no_body);
     for (const Pose& pose : poses) {

@@ -1,32 +1,43 @@
 #include "quality/pose_test/skinned_surface.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
 #include "core/rotation.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/keys.hpp"
 #include "surface/winding.hpp"
 
 namespace sinew {
 namespace {
 
+/// In the order in which the triangles first name them.
 Csr<std::uint32_t> point_neighbours(std::size_t count, std::span<const Triangle> triangles) {
-    Csr<std::uint32_t> repeated(count, [&](const auto& add) {
+    using Edge = std::array<std::uint32_t, 2>;
+    const Csr<Edge> opposite(count, [&](const auto& add) {
         for (const Triangle& t : triangles) {
-            for (const auto& [from, to] : {std::pair(t.a, t.b), std::pair(t.b, t.c), std::pair(t.c, t.a)}) {
-                add(from, to);
-                add(to, from);
-            }
+            add(t.a, Edge{t.b, t.c});
+            add(t.b, Edge{t.a, t.c});
+            add(t.c, Edge{t.b, t.a});
         }
     });
-    return {count, [&](const auto& add) {
-                std::vector<std::size_t> seen_from(count, count);
-                for (std::size_t point = 0; point < count; ++point) {
-                    for (const std::uint32_t other : repeated[point]) {
-                        if (std::exchange(seen_from[other], point) != point) add(point, other);
-                    }
-                }
-            }};
+    // Whether a neighbour is new cannot be predicted, so it is always written, and kept only if it is.
+    std::vector<std::uint32_t> starts(count + 1), neighbours(2 * opposite.items().size()), seen_from(count, no_index);
+    std::uint32_t kept = 0;
+    for (std::uint32_t point = 0; point < count; ++point) {
+        for (const Edge& edge : opposite[point]) {
+            for (const std::uint32_t other : edge) {
+                neighbours[kept] = other;
+                kept += std::exchange(seen_from[other], point) != point ? 1 : 0;
+            }
+        }
+        starts[point + 1] = kept;
+    }
+    neighbours.resize(kept);
+    neighbours.shrink_to_fit();
+    return {std::move(starts), std::move(neighbours)};
 }
 
 }  // namespace
@@ -74,6 +85,10 @@ void prepare_surface(SkinnedSurface& skinned) {
     }
     skinned.swings.assign(rig.size(), 1);
     for (const Drive& drive : rig.drives) skinned.swings[drive.joint] = drive.swing;
+}
+
+std::shared_ptr<const StagedMesh> staged_mesh(Backend& backend, const SkinnedSurface& skinned) {
+    return skinned.staged ? skinned.staged : backend.stage(skinned.points, skinned.triangles);
 }
 
 Rig to_body(const BodyFrame& frame, Rig rig) {

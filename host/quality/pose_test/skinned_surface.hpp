@@ -67,6 +67,9 @@ struct SkinnedSurface {
 /// Computes the derived members. Weights may be changed afterward.
 void prepare_surface(SkinnedSurface& skinned);
 
+/// Its `staged` mesh, or else a new one that must not outlive it.
+std::shared_ptr<const StagedMesh> staged_mesh(Backend& backend, const SkinnedSurface& skinned);
+
 Rig to_body(const BodyFrame& frame, Rig rig);
 
 /// `rig` is in world space, with weights for the unwelded mesh. Coincident points take the first one's weights.

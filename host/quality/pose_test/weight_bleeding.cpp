@@ -1,21 +1,43 @@
 #include "quality/pose_test/weight_bleeding.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
-#include "kernels/parallel.hpp"
-#include "quality/pose_test/bone_distances.hpp"
+#include "kernels/backend.hpp"
+#include "kernels/bleeding/bone_distances.hpp"
 
 namespace sinew {
 namespace {
 
-/// Smaller weights are ignored.
-constexpr float min_weight = 0.05F;
+/// Appends each joint's tails to `tails`.
+std::vector<JointBone> joint_bones(const SkinnedSurface& skinned, std::vector<Vec3>& tails) {
+    const Rig& rig = skinned.rig;
+    const Csr<Vec3> ends(rig.size(), [&](const auto& add) {
+        for (const int joint : rig.order) {
+            const JointAxes& axes = rig.axes[joint];
+            if (axes.next < 0) add(joint, axes.end);
+            if (axes.carrier >= 0 && !axes.driven) add(axes.carrier, rig.position(joint));
+        }
+    });
+    std::vector<JointBone> bones;
+    bones.reserve(rig.size());
+    for (int joint = 0; joint < static_cast<int>(rig.size()); ++joint) {
+        Box box = bounding_box(ends[joint]);
+        box.add(rig.position(joint));
+        const auto first = static_cast<std::uint32_t>(tails.size());
+        tails.insert(tails.end(), ends[joint].begin(), ends[joint].end());
+        bones.push_back({rig.position(joint), first, static_cast<std::uint32_t>(tails.size()), box.centre(),
+                         length(box.size()) / 2, rig.axes[joint].carrier, skinned.source_joint(joint),
+                         skinned.enter[joint], skinned.leave[joint]});
+    }
+    return bones;
+}
 
 /// Marks the points whose dominant joint is legitimate at any distance: those connected to its bone by skin that it
 /// also dominates, such as long hair, and nearby shells that it dominates alone, such as a sword.
-std::vector<bool> attached_points(const SkinnedSurface& skinned, const BoneDistances& distances,
-                                  std::span<const BonePoint> nearest_bones) {
+std::vector<bool> attached_points(const SkinnedSurface& skinned, const BoneDistanceView& distances,
+                                  std::span<const BoneMatch> matches) {
     constexpr float max_held_distance = 0.12F;  // In body lengths.
     const std::size_t count = skinned.points.size();
     constexpr int unseen = -1, mixed = -2;
@@ -30,7 +52,7 @@ std::vector<bool> attached_points(const SkinnedSurface& skinned, const BoneDista
     std::vector<std::uint32_t> pending;
     for (std::uint32_t point = 0; point < count; ++point) {
         const int dominant_joint = skinned.dominant_joint(point);
-        attached[point] = nearest_bones[point].joint == dominant_joint ||
+        attached[point] = matches[point].nearest.joint == dominant_joint ||
                           (shell_joints[skinned.shells[point]] == dominant_joint &&
                            distances.closest(dominant_joint, point).gap < max_held_distance);
         if (attached[point]) pending.push_back(point);
@@ -45,24 +67,6 @@ std::vector<bool> attached_points(const SkinnedSurface& skinned, const BoneDista
         }
     }
     return attached;
-}
-
-/// For each point, the nearest bone with significant weight, unless another bone is much nearer.
-std::vector<BonePoint> anchors_of(const SkinnedSurface& skinned, const BoneDistances& distances,
-                                  std::span<const BonePoint> nearest_bones) {
-    const Weights& weights = skinned.rig.weights;
-    std::vector<BonePoint> anchors(nearest_bones.size());
-    for (std::size_t point = 0; point < nearest_bones.size(); ++point) {
-        for (std::size_t slot = point * weights.influences, end = slot + weights.influences;
-             slot < end && weights.values[slot] > 0.15F; ++slot) {
-            const int joint = skinned.source_joint(weights.joints[slot]);
-            const BonePoint closest =
-                joint == nearest_bones[point].joint ? nearest_bones[point] : distances.closest(joint, point);
-            if (closest.cost < std::min(anchors[point].cost, 1.5F * nearest_bones[point].cost + 1e-6F))
-                anchors[point] = closest;
-        }
-    }
-    return anchors;
 }
 
 /// A wing, a fin, a tentacle, hair or cloth, whose skin is meant to continue into the body.
@@ -88,8 +92,8 @@ std::vector<int> limb_roots(const Rig& rig) {
     return roots;
 }
 
-std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistances& distances,
-                               std::span<const BonePoint> anchors, std::span<const SkinPatch> carried) {
+std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistanceView& distances,
+                               std::span<const BoneMatch> matches, std::span<const SkinPatch> carried) {
     constexpr float min_path_length = 0.2F;  // In body lengths: more than between two fingers.
     constexpr float detour = 3;              // More than round an armpit or a crotch.
     const std::vector<int> limbs = limb_roots(skinned.rig);
@@ -97,9 +101,11 @@ std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistance
     for (const int joint : skinned.rig.order) roles[joint] = skinned.rig.role(joint);
     std::map<std::pair<int, int>, Webbing> webs;
     for (const Triangle& t : skinned.triangles) {
+        const int first = matches[t.a].anchor.joint;
+        if (matches[t.b].anchor.joint == first && matches[t.c].anchor.joint == first) continue;
         for (const auto& [from, to, third] :
              {std::tuple(t.a, t.b, t.c), std::tuple(t.b, t.c, t.a), std::tuple(t.c, t.a, t.b)}) {
-            const BonePoint &one = anchors[from], &other = anchors[to];
+            const BonePoint &one = matches[from].anchor, &other = matches[to].anchor;
             if (one.joint < 0 || other.joint < 0 || limbs[one.joint] == limbs[other.joint]) continue;
             if (limbs[one.joint] == membrane || limbs[other.joint] == membrane) continue;
             const float direct = one.gap + other.gap + distance(skinned.points[from], skinned.points[to]) / 2;
@@ -130,31 +136,30 @@ std::vector<Webbing> find_webs(const SkinnedSurface& skinned, const BoneDistance
     return found;
 }
 
-void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distances,
-                      std::span<const BonePoint> nearest_bones, WeightBleeding& bleeding) {
-    constexpr float min_path_length = 0.08F;  // In body lengths.
-    constexpr float web_radius = 0.12F;       // Bleeding this near a web is attributed to the web.
+void find_far_weights(const SkinnedSurface& skinned, const BoneDistanceView& distances,
+                      std::span<const BoneMatch> matches, WeightBleeding& bleeding) {
+    constexpr float web_radius = 0.12F;  // Bleeding this near a web is attributed to the web.
     const Weights& weights = skinned.rig.weights;
-    const std::vector<bool> attached = attached_points(skinned, distances, nearest_bones);
+    if (std::ranges::none_of(matches, &BoneMatch::far_slots)) return;
+    const std::vector<bool> attached = attached_points(skinned, distances, matches);
     // Hair, cloth and a held thing lie over other bones than those that they hang from.
     std::vector<bool> loose(skinned.rig.size());
     for (const int joint : skinned.rig.order)
         loose[joint] = skinned.rig.role(joint).is_spring() || skinned.rig.role(joint).is(BodyPart::socket);
-    for (std::uint32_t point = 0; point < nearest_bones.size(); ++point) {
-        const BonePoint& nearest_bone = nearest_bones[point];
-        if (skinned.areas[point] == 0 || loose[skinned.dominant_joint(point)] || loose[nearest_bone.joint]) continue;
-        for (std::size_t first = std::size_t{point} * weights.influences, slot = first;
-             slot < first + weights.influences && weights.values[slot] > min_weight; ++slot) {
+    for (std::uint32_t point = 0; point < matches.size(); ++point) {
+        const BonePoint& nearest_bone = matches[point].nearest;
+        if (matches[point].far_slots == 0 || skinned.areas[point] == 0 || loose[skinned.dominant_joint(point)] ||
+            loose[nearest_bone.joint])
+            continue;
+        for (std::uint32_t left = matches[point].far_slots; left != 0; left &= left - 1) {
+            const std::size_t first = std::size_t{point} * weights.influences, slot = first + std::countr_zero(left);
             const int joint = skinned.source_joint(weights.joints[slot]);
-            if (joint == nearest_bone.joint || loose[joint] || (slot == first && attached[point])) continue;
+            if (loose[joint] || (slot == first && attached[point])) continue;
             const BonePoint closest = distances.closest(joint, point);
-            if (closest.cost < 2.5F * nearest_bone.cost ||
-                distances.chain_length(nearest_bone, closest) < std::max(min_path_length, 2 * nearest_bone.gap))
-                continue;
             // For attached skin, measure from its dominant joint instead of the nearest bone.
             if (attached[point] && skinned.dominant_joint(point) != nearest_bone.joint &&
-                distances.chain_length(distances.closest(skinned.dominant_joint(point), point), closest) <
-                    std::max(min_path_length, 2 * nearest_bone.gap)) {
+                !distances.lie_apart(distances.closest(skinned.dominant_joint(point), point), closest,
+                                     nearest_bone.gap)) {
                 continue;
             }
             const auto explains = [&](const Webbing& web) {
@@ -164,7 +169,9 @@ void find_far_weights(const SkinnedSurface& skinned, const BoneDistances& distan
                 return distance(web.centre, skinned.points[point]) < web_radius && (near(web.joint) || near(web.other));
             };
             if (std::ranges::any_of(bleeding.webs, explains)) continue;
-            const auto has_weight = [&](std::uint32_t other) { return skinned.weight(joint, other) > min_weight; };
+            const auto has_weight = [&](std::uint32_t other) {
+                return skinned.weight(joint, other) > min_bleeding_weight;
+            };
             const bool isolated =
                 weights.values[slot] > 0.5F && std::ranges::none_of(skinned.neighbours[point], has_weight);
             bleeding.far_weights.push_back(
@@ -180,7 +187,7 @@ float drag_of(const SkinnedSurface& skinned, const FarWeight& far) {
     return far.weight * skinned.areas[far.point] * std::clamp(far.gap, usual_gap, 1.0F) / usual_gap;
 }
 
-WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned) {
+WeightBleeding find_weight_bleeding(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned) {
     const Rig& rig = skinned.rig;
     const std::size_t count = skinned.points.size(), width = skinned.rig.weights.influences;
     SkinBounds bounds{.own = std::vector<SkinPatch>(rig.size())};
@@ -189,33 +196,31 @@ WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned) {
             {skinned.areas[slot / width] * skinned.rig.weights.values[slot], skinned.points[slot / width]});
     }
     gather_skin_bounds(rig, bounds);
-    std::vector<int> weighted, unweighted;
+    std::vector<std::uint16_t> weighted, unweighted;
     for (const int joint : rig.order) {
         if (rig.axes[joint].driven || !rig.skeleton.joints[joint].deforms) continue;
         if (bounds.own[joint].share > 0) weighted.push_back(joint);
         if (bounds.carried[joint].share == 0) unweighted.push_back(joint);
     }
-    const BoneDistances distances(skinned);
-    std::vector<BonePoint> nearest_bones(count);
-    std::vector<int> wanted(count);
-    parallel_each(count, 2048, [&](std::size_t point) {
-        nearest_bones[point] =
-            distances.nearest(weighted, point, distances.closest(skinned.dominant_joint(point), point));
-        wanted[point] = distances.nearest(unweighted, point, {.cost = 0.4F * nearest_bones[point].cost}).joint;
-    });
+    std::vector<Vec3> tails;
+    const std::vector<JointBone> bones = joint_bones(skinned, tails);
+    const std::vector<BoneMatch> matches =
+        backend.match_bones(mesh, rig.weights, {bones, tails, skinned.normals, weighted, unweighted});
+    const BoneDistanceView distances{bones.data(), tails.data(), skinned.points.data(), skinned.normals.data()};
 
     WeightBleeding bleeding{.held = bounds.own, .unmoved = std::vector<SkinPatch>(rig.size())};
+    bleeding.nearest_bones.reserve(count);
     for (std::size_t point = 0; point < count; ++point) {
-        bleeding.nearest_bones.push_back(nearest_bones[point].joint);
-        int top = wanted[point];
+        bleeding.nearest_bones.push_back(matches[point].nearest.joint);
+        int top = matches[point].unweighted;
         if (top < 0) continue;
         while (rig.axes[top].carrier >= 0 && bounds.carried[rig.axes[top].carrier].share == 0) {
             top = rig.axes[top].carrier;
         }
         bleeding.unmoved[top].add({skinned.areas[point], skinned.points[point]});
     }
-    bleeding.webs = find_webs(skinned, distances, anchors_of(skinned, distances, nearest_bones), bounds.carried);
-    find_far_weights(skinned, distances, nearest_bones, bleeding);
+    bleeding.webs = find_webs(skinned, distances, matches, bounds.carried);
+    find_far_weights(skinned, distances, matches, bleeding);
     return bleeding;
 }
 

@@ -32,7 +32,8 @@ struct WeightBleeding {
         unmoved;  ///< For each joint that moves nothing, the skin that lies on its bone and those below.
 };
 
-WeightBleeding find_weight_bleeding(const SkinnedSurface& skinned);
+/// `mesh` is the surface's `staged_mesh`.
+WeightBleeding find_weight_bleeding(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned);
 
 /// The fraction of the skin that the weight moves, counted up to five times as it lies further from its joint.
 float drag_of(const SkinnedSurface& skinned, const FarWeight& far);

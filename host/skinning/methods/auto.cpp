@@ -24,9 +24,9 @@ struct ShellOwner {
     float rigidity = 0;    ///< From 0 to 1.
 };
 
-/// For each of the query's shells, from weights as nodes × bones.
+/// For each of the query's shells.
 std::vector<ShellOwner> shell_owners(const SourceQuery& query, std::span<const NodeSources> sources,
-                                     std::span<const float> values) {
+                                     const CoarseWeights& coarse) {
     const Csr<std::uint32_t> members = indices_by_label(query.shell_of, query.shells.size());
     std::vector<ShellOwner> owners(members.size());
     std::vector<float> means(query.bones.size());
@@ -34,7 +34,8 @@ std::vector<ShellOwner> shell_owners(const SourceQuery& query, std::span<const N
         std::ranges::fill(means, 0.0F);
         float threshold = 0;
         for (const std::uint32_t node : members[shell]) {
-            const float share = query.areas[node] / query.shells[shell].area, *row = &values[node * means.size()];
+            const float share = coarse.graph.areas[node] / query.shells[shell].area;
+            const float* const row = &coarse.values[node * means.size()];
             for (std::size_t bone = 0; bone < means.size(); ++bone) means[bone] += share * row[bone];
             threshold += share * sources[node].rigid_threshold;
         }
@@ -63,13 +64,12 @@ CoarseWeights diffuse_learned_heat(const BindingTask& task, const Skeleton& skel
                                    static_cast<std::size_t>(task.setting("nodes")));
     SourceQuery query = source_query(task.surface, task.volume, skeleton, coarse);
     query.blend = task.setting("blend");
-    if (task.setting("back-gear") >= 0.5F) pin_back_accessories(skeleton, coarse.bones, query);
-    const std::vector<NodeSources> sources =
-        backend.weight_sources(*backend.stage({}, {}), *task.volume.solid, query).nodes;
-    coarse.values = backend.values(*backend.solve(source_system(coarse, sources)));
+    if (task.setting("back-gear") >= 0.5F) pin_back_accessories(skeleton, coarse.bones, coarse.graph, query);
+    WeightSources sources = backend.weight_sources(*coarse.graph.mesh, *task.volume.solid, query);
+    coarse.values = std::move(sources.diffused);
 
     const bool rigid_shells = task.setting("rigid-shells") >= 0.5F;
-    const auto owners = rigid_shells ? shell_owners(query, sources, coarse.values) : std::vector<ShellOwner>{};
+    const auto owners = rigid_shells ? shell_owners(query, sources.nodes, coarse) : std::vector<ShellOwner>{};
     normalise_rows(coarse.values, coarse.bones.size(), fitted_floor);
     if (rigid_shells) make_shells_rigid(query, owners, coarse.values);
     return coarse;

@@ -50,7 +50,8 @@ std::optional<TrunkFrame> trunk_frame(const Skeleton& skeleton, std::span<const 
 
 }  // namespace
 
-void pin_back_accessories(const Skeleton& skeleton, std::span<const Bone> bones, SourceQuery& query) {
+void pin_back_accessories(const Skeleton& skeleton, std::span<const Bone> bones, const SkinGraph& graph,
+                          SourceQuery& query) {
     const std::optional<TrunkFrame> trunk = trunk_frame(skeleton, bones);
     if (!trunk) return;
     const Csr<std::uint32_t> members = indices_by_label(query.shell_of, query.shells.size());
@@ -58,10 +59,10 @@ void pin_back_accessories(const Skeleton& skeleton, std::span<const Bone> bones,
         Box box;
         float area = 0, behind = 0;
         for (const std::uint32_t node : members[shell]) {
-            const Vec3 local = trunk->local(query.positions[node]);
+            const Vec3 local = trunk->local(graph.positions[node]);
             box.add(local);
-            area += query.areas[node];
-            behind += local.z < 0 ? query.areas[node] : 0;
+            area += graph.areas[node];
+            behind += local.z < 0 ? graph.areas[node] : 0;
         }
         const bool hangs = box.high.y > min_top && box.high.y < max_top && box.low.y < max_bottom;
         const bool spans_spine = box.low.x < 0 && box.high.x > 0;

@@ -4,10 +4,10 @@
 
 #include "core/bvh.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/diffusion/system.hpp"
 #include "kernels/parallel.hpp"
 #include "skinning/binding.hpp"
 #include "skinning/coarse_weights.hpp"
-#include "skinning/methods/diffusion.hpp"
 
 namespace sinew {
 namespace {
@@ -54,7 +54,7 @@ WeightSolution bind_by_heat(const BindingTask& task) {
         }
     });
     Backend& backend = *task.context.backend;
-    coarse.values = backend.values(*backend.solve(diffusion_system(graph, sources, {}, bones.size())));
+    coarse.values = backend.values(*backend.solve(diffusion_system(graph.links, sources, {}, bones.size())));
     normalise_rows(coarse.values, bones.size(), task.setting("floor"));
     return {std::move(coarse)};
 }

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/bvh.hpp"
 #include "skinning/methods/bone_shapes.hpp"
-#include "skinning/methods/diffusion.hpp"
 #include "skinning/methods/fitted_network.hpp"
 
 namespace sinew {
@@ -33,34 +31,12 @@ SourceQuery source_query(const Surface& surface, const Volume& volume, const Ske
                          const CoarseWeights& coarse) {
     const SkinGraph& graph = coarse.graph;
     SourceQuery query;
-    query.positions = graph.positions;
-    query.normals = graph.normals;
-    query.areas = graph.areas;
     query.voxels = graph.voxels;
-    query.triangles = graph.triangles;
     describe_shells(surface, graph, query);
-    const Bvh bvh(graph.positions, graph.triangles, query.shell_of);
-    query.bvh_nodes.assign(bvh.nodes().begin(), bvh.nodes().end());
-    query.bvh_faces.assign(bvh.faces().begin(), bvh.faces().end());
     describe_bones(surface, volume, skeleton, coarse.bones, query);
     query.seeds = bone_seeds(volume, coarse.bones);
     query.network.assign(std::begin(fitted_network), std::end(fitted_network));
     return query;
-}
-
-LinearSystem source_system(const CoarseWeights& coarse, std::span<const NodeSources> nodes) {
-    Csr<Source> sources(nodes.size(), [&](const auto& add) {
-        for (std::size_t node = 0; node < nodes.size(); ++node) {
-            for (std::size_t k = 0; k < nodes[node].count; ++k)
-                add(node, Source{nodes[node].bones[k], nodes[node].heats[k]});
-        }
-    });
-    std::vector<Spring> springs;
-    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
-        std::ranges::sort(sources[node], {}, &Source::bone);
-        if (nodes[node].stiffness > 0) springs.push_back({node, nodes[node].anchor, nodes[node].stiffness});
-    }
-    return diffusion_system(coarse.graph, sources, springs, coarse.bones.size());
 }
 
 }  // namespace sinew

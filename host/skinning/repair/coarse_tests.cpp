@@ -10,6 +10,7 @@ namespace sinew {
 SkinnedSurface coarse_surface(const Rig& rig, const BodyFrame& frame, const SkinGraph& graph) {
     SkinnedSurface skinned{to_body(frame, analysed(rig)), frame, graph.positions, graph.triangles, graph.shells};
     prepare_surface(skinned);
+    skinned.staged = graph.mesh;
     return skinned;
 }
 

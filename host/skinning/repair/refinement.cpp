@@ -126,10 +126,9 @@ void add_candidates(SkinnedSurface& skinned, const PoseFinding& pose_finding, st
 }
 
 /// A wide blend loses volume and a narrow one strains the skin, so their sum has a minimum in between.
-float distortion_of(const SkinnedSurface& skinned, const JointRegion& region, const RegionDistortion& result) {
+float distortion_of(const JointRegion& region, const RegionDistortion& result) {
     constexpr float strain_cost = 0.35F, noise_cost = 20;
-    return std::max(0.0F, result.volume_lost) + strain_cost * result.strain +
-           noise_cost * weight_noise(skinned, region);
+    return std::max(0.0F, result.volume_lost) + strain_cost * result.strain + noise_cost * weight_noise(region);
 }
 
 /// Tries increasingly strong changes on every finding at once, and makes the last that lowered each one's distortion.
@@ -154,8 +153,8 @@ void improve_blends(Backend& backend, SkinnedSurface& skinned, std::span<const P
                        margin * finding.limit * candidates[first].fold.blend;
         };
         std::size_t kept = 0;
-        for (float least = distortion_of(skinned, candidates[first], results[first]); kept < changes.size(); ++kept) {
-            const float distortion = distortion_of(skinned, candidates[first + kept + 1], results[first + kept + 1]);
+        for (float least = distortion_of(candidates[first], results[first]); kept < changes.size(); ++kept) {
+            const float distortion = distortion_of(candidates[first + kept + 1], results[first + kept + 1]);
             if (distortion > max_ratio * least && !still_pinched(kept)) break;
             least = distortion;
         }
@@ -173,7 +172,8 @@ void mend_findings(Backend& backend, SkinnedSurface& skinned, WeightBleeding ble
     for (const PoseFinding& far : findings.first(findings.size() - blends.size()))
         remove_far_joint(skinned, bleeding, far.joint, far.points);
     if (blends.empty()) return;
-    if (blends.size() < findings.size()) bleeding = find_weight_bleeding(skinned);
+    if (blends.size() < findings.size())
+        bleeding = find_weight_bleeding(backend, *staged_mesh(backend, skinned), skinned);
     improve_blends(backend, skinned, blends, region_triangles(skinned, bleeding_points(skinned, bleeding)));
 }
 

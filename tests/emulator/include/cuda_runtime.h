@@ -127,6 +127,10 @@ Value __shfl_down_sync(unsigned mask, Value value, unsigned gap) {
     return value;
 }
 
+inline int __popc(unsigned bits) {
+    return __builtin_popcount(bits);
+}
+
 // Threads take turns only at barriers, so plain code is atomic.
 template <typename Integer>
 Integer atomicOr(Integer* at, Integer value) {
