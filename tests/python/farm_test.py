@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -157,6 +158,37 @@ class Faults(Cluster):
         left = self.assets - self.records()
         self.assertEqual(self.finish(self.start_farm("--threads", "2"))["done_now"], left)
         self.check_as_a_batch()
+
+    def test_two_workers_on_one_gpu_share_its_owner(self):
+        # The library finds its module beside itself, so the package is copied, and a stand-in put there.
+        package, contexts = self.scratch / "python/sinew", self.scratch / "contexts"
+        shutil.copytree(BUILD / "python/sinew", package, ignore=shutil.ignore_patterns("libsinew_cuda.so"))
+        for name in ("libcuda.so.1", "libsinew_cuda.so"):
+            (package / "_lib" / name).symlink_to(BUILD / "tests/libstand_in_card.so")
+        del self.environment["CUDA_VISIBLE_DEVICES"]
+        machine = {"PYTHONPATH": str(package.parent), "LD_LIBRARY_PATH": str(package / "_lib")}
+        machine |= {"STAND_IN_CARDS": "1", "STAND_IN_LOG": str(contexts)}
+        self.start_scheduler()
+        first = self.start_worker(**machine)
+        farm = self.start_farm("--backend", "cuda")
+        held = self.hold_an_asset(first)
+        self.wait_for(contexts.exists)
+        self.start_worker(**machine)
+        done = self.records()
+        self.wait_for(lambda: self.records() > done + 3)
+        os.kill(held, signal.SIGCONT)
+        self.finish(farm)
+        self.assertEqual(len(contexts.read_text().splitlines()), 1)
+        reports = [json.loads(file.read_text()) for file in self.out.glob("snake*.glb.json")]
+        self.assertEqual({report["backend"] for report in reports}, {"cuda"})
+
+        # The second worker starts an owner of its own once the first has gone.
+        first.kill()
+        self.wait_for(lambda: is_gone(contexts.read_text().split()[1]))
+        (self.out / "snake.glb").unlink()
+        self.finish(self.start_farm("--backend", "cuda"))
+        self.assertEqual(json.loads((self.out / "snake.glb.json").read_text())["backend"], "cuda")
+        self.assertEqual(len(contexts.read_text().splitlines()), 2)
 
     def test_a_hang_costs_one_asset_and_a_crash_none(self):
         self.start_scheduler()

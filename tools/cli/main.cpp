@@ -15,6 +15,10 @@ Status work_for_pool(const std::string& role, const std::string& setting) {
     if (role == server::service_role) return server::work_for_service(std::stod(setting));
     if (role == "relay") return farm::serve_relay(setting);
     if (role == farm::card_role) farm::serve_card(std::stoi(setting));
+    if (role == farm::card_list_role) {
+        farm::print_usable_cards();
+        return Status::done;
+    }
     farm::serve_pool(std::stod(setting), farm::do_asset);
     return Status::done;
 }

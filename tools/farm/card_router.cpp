@@ -1,7 +1,11 @@
 #include "tools/farm/card_router.hpp"
 
+#include <poll.h>
 #include <sys/socket.h>
 
+#include <array>
+#include <cerrno>
+#include <iostream>
 #include <tuple>
 
 #include "kernels/cuda_loader.hpp"
@@ -19,14 +23,19 @@ constexpr double card_start_seconds = 120;
 
 }  // namespace
 
-CardRouter::CardRouter() {
+void print_usable_cards() try {
+    for (const int device : supported_cards({})) std::cout << device << '\n';
+} catch (const Error&) {
+    return;  // A job that needs a card reports the reason.
+}
+
+CardRouter::CardRouter(std::string address) : address_(std::move(address)) {
     std::tie(workers_side_, own_side_) = sharing::socket_pair();
     thread_ = std::thread([this] {
-        while (std::optional<sharing::ChannelEnd> end = sharing::receive_end(own_side_.number())) {
-            route(std::move(*end));
-        }
+        route_until_shut();
         ::shutdown(own_side_.number(), SHUT_RDWR);
         cards_.clear();
+        address_.release();
     });
 }
 
@@ -36,14 +45,29 @@ CardRouter::~CardRouter() {
 }
 
 void CardRouter::require_card() const {
-    const std::size_t cards = supported_cards({}).size();
+    // The router that held a shared address may have been just ending.
+    const std::size_t tries = supported_cards({}).size() + (address_.is_shared() ? 1 : 0);
     for (std::size_t tried = 1;; ++tried) {
         try {
             CardLink(door(), card_start_seconds).open();
             return;
         } catch (const Error&) {
-            if (tried >= cards) throw;
+            if (tried >= tries) throw;
         }
+    }
+}
+
+void CardRouter::route_until_shut() {
+    for (;;) {
+        std::array<pollfd, 2> watched{{{own_side_.number(), POLLIN}, {address_.listener(), POLLIN}}};
+        if (::poll(watched.data(), watched.size(), -1) < 0 && errno != EINTR) return;
+        if (watched[0].revents != 0) {
+            std::optional<sharing::ChannelEnd> end = sharing::receive_end(own_side_.number());
+            if (!end) return;
+            if (!address_.pass_on(*end)) route(std::move(*end));
+        }
+        if (watched[1].revents == 0) continue;
+        if (std::optional<sharing::ChannelEnd> end = address_.take_passed_end()) route(std::move(*end));
     }
 }
 

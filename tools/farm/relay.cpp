@@ -42,7 +42,7 @@ tools::Status serve_relay(const std::string& settings_text) {
     BatchOptions options{
         .threads = settings["workers"], .seconds = settings["seconds"], .megabytes = settings["megabytes"]};
     apply_machine_limits(options);
-    const CardRouter cards;
+    const CardRouter cards(settings.value("card_address", ""));
     bool has_card = false;
     std::mutex writing;
     std::cin.tie(nullptr);

@@ -7,6 +7,7 @@ that crashes, hangs or hogs memory costs neither the Dask worker nor any other a
 import contextlib
 import errno
 import functools
+import hashlib
 import itertools
 import json
 import os
@@ -30,13 +31,20 @@ def visible_gpus() -> list[str]:
     if (named := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
         names = (name.strip() for name in named.split(","))
         return list(itertools.takewhile(lambda name: name and not name.startswith("-"), names))
-    found = json.loads(subprocess.run([PROGRAM, "devices", "--json"], capture_output=True, check=True).stdout)
-    return [str(gpu["index"]) for gpu in found["gpus"] if not gpu["problem"]]
+    return subprocess.run(
+        [PROGRAM, "--worker", "cards", "list"], capture_output=True, check=True, text=True
+    ).stdout.split()
+
+
+def card_address(gpu: str) -> str:
+    """Where this user's engines meet to share one owner of the GPU. They must be of one build."""
+    program = PROGRAM.stat()
+    identity = f"{os.geteuid()} {program.st_dev} {program.st_ino} {program.st_mtime_ns} {gpu}"
+    return f"sinew-card/{hashlib.sha256(os.fsencode(identity)).hexdigest()}"
 
 
 class Claim(NamedTuple):
     gpu: str
-    first: bool
     held: socket.socket
 
 
@@ -53,7 +61,7 @@ def claim_gpu() -> Claim | None:
             claim = socket.socket(socket.AF_UNIX)
             try:
                 claim.bind(f"\0sinew-gpu/{turn}/{gpu}")
-                return Claim(gpu, turn == 0, claim)
+                return Claim(gpu, claim)
             except OSError as error:
                 claim.close()
                 if error.errno != errno.EADDRINUSE:
@@ -66,9 +74,8 @@ class Engine:
 
     def __init__(self, settings: Message) -> None:
         claim = claim_gpu() if settings["claims_gpu"] else None
-        # Unless a GPU was asked for, a worker that finds them all taken does without.
-        gpu = claim.gpu if claim and (claim.first or settings["backend"] == "cuda") else ""
-        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": gpu} if claim else None
+        environment = {**os.environ, "CUDA_VISIBLE_DEVICES": claim.gpu} if claim else None
+        address = card_address(claim.gpu) if claim else ""
         self.settings = settings
         self.users = 0
         self._waiting: dict[int, Future[Message]] | None = {}
@@ -76,7 +83,7 @@ class Engine:
         self._lock = threading.Lock()
         self._socket, theirs = socket.socketpair()
         with theirs:
-            words = [str(PROGRAM), "--worker", "relay", json.dumps(settings)]
+            words = [str(PROGRAM), "--worker", "relay", json.dumps({**settings, "card_address": address})]
             self._process = subprocess.Popen(
                 words, stdin=theirs.fileno(), stdout=theirs.fileno(), env=environment, process_group=0
             )
