@@ -8,17 +8,18 @@ namespace {
 TEST(CardAddress, TheFirstToAskHoldsItAndIsPassedTheOthersChannels) {
     const std::string name = "sinew-test/" + std::to_string(::getpid());
     CardAddress first(name), second(name), unshared("");
-    auto [ours, theirs] = sharing::new_channel();
+    auto [ours, other] = sharing::socket_pair();
+    const sharing::ChannelEnd theirs{std::move(other), sharing::socket_pair().first};
     EXPECT_FALSE(unshared.pass_on(theirs));
     EXPECT_LT(unshared.listener(), 0);
     EXPECT_FALSE(first.pass_on(theirs));
     ASSERT_TRUE(second.pass_on(theirs));
     EXPECT_LT(second.listener(), 0);
 
-    sharing::Channel worker(std::move(ours)), owner(first.take_passed_end().value_or(sharing::ChannelEnd{}));
-    worker.append("abc", 3);
-    worker.send();
-    EXPECT_EQ(owner.receive(10).value_or(std::span<const std::byte>()).size(), 3U);
+    const sharing::ChannelEnd passed = first.take_passed_end().value_or(sharing::ChannelEnd{});
+    char byte = 'a';
+    ASSERT_EQ(::write(ours.number(), &byte, 1), 1);
+    EXPECT_EQ(::read(passed.socket.number(), &byte, 1), 1);
     EXPECT_FALSE(first.take_passed_end().has_value());
 
     first.release();
