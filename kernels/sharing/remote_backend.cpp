@@ -1,7 +1,9 @@
 // A request is the handles that the worker has dropped, the name of a call, and its arguments. The answer is a failure
-// or else the result. An empty name opens a backend, and an empty request closes it.
+// or else the result. An empty name opens a backend, and an empty request closes it. A network is larger than
+// most meshes, and is the same from job to job, so it travels only when it differs from the last.
 #include "kernels/sharing/remote_backend.hpp"
 
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <typeindex>
@@ -47,6 +49,7 @@ struct Tenant::State {
     std::uint64_t last_number = 0;
     std::vector<std::shared_ptr<void>> borrowed;  ///< By the present call.
     Held* changed = nullptr;                      ///< By the present call, whose result must then outlive it.
+    std::optional<PointNetwork> network;
 };
 
 namespace {
@@ -57,15 +60,21 @@ struct CallFailure {
 };
 using CallStatus = std::optional<CallFailure>;
 
-/// How the card's side holds an argument: a handle by a pointer, and all else by value.
+/// How the card's side holds an argument: a handle by a pointer, a network if it is new, and all else by value.
 template <typename Parameter, typename Plain = std::remove_cvref_t<Parameter>>
-using Received = std::conditional_t<Handle<Plain>, std::remove_reference_t<Parameter>*, Plain>;
+using Received =
+    std::conditional_t<Handle<Plain>, std::remove_reference_t<Parameter>*,
+                       std::conditional_t<std::is_same_v<Plain, PointNetwork>, std::optional<Plain>, Plain>>;
 
 template <typename Parameter>
-decltype(auto) as_argument(Received<Parameter>& received) {
+decltype(auto) as_argument(Tenant::State& state, Received<Parameter>& received) {
     if constexpr (Handle<std::remove_cvref_t<Parameter>>) {
         if (received == nullptr) fail_card("the GPU was sent no handle");
         return *received;
+    } else if constexpr (std::is_same_v<Parameter, const PointNetwork&>) {
+        if (received) state.network = std::move(received);
+        if (!state.network) fail_card("the GPU was sent no network");
+        return std::as_const(*state.network);
     } else {
         return std::as_const(received);
     }
@@ -84,7 +93,7 @@ struct Signature<Returned (Backend::*)(Parameters...)> {
         request.get(received);
         state.borrowed = std::move(request.borrowed);
         const auto run = [&](Received<Parameters>&... each) {
-            return (*state.backend.*call)(as_argument<Parameters>(each)...);
+            return (*state.backend.*call)(as_argument<Parameters>(state, each)...);
         };
         Writer<Tenant::State> reply{state.channel, state};
         if constexpr (std::is_void_v<Result>) {
@@ -164,14 +173,34 @@ private:
         if (connection_->broken) fail_card("the GPU failed in an earlier step");
         Channel& channel = connection_->channel;
         channel.discard();
-        Writer<RemoteBackend>{channel, *this}.put_all(take_dropped(), call, arguments...);
+        sent_network_.reset();
+        Writer<RemoteBackend>{channel, *this}.put_all(take_dropped(), call, outgoing(arguments)...);
         connection_->broken = true;
         channel.send();
         Reader<RemoteBackend> reply{connection_->await(), *this};
         connection_->broken = false;
         if (const auto failure = reply.next<CallStatus>())
             throw Error(failure->kind, "", failure->cause, failure->remedy);
+        if (sent_network_) connection_->network = std::exchange(sent_network_, {});
         if constexpr (!std::is_void_v<Result>) return reply.next<Result>();
+    }
+
+    template <typename Argument>
+    static Argument& outgoing(Argument& argument) {
+        return argument;
+    }
+
+    /// Nothing if the card's side has it.
+    const std::optional<PointNetwork>& outgoing(const PointNetwork& network) {
+        const auto same = [](const auto& a, const auto& b) {
+            return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof a[0]) == 0);
+        };
+        std::optional<PointNetwork>& known = connection_->network;
+        if (!known || !same(known->layers, network.layers) || !same(known->values, network.values)) {
+            known.reset();  // Until the call has succeeded, either might be there.
+            sent_network_ = network;
+        }
+        return sent_network_;
     }
 
     void drop(std::uint64_t number) {
@@ -186,6 +215,7 @@ private:
 
     std::shared_ptr<Connection> connection_;
     std::string name_;
+    std::optional<PointNetwork> sent_network_;  ///< By the present call.
     std::mutex calling_, dropping_;
     std::vector<std::uint64_t> dropped_;
 };

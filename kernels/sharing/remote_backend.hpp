@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "kernels/cuda_module.hpp"
+#include "kernels/network/network.hpp"
 #include "kernels/sharing/channel.hpp"
 
 namespace sinew::sharing {
@@ -31,6 +33,7 @@ struct Connection {
     Channel channel;
     double patience_seconds = 0;
     bool broken = false, timed_out = false;
+    std::optional<PointNetwork> network;  ///< The one that the card's side has, if that is known.
 };
 
 /// Throws `ErrorKind::backend`, as do its calls if the card or its process fails. Any thread may make them.

@@ -45,8 +45,16 @@ TEST_P(Conformance, ANetworkGivesTheSameBitsForAViewWhateverRunsBesideIt) {
     EXPECT_EQ(widest_gap({both.begin() + std::ssize(second), both.end()}, second), 0);
     EXPECT_GT(widest_gap({both.begin(), both.begin() + std::ssize(second)}, second), 0.1F);
 
+    // A backend may keep a network, but must notice when it is given another.
+    const auto mesh = backend->stage_surface(surface);
+    const auto look = [&](const PointNetwork& with) { return backend->infer(with, *mesh, {&views[0], 1}).outputs; };
+    PointNetwork changed = net;
+    changed.values.back() += 1;
+    EXPECT_EQ(widest_gap(look(net), first.outputs), 0);
+    EXPECT_GT(widest_gap(look(changed), first.outputs), 0);
     net.values.pop_back();
-    EXPECT_THROW(backend->infer(net, *backend->stage_surface(surface), views), Error);
+    EXPECT_THROW(look(net), Error);
+    EXPECT_NO_THROW(look(changed));
 }
 
 }  // namespace

@@ -36,6 +36,24 @@ private:
     std::unique_ptr<Backend> inner_ = make_cpu_backend();
 };
 
+/// Answers `infer` with the size of the network that it was given.
+class NetworkSizer final : public ForwardingBackend<NetworkSizer> {
+public:
+    [[nodiscard]] std::string name() const override { return "sizer"; }
+
+    Inference infer(const PointNetwork& network, const StagedMesh&, std::span<const NetworkView>) override {
+        return {{static_cast<float>(network.values.size())}};
+    }
+
+    template <auto call, typename... Arguments>
+    auto forward(const char*, Arguments&&... arguments) {
+        return (*inner_.*call)(std::forward<Arguments>(arguments)...);
+    }
+
+private:
+    std::unique_ptr<Backend> inner_ = make_cpu_backend();
+};
+
 sharing::OwnedCard hooked_card(const std::function<void()>& hook = [] {}) {
     return {"a card", [hook]() -> BackendSource { return [hook] { return std::make_unique<HookedBackend>(hook); }; }};
 }
@@ -69,6 +87,31 @@ TEST(SharedCard, TheMemoryGrowsForALargeModel) {
     std::vector<float> table(5'000'000);
     table.back() = 7;
     EXPECT_TRUE(round_trip(*make_shared_backend(), table) == table);
+}
+
+TEST(SharedCard, ANetworkIsSentOnceForManyJobs) {
+    auto [ours, theirs] = sharing::new_channel();
+    const auto connection = std::make_shared<sharing::Connection>(std::move(ours));
+    const PointNetwork network{.values = std::vector<float>(10'000)};
+    int large_requests = 0;
+    std::jthread owner([&, end = std::move(theirs)]() mutable {
+        sharing::Channel channel(std::move(end));
+        sharing::Tenant tenant(channel, [] { return std::make_unique<NetworkSizer>(); });
+        for (int closed = 0; closed < 2;) {
+            const std::span<const std::byte> request = channel.receive().value_or(std::span<const std::byte>());
+            large_requests += request.size() > sizeof(float) * network.values.size() ? 1 : 0;
+            closed += request.empty() ? 1 : 0;
+            tenant.answer(request);
+            if (!request.empty()) channel.send();
+        }
+    });
+    for (int job = 0; job < 2; ++job) {
+        const auto backend = sharing::open_remote_backend(connection);
+        for (int call = 0; call < 2; ++call)
+            EXPECT_EQ(backend->infer(network, *backend->stage({}, {}), {}).outputs, std::vector<float>{10'000});
+    }
+    owner.join();
+    EXPECT_EQ(large_requests, 1);
 }
 
 TEST(SharedCard, AStructWithSpansIsNotSentAsBytes) {
