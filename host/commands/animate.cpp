@@ -9,12 +9,11 @@ namespace sinew {
 
 std::vector<std::string> list_clips(const std::filesystem::path& rigged) {
     Job job("animate", rigged, {}, {.backend = BackendChoice::cpu}, {});
-    std::vector<std::string> names{"operate"};
-    job.run([&] {
+    return job.run([&] {
         const Model model = job.read_input();
-        if (!is_mechanism(model.asset)) names = ClipBuilder(job.context, model, {}).fitting_clips();
+        if (is_mechanism(model.asset)) return std::vector<std::string>{"operate"};
+        return ClipBuilder(job.context, model, {}).fitting_clips();
     });
-    return names;
 }
 
 Report animate(const std::filesystem::path& rigged, const std::filesystem::path& output,
@@ -28,11 +27,7 @@ Report animate(const std::filesystem::path& rigged, const std::filesystem::path&
         if (output.empty()) job.context.refuse("no output was named", "Add -o FILE.");
         job.will_deliver(options.delivery);
         will_read_clips(job, options.motion);
-        const AnimatedAsset animated = with_requested_clips(job, job.read_input(), options.motion);
-        job.describe(animated.rig);
-        job.report.clips = animated.clips;
-        job.report.one_shots = animated.one_shots;
-        job.write_output([&] { return animated.asset; });
+        return job.report(job.write_output(with_requested_clips(job, job.read_input(), options.motion)));
     });
 }
 

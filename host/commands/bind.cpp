@@ -103,9 +103,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         if (!options.landmarks.empty()) moved = moved_model(context, read, options.landmarks);
         const Model& model = moved ? moved->model : read;
         if (given && !options.replace) refuse_skinned(context, model.asset);
-        Rig rig = given
-                      ? read_rig_file(job, options.skeleton)
-                      : required_rig(context, model.asset, "Give one with --skeleton, or let \"sinew rig\" find one.");
+        Rig rig = given ? read_rig_file(job, options.skeleton)
+                        : required_rig(context, model.asset, "it has no skeleton",
+                                       "Give one with --skeleton, or let \"sinew rig\" find one.");
 
         const SceneSegmentation scene = segment_for_rig(context, model.mesh, rig);
         const Surface& surface = scene.body.surface;
@@ -118,8 +118,10 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             rig.correctives.clear();  // Their morph targets belong to the other mesh.
             keep_vrm_joints(context, model.asset, model.mesh, rig.skeleton, rig.weights);
         }
-        Asset bound = context.stage("write", [&] {
-            return given ? with_rig(context, model, rig, job.report.dropped)
+        Export result;
+        Asset& bound = result.asset;
+        bound = context.stage("write", [&] {
+            return given ? with_rig(context, model, rig, result.dropped)
                          : with_weights(context, model.asset, model.mesh, rig.weights);
         });
         if (helped) {
@@ -136,10 +138,9 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             bound = context.stage("write", [&] { return with_weights(context, model.asset, model.mesh, rig.weights); });
         }
         if (!correctives.empty()) bound = with_new_correctives(context, bound, correctives);
-        job.describe(rig);
-        job.report.method = options.weights.method;
-        job.report.influences = rig.weights.influences;
-        job.write_output([&] { return bound; });
+        result.describe(rig);
+        result.influences = rig.weights.influences;
+        return job.report(job.write_output(std::move(result)), {.method = options.weights.method});
     });
 }
 

@@ -5,6 +5,7 @@
 #include "commands/job.hpp"
 #include "commands/options/table.hpp"
 #include "io/json/json_text.hpp"
+#include "kernels/backend.hpp"
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
@@ -14,9 +15,8 @@
 namespace sinew {
 
 Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
-    Checkup checkup;
     Job job("check", input, {}, options.run, {.texture_folders = options.texture_folders});
-    const Report report = job.run([&] {
+    return job.run([&] {
         options::validate(options);
         check_options(job.context, options.body);
         const Model model = job.read_input();
@@ -31,7 +31,7 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
             anatomy.plan == Plan::none ? Skeleton{} : fit_best_hypothesis(job.context, body, anatomy, options.body);
         const AssetSummary inventory = summarize_asset(job.context, model.asset);
         const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
-        checkup = job.context.stage("audit", [&] {
+        Checkup checkup = job.context.stage("audit", [&] {
             return check_model({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface,
                                 body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
                                 scene_findings(model.mesh, scene.parts)});
@@ -39,10 +39,10 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         if (anatomy.plan == Plan::none) suggest_mechanism(job.context, model, options.body, checkup);
         checkup.rig_seconds = cost.seconds;
         checkup.rig_bytes = cost.bytes;
+        checkup.input = input;
+        checkup.backend = job.context.backend->name();
+        return checkup;
     });
-    checkup.input = input;
-    checkup.backend = report.backend;
-    return checkup;
 }
 
 const char* name_of(Severity severity) {

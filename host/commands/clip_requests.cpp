@@ -50,30 +50,30 @@ void will_read_clips(Job& job, const ClipOptions& options) {
     }
 }
 
-AnimatedAsset with_requested_clips(Job& job, const Model& model, const ClipOptions& options) {
+Export with_requested_clips(Job& job, const Model& model, const ClipOptions& options) {
     Context& context = job.context;
+    Export animated;
     if (is_mechanism(model.asset)) {
         const Machine machine = stored_machine(context, model.asset, model.mesh);
-        return {with_operation(context, model.asset, machine, options), rig_of(machine), {"operate"}};
+        animated = {.asset = with_operation(context, model.asset, machine, options), .clips = {"operate"}};
+        animated.describe(rig_of(machine));
+        return animated;
     }
     ClipBuilder builder(context, model, options, job.delivery.options.height);
-    const auto retarget = [&](const Asset& source) { context.stage("clips", [&] { builder.retarget(source); }); };
     for (const std::string& word : options.clips) {
         if (!names_a_file(word)) {
             builder.generate(word);
             continue;
         }
         for (const std::filesystem::path& file : motion_files(word)) {
-            if (has_ending(file, {".bvh"})) {
-                const std::string input = std::exchange(context.file, file.string());
-                retarget(animation::read_bvh(context, file));
-                context.file = input;
-            } else {
-                job.with_other(file, retarget);
-            }
+            const OtherFile naming(context, file);
+            const Asset source = has_ending(file, {".bvh"}) ? animation::read_bvh(context, file) : job.read_other();
+            context.stage("clips", [&] { builder.retarget(source); });
         }
     }
-    return {builder.finish(), builder.rig(), builder.names(), builder.one_shots()};
+    animated = {.asset = builder.finish(), .clips = builder.names(), .one_shots = builder.one_shots()};
+    animated.describe(builder.rig());
+    return animated;
 }
 
 }  // namespace sinew

@@ -11,6 +11,7 @@
 #include "commands/trials.hpp"
 #include "io/json/json_text.hpp"
 #include "io/output_file.hpp"
+#include "kernels/parallel.hpp"
 #include "quality/compare/comparison_page.hpp"
 #include "quality/compare/rig_search.hpp"
 #include "sinew/devices.hpp"
@@ -143,13 +144,8 @@ nlohmann::json with_figures(nlohmann::json item, const Measures& measures) {
 }  // namespace
 
 Comparison compare(const fs::path& folder, const fs::path& output, const CompareOptions& given) {
-    Comparison comparison{.folder = folder,
-                          .engine = version(),
-                          .influences = given.influences,
-                          .repeats = given.repeats,
-                          .poses = given.poses};
     Job job("compare", folder, {}, given.run, {});
-    job.run([&] {
+    return job.run([&] {
         const CompareOptions options = checked(given);
         const auto claim_files = [&] {
             for (const char* name : comparison_files) job.will_write(output / name);
@@ -162,6 +158,11 @@ Comparison compare(const fs::path& folder, const fs::path& output, const Compare
             claim_files();
         }
 
+        Comparison comparison{.folder = folder,
+                              .engine = version(),
+                              .influences = given.influences,
+                              .repeats = given.repeats,
+                              .poses = given.poses};
         const std::map<std::size_t, std::string> heat_maps = try_all_models(job, options, comparison);
         if (comparison.trials.empty()) {
             job.context.refuse("it holds no rigged model",
@@ -170,7 +171,7 @@ Comparison compare(const fs::path& folder, const fs::path& output, const Compare
         for (const Contender& contender : options.contenders) {
             comparison.standings.push_back(standing_of(contender, comparison.trials));
         }
-        comparison.threads = job.report.threads;
+        comparison.threads = thread_count();
         comparison.hardware = hardware_of(comparison, options.run.device);
         comparison.warnings = job.context.warnings;
 
@@ -181,8 +182,8 @@ Comparison compare(const fs::path& folder, const fs::path& output, const Compare
         job.write_last(output / comparison_files[0], comparison_csv(comparison));
         job.write_last(output / comparison_files[1], to_json(comparison));
         job.write_last(output / comparison_files[2], comparison_page(comparison, heat_maps));
+        return comparison;
     });
-    return comparison;
 }
 
 std::string to_json(const Comparison& comparison) {

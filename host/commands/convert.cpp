@@ -14,16 +14,14 @@ namespace {
 
 /// The game and avatar profiles bind the mesh anew in its rest pose. In a frame of some clip, that would keep the bent
 /// knees' creases for good, so such a model is first put back where it was bound. Its clips play as before.
-Model fit_to_rebind(Job& job, Model model) {
+Model fit_to_rebind(Context& context, const Delivery& delivery, Model model, Sentences& changes) {
     // An avatar rests in its T pose already.
-    if (!job.delivery.is("game") && (!job.delivery.is("avatar") || vrm_version(model.asset.document->json) >= 0))
-        return model;
+    if (!delivery.is("game") && (!delivery.is("avatar") || vrm_version(model.asset.document->json) >= 0)) return model;
     const animation::BindPose standing = animation::in_bind_pose(model.asset);
     if (standing.bound.empty()) return model;
 
-    job.report.changes.emplace_back("It was saved in a pose, and now rests in its bind pose.");
-    const Asset asset = animation::with_clips_as_saved(job.context, standing);
-    return model_of(job.context, asset);
+    changes.emplace_back("It was saved in a pose, and now rests in its bind pose.");
+    return model_of(context, animation::with_clips_as_saved(context, standing));
 }
 
 }  // namespace
@@ -33,23 +31,23 @@ Report convert(const std::filesystem::path& input, const std::filesystem::path& 
     return job.run([&] {
         options::validate(options);
         job.will_deliver(options.delivery);
-        const Model model = fit_to_rebind(job, job.read_input());
+        Export result;
+        const Model model = fit_to_rebind(job.context, job.delivery, job.read_input(), result.changes);
+        result.asset = model.asset;
         if (job.delivery.is("film")) {
             job.context.warnings.emplace_back(
                 "The rig is written as it is. \"sinew test --repair twist,helpers,correctives -o FILE\" adds those to "
-                "it, "
-                "and \"sinew rig --profile film --replace\" makes a new one with controls too.");
+                "it, and \"sinew rig --profile film --replace\" makes a new one with controls too.");
         }
         if (const std::optional<Rig> rig = stored_rig(job.context, model.asset)) {
-            job.describe(*rig);
+            result.describe(*rig);
             const Weights weights = stored_weights(job.context, model.asset, model.mesh);
             for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
                 const int rank = static_cast<int>(slot % weights.influences) + 1;
-                if (weights.values[slot] > 0) job.report.influences = std::max(job.report.influences, rank);
+                if (weights.values[slot] > 0) result.influences = std::max(result.influences, rank);
             }
         }
-
-        job.write_output([&] { return model.asset; });
+        return job.report(job.write_output(std::move(result)));
     });
 }
 

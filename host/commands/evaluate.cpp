@@ -12,15 +12,15 @@ namespace sinew {
 
 Evaluation evaluate(const std::filesystem::path& rig, const std::filesystem::path& artist,
                     const EvaluateOptions& options) {
-    Evaluation evaluation{.rig = rig, .artist = artist};
     Job job("eval", rig, {}, options.run, {});
-    const auto measure = [&] {
+    return job.run([&] {
         Context& context = job.context;
         options::validate(options);
         const RiggedModel ours = context.stage("read", [&] { return read_skinned_model(context); });
-        context.file = artist.string();
+        const OtherFile naming(context, artist);
         const RiggedModel theirs = context.stage("read", [&] { return read_skinned_model(context); });
         check_measurable(context, theirs);
+        Evaluation evaluation{.rig = rig, .artist = artist};
         context.stage("measure", [&] {
             const MeasuredPoses poses = measured_poses(context, theirs, options.poses);
             evaluation.poses = poses.count;
@@ -32,9 +32,9 @@ Evaluation evaluate(const std::filesystem::path& rig, const std::filesystem::pat
             evaluation.measures.merge(measure_skeleton(theirs, ours));
             evaluation.measures["seams"] = open_seams(ours.mesh.points, ours.weights);
         });
-    };
-    evaluation.warnings = job.run(measure).warnings;
-    return evaluation;
+        evaluation.warnings = context.warnings;
+        return evaluation;
+    });
 }
 
 std::string to_json(const Evaluation& evaluation) {
@@ -56,7 +56,7 @@ std::string to_json(const Evaluation& evaluation) {
 
 void export_weights(const std::filesystem::path& rigged, const std::filesystem::path& output) {
     Job job("weights", rigged, {}, {}, {});
-    job.run([&] {
+    job.execute([&] {
         const std::string extension = lower_case(output.extension().string());
         if (extension != ".npy" && extension != ".csv") {
             throw Error(ErrorKind::bad_input, output.string(), "its extension names no kind of table",

@@ -21,17 +21,12 @@ constexpr std::array<std::pair<std::string_view, float>, 5> stage_starts = {
 
 }  // namespace
 
-/// Holds the GPU to which a job may move once the size of its work is known.
-class BackendSlot {
-public:
-    bool open = true;
-    std::unique_ptr<Backend> card;
-};
-
-Job::Job(const std::string& command, const std::filesystem::path& input, const std::filesystem::path& output,
-         RunOptions run, FileOptions files)
+Job::Job(std::string command, const std::filesystem::path& input, std::filesystem::path output, RunOptions run,
+         FileOptions files)
     : context{.file = input.string()},
-      report{.command = command, .input = input, .output = output, .plan = "other"},
+      command_(std::move(command)),
+      input_(input),
+      output_(std::move(output)),
       run_(std::move(run)),
       files_(std::move(files)) {
     if (!run_.on_progress) return;
@@ -43,29 +38,26 @@ Job::Job(const std::string& command, const std::filesystem::path& input, const s
     };
 }
 
-Report Job::run(const std::function<void()>& work) {
+void Job::execute(const std::function<void()>& work) {
     try {
         if (run_.threads < 0) context.refuse("the number of threads is negative", "Give 0 to use every core.");
-        run_on_backend(run_, [&, blank = report](Backend& backend, const std::string& note) {
-            BackendSlot slot{.open = note.empty()};
-            backend_ = &slot;
-            report = blank;
-            report.backend = backend.name();
-            report.backend_note = note;
+        run_on_backend(run_, [&](Backend& backend, const std::string& note) {
+            card_.reset();
+            backend_note = note;
             context.backend = &backend;
             context.warnings.clear();
             inputs_.clear();
             outputs_.clear();
             side_files_.clear();
-            will_read(report.input);
-            will_write(report.output);
+            will_read(input_);
+            will_write(output_);
             will_write(files_.report);
-            with_threads(run_.threads, [&] {
-                report.threads = thread_count();
-                work();
-            });
+            with_threads(run_.threads, work);
         });
-        finish();
+        for (const auto& [file, content] : side_files_) {
+            write_file(file, content);
+            written_.push_back(file);
+        }
     } catch (const Error& error) {
         fail(error);
     } catch (const std::bad_alloc&) {
@@ -73,7 +65,6 @@ Report Job::run(const std::function<void()>& work) {
     } catch (const std::exception& error) {
         fail({ErrorKind::internal, context.file, error.what(), "This is a fault in sinew; please report it."});
     }
-    return std::move(report);
 }
 
 void Job::will_read(const std::filesystem::path& file) {
@@ -92,41 +83,35 @@ void Job::will_write(const std::filesystem::path& file) {
 }
 
 void Job::will_deliver(const DeliveryOptions& options) {
-    delivery = plan_delivery(report.output, options);
+    delivery = plan_delivery(output_, options);
 }
 
-Asset Job::read(const std::filesystem::path& file) {
-    Asset asset = read_asset(context, file, files_.texture_folders);
+Asset Job::read() {
+    Asset asset = read_asset(context, context.file, files_.texture_folders);
     for (const std::filesystem::path& source : asset.document->sources) will_read(source);
     return asset;
 }
 
 Model Job::read_input() {
-    Model model = context.stage("read", [&] { return model_of(context, read(report.input)); });
+    Model model = context.stage("read", [&] { return model_of(context, read()); });
     will_work_on(model.mesh);
     return model;
 }
 
+Asset Job::read_other() {
+    return context.stage("read", [&] { return read(); });
+}
+
 void Job::will_work_on(const Mesh& mesh) {
-    report.vertices = mesh.points.size();
-    report.triangles = mesh.triangles.size();
-    if (!std::exchange(backend_->open, false)) return;
-    backend_->card = trusted_card(run_, report.triangles);
-    if (!backend_->card) return;
-    context.backend = backend_->card.get();
-    report.backend = context.backend->name();
+    vertices_ = mesh.points.size();
+    triangles_ = mesh.triangles.size();
+    if (backend_note.empty()) card_ = trusted_card(run_, triangles_);
+    if (card_) context.backend = card_.get();
 }
 
-void Job::with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work) {
-    context.file = file.string();
-    work(context.stage("read", [&] { return read(file); }));
-    context.file = report.input.string();
-}
-
-void Job::write_output(const std::function<Asset()>& make) {
-    if (delivery.format == nullptr) will_deliver();
+Export Job::write_output(Export model) {
     context.stage("write", [&] {
-        const std::vector<EncodedFile> files = deliver(context, make(), delivery, report);
+        const std::vector<EncodedFile> files = deliver(context, delivery, model);
         for (const EncodedFile& file : std::span(files).subspan(1)) will_write(file.path);
         for (const auto& [path, parts] : files) {
             std::vector<std::string_view> views(parts.size());
@@ -135,35 +120,44 @@ void Job::write_output(const std::function<Asset()>& make) {
             written_.push_back(path);
         }
     });
+    return model;
 }
 
 void Job::write_last(const std::filesystem::path& file, std::string content) {
     side_files_.emplace_back(file, std::move(content));
 }
 
-void Job::describe(const Rig& rig) {
-    report.plan = name_of(rig.plan == Plan::none ? Plan::other : rig.plan);
-    report.skeleton = rig.skeleton;
-    if (rig.plan != Plan::mechanical) return;
-    report.method = "rigid";
-    report.influences = 1;
-}
-
-void Job::finish() {
-    report.warnings = context.warnings;
-    report.sources = inputs_;
-    for (const auto& [name, seconds] : context.stage_seconds) report.stages.push_back({name, seconds});
-    report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (!files_.report.empty()) write_last(files_.report, to_json(report));
-    for (const auto& [file, content] : side_files_) {
-        write_file(file, content);
-        written_.push_back(file);
-    }
+Report Job::report(const Export& model, Report results) {
+    results.command = command_;
+    results.input = input_;
+    results.output = output_;
+    results.sources = inputs_;
+    results.backend = context.backend->name();
+    results.backend_note = backend_note;
+    results.threads = thread_count();
+    results.vertices = vertices_;
+    results.triangles = triangles_;
+    if (delivery.profile != nullptr) results.profile = delivery.profile->name;
+    results.plan = name_of(model.plan);
+    if (results.method.empty() && model.plan == Plan::mechanical && model.influences > 0) results.method = "rigid";
+    results.influences = model.influences;
+    results.skeleton = model.skeleton;
+    results.articulations = model.articulations;
+    results.print = model.print;
+    results.clips = model.clips;
+    results.one_shots = model.one_shots;
+    results.changes = model.changes;
+    results.dropped = model.dropped;
+    results.warnings = context.warnings;
+    for (const auto& [name, seconds] : context.stage_seconds) results.stages.push_back({name, seconds});
+    results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (!files_.report.empty()) write_last(files_.report, to_json(results));
+    return results;
 }
 
 void Job::fail(const Error& error) const {
     std::string remedy = error.remedy();
-    if (written_.empty() && !report.output.empty()) remedy += " Nothing was written.";
+    if (written_.empty() && !output_.empty()) remedy += " Nothing was written.";
     for (const std::filesystem::path& file : written_) remedy += " \"" + file.string() + "\" was written in full.";
     throw Error(error.kind(), error.file(), error.cause(), remedy);
 }

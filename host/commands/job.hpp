@@ -16,21 +16,27 @@
 
 namespace sinew {
 
-class BackendSlot;
-
 /// One run of one command. Name its files with `will_read` and `will_write` before the work, so that a mistake in
 /// them costs no time and leaves no file.
 class Job {
 public:
     /// `output` is empty for a job that writes no model.
-    Job(const std::string& command, const std::filesystem::path& input, const std::filesystem::path& output,
-        RunOptions run, FileOptions files);
+    Job(std::string command, const std::filesystem::path& input, std::filesystem::path output, RunOptions run,
+        FileOptions files);
     Job(const Job&) = delete;
     Job& operator=(const Job&) = delete;
 
-    /// Runs `work` on the job's threads, then writes the side files and the report. Throws nothing but `Error`.
-    /// After a GPU fault `work` runs again on the CPU, so it must assign its results and not append to them.
-    Report run(const std::function<void()>& work);
+    /// Runs `work` on the job's threads, then writes the side files. Throws nothing but `Error`. After a GPU fault
+    /// `work` runs again on the CPU, so it must keep nothing from one run to the next.
+    void execute(const std::function<void()>& work);
+
+    /// Likewise, and returns the result of `work`.
+    template <typename Work>
+    auto run(const Work& work) {
+        decltype(work()) result;
+        execute([&] { result = work(); });
+        return result;
+    }
 
     /// Each refuses an output that cannot be written, or that is an input or another output. An empty name is ignored.
     void will_read(const std::filesystem::path& file);
@@ -45,35 +51,48 @@ public:
     /// Records the size of a mesh that is in memory already. `BackendChoice::automatic` may move to a GPU here.
     void will_work_on(const Mesh& mesh);
 
-    /// Runs `work` on another model, such as one whose skeleton is to be fitted. Errors in it name that file, not the
-    /// input.
-    void with_other(const std::filesystem::path& file, const std::function<void(const Asset&)>& work);
+    /// Reads the model that an `OtherFile` has named, such as one whose skeleton is to be fitted.
+    Asset read_other();
 
-    /// Writes what `make` returns to the output, under its profile. All of that counts as the stage "write".
-    void write_output(const std::function<Asset()>& make);
+    /// Writes the model to the output, under its profile, and returns it as it was written.
+    Export write_output(Export model);
 
     /// Keeps a side file until the work has succeeded.
     void write_last(const std::filesystem::path& file, std::string content);
 
-    /// Puts the rig's plan and skeleton in the report.
-    void describe(const Rig& rig);
+    /// A command's last step: completes its own `results` with those of `model`, and with how the job ran.
+    Report report(const Export& model, Report results = {});
 
     Context context;
-    Report report;
-    Delivery delivery;  ///< Set by `will_deliver`.
+    Delivery delivery;         ///< Set by `will_deliver`.
+    std::string backend_note;  ///< Empty unless this is the run after a GPU fault.
 
 private:
-    Asset read(const std::filesystem::path& file);
-    void finish();
+    Asset read();
     [[noreturn]] void fail(const Error& error) const;
 
+    std::string command_;
+    std::filesystem::path input_, output_;
     RunOptions run_;
-    BackendSlot* backend_ = nullptr;  ///< While `work` runs.
     FileOptions files_;
+    std::shared_ptr<Backend> card_;  ///< The GPU to which the job moved once the size of its work was known.
+    std::size_t vertices_ = 0, triangles_ = 0;
     std::vector<std::filesystem::path> inputs_, outputs_, written_;
     std::vector<std::pair<std::filesystem::path, std::string>> side_files_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     float fraction_ = 0;
+};
+
+/// Within its scope, the context's file is another than the input, and errors name that one.
+class OtherFile {
+public:
+    OtherFile(Context& context, const std::filesystem::path& file)
+        : context_(context), input_(std::exchange(context.file, file.string())) {}
+    ~OtherFile() { context_.file = std::move(input_); }
+
+private:
+    Context& context_;
+    std::string input_;
 };
 
 }  // namespace sinew

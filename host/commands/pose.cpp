@@ -15,9 +15,9 @@ Report pose(const std::filesystem::path& rigged, const std::filesystem::path& po
         job.will_read(pose_file);
         ClipBuilder builder(job.context, job.read_input(), {.frame_rate = options.frame_rate});
         job.context.stage("clips", [&] { builder.pose(pose_file); });
-        job.describe(builder.rig());
-        job.report.clips = builder.names();
-        job.write_output([&] { return builder.finish(); });
+        Export posed{.asset = job.context.stage("write", [&] { return builder.finish(); }), .clips = builder.names()};
+        posed.describe(builder.rig());
+        return job.report(job.write_output(std::move(posed)));
     });
 }
 

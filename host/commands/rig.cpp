@@ -54,22 +54,20 @@ bool keep_spring_joints(Context& context, const Model& model, int limit, Rig& ri
 }
 
 /// Clips and controls only add to the document, so its mesh and rig are read back at most once for all of them.
-void animate_and_write(Job& job, const Asset& asset, const ClipOptions& options, bool test_clip = false,
-                       bool controls = false) {
+Export animate_and_write(Job& job, Export result, const RigOptions& options) {
     Context& context = job.context;
-    Model model = test_clip || controls || !options.clips.empty() ? model_of(context, asset) : Model{asset};
-    if (test_clip || controls) {
+    const bool poses = options.proof.test_clip || options.controls, clips = !options.motion.clips.empty();
+    Model model = poses || clips ? model_of(context, result.asset) : Model{result.asset};
+    if (poses) {
         const Rig rig = read_rig(context, model);
-        if (test_clip) model.asset = with_test_clip(context, model.asset, rig);
-        if (controls) model.asset = animation::with_controls(model.asset, rig);
+        if (options.proof.test_clip) model.asset = with_test_clip(context, model.asset, rig);
+        if (options.controls) model.asset = animation::with_controls(model.asset, rig);
     }
-    if (!options.clips.empty()) {
-        const AnimatedAsset animated = with_requested_clips(job, model, options);
-        model.asset = animated.asset;
-        job.report.clips = animated.clips;
-        job.report.one_shots = animated.one_shots;
-    }
-    job.write_output([&] { return model.asset; });
+    const Export animated = clips ? with_requested_clips(job, model, options.motion) : Export{model.asset};
+    result.asset = animated.asset;
+    result.clips = animated.clips;
+    result.one_shots = animated.one_shots;
+    return job.write_output(std::move(result));
 }
 
 /// The stages that use the backend, for a trial of it.
@@ -80,7 +78,7 @@ Rig plain_rig(Context& context, const Model& model, const RigOptions& options) {
     return rig;
 }
 
-void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOverrides overrides) {
+Report rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOverrides overrides, Export result) {
     Context& context = job.context;
     const std::optional<FaceMarkers> face = requested_face(options, overrides.landmarks);
     FittedModel fitted = fit_model(context, std::move(input), options.body, options.force, overrides, face);
@@ -99,8 +97,7 @@ void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOver
     Diagnosis anatomy = context.stage("tests", [&] { return diagnose_anatomy(fitted.assessment, rig, thresholds); });
 
     const Asset written = context.stage("write", [&] {
-        return with_noted_statements(with_rig(context, model, rig, job.report.dropped),
-                                     names_of(fitted.assessment.stated));
+        return with_noted_statements(with_rig(context, model, rig, result.dropped), names_of(fitted.assessment.stated));
     });
     TestedAsset tested =
         test_written_rig(context, written, model.mesh, std::move(rig), std::move(skinning), options.proof, rigid);
@@ -112,42 +109,31 @@ void rig_creature(Job& job, Model input, const RigOptions& options, SkeletonOver
                                    std::to_string(limit) + ".");
     }
 
-    job.describe(tested.rig);
-    job.report.method = options.weights.method;
-    job.report.influences = options.weights.most_influences();
-    job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), std::move(anatomy));
-    job.report.up = axis_name(fitted.stance.up);
-    job.report.forward = axis_name(fitted.stance.forward);
-    for (const Hypothesis& rival : fitted.rivals)
-        job.report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
-    job.report.repairs = std::move(tested.repairs);
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
-    animate_and_write(job, animation::without_controls(tested.asset), options.motion, options.proof.test_clip,
-                      options.controls);
+    result.asset = animation::without_controls(tested.asset);
+    result.describe(tested.rig);
+    result.influences = options.weights.most_influences();
+    result = animate_and_write(job, std::move(result), options);
+
+    Report report{.method = options.weights.method,
+                  .diagnosis = with_anatomy(std::move(tested.diagnosis), std::move(anatomy)),
+                  .repairs = std::move(tested.repairs),
+                  .up = axis_name(fitted.stance.up),
+                  .forward = axis_name(fitted.stance.forward)};
+    for (const Hypothesis& rival : fitted.rivals)
+        report.alternatives.push_back({name_of(rival.plan), rival.up, rival.forward, rival.score});
+    return job.report(result, std::move(report));
 }
 
-void rig_mechanism(Job& job, const Model& model, const Machine& machine, const RigOptions& options) {
+Report rig_mechanism(Job& job, const Model& model, const Machine& machine, const RigOptions& options, Export result) {
     Context& context = job.context;
     const Rig rig = rig_of(machine);
-    job.report.diagnosis = test_mechanism(context, model.mesh, machine, options.proof);
-    job.describe(rig);
-    const Asset asset = context.stage("write", [&] {
-        return with_articulations(with_rig(context, model, rig, job.report.dropped), model.mesh, machine);
+    const Diagnosis diagnosis = test_mechanism(context, model.mesh, machine, options.proof);
+    result.asset = context.stage("write", [&] {
+        return with_articulations(with_rig(context, model, rig, result.dropped), model.mesh, machine);
     });
-    animate_and_write(job, asset, options.motion);
-}
-
-/// `options` are the user's own, without a profile's defaults for creatures.
-bool rig_if_mechanism(Job& job, const Asset& asset, const RigOptions& options) {
-    Context& context = job.context;
-    const std::vector<std::string> warnings = context.warnings;
-    const Model model = model_of(context, asset);
-    context.warnings = warnings;
-    const std::optional<Machine> machine = evident_mechanism(context, model, options);
-    if (!machine) return false;
-    job.report.changes.clear();
-    rig_mechanism(job, model, *machine, options);
-    return true;
+    result.describe(rig);
+    return job.report(animate_and_write(job, std::move(result), options), {.diagnosis = diagnosis});
 }
 
 }  // namespace
@@ -160,7 +146,9 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         options::validate(options);
         job.will_deliver(options.delivery);
         const bool mechanical = wants_mechanism(context, options, job.delivery.is("mechanism"));
-        if (!mechanical) budget_rig(context, job.delivery, options, job.report);
+        Export result{.new_rig = true,
+                      .stated_joints = !asked.control.names.empty() || !asked.control.skeleton.empty()};
+        if (!mechanical) result.changes = apply_profile_defaults(context, job.delivery, options);
         check_options(context, options.body);
         check_options(options.weights);
         check_options(context, options.proof);
@@ -172,11 +160,10 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(context, model.asset);
         // Those of the old skeleton would lose some channels, and then pass for the user's own.
-        if (!options.motion.clips.empty())
-            model.asset = without_generated_clips(context, model.asset, job.report.dropped);
-        model.asset = without_correctives(context, model.asset, job.report.dropped);
-        if (mechanical) return rig_mechanism(job, model, fit_mechanism(context, model, options), options);
-        if (job.report.backend_note.empty()) {
+        if (!options.motion.clips.empty()) model.asset = without_generated_clips(context, model.asset, result.dropped);
+        model.asset = without_correctives(context, model.asset, result.dropped);
+        if (mechanical) return rig_mechanism(job, model, fit_mechanism(context, model, options), options, result);
+        if (job.backend_note.empty()) {
             try_card_if_due(context, options.run, model.mesh.triangles.size(),
                             [&](Context& trial) { return plain_rig(trial, model, options); });
         }
@@ -187,9 +174,16 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         }
         const Asset asset = model.asset;
         try {
-            rig_creature(job, std::move(model), options, overrides);
+            return rig_creature(job, std::move(model), options, overrides, result);
         } catch (const Error& error) {
-            if (error.kind() != ErrorKind::nothing_to_rig || !rig_if_mechanism(job, asset, asked)) throw;
+            if (error.kind() != ErrorKind::nothing_to_rig) throw;
+            const std::vector<std::string> warnings = context.warnings;
+            model = model_of(context, asset);
+            context.warnings = warnings;
+            const std::optional<Machine> machine = evident_mechanism(context, model, asked);
+            if (!machine) throw;
+            result.changes.clear();
+            return rig_mechanism(job, model, *machine, asked, result);
         }
     });
 }

@@ -13,12 +13,11 @@ constexpr const char* give_a_skeleton = "Give a skinned model, or a .json file f
 /// A joint that moves none of its own model's skin will move none of the new model's.
 Skeleton read_reference(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return analysed({read_skeleton_file(file).skeleton}).skeleton;
-    Rig rig;
     const std::size_t warnings = job.context.warnings.size();
-    job.with_other(file, [&](const Asset& asset) {
-        required_rig(job.context, asset, give_a_skeleton);
-        rig = read_rig(job.context, model_of(job.context, asset));
-    });
+    const OtherFile naming(job.context, file);
+    const Asset asset = job.read_other();
+    required_rig(job.context, asset, "it has no skeleton", give_a_skeleton);
+    Rig rig = read_rig(job.context, model_of(job.context, asset));
     job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
     for (Joint& joint : rig.skeleton.joints) joint.deforms = false;
     for (std::size_t slot = 0; slot < rig.weights.values.size(); ++slot) {
@@ -35,17 +34,10 @@ void refuse_skinned(Context& context, const Asset& asset) {
                    "Add --replace to discard that, or run \"sinew bind\" on it alone to keep its skeleton.");
 }
 
-Rig required_rig(Context& context, const Asset& asset, const char* remedy) {
-    std::optional<Rig> rig = stored_rig(context, asset);
-    if (!rig) context.refuse("it has no skeleton", remedy);
-    return std::move(*rig);
-}
-
 Rig read_rig_file(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return read_skeleton_file(file);
-    Rig rig;
-    job.with_other(file, [&](const Asset& asset) { rig = required_rig(job.context, asset, give_a_skeleton); });
-    return rig;
+    const OtherFile naming(job.context, file);
+    return required_rig(job.context, job.read_other(), "it has no skeleton", give_a_skeleton);
 }
 
 SkeletonOverrides read_overrides(Job& job, const ControlOptions& options) {

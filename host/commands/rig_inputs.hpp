@@ -9,9 +9,6 @@ namespace sinew {
 /// Refuses an asset that has a skin, which a new rig would discard.
 void refuse_skinned(Context& context, const Asset& asset);
 
-/// `stored_rig`, or else a refusal with this remedy.
-Rig required_rig(Context& context, const Asset& asset, const char* remedy);
-
 /// What a skeleton file or a skinned model states of its rig.
 Rig read_rig_file(Job& job, const std::filesystem::path& file);
 

@@ -39,13 +39,15 @@ Mesh checked_mesh(const Context& context, const TriangleMesh& given) {
     return {given.points, given.triangles, {whole}};
 }
 
-void on_mesh(const TriangleMesh& given, const RunOptions& run, const std::function<void(Job&, const Mesh&)>& work) {
+/// Runs `work` as a job, and returns its result.
+template <typename Work>
+auto on_mesh(const TriangleMesh& given, const RunOptions& run, const Work& work) {
     Job job("stage", {}, {}, run, {});
     job.context.file = mesh_in_memory;
-    job.run([&] {
+    return job.run([&] {
         const Mesh mesh = checked_mesh(job.context, given);
         job.will_work_on(mesh);
-        work(job, mesh);
+        return work(job.context, mesh);
     });
 }
 
@@ -67,97 +69,86 @@ void check_skeleton(const Skeleton& skeleton) {
 }  // namespace
 
 TriangleMesh read(const std::filesystem::path& input, const RunOptions& run) {
-    Mesh mesh;
     Job job("stage", input, {}, run, {});
-    job.run([&] { mesh = job.read_input().mesh; });
+    Mesh mesh = job.run([&] { return job.read_input().mesh; });
     return {std::move(mesh.points), std::move(mesh.triangles)};
 }
 
 Fitted read_skeleton(const std::filesystem::path& file) {
-    Fitted fitted;
     Job job("stage", file, {}, {}, {});
-    job.run([&] {
+    return job.run([&] {
         const Rig rig = read_rig_file(job, file);
-        job.describe(rig);
-        fitted = {job.report.plan, rig.skeleton, job.context.warnings};
+        return Fitted{name_of(rig.plan == Plan::none ? Plan::other : rig.plan), rig.skeleton, job.context.warnings};
     });
-    return fitted;
 }
 
 Welded weld(const TriangleMesh& mesh, const RunOptions& run) {
-    Welded welded;
-    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
-        Surface surface = job.context.stage("weld", [&] { return sinew::weld(job.context, whole); });
-        welded = {{std::move(surface.points), std::move(surface.triangles)}, std::move(surface.welded)};
+    return on_mesh(mesh, run, [&](Context& context, const Mesh& whole) {
+        Surface surface = context.stage("weld", [&] { return sinew::weld(context, whole); });
+        Welded welded{{std::move(surface.points), std::move(surface.triangles)}, std::move(surface.welded)};
         // The first of each group stands for it, free of the rounding in a trip through the body's space.
         for (std::size_t k = mesh.points.size(); k-- > 0;) welded.mesh.points[welded.index[k]] = mesh.points[k];
+        return welded;
     });
-    return welded;
 }
 
 VoxelBody voxelize(const TriangleMesh& mesh, int resolution, const RunOptions& run) {
-    VoxelBody voxels;
-    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
-        Context& context = job.context;
+    return on_mesh(mesh, run, [&](Context& context, const Mesh& whole) {
         if (resolution != 0 && (resolution < coarsest_resolution || resolution > finest_resolution)) {
             context.refuse("it cannot be filled at a resolution of " + std::to_string(resolution),
                            "Give 0, or from " + std::to_string(coarsest_resolution) + " to " +
                                std::to_string(finest_resolution) + ".");
         }
         const Surface surface = context.stage("weld", [&] { return sinew::weld(context, whole); });
-        voxels = voxel_body(context.stage("voxelize", [&] { return sinew::voxelize(context, surface, resolution); }));
+        VoxelBody voxels =
+            voxel_body(context.stage("voxelize", [&] { return sinew::voxelize(context, surface, resolution); }));
         voxels.spacing *= surface.frame.length;
         for (Vec3& centre : voxels.centres) centre = surface.frame.to_world(centre);
         for (float& depth : voxels.depths) depth *= surface.frame.length;
+        return voxels;
     });
-    return voxels;
 }
 
 Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
-    Fitted fitted;
-    on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
+    return on_mesh(mesh, options.run, [&](Context& context, const Mesh& whole) {
         options::validate(options);
-        check_options(job.context, options.body);
+        check_options(context, options.body);
         if (parse_plan(options.body.plan) == Plan::mechanical) {
-            job.context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
+            context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
         }
-        const Rig rig = fit_model(job.context, {{}, whole}, options.body, options.force, {}).rig;
-        fitted = {name_of(rig.plan), rig.skeleton, job.context.warnings};
+        const Rig rig = fit_model(context, {{}, whole}, options.body, options.force, {}).rig;
+        return Fitted{name_of(rig.plan), rig.skeleton, context.warnings};
     });
-    return fitted;
 }
 
 std::vector<float> geodesics(const TriangleMesh& mesh, const Skeleton& skeleton, const RunOptions& run) {
-    std::vector<float> table;
-    on_mesh(mesh, run, [&](Job& job, const Mesh& whole) {
+    return on_mesh(mesh, run, [&](Context& context, const Mesh& whole) {
         check_skeleton(skeleton);
-        const VoxelizedMesh body = weld_and_voxelize(job.context, whole);
-        check_fit(job.context, body, skeleton, "<skeleton>");
+        const VoxelizedMesh body = weld_and_voxelize(context, whole);
+        check_fit(context, body, skeleton, "<skeleton>");
         const Surface& surface = body.surface;
-        table = job.context.stage("geodesics", [&] {
+        std::vector<float> table = context.stage("geodesics", [&] {
             std::vector<std::uint32_t> voxels(surface.welded.size());
             std::ranges::transform(surface.welded, voxels.begin(), [&](std::uint32_t point) {
                 return body.volume.nearest_voxel(surface.points[point]);
             });
-            return joint_distances(job.context, body.volume, surface.frame.to_body(skeleton), voxels);
+            return joint_distances(context, body.volume, surface.frame.to_body(skeleton), voxels);
         });
         for (float& length : table) length *= surface.frame.length;
+        return table;
     });
-    return table;
 }
 
 Weighed weigh(const TriangleMesh& mesh, const Skeleton& skeleton, const WeighOptions& options) {
-    Weighed weighed;
-    on_mesh(mesh, options.run, [&](Job& job, const Mesh& whole) {
+    return on_mesh(mesh, options.run, [&](Context& context, const Mesh& whole) {
         options::validate(options);
         check_options(options.weights);
         check_skeleton(skeleton);
         const Rig rig{skeleton};
-        const SceneSegmentation scene = segment_for_rig(job.context, whole, rig);
-        if (scene.parts.others.empty()) check_fit(job.context, scene.body, skeleton, "<skeleton>");
-        weighed = {bind_rig(job.context, whole, scene, rig, options.weights), job.context.warnings};
+        const SceneSegmentation scene = segment_for_rig(context, whole, rig);
+        if (scene.parts.others.empty()) check_fit(context, scene.body, skeleton, "<skeleton>");
+        return Weighed{bind_rig(context, whole, scene, rig, options.weights), context.warnings};
     });
-    return weighed;
 }
 
 }  // namespace sinew::stage

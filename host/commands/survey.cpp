@@ -23,19 +23,14 @@ std::string thumbnail_of(const Mesh& mesh, const Skeleton& skeleton) {
 }  // namespace
 
 Survey survey(const std::filesystem::path& input, const SurveyOptions& options) {
-    Survey found;
     Job job("survey", input, {}, {.backend = BackendChoice::cpu, .threads = options.threads},
             {.texture_folders = options.texture_folders});
-    const Report report = job.run([&] {
+    return job.run([&] {
         const Model model = job.read_input();
         const Skeleton skeleton = stored_skeleton(job.context, model.asset).value_or(Skeleton{});
-        found.sources = source_files(model.asset);
-        found.joints = skeleton.joints.size();
-        found.thumbnail = thumbnail_of(model.mesh, skeleton);
+        return Survey{source_files(model.asset), model.mesh.triangles.size(), skeleton.joints.size(),
+                      job.context.warnings, thumbnail_of(model.mesh, skeleton)};
     });
-    found.triangles = report.triangles;
-    found.warnings = report.warnings;
-    return found;
 }
 
 }  // namespace sinew

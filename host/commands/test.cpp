@@ -42,28 +42,27 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         Model model = job.read_input();
         if (is_mechanism(model.asset)) {
             const Machine machine = stored_machine(job.context, model.asset, model.mesh);
-            job.report.diagnosis = test_mechanism(job.context, model.mesh, machine, options.proof);
-            job.report.articulations = machine.motions;
-            return job.describe(rig_of(machine));
+            Export tested{.articulations = machine.motions};
+            tested.describe(rig_of(machine));
+            return job.report(tested, {.diagnosis = test_mechanism(job.context, model.mesh, machine, options.proof)});
         }
         model.asset = with_recognised_plan(job.context, model);
         std::optional<Rig> source;
         if (!options.poses_from.empty()) {
-            job.with_other(options.poses_from, [&](const Asset& asset) {
-                Model other = model_of(job.context, asset);
-                other.asset = with_recognised_plan(job.context, other);
-                source = read_rig(job.context, other);
-            });
+            const OtherFile naming(job.context, options.poses_from);
+            Model other = model_of(job.context, job.read_other());
+            other.asset = with_recognised_plan(job.context, other);
+            source = read_rig(job.context, other);
         }
         TestedAsset tested =
             test_and_repair(job.context, model, options.influences, options.proof, {}, {}, source ? &*source : nullptr);
-        job.describe(tested.rig);
-        job.report.influences = options.influences;
-        job.report.diagnosis = with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options));
-        job.report.repairs = std::move(tested.repairs);
+        const Diagnosis diagnosis = with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options));
         if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
-        if (options.proof.test_clip) tested.asset = with_test_clip(job.context, tested.asset, tested.rig);
-        if (changes) job.write_output([&] { return tested.asset; });
+        Export result{options.proof.test_clip ? with_test_clip(job.context, tested.asset, tested.rig) : tested.asset};
+        result.describe(tested.rig);
+        result.influences = options.influences;
+        if (changes) result = job.write_output(std::move(result));
+        return job.report(result, {.diagnosis = diagnosis, .repairs = tested.repairs});
     });
 }
 

@@ -19,16 +19,14 @@ struct SourceModel : SkinnedModel {
 };
 
 SourceModel read_source(Job& job, const std::filesystem::path& file, bool with_clips) {
-    SourceModel source;
-    job.with_other(file, [&](const Asset& asset) {
-        Context& context = job.context;
-        std::optional<Rig> rig = stored_rig(context, asset);
-        if (!rig) context.refuse("it has no skin", "Name the rigged model first, and the new mesh second.");
-        source = {{model_of(context, asset), std::move(*rig)}};
-        source.rig.weights = stored_weights(context, asset, source.mesh);
-        if (with_clips) source.clips = read_clips(context, asset);
-        source.body = weld_and_voxelize(context, source.mesh);
-    });
+    Context& context = job.context;
+    const OtherFile naming(context, file);
+    const Asset asset = job.read_other();
+    Rig rig = required_rig(context, asset, "it has no skin", "Name the rigged model first, and the new mesh second.");
+    SourceModel source{{model_of(context, asset), std::move(rig)}};
+    source.rig.weights = stored_weights(context, asset, source.mesh);
+    if (with_clips) source.clips = read_clips(context, asset);
+    source.body = weld_and_voxelize(context, source.mesh);
     return source;
 }
 
@@ -61,19 +59,20 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
         Rig rig = source.rig;
         rig.weights = carried.weights;
         rig.correctives.clear();  // Their morph targets belong to the old mesh.
-        job.describe(rig);
-        job.report.method = "transfer";
-        job.report.influences = options.influences;
 
-        Asset result = context.stage("write", [&] {
-            std::vector<std::string>& dropped = job.report.dropped;
+        Export result;
+        result.describe(rig);
+        result.influences = options.influences;
+        result.asset = context.stage("write", [&] {
+            std::vector<std::string>& dropped = result.dropped;
             const Asset bare = without_correctives(context, model.asset, dropped);
             const Asset skinned = with_skin(context, bare, model.mesh, rig.skeleton, carried.weights, dropped);
             const Asset grafted = with_source_hierarchy(context, skinned, source.asset, source.clips, dropped);
             return with_notes(context, grafted, notes_for(rig));
         });
-        if (!source.rig.correctives.empty()) result = with_new_correctives(context, result, source.rig.correctives);
-        job.write_output([&] { return result; });
+        if (!source.rig.correctives.empty())
+            result.asset = with_new_correctives(context, result.asset, source.rig.correctives);
+        return job.report(job.write_output(std::move(result)), {.method = "transfer"});
     });
 }
 

@@ -58,7 +58,7 @@ WeightRows timed_binding(Context& context, const RiggedModel& artist, const Cont
 
 ModelTrials try_model(Job& job, const std::filesystem::path& model, const CompareOptions& options, bool with_heat_maps,
                       const std::function<void()>& on_trial) {
-    const std::string file = (job.report.input / model).string();
+    const std::string file = (job.context.file / model).string();
     std::optional<RiggedModel> artist;
     MeasuredPoses poses;
     const std::string unreadable = failure_of([&] {

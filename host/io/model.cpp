@@ -43,11 +43,16 @@ std::optional<Rig> stored_rig(Context& context, const Asset& asset) {
     return rig;
 }
 
+Rig required_rig(Context& context, const Asset& asset, const char* cause, const char* remedy) {
+    std::optional<Rig> rig = stored_rig(context, asset);
+    if (!rig) context.refuse(cause, remedy);
+    return std::move(*rig);
+}
+
 Rig read_rig(Context& context, const Model& model) {
-    std::optional<Rig> rig = stored_rig(context, model.asset);
-    if (!rig) context.refuse("it has no skin", "Run \"sinew rig\" on it first.");
-    rig->weights = stored_weights(context, model.asset, model.mesh);
-    return analysed(std::move(*rig), model.mesh);
+    Rig rig = required_rig(context, model.asset, "it has no skin", "Run \"sinew rig\" on it first.");
+    rig.weights = stored_weights(context, model.asset, model.mesh);
+    return analysed(std::move(rig), model.mesh);
 }
 
 Asset with_rig(Context& context, const Model& model, const Rig& rig, std::vector<std::string>& dropped) {

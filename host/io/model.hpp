@@ -33,6 +33,9 @@ EditedModel edited(Context& context, const Model& model, std::span<const PieceEd
 /// What the file states of its rig, but not the weights. Nothing if it has no skin.
 std::optional<Rig> stored_rig(Context& context, const Asset& asset);
 
+/// Likewise, but refuses an asset that has no skin, in these words.
+Rig required_rig(Context& context, const Asset& asset, const char* cause, const char* remedy);
+
 /// The whole rig, `analysed`. Refuses a model that has no skin.
 Rig read_rig(Context& context, const Model& model);
 

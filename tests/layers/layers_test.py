@@ -32,10 +32,10 @@ class Layers(unittest.TestCase):
             for where, name in includes(folder) if folder.name != "cli" else ():
                 self.assertFalse(name.startswith("tools/cli/"), where)
 
-    def test_only_commands_see_a_report(self):
-        for layer in HOST[:-1]:
+    def test_no_stage_or_profile_sees_a_job_or_a_report(self):
+        for layer in [*HOST[:-1], "commands/profiles"]:
             for where, name in includes(ROOT / "host" / layer):
-                self.assertNotEqual(name, "sinew/report.hpp", where)
+                self.assertNotIn(name, ["sinew/report.hpp", "commands/job.hpp"], where)
 
 
 if __name__ == "__main__":

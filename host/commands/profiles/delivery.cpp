@@ -41,8 +41,9 @@ std::string either_row(std::span<const Row> table, std::string_view Row::* key) 
 }
 
 /// Carries out `height` and `ground`.
-Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOptions& options, Report& report) {
-    if (options.height == 0 && !options.ground) return asset;
+void size_and_ground(Context& context, const DeliveryOptions& options, Export& model) {
+    if (options.height == 0 && !options.ground) return;
+    const Asset& asset = model.asset;
     const RigNotes notes = stored_notes(context, asset);
     const Stance stance = squared_stance(notes.up.value_or(Vec3{0, 1, 0}), notes.forward.value_or(Vec3{0, 0, 1}));
     const Quat upright = rotation_between(stance.up, {0, 1, 0});
@@ -57,33 +58,30 @@ Asset sized_and_grounded(Context& context, const Asset& asset, const DeliveryOpt
         if (!(height > 1e-5F * box.longest_side()))
             context.refuse("it is flat, so it has no height to set", "Leave out --height.");
         similarity.scale = static_cast<float>(options.height / height);
-        report.changes.push_back(fmt::format("Its height went from {:.4g} m to {:.4g} m.", height, options.height));
+        model.changes.push_back(fmt::format("Its height went from {:.4g} m to {:.4g} m.", height, options.height));
     }
     if (options.ground) {
         Vec3 middle = (box.low + box.high) / 2;
         // A sword or a tail should not push a biped off its own feet.
-        const int hips = notes.plan == Plan::biped ? find_joint(report.skeleton, BodyPart::hips) : -1;
-        if (hips >= 0) middle = rotate(upright, report.skeleton.joints[hips].position);
+        const int hips = notes.plan == Plan::biped ? find_joint(model.skeleton, BodyPart::hips) : -1;
+        if (hips >= 0) middle = rotate(upright, model.skeleton.joints[hips].position);
         similarity.rotation = upright;
         similarity.translation = Vec3{middle.x, box.low.y, middle.z} * -similarity.scale;
-        report.changes.emplace_back(stance.up == Vec3{0, 1, 0}
-                                        ? "It was stood on the origin."
-                                        : "It was turned to have +Y up, and stood on the origin.");
+        model.changes.emplace_back(stance.up == Vec3{0, 1, 0}
+                                       ? "It was stood on the origin."
+                                       : "It was turned to have +Y up, and stood on the origin.");
     }
-    report.skeleton = transformed(report.skeleton, similarity);
-    return transformed(context, asset, similarity);
-}
-
-/// If the asset is a mechanism, puts its joints in the report as they are written.
-void report_mechanism(Context& context, const Asset& asset, Report& report) {
-    if (!is_mechanism(asset)) return;
-    const Machine machine = stored_machine(context, asset, flatten(context, asset));
-    report.plan = name_of(Plan::mechanical);
-    report.skeleton = machine.skeleton;
-    report.articulations = machine.motions;
+    model.skeleton = transformed(model.skeleton, similarity);
+    model.asset = transformed(context, asset, similarity);
 }
 
 }  // namespace
+
+void Export::describe(const Rig& rig) {
+    plan = rig.plan == Plan::none ? Plan::other : rig.plan;
+    skeleton = rig.skeleton;
+    if (plan == Plan::mechanical) influences = 1;
+}
 
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options) {
     const auto refuse = [&](const std::string& cause, const std::string& remedy) {
@@ -125,24 +123,31 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
     return delivery;
 }
 
-void budget_rig(const Context& context, Delivery& delivery, RigOptions& options, Report& report) {
-    if (delivery.profile == nullptr || delivery.profile->defaults == nullptr ||
-        parse_plan(options.body.plan) == Plan::mechanical)
-        return;
-    delivery.skeleton_was_asked_for = !options.control.names.empty() || !options.control.skeleton.empty();
-    report.profile = delivery.profile->name;
-    delivery.profile->defaults(context, options, report);
+Sentences apply_profile_defaults(const Context& context, const Delivery& delivery, RigOptions& options) {
+    Sentences changes;
+    const Profile* const profile = delivery.profile;
+    if (profile == nullptr) return changes;
+    if (options.weights.most_influences() > profile->most_influences) {
+        context.refuse(fmt::format("the {} profile allows {} joints a vertex, and {} were asked for", profile->name,
+                                   profile->most_influences, options.weights.most_influences()),
+                       "Lower --influences, or use the film profile.");
+    }
+    if (profile->defaults != nullptr) profile->defaults(context, options, changes);
+    return changes;
 }
 
-std::vector<EncodedFile> deliver(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+std::vector<EncodedFile> deliver(Context& context, const Delivery& delivery, Export& model) {
     return naming_file(context.file, [&] {
-        Asset ready = sized_and_grounded(context, asset, delivery.options, report);
-        if (delivery.profile != nullptr) {
-            report.profile = delivery.profile->name;
-            if (delivery.profile->finish != nullptr) ready = delivery.profile->finish(context, ready, delivery, report);
+        size_and_ground(context, delivery.options, model);
+        if (delivery.profile != nullptr && delivery.profile->finish != nullptr)
+            delivery.profile->finish(context, delivery, model);
+        if (is_mechanism(model.asset)) {
+            const Machine machine = stored_machine(context, model.asset, flatten(context, model.asset));
+            model.plan = Plan::mechanical;
+            model.skeleton = machine.skeleton;
+            model.articulations = machine.motions;
         }
-        report_mechanism(context, ready, report);
-        return delivery.format->encode(context, ready, delivery, report);
+        return delivery.format->encode(context, delivery, model);
     });
 }
 

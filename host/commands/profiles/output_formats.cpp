@@ -13,18 +13,16 @@
 namespace sinew {
 namespace {
 
-std::vector<EncodedFile> as_glb(Context& /*context*/, const Asset& asset, const Delivery& delivery,
-                                Report& /*report*/) {
-    return {{delivery.output, delivery.is("web") ? encode_packed_glb(asset) : encode_glb(*asset.document)}};
+std::vector<EncodedFile> as_glb(Context& /*context*/, const Delivery& delivery, Export& model) {
+    return {{delivery.output, delivery.is("web") ? encode_packed_glb(model.asset) : encode_glb(*model.asset.document)}};
 }
 
-std::vector<EncodedFile> as_gltf(Context& /*context*/, const Asset& asset, const Delivery& delivery,
-                                 Report& /*report*/) {
-    return {{delivery.output, encode_gltf(*asset.document)}};
+std::vector<EncodedFile> as_gltf(Context& /*context*/, const Delivery& delivery, Export& model) {
+    return {{delivery.output, encode_gltf(*model.asset.document)}};
 }
 
-std::vector<EncodedFile> as_fbx(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    return {{delivery.output, {encode_fbx(context, asset, !delivery.is("game"), report.dropped)}}};
+std::vector<EncodedFile> as_fbx(Context& context, const Delivery& delivery, Export& model) {
+    return {{delivery.output, {encode_fbx(context, model.asset, !delivery.is("game"), model.dropped)}}};
 }
 
 /// Without the characters that mean something in a USD asset path.
@@ -43,13 +41,13 @@ std::vector<EncodedFile> beside(const std::filesystem::path& output, const std::
     return files;
 }
 
-std::vector<EncodedFile> as_usd(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+std::vector<EncodedFile> as_usd(Context& context, const Delivery& delivery, Export& model) {
     const std::string prefix = usd_safe(delivery.output.stem().string()) + '.';
-    return beside(delivery.output, encode_usd(context, asset, prefix, false, report.dropped));
+    return beside(delivery.output, encode_usd(context, model.asset, prefix, false, model.dropped));
 }
 
-std::vector<EncodedFile> as_usdz(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    return {{delivery.output, encode_usdz(context, asset, !delivery.is("film"), report.dropped)}};
+std::vector<EncodedFile> as_usdz(Context& context, const Delivery& delivery, Export& model) {
+    return {{delivery.output, encode_usdz(context, model.asset, !delivery.is("film"), model.dropped)}};
 }
 
 /// Letters beyond ASCII stay, or two models with names in another script would share their materials.
@@ -59,25 +57,25 @@ std::string obj_file_prefix(const std::filesystem::path& output) {
     return stem + '.';
 }
 
-std::vector<EncodedFile> as_obj(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    const Machine machine = stored_machine(context, asset, flatten(context, asset));
+std::vector<EncodedFile> as_obj(Context& context, const Delivery& delivery, Export& model) {
+    const Machine machine = stored_machine(context, model.asset, flatten(context, model.asset));
     std::filesystem::path output = delivery.output;
     std::vector<EncodedFile> files =
-        beside(output, encode_obj(context, asset, machine, obj_file_prefix(output), report.dropped));
+        beside(output, encode_obj(context, model.asset, machine, obj_file_prefix(output), model.dropped));
     files.push_back({output.replace_extension(".pivots.json"), {bytes_of(encode_pivots(machine))}});
     return files;
 }
 
-std::vector<EncodedFile> as_print(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    const Print print = make_print(context, asset, delivery.options.print, delivery.is("print-articulated"));
-    report.print = print.measures;
-    report.changes.insert(report.changes.end(), print.changes.begin(), print.changes.end());
-    report.skeleton = {};
-    report.articulations.clear();
-    const std::string copyright = copyright_of(asset.document->json);
+std::vector<EncodedFile> as_print(Context& context, const Delivery& delivery, Export& model) {
+    const Print print = make_print(context, model.asset, delivery.options.print, delivery.is("print-articulated"));
+    model.print = print.measures;
+    model.changes.insert(model.changes.end(), print.changes.begin(), print.changes.end());
+    model.skeleton = {};
+    model.articulations.clear();
+    const std::string copyright = copyright_of(model.asset.document->json);
     if (delivery.format->extension == ".3mf")
         return {{delivery.output, {bytes_of(three_mf_file(print.solids, copyright))}}};
-    if (!copyright.empty()) report.dropped.emplace_back("the copyright notice");
+    if (!copyright.empty()) model.dropped.emplace_back("the copyright notice");
     return {{delivery.output, {bytes_of(stl_file(print.solids))}}};
 }
 

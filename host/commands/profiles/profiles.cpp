@@ -23,206 +23,205 @@ namespace {
 
 /// As many joints as a phone's browser skins with ease, and enough for every body plan without its fingers.
 constexpr int light_skeleton = 48;
+constexpr int real_time_influences = 4;
 
-void defaults_for_game(const Context& context, RigOptions& options, Report& report) {
-    if (options.weights.most_influences() > 4) {
-        context.refuse(fmt::format("the {} profile allows 4 joints a vertex, and {} were asked for", report.profile,
-                                   options.weights.most_influences()),
-                       "Lower --influences, or use the film profile.");
-    }
-}
-
-void default_to_face(RigOptions& options, Report& report) {
+void default_to_face(RigOptions& options, Sentences& changes) {
     if (options.face) return;
     options.face = true;
-    report.changes.emplace_back("It gets a jaw, and face shapes if it is a figure.");
+    changes.emplace_back("It gets a jaw, and face shapes if it is a figure.");
 }
 
-void defaults_for_film(const Context& /*context*/, RigOptions& options, Report& report) {
-    default_to_face(options, report);
+void defaults_for_film(const Context& /*context*/, RigOptions& options, Sentences& changes) {
+    default_to_face(options, changes);
     if (!options.weights.influences) {
         options.weights.influences = max_influences;
-        report.changes.emplace_back("A vertex may follow 8 joints in place of 4.");
+        changes.emplace_back("A vertex may follow 8 joints in place of 4.");
     }
     if (options.proof.repairs.empty() && options.control.max_joints > 0) {
         options.proof.repairs = {"correctives", "muscles"};
-        report.changes.emplace_back("It gets correctives and muscles, but no joints beyond the limit.");
+        changes.emplace_back("It gets correctives and muscles, but no joints beyond the limit.");
     } else if (options.proof.repairs.empty()) {
         options.proof.repairs = {"twist", "helpers", "correctives", "muscles"};
-        report.changes.emplace_back("It gets twist joints, helper joints, correctives and muscles.");
+        changes.emplace_back("It gets twist joints, helper joints, correctives and muscles.");
     }
-    if (!std::exchange(options.controls, true)) report.changes.emplace_back("It gets IK targets and poles.");
+    if (!std::exchange(options.controls, true)) changes.emplace_back("It gets IK targets and poles.");
 }
 
-void defaults_for_web(const Context& context, RigOptions& options, Report& report) {
-    defaults_for_game(context, options, report);
+void defaults_for_web(const Context& /*context*/, RigOptions& options, Sentences& changes) {
     if (options.control.max_joints > 0 || !options.control.skeleton.empty()) return;
     options.control.max_joints = light_skeleton;
-    report.changes.push_back(fmt::format("The skeleton is held to {} joints.", light_skeleton));
+    changes.push_back(fmt::format("The skeleton is held to {} joints.", light_skeleton));
 }
 
-void defaults_for_avatar(const Context& context, RigOptions& options, Report& report) {
-    defaults_for_game(context, options, report);
+void defaults_for_avatar(const Context& context, RigOptions& options, Sentences& changes) {
     if (options.control.rest_pose == "a") context.refuse("an avatar rests in the T pose", "Leave out --rest-pose.");
-    default_to_face(options, report);
+    default_to_face(options, changes);
     if (!options.control.names.empty() || !options.control.skeleton.empty()) return;
     options.control.names = "vrm";
-    report.changes.emplace_back("Its bones have VRM's names.");
+    changes.emplace_back("Its bones have VRM's names.");
 }
 
-/// A rig with at most four influences a vertex.
-struct RealTimeRig : SkinnedModel {
-    bool was_cut = false;
-};
-
-RealTimeRig real_time_rig(Context& context, const Asset& asset, Report& report) {
-    constexpr int influences = 4;
-    if (list(asset.document->json, "skins").empty()) {
-        context.refuse("it has no skin, and the " + report.profile + " profile is for skinned models",
+/// The model with its rig. Refuses one that has no skin.
+SkinnedModel open_skin(Context& context, const Delivery& delivery, Export& model) {
+    if (list(model.asset.document->json, "skins").empty()) {
+        context.refuse(fmt::format("it has no skin, and the {} profile is for skinned models", delivery.profile->name),
                        "Use \"sinew rig\" to give it one, or choose another profile or format.");
     }
-    RealTimeRig skinned{open_rig(context, asset)};
-    if (report.plan == name_of(Plan::other)) report.plan = name_of(skinned.rig.plan);
-    report.influences = std::min(report.influences, influences);
-    skinned.was_cut = skinned.rig.weights.influences > influences;
-    if (!skinned.was_cut) return skinned;
-    skinned.rig.weights = pack_rows(unpack_rows(skinned.rig.weights), influences);
-    report.changes.emplace_back("Each vertex keeps its four strongest joints.");
+    SkinnedModel skinned = open_rig(context, model.asset);
+    if (model.plan == Plan::other) model.plan = skinned.rig.plan;
     return skinned;
+}
+
+/// Returns whether there were too many.
+bool cut_influences(Weights& weights, Export& model) {
+    model.influences = std::min(model.influences, real_time_influences);
+    if (weights.influences <= real_time_influences) return false;
+    weights = pack_rows(unpack_rows(weights), real_time_influences);
+    model.changes.emplace_back("Each vertex keeps its four strongest joints.");
+    return true;
 }
 
 /// Engines take +Y for up and +Z for a model's front. A direction that is only guessed from a nameless skeleton is left
 /// alone. Returns whether it was turned.
-bool face_forward(Context& context, RealTimeRig& skinned, Report& report) {
+bool face_forward(Context& context, SkinnedModel& skinned, Export& model) {
     const Rig& rig = skinned.rig;
     if (rig.source == RoleSource::structure || !is_creature(rig.plan) || rig.plan == Plan::other) return false;
     const Stance stance = squared_stance(rig.up, rig.forward);
     if (stance.up == Vec3{0, 1, 0} && stance.forward == Vec3{0, 0, 1}) return false;
-    report.changes.emplace_back(stance.up == Vec3{0, 1, 0}
-                                    ? "It was turned to face +Z, as engines expect."
-                                    : "It was turned to have +Y up and face +Z, as engines expect.");
+    model.changes.emplace_back(stance.up == Vec3{0, 1, 0}
+                                   ? "It was turned to face +Z, as engines expect."
+                                   : "It was turned to have +Y up and face +Z, as engines expect.");
     const Similarity turn{.rotation = inverse(stance.turn())};
-    report.skeleton = transformed(report.skeleton, turn);
+    model.skeleton = transformed(model.skeleton, turn);
     const Weights weights = rig.weights;
-    static_cast<SkinnedModel&>(skinned) = open_rig(context, transformed(context, skinned.asset, turn));
+    skinned = open_rig(context, transformed(context, skinned.asset, turn));
     skinned.rig.weights = weights;
     return true;
 }
 
-Skeleton used_joints(const SkinnedModel& skinned, const Delivery& delivery, Report& report) {
-    if (delivery.skeleton_was_asked_for) return skinned.rig.skeleton;
+Skeleton used_joints(const SkinnedModel& skinned, Export& model) {
+    if (model.stated_joints) return skinned.rig.skeleton;
     Skeleton skeleton = without_unused_joints(skinned);
     if (const std::size_t count = skinned.rig.size() - skeleton.joints.size(); count > 0) {
-        report.changes.push_back(
+        model.changes.push_back(
             fmt::format("{} {} no skin went.", count, count == 1 ? "bone that moves" : "bones that move"));
     }
     return skeleton;
 }
 
-Asset finish_for_game(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
-    RealTimeRig skinned = real_time_rig(context, asset, report);
-    const bool turned = face_forward(context, skinned, report);
-    Skeleton skeleton = used_joints(skinned, delivery, report);
+void finish_for_game(Context& context, const Delivery& delivery, Export& model) {
+    SkinnedModel skinned = open_skin(context, delivery, model);
+    const bool cut = cut_influences(skinned.rig.weights, model);
+    const bool turned = face_forward(context, skinned, model);
+    Skeleton skeleton = used_joints(skinned, model);
     const bool pruned = skeleton.joints.size() != skinned.rig.size(), rooted = add_root(skinned, skeleton);
-    const bool scaled = has_scaled_nodes(asset);
-    if (rooted) report.changes.push_back("It gained the root bone \"" + skeleton.joints[0].name + "\", on the floor.");
-    if (scaled) report.changes.emplace_back("The scales of its bones and meshes were applied, and are now 1.");
-    if (pruned || rooted || scaled || turned)
-        return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
+    const bool scaled = has_scaled_nodes(model.asset);
+    if (rooted) model.changes.push_back("It gained the root bone \"" + skeleton.joints[0].name + "\", on the floor.");
+    if (scaled) model.changes.emplace_back("The scales of its bones and meshes were applied, and are now 1.");
+    if (pruned || rooted || scaled || turned) {
+        model.asset = with_skeleton(context, skinned, model.skeleton = skeleton, model.dropped);
+    } else {
+        model.asset = cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
+    }
 }
 
-Asset finish_for_web(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+void finish_for_web(Context& context, const Delivery& delivery, Export& model) {
     if (delivery.format->extension == ".glb")
-        report.changes.emplace_back("Its data is quantized, and compressed with meshopt.");
-    if (list(asset.document->json, "skins").empty()) return asset;
-    RealTimeRig skinned = real_time_rig(context, asset, report);
-    face_forward(context, skinned, report);
+        model.changes.emplace_back("Its data is quantized, and compressed with meshopt.");
+    if (list(model.asset.document->json, "skins").empty()) return;
+    SkinnedModel skinned = open_skin(context, delivery, model);
+    const bool cut = cut_influences(skinned.rig.weights, model);
+    face_forward(context, skinned, model);
     // A new skeleton has scales of 1, which may not be able to play the clips.
-    const Skeleton skeleton = has_uneven_scales(asset) ? skinned.rig.skeleton : used_joints(skinned, delivery, report);
-    if (report.command != "rig" && std::ssize(skeleton.joints) > light_skeleton) {
+    const Skeleton skeleton = has_uneven_scales(model.asset) ? skinned.rig.skeleton : used_joints(skinned, model);
+    if (!model.new_rig && std::ssize(skeleton.joints) > light_skeleton) {
         context.warnings.push_back(
             fmt::format("It needs {} joints. \"sinew rig --replace --profile web\" would give it at most {}.",
                         skeleton.joints.size(), light_skeleton));
     }
-    if (skeleton.joints.size() != skinned.rig.size())
-        return with_skeleton(context, skinned, report.skeleton = skeleton, report.dropped);
-    return skinned.was_cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
+    if (skeleton.joints.size() != skinned.rig.size()) {
+        model.asset = with_skeleton(context, skinned, model.skeleton = skeleton, model.dropped);
+    } else {
+        model.asset = cut ? with_weights(context, skinned.asset, skinned.mesh, skinned.rig.weights) : skinned.asset;
+    }
 }
 
 /// Avatars are worn at their own size, in metres.
-float avatar_scale(float height, Report& report) {
+float avatar_scale(float height, Export& model) {
     constexpr float shortest = 1.2F, usual = 1.7F, tallest = 2.4F;
     if (!(height > 0) || (height >= shortest && height <= tallest)) return 1;
-    report.changes.push_back(
+    model.changes.push_back(
         fmt::format("Its height went from {:.4g} m to a person's {} m. --height gives another.", height, usual));
     return usual / height;
 }
 
-/// The biped in the T pose, facing +Z, on the origin.
-Asset in_avatar_pose(Context& context, const Asset& asset, bool keep_size, Report& report) {
-    const RealTimeRig given = real_time_rig(context, asset, report);
+/// Puts the biped in the T pose, facing +Z, on the origin.
+void take_avatar_pose(Context& context, const Delivery& delivery, bool keep_size, Export& model) {
+    SkinnedModel given = open_skin(context, delivery, model);
+    cut_influences(given.rig.weights, model);
     refuse_unless_humanoid(context, given.rig);
     const Stance stance = squared_stance(given.rig.up, given.rig.forward);
     SkinnedModel ordered =
-        open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), report.dropped));
+        open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), model.dropped));
     const RestPoseChange change = change_rest_pose(ordered.mesh, ordered.rig.skeleton, ordered.rig.weights, stance, 0);
     ordered.asset = with_geometry(context, ordered.asset, ordered.mesh, change.edits);
     ordered.mesh = flatten(context, ordered.asset);
-    const Asset posed = with_skeleton(context, ordered, change.skeleton, report.dropped, true);
+    const Asset posed = with_skeleton(context, ordered, change.skeleton, model.dropped, true);
 
     const Quat rotation = inverse(stance.turn());
     const Vec3 hips = rotate(rotation, change.skeleton.joints[find_joint(change.skeleton, BodyPart::hips)].position);
     const auto [low, high] =
         std::ranges::minmax(flatten(context, posed).points, {}, [&](Vec3 point) { return dot(point, stance.up); });
-    const float scale = keep_size ? 1 : avatar_scale(dot(high - low, stance.up), report);
+    const float scale = keep_size ? 1 : avatar_scale(dot(high - low, stance.up), model);
     const Similarity to_origin{scale, rotation, Vec3{hips.x, dot(low, stance.up), hips.z} * -scale};
-    report.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
-    report.skeleton = transformed(change.skeleton, to_origin);
-    return transformed(context, posed, to_origin);
+    model.changes.emplace_back("It rests in the T pose, faces +Z, and stands on the origin.");
+    model.skeleton = transformed(change.skeleton, to_origin);
+    model.asset = transformed(context, posed, to_origin);
 }
 
-Asset finish_for_avatar(Context& context, const Asset& asset, const Delivery& delivery, Report& report) {
+void finish_for_avatar(Context& context, const Delivery& delivery, Export& model) {
     const DeliveryOptions& options = delivery.options;
-    const int version = vrm_version(asset.document->json);
-    const bool finished = is_finished_avatar(context, asset);
-    if (finished && options.profile.empty() && options.author.empty() && options.license.empty())
-        return report.command == "rig" && version == 1 ? with_vrm_expressions(context, asset) : asset;
-    Asset avatar = asset;
+    Asset& avatar = model.asset;
+    const int version = vrm_version(avatar.document->json);
+    const bool finished = is_finished_avatar(context, avatar);
+    if (finished && options.profile.empty() && options.author.empty() && options.license.empty()) {
+        if (model.new_rig && version == 1) avatar = with_vrm_expressions(context, avatar);
+        return;
+    }
     if (version == 0) {
-        avatar = upgraded_vrm(asset, report.dropped);
-        report.changes.emplace_back("It went from VRM 0 to VRM 1.0.");
+        avatar = upgraded_vrm(avatar, model.dropped);
+        model.changes.emplace_back("It went from VRM 0 to VRM 1.0.");
     }
     if (version == 0 || !finished) {
         const bool keep_size = options.height > 0 || version >= 0;
-        avatar = with_vrm_extension(context, in_avatar_pose(context, avatar, keep_size, report),
-                                    delivery.output.stem().string());
+        take_avatar_pose(context, delivery, keep_size, model);
+        avatar = with_vrm_extension(context, avatar, delivery.output.stem().string());
     }
     avatar = with_vrm_springs(context, avatar);
     if (version < 0 && options.license.empty()) {
-        report.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
+        model.changes.emplace_back("Its licence grants others nothing. --author and --license state other terms.");
     }
-    if (!options.author.empty()) report.changes.push_back("Its author is " + options.author + '.');
-    if (!options.license.empty()) report.changes.push_back("Its licence is " + options.license + '.');
-    return with_vrm_terms(with_vrm_expressions(context, avatar), options.author, options.license);
+    if (!options.author.empty()) model.changes.push_back("Its author is " + options.author + '.');
+    if (!options.license.empty()) model.changes.push_back("Its licence is " + options.license + '.');
+    avatar = with_vrm_terms(with_vrm_expressions(context, avatar), options.author, options.license);
 }
 
-Asset finish_for_mechanism(Context& context, const Asset& asset, const Delivery& /*delivery*/, Report& report) {
-    const Mesh mesh = flatten(context, asset);
-    const Machine machine = stored_machine(context, asset, mesh);
-    report.changes.emplace_back("Each part is a rigid mesh under its joint, and there is no skin.");
+void finish_for_mechanism(Context& context, const Delivery& /*delivery*/, Export& model) {
+    const Mesh mesh = flatten(context, model.asset);
+    const Machine machine = stored_machine(context, model.asset, mesh);
+    model.changes.emplace_back("Each part is a rigid mesh under its joint, and there is no skin.");
     // The notes are written again, since the model may have been resized.
-    return with_rigid_parts(context, with_articulations(asset, mesh, machine), mesh, machine);
+    model.asset = with_rigid_parts(context, with_articulations(model.asset, mesh, machine), mesh, machine);
 }
 
 }  // namespace
 
 std::span<const Profile> export_profiles() {
     static const std::vector<Profile> profiles = {
-        {"game", {".glb", ".gltf", ".fbx"}, finish_for_game, defaults_for_game},
+        {"game", {".glb", ".gltf", ".fbx"}, finish_for_game, nullptr, real_time_influences},
         {"film", {".fbx", ".usd", ".usda", ".usdz", ".glb", ".gltf"}, nullptr, defaults_for_film},
-        {"web", {".glb", ".usdz"}, finish_for_web, defaults_for_web},
-        {"avatar", {".vrm"}, finish_for_avatar, defaults_for_avatar},
+        {"web", {".glb", ".usdz"}, finish_for_web, defaults_for_web, real_time_influences},
+        {"avatar", {".vrm"}, finish_for_avatar, defaults_for_avatar, real_time_influences},
         {"mechanism", {".glb", ".gltf", ".fbx", ".usd", ".usda", ".usdz", ".obj"}, finish_for_mechanism},
         {"print", {".stl", ".3mf"}},
         {"print-articulated", {".3mf", ".stl"}},

@@ -11,15 +11,6 @@
 #include "rig/figure_joints.hpp"
 
 namespace sinew {
-namespace {
-
-Skeleton required_skeleton(Context& context, const Asset& asset) {
-    std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
-    if (!skeleton) context.refuse("it has no skin to test", "Run \"sinew rig\" on it first.");
-    return std::move(*skeleton);
-}
-
-}  // namespace
 
 TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh, const Rig* posed_as) {
     TestModel model{{{asset, std::move(mesh)}}};
@@ -59,7 +50,8 @@ TestModel make_test_model(Context& context, const Asset& asset, Mesh mesh, const
 
 RigTestResult run_pose_tests(Context& context, const Asset& asset, const Mesh& mesh, int influences,
                              const Thresholds& thresholds, TestDepth depth, const Rig* posed_as) {
-    const Skeleton skeleton = required_skeleton(context, asset);
+    const Skeleton skeleton =
+        required_rig(context, asset, "it has no skin to test", "Run \"sinew rig\" on it first.").skeleton;
     std::vector<RigFinding> findings = check_stored_skin(context, asset, mesh, skeleton, influences, thresholds);
     RigTestResult result;
     if (is_unposable(findings)) {
