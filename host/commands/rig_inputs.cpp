@@ -40,8 +40,10 @@ Rig read_rig_file(Job& job, const std::filesystem::path& file) {
     return required_rig(job.context, job.read_other(), "it has no skeleton", give_a_skeleton);
 }
 
-SkeletonOverrides read_overrides(Job& job, const ControlOptions& options) {
+SkeletonOverrides read_overrides(Job& job, const RigOptions& asked) {
+    const ControlOptions& options = asked.control;
     SkeletonOverrides overrides{options};
+    for (const RigidPart& rigid : asked.weights.rigid) overrides.rigid_parts.push_back(rigid.part);
     const Context& context = job.context;
     if (!options.names.empty() && !options.skeleton.empty()) {
         context.refuse("a skeleton to fit brings its own names", "Give --names or --skeleton, but not both.");
@@ -56,13 +58,15 @@ SkeletonOverrides read_overrides(Job& job, const ControlOptions& options) {
         overrides.standard = *std::ranges::find(built_in_standards(), options.names, &Standard::name);
     }
     if (!options.skeleton.empty()) overrides.reference = read_reference(job, options.skeleton);
-    if (options.landmarks.empty()) return overrides;
     std::vector<std::string> bones;
     if (overrides.standard)
         std::ranges::transform(overrides.standard->bones, std::back_inserter(bones), &StandardBone::name);
     if (overrides.reference)
         std::ranges::transform(overrides.reference->joints, std::back_inserter(bones), &Joint::name);
-    overrides.landmarks = sort_landmarks(read_landmarks(options.landmarks), bones);
+    if (!options.landmarks.empty()) overrides.landmarks = sort_landmarks(read_landmarks(options.landmarks), bones);
+    const std::size_t pins = overrides.landmarks.pins.size();
+    const FaceMarkers markers = take_face_markers(overrides.landmarks);
+    if (asked.face.value_or(overrides.landmarks.pins.size() < pins)) overrides.face = markers;
     return overrides;
 }
 

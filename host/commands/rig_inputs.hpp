@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/job.hpp"
+#include "sinew/rig.hpp"
 #include "skeleton/overrides/apply_overrides.hpp"
 
 namespace sinew {
@@ -12,7 +13,7 @@ void refuse_skinned(Context& context, const Asset& asset);
 /// What a skeleton file or a skinned model states of its rig.
 Rig read_rig_file(Job& job, const std::filesystem::path& file);
 
-/// Reads the options' files, so that a mistake in them costs no time.
-SkeletonOverrides read_overrides(Job& job, const ControlOptions& options);
+/// Reads the options' files, so that a mistake in them costs no time. To give a marker of the face is to ask for one.
+SkeletonOverrides read_overrides(Job& job, const RigOptions& asked);
 
 }  // namespace sinew

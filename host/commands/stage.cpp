@@ -116,8 +116,9 @@ Fitted fit(const TriangleMesh& mesh, const FitOptions& options) {
         if (parse_plan(options.body.plan) == Plan::mechanical) {
             context.refuse("a mechanism is not made stage by stage", "Give the whole model to rig.");
         }
-        const Rig rig = fit_model(context, {{}, whole}, options.body, options.force, {}).rig;
-        return Fitted{name_of(rig.plan), rig.skeleton, context.warnings};
+        const FittedModel fitted = fit_model(context, {{}, whole}, options.body, options.force, {});
+        if (fitted.rig.plan == Plan::none) refuse_non_creature(context, fitted.anatomy);
+        return Fitted{name_of(fitted.rig.plan), fitted.rig.skeleton, context.warnings};
     });
 }
 

@@ -12,21 +12,23 @@ Model model_of(Context& context, const Asset& asset) {
     return {asset, flatten(context, asset)};
 }
 
-EditedModel edited(Context& context, const Model& model, std::span<const PieceEdit> edits) {
-    EditedModel result{model_of(context, with_geometry(context, model.asset, model.mesh, edits))};
+std::vector<std::uint32_t> edit_geometry(Context& context, Model& model, std::span<const PieceEdit> edits) {
+    Model result = model_of(context, with_geometry(context, model.asset, model.mesh, edits));
+    std::vector<std::uint32_t> sources;
     for (std::size_t index = 0; index < model.mesh.pieces.size(); ++index) {
         const Piece& piece = model.mesh.pieces[index];
         const auto edit = std::ranges::find(edits, index, &PieceEdit::piece);
         if (edit == edits.end() || edit->vertices.empty()) {
-            for (std::uint32_t k = 0; k < piece.point_count; ++k) result.sources.push_back(piece.first_point + k);
+            for (std::uint32_t k = 0; k < piece.point_count; ++k) sources.push_back(piece.first_point + k);
             continue;
         }
         for (const NewVertex& vertex : edit->vertices) {
             const auto most = std::ranges::max_element(vertex.barycentric) - vertex.barycentric.begin();
-            result.sources.push_back(piece.first_point + vertex.from[most]);
+            sources.push_back(piece.first_point + vertex.from[most]);
         }
     }
-    return result;
+    model = std::move(result);
+    return sources;
 }
 
 std::optional<Rig> stored_rig(Context& context, const Asset& asset) {

@@ -23,12 +23,8 @@ struct SkinnedModel : Model {
     Rig rig;
 };
 
-struct EditedModel {
-    Model model;
-    std::vector<std::uint32_t> sources;  ///< For each point, the one before the edit that it takes most from.
-};
-
-EditedModel edited(Context& context, const Model& model, std::span<const PieceEdit> edits);
+/// Changes the model's geometry. Returns, for each point, the one before the edit that it takes most from.
+std::vector<std::uint32_t> edit_geometry(Context& context, Model& model, std::span<const PieceEdit> edits);
 
 /// What the file states of its rig, but not the weights. Nothing if it has no skin.
 std::optional<Rig> stored_rig(Context& context, const Asset& asset);

@@ -51,7 +51,6 @@ Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOp
 }
 
 void refuse_non_creature(const Context& context, const Anatomy& anatomy) {
-    if (anatomy.plan != Plan::none) return;
     throw Error(ErrorKind::nothing_to_rig, context.file, "this is no creature: " + anatomy.reason,
                 "Name its body plan with --plan, which is mechanical for a machine, or add --force for a skeleton with "
                 "no template.");

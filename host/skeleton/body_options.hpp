@@ -20,7 +20,7 @@ void check_options(const Context& context, const BodyOptions& options);
 Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOptions& options);
 
 /// Throws `ErrorKind::nothing_to_rig` for a thing that is no creature.
-void refuse_non_creature(const Context& context, const Anatomy& anatomy);
+[[noreturn]] void refuse_non_creature(const Context& context, const Anatomy& anatomy);
 
 /// In the body's space.
 Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& anatomy, const BodyOptions& options);

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 
+#include "face/face_shapes.hpp"
 #include "face/jaw.hpp"
 #include "face/lips.hpp"
 #include "face/mouth.hpp"
 #include "io/gltf/skin/face_targets.hpp"
+#include "io/naming_file.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 
 namespace sinew {
 namespace {
 
-std::optional<Head> head_of(const Model& model, const SceneSegmentation& scene, const Skeleton& skeleton,
-                            const FaceMarkers& markers) {
-    const Anatomy& anatomy = scene.anatomy;
-    return find_head(model, scene.body, skeleton, anatomy.rigged_plan(), anatomy.up, anatomy.forward, markers);
+std::optional<Head> head_of(const FittedModel& fitted, const Skeleton& skeleton, const FaceMarkers& markers) {
+    const Anatomy& anatomy = fitted.anatomy;
+    return find_head(fitted, fitted.body, skeleton, anatomy.rigged_plan(), anatomy.up, anatomy.forward, markers);
 }
 
 void set_jaw(const Head& head, const Mouth& mouth, Skeleton& skeleton) {
@@ -32,10 +33,9 @@ void set_jaw(const Head& head, const Mouth& mouth, Skeleton& skeleton) {
 
 }  // namespace
 
-void fit_face(Context& context, const FaceMarkers& markers, Model& model, SceneSegmentation& scene,
-              Skeleton& skeleton) {
+void fit_face(Context& context, const FaceMarkers& markers, FittedModel& fitted, Skeleton& skeleton) {
     constexpr float farthest_marker = 3;  // In the head's unit.
-    const std::optional<Head> head = head_of(model, scene, skeleton, markers);
+    const std::optional<Head> head = head_of(fitted, skeleton, markers);
     if (head) {
         const FaceMarkers& local = head->markers;
         for (const auto& marker : {local.mouth, local.corners[0], local.corners[1], local.pupils[0], local.pupils[1]}) {
@@ -54,32 +54,43 @@ void fit_face(Context& context, const FaceMarkers& markers, Model& model, SceneS
     if (!mouth) return;
     set_jaw(*head, *mouth, skeleton);
     const std::optional<Affine> jaw = jaw_space(skeleton);
-    const FaceTargets own = face_targets(context, model.asset);
+    const FaceTargets own = face_targets(context, fitted.asset);
     // A mesh that has a shape to open its mouth has the lips for it.
     if (!jaw || !mouth->has_inside() || own.contains("aa") || own.contains("jawOpen")) return;
-    const std::vector<PieceEdit> edits = lip_parting(model.mesh, scene.body, *jaw);
+    const std::vector<PieceEdit> edits = lip_parting(fitted.mesh, fitted.body, *jaw);
     if (edits.empty()) return;
 
     context.warnings.emplace_back("The lips were one surface, and were parted.");
-    EditedModel parted = edited(context, model, edits);
-    const std::vector<Owner> owners = std::exchange(scene.parts.owners, {});
-    for (std::size_t point = 0; !owners.empty() && point < parted.sources.size(); ++point)
-        scene.parts.owners.push_back(owners[parted.sources[point]]);
-    model = std::move(parted.model);
-    // The frame of a body hangs on its samples, and may turn.
-    const BodyFrame before = scene.body.surface.frame;
-    scene.body = weld_and_voxelize(context, model.mesh, scene.parts.points_of(lead_owner));
-    const BodyFrame& after = scene.body.surface.frame;
-    skeleton = after.to_body(before.to_world(skeleton));
-    for (Vec3* way : {&scene.anatomy.up, &scene.anatomy.forward})
-        *way = rotate(inverse(after.orientation) * before.orientation, *way);
+    edit_figure(context, fitted, edits, skeleton);
 }
 
-void align_jaw(const Model& model, const SceneSegmentation& scene, Skeleton& skeleton) {
+void align_jaw(const FittedModel& fitted, Skeleton& skeleton) {
     const std::optional<Head> head =
-        find_joint(skeleton, BodyPart::jaw) < 0 ? std::nullopt : head_of(model, scene, skeleton, {});
+        find_joint(skeleton, BodyPart::jaw) < 0 ? std::nullopt : head_of(fitted, skeleton, {});
     const std::optional<Mouth> mouth = head ? find_mouth(*head) : std::nullopt;
     if (mouth && mouth->has_inside()) set_jaw(*head, *mouth, skeleton);
+}
+
+void add_face_shapes(Context& context, const FaceMarkers& markers, FittedModel& fitted) {
+    const BodyFrame& frame = fitted.body.surface.frame;
+    const Skeleton skeleton = frame.to_body(fitted.rig.skeleton);
+    const Quat to_body = inverse(frame.orientation);
+    const std::optional<Head> head =
+        find_head(fitted, fitted.body, skeleton, fitted.rig.plan, rotate(to_body, fitted.rig.up),
+                  rotate(to_body, fitted.rig.forward), markers);
+    if (!head || !head->upright()) return;
+    context.stage("weights", [&] {
+        std::optional<Affine> jaw = jaw_space(skeleton);
+        // A studio's skeleton, or a small one, may have no jaw.
+        if (const std::optional<Mouth> mouth = jaw ? std::nullopt : find_mouth(*head))
+            jaw = jaw_space(map_point(head->to_body, mouth->hinge), map_point(head->to_body, mouth->lips),
+                            head->to_body.x);
+        if (!jaw) return;
+        const std::vector<MorphShape> shapes =
+            naming_file(context.file, [&] { return face_shapes(context, *head, *jaw); });
+        fitted.asset = with_morph_shapes(context, fitted.asset, fitted.mesh, shapes, true);
+        fitted.mesh = flatten(context, fitted.asset);
+    });
 }
 
 }  // namespace sinew

@@ -19,28 +19,30 @@ Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overr
 }  // namespace
 
 FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
-                      const SkeletonOverrides& overrides, const std::optional<FaceMarkers>& face) {
+                      const SkeletonOverrides& overrides) {
     const BodyOptions body = implied_by_markers(options, overrides.landmarks);
     SceneSegmentation scene = segment_scene(context, model.mesh, body);
-    if (!force) refuse_non_creature(context, scene.anatomy);
-    for (const Finding& finding : scene_findings(model.mesh, scene.parts)) {
+    FittedModel fitted{{std::move(model)}, std::move(scene)};
+    if (fitted.anatomy.plan == Plan::none && !force) return fitted;
+    for (const Finding& finding : scene_findings(fitted.mesh, fitted.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    Skeleton skeleton = fit_best_hypothesis(context, scene.body, scene.anatomy, body);
-    const SkeletonOverrides pinned = refit_to_landmarks(context, scene, body, overrides, skeleton);
+    Skeleton skeleton = fit_best_hypothesis(context, fitted.body, fitted.anatomy, body);
+    const SkeletonOverrides pinned = refit_to_landmarks(context, fitted, body, overrides, skeleton);
     context.stage("skeleton", [&] {
-        skeleton = with_sockets(scene.body, skeleton, scene.anatomy.labels->tokens, body.fingers.has_value());
+        skeleton = with_sockets(fitted.body, skeleton, fitted.anatomy.labels->tokens, body.fingers.has_value());
     });
-    const Prediction prediction = prediction_of(scene.anatomy, scene.body.surface.frame);
-    std::vector<Hypothesis> rivals = rival_hypotheses(scene.body, scene.anatomy);
-    context.stage("skeleton",
-                  [&] { face ? fit_face(context, *face, model, scene, skeleton) : align_jaw(model, scene, skeleton); });
-    FittedModel fitted = apply_overrides(context, std::move(model), std::move(scene), skeleton, pinned);
-    fitted.rivals = std::move(rivals);
+    const Prediction prediction{fitted.anatomy, fitted.body.surface.frame};
+    fitted.rivals = rival_hypotheses(fitted.body, fitted.anatomy);
+    context.stage("skeleton", [&] {
+        overrides.face ? fit_face(context, *overrides.face, fitted, skeleton) : align_jaw(fitted, skeleton);
+    });
+    apply_overrides(context, fitted, skeleton, pinned);
     fitted.assessment = context.stage("tests", [&] {
-        return assess_skeleton(fitted.model.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction,
-                               fitted.rig, stated_by_user(body, overrides));
+        return assess_skeleton(fitted.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction, fitted.rig,
+                               stated_by_user(body, overrides));
     });
+    if (overrides.face) add_face_shapes(context, *overrides.face, fitted);
     return fitted;
 }
 

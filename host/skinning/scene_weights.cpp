@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rig/joint_edits.hpp"
+#include "rig/naming/standard.hpp"
 #include "skeleton/overrides/rest_pose.hpp"
 #include "skeleton/segmentation/scene_joints.hpp"
 #include "skeleton/separation/fusions.hpp"
@@ -80,8 +81,7 @@ Weights scene_weights(Context& context, const FittedModel& fitted, const WeightO
                       const WeightSolution& solution) {
     const Surface& surface = fitted.body.surface;
     const Skeleton &skeleton = fitted.rig.skeleton, solved = solved_joints(fitted);
-    Weights weights =
-        finish_weights(context, fitted.model.mesh, fitted.body, solved, options, solution, fitted.moved_parts);
+    Weights weights = finish_weights(context, fitted.mesh, fitted.body, solved, options, solution, fitted.moved_parts);
     if (fitted.cut) {
         const Skeleton own = surface.frame.to_body(solved);
         keep_limbs_apart(surface, own, limb_lines(own, fitted.rig.plan, fitted.body.volume), weights);
@@ -93,24 +93,24 @@ Weights scene_weights(Context& context, const FittedModel& fitted, const WeightO
         for (const std::uint32_t point : surface.welded) points.push_back(surface.points[point]);
         give_skin_to(fitted.required, surface.frame.to_body(skeleton), points, weights);
     }
-    add_scene_rows(context, fitted.model.mesh, fitted.parts, skeleton, options, weights);
+    add_scene_rows(context, fitted.mesh, fitted.parts, skeleton, options, weights);
     return weights;
 }
 
 FittedModel in_rest_pose(Context& context, FittedModel fitted, const std::string& pose, const WeightOptions& options) {
     for (const RigidPart& rigid : options.rigid) {
-        fitted.moved_parts[rigid.part] = select_part(context, fitted.model.mesh, fitted.body.surface, rigid.part);
+        fitted.moved_parts[rigid.part] = select_part(context, fitted.mesh, fitted.body.surface, rigid.part);
     }
     Weights weights =
         scene_weights(context, fitted, options, solve_coarse(context, fitted.body, solved_joints(fitted), options));
     context.stage("rest pose", [&] {
         const float droop = radians(pose == "a" ? 45 : 0);
-        RestPoseChange change = change_rest_pose(fitted.model.mesh, fitted.rig.skeleton, weights, fitted.stance, droop,
-                                                 !fitted.required.empty());
-        fitted.model = edited(context, fitted.model, change.edits).model;
+        RestPoseChange change =
+            change_rest_pose(fitted.mesh, fitted.rig.skeleton, weights, fitted.stance, droop, !fitted.required.empty());
+        edit_geometry(context, fitted, change.edits);
         fitted.rig.skeleton = std::move(change.skeleton);
     });
-    VoxelizedMesh posed = weld_and_voxelize(context, fitted.model.mesh, fitted.parts.points_of(lead_owner));
+    VoxelizedMesh posed = weld_and_voxelize(context, fitted.mesh, fitted.parts.points_of(lead_owner));
     const std::vector<std::uint32_t> places = welded_again(fitted.body.surface, posed.surface);
     for (auto& [part, points] : fitted.moved_parts) {
         for (std::uint32_t& point : points) point = places[point];

@@ -1,7 +1,7 @@
 // Weights for all that a model holds: its lead figure, other figures and scenery.
 #pragma once
 
-#include "skeleton/overrides/apply_overrides.hpp"
+#include "skeleton/fitted_model.hpp"
 #include "skinning/compute_weights.hpp"
 
 namespace sinew {

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "quality/pose_test/structure_checks.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/coarse_tests.hpp"
 #include "skinning/repair/refinement.hpp"
 
@@ -48,9 +49,8 @@ SkinningResult skin_model(Context& context, const FittedModel& fitted, const Wei
         result.diagnosis = context.stage("tests", [&] {
             Diagnosis diagnosis =
                 diagnose_weights(backend, skinned, surface, solution.coarse.graph, result.weights, thresholds);
-            std::ranges::move(
-                check_seams(fitted.model.mesh, surface.welded, fitted.rig.skeleton, result.weights, thresholds),
-                std::back_inserter(diagnosis.findings));
+            std::ranges::move(check_seams(fitted.mesh, surface.welded, fitted.rig.skeleton, result.weights, thresholds),
+                              std::back_inserter(diagnosis.findings));
             return diagnosis;
         });
         return result;
@@ -63,6 +63,25 @@ SkinningResult skin_model(Context& context, const FittedModel& fitted, const Wei
     if (repairs.empty()) return first;
     SkinningResult mended = finish(std::move(repairs));
     return badness(*mended.diagnosis) < badness(*first.diagnosis) ? std::move(mended) : std::move(first);
+}
+
+TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, SkinningResult skinning,
+                             const ProofOptions& options, const std::vector<bool>& rigid) {
+    const int influences = rig.weights.influences;
+    if (!skinning.diagnosis || !options.repairs.empty() || !options.preview.empty()) {
+        TestedAsset tested =
+            test_and_repair(context, model_of(context, asset), influences, options, std::move(skinning.repairs), rigid);
+        if (options.repairs.empty()) tested.rig = std::move(rig);
+        return tested;
+    }
+    Diagnosis& diagnosis = *skinning.diagnosis;
+    context.stage("tests", [&] {
+        const Thresholds thresholds = complete_thresholds(options.thresholds);
+        std::ranges::move(check_stored_skin(context, asset, mesh, rig.skeleton, influences, thresholds),
+                          std::back_inserter(diagnosis.findings));
+        set_verdict(diagnosis);
+    });
+    return {asset, std::move(rig), std::move(diagnosis), std::move(skinning.repairs)};
 }
 
 }  // namespace sinew

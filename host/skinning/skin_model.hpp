@@ -1,7 +1,7 @@
 // The skinning stage of `rig`: solve, refine, interpolate and test.
 #pragma once
 
-#include "sinew/diagnosis.hpp"
+#include "skinning/repair/test_and_repair.hpp"
 #include "skinning/scene_weights.hpp"
 
 namespace sinew {
@@ -17,5 +17,10 @@ struct SkinningResult {
 /// `thresholds` are complete.
 SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
                           const Thresholds& thresholds, bool refine);
+
+/// Tests and repairs `asset`, into which `rig` was written for `mesh`. The diagnosis of `skinning` serves, with the
+/// checks of the stored skin, unless the options need the whole mesh. `rigid` is as for `test_and_repair`.
+TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, SkinningResult skinning,
+                             const ProofOptions& options, const std::vector<bool>& rigid);
 
 }  // namespace sinew

@@ -7,6 +7,9 @@
 #include "core/weight_rows.hpp"
 #include "kernels/backend_choice.hpp"
 #include "kernels/sharing/card_link.hpp"
+#include "quality/pose_test/thresholds.hpp"
+#include "skeleton/fit_model.hpp"
+#include "skinning/skin_model.hpp"
 
 namespace sinew {
 namespace {
@@ -81,13 +84,17 @@ struct TimedRig {
     double seconds = 0;
 };
 
-TimedRig timed_rig(const Context& job, Backend& backend, const std::function<Rig(Context&)>& make_rig) {
+/// Runs the stages of `rig` that use the backend.
+TimedRig timed_rig(const Context& job, Backend& backend, const Model& model, const RigOptions& options) {
     Context context{.backend = &backend};
     if (job.on_stage) context.on_stage = [&](const std::string&) { return job.on_stage("trial"); };
     TimedRig made;
     const Stopwatch watch;
     try {
-        made.rig = make_rig(context);
+        FittedModel fitted = fit_model(context, model, options.body, options.force, {});
+        if (fitted.rig.plan == Plan::none) return made;
+        fitted.rig.weights = skin_model(context, fitted, {}, complete_thresholds({}), options.refine).weights;
+        made.rig = std::move(fitted.rig);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::cancelled) throw Error(error.kind(), job.file, error.cause(), error.remedy());
         made.card_failed = error.kind() == ErrorKind::backend;
@@ -111,8 +118,9 @@ std::unique_ptr<Backend> trusted_card(const RunOptions& run, std::size_t triangl
     return run.many_jobs || saved > trial.start_seconds ? card_or_null(run) : nullptr;
 }
 
-void try_card_if_due(Context& context, const RunOptions& run, std::size_t triangles,
-                     const std::function<Rig(Context&)>& make_rig) {
+void try_card_if_due(Context& context, const Model& model, const RigOptions& options) {
+    const RunOptions& run = options.run;
+    const std::size_t triangles = model.mesh.triangles.size();
     const std::optional<NamedCard> card = card_for(run, triangles);
     if (!card || !is_trial_due(card->trial, run, triangles) || !can_record_trials()) return;
     context.stage("trial", [&] {
@@ -121,10 +129,10 @@ void try_card_if_due(Context& context, const RunOptions& run, std::size_t triang
         if (!backend) return;
         const double start_seconds = starting.seconds() + driver_start_seconds();
         // Kernels load at their first use, which a lone job pays for, and many jobs hardly do.
-        if (run.many_jobs) timed_rig(context, *backend, make_rig);
-        const TimedRig on_card = timed_rig(context, *backend, make_rig);
+        if (run.many_jobs) timed_rig(context, *backend, model, options);
+        const TimedRig on_card = timed_rig(context, *backend, model, options);
         backend.reset();
-        const TimedRig on_cpu = timed_rig(context, *make_cpu_backend(), make_rig);
+        const TimedRig on_cpu = timed_rig(context, *make_cpu_backend(), model, options);
         if (!on_cpu.rig) return;
         // A fault gives no wrong rig. It costs what it would cost a job.
         const bool agreed = on_card.card_failed || (on_card.rig && rigs_agree(*on_cpu.rig, *on_card.rig));

@@ -1,12 +1,10 @@
 // `BackendChoice::automatic`: a card is used only once it has made the CPU's rigs on this machine, and faster.
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "core/context.hpp"
-#include "rig/rig.hpp"
-#include "sinew/options.hpp"
+#include "io/model.hpp"
+#include "sinew/rig.hpp"
 
 namespace sinew {
 
@@ -14,9 +12,8 @@ namespace sinew {
 /// or if it cannot start, null.
 std::unique_ptr<Backend> trusted_card(const RunOptions& run, std::size_t triangles);
 
-/// If the choice is automatic and a trial needs such work, runs `make_rig` on both backends and records what it finds.
-/// It throws only if the job is cancelled.
-void try_card_if_due(Context& context, const RunOptions& run, std::size_t triangles,
-                     const std::function<Rig(Context&)>& make_rig);
+/// If the choice is automatic and a trial needs such work, fits and skins the model on both backends and records what
+/// it finds. It throws only if the job is cancelled.
+void try_card_if_due(Context& context, const Model& model, const RigOptions& options);
 
 }  // namespace sinew

@@ -164,8 +164,7 @@ void take_avatar_pose(Context& context, const Delivery& delivery, bool keep_size
     SkinnedModel ordered =
         open_rig(context, with_skeleton(context, given, in_humanoid_order(given.rig), model.dropped));
     const RestPoseChange change = change_rest_pose(ordered.mesh, ordered.rig.skeleton, ordered.rig.weights, stance, 0);
-    ordered.asset = with_geometry(context, ordered.asset, ordered.mesh, change.edits);
-    ordered.mesh = flatten(context, ordered.asset);
+    edit_geometry(context, ordered, change.edits);
     const Asset posed = with_skeleton(context, ordered, change.skeleton, model.dropped, true);
 
     const Quat rotation = inverse(stance.turn());

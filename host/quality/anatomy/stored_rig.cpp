@@ -27,7 +27,7 @@ Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig,
         const Hints hints = oriented ? Hints{.up = up, .forward = forward} : Hints{};
         return recognise(*context.backend, body.surface, body.volume, hints);
     });
-    const Prediction prediction = prediction_of(anatomy, frame);
+    const Prediction prediction{anatomy, frame};
     if (own && is_creature(rig.plan)) return assess_skeleton(mesh, figure, body, prediction, rig, stated);
 
     constexpr float same_way = 0.7F;

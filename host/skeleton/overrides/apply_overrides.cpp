@@ -270,7 +270,7 @@ void OverridePass::leave_out(Skeleton& skeleton) {
 
 void OverridePass::separate(Skeleton& skeleton) {
     Context& context = context_;
-    out_.cut = context.stage("separate", [&] {
+    const std::vector<PieceEdit> cuts = context.stage("separate", [&] {
         Context trial{.file = context.file};
         const Skeleton placed = pinned(skeleton, named(trial, skeleton));
         const LimbLines lines = limb_lines(placed, out_.rig.plan, out_.body.volume);
@@ -285,21 +285,10 @@ void OverridePass::separate(Skeleton& skeleton) {
             if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
             fusions.push_back(std::move(fusion));
         }
-        if (fusions.empty()) return false;
-        EditedModel cut = edited(context, out_.model, cut_fusions(out_.model.mesh, out_.body.surface, fusions));
-        if (!out_.parts.owners.empty()) {
-            std::vector<Owner> owners(cut.sources.size());
-            std::ranges::transform(cut.sources, owners.begin(),
-                                   [&](std::uint32_t point) { return out_.parts.owners[point]; });
-            out_.parts.owners = std::move(owners);
-        }
-        out_.model = std::move(cut.model);
-        return true;
+        out_.cut = !fusions.empty();
+        return out_.cut ? cut_fusions(out_.mesh, out_.body.surface, fusions) : std::vector<PieceEdit>{};
     });
-    if (!out_.cut) return;
-    const Skeleton world = out_.body.surface.frame.to_world(skeleton);
-    out_.body = weld_and_voxelize(context_, out_.model.mesh, out_.parts.points_of(lead_owner));
-    skeleton = out_.body.surface.frame.to_body(world);
+    if (out_.cut) edit_figure(context, out_, cuts, skeleton);
 }
 
 void OverridePass::add_chains(Skeleton& skeleton) {
@@ -307,7 +296,7 @@ void OverridePass::add_chains(Skeleton& skeleton) {
     for (const std::string& text : given_.options.chains) {
         const auto [part, count] = part_and_count(context_, text);
         out_.chains.push_back(add_part_chain(skeleton, out_.body.surface, stance,
-                                             select_part(context_, out_.model.mesh, out_.body.surface, part),
+                                             select_part(context_, out_.mesh, out_.body.surface, part),
                                              static_cast<int>(out_.chains.size()) + 1, count));
         if (out_.chains.back().points.empty()) {
             context_.refuse("the part \"" + part + "\" is the whole model, or too small to hang from it",
@@ -326,7 +315,7 @@ void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
     AutoChainRules rules{.left_out = given_.options.leave_out};
     for (const PartChain& chain : out_.chains) std::ranges::copy(chain.points, std::back_inserter(rules.kept_points));
     for (const std::string& part : given_.rigid_parts) {
-        std::ranges::copy(select_part(context_, out_.model.mesh, out_.body.surface, part),
+        std::ranges::copy(select_part(context_, out_.mesh, out_.body.surface, part),
                           std::back_inserter(rules.kept_points));
     }
     if (has_socket(skeleton)) {
@@ -338,8 +327,7 @@ void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
         Context trial{.file = context_.file};
         return given_.options.max_joints == 0 || std::ssize(named(trial, grown).joints) <= given_.options.max_joints;
     };
-    std::ranges::move(add_auto_chains(skeleton, out_.model.mesh, out_.body, stance, rules),
-                      std::back_inserter(out_.chains));
+    std::ranges::move(add_auto_chains(skeleton, out_.mesh, out_.body, stance, rules), std::back_inserter(out_.chains));
 }
 
 void OverridePass::limit_joints(Skeleton& skeleton) {
@@ -358,24 +346,19 @@ void OverridePass::limit_joints(Skeleton& skeleton) {
 
 }  // namespace
 
-FittedModel apply_overrides(Context& context, Model model, SceneSegmentation scene, const Skeleton& fitted,
-                            const SkeletonOverrides& overrides) {
-    const Plan plan = scene.anatomy.rigged_plan();
+void apply_overrides(Context& context, FittedModel& fitted, const Skeleton& skeleton,
+                     const SkeletonOverrides& overrides) {
+    const Plan plan = fitted.anatomy.rigged_plan();
     if (!overrides.options.rest_pose.empty() && plan != Plan::biped) {
         context.refuse("only a biped has a T pose or an A pose, and its plan is " + name_of(plan),
                        "Leave out --rest-pose, or add --plan biped.");
     }
     // The mirror of a figure in action is an accident of its pose, such as the way that its head is turned.
-    const Stance stance =
-        world_stance(scene.body, scene.anatomy, !overrides.options.rest_pose.empty() && is_in_action(fitted));
-    FittedModel result{std::move(model),
-                       std::move(scene.body),
-                       std::move(scene.parts),
-                       {.plan = plan, .up = stance.up, .forward = stance.forward, .oriented = true},
-                       stance};
-    if (overrides.standard) result.required = required_roles(*overrides.standard, plan);
-    result.rig.skeleton = OverridePass(context, overrides, result).run(fitted);
-    return result;
+    fitted.stance =
+        world_stance(fitted.body, fitted.anatomy, !overrides.options.rest_pose.empty() && is_in_action(skeleton));
+    fitted.rig = {.plan = plan, .up = fitted.stance.up, .forward = fitted.stance.forward, .oriented = true};
+    if (overrides.standard) fitted.required = required_roles(*overrides.standard, plan);
+    fitted.rig.skeleton = OverridePass(context, overrides, fitted).run(skeleton);
 }
 
 }  // namespace sinew

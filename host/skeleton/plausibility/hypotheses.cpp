@@ -15,7 +15,7 @@ float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, con
                   .plan = anatomy.rigged_plan(),
                   .up = rotate(frame.orientation, anatomy.up),
                   .forward = rotate(frame.orientation, anatomy.forward)};
-    return confidence_of(skeleton_doubts(body, prediction_of(anatomy, frame), rig, stated));
+    return confidence_of(skeleton_doubts(body, {anatomy, frame}, rig, stated));
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ std::vector<Hypothesis> rival_hypotheses(const VoxelizedMesh& body, const Anatom
         if (other.plan != plan && is_creature(other.plan))
             rivals.push_back({other.plan, axis_name(up), axis_name(forward), other.score});
     }
-    const auto views = prediction_of(anatomy, frame).views;
+    const auto views = view_chances(anatomy);
     const std::array turned{cross(up, forward), -forward, cross(forward, up)};
     for (std::size_t k = 0; k < turned.size(); ++k)
         rivals.push_back({plan, axis_name(up), axis_name(turned[k]), views[k + 1]});

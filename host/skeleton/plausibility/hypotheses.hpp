@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "skeleton/body_options.hpp"
-#include "skeleton/plausibility/skeleton_doubts.hpp"
+#include "skeleton/plausibility/assessment.hpp"
 
 namespace sinew {
 

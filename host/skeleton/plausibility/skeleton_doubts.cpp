@@ -1,11 +1,10 @@
-#include "skeleton/plausibility/skeleton_doubts.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 
 #include "core/rotation.hpp"
 #include "core/smoothstep.hpp"
+#include "skeleton/plausibility/assessment.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"
 
 namespace sinew {
@@ -32,12 +31,12 @@ Vec3 nearest_on_bones(Vec3 point, std::span<const BoneLine> bones) {
     return nearest;
 }
 
-void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Vec3 centre, Doubts& doubts) {
-    const auto own = std::ranges::find(prediction.plans, rig.plan, &PlanScore::plan);
-    const Plan rival = prediction.plans[own == prediction.plans.begin() ? 1 : 0].plan;
+void judge_whole(const Anatomy& anatomy, const Rig& rig, Stated stated, Vec3 centre, Doubts& doubts) {
+    const auto own = std::ranges::find(anatomy.ranking, rig.plan, &PlanScore::plan);
+    const Plan rival = anatomy.ranking[own == anatomy.ranking.begin() ? 1 : 0].plan;
     doubts.raise(Doubt::wrong_plan, {surprise(own->score, stated.plan), likeness_of(rival), "", centre});
 
-    const auto& views = prediction.views;
+    const auto views = view_chances(anatomy);
     const float upright = views[0] + views[1] + views[2] + views[3];
     constexpr std::array turns{"to its left", "the other way", "to its right"};
     const char* turn = turns[std::max_element(&views[1], &views[4]) - &views[1]];
@@ -52,6 +51,8 @@ void judge_whole(const Prediction& prediction, const Rig& rig, Stated stated, Ve
 
 /// The network's keypoints on an animal's leg are not its joints, so they are compared with the bones as lines.
 void judge_courses(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
+    const Anatomy& anatomy = prediction.anatomy;
+    const Vec3 left = cross(anatomy.up, anatomy.forward);
     const std::vector<BoneLine> bones = bone_segments(rig);
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present()) continue;
@@ -59,10 +60,13 @@ void judge_courses(const Prediction& prediction, const Rig& rig, float body_leng
         std::vector<BoneLine> own = bones;
         std::erase_if(own, [&](const BoneLine& bone) { return !carried[bone.joint]; });
         if (own.empty()) continue;
-        const skeleton::LimbLabel& label = prediction.limb(limb.kind, limb.side);
+        const skeleton::LimbLabel& label = anatomy.labels->limb(limb.kind, limb.side);
+        const Affine from_view{limb.side == 0 ? left : -left, anatomy.up, anatomy.forward, {}};
         float gap = 0;
-        for (const Vec3 keypoint : {label.joints[1], label.joints[2]})
+        for (const Vec3 seen : {label.joints[1], label.joints[2]}) {
+            const Vec3 keypoint = prediction.frame.to_world(map_point(from_view, seen));
             gap += distance(keypoint, nearest_on_bones(keypoint, own)) / 2;
+        }
         const Vec3 middle = rig.position(limb.joints[1]);
         doubts.raise(Doubt::misplaced_limb, {gap / body_length, limb.name, limb.roles[1].text(), middle});
     }
@@ -74,22 +78,22 @@ void judge_coverage(const VoxelizedMesh& body, const Prediction& prediction, con
     const BodyFrame& frame = body.surface.frame;
     const std::vector<BoneLine> bones = bone_segments(rig);
     // Counted as covered in every limb, so that a few stray labels say little.
-    const float prior_tokens = 0.02F * static_cast<float>(prediction.tokens.size());
+    const float prior_tokens = 0.02F * static_cast<float>(prediction.anatomy.labels->tokens.size());
     // A wing's membrane is far from its bones, so wings are left out.
     for (const LimbKind kind : {LimbKind::leg, LimbKind::arm}) {
         for (std::size_t side = 0; side < 2; ++side) {
             DoubtMeasure measure{0,
                                  std::string(side == 0 ? "left " : "right ") + (kind == LimbKind::leg ? "leg" : "arm")};
             float worst = 0, tokens = prior_tokens;
-            for (const TokenLabel& token : prediction.tokens) {
+            for (const TokenLabel& token : prediction.anatomy.labels->tokens) {
                 const float* segments = &token.chances[TokenLabel::limb_part(kind, side, 0)];
                 if (segments[0] + segments[1] + segments[2] < 0.5F) continue;
-                const Vec3 on_bone = frame.to_body(nearest_on_bones(token.position, bones));
-                const float gap =
-                    distance(frame.to_body(token.position), on_bone) - girth * body.volume.depth_at(on_bone);
+                const Vec3 position = prediction.frame.to_world(token.position);
+                const Vec3 on_bone = frame.to_body(nearest_on_bones(position, bones));
+                const float gap = distance(frame.to_body(position), on_bone) - girth * body.volume.depth_at(on_bone);
                 measure.value += smoothstep(gap, near, far);
                 ++tokens;
-                if (gap > worst) std::tie(worst, measure.position) = std::pair(gap, token.position);
+                if (gap > worst) std::tie(worst, measure.position) = std::pair(gap, position);
             }
             measure.value /= tokens;
             doubts.raise(Doubt::boneless_part, measure);
@@ -185,12 +189,21 @@ void judge_footing(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
 
 }  // namespace
 
+std::array<float, skeleton::view_count> view_chances(const Anatomy& anatomy) {
+    std::array chances = anatomy.labels->views;
+    const float most = std::ranges::max(chances);
+    float total = 0;
+    for (float& chance : chances) total += chance = std::exp(chance - most);
+    for (float& chance : chances) chance /= total;
+    return chances;
+}
+
 Doubts skeleton_doubts(const VoxelizedMesh& body, const Prediction& prediction, const Rig& rig, Stated stated) {
     const BodyFrame& frame = body.surface.frame;
     const Vec3 centre = frame.to_world(body.surface.box.centre());
     Doubts doubts;
     if (!stated.joints) {
-        judge_whole(prediction, rig, stated, centre, doubts);
+        judge_whole(prediction.anatomy, rig, stated, centre, doubts);
         judge_courses(prediction, rig, frame.length, doubts);
         if (!stated.omissions) judge_coverage(body, prediction, rig, doubts);
         doubts.raise(Doubt::asymmetry, {1 - body.surface.symmetry, "", "", centre});

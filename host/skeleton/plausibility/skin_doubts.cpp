@@ -1,9 +1,8 @@
-#include "skeleton/plausibility/skin_doubts.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "kernels/fixed_point.hpp"
+#include "skeleton/plausibility/assessment.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"
 
 namespace sinew {
@@ -55,27 +54,34 @@ std::size_t nearest_of(std::span<const Vec3> points, Vec3 position) {
     return static_cast<std::uint32_t>(best);
 }
 
-}  // namespace
-
-SkinSamples sample_skin(const Mesh& mesh, const std::vector<bool>& figure,
-                        std::span<const skeleton::TokenLabel> tokens) {
+/// Those of the samples that the network takes for the outer part of a limb.
+std::vector<SkinSamples::OnLimb> samples_on_limbs(const Mesh& mesh, std::span<const SkinSamples::Sample> samples,
+                                                  const Prediction& prediction) {
     constexpr float sure = 0.7F;
-    SkinSamples skin{even_samples(mesh, figure)};
+    std::vector<SkinSamples::OnLimb> on_limbs;
     std::vector<Vec3> points;
-    points.reserve(skin.samples.size());
-    for (const auto& [t, share] : skin.samples)
-        points.push_back(mesh.points[t.a] * share.x + mesh.points[t.b] * share.y + mesh.points[t.c] * share.z);
-    if (points.empty()) return skin;
-    for (const skeleton::TokenLabel& token : tokens) {
+    points.reserve(samples.size());
+    for (const auto& [t, at] : samples)
+        points.push_back(mesh.points[t.a] * at.x + mesh.points[t.b] * at.y + mesh.points[t.c] * at.z);
+    for (const skeleton::TokenLabel& token : prediction.anatomy.labels->tokens) {
         for (const skeleton::LimbKind kind : {skeleton::LimbKind::leg, skeleton::LimbKind::arm}) {
             for (std::size_t side = 0; side < 2; ++side) {
                 const std::size_t middle = skeleton::TokenLabel::limb_part(kind, side, 1);
                 if (token.chances[middle] + token.chances[middle + 1] < sure) continue;
-                skin.on_limbs.push_back({nearest_of(points, token.position), kind, side});
+                on_limbs.push_back({nearest_of(points, prediction.frame.to_world(token.position)), kind, side});
             }
         }
     }
-    return skin;
+    return on_limbs;
+}
+
+}  // namespace
+
+Assessment assess_skeleton(const Mesh& mesh, const std::vector<bool>& figure, const VoxelizedMesh& body,
+                           const Prediction& prediction, const Rig& rig, Stated stated) {
+    SkinSamples skin{even_samples(mesh, figure)};
+    if (!stated.joints && !skin.samples.empty()) skin.on_limbs = samples_on_limbs(mesh, skin.samples, prediction);
+    return {skeleton_doubts(body, prediction, rig, stated), std::move(skin), stated, prediction};
 }
 
 void add_skin_doubts(const SkinSamples& skin, const Rig& rig, Doubts& doubts) {

@@ -1,4 +1,4 @@
-#include "skeleton/plausibility/stated.hpp"
+#include "skeleton/plausibility/assessment.hpp"
 
 #include <algorithm>
 
