@@ -6,7 +6,6 @@
 #include "mechanism/mechanism_rig.hpp"
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/anatomy/stored_rig.hpp"
-#include "quality/pose_test/recognised_plan.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 
@@ -14,11 +13,14 @@ namespace sinew {
 namespace {
 
 /// Empty if the skin is too broken to pose.
-Diagnosis anatomy_of(Context& context, const TestedAsset& tested, const TestOptions& options) {
+Diagnosis anatomy_of(Context& context, const TestedAsset& tested, const TestOptions& options,
+                     std::optional<SceneSegmentation> seen) {
     if (tested.rig.axes.empty()) return {};
     const Stated stated = parse_stated(noted_statements(tested.asset));
-    return diagnose_anatomy(assess_stored_rig(context, flatten(context, tested.asset), tested.rig, stated), tested.rig,
-                            complete_thresholds(options.proof.thresholds));
+    if (!options.proof.repairs.empty()) seen.reset();  // A repair may change the mesh.
+    const Assessment assessment =
+        assess_stored_rig(context, flatten(context, tested.asset), tested.rig, stated, std::move(seen));
+    return diagnose_anatomy(assessment, tested.rig, complete_thresholds(options.proof.thresholds));
 }
 
 }  // namespace
@@ -46,17 +48,18 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
             tested.describe(rig_of(machine));
             return job.report(tested, {.diagnosis = test_mechanism(job.context, model.mesh, machine, options.proof)});
         }
-        model.asset = with_recognised_plan(job.context, model);
+        std::optional<SceneSegmentation> seen = note_recognised_plan(job.context, model);
         std::optional<Rig> source;
         if (!options.poses_from.empty()) {
             const OtherFile naming(job.context, options.poses_from);
             Model other = model_of(job.context, job.read_other());
-            other.asset = with_recognised_plan(job.context, other);
+            note_recognised_plan(job.context, other);
             source = read_rig(job.context, other);
         }
         TestedAsset tested =
             test_and_repair(job.context, model, options.influences, options.proof, {}, {}, source ? &*source : nullptr);
-        const Diagnosis diagnosis = with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options));
+        const Diagnosis diagnosis =
+            with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options, std::move(seen)));
         if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
         Export result{options.proof.test_clip ? with_test_clip(job.context, tested.asset, tested.rig) : tested.asset};
         result.describe(tested.rig);

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "kernels/backend.hpp"
-#include "quality/pose_test/recognised_plan.hpp"
+#include "quality/anatomy/stored_rig.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "tests/quality/planted_faults.hpp"
 
@@ -27,11 +27,12 @@ void measure_model(const std::filesystem::path& file, std::map<std::string, Tall
                    std::map<Verdict, int>& verdicts) {
     const auto backend = make_cpu_backend();
     Context context{.file = file.string(), .backend = backend.get()};
-    Asset asset = read_asset(context, file, {});
+    const Asset asset = read_asset(context, file, {});
     if (!stored_skeleton(context, asset)) return;
-    asset = with_recognised_plan(context, model_of(context, asset));
+    Model model = model_of(context, asset);
+    note_recognised_plan(context, model);
     const Thresholds thresholds = complete_thresholds({});
-    const RigTestResult result = run_pose_tests(context, asset, flatten(context, asset), 4, thresholds);
+    const RigTestResult result = run_pose_tests(context, model.asset, model.mesh, 4, thresholds);
     if (!result.model) return;
     const Diagnosis& diagnosis = result.diagnosis;
     ++verdicts[diagnosis.verdict];

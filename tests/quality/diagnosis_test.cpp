@@ -1,6 +1,6 @@
 #include "core/rotation.hpp"
 #include "kernels/parallel.hpp"
-#include "quality/pose_test/recognised_plan.hpp"
+#include "quality/anatomy/stored_rig.hpp"
 #include "tests/quality/rig_fixture.hpp"
 
 namespace sinew::test {
@@ -112,8 +112,9 @@ TEST_F(RigFixture, ANamelessRigHasOnePlanWhateverItsWeights) {
     }
     const auto read_back = [&] {
         std::vector<std::string> dropped;
-        const Model stored = model_of(context, with_rig(context, model, nameless, dropped));
-        return read_rig(context, model_of(context, with_recognised_plan(context, stored)));
+        Model stored = model_of(context, with_rig(context, model, nameless, dropped));
+        note_recognised_plan(context, stored);
+        return read_rig(context, stored);
     };
     const Rig whole = read_back();
     EXPECT_EQ(whole.plan, Plan::hexapod);

@@ -5,16 +5,51 @@
 #include <algorithm>
 
 #include "core/rotation.hpp"
+#include "io/gltf/skin/rig_notes.hpp"
+#include "quality/pose_test/structure_checks.hpp"
+#include "quality/pose_test/thresholds.hpp"
 #include "rig/figure_joints.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"
 
 namespace sinew {
+namespace {
 
-Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig, Stated stated) {
+Anatomy anatomy_with(Context& context, const VoxelizedMesh& body, const Hints& hints) {
+    return context.stage("recognise", [&] { return recognise(*context.backend, body.surface, body.volume, hints); });
+}
+
+}  // namespace
+
+std::optional<SceneSegmentation> note_recognised_plan(Context& context, Model& model) {
+    const std::optional<Rig> stored = stored_rig(context, model.asset);
+    if (!stored || stored->plan != Plan::none) return {};
+    if (is_unposable(check_stored_skin(context, model.asset, model.mesh, stored->skeleton, max_influences,
+                                       complete_thresholds({}))) ||
+        read_rig(context, model).source != RoleSource::structure)
+        return {};
+    SceneSegmentation seen{weld_and_voxelize(context, model.mesh)};
+    seen.anatomy = anatomy_with(context, seen.body, {});
+    // A nameless skeleton stands on +Y. The network nearly always agrees, and must otherwise look again.
+    constexpr float nearest_axis = 0.71F;  // A cosine that only one of three perpendicular axes can exceed.
+    const Quat to_world = seen.body.surface.frame.orientation;
+    const Vec3 up = rotate(inverse(to_world), {0, 1, 0});
+    const Anatomy upright =
+        dot(seen.anatomy.up, up) > nearest_axis ? seen.anatomy : anatomy_with(context, seen.body, {.up = up});
+    RigNotes notes = stored_notes(context, model.asset);
+    notes.plan = upright.rigged_plan();
+    notes.up = Vec3{0, 1, 0};
+    notes.forward = rotate(to_world, upright.forward);
+    model.asset = with_notes(context, model.asset, notes);
+    return seen;
+}
+
+Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig, Stated stated,
+                             std::optional<SceneSegmentation> seen) {
     std::vector<bool> figure;
     for (const Owner owner : point_owners(rig.skeleton, rig.weights)) figure.push_back(owner == lead_owner);
     if (std::ranges::count(figure, true) == 0) figure.clear();
-    const VoxelizedMesh body = weld_and_voxelize(context, mesh, figure);
+    if (!figure.empty() || rig.source != RoleSource::structure) seen.reset();
+    const VoxelizedMesh body = seen ? std::move(seen->body) : weld_and_voxelize(context, mesh, figure);
     const BodyFrame& frame = body.surface.frame;
     const Vec3 up = rotate(inverse(frame.orientation), rig.up),
                forward = rotate(inverse(frame.orientation), rig.forward);
@@ -23,10 +58,8 @@ Assessment assess_stored_rig(Context& context, const Mesh& mesh, const Rig& rig,
     const bool own = rig.source == RoleSource::notes;
     const bool oriented = own || (rig.source == RoleSource::names && rig.plan == Plan::biped &&
                                   std::ranges::all_of(main_limbs(rig), &MainLimb::present));
-    const Anatomy anatomy = context.stage("recognise", [&] {
-        const Hints hints = oriented ? Hints{.up = up, .forward = forward} : Hints{};
-        return recognise(*context.backend, body.surface, body.volume, hints);
-    });
+    const Hints hints = oriented ? Hints{.up = up, .forward = forward} : Hints{};
+    const Anatomy anatomy = seen ? seen->anatomy : anatomy_with(context, body, hints);
     const Prediction prediction{anatomy, frame};
     if (own && is_creature(rig.plan)) return assess_skeleton(mesh, figure, body, prediction, rig, stated);
 
