@@ -16,6 +16,9 @@ void edit_figure(Context& context, FittedModel& fitted, std::span<const PieceEdi
     skeleton = after.to_body(before.to_world(skeleton));
     for (Vec3* direction : {&fitted.anatomy.up, &fitted.anatomy.forward})
         *direction = rotate(inverse(after.orientation) * before.orientation, *direction);
+    const auto labels = std::make_shared<skeleton::Labels>(*fitted.anatomy.labels);
+    for (skeleton::TokenLabel& token : labels->tokens) token.position = after.to_body(before.to_world(token.position));
+    fitted.anatomy.labels = labels;
 }
 
 }  // namespace sinew

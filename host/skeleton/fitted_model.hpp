@@ -24,7 +24,7 @@ struct FittedModel : SkinnedModel, SceneSegmentation {
     std::vector<Hypothesis> rivals;
 };
 
-/// Edits the mesh and makes the body anew. `skeleton` is in the body's space, and follows it.
+/// Edits the mesh and makes the body anew. `skeleton` and the anatomy are in the body's space, and follow it.
 void edit_figure(Context& context, FittedModel& fitted, std::span<const PieceEdit> edits, Skeleton& skeleton);
 
 }  // namespace sinew
