@@ -15,10 +15,6 @@
 namespace sinew {
 namespace {
 
-bool has_part(const Rig& rig, BodyPart part) {
-    return std::ranges::any_of(rig.skeleton.joints, [&](const Joint& joint) { return role_of(joint).is(part); });
-}
-
 /// Names count only if they explain whole limbs, or nearly every joint: a lone "Head" says little.
 bool take_roles_from_names(Rig& rig, bool has_skin) {
     std::vector<Joint>& joints = rig.skeleton.joints;
@@ -63,18 +59,21 @@ void directions_from_roles(Rig& rig) {
     }
 }
 
-Plan plan_from_roles(const Rig& rig) {
-    if (has_part(rig, BodyPart::tentacle) || rig.find({BodyPart::leg, left_side, 1, 4}) >= 0) return Plan::octopod;
-    if (has_part(rig, BodyPart::leg)) return Plan::hexapod;
-    if (has_part(rig, BodyPart::fin) || has_part(rig, BodyPart::fluke) || has_part(rig, BodyPart::dorsal))
-        return Plan::aquatic;
+LimbCount count_named_limbs(const Rig& rig) {
+    const auto has = [&](auto... parts) {
+        return std::ranges::any_of(rig.skeleton.joints,
+                                   [&](const Joint& joint) { return role_of(joint).is(parts...); });
+    };
+    if (has(BodyPart::tentacle) || rig.find({BodyPart::leg, left_side, 1, 4}) >= 0) return {4};
+    if (has(BodyPart::leg)) return {3};
     const int arm = rig.find(BodyPart::upper_arm, left_side), leg = rig.find(BodyPart::thigh, left_side);
-    if (arm >= 0 && leg >= 0) {
-        const Vec3 trunk = rig.position(arm) - rig.position(leg);
-        return dot(trunk, rig.up) > dot(trunk, rig.forward) ? Plan::biped : Plan::quadruped;
-    }
-    if (has_part(rig, BodyPart::wing)) return Plan::avian;
-    return leg < 0 && has_part(rig, BodyPart::head) && has_part(rig, BodyPart::tail) ? Plan::serpentine : Plan::other;
+    LimbCount limbs{leg >= 0 ? 1U : 0U, arm >= 0, has(BodyPart::wing),
+                    has(BodyPart::fin, BodyPart::fluke, BodyPart::dorsal), has(BodyPart::head) && has(BodyPart::tail)};
+    if (arm < 0 || leg < 0) return limbs;
+    // The arms of a level trunk are forelegs.
+    const Vec3 trunk = rig.position(arm) - rig.position(leg);
+    if (!(dot(trunk, rig.up) > dot(trunk, rig.forward))) limbs.leg_pairs = 2;
+    return limbs;
 }
 
 }  // namespace
@@ -122,7 +121,7 @@ Rig analysed(Rig rig, const Mesh& mesh) {
     } else {
         directions_from_roles(rig);
     }
-    if (rig.plan == Plan::none) rig.plan = plan_from_roles(rig);
+    if (rig.plan == Plan::none) rig.plan = plan_of(count_named_limbs(rig));
     find_bones(rig, bounds);
     find_hinges(rig);
     rig.oriented = true;

@@ -93,10 +93,9 @@ float splay(const Rig& rig, const LimbPair& pair) {
 }
 
 /// May move a pair between the legs and the others.
-Plan plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
+LimbCount count_limbs(const Rig& rig, const LimbLayout& layout, Standing& stance) {
     std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
-    if (legs.empty() && others.empty())
-        return std::ranges::count(layout.central, true) >= 6 ? Plan::serpentine : Plan::other;
+    if (legs.empty() && others.empty()) return {.long_trunk = std::ranges::count(layout.central, true) >= 6};
     // Legs that are lifted, or hang in flight, are still of a kind with those that stand.
     if (!legs.empty()) {
         const Branch& model = *legs.front().one;
@@ -110,14 +109,14 @@ Plan plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
             std::erase_if(others, alike);
         }
     }
-    if (legs.size() > 2) return legs.size() == 3 ? Plan::hexapod : Plan::octopod;
-    if (stance.upright && legs.size() == 1 && !others.empty()) return Plan::biped;
+    if (legs.size() > 2) return {legs.size()};
+    if (stance.upright && legs.size() == 1 && !others.empty()) return {.leg_pairs = 1, .arms = true};
 
     const auto is_wing = [&](const LimbPair& pair) { return pair.one->share > 0.07F && splay(rig, pair) > 1; };
     const auto is_fin = [&](const LimbPair& pair) { return splay(rig, pair) > 0.7F; };
     if (legs.size() == 2 && !(stance.depth > 2 * stance.height && std::ranges::all_of(legs, is_fin) &&
                               std::abs(std::log(legs[0].one->length / legs[1].one->length)) > 0.5F)) {
-        return Plan::quadruped;
+        return {2};
     }
     if (!others.empty() && is_wing(others.front()) && legs.size() + others.size() > 1) {
         if (legs.empty()) {
@@ -126,10 +125,12 @@ Plan plan_of(const Rig& rig, const LimbLayout& layout, Standing& stance) {
             legs.push_back(*lowest);
             others.erase(lowest);
         }
-        return Plan::avian;
+        return {.leg_pairs = 1, .wings = true};
     }
-    if (legs.size() == 1 && !is_fin(legs.front())) return others.empty() ? Plan::avian : Plan::biped;
-    return stance.depth > 1.3F * stance.height ? Plan::aquatic : Plan::other;
+    // A body with two legs and no other limb is a bird whose wings have no bones.
+    if (legs.size() == 1 && !is_fin(legs.front()))
+        return {.leg_pairs = 1, .arms = !others.empty(), .wings = others.empty()};
+    return {.fins = stance.depth > 1.3F * stance.height};
 }
 
 /// Gives the body as many pairs of legs as a plan that is already known has: those that reach lowest.
@@ -272,12 +273,21 @@ void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
 
 }  // namespace
 
+Plan plan_of(LimbCount limbs) {
+    if (limbs.leg_pairs > 2) return limbs.leg_pairs == 3 ? Plan::hexapod : Plan::octopod;
+    if (limbs.fins) return Plan::aquatic;
+    if (limbs.leg_pairs == 2) return Plan::quadruped;
+    if (limbs.leg_pairs == 1 && limbs.arms) return Plan::biped;
+    if (limbs.wings) return Plan::avian;
+    return limbs.leg_pairs == 0 && limbs.long_trunk ? Plan::serpentine : Plan::other;
+}
+
 void roles_from_structure(Rig& rig, const SkinBounds& bounds) {
     const LimbLayout layout = find_limbs(rig, bounds);
     rig.up = {0, 1, 0};
     const Vec3 stated = std::exchange(rig.forward, cross(layout.across, rig.up));
     Standing stance = stance_of(rig, bounds, layout);
-    const Plan guessed = plan_of(rig, layout, stance);
+    const Plan guessed = plan_of(count_limbs(rig, layout, stance));
     if (!is_creature(rig.plan)) rig.plan = guessed;
     if (rig.plan != guessed) fit_stance_to(rig.plan, stance);
     const float agreement = rig.oriented ? dot(stated, rig.forward) : 0;
