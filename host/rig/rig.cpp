@@ -20,17 +20,17 @@ bool take_roles_from_names(Rig& rig, bool has_skin) {
     std::vector<Joint>& joints = rig.skeleton.joints;
     std::vector<std::string> names(joints.size());
     std::ranges::transform(joints, names.begin(), &Joint::name);
-    std::vector<std::string> roles = roles_of_names(names);
-    const auto has = [&](BodyPart part, int side) { return std::ranges::count(roles, Role{part, side}.text()) > 0; };
+    std::vector<Role> roles = roles_of_names(names);
+    const auto has = [&](BodyPart part, int side) { return std::ranges::count(roles, Role{part, side}) > 0; };
     const bool limbs = has(BodyPart::upper_arm, left_side) && has(BodyPart::forearm, left_side) &&
                        has(BodyPart::thigh, left_side) && has(BodyPart::shin, left_side) &&
                        has(BodyPart::thigh, right_side);
-    if (!has(BodyPart::hips, 0) || (!limbs && 10 * std::ranges::count(roles, "") > std::ssize(roles))) {
+    if (!has(BodyPart::hips, 0) || (!limbs && 10 * std::ranges::count(roles, Role{}) > std::ssize(roles))) {
         // The shape of a skin says more about other animals than their names do.
         roles = roles_of_anatomical_names(rig.skeleton, has_skin);
     }
     if (roles.empty()) return false;
-    for (std::size_t k = 0; k < joints.size(); ++k) joints[k].role = roles[k];
+    for (std::size_t k = 0; k < joints.size(); ++k) joints[k].role = roles[k].text();
     return true;
 }
 

@@ -27,8 +27,8 @@ std::string roles_of(const std::string& trunk, const std::string& arm, const std
         add_chain(leg, 0, side);
     }
     std::string text;
-    for (const std::string& role : roles_of_anatomical_names(skeleton, false)) {
-        if (!role.empty() && !role.ends_with("_r")) text += role + ' ';
+    for (const Role role : roles_of_anatomical_names(skeleton, false)) {
+        if (!role.empty() && role.side != right_side) text += role.text() + ' ';
     }
     return text;
 }

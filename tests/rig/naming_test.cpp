@@ -61,7 +61,7 @@ TEST(BoneNames, OneNameWithAnyPrefix) {
                                                          {"ik_foot_l", ""},
                                                          {"Forehead", ""},
                                                          {"", ""}};
-    for (const auto& [name, role] : expected) EXPECT_EQ(roles_of_names({&name, 1}).front(), role) << name;
+    for (const auto& [name, role] : expected) EXPECT_EQ(roles_of_names({&name, 1}).front().text(), role) << name;
 }
 
 TEST(BoneNames, EveryStandardReadsBackAsItWasWritten) {
@@ -77,7 +77,7 @@ TEST(BoneNames, EveryStandardReadsBackAsItWasWritten) {
                 std::ranges::copy(std::array{"spine_1", "spine_2", "spine_3", "spine_4", "spine_5"}, roles.begin() + 3);
                 *(std::ranges::find(roles, "neck_1") + 1) = "neck_2";
             }
-            EXPECT_EQ(roles_of_names(names), roles) << standard.name;
+            EXPECT_TRUE(std::ranges::equal(roles_of_names(names), roles, {}, &Role::text)) << standard.name;
         }
     }
 }

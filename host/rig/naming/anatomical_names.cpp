@@ -9,6 +9,7 @@
 
 #include "kernels/vec_math.hpp"
 #include "rig/naming/name_words.hpp"
+#include "rig/role.hpp"
 
 namespace sinew {
 namespace {
@@ -57,7 +58,7 @@ std::string body_part(std::span<const std::string> words) {
 
 struct AnatomicalName {
     std::string part;
-    char side = 0;   ///< 'l', 'r' or 0.
+    int side = 0;    ///< As in `Role`.
     char digit = 0;  ///< The first of its last number.
 };
 
@@ -74,7 +75,7 @@ AnatomicalName parse_bone_name(const std::string& name) {
             if (!word.starts_with(side) || !body_part({&word, 1}).empty()) continue;
             const std::string rest = word.substr(side.size());
             if (!rest.empty() && side.size() == 1 && body_part({&rest, 1}).empty()) continue;
-            parsed.side = side[0];
+            parsed.side = side[0] == 'l' ? left_side : right_side;
             word = rest;
         }
         if (word.empty() || fillers.contains(word) || helpers.contains(word)) continue;
@@ -91,14 +92,14 @@ AnatomicalName parse_bone_name(const std::string& name) {
 struct NamedJoints {
     const std::vector<Joint>& joints;
     std::vector<AnatomicalName> names;
-    std::vector<std::string> roles;
+    std::vector<Role> roles;
 
     [[nodiscard]] bool is_below(int joint, int above) const {
         while (joint > above) joint = joints[joint].parent;
         return joint == above;
     }
     /// The first joint that has this part and side, at or below `above` and at or above `below`; or -1.
-    [[nodiscard]] int find(const std::string& part, char side, int above = -1, int below = -1) const {
+    [[nodiscard]] int find(const std::string& part, int side, int above = -1, int below = -1) const {
         for (int k = 0; k < std::ssize(names); ++k) {
             const bool named = names[k].part == part && names[k].side == side && roles[k].empty();
             if (named && is_below(k, above) && (below < 0 || is_below(below, k))) return k;
@@ -106,16 +107,18 @@ struct NamedJoints {
         return -1;
     }
     /// Gives the role to the joint that has the first of `parts` that any has.
-    int assign(const std::string& stem, std::initializer_list<const char*> parts, char side, int above = -1,
-               int below = -1) {
+    int assign(Role role, std::initializer_list<const char*> parts, int above = -1, int below = -1) {
         for (const char* part : parts) {
-            const int joint = find(part, side, above, below);
+            const int joint = find(part, role.side, above, below);
             if (joint < 0) continue;
-            roles[joint] = stem;
-            if (side != 0) roles[joint] += {'_', side};
+            roles[joint] = role;
             return joint;
         }
         return -1;
+    }
+    [[nodiscard]] int on_left(BodyPart part, int number = 0) const {
+        const auto found = std::ranges::find(roles, Role{part, left_side, number});
+        return found == roles.end() ? -1 : static_cast<int>(found - roles.begin());
     }
     [[nodiscard]] int common_ancestor(int a, int b) const {
         while (!is_below(b, a)) a = joints[a].parent;
@@ -123,7 +126,7 @@ struct NamedJoints {
     }
 };
 
-void assign_fingers(NamedJoints& named, int hand, char side) {
+void assign_fingers(NamedJoints& named, int hand, int side) {
     constexpr std::array fingers{"thumb", "index", "middle", "ring", "little"};
     // 3ds Max numbers them from 0, as Finger1, Finger11 and Finger12.
     const int first = named.find("finger", side, hand);
@@ -136,29 +139,30 @@ void assign_fingers(NamedJoints& named, int hand, char side) {
     }
     for (const char* finger : fingers) {
         for (int joint = hand, number = 1; number <= 3 && joint >= 0; ++number) {
-            joint = named.assign(std::string(finger).append("_").append(std::to_string(number)), {finger}, side, joint);
+            joint = named.assign({parse_role(finger).part, side, number}, {finger}, joint);
         }
     }
 }
 
 /// The upper arm and the thigh, or -1 for both.
-std::pair<int, int> assign_limbs(NamedJoints& named, char side) {
-    const int forearm = named.assign("forearm", {"forearm"}, side);
-    int shin = named.assign("shin", {"shin"}, side);
-    const int thigh = named.assign("thigh", {"thigh", "leg", "hip"}, side, -1, shin);
-    if (shin < 0 && thigh >= 0) shin = named.assign("shin", {"leg"}, side, thigh);
-    const int arm = named.assign("upper_arm", {"upperarm", "arm", "shoulder"}, side, -1, forearm);
+std::pair<int, int> assign_limbs(NamedJoints& named, int side) {
+    const int forearm = named.assign({BodyPart::forearm, side}, {"forearm"});
+    int shin = named.assign({BodyPart::shin, side}, {"shin"});
+    const int thigh = named.assign({BodyPart::thigh, side}, {"thigh", "leg", "hip"}, -1, shin);
+    if (shin < 0 && thigh >= 0) shin = named.assign({BodyPart::shin, side}, {"leg"}, thigh);
+    const int arm = named.assign({BodyPart::upper_arm, side}, {"upperarm", "arm", "shoulder"}, -1, forearm);
     if (std::min({forearm, shin, thigh, arm}) < 0) return {-1, -1};
-    named.assign("clavicle", {"clavicle", "shoulder"}, side, -1, arm);
-    if (const int hand = named.assign("hand", {"hand"}, side, forearm); hand >= 0) assign_fingers(named, hand, side);
-    int foot = named.assign("foot", {"foot"}, side, shin);
-    if (foot < 0) foot = named.assign("foot", {"foot"}, side);  // One that hangs on the root, for IK.
-    if (foot >= 0) named.assign("toe", {"toe", "foot"}, side, foot);
+    named.assign({BodyPart::clavicle, side}, {"clavicle", "shoulder"}, -1, arm);
+    if (const int hand = named.assign({BodyPart::hand, side}, {"hand"}, forearm); hand >= 0)
+        assign_fingers(named, hand, side);
+    int foot = named.assign({BodyPart::foot, side}, {"foot"}, shin);
+    if (foot < 0) foot = named.assign({BodyPart::foot, side}, {"foot"});  // One that hangs on the root, for IK.
+    if (foot >= 0) named.assign({BodyPart::toe, side}, {"toe", "foot"}, foot);
     return {arm, thigh};
 }
 
 void assign_trunk(NamedJoints& named, int hips, int chest, int head) {
-    named.roles[hips] = "hips";
+    named.roles[hips] = {BodyPart::hips};
     std::vector<int> path;
     for (int joint = head < 0 ? chest : named.joints[head].parent; joint != hips; joint = named.joints[joint].parent) {
         path.insert(path.begin(), joint);
@@ -166,31 +170,30 @@ void assign_trunk(NamedJoints& named, int hips, int chest, int head) {
     int spines = 0, necks = 0;
     for (const int joint : path) {
         const bool neck = necks > 0 || named.names[joint].part == "neck" || !named.is_below(chest, joint);
-        named.roles[joint] = neck ? "neck_" + std::to_string(++necks) : "spine_" + std::to_string(++spines);
+        named.roles[joint] = neck ? Role{BodyPart::neck, 0, ++necks} : Role{BodyPart::spine, 0, ++spines};
     }
     for (int joint = hips, number = 1; joint >= 0; ++number)
-        joint = named.assign("tail_" + std::to_string(number), {"tail"}, 0, joint);
+        joint = named.assign({BodyPart::tail, 0, number}, {"tail"}, joint);
     if (head < 0) return;
-    named.assign("jaw", {"jaw"}, 0, head);
-    for (const char side : {'l', 'r'}) named.assign("eye", {"eye"}, side, head);
+    named.assign({BodyPart::jaw}, {"jaw"}, head);
+    for (const int side : {left_side, right_side}) named.assign({BodyPart::eye, side}, {"eye"}, head);
 }
 
 /// Whether the names explain the left foot and hand, and its fingers if it has any.
 bool names_extremities(const NamedJoints& named) {
-    const auto with_role = [&](const char* role) { return std::ranges::find(named.roles, role) - named.roles.begin(); };
-    const auto hand = with_role("hand_l"), none = std::ssize(named.roles);
+    const int hand = named.on_left(BodyPart::hand);
     const bool has_fingers = std::ranges::count(named.joints, hand, &Joint::parent) > 1;
-    return hand != none && with_role("foot_l") != none &&
-           (!has_fingers || std::min(with_role("index_1_l"), with_role("middle_1_l")) != none);
+    return hand >= 0 && named.on_left(BodyPart::foot) >= 0 &&
+           (!has_fingers || named.on_left(BodyPart::index, 1) >= 0 || named.on_left(BodyPart::middle, 1) >= 0);
 }
 
 }  // namespace
 
-std::vector<std::string> roles_of_anatomical_names(const Skeleton& skeleton, bool bipeds_only) {
-    NamedJoints named{skeleton.joints, {}, std::vector<std::string>(skeleton.joints.size())};
+std::vector<Role> roles_of_anatomical_names(const Skeleton& skeleton, bool bipeds_only) {
+    NamedJoints named{skeleton.joints, {}, std::vector<Role>(skeleton.joints.size())};
     for (const Joint& joint : skeleton.joints) named.names.push_back(parse_bone_name(joint.name));
-    const auto [left_arm, left_leg] = assign_limbs(named, 'l');
-    const auto [right_arm, right_leg] = assign_limbs(named, 'r');
+    const auto [left_arm, left_leg] = assign_limbs(named, left_side);
+    const auto [right_arm, right_leg] = assign_limbs(named, right_side);
     if (left_arm < 0 || right_arm < 0) return {};
     const int chest = named.common_ancestor(left_arm, right_arm);
     int hips = named.common_ancestor(named.common_ancestor(left_leg, right_leg), chest);
@@ -198,18 +201,17 @@ std::vector<std::string> roles_of_anatomical_names(const Skeleton& skeleton, boo
     for (int joint = hips; joint >= 0 && named.names[hips].part != "hips"; joint = skeleton.joints[joint].parent) {
         if (named.names[joint].part == "hips") hips = joint;
     }
-    const int head = named.assign("head", {"head"}, 0, hips);
+    const int head = named.assign({BodyPart::head}, {"head"}, hips);
     if (head == hips) return {};
     assign_trunk(named, hips, chest, head);
     if (!bipeds_only) return std::move(named.roles);
     const auto position = [&](int joint) { return skeleton.joints[joint].position; };
-    const int knee = static_cast<int>(std::ranges::find(named.roles, "shin_l") - named.roles.begin());
+    const int knee = named.on_left(BodyPart::shin);
     const float upright =
         dot(normalized(position(left_arm) + position(right_arm) - position(left_leg) - position(right_leg)),
             normalized(position(left_leg) - position(knee)));
     const bool winged = std::ranges::count(named.names, "wing", &AnatomicalName::part) > 0;
-    return head >= 0 && !winged && names_extremities(named) && upright > 0.8F ? named.roles
-                                                                              : std::vector<std::string>();
+    return head >= 0 && !winged && names_extremities(named) && upright > 0.8F ? named.roles : std::vector<Role>();
 }
 
 }  // namespace sinew

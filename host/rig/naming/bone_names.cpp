@@ -58,7 +58,7 @@ std::vector<std::string> without_serial_numbers(std::span<const std::string> nam
 
 }  // namespace
 
-std::vector<std::string> roles_of_names(std::span<const std::string> names) {
+std::vector<Role> roles_of_names(std::span<const std::string> names) {
     constexpr std::size_t longest_name = 32;  // No standard has a longer one.
     static const std::vector<Glossary> glossaries = make_glossaries();
     const std::vector<std::string> bare = without_serial_numbers(names);
@@ -80,13 +80,13 @@ std::vector<std::string> roles_of_names(std::span<const std::string> names) {
     }
 
     // Ties go to the first, which has the shortest prefix. With that prefix, other standards fill the best one's gaps.
-    std::vector<std::string> roles(names.size());
+    std::vector<Role> roles(names.size());
     const auto best = std::ranges::max_element(readings, {}, [](const auto& entry) { return entry.second.size(); });
     if (best == readings.end()) return roles;
     std::set<std::string> given;
     const auto take = [&](const Reading& reading) {
         for (const auto& [bone, role] : reading) {
-            if (roles[bone].empty() && given.insert(role).second) roles[bone] = role;
+            if (roles[bone].empty() && given.insert(role).second) roles[bone] = parse_role(role);
         }
     };
     take(best->second);

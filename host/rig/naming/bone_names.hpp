@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "rig/role.hpp"
+
 namespace sinew {
 
-/// The role of each bone of one skeleton, or an empty string: for a root, an IK bone, an end, or a name that is in no
+/// The role of each bone of one skeleton, or an empty one: for a root, an IK bone, an end, or a name that is in no
 /// standard. The names may be those of any built-in standard or sinew's own, in any case, with a prefix that they
 /// share, such as "mixamorig1:" or "Armature|". The standard and prefix that explain the most names decide, since
 /// standards disagree: LeftThumbProximal is Unity's first bone and Godot's second. No role is given twice.
-std::vector<std::string> roles_of_names(std::span<const std::string> names);
+std::vector<Role> roles_of_names(std::span<const std::string> names);
 
 }  // namespace sinew
