@@ -45,28 +45,14 @@ Repair repair_of(const Context& context, const Mesh& mesh, const Surface& surfac
     return repair;
 }
 
-/// A model whose own joints have been moved.
-struct MovedModel {
-    Model model;
-    Rig before;  ///< `analysed`.
-    std::vector<Vec3> shifts;
-};
-
-MovedModel moved_model(Context& context, const Model& model, const std::filesystem::path& landmarks) {
-    MovedModel moved;
-    moved.before = read_rig(context, model);
-    moved.shifts = joint_shifts(moved.before, weld(context, model.mesh), read_landmarks(landmarks), landmarks.string());
-    moved.model = model_of(context, with_moved_joints(context, model.asset, moved.shifts));
-    return moved;
-}
-
-/// `old`, with `fresh` only near the joints that were `moved`, if any, and on the rigid parts.
+/// `old`, with `fresh` only on the rigid parts, and near the joints of `before` that `shifts` moved, if it has any.
 Weights local_weights(const Context& context, const Mesh& mesh, const Surface& surface, Weights old,
-                      const Weights& fresh, const std::optional<MovedModel>& moved, const BindOptions& options) {
-    if (moved) {
-        const Repair near{with_their_helpers(moved->before, joints_to_rebind(moved->before, moved->shifts))};
+                      const Weights& fresh, const Rig& before, const std::vector<Vec3>& shifts,
+                      const BindOptions& options) {
+    if (!shifts.empty()) {
+        const Repair near{with_their_helpers(before, joints_to_rebind(before, shifts))};
         old = with_part_renewed(surface, old, repair_weights(surface, old, fresh, near),
-                                points_to_rebind(moved->before, surface, moved->shifts));
+                                points_to_rebind(before, surface, shifts));
     }
     for (const RigidPart& rigid : options.weights.rigid) {
         old = with_part_renewed(surface, old, fresh, select_part(context, mesh, surface, rigid.part));
@@ -98,10 +84,14 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
         if (options.local && options.landmarks.empty() && options.weights.rigid.empty()) {
             context.refuse("--local leaves nothing to change", "Add --landmarks or --rigid, or leave it out.");
         }
-        const Model read = job.read_input();
-        std::optional<MovedModel> moved;
-        if (!options.landmarks.empty()) moved = moved_model(context, read, options.landmarks);
-        const Model& model = moved ? moved->model : read;
+        Model model = job.read_input();
+        Rig before;
+        std::vector<Vec3> shifts;
+        if (const std::filesystem::path& file = options.landmarks; !file.empty()) {
+            before = read_rig(context, model);
+            shifts = joint_shifts(before, weld(context, model.mesh), read_landmarks(file), file.string());
+            model = model_of(context, with_moved_joints(context, model.asset, shifts));
+        }
         if (given && !options.replace) refuse_skinned(context, model.asset);
         Rig rig = given ? read_rig_file(job, options.skeleton)
                         : required_rig(context, model.asset, "it has no skeleton",
@@ -133,7 +123,8 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             rig.weights = context.stage("weights", [&] {
                 const Weights old = stored_weights(context, model.asset, model.mesh);
                 const Weights fresh = repair_weights(surface, old, rig.weights, repair);
-                return options.local ? local_weights(context, model.mesh, surface, old, fresh, moved, options) : fresh;
+                return options.local ? local_weights(context, model.mesh, surface, old, fresh, before, shifts, options)
+                                     : fresh;
             });
             bound = context.stage("write", [&] { return with_weights(context, model.asset, model.mesh, rig.weights); });
         }

@@ -16,9 +16,9 @@ Evaluation evaluate(const std::filesystem::path& rig, const std::filesystem::pat
     return job.run([&] {
         Context& context = job.context;
         options::validate(options);
-        const RiggedModel ours = context.stage("read", [&] { return read_skinned_model(context); });
+        const MeasuredModel ours = context.stage("read", [&] { return read_skinned_model(context); });
         const OtherFile naming(context, artist);
-        const RiggedModel theirs = context.stage("read", [&] { return read_skinned_model(context); });
+        const MeasuredModel theirs = context.stage("read", [&] { return read_skinned_model(context); });
         check_measurable(context, theirs);
         Evaluation evaluation{.rig = rig, .artist = artist};
         context.stage("measure", [&] {
@@ -63,7 +63,7 @@ void export_weights(const std::filesystem::path& rigged, const std::filesystem::
                         "End the output's name in .npy or .csv.");
         }
         job.will_write(output);
-        const RiggedModel model = read_skinned_model(job.context);
+        const MeasuredModel model = read_skinned_model(job.context);
         for (const std::filesystem::path& source : model.sources) job.will_read(source);
         job.write_last(output, extension == ".npy" ? weights_as_npy(model) : weights_as_csv(model));
     });

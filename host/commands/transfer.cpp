@@ -68,7 +68,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
             const Asset bare = without_correctives(context, model.asset, dropped);
             const Asset skinned = with_skin(context, bare, model.mesh, rig.skeleton, carried.weights, dropped);
             const Asset grafted = with_source_hierarchy(context, skinned, source.asset, source.clips, dropped);
-            return with_notes(context, grafted, notes_for(rig));
+            return with_notes(context, grafted, rig);
         });
         if (!source.rig.correctives.empty())
             result.asset = with_new_correctives(context, result.asset, source.rig.correctives);

@@ -30,7 +30,7 @@ std::string failure_of(const std::function<void()>& work) {
 }
 
 /// The stages of `bind` that lie between reading and writing.
-WeightRows timed_binding(Context& context, const RiggedModel& artist, const Contender& contender,
+WeightRows timed_binding(Context& context, const MeasuredModel& artist, const Contender& contender,
                          const CompareOptions& options, Trial& trial) {
     const std::unique_ptr<Backend> backend = choose_backend(options.run);
     context.backend = backend.get();
@@ -59,7 +59,7 @@ WeightRows timed_binding(Context& context, const RiggedModel& artist, const Cont
 ModelTrials try_model(Job& job, const std::filesystem::path& model, const CompareOptions& options, bool with_heat_maps,
                       const std::function<void()>& on_trial) {
     const std::string file = (job.context.file / model).string();
-    std::optional<RiggedModel> artist;
+    std::optional<MeasuredModel> artist;
     MeasuredPoses poses;
     const std::string unreadable = failure_of([&] {
         Context context{.file = file};

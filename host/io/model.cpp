@@ -34,14 +34,8 @@ std::vector<std::uint32_t> edit_geometry(Context& context, Model& model, std::sp
 std::optional<Rig> stored_rig(Context& context, const Asset& asset) {
     std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
     if (!skeleton) return {};
-    const RigNotes notes = stored_notes(context, asset);
-    Rig rig{
-        .skeleton = std::move(*skeleton), .plan = notes.plan, .drives = notes.drives, .correctives = notes.correctives};
-    if (notes.up && notes.forward) {
-        rig.up = *notes.up;
-        rig.forward = *notes.forward;
-        rig.oriented = true;
-    }
+    Rig rig = stored_notes(context, asset);
+    rig.skeleton = std::move(*skeleton);
     return rig;
 }
 
@@ -59,8 +53,7 @@ Rig read_rig(Context& context, const Model& model) {
 
 Asset with_rig(Context& context, const Model& model, const Rig& rig, std::vector<std::string>& dropped) {
     const Asset bare = without_correctives(context, model.asset, dropped);
-    return with_notes(context, with_skin(context, bare, model.mesh, rig.skeleton, rig.weights, dropped),
-                      notes_for(rig));
+    return with_notes(context, with_skin(context, bare, model.mesh, rig.skeleton, rig.weights, dropped), rig);
 }
 
 }  // namespace sinew

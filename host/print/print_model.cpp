@@ -140,8 +140,8 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
         move_joints(model, pose);
     }
     // It stands on the bed, and faces the printer's front, which is -Y.
-    const RigNotes notes = stored_notes(context, asset);
-    const Vec3 up = notes.up.value_or(Vec3{0, 1, 0}), forward = notes.forward.value_or(Vec3{0, 0, 1});
+    const Rig notes = stored_notes(context, asset);
+    const Vec3 up = notes.up, forward = notes.forward;
     const Quat turn = inverse(rotation_to_axes(cross(up, forward), -forward, up));
     Box box;
     for (const Triangle& t : mesh.triangles) {

@@ -134,8 +134,8 @@ void try_bvh(const Trial& trial) {
 /// Weights as CSV and as NumPy's arrays, and RigNet's rigs and meshes.
 void try_tables(const Trial& trial) {
     const fs::path file = trial.saved("rig.txt");
-    const RiggedModel strip{.mesh = {.points = std::vector<Vec3>(6), .triangles = {{0, 1, 2}, {3, 4, 5}}},
-                            .skeleton = {{{.name = "shoulder"}, {.name = "elbow", .parent = 0}}}};
+    const MeasuredModel strip{{.mesh = {.points = std::vector<Vec3>(6), .triangles = {{0, 1, 2}, {3, 4, 5}}}},
+                              {{{.name = "shoulder"}, {.name = "elbow", .parent = 0}}}};
     if (trial.has("NUMPY")) {
         read_npy_weights(file, strip);
     } else if (trial.has("joints ")) {

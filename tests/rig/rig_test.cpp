@@ -91,8 +91,12 @@ TEST(RigNotes, SurviveAFile) {
     Context context;
     const Asset plain = read_asset(context, scratch / "in.glb", {});
     EXPECT_EQ(read_rig(context, model_of(context, plain)).plan, Plan::biped);
-    const RigNotes notes{
-        Plan::other, Vec3{0, 0, 1}, Vec3{1, 0, 0}, {{3, 0.5F, 0.25F, 1}}, {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
+    const Rig notes{.plan = Plan::other,
+                    .up = {0, 0, 1},
+                    .forward = {1, 0, 0},
+                    .oriented = true,
+                    .drives = {{3, 0.5F, 0.25F, 1}},
+                    .correctives = {{2, "bulge", {0, 1, 0}, 5, 6, 7}}};
     write_asset(context, with_notes(context, plain, notes), scratch / "out.glb");
     const Asset noted = read_asset(context, scratch / "out.glb", {});
     const Rig rig = read_rig(context, model_of(context, noted));

@@ -44,8 +44,8 @@ std::string either_row(std::span<const Row> table, std::string_view Row::* key) 
 void size_and_ground(Context& context, const DeliveryOptions& options, Export& model) {
     if (options.height == 0 && !options.ground) return;
     const Asset& asset = model.asset;
-    const RigNotes notes = stored_notes(context, asset);
-    const Stance stance = squared_stance(notes.up.value_or(Vec3{0, 1, 0}), notes.forward.value_or(Vec3{0, 0, 1}));
+    const Rig notes = stored_notes(context, asset);
+    const Stance stance = squared_stance(notes.up, notes.forward);
     const Quat upright = rotation_between(stance.up, {0, 1, 0});
     const Mesh mesh = flatten(context, asset);
     Box box;

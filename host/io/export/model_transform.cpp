@@ -120,10 +120,10 @@ Document transformed_document(const Document& source, const Similarity& similari
 
 Asset transformed(Context& context, const Asset& asset, const Similarity& similarity) {
     Asset moved{std::make_shared<const Document>(transformed_document(*asset.document, similarity))};
-    RigNotes notes = stored_notes(context, asset);
-    if (!notes.up || !notes.forward) return moved;
-    notes.up = rotate(similarity.rotation, *notes.up);
-    notes.forward = rotate(similarity.rotation, *notes.forward);
+    Rig notes = stored_notes(context, asset);
+    if (!notes.oriented) return moved;
+    notes.up = rotate(similarity.rotation, notes.up);
+    notes.forward = rotate(similarity.rotation, notes.forward);
     return with_notes(context, moved, notes);
 }
 

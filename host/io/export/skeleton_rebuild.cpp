@@ -159,8 +159,12 @@ Asset with_skeleton(Context& context, const SkinnedModel& skinned, const Skeleto
                                   skinned.mesh, skeleton, weights, removed);
     std::ranges::copy_if(removed, std::back_inserter(dropped),
                          [](const std::string& line) { return line.find(" VRM ") != std::string::npos; });
-    const RigNotes notes{rig.plan, rig.up, rig.forward, renumbered_drivers(rig.drives, new_indices),
-                         renumbered_drivers(rig.correctives, new_indices)};
+    const Rig notes{.plan = rig.plan,
+                    .up = rig.up,
+                    .forward = rig.forward,
+                    .oriented = true,
+                    .drives = renumbered_drivers(rig.drives, new_indices),
+                    .correctives = renumbered_drivers(rig.correctives, new_indices)};
     const Asset moving = with_old_motion(context, skinned, bound, skeleton, weights, sources);
     return with_notes(context, with_old_extras(context, skinned.asset, moving, sources), notes);
 }

@@ -35,9 +35,10 @@ std::optional<SceneSegmentation> note_recognised_plan(Context& context, Model& m
     const Vec3 up = rotate(inverse(to_world), {0, 1, 0});
     const Anatomy upright =
         dot(seen.anatomy.up, up) > nearest_axis ? seen.anatomy : anatomy_with(context, seen.body, {.up = up});
-    RigNotes notes = stored_notes(context, model.asset);
+    Rig notes = stored_notes(context, model.asset);
     notes.plan = upright.rigged_plan();
-    notes.up = Vec3{0, 1, 0};
+    notes.oriented = true;
+    notes.up = {0, 1, 0};
     notes.forward = rotate(to_world, upright.forward);
     model.asset = with_notes(context, model.asset, notes);
     return seen;

@@ -13,15 +13,14 @@
 namespace sinew {
 namespace {
 
-constexpr float min_deform_weight =
-    0.01F;                              // A joint with no weight above this is a control, and no part of the skeleton.
+constexpr float min_deform_weight = 0.01F;  // A joint with no weight above this is a control.
 constexpr float min_influence = 1e-4F;  // For precision and recall, a vertex has the joints with more weight than this.
 constexpr std::size_t vertices_per_task = 4096;
 
 /// Lengths are measured in the longest side of the artist's box, from its centre.
 class ArtistSpace {
 public:
-    explicit ArtistSpace(const RiggedModel& artist) : box_(bounding_box(artist.mesh.points)) {}
+    explicit ArtistSpace(const MeasuredModel& artist) : box_(bounding_box(artist.mesh.points)) {}
     [[nodiscard]] float size() const { return box_.longest_side(); }
 
     /// Distant outliers are clamped, so that products of lengths stay finite.
@@ -34,9 +33,11 @@ public:
         return points;
     }
 
-    /// The same transform, in this space.
-    [[nodiscard]] Affine of(Affine pose) const {
-        pose.origin = (map_point(pose, box_.centre()) - box_.centre()) / size();
+    /// One of the poses, in this space.
+    [[nodiscard]] std::vector<Affine> of(const MeasuredPoses& poses, std::size_t index) const {
+        const std::size_t joints = poses.joints.size() / poses.count;
+        std::vector<Affine> pose(&poses.joints[index * joints], &poses.joints[index * joints] + joints);
+        for (Affine& map : pose) map.origin = (map_point(map, box_.centre()) - box_.centre()) / size();
         return pose;
     }
 
@@ -44,7 +45,7 @@ private:
     Box box_;
 };
 
-std::vector<bool> deforming_joints(const RiggedModel& model) {
+std::vector<bool> deforming_joints(const MeasuredModel& model) {
     std::vector<bool> used(model.skeleton.joints.size());
     for (const WeightRow& row : model.weights) {
         for (const auto& [joint, weight] : row) used[joint] = used[joint] || weight > min_deform_weight;
@@ -57,7 +58,7 @@ struct SkeletonPoints {
 };
 
 /// The joints that move skin, and points on the links from each to the nearest such joint above it.
-SkeletonPoints skeleton_points(const RiggedModel& model, const ArtistSpace& space) {
+SkeletonPoints skeleton_points(const MeasuredModel& model, const ArtistSpace& space) {
     constexpr float samples_per_length = 200, max_bone_length = 10;
     const std::vector<Joint>& joints = model.skeleton.joints;
     std::vector<bool> used = deforming_joints(model);
@@ -88,7 +89,7 @@ double mean_distance(std::span<const Vec3> from, std::span<const Vec3> to) {
 }
 
 /// For each of the rig's joints, the artist's, or -1.
-std::vector<int> match_joints(const RiggedModel& artist, const RiggedModel& rig, const ArtistSpace& space) {
+std::vector<int> match_joints(const MeasuredModel& artist, const MeasuredModel& rig, const ArtistSpace& space) {
     constexpr float coincident = 1e-4F;
     std::vector<std::string> names(rig.skeleton.joints.size());
     std::ranges::transform(rig.skeleton.joints, names.begin(), &Joint::name);
@@ -110,7 +111,7 @@ std::vector<int> match_joints(const RiggedModel& artist, const RiggedModel& rig,
 }
 
 /// By index if the vertices are the same, since several may coincide; otherwise from the closest point on the surface.
-WeightRows weights_at_points(Context& context, std::span<const Vec3> points, const RiggedModel& rig,
+WeightRows weights_at_points(Context& context, std::span<const Vec3> points, const MeasuredModel& rig,
                              const ArtistSpace& space) {
     constexpr float coincident = 1e-4F, max_mean_distance = 0.05F;
     const std::vector<Vec3> own = space.of(rig.mesh.points);
@@ -174,13 +175,6 @@ void measure_rows(const WeightRows& reference, const WeightRows& measured, std::
     measures["recall"] = recall / vertices;
 }
 
-/// Other tools' weights may have any number of influences, which `Backend::skin` does not take.
-Vec3 skinned_point(Vec3 point, const WeightRow& row, std::span<const Affine> pose) {
-    Vec3 sum;
-    for (const auto& [joint, weight] : row) sum += map_point(pose[joint], point) * weight;
-    return sum;
-}
-
 /// The mean, by area, of the squared logarithm of each edge's posed length over its length at rest.
 double squared_stretch(std::span<const Vec3> rest, std::span<const Vec3> posed, std::span<const Triangle> triangles,
                        std::span<const double> areas) {
@@ -212,25 +206,24 @@ float area_quantile(std::span<const float> values, std::span<const double> fract
 
 }  // namespace
 
-void check_measurable(const Context& context, const RiggedModel& artist) {
+void check_measurable(const Context& context, const MeasuredModel& artist) {
     const ArtistSpace space(artist);
     const auto areas = face_areas(space.of(artist.mesh.points), artist.mesh.triangles);
     if (space.size() > 0 && std::ranges::max(areas) > 0) return;
     context.refuse("its triangles have no area", "Export the model again with its surface included.");
 }
 
-Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig) {
+Measures measure_skeleton(const MeasuredModel& artist, const MeasuredModel& rig) {
     const ArtistSpace space(artist);
     const SkeletonPoints reference = skeleton_points(artist, space), measured = skeleton_points(rig, space);
-    return {{"j2j", 50 * (mean_distance(measured.joints, reference.joints) +
-                          mean_distance(reference.joints, measured.joints))},
-            {"j2b",
-             50 * (mean_distance(measured.joints, reference.bones) + mean_distance(reference.joints, measured.bones))},
-            {"b2b",
-             50 * (mean_distance(measured.bones, reference.bones) + mean_distance(reference.bones, measured.bones))}};
+    const auto chamfer = [&](std::vector<Vec3> SkeletonPoints::* from, std::vector<Vec3> SkeletonPoints::* to) {
+        return 50 * (mean_distance(measured.*from, reference.*to) + mean_distance(reference.*from, measured.*to));
+    };
+    constexpr auto joints = &SkeletonPoints::joints, bones = &SkeletonPoints::bones;
+    return {{"j2j", chamfer(joints, joints)}, {"j2b", chamfer(joints, bones)}, {"b2b", chamfer(bones, bones)}};
 }
 
-std::optional<double> measure_motion(Context& context, const RiggedModel& artist, const RiggedModel& rig,
+std::optional<double> measure_motion(Context& context, const MeasuredModel& artist, const MeasuredModel& rig,
                                      const MeasuredPoses& poses) {
     constexpr std::size_t samples = 1400, most_poses = 24;
     const ArtistSpace space(artist);
@@ -239,26 +232,21 @@ std::optional<double> measure_motion(Context& context, const RiggedModel& artist
     std::vector<double> area_so_far =
         vertex_area_fractions(points.size(), artist.mesh.triangles, face_areas(points, artist.mesh.triangles));
     std::partial_sum(area_so_far.begin(), area_so_far.end(), area_so_far.begin());
-    SampledRig sampled;
+    MeasuredModel sampled{{}, rig.skeleton};
     std::vector<std::size_t> vertices;
     for (std::size_t k = 0; k < samples; ++k) {
         const double area = area_so_far.back() * (static_cast<double>(k) + 0.5) / samples;
         vertices.push_back(std::ranges::lower_bound(area_so_far, area) - area_so_far.begin());
-        sampled.points.push_back(points[vertices.back()]);
+        sampled.mesh.points.push_back(points[vertices.back()]);
         sampled.weights.push_back(rows[vertices.back()]);
     }
-    for (const Joint& joint : rig.skeleton.joints) {
-        sampled.pivots.push_back(space.of(joint.position));
-        sampled.parents.push_back(joint.parent);
-    }
+    for (Joint& joint : sampled.skeleton.joints) joint.position = space.of(joint.position);
     std::vector<PoseResidual> residuals(std::min(poses.count, most_poses));
     parallel_each(residuals.size(), 1, [&](std::size_t k) {
-        std::vector<Affine> pose(artist.skeleton.joints.size());
-        const std::size_t first = k * poses.count / residuals.size() * pose.size();
-        for (std::size_t joint = 0; joint < pose.size(); ++joint) pose[joint] = space.of(poses.joints[first + joint]);
+        const std::vector<Affine> pose = space.of(poses, k * poses.count / residuals.size());
         std::vector<Vec3> targets(samples);
         for (std::size_t at = 0; at < samples; ++at)
-            targets[at] = skinned_point(sampled.points[at], artist.weights[vertices[at]], pose);
+            targets[at] = skinned_point(sampled.mesh.points[at], artist.weights[vertices[at]], pose);
         residuals[k] = fit_pose(sampled, targets);
     });
     PoseResidual total;
@@ -269,7 +257,7 @@ std::optional<double> measure_motion(Context& context, const RiggedModel& artist
     return 100 * total.posed / total.rigid;
 }
 
-std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig) {
+std::optional<WeightRows> weights_at_artist(Context& context, const MeasuredModel& artist, const MeasuredModel& rig) {
     const ArtistSpace space(artist);
     const std::vector<int> matches = match_joints(artist, rig, space);
     const std::vector<bool> used = deforming_joints(rig);
@@ -290,7 +278,7 @@ std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel&
     return rows;
 }
 
-WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weights, const MeasuredPoses& poses) {
+WeightErrors measure_weights(const MeasuredModel& artist, const WeightRows& weights, const MeasuredPoses& poses) {
     const ArtistSpace space(artist);
     const std::vector<Vec3> points = space.of(artist.mesh.points);
     const std::vector<double> areas = face_areas(points, artist.mesh.triangles);
@@ -298,14 +286,11 @@ WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weight
     WeightErrors errors{.deform = std::vector<float>(points.size())};
     measure_rows(artist.weights, weights, fractions, errors.measures);
 
-    std::vector<Affine> pose(artist.skeleton.joints.size());
     std::vector<Vec3> posed(points.size());
     std::vector<float> worst(points.size());
     double stretch = 0;
     for (std::size_t k = 0; k < poses.count; ++k) {
-        for (std::size_t joint = 0; joint < pose.size(); ++joint) {
-            pose[joint] = space.of(poses.joints[k * pose.size() + joint]);
-        }
+        const std::vector<Affine> pose = space.of(poses, k);
         parallel_each(points.size(), vertices_per_task, [&](std::size_t vertex) {
             posed[vertex] = skinned_point(points[vertex], weights[vertex], pose);
             if (fractions[vertex] == 0) return;

@@ -35,17 +35,17 @@ inline constexpr std::array<MeasureName, 9> weight_measures{{
 }};
 
 /// Refuses an artist's model that has no area to measure over.
-void check_measurable(const Context& context, const RiggedModel& artist);
+void check_measurable(const Context& context, const MeasuredModel& artist);
 
-Measures measure_skeleton(const RiggedModel& artist, const RiggedModel& rig);
+Measures measure_skeleton(const MeasuredModel& artist, const MeasuredModel& rig);
 
 /// The measure "motion", for any two skeletons. Nothing if the poses bend nothing.
-std::optional<double> measure_motion(Context& context, const RiggedModel& artist, const RiggedModel& rig,
+std::optional<double> measure_motion(Context& context, const MeasuredModel& artist, const MeasuredModel& rig,
                                      const MeasuredPoses& poses);
 
 /// The rig's weights at the artist's vertices, on the artist's joints. Joints are matched by name, or else by position.
 /// Nothing, with a warning, if a deforming joint has no match.
-std::optional<WeightRows> weights_at_artist(Context& context, const RiggedModel& artist, const RiggedModel& rig);
+std::optional<WeightRows> weights_at_artist(Context& context, const MeasuredModel& artist, const MeasuredModel& rig);
 
 struct WeightErrors {
     Measures measures;
@@ -53,7 +53,7 @@ struct WeightErrors {
 };
 
 /// `weights` are on the artist's vertices and joints.
-WeightErrors measure_weights(const RiggedModel& artist, const WeightRows& weights, const MeasuredPoses& poses);
+WeightErrors measure_weights(const MeasuredModel& artist, const WeightRows& weights, const MeasuredPoses& poses);
 
 /// The measure "seams".
 double open_seams(std::span<const Vec3> points, const WeightRows& weights);

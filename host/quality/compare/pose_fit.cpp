@@ -33,14 +33,14 @@ std::vector<Vec3> aligned_to(std::span<const Vec3> points, std::span<const Vec3>
 
 /// Where each joint's three unknowns begin, after the translation's; or -1. The solve is cubic in their number, so only
 /// the joints that carry the most skin get any.
-std::vector<int> unknowns_of(const SampledRig& rig) {
+std::vector<int> unknowns_of(const MeasuredModel& rig) {
     constexpr std::size_t most_joints = 200;
-    std::vector<float> carried(rig.parents.size());
+    std::vector<float> carried(rig.skeleton.joints.size());
     for (const WeightRow& row : rig.weights) {
         for (const auto& [joint, weight] : row) carried[joint] += weight;
     }
     for (std::size_t joint = carried.size(); joint-- > 0;) {
-        if (rig.parents[joint] >= 0) carried[rig.parents[joint]] += carried[joint];
+        if (const int parent = rig.skeleton.joints[joint].parent; parent >= 0) carried[parent] += carried[joint];
     }
     std::vector<int> joints(carried.size()), starts(carried.size(), -1);
     std::iota(joints.begin(), joints.end(), 0);
@@ -50,16 +50,10 @@ std::vector<int> unknowns_of(const SampledRig& rig) {
     return starts;
 }
 
-Vec3 posed_sample(const SampledRig& rig, std::span<const Affine> pose, std::size_t point) {
-    Vec3 sum;
-    for (const auto& [joint, weight] : rig.weights[point]) sum += map_point(pose[joint], rig.points[point]) * weight;
-    return sum;
-}
-
-double fitting_error(const SampledRig& rig, std::span<const Affine> pose, std::span<const Vec3> targets) {
+double fitting_error(const MeasuredModel& rig, std::span<const Affine> pose, std::span<const Vec3> targets) {
     double sum = 0;
     for (std::size_t point = 0; point < targets.size(); point += 2)
-        sum += squared_length(posed_sample(rig, pose, point) - targets[point]);
+        sum += squared_length(skinned_point(rig.mesh.points[point], rig.weights[point], pose) - targets[point]);
     return sum;
 }
 
@@ -70,7 +64,7 @@ struct NormalEquations {
 
 /// A small turn r of a joint moves a point by r × lever, where the lever runs from the joint to the part of the point
 /// that it carries.
-NormalEquations normal_equations(const SampledRig& rig, std::span<const int> starts, std::span<const Affine> pose,
+NormalEquations normal_equations(const MeasuredModel& rig, std::span<const int> starts, std::span<const Affine> pose,
                                  std::span<const Vec3> targets) {
     const int size = std::max(std::ranges::max(starts), 0) + 3;
     NormalEquations equations{Eigen::MatrixXd::Zero(size, size), Eigen::VectorXd::Zero(size)};
@@ -78,17 +72,18 @@ NormalEquations normal_equations(const SampledRig& rig, std::span<const int> sta
     for (std::size_t point = 0; point < targets.size(); point += 2) {
         blocks.assign(1, {0, Eigen::Matrix3d::Identity()});
         for (const auto& [held, weight] : rig.weights[point]) {
-            const Vec3 place = map_point(pose[held], rig.points[point]);
-            for (auto joint = static_cast<int>(held); joint >= 0; joint = rig.parents[joint]) {
+            const Vec3 place = map_point(pose[held], rig.mesh.points[point]);
+            for (auto joint = static_cast<int>(held); joint >= 0; joint = rig.skeleton.joints[joint].parent) {
                 if (starts[joint] < 0) continue;
                 auto block = std::ranges::find(blocks, starts[joint], &std::pair<int, Eigen::Matrix3d>::first);
                 if (block == blocks.end()) block = blocks.emplace(block, starts[joint], Eigen::Matrix3d::Zero());
-                const Vec3 lever = (place - map_point(pose[joint], rig.pivots[joint])) * weight;
+                const Vec3 lever = (place - map_point(pose[joint], rig.skeleton.joints[joint].position)) * weight;
                 block->second +=
                     Eigen::Matrix3d{{0, lever.z, -lever.y}, {-lever.z, 0, lever.x}, {lever.y, -lever.x, 0}};
             }
         }
-        const Eigen::Vector3d residual = as_column(targets[point] - posed_sample(rig, pose, point));
+        const Eigen::Vector3d residual =
+            as_column(targets[point] - skinned_point(rig.mesh.points[point], rig.weights[point], pose));
         for (const auto& [row, first] : blocks) {
             equations.side.segment<3>(row) += first.transpose() * residual;
             for (const auto& [column, second] : blocks) {
@@ -99,16 +94,17 @@ NormalEquations normal_equations(const SampledRig& rig, std::span<const int> sta
     return equations;
 }
 
-std::vector<Affine> stepped(const SampledRig& rig, std::span<const int> starts, std::span<const Affine> pose,
+std::vector<Affine> stepped(const MeasuredModel& rig, std::span<const int> starts, std::span<const Affine> pose,
                             const Eigen::VectorXd& step) {
     std::vector<Affine> changes(pose.size()), result(pose.size());
     for (std::size_t joint = 0; joint < pose.size(); ++joint) {
-        const int parent = rig.parents[joint];
+        const int parent = rig.skeleton.joints[joint].parent;
         changes[joint] = parent < 0 ? Affine{.origin = as_vec3(step.head<3>())} : changes[parent];
         const Vec3 turn = starts[joint] < 0 ? Vec3{} : as_vec3(step.segment<3>(starts[joint]));
         if (length(turn) > 0) {
-            changes[joint] = changes[joint] * rotation_about_point(rotation_about(normalized(turn), length(turn)),
-                                                                   map_point(pose[joint], rig.pivots[joint]));
+            changes[joint] =
+                changes[joint] * rotation_about_point(rotation_about(normalized(turn), length(turn)),
+                                                      map_point(pose[joint], rig.skeleton.joints[joint].position));
         }
         result[joint] = changes[joint] * pose[joint];
     }
@@ -117,12 +113,18 @@ std::vector<Affine> stepped(const SampledRig& rig, std::span<const int> starts, 
 
 }  // namespace
 
+Vec3 skinned_point(Vec3 point, const WeightRow& row, std::span<const Affine> pose) {
+    Vec3 sum;
+    for (const auto& [joint, weight] : row) sum += map_point(pose[joint], point) * weight;
+    return sum;
+}
+
 // Levenberg-Marquardt. The damping starts high, so that the large joints find their places before the small ones move.
-PoseResidual fit_pose(const SampledRig& rig, std::span<const Vec3> targets) {
+PoseResidual fit_pose(const MeasuredModel& rig, std::span<const Vec3> targets) {
     constexpr int steps = 16;
-    const std::vector<Vec3> aligned = aligned_to(rig.points, targets);
+    const std::vector<Vec3> aligned = aligned_to(rig.mesh.points, targets);
     const std::vector<int> starts = unknowns_of(rig);
-    std::vector<Affine> pose(rig.parents.size());
+    std::vector<Affine> pose(rig.skeleton.joints.size());
     double error = fitting_error(rig, pose, aligned), damping = 5e-4 * static_cast<double>(targets.size());
     for (int step = 0; step < steps; ++step) {
         NormalEquations equations = normal_equations(rig, starts, pose, aligned);
@@ -136,8 +138,8 @@ PoseResidual fit_pose(const SampledRig& rig, std::span<const Vec3> targets) {
     }
     PoseResidual residual;
     for (std::size_t point = 1; point < targets.size(); point += 2) {
-        residual.posed += distance(posed_sample(rig, pose, point), aligned[point]);
-        residual.rigid += distance(rig.points[point], aligned[point]);
+        residual.posed += distance(skinned_point(rig.mesh.points[point], rig.weights[point], pose), aligned[point]);
+        residual.rigid += distance(rig.mesh.points[point], aligned[point]);
     }
     return residual;
 }

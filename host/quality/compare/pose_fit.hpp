@@ -2,20 +2,13 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "core/weight_rows.hpp"
-#include "kernels/vec_math.hpp"
+#include "quality/compare/rigged_model.hpp"
 
 namespace sinew {
 
-/// Points of a skin with a rig's weights, and the rig's joints. The model is about 1 long.
-struct SampledRig {
-    std::vector<Vec3> points;
-    WeightRows weights;
-    std::vector<Vec3> pivots;
-    std::vector<int> parents;  ///< Each is an earlier joint, or -1.
-};
+/// `Backend::skin` does not take rows of any length.
+Vec3 skinned_point(Vec3 point, const WeightRow& row, std::span<const Affine> pose);
 
 /// Sums of distances to the targets.
 struct PoseResidual {
@@ -23,7 +16,8 @@ struct PoseResidual {
     double rigid = 0;  ///< With only the whole moved and turned.
 };
 
-/// `targets` has a place for each point. Even points are fitted to, and odd ones measured.
-PoseResidual fit_pose(const SampledRig& rig, std::span<const Vec3> targets);
+/// `rig` is about 1 long, and `targets` has a place for each of its points. Even points are fitted to, and odd ones
+/// measured.
+PoseResidual fit_pose(const MeasuredModel& rig, std::span<const Vec3> targets);
 
 }  // namespace sinew

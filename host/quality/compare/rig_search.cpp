@@ -68,12 +68,12 @@ fs::path find_precomputed(const fs::path& folder, const fs::path& model) {
                 fmt::format("Add {}.npy, .csv, .txt or .glb.", model.stem().string()));
 }
 
-WeightRows read_precomputed(Context& context, const RiggedModel& artist) {
+WeightRows read_precomputed(Context& context, const MeasuredModel& artist) {
     const fs::path file = context.file;
     if (file.extension() == ".npy") return read_npy_weights(file, artist);
     if (file.extension() == ".csv") return read_csv_weights(file, artist);
     const bool meshless = file.extension() == ".txt" && !rignet_mesh_file(file);
-    const RiggedModel rig = meshless ? read_rignet_model(file, artist.mesh) : read_skinned_model(context);
+    const MeasuredModel rig = meshless ? read_rignet_model(file, artist.mesh) : read_skinned_model(context);
     std::optional<WeightRows> rows = weights_at_artist(context, artist, rig);
     if (!rows) context.refuse("it is not bound to the artist's skeleton", "Keep the joints' names or their places.");
     return std::move(*rows);

@@ -21,7 +21,7 @@ std::filesystem::path find_precomputed(const std::filesystem::path& folder, cons
 
 /// Reads `context.file`: a table, a rig in RigNet's format or a skinned model. The rows are on the artist's vertices
 /// and joints.
-WeightRows read_precomputed(Context& context, const RiggedModel& artist);
+WeightRows read_precomputed(Context& context, const MeasuredModel& artist);
 
 /// What the other tool took for each model: the rows "model,seconds" of seconds.csv in its folder, if it has one.
 std::map<std::string, double> read_precomputed_seconds(const std::filesystem::path& folder);

@@ -55,19 +55,19 @@ bool bends_skeleton(std::span<const Affine> poses, std::size_t joints, float siz
 
 }  // namespace
 
-std::optional<RiggedModel> read_rigged_model(Context& context) {
+std::optional<MeasuredModel> read_rigged_model(Context& context) {
     const std::filesystem::path file = context.file;
     if (lower_case(file.extension().string()) == ".txt") return read_rignet_model(file);
     const Asset asset = read_asset(context, file, {});
     std::optional<Skeleton> skeleton = stored_skeleton(context, asset);
     if (!skeleton) return std::nullopt;
-    RiggedModel model{flatten(context, asset), std::move(*skeleton), {}, asset, source_files(asset)};
+    MeasuredModel model{model_of(context, asset), std::move(*skeleton), {}, source_files(asset)};
     model.weights = unpack_rows(stored_weights(context, asset, model.mesh));
     return model;
 }
 
-RiggedModel read_skinned_model(Context& context) {
-    std::optional<RiggedModel> model = read_rigged_model(context);
+MeasuredModel read_skinned_model(Context& context) {
+    std::optional<MeasuredModel> model = read_rigged_model(context);
     if (!model) context.refuse("it has no skin", "Give a rigged model, or rig this one with \"sinew rig\".");
     return std::move(*model);
 }
@@ -109,7 +109,7 @@ std::vector<int> joints_named(std::span<const std::string> names, const Skeleton
     return joints;
 }
 
-MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options) {
+MeasuredPoses measured_poses(Context& context, const MeasuredModel& model, const PoseOptions& options) {
     float size = 0;
     for (const Vec3 point : model.mesh.points) size = std::max(size, length(point));
     MeasuredPoses poses;

@@ -14,20 +14,19 @@
 
 namespace sinew {
 
-/// In world space, at rest.
-struct RiggedModel {
-    Mesh mesh;
+/// A skinned model whose rows may have any number of joints, as other tools' do. The asset has no document if the rig
+/// came as text.
+struct MeasuredModel : Model {
     Skeleton skeleton;
     WeightRows weights;  ///< For each point of the mesh.
-    Asset asset;         ///< It has no document if the rig came as text.
     std::vector<std::filesystem::path> sources;
 };
 
 /// Reads `context.file`: a model, or a rig in RigNet's text format. Nothing if it has no skin.
-std::optional<RiggedModel> read_rigged_model(Context& context);
+std::optional<MeasuredModel> read_rigged_model(Context& context);
 
 /// Likewise, but refuses a model that has no skin.
-RiggedModel read_skinned_model(Context& context);
+MeasuredModel read_skinned_model(Context& context);
 
 /// Makes each row sum to 1. Refuses a negative weight, or a point of a triangle that has none.
 void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightRows& rows);
@@ -42,6 +41,6 @@ struct MeasuredPoses {
     bool random = false;  ///< The model has no clip that bends its skeleton.
 };
 
-MeasuredPoses measured_poses(Context& context, const RiggedModel& model, const PoseOptions& options);
+MeasuredPoses measured_poses(Context& context, const MeasuredModel& model, const PoseOptions& options);
 
 }  // namespace sinew

@@ -141,7 +141,7 @@ std::optional<std::filesystem::path> rignet_mesh_file(const std::filesystem::pat
     return std::nullopt;
 }
 
-RiggedModel read_rignet_model(const std::filesystem::path& file) {
+MeasuredModel read_rignet_model(const std::filesystem::path& file) {
     if (!is_rignet_file(file)) {
         throw Error(ErrorKind::bad_input, file.string(), "it is not a rig in RigNet's text format",
                     "Such a file has lines that start with joints, root, hier and skin.");
@@ -151,18 +151,18 @@ RiggedModel read_rignet_model(const std::filesystem::path& file) {
         throw Error(ErrorKind::bad_input, file.string(), "there is no OBJ file of the same name for this rig",
                     "Put it beside the rig, or in a folder obj beside the rig's folder rig_info.");
     }
-    RiggedModel model = read_rignet_model(file, read_numbered_obj(*mesh_file));
+    MeasuredModel model = read_rignet_model(file, read_numbered_obj(*mesh_file));
     model.sources.push_back(*mesh_file);
     return model;
 }
 
-RiggedModel read_rignet_model(const std::filesystem::path& file, Mesh mesh) {
+MeasuredModel read_rignet_model(const std::filesystem::path& file, Mesh mesh) {
     const TextFile whole(file);
     NamedJoints joints;
     each_line_of_kind(whole, "joints", [&](const TextFile& text, const Words& words) { joints.add(text, words); });
     each_line_of_kind(whole, "hier", [&](const TextFile& text, const Words& words) { joints.link(text, words); });
     std::vector<int> indices;
-    RiggedModel model{.mesh = std::move(mesh), .skeleton = joints.in_order(indices), .sources = {file}};
+    MeasuredModel model{{{}, std::move(mesh)}, joints.in_order(indices), {}, {file}};
     model.weights.resize(model.mesh.points.size());
     each_line_of_kind(whole, "skin", [&](const TextFile& text, const Words& words) {
         if (words.size() % 2 != 0)

@@ -16,9 +16,9 @@ bool is_rignet_file(const std::filesystem::path& file);
 std::optional<std::filesystem::path> rignet_mesh_file(const std::filesystem::path& file);
 
 /// The rig, with the mesh that `rignet_mesh_file` finds.
-RiggedModel read_rignet_model(const std::filesystem::path& file);
+MeasuredModel read_rignet_model(const std::filesystem::path& file);
 
 /// The rig, for this mesh.
-RiggedModel read_rignet_model(const std::filesystem::path& file, Mesh mesh);
+MeasuredModel read_rignet_model(const std::filesystem::path& file, Mesh mesh);
 
 }  // namespace sinew

@@ -20,7 +20,8 @@ static_assert(std::endian::native == std::endian::little, "numbers are copied as
 constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr std::string_view csv_format = "sinew-weights/1";  // The header of the column of vertex numbers.
 
-[[noreturn]] void refuse_table(const std::filesystem::path& file, const std::string& cause, const RiggedModel& model) {
+[[noreturn]] void refuse_table(const std::filesystem::path& file, const std::string& cause,
+                               const MeasuredModel& model) {
     throw Error(ErrorKind::bad_input, file.string(), cause,
                 fmt::format("Give {} rows of {} weights, in the order that \"sinew weights\" writes for the model.",
                             model.mesh.points.size(), model.skeleton.joints.size()));
@@ -68,7 +69,7 @@ std::vector<int> columns_of_header(const TextFile& text, std::vector<std::string
 
 }  // namespace
 
-std::string weights_as_npy(const RiggedModel& model) {
+std::string weights_as_npy(const MeasuredModel& model) {
     constexpr std::size_t preamble = 10, data_start = 128;  // The data must start at a multiple of 64 bytes.
     const std::size_t joints = model.skeleton.joints.size();
     std::string file =
@@ -85,7 +86,7 @@ std::string weights_as_npy(const RiggedModel& model) {
     return file;
 }
 
-std::string weights_as_csv(const RiggedModel& model) {
+std::string weights_as_csv(const MeasuredModel& model) {
     std::string text(csv_format);
     for (const Joint& joint : model.skeleton.joints) text += ',' + text_cell(joint.name);
     for (std::size_t vertex = 0; vertex < model.weights.size(); ++vertex) {
@@ -99,7 +100,7 @@ std::string weights_as_csv(const RiggedModel& model) {
     return text + '\n';
 }
 
-WeightRows read_npy_weights(const std::filesystem::path& file, const RiggedModel& model) {
+WeightRows read_npy_weights(const std::filesystem::path& file, const MeasuredModel& model) {
     const std::size_t vertices = model.mesh.points.size(), joints = model.skeleton.joints.size();
     const Bytes bytes = read_file(file);
     std::string_view data = bytes.data;
@@ -127,7 +128,7 @@ WeightRows read_npy_weights(const std::filesystem::path& file, const RiggedModel
     return rows;
 }
 
-WeightRows read_csv_weights(const std::filesystem::path& file, const RiggedModel& model) {
+WeightRows read_csv_weights(const std::filesystem::path& file, const MeasuredModel& model) {
     TextFile text(file);
     std::optional<std::string_view> line = text.next_line();
     if (line && line->starts_with("sep=")) line = text.next_line();

@@ -8,11 +8,11 @@
 
 namespace sinew {
 
-std::string weights_as_npy(const RiggedModel& model);
-std::string weights_as_csv(const RiggedModel& model);
+std::string weights_as_npy(const MeasuredModel& model);
+std::string weights_as_csv(const MeasuredModel& model);
 
 /// Each reads other weights for the model's own vertices and joints, and normalises them.
-WeightRows read_npy_weights(const std::filesystem::path& file, const RiggedModel& model);
-WeightRows read_csv_weights(const std::filesystem::path& file, const RiggedModel& model);
+WeightRows read_npy_weights(const std::filesystem::path& file, const MeasuredModel& model);
+WeightRows read_csv_weights(const std::filesystem::path& file, const MeasuredModel& model);
 
 }  // namespace sinew

@@ -116,7 +116,7 @@ std::vector<CorrectiveSpec> corrective_specs(const Rig& rig, int joint) {
 Asset with_correctives(Context& context, const TestModel& model, std::vector<int>& changed) {
     const Rig& rig = model.skinned.rig;
     const Csr<std::uint32_t> regions = region_triangles(model.skinned);
-    RigNotes notes = stored_notes(context, model.asset);
+    Rig notes = stored_notes(context, model.asset);
     std::vector<MorphShape> made;
     for (const int joint : rig.order) {
         const Joint& bone = rig.skeleton.joints[joint];

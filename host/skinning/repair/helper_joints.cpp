@@ -71,7 +71,7 @@ struct HelperPlan {
         for (std::size_t slot = 0; slot < spread.joints.size(); ++slot) {
             if (spread.values[slot] > 0) spread.joints[slot] = places[spread.joints[slot]];
         }
-        RigNotes notes = stored_notes(context, model.asset);
+        Rig notes = stored_notes(context, model.asset);
         notes.drives = drives;
         for (Drive& drive : notes.drives) drive.joint = places[drive.joint];
         for (Corrective& corrective : notes.correctives) corrective.joint = places[corrective.joint];

@@ -156,7 +156,7 @@ Asset with_muscles(Context& context, const TestModel& model, std::vector<int>& c
     const SkinnedSurface& skinned = model.skinned;
     if (skinned.rig.plan != Plan::biped || skinned.points.empty()) return model.asset;
     const std::vector<bool> soft = soft_points(skinned);
-    RigNotes notes = stored_notes(context, model.asset);
+    Rig notes = stored_notes(context, model.asset);
     std::vector<MorphShape> made;
     const auto add = [&](const Muscle& muscle, int side) {
         MorphShape shape;

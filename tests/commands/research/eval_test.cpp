@@ -23,7 +23,7 @@ TEST_F(Eval, ARigIsPerfectAgainstItself) {
 
 TEST_F(Eval, WeightMeasuresHaveTheirWorkedValues) {
     // The two middle vertices hold half of the area. They go wholly to the elbow, which then slides by 1 of 4.
-    const RiggedModel artist = loaded(strip);
+    const MeasuredModel artist = loaded(strip);
     WeightRows weights = artist.weights;
     weights[2] = weights[3] = {{1, 1}};
     const MeasuredPoses poses{{Affine{}, Affine{}, Affine{}, Affine{.origin = {1, 0, 0}}}, 2};
@@ -59,14 +59,14 @@ TEST_F(Eval, JointsArePairedByNameOrPlaceAndOtherwiseWeightsAreNotCompared) {
 }
 
 TEST_F(Eval, MotionComparesRigsWithDifferentSkeletons) {
-    const RiggedModel artist = loaded(saved(person(), "person.glb"));
+    const MeasuredModel artist = loaded(saved(person(), "person.glb"));
     Context context;
     const MeasuredPoses poses = measured_poses(context, artist, {.count = 2});
-    const auto motion = [&](const RiggedModel& rig) {
+    const auto motion = [&](const MeasuredModel& rig) {
         return measure_motion(context, artist, rig, poses).value_or(-1);
     };
     EXPECT_NEAR(motion(artist), 0, 1);
-    RiggedModel statue = artist, armless = artist;
+    MeasuredModel statue = artist, armless = artist;
     statue.skeleton.joints.resize(1);
     for (WeightRow& row : statue.weights) row = {{0, 1}};
     EXPECT_NEAR(motion(statue), 100, 3);
@@ -100,7 +100,7 @@ TEST_F(Eval, SeamsCountTwinsThatDiffer) {
 TEST_F(Eval, RigNetTextMayComeInAnyOrderAndFromWindows) {
     const std::string reordered = "\xEF\xBB\xBFhier shoulder elbow\n\n" +
                                   replaced(strip_text, "joints shoulder 0 1 0\n", "") + "joints\tshoulder 0 1e0 +0";
-    const RiggedModel model = loaded(strip_with(replaced(reordered, "\n", " \r\n")));
+    const MeasuredModel model = loaded(strip_with(replaced(reordered, "\n", " \r\n")));
     ASSERT_EQ(model.skeleton.joints.size(), 2U);
     EXPECT_EQ(model.skeleton.joints[1].name, "elbow");
     EXPECT_EQ(model.skeleton.joints[1].parent, 0);

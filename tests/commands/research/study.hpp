@@ -28,7 +28,7 @@ protected:
         return scratch / name;
     }
 
-    static RiggedModel loaded(const std::string& file) {
+    static MeasuredModel loaded(const std::string& file) {
         Context context{.file = file};
         return read_skinned_model(context);
     }

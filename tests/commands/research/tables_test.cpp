@@ -11,13 +11,13 @@ protected:
         ASSERT_EQ(found.size(), wanted.size());
         for (std::size_t k = 0; k < found.size(); ++k) ASSERT_LT(row_distance(found[k], wanted[k]), 1e-6) << k;
     }
-    const RiggedModel model = loaded(strip);
+    const MeasuredModel model = loaded(strip);
     const std::string sample = content_of(in_source("tests/commands/research/samples/strip-weights-1.csv"));
 };
 
 TEST_F(Tables, ExportsReadBack) {
     const std::string file = saved(person(), "person.glb");
-    const RiggedModel whole = loaded(file);
+    const MeasuredModel whole = loaded(file);
     ASSERT_EQ(run_sinew({"weights", file, "-o", scratch / "w.npy"}).status, 0);
     export_weights(file, scratch / "w.csv");
     expect_same(read_npy_weights(scratch / "w.npy", whole), whole.weights);

@@ -12,7 +12,7 @@ namespace {
 class Transfer : public Study {
 protected:
     /// The mesh, after a transfer from `rigged`.
-    RiggedModel carried_to(const Mesh& mesh) {
+    MeasuredModel carried_to(const Mesh& mesh) {
         std::string text;
         for (const Vec3 p : mesh.points)
             text += "v " + std::to_string(p.x) + " " + std::to_string(p.y) + " " + std::to_string(p.z) + "\n";
@@ -39,7 +39,7 @@ protected:
     }
 
     /// The weight, at the vertex nearest to `place`, of the joints whose names end so.
-    static float weight_near(const RiggedModel& model, Vec3 place, const std::string& ending) {
+    static float weight_near(const MeasuredModel& model, Vec3 place, const std::string& ending) {
         const auto nearest =
             std::ranges::min_element(model.mesh.points, {}, [&](Vec3 p) { return distance(p, place); });
         float sum = 0;
@@ -105,7 +105,7 @@ TEST_F(Transfer, ASkirtBlendsBetweenTheLegsAndItsButtonFollowsIt) {
     add_tube(skirt, {0, 0.2F, 0}, 0.6F, 0.3F, 7);
     const Vec3 on_skirt{0.3F * std::sin(pi / 8), 0.5F, 0.3F * std::cos(pi / 8)};
     add_tube(skirt, on_skirt * 1.03F, 0.01F, 0.003F, 2);
-    const RiggedModel model = carried_to(skirt);
+    const MeasuredModel model = carried_to(skirt);
     check_rig(out);
     EXPECT_GT(weight_near(model, {0.3F, 0.5F, 0}, "_l"), 0.95);
     EXPECT_LT(weight_near(model, {-0.3F, 0.5F, 0}, "_l"), 0.05);
@@ -123,9 +123,9 @@ TEST_F(Transfer, ATrouserLegIgnoresTheOtherLegThatItNearlyTouches) {
 
 TEST_F(Transfer, PartsThatMeetKeepTheirOwnJoints) {
     rig_two_tubes({0, 1, 0}, {0, 0, 0});
-    const RiggedModel before = loaded(rigged);
+    const MeasuredModel before = loaded(rigged);
     transfer(rigged, rigged, out, {.replace = true});
-    const RiggedModel after = loaded(out);
+    const MeasuredModel after = loaded(out);
     for (std::size_t k = 0; k < before.weights.size(); ++k)
         ASSERT_EQ(row_distance(after.weights[k], before.weights[k]), 0) << k;
 }
@@ -136,7 +136,7 @@ TEST_F(Transfer, APartKeepsItsJointWhereAnotherCrossesIt) {
     for (const float x : {0.05F, -0.05F}) add_tube(thinner, {x, 0, 0}, 1, 0.099F, 3);
     // This point of the left tube now lies on the old right one.
     thinner.points[32 + 29] = {-0.05F + 0.1F * std::sin(3 * pi / 16), 0.5F, 0.1F * std::cos(3 * pi / 16)};
-    const RiggedModel model = carried_to(thinner);
+    const MeasuredModel model = carried_to(thinner);
     for (const auto& [a, b, c] : model.mesh.triangles) {
         ASSERT_LT(row_distance(model.weights[a], model.weights[b]) + row_distance(model.weights[a], model.weights[c]),
                   1e-4);

@@ -43,7 +43,7 @@ Vec3 noted_direction(const Json& notes, std::string_view key) {
     return normalized(v);
 }
 
-void read_joint_notes(const Json& stored, int joint, RigNotes& notes) {
+void read_joint_notes(const Json& stored, int joint, Rig& notes) {
     const auto number = [](const Json& rule, const char* key) { return noted_number(member(rule, key), key); };
     if (const Json& rule = member(stored, "drive"); !rule.is_null()) {
         notes.drives.push_back({joint, number(rule, "swing"), number(rule, "twist"), number(rule, "next_twist")});
@@ -56,10 +56,10 @@ void read_joint_notes(const Json& stored, int joint, RigNotes& notes) {
 
 }  // namespace
 
-RigNotes stored_notes(Context& context, const Asset& asset) {
+Rig stored_notes(Context& context, const Asset& asset) {
     return naming_file(context.file, [&] {
         const Json& json = asset.document->json;
-        RigNotes notes;
+        Rig notes;
         if (list(json, "skins").empty()) return notes;
         const Json& stored = notes_of(list(json, "skins")[0]);
         if (const Json& format = member(stored, "format"); format.is_number() && format > notes_format) {
@@ -71,6 +71,7 @@ RigNotes stored_notes(Context& context, const Asset& asset) {
         if (stored.contains("up") || stored.contains("forward")) {
             const Vec3 up = noted_direction(stored, "up"), forward = noted_direction(stored, "forward");
             if (length(cross(up, forward)) < 0.1F) refuse_damaged(R"(its "sinew" extras give "up" along "forward")");
+            notes.oriented = true;
             notes.up = up;
             notes.forward = normalized(forward - up * dot(up, forward));
         }
@@ -82,12 +83,7 @@ RigNotes stored_notes(Context& context, const Asset& asset) {
     });
 }
 
-RigNotes notes_for(const Rig& rig) {
-    const auto known = [&](Vec3 direction) { return rig.oriented ? std::optional(direction) : std::nullopt; };
-    return {rig.plan, known(rig.up), known(rig.forward), rig.drives, rig.correctives};
-}
-
-Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
+Asset with_notes(Context& context, const Asset& asset, const Rig& notes) {
     return naming_file(context.file, [&] {
         Document document = *asset.document;
         Json& json = document.json;
@@ -97,9 +93,9 @@ Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes) {
             for (const char* key : {"plan", "up", "forward"}) stored.erase(key);
             stored["format"] = notes_format;
             if (notes.plan != Plan::none) stored["plan"] = name_of(notes.plan);
-            if (!notes.up || !notes.forward) return;
-            stored["up"] = triple(*notes.up);
-            stored["forward"] = triple(*notes.forward);
+            if (!notes.oriented) return;
+            stored["up"] = triple(notes.up);
+            stored["forward"] = triple(notes.forward);
         });
         visit(json, "nodes/*/extras/sinew", [](Json& stored) {
             if (!stored.is_object()) return;

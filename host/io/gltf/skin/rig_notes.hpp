@@ -6,20 +6,12 @@
 
 namespace sinew {
 
-struct RigNotes {
-    Plan plan = Plan::none;           ///< `none` if it is not known.
-    std::optional<Vec3> up, forward;  ///< The creature's own, as unit vectors in the world. Both or neither.
-    std::vector<Drive> drives;
-    std::vector<Corrective> correctives;
-};
+/// The plan, directions and drivers, as a rig with no joints. A file from another tool states none. Refuses notes that
+/// are damaged, and warns of a later format and skips it.
+Rig stored_notes(Context& context, const Asset& asset);
 
-RigNotes notes_for(const Rig& rig);
-
-/// Empty for a file from another tool. Refuses notes that are damaged, and warns of a later format and skips it.
-RigNotes stored_notes(Context& context, const Asset& asset);
-
-/// The skinned asset with these notes in place of its own.
-Asset with_notes(Context& context, const Asset& asset, const RigNotes& notes);
+/// The skinned asset with the notes of this rig in place of its own.
+Asset with_notes(Context& context, const Asset& asset, const Rig& notes);
 
 /// The names of what a person stated when the file was rigged, so that later tests do not doubt it again.
 std::vector<std::string> noted_statements(const Asset& asset);
