@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/json/skeleton_file.hpp"
+#include "rig/joint_edits.hpp"
 #include "skeleton/landmarks/markers.hpp"
 
 namespace sinew {
@@ -19,10 +20,8 @@ Skeleton read_reference(Job& job, const std::filesystem::path& file) {
     required_rig(job.context, asset, "it has no skeleton", give_a_skeleton);
     Rig rig = read_rig(job.context, model_of(job.context, asset));
     job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
-    for (Joint& joint : rig.skeleton.joints) joint.deforms = false;
-    for (std::size_t slot = 0; slot < rig.weights.values.size(); ++slot) {
-        if (rig.weights.values[slot] > 0) rig.skeleton.joints[rig.weights.joints[slot]].deforms = true;
-    }
+    const std::vector<float> strongest = strongest_weights(rig.skeleton, rig.weights);
+    for (std::size_t joint = 0; joint < rig.size(); ++joint) rig.skeleton.joints[joint].deforms = strongest[joint] > 0;
     return rig.skeleton;
 }
 
@@ -61,8 +60,7 @@ SkeletonOverrides read_overrides(Job& job, const RigOptions& asked) {
     std::vector<std::string> bones;
     if (overrides.standard)
         std::ranges::transform(overrides.standard->bones, std::back_inserter(bones), &StandardBone::name);
-    if (overrides.reference)
-        std::ranges::transform(overrides.reference->joints, std::back_inserter(bones), &Joint::name);
+    if (overrides.reference) bones = joint_names(*overrides.reference);
     if (!options.landmarks.empty()) overrides.landmarks = sort_landmarks(read_landmarks(options.landmarks), bones);
     const std::size_t pins = overrides.landmarks.pins.size();
     const FaceMarkers markers = take_face_markers(overrides.landmarks);

@@ -73,7 +73,7 @@ bool has_skin_tests(const ProofOptions& options) {
 }
 
 FoundMachine find_unstated(Context& context, const Model& model, const BodyOptions& options) {
-    const Hints axes = hints_of(context, options, {});
+    const Hints axes = hints_of(options, {});
     return context.stage("skeleton", [&] {
         return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh), {axes.up, axes.forward});
     });
@@ -108,7 +108,7 @@ std::optional<Machine> evident_mechanism(Context& context, const Model& model, c
 }
 
 Machine fit_mechanism(Context& context, Model& model, const RigOptions& options) {
-    const Hints axes = hints_of(context, options.body, {});
+    const Hints axes = hints_of(options.body, {});
     Machine machine = context.stage("skeleton", [&] {
         const std::vector<int> stated = mark_stated_parts(context, model.asset, model.mesh, options.joints);
         return find_machine(context, model.mesh, scene_objects(model.asset, model.mesh),

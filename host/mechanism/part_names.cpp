@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 16> role_names{"",     "wheel", "steer", 
                                                       "rod",  "hinge", "slider", "fixed"};
 
 bool is_listed(const std::string& word, std::string_view list) {
-    return !word.empty() && list.find(' ' + word + ' ') != std::string_view::npos;
+    return list.find(' ' + word + ' ') != std::string_view::npos;
 }
 
 }  // namespace
@@ -32,7 +32,9 @@ PartRole parse_part_role(const std::string& name) {
 
 std::string family_name(const std::string& name) {
     constexpr std::string_view default_names = " cube cylinder plane sphere torus circle cone box object mesh node ";
-    if (is_listed(split_words(name).front(), default_names)) return "";
+    const std::vector<std::string> words = name_words(name);
+    const auto first = std::ranges::find_if(words, [](const std::string& word) { return word[0] > '9'; });
+    if (first != words.end() && is_listed(*first, default_names)) return "";
     const std::size_t end = name.find_last_not_of("0123456789");
     return end != std::string::npos && name[end] == '.' ? name.substr(0, end) : name;
 }
@@ -49,7 +51,7 @@ PartRole role_named(const std::string& name) {
         {PartRole::none, " frame doorway handle knob hinge wall arch well mount spare axle control "},
     };
     PartRole role = PartRole::none;
-    for (const std::string& word : split_words(name)) {
+    for (const std::string& word : name_words(name)) {
         for (const auto& [meaning, list] : roles) {
             if (is_listed(word, list)) role = meaning;
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rig/joint_edits.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
@@ -9,19 +10,12 @@ namespace {
 
 /// For each joint of `from`, its index in `to`, or -1 for a helper. Joints of one name are paired in order.
 std::vector<int> namesakes(const Rig& from, const Rig& to, const std::string& file) {
-    std::vector<int> found(from.size(), -1);
-    std::vector<bool> taken(to.size());
+    std::vector<int> found = joints_named(joint_names(from.skeleton), to.skeleton);
     for (std::size_t k = 0; k < from.size(); ++k) {
-        const std::string& name = from.skeleton.joints[k].name;
-        for (int other = 0; other < std::ssize(taken) && found[k] < 0; ++other) {
-            if (!taken[other] && to.skeleton.joints[other].name == name) found[k] = other;
-        }
-        if (found[k] >= 0) {
-            taken[found[k]] = true;
-        } else if (!from.axes[k].driven) {
-            throw Error(ErrorKind::bad_input, file, "only one of the two models has the joint \"" + name + '"',
-                        "Take the poses from a model with the same skeleton.");
-        }
+        if (found[k] >= 0 || from.axes[k].driven) continue;
+        throw Error(ErrorKind::bad_input, file,
+                    "only one of the two models has the joint \"" + from.skeleton.joints[k].name + '"',
+                    "Take the poses from a model with the same skeleton.");
     }
     return found;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/rotation.hpp"
+#include "rig/joint_edits.hpp"
 
 namespace sinew {
 namespace {
@@ -127,16 +128,9 @@ void find_carriers(Rig& rig, const SkinBounds& bounds, bool adopt_feet) {
         rig.axes[joint].carrier = leg;
         branches[leg] = true;
     }
-    std::vector<bool> placed(count);
-    rig.order.clear();
-    for (int joint = 0; joint < count; ++joint) {
-        const auto first = std::ssize(rig.order);
-        for (int at = joint; at >= 0 && !placed[at]; at = rig.axes[at].carrier) {
-            placed[at] = true;
-            rig.order.push_back(at);
-        }
-        std::reverse(rig.order.begin() + first, rig.order.end());
-    }
+    std::vector<int> carriers(count);
+    std::ranges::transform(rig.axes, carriers.begin(), &JointAxes::carrier);
+    rig.order = parents_first(carriers);
 }
 
 void find_bones(Rig& rig, const SkinBounds& bounds) {

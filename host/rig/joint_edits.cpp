@@ -1,6 +1,7 @@
 #include "rig/joint_edits.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "kernels/vec_math.hpp"
 #include "rig/role.hpp"
@@ -35,6 +36,48 @@ bool leads_on(const Skeleton& skeleton, int joint) {
 }
 
 }  // namespace
+
+std::vector<std::string> joint_names(const Skeleton& skeleton) {
+    std::vector<std::string> names(skeleton.joints.size());
+    std::ranges::transform(skeleton.joints, names.begin(), &Joint::name);
+    return names;
+}
+
+std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton) {
+    std::map<std::string, std::vector<int>> waiting;
+    for (int joint = static_cast<int>(skeleton.joints.size()); joint-- > 0;) {
+        waiting[skeleton.joints[joint].name].push_back(joint);
+    }
+    std::vector<int> joints;
+    for (const std::string& name : names) {
+        std::vector<int>& free = waiting[name];
+        joints.push_back(free.empty() ? -1 : free.back());
+        if (!free.empty()) free.pop_back();
+    }
+    return joints;
+}
+
+std::vector<float> strongest_weights(const Skeleton& skeleton, const Weights& weights) {
+    std::vector<float> strongest(skeleton.joints.size());
+    for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
+        strongest[weights.joints[slot]] = std::max(strongest[weights.joints[slot]], weights.values[slot]);
+    }
+    return strongest;
+}
+
+std::vector<int> parents_first(std::span<const int> parents) {
+    std::vector<bool> placed(parents.size());
+    std::vector<int> order;
+    for (int last = 0; last < std::ssize(parents); ++last) {
+        const auto first = std::ssize(order);
+        for (int at = last; at >= 0 && !placed[at]; at = parents[at]) {
+            placed[at] = true;
+            order.push_back(at);
+        }
+        std::reverse(order.begin() + first, order.end());
+    }
+    return order;
+}
 
 std::vector<int> children_of(const Skeleton& skeleton, int joint) {
     std::vector<int> children;

@@ -1,12 +1,25 @@
 // Walking and editing a skeleton's tree.
 #pragma once
 
-#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "sinew/skeleton.hpp"
+#include "sinew/weights.hpp"
 
 namespace sinew {
+
+std::vector<std::string> joint_names(const Skeleton& skeleton);
+
+/// For each name, the joint that has it, or -1. Of joints with one name, each is given out once, in order.
+std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton);
+
+/// For each joint, the most weight that any point has on it.
+std::vector<float> strongest_weights(const Skeleton& skeleton, const Weights& weights);
+
+/// The indices of `parents`, in order, except that each comes after its parent.
+std::vector<int> parents_first(std::span<const int> parents);
 
 std::vector<int> children_of(const Skeleton& skeleton, int joint);
 

@@ -7,6 +7,7 @@
 
 #include "rig/figure_joints.hpp"
 #include "rig/joint_axes.hpp"
+#include "rig/joint_edits.hpp"
 #include "rig/naming/anatomical_names.hpp"
 #include "rig/naming/bone_names.hpp"
 #include "rig/role.hpp"
@@ -17,10 +18,7 @@ namespace {
 
 /// Names count only if they explain whole limbs, or nearly every joint: a lone "Head" says little.
 bool take_roles_from_names(Rig& rig, bool has_skin) {
-    std::vector<Joint>& joints = rig.skeleton.joints;
-    std::vector<std::string> names(joints.size());
-    std::ranges::transform(joints, names.begin(), &Joint::name);
-    std::vector<Role> roles = roles_of_names(names);
+    std::vector<Role> roles = roles_of_names(joint_names(rig.skeleton));
     const auto has = [&](BodyPart part, int side) { return std::ranges::count(roles, Role{part, side}) > 0; };
     const bool limbs = has(BodyPart::upper_arm, left_side) && has(BodyPart::forearm, left_side) &&
                        has(BodyPart::thigh, left_side) && has(BodyPart::shin, left_side) &&
@@ -30,7 +28,7 @@ bool take_roles_from_names(Rig& rig, bool has_skin) {
         roles = roles_of_anatomical_names(rig.skeleton, has_skin);
     }
     if (roles.empty()) return false;
-    for (std::size_t k = 0; k < joints.size(); ++k) joints[k].role = roles[k].text();
+    for (std::size_t k = 0; k < rig.size(); ++k) rig.skeleton.joints[k].role = roles[k].text();
     return true;
 }
 
@@ -88,7 +86,7 @@ std::vector<int> Rig::chain(BodyPart part, int side, int pair) const {
 }
 
 bool Rig::carries(int above, int joint) const {
-    while (joint >= 0 && joint != above) joint = axes[joint].carrier;
+    while (joint >= 0 && joint != above) joint = axes.empty() ? skeleton.joints[joint].parent : axes[joint].carrier;
     return joint >= 0;
 }
 

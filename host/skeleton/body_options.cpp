@@ -1,23 +1,14 @@
 #include "skeleton/body_options.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cmath>
 
 #include "core/rotation.hpp"
 #include "skeleton/label/model_file.hpp"
 
 namespace sinew {
-namespace {
-
-/// Nothing for an empty name.
-std::optional<Vec3> named_axis(const Context& context, const std::string& name) {
-    if (name.empty()) return {};
-    const std::optional<Vec3> axis = parse_axis(name);
-    if (!axis) context.refuse("\"" + name + "\" is not an axis", "Give one of +x, -x, +y, -y, +z and -z.");
-    return axis;
-}
-
-}  // namespace
 
 std::optional<Vec3> parse_axis(const std::string& name) {
     const std::string letter = name.substr(name.starts_with('+') || name.starts_with('-') ? 1 : 0);
@@ -27,16 +18,22 @@ std::optional<Vec3> parse_axis(const std::string& name) {
     return Vec3{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
 }
 
-Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame) {
+std::string axis_name(Vec3 direction) {
+    const std::array parts{direction.x, direction.y, direction.z};
+    const auto* const longest = std::ranges::max_element(parts, {}, [](float part) { return std::abs(part); });
+    return {*longest < 0 ? '-' : '+', "xyz"[longest - parts.begin()]};
+}
+
+Hints hints_of(const BodyOptions& options, const BodyFrame& frame) {
     const auto in_body = [&](const std::string& name) {
-        const std::optional<Vec3> axis = named_axis(context, name);
+        const std::optional<Vec3> axis = parse_axis(name);
         return axis ? std::optional(rotate(inverse(frame.orientation), *axis)) : axis;
     };
     return {parse_plan(options.plan), in_body(options.up), in_body(options.forward), options.fingers};
 }
 
 void check_options(const Context& context, const BodyOptions& options) {
-    const Hints hints = hints_of(context, options, {});
+    const Hints hints = hints_of(options, {});
     if (hints.up && hints.forward && dot(*hints.up, *hints.forward) != 0) {
         context.refuse("up and forward lie on the same axis", "Give two different axes.");
     }
@@ -44,7 +41,7 @@ void check_options(const Context& context, const BodyOptions& options) {
 
 Anatomy recognise_body(Context& context, const VoxelizedMesh& body, const BodyOptions& options) {
     return context.stage("recognise", [&] {
-        Hints hints = hints_of(context, options, body.surface.frame);
+        Hints hints = hints_of(options, body.surface.frame);
         if (!options.model.empty()) hints.model = std::make_shared<const PointNetwork>(read_model_file(options.model));
         return recognise(*context.backend, body.surface, body.volume, hints);
     });
@@ -58,7 +55,7 @@ void refuse_non_creature(const Context& context, const Anatomy& anatomy) {
 
 Skeleton fit_body(Context& context, const VoxelizedMesh& body, const Anatomy& anatomy, const BodyOptions& options) {
     return context.stage("skeleton", [&] {
-        return fit_skeleton(body.surface, body.volume, anatomy, hints_of(context, options, body.surface.frame));
+        return fit_skeleton(body.surface, body.volume, anatomy, hints_of(options, body.surface.frame));
     });
 }
 

@@ -11,8 +11,11 @@ namespace sinew {
 /// A unit vector for a name such as "+y" or "z", and nothing for any other text.
 std::optional<Vec3> parse_axis(const std::string& name);
 
-/// The options, with their axes in the frame's space.
-Hints hints_of(const Context& context, const BodyOptions& options, const BodyFrame& frame);
+/// Of the coordinate axis nearest to it.
+std::string axis_name(Vec3 direction);
+
+/// The options, which `options::validate` has passed, with their axes in the frame's space.
+Hints hints_of(const BodyOptions& options, const BodyFrame& frame);
 
 /// Refuses options that no model could satisfy.
 void check_options(const Context& context, const BodyOptions& options);

@@ -5,7 +5,6 @@
 #include "quality/anatomy/stored_rig.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/plausibility/hypotheses.hpp"
-#include "skeleton/plausibility/main_limbs.hpp"
 #include "tests/quality/rig_fixture.hpp"
 
 namespace sinew::test {
@@ -27,8 +26,7 @@ protected:
 
     /// Gives the skin of a joint, and of all below it, to the hips.
     void unbind(int root) {
-        const std::vector<bool> carried = carried_by(rig, root);
-        for (std::uint16_t& joint : rig.weights.joints) joint = carried[joint] ? 0 : joint;
+        for (std::uint16_t& joint : rig.weights.joints) joint = rig.carries(root, joint) ? 0 : joint;
     }
 
     const Mesh& mesh = biped().mesh;
@@ -43,11 +41,11 @@ TEST_F(AnatomyFindings, ASoundRigHasNone) {
 
 TEST_F(AnatomyFindings, AnArmWithNoBonesIsNamed) {
     const int shoulder = rig.find(BodyPart::upper_arm, left_side);
-    const std::vector<bool> arm = carried_by(rig, shoulder);
     unbind(shoulder);
     for (std::size_t k = 0; k < rig.size(); ++k) {
         Joint& joint = rig.skeleton.joints[k];
-        if (arm[k]) joint = {.name = joint.name, .parent = joint.parent, .position = rig.position(0)};
+        if (rig.carries(shoulder, static_cast<int>(k)))
+            joint = {.name = joint.name, .parent = joint.parent, .position = rig.position(0)};
     }
     const Diagnosis diagnosis = diagnosed();
     EXPECT_EQ(said(diagnosis, "missing_limb"), "There are no bones for the left arm.");

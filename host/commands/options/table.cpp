@@ -4,6 +4,7 @@
 
 #include "commands/options/compound_words.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "skeleton/body_options.hpp"
 #include "skinning/repair/repairs.hpp"
 
 namespace sinew::options {
@@ -45,10 +46,7 @@ Option plugin() {
 }
 
 Option axis(Text name, std::string& member, Text help) {
-    const auto other_spelling = [](Text word) {
-        const std::string letter = word.substr(word.starts_with('+') || word.starts_with('-') ? 1 : 0);
-        return letter.size() == 1 && letter.find_first_of("xyzXYZ") == 0;
-    };
+    const auto other_spelling = [](Text word) { return parse_axis(word).has_value(); };
     return choice(name, "AXIS", member, {"+x", "-x", "+y", "-y", "+z", "-z"}, help, other_spelling);
 }
 

@@ -33,25 +33,18 @@ std::vector<bool> standard_joints(const Skeleton& skeleton) {
     return marked;
 }
 
-std::vector<bool> weighted_joints(const SkinnedModel& skinned) {
-    std::vector<bool> weighted(skinned.rig.size());
-    for (std::size_t slot = 0; slot < skinned.rig.weights.values.size(); ++slot) {
-        if (skinned.rig.weights.values[slot] > 0) weighted[skinned.rig.weights.joints[slot]] = true;
-    }
-    return weighted;
-}
-
 }  // namespace
 
 Skeleton without_unused_joints(const SkinnedModel& skinned) {
     const Skeleton& skeleton = skinned.rig.skeleton;
 
-    const std::vector<bool> weighted = weighted_joints(skinned), standard = standard_joints(skeleton);
-    std::vector<bool> carries = weighted, unused(weighted.size());
+    const std::vector<float> strongest = strongest_weights(skeleton, skinned.rig.weights);
+    const std::vector<bool> standard = standard_joints(skeleton);
+    std::vector<bool> carries(strongest.begin(), strongest.end()), unused(strongest.size());
     for (std::size_t k = unused.size(); k-- > 0;) {
         const Joint& joint = skeleton.joints[k];
         if (carries[k] && joint.parent >= 0) carries[joint.parent] = true;
-        unused[k] = !weighted[k] && !standard[k] && !(carries[k] && (joint.parent < 0 || !joint.role.empty()));
+        unused[k] = strongest[k] == 0 && !standard[k] && !(carries[k] && (joint.parent < 0 || !joint.role.empty()));
     }
     return std::ranges::count(unused, true) == 0 ? skeleton : without_joints(skeleton, unused);
 }
@@ -59,8 +52,8 @@ Skeleton without_unused_joints(const SkinnedModel& skinned) {
 bool add_root(const SkinnedModel& skinned, Skeleton& skeleton) {
     const std::vector<Joint>& old = skinned.rig.skeleton.joints;
     const Joint& top = skeleton.joints[0];
-    const bool bare =
-        top.role.empty() && !weighted_joints(skinned)[std::ranges::find(old, top.name, &Joint::name) - old.begin()];
+    const auto index = std::ranges::find(old, top.name, &Joint::name) - old.begin();
+    const bool bare = top.role.empty() && strongest_weights(skinned.rig.skeleton, skinned.rig.weights)[index] == 0;
     const bool named = lower_case(bare_bone_name(top.name)) == "root";
     if (std::ranges::count(skeleton.joints, -1, &Joint::parent) == 1 && (bare || named)) return false;
 

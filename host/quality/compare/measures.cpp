@@ -9,6 +9,7 @@
 #include "core/bvh.hpp"
 #include "kernels/parallel.hpp"
 #include "quality/compare/pose_fit.hpp"
+#include "rig/joint_edits.hpp"
 
 namespace sinew {
 namespace {
@@ -91,9 +92,7 @@ double mean_distance(std::span<const Vec3> from, std::span<const Vec3> to) {
 /// For each of the rig's joints, the artist's, or -1.
 std::vector<int> match_joints(const MeasuredModel& artist, const MeasuredModel& rig, const ArtistSpace& space) {
     constexpr float coincident = 1e-4F;
-    std::vector<std::string> names(rig.skeleton.joints.size());
-    std::ranges::transform(rig.skeleton.joints, names.begin(), &Joint::name);
-    std::vector<int> matches = joints_named(names, artist.skeleton);
+    std::vector<int> matches = joints_named(joint_names(rig.skeleton), artist.skeleton);
     std::vector<bool> taken(artist.skeleton.joints.size());
     for (const int match : matches) {
         if (match >= 0) taken[match] = true;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <random>
 #include <set>
 
@@ -93,20 +92,6 @@ void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightR
             if (rows[corner].empty()) refuse(corner, "no weight");
         }
     }
-}
-
-std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton) {
-    std::map<std::string, std::vector<int>> waiting;
-    for (int joint = static_cast<int>(skeleton.joints.size()); joint-- > 0;) {
-        waiting[skeleton.joints[joint].name].push_back(joint);
-    }
-    std::vector<int> joints;
-    for (const std::string& name : names) {
-        std::vector<int>& free = waiting[name];
-        joints.push_back(free.empty() ? -1 : free.back());
-        if (!free.empty()) free.pop_back();
-    }
-    return joints;
 }
 
 MeasuredPoses measured_poses(Context& context, const MeasuredModel& model, const PoseOptions& options) {

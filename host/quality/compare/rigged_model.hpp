@@ -31,9 +31,6 @@ MeasuredModel read_skinned_model(Context& context);
 /// Makes each row sum to 1. Refuses a negative weight, or a point of a triangle that has none.
 void normalise_rows(const std::filesystem::path& file, const Mesh& mesh, WeightRows& rows);
 
-/// For each name, the joint that has it, or -1. Of joints with one name, each is given out once, in order.
-std::vector<int> joints_named(std::span<const std::string> names, const Skeleton& skeleton);
-
 /// The poses in which a rig is measured.
 struct MeasuredPoses {
     std::vector<Affine> joints;  ///< poses × joints, from rest to posed.

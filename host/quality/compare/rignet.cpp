@@ -9,6 +9,7 @@
 #include "io/io_limits.hpp"
 #include "io/model.hpp"
 #include "io/text_file.hpp"
+#include "rig/joint_edits.hpp"
 
 namespace sinew {
 namespace {
@@ -78,16 +79,12 @@ public:
     /// Orders parents before children. `indices` receives each joint's new index.
     [[nodiscard]] Skeleton in_order(std::vector<int>& indices) const {
         Skeleton skeleton;
-        indices.assign(joints_.size(), -1);
-        for (int last = 0; last < std::ssize(joints_); ++last) {
-            std::vector<int> chain;
-            for (int joint = last; joint >= 0 && indices[joint] < 0; joint = joints_[joint].parent)
-                chain.push_back(joint);
-            for (auto joint = chain.rbegin(); joint != chain.rend(); ++joint) {
-                indices[*joint] = static_cast<int>(skeleton.joints.size());
-                int& parent = skeleton.joints.emplace_back(joints_[*joint]).parent;
-                if (parent >= 0) parent = indices[parent];
-            }
+        indices.resize(joints_.size());
+        std::ranges::transform(joints_, indices.begin(), &Joint::parent);
+        for (const int joint : parents_first(indices)) {
+            indices[joint] = static_cast<int>(skeleton.joints.size());
+            int& parent = skeleton.joints.emplace_back(joints_[joint]).parent;
+            if (parent >= 0) parent = indices[parent];
         }
         return skeleton;
     }

@@ -11,6 +11,7 @@
 #include "io/encodings.hpp"
 #include "io/resolver.hpp"
 #include "io/text_file.hpp"
+#include "rig/joint_edits.hpp"
 
 namespace sinew {
 namespace {

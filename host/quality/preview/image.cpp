@@ -59,6 +59,12 @@ void Image::fill(int x, int y, int width, int height, Colour colour) {
     }
 }
 
+void Image::paste(int x, int y, const Image& image) {
+    for (int row = 0; row < image.height(); ++row) {
+        for (int column = 0; column < image.width(); ++column) set(x + column, y + row, image.at(column, row));
+    }
+}
+
 void Image::label(int x, int y, std::string_view text, Colour colour, int scale) {
     constexpr std::size_t max_quads = 16;  // In one character.
     std::string plain = in_font(text);
@@ -94,13 +100,7 @@ Image tile_images(std::span<const Image> tiles, int columns, int gap, Colour bac
         down = std::max(down, tile.height() + gap);
     }
     Image sheet(columns * across - gap, (count + columns - 1) / columns * down - gap, background);
-    for (int k = 0; k < count; ++k) {
-        for (int y = 0; y < tiles[k].height(); ++y) {
-            for (int x = 0; x < tiles[k].width(); ++x) {
-                sheet.set(k % columns * across + x, k / columns * down + y, tiles[k].at(x, y));
-            }
-        }
-    }
+    for (int k = 0; k < count; ++k) sheet.paste(k % columns * across, k / columns * down, tiles[k]);
     return sheet;
 }
 

@@ -20,9 +20,10 @@ public:
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] Colour at(int x, int y) const;
 
-    /// Both clip to the image.
+    /// These clip to the image.
     void set(int x, int y, Colour colour);
     void fill(int x, int y, int width, int height, Colour colour);
+    void paste(int x, int y, const Image& image);
 
     /// One line of text, `line_height` × `scale` pixels high, with its top left at (x, y). The font has only ASCII, and
     /// shows any other character as a question mark.

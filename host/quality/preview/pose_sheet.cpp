@@ -122,11 +122,8 @@ std::string preview_sheet(Backend& backend, const SkinnedSurface& skinned, const
     const Image grid = tile_images(tiles, tile_columns, 1, colours::clay);
     const Image strip = caption_strip(diagnosis, grid.width());
     Image sheet(grid.width(), strip.height() + grid.height());
-    for (int y = 0; y < sheet.height(); ++y) {
-        for (int x = 0; x < sheet.width(); ++x) {
-            sheet.set(x, y, y < strip.height() ? strip.at(x, y) : grid.at(x, y - strip.height()));
-        }
-    }
+    sheet.paste(0, 0, strip);
+    sheet.paste(0, strip.height(), grid);
     return sheet.png();
 }
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <span>
 
+#include "core/name_words.hpp"
 #include "kernels/vec_math.hpp"
-#include "rig/naming/name_words.hpp"
 #include "rig/role.hpp"
 
 namespace sinew {

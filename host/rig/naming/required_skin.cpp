@@ -13,14 +13,6 @@ namespace {
 constexpr float visible_weight = 0.1F;
 constexpr float given_weight = 0.3F;
 
-std::vector<float> strongest_weights(const Weights& weights, std::size_t joints) {
-    std::vector<float> strongest(joints);
-    for (std::size_t slot = 0; slot < weights.values.size(); ++slot) {
-        strongest[weights.joints[slot]] = std::max(strongest[weights.joints[slot]], weights.values[slot]);
-    }
-    return strongest;
-}
-
 /// The joint takes its own slot in the row, or else the weakest.
 void give_share(Weights& weights, std::size_t point, int joint) {
     WeightRow row = unpack_row(weights, point);
@@ -37,7 +29,7 @@ void give_skin_to(std::span<const std::string> roles, const Skeleton& skeleton, 
                   Weights& weights) {
     constexpr float reach = 1.25F;  // Times the distance to the nearest point: enough for a whole ring about the bone.
     std::vector<bool> given(points.size());
-    std::vector<float> strongest = strongest_weights(weights, skeleton.joints.size());
+    std::vector<float> strongest = strongest_weights(skeleton, weights);
     // A gift may take another joint's only skin, but no point is given twice, so a few rounds settle it.
     for (std::size_t round = 0; round < 3 * roles.size(); ++round) {
         const int joint = joint_with_role(skeleton, roles[round % roles.size()]);
@@ -52,7 +44,7 @@ void give_skin_to(std::span<const std::string> roles, const Skeleton& skeleton, 
             give_share(weights, k, joint);
             given[k] = true;
         }
-        strongest = strongest_weights(weights, skeleton.joints.size());
+        strongest = strongest_weights(skeleton, weights);
     }
 }
 

@@ -47,17 +47,10 @@ std::string implied_plan(const Landmarks& landmarks) {
     return mean_marker(landmarks, {"wing_tip", "hind_foot"}) ? name_of(Plan::avian) : "";
 }
 
-/// The world's axis that is nearest to `direction`, of those across `taken`. Empty if it leans toward none.
+/// The world's axis that is nearest to `direction`, of those across the axis `taken`. Empty if it leans toward none.
 std::string nearest_axis_name(Vec3 direction, Vec3 taken) {
-    std::string nearest;
-    float most = 0;
-    for (const char* name : {"+x", "-x", "+y", "-y", "+z", "-z"}) {
-        const Vec3 axis = parse_axis(name).value_or(Vec3{});
-        if (dot(axis, taken) != 0 || dot(axis, direction) <= most) continue;
-        most = dot(axis, direction);
-        nearest = name;
-    }
-    return nearest;
+    direction -= taken * dot(direction, taken);
+    return direction == Vec3{} ? "" : axis_name(direction);
 }
 
 /// From the legs toward the trunk. Zero if the markers leave it in doubt, and then the network decides.

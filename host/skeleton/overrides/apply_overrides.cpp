@@ -21,6 +21,8 @@
 namespace sinew {
 namespace {
 
+constexpr int most_links = 64;  // In one chain.
+
 /// By its name, or else by its role; -1 if neither.
 int joint_called(const Skeleton& skeleton, const std::string& word) {
     const auto found = std::ranges::find(skeleton.joints, word, &Joint::name);
@@ -30,7 +32,6 @@ int joint_called(const Skeleton& skeleton, const std::string& word) {
 
 /// "PART=JOINTS" as its two halves. With no count, it is 0.
 std::pair<std::string, int> part_and_count(const Context& context, const std::string& text) {
-    constexpr int most_links = 64;
     const std::size_t mark = text.find_last_not_of("0123456789");
     if (mark == std::string::npos || text[mark] != '=' || mark + 1 == text.size()) return {text, 0};
     int count = 0;
@@ -58,8 +59,7 @@ public:
             add_pinned_joints(skeleton);
             if (given_.options.max_joints > 0) limit_joints(skeleton);
             // Pins go by the names that the joints will have, so the naming is tried first.
-            Context trial{.file = context_.file};
-            if (!given_.landmarks.pins.empty()) skeleton = pinned(skeleton, named(trial, skeleton));
+            if (!given_.landmarks.pins.empty()) skeleton = pinned(skeleton, trial_named(skeleton));
             place_ends(skeleton);
             Skeleton outcome = named(context_, skeleton);
             pin_the_rest(outcome);
@@ -69,6 +69,11 @@ public:
 
 private:
     [[nodiscard]] Skeleton named(Context& context, const Skeleton& skeleton) const;
+    /// Likewise, but its warnings go nowhere.
+    [[nodiscard]] Skeleton trial_named(const Skeleton& skeleton) const {
+        Context trial{.file = context_.file};
+        return named(trial, skeleton);
+    }
     [[nodiscard]] Skeleton lead_named(Context& context, const Skeleton& skeleton) const;
     [[nodiscard]] Skeleton pinned(const Skeleton& skeleton, const Skeleton& outcome) const;
     [[nodiscard]] Stance body_stance() const;
@@ -149,14 +154,12 @@ Skeleton OverridePass::pinned(const Skeleton& skeleton, const Skeleton& outcome)
 }
 
 void OverridePass::add_pinned_joints(Skeleton& skeleton) {
-    constexpr int most_links = 64;
     Landmarks& landmarks = given_.landmarks;
     if (landmarks.pins.empty() && landmarks.ends.empty() && landmarks.parents.empty()) return;
     const auto refuse = [&](const std::string& cause, const std::string& remedy) {
         throw Error(ErrorKind::bad_input, given_.options.landmarks.string(), cause, remedy);
     };
-    Context trial{.file = context_.file};
-    const Skeleton outcome = named(trial, skeleton);
+    const Skeleton outcome = trial_named(skeleton);
     std::vector<RolePin> pins = in_body(outcome, landmarks.pins);
     // What the naming adds is pinned afterwards. A saved skeleton has no joint that it does not list.
     std::erase_if(pins, [&](const RolePin& pin) {
@@ -271,8 +274,7 @@ void OverridePass::leave_out(Skeleton& skeleton) {
 void OverridePass::separate(Skeleton& skeleton) {
     Context& context = context_;
     const std::vector<PieceEdit> cuts = context.stage("separate", [&] {
-        Context trial{.file = context.file};
-        const Skeleton placed = pinned(skeleton, named(trial, skeleton));
+        const Skeleton placed = pinned(skeleton, trial_named(skeleton));
         const LimbLines lines = limb_lines(placed, out_.rig.plan, out_.body.volume);
         std::vector<Fusion> fusions = find_fusions(out_.body.surface, out_.body.volume, lines);
         for (const Fusion& fusion : fusions) {
@@ -324,17 +326,13 @@ void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
     }
     // No joint of the body gives way to one of these.
     rules.fits = [&](const Skeleton& grown) {
-        Context trial{.file = context_.file};
-        return given_.options.max_joints == 0 || std::ssize(named(trial, grown).joints) <= given_.options.max_joints;
+        return given_.options.max_joints == 0 || std::ssize(trial_named(grown).joints) <= given_.options.max_joints;
     };
     std::ranges::move(add_auto_chains(skeleton, out_.mesh, out_.body, stance, rules), std::back_inserter(out_.chains));
 }
 
 void OverridePass::limit_joints(Skeleton& skeleton) {
-    const auto count = [&](const Skeleton& candidate) {
-        Context trial{.file = context_.file};
-        return std::ssize(named(trial, candidate).joints);
-    };
+    const auto count = [&](const Skeleton& candidate) { return std::ssize(trial_named(candidate).joints); };
     const auto fits = [&](const Skeleton& candidate) { return count(candidate) <= given_.options.max_joints; };
     if (!given_.reference) skeleton = thinned(skeleton, out_.body.volume, out_.required, fits);
     if (fits(skeleton)) return;

@@ -20,12 +20,6 @@ float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, con
 
 }  // namespace
 
-std::string axis_name(Vec3 direction) {
-    const std::array parts{direction.x, direction.y, direction.z};
-    const auto* const longest = std::ranges::max_element(parts, {}, [](float part) { return std::abs(part); });
-    return {*longest < 0 ? '-' : '+', "xyz"[longest - parts.begin()]};
-}
-
 std::vector<Hypothesis> rival_hypotheses(const VoxelizedMesh& body, const Anatomy& anatomy) {
     constexpr std::size_t most_rivals = 4;
     const BodyFrame& frame = body.surface.frame;

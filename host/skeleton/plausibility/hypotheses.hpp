@@ -9,9 +9,6 @@
 
 namespace sinew {
 
-/// Of the coordinate axis nearest to it, such as "+y".
-std::string axis_name(Vec3 direction);
-
 /// A way to read a body, with its axes as the options spell them.
 struct Hypothesis {
     Plan plan = Plan::other;

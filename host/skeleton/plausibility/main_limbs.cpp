@@ -1,13 +1,6 @@
 #include "skeleton/plausibility/main_limbs.hpp"
 
 namespace sinew {
-namespace {
-
-int carrier_of(const Rig& rig, int joint) {
-    return rig.axes.size() == rig.size() ? rig.axes[joint].carrier : rig.skeleton.joints[joint].parent;
-}
-
-}  // namespace
 
 std::vector<MainLimb> main_limbs(const Rig& rig) {
     using enum BodyPart;
@@ -29,21 +22,13 @@ std::vector<MainLimb> main_limbs(const Rig& rig) {
     return limbs;
 }
 
-std::vector<bool> carried_by(const Rig& rig, int above) {
-    std::vector<bool> carried(rig.size());
-    for (int joint = 0; joint < std::ssize(carried); ++joint) {
-        for (int at = joint; at >= 0 && !carried[joint]; at = carrier_of(rig, at)) carried[joint] = at == above;
-    }
-    return carried;
-}
-
 std::vector<BoneLine> bone_segments(const Rig& rig) {
     std::vector<BoneLine> bones;
     for (int k = 0; k < std::ssize(rig.skeleton.joints); ++k) {
         const Joint& joint = rig.skeleton.joints[k];
-        const Vec3 end = rig.axes.size() == rig.size() ? rig.axes[k].end : joint.tip.value_or(joint.position);
+        const Vec3 end = rig.axes.empty() ? joint.tip.value_or(joint.position) : rig.axes[k].end;
         if (joint.deforms) bones.push_back({k, joint.position, end});
-        const int carrier = carrier_of(rig, k);
+        const int carrier = rig.axes.empty() ? joint.parent : rig.axes[k].carrier;
         if (carrier >= 0 && rig.skeleton.joints[carrier].deforms)
             bones.push_back({carrier, rig.position(carrier), joint.position});
     }

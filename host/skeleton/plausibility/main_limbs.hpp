@@ -24,9 +24,6 @@ struct MainLimb {
 /// Pair by pair, the left first. Plans without knees have none.
 std::vector<MainLimb> main_limbs(const Rig& rig);
 
-/// For each joint, whether it is `above` or moves with it. The rig need not be `analysed`.
-std::vector<bool> carried_by(const Rig& rig, int above);
-
 /// A straight piece of the skeleton. A joint with no child and no tip is a segment of no length.
 struct BoneLine {
     int joint = 0;

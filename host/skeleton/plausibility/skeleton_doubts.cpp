@@ -56,9 +56,8 @@ void judge_courses(const Prediction& prediction, const Rig& rig, float body_leng
     const std::vector<BoneLine> bones = bone_segments(rig);
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present()) continue;
-        const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
         std::vector<BoneLine> own = bones;
-        std::erase_if(own, [&](const BoneLine& bone) { return !carried[bone.joint]; });
+        std::erase_if(own, [&](const BoneLine& bone) { return !rig.carries(limb.joints[0], bone.joint); });
         if (own.empty()) continue;
         const skeleton::LimbLabel& label = anatomy.labels->limb(limb.kind, limb.side);
         const Affine from_view{limb.side == 0 ? left : -left, anatomy.up, anatomy.forward, {}};
@@ -167,9 +166,9 @@ void judge_footing(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
     DoubtMeasure measure;
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present() || (rig.plan == Plan::biped && limb.kind != LimbKind::leg)) continue;
-        const std::vector<bool> carried = carried_by(rig, limb.joints[0]);
         for (const BoneLine& bone : bones) {
-            if (carried[bone.joint] && (measure.role.empty() || dot(bone.to - measure.position, rig.up) < 0))
+            if (rig.carries(limb.joints[0], bone.joint) &&
+                (measure.role.empty() || dot(bone.to - measure.position, rig.up) < 0))
                 measure = {0, limb.name, limb.roles[1].text(), bone.to};
         }
     }

@@ -169,7 +169,7 @@ std::vector<bool> SceneParts::points_of(Owner owner) const {
 
 SceneSegmentation segment_scene(Context& context, const Mesh& mesh, const BodyOptions& options) {
     std::vector<Vec3> ups{{0, 1, 0}, {0, 0, 1}};
-    if (const std::optional<Vec3> up = hints_of(context, options, {}).up) ups = {*up};
+    if (const std::optional<Vec3> up = hints_of(options, {}).up) ups = {*up};
     SceneSegmentation whole = one_figure(context, mesh, {}, options);
     std::optional<SceneSegmentation> scene;
     const bool legged = whole.anatomy.plan == Plan::biped || whole.anatomy.plan == Plan::quadruped;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rig/naming/name_words.hpp"
+#include "core/name_words.hpp"
 
 namespace sinew {
 namespace {

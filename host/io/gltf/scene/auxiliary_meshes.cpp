@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/box.hpp"
+#include "core/name_words.hpp"
 #include "io/gltf/accessors.hpp"
-#include "rig/naming/name_words.hpp"
 
 namespace sinew {
 namespace {

@@ -1,4 +1,4 @@
-#include "rig/naming/name_words.hpp"
+#include "core/name_words.hpp"
 
 namespace sinew {
 
