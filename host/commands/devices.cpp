@@ -6,6 +6,10 @@
 
 namespace sinew {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendTrial, many_jobs, rigs, triangles, cpu_seconds, gpu_seconds, start_seconds,
+                                   agreed, choice)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, index, name, capability, memory_bytes, problem, trials)
+
 Devices find_devices() {
     Devices devices = survey_devices({});
     for (Device& gpu : devices.gpus) {
@@ -19,32 +23,12 @@ Devices find_devices() {
 }
 
 std::string to_json(const Devices& devices) {
-    nlohmann::json gpus = nlohmann::json::array();
-    for (const Device& gpu : devices.gpus) {
-        nlohmann::json trials = nlohmann::json::array();
-        for (const BackendTrial& trial : gpu.trials) {
-            trials.push_back({{"many_jobs", trial.many_jobs},
-                              {"rigs", trial.rigs},
-                              {"triangles", trial.triangles},
-                              {"cpu_seconds", trial.cpu_seconds},
-                              {"gpu_seconds", trial.gpu_seconds},
-                              {"start_seconds", trial.start_seconds},
-                              {"agreed", trial.agreed},
-                              {"choice", trial.choice}});
-        }
-        gpus.push_back({{"index", gpu.index},
-                        {"name", gpu.name},
-                        {"capability", gpu.capability},
-                        {"memory_bytes", gpu.memory_bytes},
-                        {"problem", gpu.problem},
-                        {"trials", trials}});
-    }
     return json_text({{"format", "sinew-devices/1"},
                       {"threads", devices.threads},
                       {"instruction_set", devices.instruction_set},
                       {"driver", devices.driver},
                       {"problem", devices.problem},
-                      {"gpus", gpus}});
+                      {"gpus", devices.gpus}});
 }
 
 }  // namespace sinew

@@ -1,8 +1,9 @@
 #include "commands/profiles/delivery.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include <fmt/core.h>
 #include "core/box.hpp"
 #include "io/encodings.hpp"
 #include "io/export/model_transform.hpp"
@@ -17,14 +18,10 @@
 namespace sinew {
 namespace {
 
-/// "a, b or c".
+/// "a, b or c". There is at least one word.
 std::string either_of(const std::vector<std::string_view>& words) {
-    std::string text;
-    for (std::size_t k = 0; k < words.size(); ++k) {
-        if (k > 0) text += k + 1 == words.size() ? " or " : ", ";
-        text += words[k];
-    }
-    return text;
+    return fmt::format("{}{}{}", fmt::join(words.begin(), words.end() - 1, ", "), words.size() > 1 ? " or " : "",
+                       words.back());
 }
 
 template <typename Row>

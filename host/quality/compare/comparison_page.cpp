@@ -1,6 +1,6 @@
 #include "quality/compare/comparison_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -52,11 +52,10 @@ std::vector<MeasureName> compared_measures() {
 }
 
 std::string parameters_text(const Contender& contender) {
-    std::string text;
-    for (const auto& [name, value] : contender.parameters) {
-        text += fmt::format("{}{}={:g}", text.empty() ? "" : ", ", name, value);
-    }
-    return text;
+    std::vector<std::string> settings;
+    settings.reserve(contender.parameters.size());
+    for (const auto& [name, value] : contender.parameters) settings.push_back(fmt::format("{}={:g}", name, value));
+    return fmt::to_string(fmt::join(settings, ", "));
 }
 
 std::string marked_label(const Comparison& comparison, std::size_t contender) {
@@ -175,10 +174,8 @@ std::string failures_section(const Comparison& comparison) {
     }
     std::string html = rows.empty() ? "" : "<h2>Failures</h2>" + table_of("words", {"model", "method", "why"}, rows);
     if (comparison.skipped.empty()) return html;
-    html += "<h2>Left out</h2><p>These have no skin to compare with: ";
-    for (const std::string& model : comparison.skipped)
-        html += as_html(model) + (&model == &comparison.skipped.back() ? "." : ", ");
-    return html + "</p>\n";
+    const std::string skipped = as_html(fmt::to_string(fmt::join(comparison.skipped, ", ")));
+    return html + "<h2>Left out</h2><p>These have no skin to compare with: " + skipped + ".</p>\n";
 }
 
 std::string setting_section(const Comparison& comparison) {

@@ -1,6 +1,6 @@
 #include "quality/compare/rigged_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>
@@ -98,9 +98,9 @@ MeasuredPoses measured_poses(Context& context, const MeasuredModel& model, const
     float size = 0;
     for (const Vec3 point : model.mesh.points) size = std::max(size, length(point));
     MeasuredPoses poses;
-    std::string names;
+    std::vector<std::string> names;
     for (const Clip& clip : model.asset.document ? read_clips(context, model.asset) : std::vector<Clip>()) {
-        names += (names.empty() ? "" : ", ") + clip.name;
+        names.push_back(clip.name);
         if (!options.clip.empty() && clip.name != options.clip) continue;
         const std::vector<Affine> sampled =
             sample_clip(context, model.asset, clip, measured_times(clip, options.count));
@@ -109,7 +109,7 @@ MeasuredPoses measured_poses(Context& context, const MeasuredModel& model, const
     }
     if (poses.joints.empty() && !options.clip.empty()) {
         context.refuse(fmt::format("it has no clip \"{}\" that bends its skeleton", options.clip),
-                       names.empty() ? "Leave out --clip." : fmt::format("Its clips are: {}.", names));
+                       names.empty() ? "Leave out --clip." : fmt::format("Its clips are: {}.", fmt::join(names, ", ")));
     }
     poses.random = poses.joints.empty();
     if (poses.random) poses.joints = seeded_poses(model.skeleton, options.count);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -108,14 +108,14 @@ std::optional<int> count_edge_loops(const CheckInputs& inputs, int joint) {
 /// One finding for the joints with no loop, and one for those with one.
 void check_edge_loops(const FindingCollector& collector) {
     const Skeleton& skeleton = collector.inputs.skeleton;
-    std::array<std::string, 2> places;
+    std::array<std::vector<std::string>, 2> places;
     std::array<Vec3, 2> firsts;
     for (int k = 1; k < std::ssize(skeleton.joints); ++k) {
         const std::string hinge = hinge_in_words(skeleton.joints[k].role);
         const std::optional<int> loops = hinge.empty() ? std::nullopt : count_edge_loops(collector.inputs, k);
         if (!loops || *loops >= 2) continue;
         if (places[*loops].empty()) firsts[*loops] = skeleton.joints[k].position;
-        places[*loops].append(places[*loops].empty() ? "" : ", ").append(hinge);
+        places[*loops].push_back(hinge);
     }
     for (const int loops : {0, 1}) {
         if (places[loops].empty()) continue;
@@ -123,7 +123,7 @@ void check_edge_loops(const FindingCollector& collector) {
             firsts[loops],
             {.kind = "edge_loops",
              .severity = loops == 0 ? Severity::warning : Severity::note,
-             .place = places[loops],
+             .place = fmt::to_string(fmt::join(places[loops], ", ")),
              .message = loops == 0 ? "No edge loop lies near the joint, so the limb will shear and not bend."
                                    : "Only one edge loop lies near the joint, so it will pinch as it bends.",
              .remedy = "Give it three loops: one at the joint, and one on each side."});
