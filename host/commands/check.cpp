@@ -7,7 +7,6 @@
 #include "io/json/json_text.hpp"
 #include "kernels/backend.hpp"
 #include "mechanism/mechanism_rig.hpp"
-#include "quality/mesh_check/estimate.hpp"
 #include "quality/mesh_check/mesh_check.hpp"
 #include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
@@ -30,15 +29,12 @@ Checkup check(const std::filesystem::path& input, const CheckOptions& options) {
         const Skeleton skeleton =
             anatomy.plan == Plan::none ? Skeleton{} : fit_best_hypothesis(job.context, body, anatomy, options.body);
         const AssetSummary inventory = summarize_asset(job.context, model.asset);
-        const RigCost cost = estimate_rig(job.context, model.mesh, inventory, skeleton.joints.size());
         Checkup checkup = job.context.stage("audit", [&] {
             return check_model({model.mesh, inventory, stored_skeleton(job.context, model.asset), body.surface,
                                 body.volume, anatomy, skeleton, world_stance(body, anatomy), job.context.warnings,
-                                scene_findings(model.mesh, scene.parts)});
+                                job.context.stage_seconds, scene_findings(model.mesh, scene.parts)});
         });
         if (anatomy.plan == Plan::none) suggest_mechanism(job.context, model, options.body, checkup);
-        checkup.rig_seconds = cost.seconds;
-        checkup.rig_bytes = cost.bytes;
         checkup.input = input;
         checkup.backend = job.context.backend->name();
         return checkup;

@@ -5,7 +5,7 @@
 #include "io/model.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
-#include "quality/compare/heat_map.hpp"
+#include "quality/compare/comparison_page.hpp"
 #include "quality/compare/measures.hpp"
 #include "quality/compare/rig_search.hpp"
 #include "skinning/binding.hpp"

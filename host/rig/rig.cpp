@@ -8,7 +8,6 @@
 #include "rig/figure_joints.hpp"
 #include "rig/joint_axes.hpp"
 #include "rig/joint_edits.hpp"
-#include "rig/naming/anatomical_names.hpp"
 #include "rig/naming/bone_names.hpp"
 #include "rig/role.hpp"
 #include "rig/roles/structure_roles.hpp"

@@ -1,4 +1,4 @@
-#include "rig/naming/anatomical_names.hpp"
+#include "rig/naming/bone_names.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "quality/pose_test/thresholds.hpp"
-#include "skeleton/plausibility/confidence.hpp"
+#include "skeleton/plausibility/doubts.hpp"
 
 namespace sinew {
 namespace {

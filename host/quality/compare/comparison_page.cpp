@@ -7,7 +7,6 @@
 
 #include "io/csv_text.hpp"
 #include "io/encodings.hpp"
-#include "quality/compare/heat_map.hpp"
 #include "quality/compare/measures.hpp"
 #include "quality/preview/palette.hpp"
 

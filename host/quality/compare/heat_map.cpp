@@ -1,4 +1,4 @@
-#include "quality/compare/heat_map.hpp"
+#include "quality/compare/comparison_page.hpp"
 
 #include <algorithm>
 

@@ -29,5 +29,7 @@ void check_placement(const FindingCollector& collector);
 void check_limbs(const FindingCollector& collector);
 /// Pivots, material slots, an existing rig, and the reader's warnings.
 void check_file(const FindingCollector& collector);
+/// The time and memory that `rig` will take.
+void estimate_rig(const FindingCollector& collector);
 
 }  // namespace sinew

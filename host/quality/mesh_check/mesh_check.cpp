@@ -97,7 +97,7 @@ Checkup check_model(const CheckInputs& inputs) {
                    .materials = inputs.inventory.materials};
     for (const PlanScore& fit : anatomy.ranking) result.plans.push_back({name_of(fit.plan), fit.score, fit.reason});
     result.findings = inputs.scene_findings;
-    for (const auto run_check : {check_plan, check_limbs, check_placement, check_topology, check_file}) {
+    for (const auto run_check : {check_plan, check_limbs, check_placement, check_topology, check_file, estimate_rig}) {
         run_check({inputs, result});
     }
     std::ranges::stable_sort(result.findings, std::greater{}, &Finding::severity);

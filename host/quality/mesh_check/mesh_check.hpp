@@ -23,10 +23,12 @@ struct CheckInputs {
     const Skeleton& skeleton;  ///< As fitted, in body space. Empty for a non-creature.
     Stance stance;             ///< In the world.
     const std::vector<std::string>& warnings;
+    /// Of the stages that `rig` begins with, up to the skeleton.
+    std::vector<std::pair<std::string, double>> stage_seconds;
     std::vector<Finding> scene_findings;  ///< Of scenery and other figures, which `surface` leaves out.
 };
 
-/// Fills all but the input, the backend and the estimate.
+/// Fills all but the input and the backend.
 Checkup check_model(const CheckInputs& inputs);
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-#include "skeleton/plausibility/confidence.hpp"
+#include "skeleton/plausibility/doubts.hpp"
 
 #include <algorithm>
 #include <cmath>

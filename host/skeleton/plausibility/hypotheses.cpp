@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/rotation.hpp"
-#include "skeleton/plausibility/confidence.hpp"
+#include "skeleton/plausibility/doubts.hpp"
 
 namespace sinew {
 namespace {
