@@ -129,8 +129,7 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             bound = context.stage("write", [&] { return with_weights(context, model.asset, model.mesh, rig.weights); });
         }
         if (!correctives.empty()) bound = with_new_correctives(context, bound, correctives);
-        result.describe(rig);
-        result.influences = rig.weights.influences;
+        result.describe(rig, rig.weights.influences);
         return job.report(job.write_output(std::move(result)), {.method = options.weights.method});
     });
 }

@@ -3,7 +3,6 @@
 #include "animation/generate/clip_table.hpp"
 #include "commands/profiles/delivery.hpp"
 #include "rig/naming/standard.hpp"
-#include "skeleton/anatomy.hpp"
 #include "skinning/methods/methods.hpp"
 
 namespace sinew {

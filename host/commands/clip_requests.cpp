@@ -67,7 +67,7 @@ Export with_requested_clips(Job& job, const Model& model, const ClipOptions& opt
         }
         for (const std::filesystem::path& file : motion_files(word)) {
             const OtherFile naming(context, file);
-            const Asset source = has_ending(file, {".bvh"}) ? animation::read_bvh(context, file) : job.read_other();
+            const Asset source = has_ending(file, {".bvh"}) ? animation::read_bvh(context, file) : job.read();
             context.stage("clips", [&] { builder.retarget(source); });
         }
     }

@@ -31,17 +31,15 @@ fs::path without_last_slash(const fs::path& folder) {
 
 /// With a label, and every parameter.
 Contender completed(Contender contender) {
-    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
-        throw Error(ErrorKind::bad_input, contender.weights.string(), cause, remedy);
-    };
+    const Context about{.file = contender.weights.string()};
     if (contender.method.empty() == contender.weights.empty()) {
-        refuse("a contender has both a method and a folder of weights, or neither", "Give it one of them.");
+        about.refuse("a contender has both a method and a folder of weights, or neither", "Give it one of them.");
     }
     std::string label = contender.method;
     if (contender.method.empty()) {
         std::error_code unseen;
         if (!fs::is_directory(contender.weights, unseen))
-            refuse("it is no folder", "Give the folder that holds the weights.");
+            about.refuse("it is no folder", "Give the folder that holds the weights.");
         label = without_last_slash(contender.weights).filename().string();
     } else {
         for (const auto& [name, value] : contender.parameters) {

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "commands/auto_backend/backend_trial.hpp"
-#include "io/gltf/document.hpp"
 #include "io/output_file.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
@@ -87,19 +86,16 @@ void Job::will_deliver(const DeliveryOptions& options) {
 }
 
 Asset Job::read() {
-    Asset asset = read_asset(context, context.file, files_.texture_folders);
-    for (const std::filesystem::path& source : asset.document->sources) will_read(source);
+    Asset asset = context.stage("read", [&] { return read_asset(context, context.file, files_.texture_folders); });
+    for (const std::filesystem::path& source : source_files(asset)) will_read(source);
     return asset;
 }
 
 Model Job::read_input() {
-    Model model = context.stage("read", [&] { return model_of(context, read()); });
+    const Asset asset = read();
+    Model model = context.stage("read", [&] { return model_of(context, asset); });
     will_work_on(model.mesh);
     return model;
-}
-
-Asset Job::read_other() {
-    return context.stage("read", [&] { return read(); });
 }
 
 void Job::will_work_on(const Mesh& mesh) {

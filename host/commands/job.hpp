@@ -51,8 +51,9 @@ public:
     /// Records the size of a mesh that is in memory already. `BackendChoice::automatic` may move to a GPU here.
     void will_work_on(const Mesh& mesh);
 
-    /// Reads the model that an `OtherFile` has named, such as one whose skeleton is to be fitted.
-    Asset read_other();
+    /// Reads the context's file. Within an `OtherFile` that is another model, such as one whose skeleton is to be
+    /// fitted.
+    Asset read();
 
     /// Writes the model to the output, under its profile, and returns it as it was written.
     Export write_output(Export model);
@@ -68,7 +69,6 @@ public:
     std::string backend_note;  ///< Empty unless this is the run after a GPU fault.
 
 private:
-    Asset read();
     [[noreturn]] void fail(const Error& error) const;
 
     std::string command_;

@@ -82,8 +82,7 @@ Report rig_creature(Job& job, FittedModel fitted, const RigOptions& options, Exp
     // Write.
     if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
     result.asset = animation::without_controls(tested.asset);
-    result.describe(tested.rig);
-    result.influences = options.weights.most_influences();
+    result.describe(tested.rig, options.weights.most_influences());
     result = animate_and_write(job, std::move(result), options);
 
     Report report{.method = options.weights.method,

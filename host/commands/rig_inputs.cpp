@@ -16,7 +16,7 @@ Skeleton read_reference(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return analysed({read_skeleton_file(file).skeleton}).skeleton;
     const std::size_t warnings = job.context.warnings.size();
     const OtherFile naming(job.context, file);
-    const Asset asset = job.read_other();
+    const Asset asset = job.read();
     required_rig(job.context, asset, "it has no skeleton", give_a_skeleton);
     Rig rig = read_rig(job.context, model_of(job.context, asset));
     job.context.warnings.resize(warnings);  // Its missing textures are no concern of this rig.
@@ -36,7 +36,7 @@ void refuse_skinned(Context& context, const Asset& asset) {
 Rig read_rig_file(Job& job, const std::filesystem::path& file) {
     if (is_skeleton_file(file)) return read_skeleton_file(file);
     const OtherFile naming(job.context, file);
-    return required_rig(job.context, job.read_other(), "it has no skeleton", give_a_skeleton);
+    return required_rig(job.context, job.read(), "it has no skeleton", give_a_skeleton);
 }
 
 SkeletonOverrides read_overrides(Job& job, const RigOptions& asked) {

@@ -52,17 +52,16 @@ auto on_mesh(const TriangleMesh& given, const RunOptions& run, const Work& work)
 }
 
 void check_skeleton(const Skeleton& skeleton) {
-    const auto refuse = [](const std::string& cause, const std::string& remedy) {
-        throw Error(ErrorKind::bad_input, "<skeleton>", cause, remedy);
-    };
+    const Context about{.file = "<skeleton>"};
     const std::vector<Joint>& joints = skeleton.joints;
-    if (std::ranges::none_of(joints, &Joint::deforms)) refuse("it has no joint that deforms", "Give it at least one.");
+    if (std::ranges::none_of(joints, &Joint::deforms))
+        about.refuse("it has no joint that deforms", "Give it at least one.");
     if (joints.size() > limit::joints)
-        refuse("it has more than " + std::to_string(limit::joints) + " joints", "Remove some.");
+        about.refuse("it has more than " + std::to_string(limit::joints) + " joints", "Remove some.");
     for (int k = 0; k < static_cast<int>(joints.size()); ++k) {
         if (joints[k].parent >= -1 && joints[k].parent < k) continue;
-        refuse("the parent of \"" + joints[k].name + "\" is not an earlier joint",
-               "List parents before their children.");
+        about.refuse("the parent of \"" + joints[k].name + "\" is not an earlier joint",
+                     "List parents before their children.");
     }
 }
 

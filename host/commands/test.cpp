@@ -52,7 +52,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
         std::optional<Rig> source;
         if (!options.poses_from.empty()) {
             const OtherFile naming(job.context, options.poses_from);
-            Model other = model_of(job.context, job.read_other());
+            Model other = model_of(job.context, job.read());
             note_recognised_plan(job.context, other);
             source = read_rig(job.context, other);
         }
@@ -62,8 +62,7 @@ Report test_rig(const std::filesystem::path& input, const TestOptions& options) 
             with_anatomy(std::move(tested.diagnosis), anatomy_of(job.context, tested, options, std::move(seen)));
         if (!options.proof.preview.empty()) job.write_last(options.proof.preview, std::move(tested.preview));
         Export result{options.proof.test_clip ? with_test_clip(job.context, tested.asset, tested.rig) : tested.asset};
-        result.describe(tested.rig);
-        result.influences = options.influences;
+        result.describe(tested.rig, options.influences);
         if (changes) result = job.write_output(std::move(result));
         return job.report(result, {.diagnosis = diagnosis, .repairs = tested.repairs});
     });

@@ -10,27 +10,6 @@
 #include "surface/voxelized_mesh.hpp"
 
 namespace sinew {
-namespace {
-
-/// The rigged model of a transfer.
-struct SourceModel : SkinnedModel {
-    std::vector<Clip> clips;
-    VoxelizedMesh body;
-};
-
-SourceModel read_source(Job& job, const std::filesystem::path& file, bool with_clips) {
-    Context& context = job.context;
-    const OtherFile naming(context, file);
-    const Asset asset = job.read_other();
-    Rig rig = required_rig(context, asset, "it has no skin", "Name the rigged model first, and the new mesh second.");
-    SourceModel source{{model_of(context, asset), std::move(rig)}};
-    source.rig.weights = stored_weights(context, asset, source.mesh);
-    if (with_clips) source.clips = read_clips(context, asset);
-    source.body = weld_and_voxelize(context, source.mesh);
-    return source;
-}
-
-}  // namespace
 
 Report transfer(const std::filesystem::path& rigged, const std::filesystem::path& new_mesh,
                 const std::filesystem::path& output, const TransferOptions& options) {
@@ -42,14 +21,27 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
         Context& context = job.context;
         job.will_read(rigged);
         const Model model = job.read_input();
-        const SourceModel source = read_source(job, rigged, options.clips);
+        SkinnedModel source;
+        std::vector<Clip> clips;
+        VoxelizedMesh source_body;
+        {
+            const OtherFile naming(context, rigged);
+            const Asset asset = job.read();
+            source.rig =
+                required_rig(context, asset, "it has no skin", "Name the rigged model first, and the new mesh second.");
+            source.asset = asset;
+            source.mesh = flatten(context, asset);
+            source.rig.weights = stored_weights(context, asset, source.mesh);
+            if (options.clips) clips = read_clips(context, asset);
+            source_body = weld_and_voxelize(context, source.mesh);
+        }
         if (!options.replace && stored_skeleton(context, model.asset)) {
             context.refuse("it already has a skin", "Add --replace to discard that.");
         }
 
         const VoxelizedMesh body = weld_and_voxelize(context, model.mesh);
         const TransferredWeights carried = context.stage("weights", [&] {
-            return transfer_weights(context, {source.mesh, source.body.surface, source.body.volume}, source.rig.weights,
+            return transfer_weights(context, {source.mesh, source_body.surface, source_body.volume}, source.rig.weights,
                                     {model.mesh, body.surface, body.volume}, options.influences);
         });
         if (carried.matched < few_matches) {
@@ -61,13 +53,12 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
         rig.correctives.clear();  // Their morph targets belong to the old mesh.
 
         Export result;
-        result.describe(rig);
-        result.influences = options.influences;
+        result.describe(rig, options.influences);
         result.asset = context.stage("write", [&] {
             std::vector<std::string>& dropped = result.dropped;
             const Asset bare = without_correctives(context, model.asset, dropped);
             const Asset skinned = with_skin(context, bare, model.mesh, rig.skeleton, carried.weights, dropped);
-            const Asset grafted = with_source_hierarchy(context, skinned, source.asset, source.clips, dropped);
+            const Asset grafted = with_source_hierarchy(context, skinned, source.asset, clips, dropped);
             return with_notes(context, grafted, rig);
         });
         if (!source.rig.correctives.empty())

@@ -2,7 +2,6 @@
 
 #include <chrono>
 
-#include "io/model.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
 #include "quality/compare/comparison_page.hpp"

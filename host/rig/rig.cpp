@@ -1,11 +1,9 @@
 #include "rig/rig.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
-#include "rig/figure_joints.hpp"
 #include "rig/joint_axes.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/naming/bone_names.hpp"

@@ -1,7 +1,5 @@
 #include "skeleton/fit_face.hpp"
 
-#include <algorithm>
-
 #include "face/face_shapes.hpp"
 #include "face/jaw.hpp"
 #include "face/lips.hpp"

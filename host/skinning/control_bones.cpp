@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/name_words.hpp"
 #include "core/rotation.hpp"
 #include "skinning/bones.hpp"
 

@@ -1,7 +1,6 @@
 // Detection of control bones: joints that animators use, but that should not deform the mesh.
 #pragma once
 
-#include "core/name_words.hpp"
 #include "sinew/skeleton.hpp"
 #include "surface/volume.hpp"
 

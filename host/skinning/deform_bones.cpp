@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/name_words.hpp"
 #include "skinning/bone_tails.hpp"
 #include "skinning/control_bones.hpp"
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/name_words.hpp"
 #include "core/rotation.hpp"
 #include "skinning/control_bones.hpp"
 #include "tests/skinning/scene.hpp"

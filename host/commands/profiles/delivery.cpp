@@ -74,48 +74,49 @@ void size_and_ground(Context& context, const DeliveryOptions& options, Export& m
 
 }  // namespace
 
-void Export::describe(const Rig& rig) {
+void Export::describe(const Rig& rig, int most_influences) {
     plan = rig.plan == Plan::none ? Plan::other : rig.plan;
     skeleton = rig.skeleton;
-    if (plan == Plan::mechanical) influences = 1;
+    influences = std::max(most_influences, plan == Plan::mechanical ? 1 : 0);
 }
 
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options) {
-    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
-        throw Error(ErrorKind::bad_input, output.string(), cause, remedy);
-    };
+    const Context about{.file = output.string()};
     const std::string extension = lower_case(output.extension().string());
     Delivery delivery{output, options, row_called(output_formats(), &OutputFormat::extension, extension)};
     if (delivery.format == nullptr) {
-        refuse("its extension names no format that sinew writes",
-               "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
+        about.refuse("its extension names no format that sinew writes",
+                     "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
     }
     const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
     if (name.starts_with("print") && options.height != 0) {
-        refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
+        about.refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
     }
     if (!name.starts_with("print") && options.print != PrintOptions{}) {
-        refuse("--size, --pose, --base, --wall and --clearance are for prints",
-               "End the output's name in .stl or .3mf, or leave them out.");
+        about.refuse("--size, --pose, --base, --wall and --clearance are for prints",
+                     "End the output's name in .stl or .3mf, or leave them out.");
     }
     if (name == "print-articulated" && options.print.base != 0) {
-        refuse("a base would join the feet of an articulated print", "Leave out --base, or use the print profile.");
+        about.refuse("a base would join the feet of an articulated print",
+                     "Leave out --base, or use the print profile.");
     }
     if (name != "avatar" && !(options.author.empty() && options.license.empty())) {
-        refuse("--author and --license are for avatars", "End the output's name in .vrm, or leave them out.");
+        about.refuse("--author and --license are for avatars", "End the output's name in .vrm, or leave them out.");
     }
     if (!is_avatar_license(options.license)) {
-        refuse("there is no licence \"" + options.license + '"',
-               "Give cc0, cc-by, or an address that starts with https://.");
+        about.refuse("there is no licence \"" + options.license + '"',
+                     "Give cc0, cc-by, or an address that starts with https://.");
     }
     if (name.empty()) return delivery;
     delivery.profile = row_called(export_profiles(), &Profile::name, name);
     if (delivery.profile == nullptr) {
-        refuse("there is no profile \"" + name + '"', "Give " + either_row(export_profiles(), &Profile::name) + ".");
+        about.refuse("there is no profile \"" + name + '"',
+                     "Give " + either_row(export_profiles(), &Profile::name) + ".");
     }
     if (std::ranges::count(delivery.profile->extensions, extension) == 0) {
-        refuse("the " + name + " profile cannot be written as " + extension,
-               "End the output's name in " + either_of(delivery.profile->extensions) + ", or choose another profile.");
+        about.refuse(
+            "the " + name + " profile cannot be written as " + extension,
+            "End the output's name in " + either_of(delivery.profile->extensions) + ", or choose another profile.");
     }
     return delivery;
 }

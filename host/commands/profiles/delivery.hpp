@@ -36,8 +36,8 @@ struct Export {
     bool new_rig = false;        ///< `rig` made it, with the profile's defaults.
     bool stated_joints = false;  ///< Every joint is there on request, and stays even if it moves no skin.
 
-    /// Takes the plan and the skeleton. A mechanism's vertex follows one joint.
-    void describe(const Rig& rig);
+    /// Takes the plan and the skeleton. Unless a limit is given, a mechanism's vertex follows one joint.
+    void describe(const Rig& rig, int most_influences = 0);
 };
 
 struct EncodedFile {

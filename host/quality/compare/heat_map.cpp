@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/vec_math.hpp"
 #include "quality/preview/canvas.hpp"
 
 namespace sinew {

@@ -7,7 +7,6 @@
 
 #include "io/csv_text.hpp"
 #include "io/encodings.hpp"
-#include "io/model.hpp"
 #include "io/output_file.hpp"
 #include "io/text_file.hpp"
 #include "quality/compare/measures.hpp"

@@ -3,12 +3,9 @@
 
 #include <filesystem>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "core/weight_rows.hpp"
-#include "io/asset.hpp"
 #include "io/model.hpp"
 #include "sinew/evaluate.hpp"
 

@@ -7,7 +7,6 @@
 
 #include "io/encodings.hpp"
 #include "io/io_limits.hpp"
-#include "io/model.hpp"
 #include "io/text_file.hpp"
 #include "rig/joint_edits.hpp"
 

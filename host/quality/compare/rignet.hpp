@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <optional>
 
-#include "io/model.hpp"
 #include "quality/compare/rigged_model.hpp"
 
 namespace sinew {

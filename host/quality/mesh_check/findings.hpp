@@ -5,8 +5,8 @@
 
 namespace sinew {
 
-struct FindingCollector {
-    const CheckInputs& inputs;
+/// A check in progress: its inputs, and what it has found.
+struct ModelCheck : CheckInputs {
     Checkup& result;
 
     /// Adds a finding at a point in body space. An empty `place` is filled in from the nearest joint or piece.
@@ -22,14 +22,14 @@ std::string count_of(std::size_t count, const std::string& noun);
 std::string role_in_words(const std::string& role);
 
 /// Holes, non-manifold edges, duplicate faces, debris and separate parts.
-void check_topology(const FindingCollector& collector);
+void check_topology(const ModelCheck& check);
 /// Scale, up and forward, symmetry, the pose and the origin.
-void check_placement(const FindingCollector& collector);
+void check_placement(const ModelCheck& check);
 /// Fused limbs, clearance and edge loops.
-void check_limbs(const FindingCollector& collector);
+void check_limbs(const ModelCheck& check);
 /// Pivots, material slots, an existing rig, and the reader's warnings.
-void check_file(const FindingCollector& collector);
+void check_file(const ModelCheck& check);
 /// The time and memory that `rig` will take.
-void estimate_rig(const FindingCollector& collector);
+void estimate_rig(const ModelCheck& check);
 
 }  // namespace sinew

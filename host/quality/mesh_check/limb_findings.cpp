@@ -26,7 +26,7 @@ float empty_length_between(const Volume& volume, Vec3 from, Vec3 to) {
 }
 
 /// Reports whether a limb is too close to the body, or to a later limb, for the voxels to separate them.
-bool check_clearance(const FindingCollector& collector, const LimbLines& lines, int limb, int other) {
+bool check_clearance(const ModelCheck& check, const LimbLines& lines, int limb, int other) {
     constexpr int samples_per_bone = 8;           // Along each bone.
     constexpr float min_contact_fraction = 0.3F;  // Of the limb's first bone: a shorter contact is an armpit.
     float touching = 0;
@@ -43,19 +43,19 @@ bool check_clearance(const FindingCollector& collector, const LimbLines& lines, 
             const bool beside = std::abs(dot(normalized(across - at), normalized(rod.tail - rod.head))) < 0.5F &&
                                 gap(nearest) < 2 * (rod.head_radius + nearest.head_radius);
             if (!beside || !lines.should_be_clear(rod, at, nearest)) continue;
-            if (empty_length_between(collector.inputs.volume, at, across) > 0) continue;
+            if (empty_length_between(check.volume, at, across) > 0) continue;
             touching += distance(rod.head, rod.tail) / samples_per_bone;
             place = lerp(at, across, rod.head_radius / (rod.head_radius + nearest.head_radius));
         }
     }
     if (touching <= min_contact_fraction * lines.limbs[limb].first_bone) return false;
-    collector.add_at(place, {.kind = "clearance",
-                             .severity = Severity::warning,
-                             .place = lines.limbs[limb].name,
-                             .message = fmt::format("There is no clear gap between the {} and the {}, so one may pull "
-                                                    "at the other's skin.",
-                                                    lines.limbs[limb].name, limb_or_body(lines, other)),
-                             .remedy = "Unless a garment covers both, model them apart by 2% of the model's size."});
+    check.add_at(place, {.kind = "clearance",
+                         .severity = Severity::warning,
+                         .place = lines.limbs[limb].name,
+                         .message = fmt::format("There is no clear gap between the {} and the {}, so one may pull "
+                                                "at the other's skin.",
+                                                lines.limbs[limb].name, limb_or_body(lines, other)),
+                         .remedy = "Unless a garment covers both, model them apart by 2% of the model's size."});
     return true;
 }
 
@@ -70,15 +70,15 @@ std::string hinge_in_words(const std::string& role) {
 }
 
 /// The number of edge loops near a hinge, up to 3; nothing if no face crosses it, as between a robot's separate shells.
-std::optional<int> count_edge_loops(const CheckInputs& inputs, int joint) {
-    const Skeleton& skeleton = inputs.skeleton;
-    const Surface& surface = inputs.surface;
+std::optional<int> count_edge_loops(const ModelCheck& check, int joint) {
+    const Skeleton& skeleton = check.skeleton;
+    const Surface& surface = check.surface;
     const Vec3 at = skeleton.joints[joint].position;
     const Vec3 before = at - skeleton.joints[skeleton.joints[joint].parent].position,
                after = bone_end(skeleton, joint) - at;
     const Vec3 axis = normalized(normalized(before) + normalized(after));
     const float reach = 0.4F * std::min(length(before), length(after));
-    const float radius = 2.5F * std::max(inputs.volume.depth_at(at), inputs.volume.grid.spacing);
+    const float radius = 2.5F * std::max(check.volume.depth_at(at), check.volume.grid.spacing);
     const auto height = [&](std::uint32_t point) { return dot(surface.points[point] - at, axis); };
     const auto around = [&](Vec3 p) { return length(cross(p - at, axis)) < radius; };
 
@@ -106,54 +106,52 @@ std::optional<int> count_edge_loops(const CheckInputs& inputs, int joint) {
 }
 
 /// One finding for the joints with no loop, and one for those with one.
-void check_edge_loops(const FindingCollector& collector) {
-    const Skeleton& skeleton = collector.inputs.skeleton;
+void check_edge_loops(const ModelCheck& check) {
+    const Skeleton& skeleton = check.skeleton;
     std::array<std::vector<std::string>, 2> places;
     std::array<Vec3, 2> firsts;
     for (int k = 1; k < std::ssize(skeleton.joints); ++k) {
         const std::string hinge = hinge_in_words(skeleton.joints[k].role);
-        const std::optional<int> loops = hinge.empty() ? std::nullopt : count_edge_loops(collector.inputs, k);
+        const std::optional<int> loops = hinge.empty() ? std::nullopt : count_edge_loops(check, k);
         if (!loops || *loops >= 2) continue;
         if (places[*loops].empty()) firsts[*loops] = skeleton.joints[k].position;
         places[*loops].push_back(hinge);
     }
     for (const int loops : {0, 1}) {
         if (places[loops].empty()) continue;
-        collector.add_at(
-            firsts[loops],
-            {.kind = "edge_loops",
-             .severity = loops == 0 ? Severity::warning : Severity::note,
-             .place = fmt::to_string(fmt::join(places[loops], ", ")),
-             .message = loops == 0 ? "No edge loop lies near the joint, so the limb will shear and not bend."
-                                   : "Only one edge loop lies near the joint, so it will pinch as it bends.",
-             .remedy = "Give it three loops: one at the joint, and one on each side."});
+        check.add_at(firsts[loops],
+                     {.kind = "edge_loops",
+                      .severity = loops == 0 ? Severity::warning : Severity::note,
+                      .place = fmt::to_string(fmt::join(places[loops], ", ")),
+                      .message = loops == 0 ? "No edge loop lies near the joint, so the limb will shear and not bend."
+                                            : "Only one edge loop lies near the joint, so it will pinch as it bends.",
+                      .remedy = "Give it three loops: one at the joint, and one on each side."});
     }
 }
 
 }  // namespace
 
-void check_limbs(const FindingCollector& collector) {
-    const CheckInputs& inputs = collector.inputs;
-    const LimbLines lines = limb_lines(inputs.skeleton, inputs.anatomy.plan, inputs.volume);
-    const std::vector<Fusion> fusions = find_fusions(inputs.surface, inputs.volume, lines);
+void check_limbs(const ModelCheck& check) {
+    const LimbLines lines = limb_lines(check.skeleton, check.anatomy.plan, check.volume);
+    const std::vector<Fusion> fusions = find_fusions(check.surface, check.volume, lines);
     for (const Fusion& fusion : fusions) {
-        collector.add_at(fusion.centre,
-                         {.kind = "fused",
-                          .severity = Severity::warning,
-                          .place = lines.limbs[fusion.limb].name,
-                          .message = fmt::format("The {} has grown onto the {} along {:.0f}% of the model's size, and "
-                                                 "will drag a web of skin with it.",
-                                                 lines.limbs[fusion.limb].name, limb_or_body(lines, fusion.other),
-                                                 std::max(100 * fusion.length, 1.0F)),
-                          .remedy = "Rig it with --separate, which cuts the bridge and closes both sides."});
+        check.add_at(fusion.centre,
+                     {.kind = "fused",
+                      .severity = Severity::warning,
+                      .place = lines.limbs[fusion.limb].name,
+                      .message = fmt::format("The {} has grown onto the {} along {:.0f}% of the model's size, and "
+                                             "will drag a web of skin with it.",
+                                             lines.limbs[fusion.limb].name, limb_or_body(lines, fusion.other),
+                                             std::max(100 * fusion.length, 1.0F)),
+                      .remedy = "Rig it with --separate, which cuts the bridge and closes both sides."});
     }
     for (int limb = 0; limb < std::ssize(lines.limbs); ++limb) {
         for (int other = -1; other < std::ssize(lines.limbs); other = std::max(other, limb) + 1) {
             const auto same = [&](const Fusion& fusion) { return fusion.limb == limb && fusion.other == other; };
-            if (std::ranges::any_of(fusions, same) || check_clearance(collector, lines, limb, other)) break;
+            if (std::ranges::any_of(fusions, same) || check_clearance(check, lines, limb, other)) break;
         }
     }
-    check_edge_loops(collector);
+    check_edge_loops(check);
 }
 
 }  // namespace sinew

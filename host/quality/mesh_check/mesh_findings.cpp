@@ -39,10 +39,10 @@ IrregularEdges irregular_edges(const Surface& surface) {
     return edges;
 }
 
-void find_holes(const FindingCollector& collector, const std::vector<PointPair>& open) {
+void find_holes(const ModelCheck& check, const std::vector<PointPair>& open) {
     constexpr float wide_hole = 0.2F;  // Body lengths.
     if (open.empty()) return;
-    const std::vector<Vec3>& points = collector.inputs.surface.points;
+    const std::vector<Vec3>& points = check.surface.points;
     DisjointSets rims(points.size());
     for (const auto& [a, b] : open) rims.join(a, b);
     std::map<std::uint32_t, Box> boxes;
@@ -53,20 +53,20 @@ void find_holes(const FindingCollector& collector, const std::vector<PointPair>&
     const Box& widest =
         std::ranges::max_element(boxes, {}, [](const auto& entry) { return entry.second.longest_side(); })->second;
     const bool wide = widest.longest_side() > wide_hole;
-    collector.add_at(widest.centre(),
-                     {.kind = "holes",
-                      .severity = wide ? Severity::warning : Severity::note,
-                      .message = fmt::format("The surface has {}; the widest spans {:.1f}% of the model.",
-                                             count_of(boxes.size(), "hole"), 100 * widest.longest_side()),
-                      .remedy = wide ? "If that is not the edge of a garment or a wing, fill it, or joints near it may "
-                                       "be placed off centre."
-                                     : "Small holes do not harm the rig. Fill any that would show."});
+    check.add_at(widest.centre(),
+                 {.kind = "holes",
+                  .severity = wide ? Severity::warning : Severity::note,
+                  .message = fmt::format("The surface has {}; the widest spans {:.1f}% of the model.",
+                                         count_of(boxes.size(), "hole"), 100 * widest.longest_side()),
+                  .remedy = wide ? "If that is not the edge of a garment or a wing, fill it, or joints near it may "
+                                   "be placed off centre."
+                                 : "Small holes do not harm the rig. Fill any that would show."});
 }
 
 /// Degenerate and duplicate triangles, which welding dropped.
-void find_duplicates(const FindingCollector& collector) {
-    const Mesh& mesh = collector.inputs.mesh;
-    const Surface& surface = collector.inputs.surface;
+void find_duplicates(const ModelCheck& check) {
+    const Mesh& mesh = check.mesh;
+    const Surface& surface = check.surface;
     if (mesh.triangles.size() == surface.triangles.size() || surface.left_out > 0) return;
     std::vector<Vec3> collapsed;
     Csr<PointPair> faces(surface.points.size(), [&](const auto& add) {
@@ -82,63 +82,62 @@ void find_duplicates(const FindingCollector& collector) {
         }
     });
     if (!collapsed.empty()) {
-        collector.add_at(collapsed.front(), {.kind = "degenerate",
-                                             .message = fmt::format("It has {} with two corners in one place.",
-                                                                    count_of(collapsed.size(), "triangle")),
-                                             .remedy = "They do not harm the rig. Dissolve them to save memory."});
+        check.add_at(collapsed.front(), {.kind = "degenerate",
+                                         .message = fmt::format("It has {} with two corners in one place.",
+                                                                count_of(collapsed.size(), "triangle")),
+                                         .remedy = "They do not harm the rig. Dissolve them to save memory."});
     }
     for (std::uint32_t point = 0; point < faces.size(); ++point) {
         std::ranges::sort(faces[point]);
         if (std::ranges::adjacent_find(faces[point]) == faces[point].end()) continue;
         const std::size_t doubles = mesh.triangles.size() - surface.triangles.size() - collapsed.size();
-        collector.add_at(
-            surface.points[point],
-            {.kind = "doubles",
-             .message = fmt::format("It has {} on the corners of another.", count_of(doubles, "triangle")),
-             .remedy = "Doubles get the same weights. Unless they are back faces, merge them by distance."});
+        check.add_at(surface.points[point],
+                     {.kind = "doubles",
+                      .message = fmt::format("It has {} on the corners of another.", count_of(doubles, "triangle")),
+                      .remedy = "Doubles get the same weights. Unless they are back faces, merge them by distance."});
         return;
     }
 }
 
-void find_parts(const FindingCollector& collector) {
+void find_parts(const ModelCheck& check) {
     std::vector<const Shell*> parts, specks;
-    for (const Shell& shell : collector.inputs.surface.shells) {
+    for (const Shell& shell : check.surface.shells) {
         if (shell.area > 0) (shell.stray ? specks : parts).push_back(&shell);
     }
-    collector.result.shells = parts.size() + specks.size();
+    check.result.shells = parts.size() + specks.size();
     for (auto* shells : {&parts, &specks}) std::ranges::stable_sort(*shells, std::greater{}, &Shell::area);
     if (!specks.empty()) {
-        collector.add_at(specks.front()->box.centre(),
-                         {.kind = "specks",
-                          .message = fmt::format("It has {} too small or too far off to shape the skeleton.",
-                                                 count_of(specks.size(), "loose piece")),
-                          .remedy = "They will follow the nearest skin. Delete any that are debris."});
+        check.add_at(specks.front()->box.centre(),
+                     {.kind = "specks",
+                      .message = fmt::format("It has {} too small or too far off to shape the skeleton.",
+                                             count_of(specks.size(), "loose piece")),
+                      .remedy = "They will follow the nearest skin. Delete any that are debris."});
     }
     if (parts.size() < 2) return;
-    collector.add_at(parts[1]->box.centre(),
-                     {.kind = "separate_parts",
-                      .message = fmt::format("It is made of {}; the second largest, shell:2, is here.",
-                                             count_of(parts.size(), "separate part")),
-                      .remedy = "They will be rigged as one body. Use --rigid for a part that must not bend, and "
-                                "--chain for one that should swing."});
+    check.add_at(parts[1]->box.centre(),
+                 {.kind = "separate_parts",
+                  .message = fmt::format("It is made of {}; the second largest, shell:2, is here.",
+                                         count_of(parts.size(), "separate part")),
+                  .remedy = "They will be rigged as one body. Use --rigid for a part that must not bend, and "
+                            "--chain for one that should swing."});
 }
 
 }  // namespace
 
-void check_topology(const FindingCollector& collector) {
-    const Surface& surface = collector.inputs.surface;
+void check_topology(const ModelCheck& check) {
+    const Surface& surface = check.surface;
     const IrregularEdges edges = irregular_edges(surface);
-    find_holes(collector, edges.open);
+    find_holes(check, edges.open);
     if (!edges.non_manifold.empty()) {
         const auto [a, b] = edges.non_manifold.front();
-        collector.add_at(
+        check.add_at(
             lerp(surface.points[a], surface.points[b], 0.5F),
             {.kind = "non_manifold",
              .message = fmt::format("It has {} with more than two faces.", count_of(edges.non_manifold.size(), "edge")),
              .remedy = "Whatever meets at such an edge moves together there. Split it if it should not."});
     }
-    find_duplicates(collector);
-    find_parts(collector);
+    find_duplicates(check);
+    find_parts(check);
 }
 
 }  // namespace sinew

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "rig/naming/standard.hpp"
-#include "rig/role.hpp"
 
 namespace sinew {
 namespace {

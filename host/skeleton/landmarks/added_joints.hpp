@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <utility>
 
 #include "rig/role.hpp"
 #include "rig/t_pose.hpp"

@@ -1,7 +1,6 @@
 #include "skeleton/landmarks/markers.hpp"
 
 #include <algorithm>
-#include <array>
 #include <string_view>
 
 #include "skeleton/body_options.hpp"

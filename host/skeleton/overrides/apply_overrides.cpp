@@ -15,7 +15,6 @@
 #include "skeleton/overrides/trunk_pose.hpp"
 #include "skeleton/segmentation/scene_joints.hpp"
 #include "skeleton/separation/fusions.hpp"
-#include "skeleton/separation/parting.hpp"
 #include "surface/part_selection.hpp"
 
 namespace sinew {
@@ -156,9 +155,7 @@ Skeleton OverridePass::pinned(const Skeleton& skeleton, const Skeleton& outcome)
 void OverridePass::add_pinned_joints(Skeleton& skeleton) {
     Landmarks& landmarks = given_.landmarks;
     if (landmarks.pins.empty() && landmarks.ends.empty() && landmarks.parents.empty()) return;
-    const auto refuse = [&](const std::string& cause, const std::string& remedy) {
-        throw Error(ErrorKind::bad_input, given_.options.landmarks.string(), cause, remedy);
-    };
+    const Context about{.file = given_.options.landmarks.string()};
     const Skeleton outcome = trial_named(skeleton);
     std::vector<RolePin> pins = in_body(outcome, landmarks.pins);
     // What the naming adds is pinned afterwards. A saved skeleton has no joint that it does not list.
@@ -169,8 +166,8 @@ void OverridePass::add_pinned_joints(Skeleton& skeleton) {
     });
     for (const RolePin& pin : pins) {
         if (pin.role.number <= most_links || find_joint(skeleton, pin.role) >= 0) continue;
-        refuse("the chain of \"" + pin.role.text() + "\" is too long",
-               fmt::format("Give it at most {} joints.", most_links));
+        about.refuse("the chain of \"" + pin.role.text() + "\" is too long",
+                     fmt::format("Give it at most {} joints.", most_links));
     }
     const Skeleton whole = with_added_joints(skeleton, pins, body_stance(), out_.body.volume);
     skeleton = without_limbs(whole, given_.options.leave_out);
@@ -180,21 +177,20 @@ void OverridePass::add_pinned_joints(Skeleton& skeleton) {
     for (Places* places : {&landmarks.pins, &landmarks.ends})
         std::erase_if(*places, [&](const auto& place) { return is_left_out(place.first); });
 
-    std::vector<std::string> roles;
-    roles.reserve(whole.joints.size());
-    for (const Joint& joint : whole.joints) roles.push_back(joint.role);
-    for (const auto& end : landmarks.ends) check_choice(given_.options.landmarks.string(), "joint", end.first, roles);
+    std::vector<std::string> roles(whole.joints.size());
+    std::ranges::transform(whole.joints, roles.begin(), &Joint::role);
+    for (const auto& end : landmarks.ends) check_choice(about.file, "joint", end.first, roles);
     for (const RolePin& end : in_body({}, landmarks.ends)) skeleton = with_chain_ended(skeleton, end.role);
     const bool mirror = landmarks.mirror.value_or(is_symmetric(out_.body.surface));
     for (const bool images : {true, false}) {
         for (const auto& [child, parent] : landmarks.parents) {
-            for (const std::string& role : {child, parent})
-                check_choice(given_.options.landmarks.string(), "joint", role, roles);
+            for (const std::string& role : {child, parent}) check_choice(about.file, "joint", role, roles);
             const int joint = find_joint(skeleton, images ? parse_role(child).mirrored() : parse_role(child));
             const int above = find_joint(skeleton, images ? parse_role(parent).mirrored() : parse_role(parent));
             if (joint < 0 || above < 0 || (images && (!mirror || parse_role(child).side == 0))) continue;
             if (joints_below(skeleton, joint)[above])
-                refuse("the joint \"" + child + "\" would hang from itself", "Give it a parent that is not below it.");
+                about.refuse("the joint \"" + child + "\" would hang from itself",
+                             "Give it a parent that is not below it.");
             skeleton = with_parent(std::move(skeleton), joint, above);
         }
     }

@@ -1,7 +1,6 @@
 #include "skeleton/plausibility/hypotheses.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/rotation.hpp"
 #include "skeleton/plausibility/doubts.hpp"

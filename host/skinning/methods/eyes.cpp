@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/name_words.hpp"
 #include "core/weight_rows.hpp"
 #include "rig/role.hpp"
 #include "skinning/control_bones.hpp"
