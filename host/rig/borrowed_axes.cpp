@@ -9,7 +9,7 @@ namespace sinew {
 namespace {
 
 /// For each joint of `from`, its index in `to`, or -1 for a helper. Joints of one name are paired in order.
-std::vector<int> namesakes(const Rig& from, const Rig& to, const std::string& file) {
+std::vector<int> counterparts(const Rig& from, const Rig& to, const std::string& file) {
     std::vector<int> found = joints_named(joint_names(from.skeleton), to.skeleton);
     for (std::size_t k = 0; k < from.size(); ++k) {
         if (found[k] >= 0 || from.axes[k].driven) continue;
@@ -23,15 +23,15 @@ std::vector<int> namesakes(const Rig& from, const Rig& to, const std::string& fi
 }  // namespace
 
 Rig with_axes_of(Rig rig, const Rig& source, const std::string& file) {
-    const std::vector<int> theirs = namesakes(rig, source, file), ours = namesakes(source, rig, file);
+    const std::vector<int> theirs = counterparts(rig, source, file), ours = counterparts(source, rig, file);
     const auto own_index = [&](int joint) { return joint < 0 ? -1 : ours[joint]; };
     std::vector<int> order;
-    for (const int lender : source.order) {
-        const int joint = ours[lender];
+    for (const int original : source.order) {
+        const int joint = ours[original];
         if (joint < 0) continue;
         order.push_back(joint);
-        rig.skeleton.joints[joint].role = source.skeleton.joints[lender].role;
-        JointAxes& axes = rig.axes[joint] = source.axes[lender];
+        rig.skeleton.joints[joint].role = source.skeleton.joints[original].role;
+        JointAxes& axes = rig.axes[joint] = source.axes[original];
         // Either end of the bone may have been moved.
         if (own_index(axes.next) >= 0) axes.end += rig.position(ours[axes.next]) - source.position(axes.next);
         if (const Vec3 bone = axes.end - rig.position(joint); squared_length(cross(bone, axes.hinge)) > 0) {

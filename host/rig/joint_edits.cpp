@@ -15,7 +15,7 @@ constexpr BodyPart lines_of_parts[][5] = {
     {BodyPart::clavicle, BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand, BodyPart::paw},
     {BodyPart::thigh, BodyPart::shin, BodyPart::foot, BodyPart::toe}};
 
-bool carries_on(Role parent, Role child) {
+bool continues_chain(Role parent, Role child) {
     if (parent.empty() || child.empty()) return false;
     if (parent.number > 0 && parent.chain() == child.chain()) return true;
     return std::ranges::any_of(lines_of_parts, [&](const auto& line) {
@@ -29,7 +29,7 @@ bool is_thumb(const Joint& joint) {
     return role_of(joint).is(BodyPart::thumb);
 }
 
-bool leads_on(const Skeleton& skeleton, int joint) {
+bool has_continuation(const Skeleton& skeleton, int joint) {
     const bool on_thumb = is_thumb(skeleton.joints[joint]);
     return std::ranges::any_of(children_of(skeleton, joint),
                                [&](int child) { return on_thumb || !is_thumb(skeleton.joints[child]); });
@@ -98,7 +98,7 @@ std::vector<bool> joints_below(const Skeleton& skeleton, int top) {
 int next_in_line(const Skeleton& skeleton, int joint) {
     const Role own = role_of(skeleton.joints[joint]);
     for (const int child : children_of(skeleton, joint)) {
-        if (carries_on(own, role_of(skeleton.joints[child]))) return child;
+        if (continues_chain(own, role_of(skeleton.joints[child]))) return child;
     }
     return -1;
 }
@@ -118,18 +118,18 @@ Vec3 bone_end(const Skeleton& skeleton, int joint) {
 
 Skeleton without_joints(const Skeleton& skeleton, const std::vector<bool>& unwanted) {
     Skeleton kept;
-    std::vector<int> heir(skeleton.joints.size());  // The place in `kept` of each joint or its nearest ancestor.
-    for (std::size_t k = 0; k < heir.size(); ++k) {
+    std::vector<int> new_index(skeleton.joints.size());  // The place in `kept` of each joint or its nearest ancestor.
+    for (std::size_t k = 0; k < new_index.size(); ++k) {
         Joint joint = skeleton.joints[k];
-        if (joint.parent >= 0) joint.parent = heir[joint.parent];
-        heir[k] = unwanted[k] ? joint.parent : static_cast<int>(kept.joints.size());
+        if (joint.parent >= 0) joint.parent = new_index[joint.parent];
+        new_index[k] = unwanted[k] ? joint.parent : static_cast<int>(kept.joints.size());
         if (!unwanted[k]) kept.joints.push_back(std::move(joint));
     }
-    for (int k = 0; k < std::ssize(heir); ++k) {
-        if (unwanted[k] || !leads_on(skeleton, k) || leads_on(kept, heir[k])) continue;
+    for (int k = 0; k < std::ssize(new_index); ++k) {
+        if (unwanted[k] || !has_continuation(skeleton, k) || has_continuation(kept, new_index[k])) continue;
         int last = k;
         while (next_in_line(skeleton, last) >= 0) last = next_in_line(skeleton, last);
-        kept.joints[heir[k]].tip = bone_end(skeleton, last);
+        kept.joints[new_index[k]].tip = bone_end(skeleton, last);
     }
     return kept;
 }

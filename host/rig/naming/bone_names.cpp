@@ -64,8 +64,8 @@ std::vector<Role> roles_of_names(std::span<const std::string> names) {
     const std::vector<std::string> bare = without_serial_numbers(names);
 
     // What each glossary makes of the names that have each prefix. One past the last glossary is sinew's own.
-    using Reading = std::vector<std::pair<std::size_t, std::string>>;
-    std::map<std::pair<std::string, std::size_t>, Reading> readings;
+    using Matches = std::vector<std::pair<std::size_t, std::string>>;
+    std::map<std::pair<std::string, std::size_t>, Matches> candidates;
     for (std::size_t bone = 0; bone < bare.size(); ++bone) {
         const std::string folded = folded_name(bare[bone]);
         for (std::size_t at = folded.size() - std::min(folded.size(), longest_name); at < folded.size(); ++at) {
@@ -73,25 +73,25 @@ std::vector<Role> roles_of_names(std::span<const std::string> names) {
             const std::string prefix = folded.substr(0, at), rest = folded.substr(at);
             for (std::size_t k = 0; k < glossaries.size(); ++k) {
                 const auto found = glossaries[k].find(rest);
-                if (found != glossaries[k].end()) readings[{prefix, k}].emplace_back(bone, found->second);
+                if (found != glossaries[k].end()) candidates[{prefix, k}].emplace_back(bone, found->second);
             }
-            if (is_role(rest)) readings[{prefix, glossaries.size()}].emplace_back(bone, rest);
+            if (is_role(rest)) candidates[{prefix, glossaries.size()}].emplace_back(bone, rest);
         }
     }
 
     // Ties go to the first, which has the shortest prefix. With that prefix, other standards fill the best one's gaps.
     std::vector<Role> roles(names.size());
-    const auto best = std::ranges::max_element(readings, {}, [](const auto& entry) { return entry.second.size(); });
-    if (best == readings.end()) return roles;
+    const auto best = std::ranges::max_element(candidates, {}, [](const auto& entry) { return entry.second.size(); });
+    if (best == candidates.end()) return roles;
     std::set<std::string> given;
-    const auto take = [&](const Reading& reading) {
-        for (const auto& [bone, role] : reading) {
+    const auto take = [&](const Matches& matches) {
+        for (const auto& [bone, role] : matches) {
             if (roles[bone].empty() && given.insert(role).second) roles[bone] = parse_role(role);
         }
     };
     take(best->second);
-    for (const auto& [key, reading] : readings) {
-        if (key.first == best->first.first) take(reading);
+    for (const auto& [key, matches] : candidates) {
+        if (key.first == best->first.first) take(matches);
     }
     return roles;
 }

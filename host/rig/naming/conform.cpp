@@ -81,7 +81,7 @@ void add_missing_bone(Context& context, Skeleton& skeleton, const Stance& stance
 }
 
 /// Joints that the standard does not name may not stand between two that it does.
-Skeleton without_interlopers(const Skeleton& skeleton, const Standard& standard) {
+Skeleton without_unnamed_links(const Skeleton& skeleton, const Standard& standard) {
     std::vector<bool> named(skeleton.joints.size()), unwanted(named.size());
     for (const StandardBone& bone : standard.bones) {
         if (const int joint = joint_with_role(skeleton, bone.role); joint >= 0) named[joint] = true;
@@ -119,7 +119,7 @@ Skeleton conform(Context& context, const Skeleton& skeleton, Plan plan, const St
             if (!wanted.required || wanted.role.empty() || joint_with_role(fitted, wanted.role) >= 0) continue;
             add_missing_bone(context, fitted, stance, standard, bone);
         }
-        fitted = without_interlopers(fitted, standard);
+        fitted = without_unnamed_links(fitted, standard);
     } else {
         context.warnings.push_back(fmt::format(
             "{} is a standard for the plan {}, and this model's is {}. It gets the root and the names that apply, "

@@ -14,7 +14,7 @@ constexpr float visible_weight = 0.1F;
 constexpr float given_weight = 0.3F;
 
 /// The joint takes its own slot in the row, or else the weakest.
-void give_share(Weights& weights, std::size_t point, int joint) {
+void add_influence(Weights& weights, std::size_t point, int joint) {
     WeightRow row = unpack_row(weights, point);
     std::erase_if(row, [&](JointWeight entry) { return std::cmp_equal(entry.joint, joint); });
     limit_influences(row, weights.influences - 1);
@@ -30,7 +30,7 @@ void give_skin_to(std::span<const std::string> roles, const Skeleton& skeleton, 
     constexpr float reach = 1.25F;  // Times the distance to the nearest point: enough for a whole ring about the bone.
     std::vector<bool> given(points.size());
     std::vector<float> strongest = strongest_weights(skeleton, weights);
-    // A gift may take another joint's only skin, but no point is given twice, so a few rounds settle it.
+    // One joint may take another's only skin, but no point is reassigned twice, so a few rounds settle it.
     for (std::size_t round = 0; round < 3 * roles.size(); ++round) {
         const int joint = joint_with_role(skeleton, roles[round % roles.size()]);
         if (joint < 0 || !skeleton.joints[joint].deforms || strongest[joint] >= visible_weight) continue;
@@ -41,7 +41,7 @@ void give_skin_to(std::span<const std::string> roles, const Skeleton& skeleton, 
         }
         for (std::size_t k = 0; k < points.size(); ++k) {
             if (given[k] || distance(points[k], middle) > reach * least) continue;
-            give_share(weights, k, joint);
+            add_influence(weights, k, joint);
             given[k] = true;
         }
         strongest = strongest_weights(skeleton, weights);

@@ -21,7 +21,7 @@ struct Mirror {
     [[nodiscard]] Vec3 image(Vec3 point) const { return point - normal * (2 * side(point)); }
 };
 
-/// The joint on the other side that is most like this one, and how unlike they are, in body lengths.
+/// The joint on the other side that is most like this one, and their mismatch, in body lengths.
 std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& bounds, std::span<const int> joints,
                               const Mirror& mirror, int joint) {
     const float size = bounds.box.longest_side();
@@ -37,9 +37,9 @@ std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& bounds, std::spa
         // A limb may be posed apart from its twin, or its joint may be misplaced, but seldom both.
         const float pivots = distance(mirror.image(rig.position(joint)), rig.position(other));
         const float skins = distance(mirror.image(skin.centre), theirs.centre);
-        const float unlike = std::min(pivots + 0.15F * skins, 2 * skins + 0.15F * pivots) / size;
-        if (unlike < best.second && !rig.carries(joint, other) && !rig.carries(other, joint)) {
-            best = {other, unlike};
+        const float mismatch = std::min(pivots + 0.15F * skins, 2 * skins + 0.15F * pivots) / size;
+        if (mismatch < best.second && !rig.carries(joint, other) && !rig.carries(other, joint)) {
+            best = {other, mismatch};
         }
     }
     return best;
@@ -48,8 +48,8 @@ std::pair<int, float> twin_of(const Rig& rig, const SkinBounds& bounds, std::spa
 /// The upright plane that pairs the most skin. Each pair of siblings proposes one.
 Mirror find_mirror(const Rig& rig, const SkinBounds& bounds, std::span<const int> joints) {
     constexpr std::size_t most_mirrors = 24;
-    constexpr float alike = 0.03F;
-    constexpr float habit = 1.15F;  // Most files have X across the body.
+    constexpr float tolerance = 0.03F;
+    constexpr float x_axis_prior = 1.15F;  // Most files have X across the body.
     SkinPatch all;
     for (const SkinPatch& patch : bounds.own) all.add(patch);
     std::vector<Mirror> mirrors{{{1, 0, 0}, all.centre.x}};
@@ -67,10 +67,10 @@ Mirror find_mirror(const Rig& rig, const SkinBounds& bounds, std::span<const int
     for (const Mirror& mirror : mirrors) {
         float paired = 0;
         for (const int joint : joints) {
-            const float unlike = twin_of(rig, bounds, joints, mirror, joint).second;
-            paired += std::max(0.0F, 1 - unlike / alike) * std::sqrt(bounds.own[joint].share);
+            const float mismatch = twin_of(rig, bounds, joints, mirror, joint).second;
+            paired += std::max(0.0F, 1 - mismatch / tolerance) * std::sqrt(bounds.own[joint].share);
         }
-        paired *= std::abs(mirror.normal.x) > 0.99F ? habit : 1;
+        paired *= std::abs(mirror.normal.x) > 0.99F ? x_axis_prior : 1;
         if (paired > most) std::tie(most, best) = std::pair(paired, mirror);
     }
     if (most == 0 && bounds.box.size().x > bounds.box.size().z) return {{0, 0, 1}, all.centre.z};
@@ -79,7 +79,7 @@ Mirror find_mirror(const Rig& rig, const SkinBounds& bounds, std::span<const int
 }
 
 /// Several legs may hang on one short anchor.
-void add_offshoots(const Rig& rig, const SkinBounds& bounds, const Mirror& mirror, int root, LimbLayout& layout) {
+void add_branches(const Rig& rig, const SkinBounds& bounds, const Mirror& mirror, int root, LimbLayout& layout) {
     std::vector<int> legs;
     for (const int child : layout.children[root]) {
         if (layout.reaches[child] > 0.6F * layout.reaches[root]) legs.push_back(child);
@@ -97,7 +97,7 @@ void add_offshoots(const Rig& rig, const SkinBounds& bounds, const Mirror& mirro
     }
 }
 
-void pair_offshoots(const Rig& rig, const Mirror& mirror, std::vector<Branch>& limbs) {
+void pair_branches(const Rig& rig, const Mirror& mirror, std::vector<Branch>& limbs) {
     for (std::size_t a = 0; a < limbs.size(); ++a) {
         if (limbs[a].side < 0) continue;
         float least = 0.6F * limbs[a].length;
@@ -106,8 +106,8 @@ void pair_offshoots(const Rig& rig, const Mirror& mirror, std::vector<Branch>& l
             const Vec3 start = mirror.image(rig.position(limbs[a].joints.front()));
             const float roots = distance(start, rig.position(limbs[b].joints.front()));
             const float tips = distance(mirror.image(limbs[a].tip), limbs[b].tip);
-            const float unlike = std::min(roots + 0.2F * tips, tips + 0.2F * roots);
-            if (unlike < least) std::tie(least, limbs[a].twin) = std::pair(unlike, static_cast<int>(b));
+            const float mismatch = std::min(roots + 0.2F * tips, tips + 0.2F * roots);
+            if (mismatch < least) std::tie(least, limbs[a].twin) = std::pair(mismatch, static_cast<int>(b));
         }
         if (limbs[a].twin >= 0) limbs[limbs[a].twin].twin = static_cast<int>(a);
     }
@@ -163,12 +163,12 @@ LimbLayout find_limbs(const Rig& rig, const SkinBounds& bounds) {
                           std::abs(mirror.side(rig.position(carrier))) < least_offset * 2 * size &&
                           bounds.carried[joint].share < 0.25F;
         if ((twinned || lone) && !line) {
-            add_offshoots(rig, bounds, mirror, joint, layout);
+            add_branches(rig, bounds, mirror, joint, layout);
         } else {
             layout.central[joint] = true;
         }
     }
-    pair_offshoots(rig, mirror, layout.branches);
+    pair_branches(rig, mirror, layout.branches);
     return layout;
 }
 

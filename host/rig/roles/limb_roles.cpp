@@ -9,13 +9,13 @@ namespace sinew {
 namespace {
 
 /// What a limb's three main bones are usually like, as shares of their sum.
-struct Build {
+struct LimbProportions {
     float upper, lower, rest;
 };
 
 /// The places in the chain of the limb's first, middle and last main joints. The last may be the chain's length.
 /// Bones that lead from the spine to the limb come before them, and twist bones lie between.
-std::array<std::size_t, 3> main_joints(const Rig& rig, const Branch& limb, Build usual, float lead_cost,
+std::array<std::size_t, 3> main_joints(const Rig& rig, const Branch& limb, LimbProportions usual, float lead_cost,
                                        std::size_t fork) {
     constexpr std::size_t longest_chain = 12;
     const std::size_t count = std::min(limb.joints.size(), longest_chain);
@@ -91,7 +91,7 @@ void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, int side) {
         });
         if (digits > 1 && layout.reaches[arm.joints[k]] < 0.45F * arm.length) fork = k;
     }
-    const Build usual = walks ? Build{0.34F, 0.36F, 0.3F} : Build{0.39F, 0.35F, 0.26F};
+    const LimbProportions usual = walks ? LimbProportions{0.34F, 0.36F, 0.3F} : LimbProportions{0.39F, 0.35F, 0.26F};
     const auto [upper, lower, hand] = main_joints(rig, arm, usual, walks ? 0.15F : 0.1F, fork);
     if (upper > 0) give_role(rig, arm, upper - 1, {BodyPart::clavicle, side});
     give_role(rig, arm, upper, {BodyPart::upper_arm, side});
@@ -105,7 +105,8 @@ void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, int side) {
 }
 
 void name_leg(Rig& rig, const Branch& leg, int side) {
-    const Build usual = rig.plan == Plan::biped ? Build{0.4F, 0.39F, 0.21F} : Build{0.35F, 0.33F, 0.32F};
+    const LimbProportions usual =
+        rig.plan == Plan::biped ? LimbProportions{0.4F, 0.39F, 0.21F} : LimbProportions{0.35F, 0.33F, 0.32F};
     const auto [thigh, shin, foot] = main_joints(rig, leg, usual, 0.4F, leg.joints.size());
     give_role(rig, leg, thigh, {BodyPart::thigh, side});
     give_role(rig, leg, shin, {BodyPart::shin, side});

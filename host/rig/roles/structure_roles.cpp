@@ -17,73 +17,73 @@ struct LimbPair {
     Vec3 root;
 };
 
-struct Standing {
+struct LimbGroups {
     std::vector<LimbPair> legs, others;  ///< Those that reach the floor, and the rest with the largest first.
     float height = 0, depth = 0;         ///< Of the body: upward, and from front to back.
     bool upright = false;
 };
 
-Standing stance_of(const Rig& rig, const SkinBounds& bounds, const LimbLayout& layout) {
+LimbGroups group_limbs(const Rig& rig, const SkinBounds& bounds, const LimbLayout& layout) {
     constexpr float least_share = 0.004F, least_length = 0.08F;  // Of the skin, and of the body's length.
     constexpr float floor_band = 0.14F;                          // Of its height.
-    Standing stance{.height = bounds.box.size().y};
+    LimbGroups groups{.height = bounds.box.size().y};
     float front = -Box::far, back = Box::far;
     for (const SkinPatch& sample : bounds.samples) {
         front = std::max(front, dot(sample.centre, rig.forward));
         back = std::min(back, dot(sample.centre, rig.forward));
     }
-    stance.depth = front - back;
-    stance.upright = stance.height > 1.15F * stance.depth;
+    groups.depth = front - back;
+    groups.upright = groups.height > 1.15F * groups.depth;
     for (const Branch& limb : layout.branches) {
         if (limb.side < 0 && limb.twin >= 0) continue;
         if (limb.share < least_share || limb.length < least_length * bounds.box.longest_side()) continue;
         const LimbPair pair{&limb, limb.twin < 0 ? nullptr : &layout.branches[limb.twin],
                             rig.position(limb.joints.front())};
         const float lowest = std::min(limb.lowest, pair.other != nullptr ? pair.other->lowest : Box::far);
-        const bool stands = lowest - bounds.box.low.y < floor_band * stance.height && lowest < pair.root.y;
-        (stands ? stance.legs : stance.others).push_back(pair);
+        const bool stands = lowest - bounds.box.low.y < floor_band * groups.height && lowest < pair.root.y;
+        (stands ? groups.legs : groups.others).push_back(pair);
     }
     // An upright body stands on its lowest pair alone, however long its arms or its coat.
-    if (stance.upright && stance.legs.size() > 1 && stance.legs.size() < 4 && stance.height > 1.6F * stance.depth) {
-        std::ranges::stable_sort(stance.legs, {}, [](const LimbPair& pair) { return pair.one->lowest + pair.root.y; });
-        stance.others.insert(stance.others.end(), stance.legs.begin() + 1, stance.legs.end());
-        stance.legs.resize(1);
+    if (groups.upright && groups.legs.size() > 1 && groups.legs.size() < 4 && groups.height > 1.6F * groups.depth) {
+        std::ranges::stable_sort(groups.legs, {}, [](const LimbPair& pair) { return pair.one->lowest + pair.root.y; });
+        groups.others.insert(groups.others.end(), groups.legs.begin() + 1, groups.legs.end());
+        groups.legs.resize(1);
     }
-    std::ranges::stable_sort(stance.others, std::greater{}, [](const LimbPair& pair) {
+    std::ranges::stable_sort(groups.others, std::greater{}, [](const LimbPair& pair) {
         return pair.one->length * std::sqrt(pair.one->share * static_cast<float>(pair.one->joints.size()));
     });
     // A cape, a tail or a spear deepens the box of a body whose spine still stands.
-    if (stance.legs.size() == 1 && !stance.others.empty()) {
-        const Vec3 spine = stance.others.front().root - stance.legs.front().root;
-        stance.upright = stance.upright || spine.y > 3 * std::abs(dot(spine, rig.forward));
+    if (groups.legs.size() == 1 && !groups.others.empty()) {
+        const Vec3 spine = groups.others.front().root - groups.legs.front().root;
+        groups.upright = groups.upright || spine.y > 3 * std::abs(dot(spine, rig.forward));
     }
-    return stance;
+    return groups;
 }
 
 /// Above 0 if the rig faces the way that it says. Toes point forward, and a head is higher and thicker than a tail.
-float facing_evidence(const Rig& rig, const SkinBounds& bounds, const Standing& stance) {
-    constexpr float habit = 0.5F;  // glTF asks that a model face +Z.
+float facing_evidence(const Rig& rig, const SkinBounds& bounds, const LimbGroups& groups) {
+    constexpr float front_prior = 0.5F;  // glTF asks that a model face +Z.
     float back = Box::far;
     for (const SkinPatch& sample : bounds.samples) back = std::min(back, dot(sample.centre, rig.forward));
     SkinPatch soles, ankles, fore, aft;
     for (const SkinPatch& sample : bounds.samples) {
-        const float up = (sample.centre.y - bounds.box.low.y) / stance.height;
-        const float along = (dot(sample.centre, rig.forward) - back) / stance.depth;
+        const float up = (sample.centre.y - bounds.box.low.y) / groups.height;
+        const float along = (dot(sample.centre, rig.forward) - back) / groups.depth;
         if (up < 0.04F) soles.add(sample);
         if (up > 0.07F && up < 0.18F) ankles.add(sample);
         if (along > 0.8F) fore.add(sample);
         if (along < 0.2F) aft.add(sample);
     }
-    float evidence = habit * rig.forward.z;
-    if (!stance.legs.empty() && stance.legs.size() < 3 && soles.share > 0 && ankles.share > 0) {
+    float evidence = front_prior * rig.forward.z;
+    if (!groups.legs.empty() && groups.legs.size() < 3 && soles.share > 0 && ankles.share > 0) {
         const float toes =
-            std::clamp(dot(soles.centre - ankles.centre, rig.forward) / (0.02F * stance.height), -1.0F, 1.0F);
-        evidence += toes * (stance.upright ? 1 : 0.3F);
+            std::clamp(dot(soles.centre - ankles.centre, rig.forward) / (0.02F * groups.height), -1.0F, 1.0F);
+        evidence += toes * (groups.upright ? 1 : 0.3F);
     }
-    if (stance.upright || stance.legs.size() > 2 || fore.share == 0 || aft.share == 0) return evidence;
+    if (groups.upright || groups.legs.size() > 2 || fore.share == 0 || aft.share == 0) return evidence;
     evidence += std::clamp(0.6F * std::log(fore.share / aft.share), -0.8F, 0.8F);
-    if (stance.legs.empty()) return evidence;
-    return evidence + std::clamp(3 * (fore.centre.y - aft.centre.y) / stance.height, -0.6F, 0.6F);
+    if (groups.legs.empty()) return evidence;
+    return evidence + std::clamp(3 * (fore.centre.y - aft.centre.y) / groups.height, -0.6F, 0.6F);
 }
 
 /// How far a limb reaches sideways, over how far it drops.
@@ -93,8 +93,8 @@ float splay(const Rig& rig, const LimbPair& pair) {
 }
 
 /// May move a pair between the legs and the others.
-LimbCount count_limbs(const Rig& rig, const LimbLayout& layout, Standing& stance) {
-    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+LimbCount count_limbs(const Rig& rig, const LimbLayout& layout, LimbGroups& groups) {
+    std::vector<LimbPair>&legs = groups.legs, &others = groups.others;
     if (legs.empty() && others.empty()) return {.long_trunk = std::ranges::count(layout.central, true) >= 6};
     // Legs that are lifted, or hang in flight, are still of a kind with those that stand.
     if (!legs.empty()) {
@@ -104,17 +104,17 @@ LimbCount count_limbs(const Rig& rig, const LimbLayout& layout, Standing& stance
             return limb.joints.size() > 2 && std::abs(std::log(limb.length / model.length)) < 0.55F &&
                    std::abs(std::log(limb.share / model.share)) < 1 && limb.tip.y < pair.root.y;
         };
-        if (legs.size() + std::ranges::count_if(others, alike) > (stance.upright ? 2 : 1)) {
+        if (legs.size() + std::ranges::count_if(others, alike) > (groups.upright ? 2 : 1)) {
             std::ranges::copy_if(others, std::back_inserter(legs), alike);
             std::erase_if(others, alike);
         }
     }
     if (legs.size() > 2) return {legs.size()};
-    if (stance.upright && legs.size() == 1 && !others.empty()) return {.leg_pairs = 1, .arms = true};
+    if (groups.upright && legs.size() == 1 && !others.empty()) return {.leg_pairs = 1, .arms = true};
 
     const auto is_wing = [&](const LimbPair& pair) { return pair.one->share > 0.07F && splay(rig, pair) > 1; };
     const auto is_fin = [&](const LimbPair& pair) { return splay(rig, pair) > 0.7F; };
-    if (legs.size() == 2 && !(stance.depth > 2 * stance.height && std::ranges::all_of(legs, is_fin) &&
+    if (legs.size() == 2 && !(groups.depth > 2 * groups.height && std::ranges::all_of(legs, is_fin) &&
                               std::abs(std::log(legs[0].one->length / legs[1].one->length)) > 0.5F)) {
         return {2};
     }
@@ -130,16 +130,16 @@ LimbCount count_limbs(const Rig& rig, const LimbLayout& layout, Standing& stance
     // A body with two legs and no other limb is a bird whose wings have no bones.
     if (legs.size() == 1 && !is_fin(legs.front()))
         return {.leg_pairs = 1, .arms = !others.empty(), .wings = others.empty()};
-    return {.fins = stance.depth > 1.3F * stance.height};
+    return {.fins = groups.depth > 1.3F * groups.height};
 }
 
 /// Gives the body as many pairs of legs as a plan that is already known has: those that reach lowest.
-void fit_stance_to(Plan plan, Standing& stance) {
-    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+void regroup_for(Plan plan, LimbGroups& groups) {
+    std::vector<LimbPair>&legs = groups.legs, &others = groups.others;
     constexpr std::pair<Plan, std::size_t> leg_pairs[] = {
         {Plan::biped, 1}, {Plan::avian, 1}, {Plan::quadruped, 2}, {Plan::hexapod, 3}, {Plan::octopod, 4}};
     if (plan == Plan::serpentine) legs = others = {};
-    if (plan != Plan::avian && plan != Plan::other) stance.upright = plan == Plan::biped;
+    if (plan != Plan::avian && plan != Plan::other) groups.upright = plan == Plan::biped;
     const auto* const wanted = std::ranges::find(leg_pairs, plan, &std::pair<Plan, std::size_t>::first);
     if (wanted == std::end(leg_pairs)) return;
     const auto lowest = [](const LimbPair& pair) { return pair.one->lowest; };
@@ -165,7 +165,7 @@ std::vector<int> path_down(const Rig& rig, int top, int joint) {
     return path;
 }
 
-void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, const Standing& stance) {
+void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, const LimbGroups& groups) {
     int hips = std::ranges::max(rig.order, {}, [&](int joint) { return bounds.carried[joint].share; });
     while (bounds.own[hips].share == 0 && layout.children[hips].size() == 1) hips = layout.children[hips].front();
     rig.skeleton.joints[hips].role = name_of(BodyPart::hips);
@@ -175,9 +175,9 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
     const auto mark = [&](const LimbPair& pair) {
         for (const int joint : path_down(rig, hips, pair.one->joints.front())) bears[joint] = true;
     };
-    std::ranges::for_each(stance.legs, mark);
-    if (!stance.others.empty() && stance.legs.size() < 2) mark(stance.others.front());
-    const Vec3 headward = stance.upright && !stance.legs.empty() ? rig.up : rig.forward + rig.up * 0.3F;
+    std::ranges::for_each(groups.legs, mark);
+    if (!groups.others.empty() && groups.legs.size() < 2) mark(groups.others.front());
+    const Vec3 headward = groups.upright && !groups.legs.empty() ? rig.up : rig.forward + rig.up * 0.3F;
     int head = -1, tail = -1;
     const float shortest_tail = 0.08F * bounds.box.longest_side();
     float most = 0, rearmost = shortest_tail;
@@ -196,7 +196,7 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
         const Vec3 offset = rig.axes[joint].end - rig.position(hips);
         const auto links = static_cast<float>(path_down(rig, hips, joint).size());
         const float behind = rig.plan == Plan::serpentine ? links * shortest_tail : -dot(offset, rig.forward);
-        if (behind > rearmost && (!stance.upright || links > 2)) std::tie(rearmost, tail) = std::pair(behind, joint);
+        if (behind > rearmost && (!groups.upright || links > 2)) std::tie(rearmost, tail) = std::pair(behind, joint);
     }
     // What leads may be a nose or a hat. The head is the joint on the way there that holds the most.
     const auto bulk = [&](int joint, int onward) {
@@ -216,7 +216,7 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
         const std::vector<int> path = path_down(rig, hips, head);
         const bool limbless = std::ranges::none_of(path, [&](int joint) { return bears[joint]; });
         auto neck = std::ranges::find_if(path, [&](int joint) { return !bears[joint]; });
-        if (limbless) neck = path.end() - std::min<std::ptrdiff_t>(std::ssize(path), stance.legs.size() == 2 ? 2 : 1);
+        if (limbless) neck = path.end() - std::min<std::ptrdiff_t>(std::ssize(path), groups.legs.size() == 2 ? 2 : 1);
         number_joints(rig, std::span(path.begin(), neck), {BodyPart::spine});
         number_joints(rig, std::span(neck, path.end()), {BodyPart::neck});
     }
@@ -226,7 +226,7 @@ void name_trunk(Rig& rig, const SkinBounds& bounds, const LimbLayout& layout, co
     number_joints(rig, path, {BodyPart::tail});
 }
 
-void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
+void name_limbs(Rig& rig, const LimbLayout& layout, LimbGroups& groups) {
     const auto each_side = [&](const LimbPair& pair, const auto& name) {
         for (const Branch* limb : {pair.one, pair.other}) {
             if (limb == nullptr) continue;
@@ -245,7 +245,7 @@ void name_limbs(Rig& rig, const LimbLayout& layout, Standing& stance) {
                                  [&](const LimbPair& pair) { return dot(pair.root + pair.one->tip, rig.forward); });
         for (std::size_t k = 0; k < pairs.size(); ++k) each_side(pairs[k], as_chain(part, static_cast<int>(k) + 1));
     };
-    std::vector<LimbPair>&legs = stance.legs, &others = stance.others;
+    std::vector<LimbPair>&legs = groups.legs, &others = groups.others;
     const Plan plan = rig.plan;
     if (plan == Plan::aquatic || plan == Plan::other) {
         others.insert(others.end(), legs.begin(), legs.end());
@@ -286,14 +286,14 @@ void roles_from_structure(Rig& rig, const SkinBounds& bounds) {
     const LimbLayout layout = find_limbs(rig, bounds);
     rig.up = {0, 1, 0};
     const Vec3 stated = std::exchange(rig.forward, cross(layout.across, rig.up));
-    Standing stance = stance_of(rig, bounds, layout);
-    const Plan guessed = plan_of(count_limbs(rig, layout, stance));
+    LimbGroups groups = group_limbs(rig, bounds, layout);
+    const Plan guessed = plan_of(count_limbs(rig, layout, groups));
     if (!is_creature(rig.plan)) rig.plan = guessed;
-    if (rig.plan != guessed) fit_stance_to(rig.plan, stance);
+    if (rig.plan != guessed) regroup_for(rig.plan, groups);
     const float agreement = rig.oriented ? dot(stated, rig.forward) : 0;
-    if ((std::abs(agreement) > 0.5F ? agreement : facing_evidence(rig, bounds, stance)) < 0) rig.forward = -rig.forward;
-    name_trunk(rig, bounds, layout, stance);
-    name_limbs(rig, layout, stance);
+    if ((std::abs(agreement) > 0.5F ? agreement : facing_evidence(rig, bounds, groups)) < 0) rig.forward = -rig.forward;
+    name_trunk(rig, bounds, layout, groups);
+    name_limbs(rig, layout, groups);
 }
 
 }  // namespace sinew

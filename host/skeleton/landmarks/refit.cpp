@@ -91,7 +91,7 @@ SkeletonOverrides refit_to_landmarks(Context& context, SceneSegmentation& scene,
         if (name == "tail_tip") tail_tip = at;
         const std::optional<LimbPoint> point = limb_point_of_marker(name);
         if (!point || slot(*point)) continue;
-        const Vec3 middle = sunk_marker(figure.space, at);
+        const Vec3 middle = centred_marker(figure.space, at);
         state(*point, middle);
         if (point->role.empty()) continue;
         landmarks.pins.emplace_back(point->role.text(),

@@ -14,8 +14,8 @@ namespace {
 constexpr float label_tolerance = 0.06F;
 
 /// How far along a limb its four points lie, as in the labels that the network was trained on.
-using LimbShares = std::array<float, 4>;
-constexpr LimbShares biped_shares{0, 0.4F, 0.78F, 1}, animal_shares{0, 0.36F, 0.68F, 1};
+using LimbFractions = std::array<float, 4>;
+constexpr LimbFractions biped_fractions{0, 0.4F, 0.78F, 1}, animal_fractions{0, 0.36F, 0.68F, 1};
 
 /// A person's proportions, in heights of the chin above the groin.
 constexpr float hip_height = 0.12F, chest_height = 0.55F, shoulder_height = 0.85F, root_tolerance = 0.25F;
@@ -58,15 +58,17 @@ Vec3 longest_ray(const Space& space, Vec3 from, Vec3 usual, float limit) {
 }
 
 /// Carries a limb on from its point `last` to its tip.
-void extend_limb(const Space& space, LimbLabel& label, std::size_t last, const LimbShares& shares, bool has_sole) {
+void extend_limb(const Space& space, LimbLabel& label, std::size_t last, const LimbFractions& fractions,
+                 bool has_sole) {
     constexpr float slack = 1.25F;
     auto& joints = label.joints;
     const Vec3 bone = joints[last] - joints[last - 1];
-    const float rest = std::max(length(bone), space.spacing()) * (1 - shares[last]) / (shares[last] - shares[last - 1]);
+    const float rest =
+        std::max(length(bone), space.spacing()) * (1 - fractions[last]) / (fractions[last] - fractions[last - 1]);
     const Vec3 usual = has_sole || squared_length(bone) == 0 ? -upward : normalized(bone);
     const Vec3 ray = longest_ray(space, joints[last], usual, slack * rest);
     for (std::size_t k = last + 1; k < 4; ++k)
-        joints[k] = joints[last] + ray * ((shares[k] - shares[last]) / (1 - shares[last]));
+        joints[k] = joints[last] + ray * ((fractions[k] - fractions[last]) / (1 - fractions[last]));
     if (!has_sole) return;
     // The ray has ended at the heel.
     if (last == 1) joints[2] = lerp(joints[1], joints[3], 0.82F);
@@ -74,8 +76,8 @@ void extend_limb(const Space& space, LimbLabel& label, std::size_t last, const L
 }
 
 /// `stated` must have the limb's root.
-void place_limb(const Figure& figure, bool right, const StatedLimb& stated, const LimbShares& shares, bool has_sole,
-                LimbLabel& label) {
+void place_limb(const Figure& figure, bool right, const StatedLimb& stated, const LimbFractions& fractions,
+                bool has_sole, LimbLabel& label) {
     const auto sided = [&](Vec3 point) { return right ? mirrored(point) : point; };
     const LimbLabel seen = label;
     const auto agrees = [&](std::size_t k) { return distance(label.joints[k], seen.joints[k]) < label_tolerance; };
@@ -87,12 +89,12 @@ void place_limb(const Figure& figure, bool right, const StatedLimb& stated, cons
             const Path way = way_between(figure, sided(label.joints[last]), sided(label.joints[k]));
             for (std::size_t between = last + 1; between < k; ++between)
                 label.joints[between] =
-                    sided(way.at_share((shares[between] - shares[last]) / (shares[k] - shares[last])));
+                    sided(way.at_share((fractions[between] - fractions[last]) / (fractions[k] - fractions[last])));
         }
         last = k;
     }
     if (last > 0 && last < 3 && !(agrees(last) && agrees(last - 1))) {
-        extend_limb(right ? figure.space.other_side() : figure.space, label, last, shares, has_sole);
+        extend_limb(right ? figure.space.other_side() : figure.space, label, last, fractions, has_sole);
     } else if (last > 0) {
         for (std::size_t k = last + 1; k < 4; ++k) label.joints[k] += label.joints[last] - seen.joints[last];
     }
@@ -156,7 +158,7 @@ Vec3 root_above(const Figure& figure, Vec3 tip) {
 
 }  // namespace
 
-Vec3 sunk_marker(const Space& space, Vec3 marker) {
+Vec3 centred_marker(const Space& space, Vec3 marker) {
     // No limb is thicker than this, in body lengths. A longer climb is leading into the trunk.
     constexpr float farthest = 0.07F, least_slope = 0.6F;
     const Vec3 start = centred(space, marker, {}, farthest);
@@ -199,7 +201,7 @@ Labels with_stated_body(Labels labels, const Figure& figure, Plan plan, const St
         } else if (!points[0]) {
             points[0] = right ? mirrored(root_above(figure, mirrored(outer))) : root_above(figure, outer);
         }
-        place_limb(figure, right, points, upright ? biped_shares : animal_shares, upright && limb < 2, label);
+        place_limb(figure, right, points, upright ? biped_fractions : animal_fractions, upright && limb < 2, label);
     }
     if (biped && !stated.chin) keep_head_on_shoulders(figure.space, labels);
     if (stated.snout && !biped) {

@@ -19,7 +19,7 @@ struct StatedBody {
 };
 
 /// A marker on the skin of a limb, or just off it, moved to the middle of the limb.
-Vec3 sunk_marker(const Space& space, Vec3 marker);
+Vec3 centred_marker(const Space& space, Vec3 marker);
 
 /// The way through the solid: straight if that stays inside, and otherwise along the centre lines.
 Path way_between(const Figure& figure, Vec3 from, Vec3 to);

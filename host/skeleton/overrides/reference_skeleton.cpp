@@ -38,7 +38,7 @@ struct JointTarget {
 
 /// Where each joint of the reference goes, if its role says. A chain with another number of joints is laid along the
 /// fitted one, in its own proportions.
-std::vector<std::optional<JointTarget>> berths_by_role(const Skeleton& reference, const Skeleton& fitted) {
+std::vector<std::optional<JointTarget>> targets_by_role(const Skeleton& reference, const Skeleton& fitted) {
     std::vector<std::optional<JointTarget>> targets(reference.joints.size());
     for (std::size_t k = 0; k < targets.size(); ++k) {
         const int twin = joint_with_role(fitted, reference.joints[k].role);
@@ -90,13 +90,13 @@ Quat turn_between_bodies(const Skeleton& from, const Skeleton& to) {
     return rotation_between(rotate(square, across), rotate(turn, across)) * square;
 }
 
-/// What carries the reference's surroundings of a joint to their new place.
-struct Carry {
+/// The similarity that takes the surroundings of a joint of the reference to their new place.
+struct LocalTransform {
     Vec3 from, to;
-    Quat turn;
+    Quat rotation;
     float scale = 1;
 
-    [[nodiscard]] Vec3 operator()(Vec3 point) const { return to + rotate(turn, point - from) * scale; }
+    [[nodiscard]] Vec3 operator()(Vec3 point) const { return to + rotate(rotation, point - from) * scale; }
 };
 
 float reach_of(const Skeleton& skeleton) {
@@ -106,34 +106,36 @@ float reach_of(const Skeleton& skeleton) {
 }
 
 /// One for each joint of two skeletons that differ only in their places.
-std::vector<Carry> carries_between(const Skeleton& from, const Skeleton& to, bool biped, const Stance& stance) {
+std::vector<LocalTransform> local_transforms(const Skeleton& from, const Skeleton& to, bool biped,
+                                             const Stance& stance) {
     const Quat whole = turn_between_bodies(from, to);
     const Stance before{rotate(inverse(whole), stance.up), rotate(inverse(whole), stance.forward)};
     const std::vector<Quat> posed_from = rotations_from_t_pose(from, before),
                             posed_to = rotations_from_t_pose(to, stance);
     const float scale = reach_of(to) / reach_of(from);
-    std::vector<Carry> carries;
+    std::vector<LocalTransform> transforms;
     for (int k = 0; k < std::ssize(from.joints); ++k) {
         const int parent = from.joints[k].parent;
-        Carry carry{from.joints[k].position, to.joints[k].position, parent < 0 ? whole : carries[parent].turn, scale};
-        const Vec3 old_bone = bone_end(from, k) - carry.from, new_bone = bone_end(to, k) - carry.to;
+        LocalTransform local{from.joints[k].position, to.joints[k].position,
+                             parent < 0 ? whole : transforms[parent].rotation, scale};
+        const Vec3 old_bone = bone_end(from, k) - local.from, new_bone = bone_end(to, k) - local.to;
         const bool measured = old_bone != Vec3{} && new_bone != Vec3{};
-        if (measured && parent >= 0 && next_in_line(from, k) >= 0) carry.scale = length(new_bone) / length(old_bone);
+        if (measured && parent >= 0 && next_in_line(from, k) >= 0) local.scale = length(new_bone) / length(old_bone);
         if (biped && (measured || parent < 0)) {
-            carry.turn = posed_to[k] * inverse(posed_from[k]);
+            local.rotation = posed_to[k] * inverse(posed_from[k]);
         } else if (measured && parent >= 0) {
-            carry.turn = rotation_between(rotate(carry.turn, old_bone), new_bone) * carry.turn;
+            local.rotation = rotation_between(rotate(local.rotation, old_bone), new_bone) * local.rotation;
         }
-        carries.push_back(carry);
+        transforms.push_back(local);
     }
-    return carries;
+    return transforms;
 }
 
 }  // namespace
 
 Skeleton fit_reference(const Context& context, const Skeleton& reference, const Skeleton& fitted, Plan plan,
                        const Stance& stance) {
-    const std::vector<std::optional<JointTarget>> targets = berths_by_role(reference, fitted);
+    const std::vector<std::optional<JointTarget>> targets = targets_by_role(reference, fitted);
     std::vector<bool> loose(targets.size());
     std::vector<int> matched;
     for (int k = 0; k < std::ssize(targets); ++k) {
@@ -151,7 +153,7 @@ Skeleton fit_reference(const Context& context, const Skeleton& reference, const 
         if (to.joints[k].tip || children_of(to, static_cast<int>(k)).empty())
             to.joints[k].tip = targets[matched[k]]->end;
     }
-    const std::vector<Carry> carries = carries_between(from, to, plan == Plan::biped, stance);
+    const std::vector<LocalTransform> transforms = local_transforms(from, to, plan == Plan::biped, stance);
 
     // An IK bone stands on the joint that it drives, to within this share of a typical joint's distance from the hips.
     const float coincident = 0.01F * reach_of(from) / static_cast<float>(matched.size());
@@ -165,22 +167,23 @@ Skeleton fit_reference(const Context& context, const Skeleton& reference, const 
     for (std::size_t k = 0; k < targets.size(); ++k) {
         Joint& joint = result.joints[k];
         if (loose[k] && joint.parent >= 0) carrier[k] = carrier[joint.parent];
-        Carry carry = carries[std::max(carrier[k], 0)];
+        LocalTransform local = transforms[std::max(carrier[k], 0)];
         // A bone of the reference's face, hair or gear has nothing to move here, and would only take the head's skin.
         const bool on_limb = carrier[k] >= 0 && role_of(from.joints[carrier[k]]).side != 0;
         if (loose[k] && !on_limb && (carrier[k] < 0 || !leads_on[k])) joint.deforms = false;
         if (carrier[k] < 0) {
-            const auto twin = std::ranges::find_if(
-                carries, [&](const Carry& other) { return distance(other.from, joint.position) < coincident; });
-            if (twin != carries.end()) {
-                carry = *twin;
-            } else if (dot(rotate(carry.turn, joint.position - carry.from), stance.up) < 0) {
-                carry = {joint.position, floor_point(to, stance), carry.turn, carry.scale};
+            const auto twin = std::ranges::find_if(transforms, [&](const LocalTransform& other) {
+                return distance(other.from, joint.position) < coincident;
+            });
+            if (twin != transforms.end()) {
+                local = *twin;
+            } else if (dot(rotate(local.rotation, joint.position - local.from), stance.up) < 0) {
+                local = {joint.position, floor_point(to, stance), local.rotation, local.scale};
             }
         }
-        joint.position = carry(joint.position);
-        joint.orientation = carry.turn * joint.orientation;
-        if (joint.tip) joint.tip = carry(*joint.tip);
+        joint.position = local(joint.position);
+        joint.orientation = local.rotation * joint.orientation;
+        if (joint.tip) joint.tip = local(*joint.tip);
         if (!loose[k] && children_of(reference, static_cast<int>(k)).empty()) joint.tip = targets[k]->end;
     }
     return result;

@@ -12,12 +12,12 @@
 namespace sinew {
 namespace {
 
-/// A turn about the origin, then a shift.
-struct RigidMove {
-    Quat turn;
-    Vec3 shift;
+/// A rotation about the origin, then a translation.
+struct JointTransform {
+    Quat rotation;
+    Vec3 translation;
 
-    [[nodiscard]] Vec3 operator()(Vec3 point) const { return rotate(turn, point) + shift; }
+    [[nodiscard]] Vec3 operator()(Vec3 point) const { return rotate(rotation, point) + translation; }
 };
 
 /// Whether a leg crouches or strides. The A pose leaves one that is merely relaxed as it is.
@@ -78,7 +78,7 @@ float room_between_legs(const Mesh& mesh, const Weights& weights, const Skeleton
 }
 
 /// Legs close by as much as `room`.
-std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stance, float droop, float room) {
+std::vector<JointTransform> joint_transforms(const Skeleton& skeleton, const Stance& stance, float droop, float room) {
     // Twist bones that stand in line would hide an elbow from its shoulder.
     std::vector<bool> roleless(skeleton.joints.size());
     for (std::size_t k = 0; k < roleless.size(); ++k) roleless[k] = skeleton.joints[k].role.empty();
@@ -87,28 +87,28 @@ std::vector<RigidMove> joint_moves(const Skeleton& skeleton, const Stance& stanc
     const bool legs = droop == 0 || is_in_action(core) || leg_is_bent(core, stance, left_side) ||
                       leg_is_bent(core, stance, right_side);
 
-    const TrunkTurns trunk = straightening_turns(core, stance);
+    const TrunkRotations trunk = straightening_rotations(core, stance);
     const float spread = std::max(0.0F, leg_spread(core, stance) - room);
 
-    std::vector<RigidMove> moves;
+    std::vector<JointTransform> moves;
     for (const Joint& joint : skeleton.joints) {
         const Role role = role_of(joint);
-        const RigidMove above = joint.parent < 0 ? RigidMove{} : moves[joint.parent];
+        const JointTransform above = joint.parent < 0 ? JointTransform{} : moves[joint.parent];
         const auto outward_by = [&](float angle) {
             return stance.turn() * rotation_about({0, 0, 1}, role.side == left_side ? angle : -angle) *
                    inverse(turns[joint_with_role(core, joint.role)]);
         };
-        Quat turn = trunk.of(role).value_or(above.turn);
-        if (role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand)) turn = outward_by(-droop);
-        if (legs && (role.is(BodyPart::thigh, BodyPart::shin))) turn = outward_by(spread);
-        if (role.is(BodyPart::foot) && !is_raised(core, stance, role.side)) turn = {};
-        moves.push_back({turn, above(joint.position) - rotate(turn, joint.position)});
+        Quat rotation = trunk.of(role).value_or(above.rotation);
+        if (role.is(BodyPart::upper_arm, BodyPart::forearm, BodyPart::hand)) rotation = outward_by(-droop);
+        if (legs && (role.is(BodyPart::thigh, BodyPart::shin))) rotation = outward_by(spread);
+        if (role.is(BodyPart::foot) && !is_raised(core, stance, role.side)) rotation = {};
+        moves.push_back({rotation, above(joint.position) - rotate(rotation, joint.position)});
     }
     return moves;
 }
 
 /// Raises the body by as much as straightening its legs lowered its ankles.
-void keep_on_floor(const Skeleton& skeleton, const Stance& stance, std::vector<RigidMove>& moves) {
+void keep_on_floor(const Skeleton& skeleton, const Stance& stance, std::vector<JointTransform>& moves) {
     const int hips = find_joint(skeleton, BodyPart::hips);
     const int left = find_joint(skeleton, BodyPart::foot, left_side),
               right = find_joint(skeleton, BodyPart::foot, right_side);
@@ -118,12 +118,12 @@ void keep_on_floor(const Skeleton& skeleton, const Stance& stance, std::vector<R
     const Vec3 lift = stance.up * (lower(a, b) - lower(moves[left](a), moves[right](b)));
     const std::vector<bool> body = joints_below(skeleton, hips);
     for (std::size_t k = 0; k < moves.size(); ++k) {
-        if (body[k]) moves[k].shift += lift;
+        if (body[k]) moves[k].translation += lift;
     }
 }
 
 /// An IK bone hangs from the root, but belongs on the hand or foot where it stands.
-void bring_markers(const Skeleton& skeleton, std::vector<RigidMove>& moves) {
+void move_ik_bones(const Skeleton& skeleton, std::vector<JointTransform>& moves) {
     for (std::size_t k = 0; k < moves.size(); ++k) {
         const Joint& marker = skeleton.joints[k];
         if (marker.deforms || !marker.role.empty()) continue;
@@ -138,13 +138,13 @@ void bring_markers(const Skeleton& skeleton, std::vector<RigidMove>& moves) {
 
 /// An arm that hangs beside the ribs has some weight on them, and raising it would leave them bulging for good. So the
 /// faint edge of its weights is taken off, the more the farther it rises.
-void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<const RigidMove> moves, int side,
-                    Weights& weights) {
+void clear_arm_weights_on_ribs(const Skeleton& skeleton, const Stance& stance, std::span<const JointTransform> moves,
+                               int side, Weights& weights) {
     constexpr float most_taken = 0.4F;  // For a quarter turn.
     const int shoulder = find_joint(skeleton, BodyPart::upper_arm, side);
     if (shoulder < 0) return;
     const Vec3 bone = normalized(bone_end(skeleton, shoulder) - skeleton.joints[shoulder].position);
-    const float taken = most_taken * std::min(dot(rotate(moves[shoulder].turn, bone) - bone, stance.up), 1.0F);
+    const float taken = most_taken * std::min(dot(rotate(moves[shoulder].rotation, bone) - bone, stance.up), 1.0F);
     if (taken <= 0) return;
     const std::vector<bool> arm = joints_below(skeleton, shoulder);
     for (std::size_t point = 0; point < weights.values.size() / weights.influences; ++point) {
@@ -162,25 +162,26 @@ void let_go_of_ribs(const Skeleton& skeleton, const Stance& stance, std::span<co
 /// Dual quaternions (Kavan et al., 2007) keep a shoulder's volume through a quarter turn, where a linear blend would
 /// bake its collapse into the mesh. They are taken about the point itself, so that no precision is lost far from the
 /// origin.
-Affine blended_move(std::span<const RigidMove> moves, const Weights& weights, std::size_t point, Vec3 position) {
+Affine blended_transform(std::span<const JointTransform> moves, const Weights& weights, std::size_t point,
+                         Vec3 position) {
     const std::size_t first = point * weights.influences;
-    const Quat lead = moves[weights.joints[first]].turn;
+    const Quat lead = moves[weights.joints[first]].rotation;
     Vec3 real, dual;
     float real_w = 0, dual_w = 0;
     for (std::size_t slot = first; slot < first + weights.influences && weights.values[slot] > 0; ++slot) {
-        const RigidMove& move = moves[weights.joints[slot]];
-        const Vec3 axis{move.turn.x, move.turn.y, move.turn.z}, shift = move(position) - position;
+        const JointTransform& move = moves[weights.joints[slot]];
+        const Vec3 axis{move.rotation.x, move.rotation.y, move.rotation.z}, translation = move(position) - position;
         const float weight =
-            std::copysign(weights.values[slot], dot(axis, {lead.x, lead.y, lead.z}) + move.turn.w * lead.w);
+            std::copysign(weights.values[slot], dot(axis, {lead.x, lead.y, lead.z}) + move.rotation.w * lead.w);
         real += axis * weight;
-        real_w += move.turn.w * weight;
-        dual += (shift * move.turn.w + cross(shift, axis)) * weight;
-        dual_w -= dot(shift, axis) * weight;
+        real_w += move.rotation.w * weight;
+        dual += (translation * move.rotation.w + cross(translation, axis)) * weight;
+        dual_w -= dot(translation, axis) * weight;
     }
     const float squared = squared_length(real) + real_w * real_w, size = std::sqrt(squared);
-    const Quat turn{real.x / size, real.y / size, real.z / size, real_w / size};
-    const Vec3 shift = (dual * real_w - real * dual_w + cross(real, dual)) / squared;
-    return rigid_transform(turn, shift + (position - rotate(turn, position)));
+    const Quat rotation{real.x / size, real.y / size, real.z / size, real_w / size};
+    const Vec3 translation = (dual * real_w - real * dual_w + cross(real, dual)) / squared;
+    return rigid_transform(rotation, translation + (position - rotate(rotation, position)));
 }
 
 }  // namespace
@@ -189,10 +190,10 @@ RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weig
                                 float droop, bool standard_axes) {
     // Clips that are played by bone name take a T pose's legs to be straight down.
     const float room = droop == 0 ? room_between_legs(mesh, weights, skeleton, stance) : 0;
-    std::vector<RigidMove> moves = joint_moves(skeleton, stance, droop, room);
+    std::vector<JointTransform> moves = joint_transforms(skeleton, stance, droop, room);
     keep_on_floor(skeleton, stance, moves);
-    bring_markers(skeleton, moves);
-    for (const int side : {left_side, right_side}) let_go_of_ribs(skeleton, stance, moves, side, weights);
+    move_ik_bones(skeleton, moves);
+    for (const int side : {left_side, right_side}) clear_arm_weights_on_ribs(skeleton, stance, moves, side, weights);
 
     RestPoseChange change{skeleton};
     for (std::size_t k = 0; k < moves.size(); ++k) {
@@ -201,7 +202,7 @@ RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weig
         // A standard's clips take the trunk, the collar bones and the feet to rest as they are modelled.
         const bool as_modelled = role_of(joint).is(BodyPart::hips, BodyPart::spine, BodyPart::neck, BodyPart::head,
                                                    BodyPart::clavicle, BodyPart::foot, BodyPart::toe);
-        if (!standard_axes || !as_modelled) joint.orientation = moves[k].turn * joint.orientation;
+        if (!standard_axes || !as_modelled) joint.orientation = moves[k].rotation * joint.orientation;
         if (joint.tip) joint.tip = moves[k](*joint.tip);
     }
     for (std::size_t piece = 0; piece < mesh.pieces.size(); ++piece) {
@@ -209,7 +210,7 @@ RestPoseChange change_rest_pose(const Mesh& mesh, const Skeleton& skeleton, Weig
         maps.resize(mesh.pieces[piece].point_count);
         parallel_each(maps.size(), 8192, [&](std::size_t k) {
             const std::size_t point = mesh.pieces[piece].first_point + k;
-            maps[k] = blended_move(moves, weights, point, mesh.points[point]);
+            maps[k] = blended_transform(moves, weights, point, mesh.points[point]);
         });
     }
     return change;

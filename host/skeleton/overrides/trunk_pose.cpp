@@ -52,7 +52,7 @@ bool is_in_action(const Skeleton& skeleton) {
         });
 }
 
-std::optional<Quat> TrunkTurns::of(Role role) const {
+std::optional<Quat> TrunkRotations::of(Role role) const {
     if (role.is(BodyPart::hips)) return pelvis;
     if (role.is(BodyPart::spine))
         return blend(waist, chest,
@@ -62,7 +62,7 @@ std::optional<Quat> TrunkTurns::of(Role role) const {
     return {};
 }
 
-TrunkTurns straightening_turns(const Skeleton& skeleton, const Stance& stance) {
+TrunkRotations straightening_rotations(const Skeleton& skeleton, const Stance& stance) {
     const std::optional<Girdle> hips = girdle_of(skeleton, BodyPart::thigh);
     const std::optional<Girdle> shoulders = girdle_of(skeleton, BodyPart::upper_arm);
     if (!hips || !shoulders || !is_in_action(skeleton)) return {};

@@ -12,7 +12,7 @@ namespace sinew {
 bool is_in_action(const Skeleton& skeleton);
 
 /// The rotations in the world that stand the trunk up and face it forward.
-struct TrunkTurns {
+struct TrunkRotations {
     Quat pelvis, waist, chest;
     int spine_joints = 0;
 
@@ -21,6 +21,6 @@ struct TrunkTurns {
 };
 
 /// No rotations unless the figure is in action.
-TrunkTurns straightening_turns(const Skeleton& skeleton, const Stance& stance);
+TrunkRotations straightening_rotations(const Skeleton& skeleton, const Stance& stance);
 
 }  // namespace sinew

@@ -14,7 +14,7 @@ using skeleton::LimbKind;
 using skeleton::TokenLabel;
 
 /// The negative logarithm of a chance. A person's word multiplies its odds, as if it were wrong once in twenty times.
-float surprise(float chance, bool stated) {
+float surprisal(float chance, bool stated) {
     constexpr float stated_odds = 20, least_chance = 1e-6F;
     const float for_it = std::max(chance, least_chance) * (stated ? stated_odds : 1);
     return std::log1p(std::max(1 - chance, 0.0F) / for_it);
@@ -34,23 +34,23 @@ Vec3 nearest_on_bones(Vec3 point, std::span<const BoneLine> bones) {
 void judge_whole(const Anatomy& anatomy, const Rig& rig, Stated stated, Vec3 centre, Doubts& doubts) {
     const auto own = std::ranges::find(anatomy.ranking, rig.plan, &PlanScore::plan);
     const Plan rival = anatomy.ranking[own == anatomy.ranking.begin() ? 1 : 0].plan;
-    doubts.raise(Doubt::wrong_plan, {surprise(own->score, stated.plan), likeness_of(rival), "", centre});
+    doubts.raise(Doubt::wrong_plan, {surprisal(own->score, stated.plan), likeness_of(rival), "", centre});
 
     const auto views = view_chances(anatomy);
     const float upright = views[0] + views[1] + views[2] + views[3];
     constexpr std::array turns{"to its left", "the other way", "to its right"};
     const char* turn = turns[std::max_element(&views[1], &views[4]) - &views[1]];
-    doubts.raise(Doubt::not_upright, {surprise(upright, stated.up), "", "", centre});
+    doubts.raise(Doubt::not_upright, {surprisal(upright, stated.up), "", "", centre});
     // Any side of an octopus or a jellyfish will do for its front.
     if (rig.plan != Plan::octopod && upright > 0)
-        doubts.raise(Doubt::wrong_facing, {surprise(views[0] / upright, stated.forward), turn, "", centre});
+        doubts.raise(Doubt::wrong_facing, {surprisal(views[0] / upright, stated.forward), turn, "", centre});
     // Any stick passes for a snake, and any tree for a creature of no plan.
     if (!stated.plan && (rig.plan == Plan::serpentine || rig.plan == Plan::other))
         doubts.raise(Doubt::generic_plan, {1, "", "", centre});
 }
 
 /// The network's keypoints on an animal's leg are not its joints, so they are compared with the bones as lines.
-void judge_courses(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
+void judge_limb_placement(const Prediction& prediction, const Rig& rig, float body_length, Doubts& doubts) {
     const Anatomy& anatomy = prediction.anatomy;
     const Vec3 left = cross(anatomy.up, anatomy.forward);
     const std::vector<BoneLine> bones = bone_segments(rig);
@@ -160,7 +160,7 @@ void judge_containment(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts
 
 /// One foot may be raised, and a tail or a staff may reach lower than the feet, so the measure is the share of the
 /// body that lies below its lowest leg bone.
-void judge_footing(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
+void judge_floor_contact(const VoxelizedMesh& body, const Rig& rig, Doubts& doubts) {
     if (rig.plan != Plan::biped && rig.plan != Plan::quadruped) return;
     const std::vector<BoneLine> bones = bone_segments(rig);
     DoubtMeasure measure;
@@ -203,14 +203,14 @@ Doubts skeleton_doubts(const VoxelizedMesh& body, const Prediction& prediction, 
     Doubts doubts;
     if (!stated.joints) {
         judge_whole(prediction.anatomy, rig, stated, centre, doubts);
-        judge_courses(prediction, rig, frame.length, doubts);
+        judge_limb_placement(prediction, rig, frame.length, doubts);
         if (!stated.omissions) judge_coverage(body, prediction, rig, doubts);
         doubts.raise(Doubt::asymmetry, {1 - body.surface.symmetry, "", "", centre});
     }
     if (!stated.omissions) judge_limb_count(rig, centre, doubts);
     judge_proportions(rig, frame.length, doubts);
     judge_containment(body, rig, doubts);
-    judge_footing(body, rig, doubts);
+    judge_floor_contact(body, rig, doubts);
     return doubts;
 }
 
