@@ -23,7 +23,7 @@ Action library_command(const options::Command& command, Options& rows) {
         };
     }
     return [=] {
-        if (fills_volume && !*one_thread) prepare_heap_for(call->input);
+        if (fills_volume) prepare_heap_for(call->input, !*one_thread);
         const options::Result result = call->run({.on_progress = ProgressBar().callback()});
         const bool has_summary = std::holds_alternative<Report>(result) || std::holds_alternative<Comparison>(result);
         if (has_summary || !call->json) print_result(result, call->output);
