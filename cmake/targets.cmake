@@ -25,6 +25,10 @@ target_include_directories(sinew_settings INTERFACE ${PROJECT_SOURCE_DIR}/includ
 target_compile_options(sinew_settings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SINEW_WERROR}>>:-Werror>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # As clang assumes already. Otherwise GCC vectorises no loop that chooses between two floats.
+    target_compile_options(sinew_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees an overlap in ordinary joins of std::string (its bug 105329).
     target_compile_options(sinew_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)

@@ -12,12 +12,22 @@ namespace sinew {
 /// Two's complement, in the type of CUDA's 64-bit atomics. A sum that overflows wraps round.
 using Fixed = unsigned long long;
 
-/// `bits` of it lie after the point. What is out of range or not a number is clamped.
+/// The first half of `as_fixed`, which vectors can do. What is out of range or not a number is clamped.
 template <int bits>
-SINEW_HD Fixed as_fixed(float value) {
+SINEW_HD float in_fixed_units(float value) {
     constexpr auto scale = static_cast<float>(Fixed{1} << bits), limit = static_cast<float>(Fixed{1} << 60);
     const float scaled = value * scale, raised = scaled > -limit ? scaled : -limit;
-    return static_cast<Fixed>(static_cast<long long>(raised < limit ? raised : limit));
+    return raised < limit ? raised : limit;
+}
+
+SINEW_HD inline Fixed truncated(float units) {
+    return static_cast<Fixed>(static_cast<long long>(units));
+}
+
+/// `bits` of it lie after the point.
+template <int bits>
+SINEW_HD Fixed as_fixed(float value) {
+    return truncated(in_fixed_units<bits>(value));
 }
 
 template <int bits>

@@ -8,11 +8,13 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/corner_batch.hpp"
 #include "kernels/network/layers.hpp"
 #include "kernels/paths/padded_solid.hpp"
 #include "kernels/paths/steps.hpp"
 #include "kernels/solve/descent.hpp"
 #include "kernels/solve/ranking.hpp"
+#include "kernels/voxelize/cell_windows.hpp"
 #include "kernels/voxelize/votes.hpp"
 #include "kernels/working_array.hpp"
 
@@ -32,14 +34,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/paths/path_lanes.hpp"
 #include "kernels/skin/pose_lanes.hpp"
 #include "kernels/skin/trial_lanes.hpp"
+#include "kernels/solve/ranking_lanes.hpp"
 #include "kernels/solve/solve_lanes.hpp"
 #include "kernels/voxelize/fill_lanes.hpp"
+#include "kernels/voxelize/mark_lanes.hpp"
 // After solve_lanes.hpp, whose vector types it uses.
 #include "kernels/solve/descent_lanes.hpp"
 
 constexpr const char* name = HWY_TARGET == HWY_AVX3 ? "AVX-512" : (HWY_TARGET == HWY_AVX2 ? "AVX2" : "baseline");
-constexpr SimdLoops loops{name,    cost_lanes, fill,    spread,     search_paths, find_parents,        substitute,
-                          descend, cut_blends, measure, try_region, infer,        LaneDevice::multiply};
+constexpr SimdLoops loops{name,       cost_lanes,   pack_points,  mark_small, fill,
+                          spread,     search_paths, find_parents, substitute, descend,
+                          cut_blends, measure,      try_region,   infer,      LaneDevice::multiply};
 
 }  // namespace
 }  // namespace sinew::cpu::HWY_NAMESPACE

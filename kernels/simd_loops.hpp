@@ -19,6 +19,8 @@ struct Product;
 
 namespace sinew::cpu {
 
+struct CellWindows;
+struct PackedPoint;
 struct PaddedSolid;
 
 /// Consecutive voxels along x.
@@ -52,6 +54,12 @@ struct SimdLoops {
     const char* name;
     int cost_lanes;
 
+    void (*pack_points)(const Grid& grid, std::span<const Vec3> points, PackedPoint* packed);
+
+    /// Marks the cells that the small ones of 1 to 64 triangles touch, and returns a bit for each of the others.
+    Word (*mark_small)(const Grid& grid, const PackedPoint* points, std::span<const Triangle> triangles,
+                       CellWindows& windows);
+
     /// Adds the hidden cells to the surface cells in `bits`.
     void (*fill)(const Grid& grid, Word* bits);
 
@@ -69,9 +77,9 @@ struct SimdLoops {
     /// Solves within the system's bounds. `sides` and `block` are rows × `solve_lanes`; `lengths` is `step_lengths`.
     void (*descend)(const LinearSystem& system, const double* lengths, const double* sides, double* block);
 
-    /// `Backend::strongest` for some vertices. `top_columns` holds each row's strongest columns, one for each place.
-    void (*cut_blends)(const float* values, std::uint32_t columns, const std::uint16_t* top_columns,
-                       std::span<const Blend> blends, int influences, std::uint16_t* joints, float* weights);
+    /// `Backend::strongest` for some vertices.
+    void (*cut_blends)(const float* values, std::uint32_t columns, std::span<const Blend> blends, int influences,
+                       std::uint16_t* joints, float* weights);
 
     /// Writes what each pose does to the patches. `poses` is poses × joints.
     void (*measure)(std::span<const Patch> patches, const Vec3* points, const WeightsView& weights,

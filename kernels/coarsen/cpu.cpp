@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "kernels/coarsen/facets.hpp"
-#include "kernels/corner_prefetch.hpp"
+#include "kernels/corner_batch.hpp"
 #include "kernels/cpu_surface.hpp"
 #include "kernels/csr.hpp"
 #include "kernels/parallel.hpp"
@@ -71,31 +71,102 @@ struct GraphPart {
     void add(std::uint32_t node, const NodeSums& terms) { nodes[node] = nodes[node] + terms; }
 };
 
-void add_triangles(const SurfaceView& surface, std::size_t begin, std::size_t end, std::span<const std::int8_t> signs,
-                   std::span<const std::uint32_t> node_of, std::span<const Vec3> positions, GraphPart& part) {
-    const bool clustered = positions.size() < surface.points.size();
+/// Where each point is a node.
+void add_facets(const SurfaceView& surface, std::size_t begin, std::size_t end, std::span<const std::int8_t> signs,
+                GraphPart& part) {
+    const std::span<const Vec3> points = surface.points;
     for (std::size_t index = begin; index < end; ++index) {
         const Triangle& t = surface.triangles[index];
-        prefetch_corners(node_of.data(), surface.triangles, t);
-        prefetch_corners(surface.points.data(), surface.triangles, t);
-        const Triangle nodes{node_of[t.a], node_of[t.b], node_of[t.c]};
-        const Vec3 a = surface.points[t.a], b = surface.points[t.b], c = surface.points[t.c];
-        const auto sign = static_cast<float>(signs[index]);
-        if (clustered) {
-            const NodeSums terms = cluster_terms(a, b, c, sign);
-            for (const std::uint32_t node : {nodes.a, nodes.b, nodes.c}) part.add(node, terms);
-            if (((nodes.a ^ nodes.b) | (nodes.b ^ nodes.c)) == 0) continue;
-        }
-        const CotangentFacet facet(a, b, c);
+        const CotangentFacet facet(points[t.a], points[t.b], points[t.c]);
 #pragma GCC unroll 3
         for (std::uint32_t corner = 0; corner < 3; ++corner) {
-            const std::uint32_t from = corner_of(nodes, corner), to = corner_of(nodes, corner + 1);
-            if (!clustered) part.add(from, facet.corner_terms(corner, sign));
-            if (from != to)
-                part.links.add(from, to, facet.side_from(corner).conductance(positions[to] - positions[from]));
+            const std::uint32_t from = corner_of(t, corner), to = corner_of(t, corner + 1);
+            part.add(from, facet.corner_terms(corner, signs[index]));
+            if (from != to) part.links.add(from, to, facet.side_from(corner).conductance(points[to] - points[from]));
         }
-        if (has_three_corners(nodes)) part.triangles.push_back(wound_outward(nodes, signs[index]));
+        if (has_three_corners(t)) part.triangles.push_back(wound_outward(t, signs[index]));
     }
+}
+
+/// Triangles that join clusters, and the nodes of their corners. They wait here until there is a whole batch.
+struct Crossings {
+    std::array<Triangle, 2 * batch_size> fine, coarse;
+    std::array<std::int8_t, 2 * batch_size> signs;
+    std::size_t count = 0;
+
+    /// Without a branch, since it cannot be predicted whether they are `wanted`.
+    void offer(bool wanted, Triangle points, Triangle nodes, std::int8_t sign) {
+        fine[count] = points;
+        coarse[count] = nodes;
+        signs[count] = sign;
+        count += wanted ? 1 : 0;
+    }
+};
+
+/// Links the first batch of the crossings, and takes it off them.
+void add_links(const Vec3* points, const Vec3* positions, Crossings& crossings, GraphPart& part) {
+    const std::size_t count = std::min(batch_size, crossings.count);
+    const CornerBatch fine(points, std::span(crossings.fine).first(count));
+    const CornerBatch seeds(positions, std::span(crossings.coarse).first(count));
+    Batch<float> ab, bc, ca;
+    for (std::size_t k = 0; k < count; ++k) {
+        const CotangentFacet facet(fine.a[k], fine.b[k], fine.c[k]);
+        ab[k] = facet.side_from(0).conductance_units(seeds.b[k] - seeds.a[k]);
+        bc[k] = facet.side_from(1).conductance_units(seeds.c[k] - seeds.b[k]);
+        ca[k] = facet.side_from(2).conductance_units(seeds.a[k] - seeds.c[k]);
+    }
+    // Most join only two nodes. The side within one of them conducts nothing.
+    Batch<std::uint8_t> of_two, of_three;
+    std::size_t twos = 0, threes = 0;
+    for (std::uint8_t k = 0; k < count; ++k) {
+        const auto [a, b, c] = crossings.coarse[k];
+        of_two[twos] = of_three[threes] = k;
+        threes += static_cast<std::size_t>(std::min({a ^ b, b ^ c, c ^ a}) != 0);
+        twos = k + 1 - threes;
+    }
+    for (const std::uint8_t k : std::span(of_two).first(twos)) {
+        const HashKey nodes = sorted_corners(crossings.coarse[k]);
+        part.links.add(nodes.a, nodes.c, truncated(ab[k]) + truncated(bc[k]) + truncated(ca[k]));
+    }
+    for (const std::uint8_t k : std::span(of_three).first(threes)) {
+        const Triangle nodes = crossings.coarse[k];
+        part.links.add(nodes.a, nodes.b, truncated(ab[k]));
+        part.links.add(nodes.b, nodes.c, truncated(bc[k]));
+        part.links.add(nodes.c, nodes.a, truncated(ca[k]));
+        part.triangles.push_back(wound_outward(nodes, crossings.signs[k]));
+    }
+    crossings.count -= count;
+    std::copy_n(crossings.fine.begin() + count, crossings.count, crossings.fine.begin());
+    std::copy_n(crossings.coarse.begin() + count, crossings.count, crossings.coarse.begin());
+    std::copy_n(crossings.signs.begin() + count, crossings.count, crossings.signs.begin());
+}
+
+void add_to_clusters(const SurfaceView& surface, std::size_t begin, std::size_t end, std::span<const std::int8_t> signs,
+                     std::span<const std::uint32_t> node_of, std::span<const Vec3> positions, GraphPart& part) {
+    const Vec3* const points = surface.points.data();
+    Crossings crossings;
+    each_corner_batch(points, surface.triangles, begin, end, [&](std::size_t first, const CornerBatch& corners) {
+        Batch<float> areas, turns;
+        VectorBatch normals;
+        std::copy_n(&signs[first], corners.size, turns.begin());
+        for (std::size_t k = 0; k < corners.size; ++k) {
+            const auto [area, normal] = ClusterShare::of(corners.a[k], corners.b[k], corners.c[k], turns[k]);
+            areas[k] = in_fixed_units<node_bits>(area);
+            normals.x[k] = in_fixed_units<node_bits>(normal.x);
+            normals.y[k] = in_fixed_units<node_bits>(normal.y);
+            normals.z[k] = in_fixed_units<node_bits>(normal.z);
+        }
+        NodeSums* const sums = part.nodes.data();
+        for (std::size_t k = 0; k < corners.size; ++k) {
+            const Triangle t = surface.triangles[first + k], nodes{node_of[t.a], node_of[t.b], node_of[t.c]};
+            const NodeSums terms{
+                {truncated(areas[k]), truncated(normals.x[k]), truncated(normals.y[k]), truncated(normals.z[k])}};
+            for (const std::uint32_t node : {nodes.a, nodes.b, nodes.c}) sums[node] = sums[node] + terms;
+            crossings.offer(((nodes.a ^ nodes.b) | (nodes.b ^ nodes.c)) != 0, t, nodes, signs[first + k]);
+        }
+        if (crossings.count >= batch_size) add_links(points, positions.data(), crossings, part);
+    });
+    add_links(points, positions.data(), crossings, part);
 }
 
 /// The sums are exact, so the triangles may be shared out by the number of threads.
@@ -107,7 +178,9 @@ GraphPart sum_triangles(const SurfaceView& surface, std::span<const std::int8_t>
     std::vector<GraphPart> parts;
     while (parts.size() <= count / grain) parts.emplace_back(positions.size());
     parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
-        add_triangles(surface, begin, end, signs, node_of, positions, parts[begin / grain]);
+        GraphPart& part = parts[begin / grain];
+        if (positions.size() == surface.points.size()) return add_facets(surface, begin, end, signs, part);
+        add_to_clusters(surface, begin, end, signs, node_of, positions, part);
     });
     GraphPart& whole = parts[0];
     for (const GraphPart& part : std::span(parts).subspan(1)) {

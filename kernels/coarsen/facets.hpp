@@ -34,10 +34,21 @@ SINEW_HD inline float link_conductance(Fixed sum, bool clustered) {
     return fmaxf(static_cast<float>(from_fixed<conductance_bits>(sum)), clustered ? least_between_clusters : -FLT_MAX);
 }
 
-/// What each corner's cluster gets. `sign` turns the triangle outward.
+/// What each corner's cluster gets.
+struct ClusterShare {
+    float area;
+    Vec3 normal;
+
+    /// `sign` turns the triangle outward.
+    SINEW_HD static ClusterShare of(Vec3 a, Vec3 b, Vec3 c, float sign) {
+        const Vec3 twice_area = cross(b - a, c - b);
+        return {length(twice_area) * (1.0F / 6), twice_area * sign};
+    }
+};
+
 SINEW_HD inline NodeSums cluster_terms(Vec3 a, Vec3 b, Vec3 c, float sign) {
-    const Vec3 normal = cross(b - a, c - b);
-    return node_terms(length(normal) * (1.0F / 6), normal * sign);
+    const ClusterShare share = ClusterShare::of(a, b, c, sign);
+    return node_terms(share.area, share.normal);
 }
 
 /// A side of a triangle, with its cotangent weight.
@@ -49,9 +60,14 @@ struct FacetSide {
     /// that gradient as the difference g · d, so for g along d the edge adds w (e · d) / |d|² to their link. This is
     /// the cotangent weight itself when each point is a cluster, and stays right when a finger shrinks to a chain of
     /// them.
-    [[nodiscard]] SINEW_HD Fixed conductance(Vec3 between_seeds) const {
+    [[nodiscard]] SINEW_HD float conductance_units(Vec3 between_seeds) const {
         const float squared = squared_length(between_seeds);
-        return as_fixed<conductance_bits>(weight * (dot(run, between_seeds) / (squared > 1e-20F ? squared : 1e-20F)));
+        return in_fixed_units<conductance_bits>(weight *
+                                                (dot(run, between_seeds) / (squared > 1e-20F ? squared : 1e-20F)));
+    }
+
+    [[nodiscard]] SINEW_HD Fixed conductance(Vec3 between_seeds) const {
+        return truncated(conductance_units(between_seeds));
     }
 };
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/corner_prefetch.hpp"
+#include "kernels/corner_batch.hpp"
 #include "kernels/cpu_surface.hpp"
 #include "kernels/frame/mirror_search.hpp"
 #include "kernels/parallel.hpp"
@@ -11,12 +11,17 @@ namespace {
 
 constexpr std::size_t items_per_task = 8192, sample_runs_per_task = 32;
 
-struct LoneTeam {
+struct CpuTeam {
     template <int n, typename Add>
     static FixedSums<n> sum(std::uint32_t count, const Add& add) {
-        FixedSums<n> sums{};
-        for (std::uint32_t item = 0; item < count; ++item) add(item, sums);
-        return sums;
+        constexpr std::size_t probes_per_task = 100;
+        std::vector<FixedSums<n>> parts(count / probes_per_task + 1);
+        parallel_ranges(count, probes_per_task, [&](std::size_t begin, std::size_t end) {
+            FixedSums<n> sums{};
+            for (auto item = static_cast<std::uint32_t>(begin); item < end; ++item) add(item, sums);
+            parts[begin / probes_per_task] = sums;
+        });
+        return std::accumulate(parts.begin(), parts.end(), FixedSums<n>{});
     }
 
     template <typename Work>
@@ -31,11 +36,20 @@ MomentSums sum_moments(const Vec3* points, std::span<const Triangle> triangles, 
     parallel_ranges(triangles.size(), items_per_task, [&](std::size_t begin, std::size_t end) {
         const float per_twice_area = 0.5F / area;
         MomentSums sums{};
-        for (std::size_t k = begin; k < end; ++k) {
-            const Triangle& t = triangles[k];
-            prefetch_corners(points, triangles, t);
-            shares_to[k] = add_moments(points[t.a], points[t.b], points[t.c], per_twice_area, sums);
-        }
+        each_corner_batch(points, triangles, begin, end, [&](std::size_t first, const CornerBatch& corners) {
+            std::array<Batch<float>, std::extent_v<decltype(sums.terms)>> terms;
+            for (std::size_t k = 0; k < corners.size; ++k) {
+                each_moment_term(corners.a[k], corners.b[k], corners.c[k], per_twice_area,
+                                 [&](int index, float term) { terms[index][k] = term; });
+            }
+            MomentSums own{};
+            for (std::size_t k = 0; k < corners.size; ++k) {
+                for (std::size_t index = 0; index < terms.size(); ++index)
+                    own.terms[index] += truncated(terms[index][k]);
+                shares_to[first + k] = truncated(terms[0][k]);
+            }
+            sums = sums + own;
+        });
         parts[begin / items_per_task] = sums;
     });
     std::partial_sum(shares_to, shares_to + triangles.size(), shares_to);
@@ -77,8 +91,8 @@ BodyPlacement find_placement(const BodySurface& surface, const BodyQuery& query,
 
     const MirrorScorer scorer{grid, starts.data(), entries.data(), samples.data()};
     MirrorCandidates candidates;
-    const MirrorPlane plane = find_mirror_plane(LoneTeam{}, scorer, moments, candidates);
-    BodyPlacement placement = settled_placement(LoneTeam{}, scorer, plane, candidates.centroid,
+    const MirrorPlane plane = find_mirror_plane(CpuTeam{}, scorer, moments, candidates);
+    BodyPlacement placement = settled_placement(CpuTeam{}, scorer, plane, candidates.centroid,
                                                 body_span(surface, query.strays, mirror_axes(plane.normal)));
     placement.body_triangles = surface.placement.body_triangles;
     return placement;

@@ -8,24 +8,31 @@ namespace sinew {
 /// The shares; then x, y and z; then their squares; then yz, xz and xy.
 using MomentSums = FixedSums<10>;
 
-/// Integrated exactly over the triangle, so that the sums do not depend on the tessellation. Returns its share.
-SINEW_HD inline Fixed add_moments(Vec3 a, Vec3 b, Vec3 c, float per_twice_area, MomentSums& sums) {
+/// Calls `add(index, term)` for each sum. The terms are integrated exactly over the triangle, so that the sums do not
+/// depend on the tessellation.
+template <typename Add>
+SINEW_HD inline void each_moment_term(Vec3 a, Vec3 b, Vec3 c, float per_twice_area, const Add& add) {
     const float share = area_share(a, b, c, per_twice_area);
     // Within the unit box no factor exceeds 3, so this one bound keeps every product in range.
     const float weight = (share < 2 ? share : 2) * static_cast<float>(Fixed{1} << share_bits);
     const Vec3 s = a + b + c;
-    const auto term = [weight](float factor) { return static_cast<Fixed>(static_cast<long long>(weight * factor)); };
-    sums.terms[0] += term(1);
-    sums.terms[1] += term(s.x);
-    sums.terms[2] += term(s.y);
-    sums.terms[3] += term(s.z);
-    sums.terms[4] += term(a.x * a.x + b.x * b.x + c.x * c.x + s.x * s.x);
-    sums.terms[5] += term(a.y * a.y + b.y * b.y + c.y * c.y + s.y * s.y);
-    sums.terms[6] += term(a.z * a.z + b.z * b.z + c.z * c.z + s.z * s.z);
-    sums.terms[7] += term(a.y * a.z + b.y * b.z + c.y * c.z + s.y * s.z);
-    sums.terms[8] += term(a.x * a.z + b.x * b.z + c.x * c.z + s.x * s.z);
-    sums.terms[9] += term(a.x * a.y + b.x * b.y + c.x * c.y + s.x * s.y);
-    return term(1);
+    add(0, weight);
+    add(1, weight * s.x);
+    add(2, weight * s.y);
+    add(3, weight * s.z);
+    add(4, weight * (a.x * a.x + b.x * b.x + c.x * c.x + s.x * s.x));
+    add(5, weight * (a.y * a.y + b.y * b.y + c.y * c.y + s.y * s.y));
+    add(6, weight * (a.z * a.z + b.z * b.z + c.z * c.z + s.z * s.z));
+    add(7, weight * (a.y * a.z + b.y * b.z + c.y * c.z + s.y * s.z));
+    add(8, weight * (a.x * a.z + b.x * b.z + c.x * c.z + s.x * s.z));
+    add(9, weight * (a.x * a.y + b.x * b.y + c.x * c.y + s.x * s.y));
+}
+
+/// Returns the triangle's share.
+SINEW_HD inline Fixed add_moments(Vec3 a, Vec3 b, Vec3 c, float per_twice_area, MomentSums& sums) {
+    const Fixed before = sums.terms[0];
+    each_moment_term(a, b, c, per_twice_area, [&](int index, float term) { sums.terms[index] += truncated(term); });
+    return sums.terms[0] - before;
 }
 
 struct PrincipalAxis {

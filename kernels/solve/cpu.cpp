@@ -5,25 +5,12 @@
 #include "kernels/parallel.hpp"
 #include "kernels/solve/descent.hpp"
 #include "kernels/solve/factor.hpp"
-#include "kernels/solve/ranking.hpp"
 #include "kernels/working_array.hpp"
 
 namespace sinew::cpu {
 namespace {
 
-constexpr std::size_t rankings_per_task = 1024, blends_per_task = 4096;
-
-/// Each row's strongest columns, as rows × places.
-template <int places>
-std::vector<std::uint16_t> row_top_columns(const Table& table) {
-    std::vector<std::uint16_t> top_columns(std::size_t{table.rows} * places);
-    parallel_each(table.rows, rankings_per_task, [&](std::size_t index) {
-        const auto row = static_cast<std::uint32_t>(index);
-        const BlendRows alone(table.values.data(), table.columns, {{row, row, row}, {1, 0, 0}});
-        std::copy_n(rank_columns<places>(alone, table.columns).columns, places, &top_columns[index * places]);
-    });
-    return top_columns;
-}
+constexpr std::size_t blends_per_task = 4096;
 
 /// Fills a table `solve_lanes` columns at a time. `solve_block` turns rows × `solve_lanes` right sides into solutions,
 /// with each row of the system at its `place`.
@@ -73,11 +60,9 @@ Table solve(const SimdLoops& loops, const LinearSystem& system) {
 Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Blend> vertices, int influences) {
     const std::size_t slots = vertices.size() * influences;
     Weights weights{influences, std::vector<std::uint16_t>(slots), std::vector<float>(slots)};
-    const std::vector<std::uint16_t> top_columns =
-        influences < common_slots ? row_top_columns<common_slots>(table) : row_top_columns<max_places>(table);
     parallel_ranges(vertices.size(), blends_per_task, [&](std::size_t begin, std::size_t end) {
-        loops.cut_blends(table.values.data(), table.columns, top_columns.data(), vertices.subspan(begin, end - begin),
-                         influences, &weights.joints[begin * influences], &weights.values[begin * influences]);
+        loops.cut_blends(table.values.data(), table.columns, vertices.subspan(begin, end - begin), influences,
+                         &weights.joints[begin * influences], &weights.values[begin * influences]);
     });
     return weights;
 }

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "kernels/corner_batch.hpp"
 #include "kernels/corner_prefetch.hpp"
 #include "kernels/csr.hpp"
 #include "kernels/parallel.hpp"
@@ -140,6 +141,33 @@ Patches find_patches(const SurfaceView& surface, std::span<const std::uint32_t> 
     return patches;
 }
 
+/// What some consecutive triangles of one patch add to it.
+Fixed outwardness_of(const SurfaceView& surface, const Patches& patches, std::size_t begin, std::size_t end,
+                     const DepthField& depths) {
+    const Vec3 *const points = surface.points.data(), origin = patches.origins[patches.of[begin]];
+    const WindingPatch patch{patches.all[patches.of[begin]].size, patches.all[patches.of[begin]].open, 0};
+    Fixed sum = 0;
+    if (patch.open != 0) {
+        for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
+            if (!patch.counts(index)) continue;
+            const auto [a, b, c] = surface.triangles[index];
+            sum +=
+                patch.term(points[a], points[b], points[c], origin, depths) * static_cast<Fixed>(patches.signs[index]);
+        }
+        return sum;
+    }
+    each_corner_batch(points, surface.triangles, begin, end, [&](std::size_t first, const CornerBatch& corners) {
+        Batch<float> terms;
+        for (std::size_t k = 0; k < corners.size; ++k) {
+            terms[k] = in_fixed_units<WindingPatch::outwardness_bits>(
+                WindingPatch::volume_term(corners.a[k], corners.b[k], corners.c[k], origin));
+        }
+        for (std::size_t k = 0; k < corners.size; ++k)
+            sum += truncated(terms[k]) * static_cast<Fixed>(patches.signs[first + k]);
+    });
+    return sum;
+}
+
 }  // namespace
 
 std::vector<std::int8_t> outward_signs(const SurfaceView& surface, std::span<const std::uint32_t> shell_sizes,
@@ -147,19 +175,10 @@ std::vector<std::int8_t> outward_signs(const SurfaceView& surface, std::span<con
     constexpr std::size_t triangles_per_task = 8192;
     Patches patches = find_patches(surface, shell_sizes);
     parallel_ranges(patches.of.size(), triangles_per_task, [&](std::size_t begin, std::size_t end) {
-        const Vec3* const points = surface.points.data();
-        while (begin < end) {
-            const std::uint32_t index = patches.of[begin];
-            const WindingPatch patch{patches.all[index].size, patches.all[index].open, 0};
-            Fixed sum = 0;
-            for (; begin < end && patches.of[begin] == index; ++begin) {
-                if (!patch.counts(static_cast<std::uint32_t>(begin))) continue;
-                const Triangle& t = surface.triangles[begin];
-                prefetch_corners(points, surface.triangles, t);
-                const Fixed term = patch.term(points[t.a], points[t.b], points[t.c], patches.origins[index], depths);
-                sum += term * static_cast<Fixed>(patches.signs[begin]);
-            }
-            std::atomic_ref(patches.all[index].outwardness).fetch_add(sum, std::memory_order_relaxed);
+        for (std::size_t past = begin; begin < end; begin = past) {
+            while (past < end && patches.of[past] == patches.of[begin]) ++past;
+            std::atomic_ref(patches.all[patches.of[begin]].outwardness)
+                .fetch_add(outwardness_of(surface, patches, begin, past, depths), std::memory_order_relaxed);
         }
     });
     if (std::ranges::any_of(patches.all, &WindingPatch::faces_inward)) {

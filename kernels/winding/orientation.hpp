@@ -59,6 +59,8 @@ struct DepthField {
 };
 
 struct WindingPatch {
+    static constexpr int outwardness_bits = 58;
+
     std::uint32_t size, open;  ///< Its number of triangles, and 1 if it has a boundary.
     Fixed outwardness;
 
@@ -72,13 +74,17 @@ struct WindingPatch {
     /// inside another shell. An open one compares the solid's depth on both sides, with signed volume as a tie-break.
     [[nodiscard]] SINEW_HD Fixed term(Vec3 a, Vec3 b, Vec3 c, Vec3 origin, const DepthField& depths) const {
         const Vec3 normal = cross(b - a, c - a), centre = (a + b + c) * (1.0F / 3);
-        float value = 0.1F * dot(normal, centre - origin);
+        float value = volume_term(a, b, c, origin);
         if (open != 0) {
             const float spacing = depths.solid.grid.spacing;
             const Vec3 step = normalized(normal) * (1.5F * spacing);
             value += length(normal) * spacing * (depths.at(centre - step) - depths.at(centre + step));
         }
-        return as_fixed<58>(value);
+        return as_fixed<outwardness_bits>(value);
+    }
+
+    SINEW_HD static float volume_term(Vec3 a, Vec3 b, Vec3 c, Vec3 origin) {
+        return 0.1F * dot(cross(b - a, c - a), (a + b + c) * (1.0F / 3) - origin);
     }
 
     [[nodiscard]] SINEW_HD bool faces_inward() const { return static_cast<long long>(outwardness) < 0; }
