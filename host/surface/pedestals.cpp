@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory_resource>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
+#include "core/descending.hpp"
 #include "core/rotation.hpp"
-#include "kernels/corner_prefetch.hpp"
+#include "kernels/corner_batch.hpp"
 #include "kernels/disjoint_sets.hpp"
 #include "kernels/parallel.hpp"
 
@@ -28,10 +31,11 @@ struct UprightMesh {
     std::vector<bool> significant;  ///< For each shell: false for debris.
     Box box;
 
-    [[nodiscard]] Vec3 at(std::uint32_t point) const {
-        const Vec3 offset = (mesh.points[point] - surface.frame.origin) / surface.frame.length;
+    [[nodiscard]] Vec3 upright(Vec3 world) const {
+        const Vec3 offset = (world - surface.frame.origin) / surface.frame.length;
         return {dot(offset, side), dot(offset, up), dot(offset, front)};
     }
+    [[nodiscard]] Vec3 at(std::uint32_t point) const { return upright(mesh.points[point]); }
     [[nodiscard]] std::uint32_t shell_of(std::uint32_t point) const { return surface.shell_of[surface.welded[point]]; }
 };
 
@@ -53,10 +57,13 @@ UprightMesh upright_mesh(const Mesh& mesh, const Surface& surface, Vec3 up) {
     for (std::uint32_t point = 0; point < mesh.points.size();) {
         const std::uint32_t shell = view.shell_of(point);
         Box box = view.shells[shell];
-        for (; point < mesh.points.size() && view.shell_of(point) == shell; ++point) box.add(view.at(point));
+        for (; point < mesh.points.size() && view.shell_of(point) == shell; ++point) box.add(mesh.points[point]);
         view.shells[shell] = box;
     }
     for (std::size_t shell = 0; shell < view.shells.size(); ++shell) {
+        // The axes are the world's in another order, so a box stays a box.
+        const Box world = std::exchange(view.shells[shell], {});
+        for (const Vec3 corner : {world.low, world.high}) view.shells[shell].add(view.upright(corner));
         view.significant.push_back(!surface.shells[shell].stray);
         if (view.significant[shell]) view.box.add(view.shells[shell]);
     }
@@ -92,35 +99,46 @@ ClassifiedFaces classify_faces(const UprightMesh& view) {
     const float scale = 1 / view.surface.frame.length, large = 2 * view.surface.area / samples;
     std::vector<ClassifiedFaces> ranges((triangles.size() + triangles_per_task - 1) / triangles_per_task);
     parallel_each(ranges.size(), 1, [&, scale, large, up = view.up](std::size_t range) {
-        const Vec3* const points = view.mesh.points.data();
-        const std::size_t end = std::min(triangles.size(), (range + 1) * triangles_per_task);
-        for (std::size_t k = range * triangles_per_task, next_sample = k; k < end; ++k) {
-            const Triangle& t = triangles[k];
-            prefetch_corners(points, triangles, t);
-            const Vec3 a = points[t.a], normal = cross((points[t.b] - a) * scale, (points[t.c] - a) * scale);
-            const float normal_y = dot(normal, up);
-            const bool level = normal_y * normal_y > horizontal_cosine * horizontal_cosine * squared_length(normal);
-            const bool sampled = k == next_sample || squared_length(normal) > large * large;
-            if (k == next_sample) next_sample += stride;
-            if (!(level || sampled) || !view.significant[view.shell_of(t.a)]) continue;
-            const std::array at{view.at(t.a), view.at(t.b), view.at(t.c)};
-            if (level) ranges[range].level.push_back({t, (at[0].y + at[1].y + at[2].y) / 3, std::abs(normal_y) / 2});
-            if (sampled) ranges[range].outline.push_back(at);
-        }
+        const std::size_t begin = range * triangles_per_task,
+                          end = std::min(triangles.size(), begin + triangles_per_task);
+        std::size_t next_sample = begin;
+        each_corner_batch(
+            view.mesh.points.data(), triangles, begin, end, [&](std::size_t first, const CornerBatch& of) {
+                constexpr int level = 1, sampled = 2;
+                Batch<float> upward;
+                Batch<int> kinds;
+                for (std::size_t k = 0; k < of.size; ++k) {
+                    const Vec3 normal = cross((of.b[k] - of.a[k]) * scale, (of.c[k] - of.a[k]) * scale);
+                    upward[k] = dot(normal, up);
+                    const float squared = squared_length(normal);
+                    kinds[k] = (upward[k] * upward[k] > horizontal_cosine * horizontal_cosine * squared ? level : 0) |
+                               (squared > large * large ? sampled : 0);
+                }
+                for (; next_sample < first + of.size; next_sample += stride) kinds[next_sample - first] |= sampled;
+                for (std::size_t k = 0; k < of.size; ++k) {
+                    const Triangle& t = triangles[first + k];
+                    if (kinds[k] == 0 || !view.significant[view.shell_of(t.a)]) continue;
+                    const std::array at{view.upright(of.a[k]), view.upright(of.b[k]), view.upright(of.c[k])};
+                    if ((kinds[k] & sampled) != 0) ranges[range].outline.push_back(at);
+                    if ((kinds[k] & level) != 0)
+                        ranges[range].level.push_back({t, (at[0].y + at[1].y + at[2].y) / 3, std::abs(upward[k]) / 2});
+                }
+            });
     });
     ClassifiedFaces faces;
     for (const ClassifiedFaces& range : ranges) {
         faces.level.insert(faces.level.end(), range.level.begin(), range.level.end());
         faces.outline.insert(faces.outline.end(), range.outline.begin(), range.outline.end());
     }
-    std::ranges::stable_sort(faces.level, std::greater{}, &HorizontalFace::height);
+    faces.level = descending(faces.level, &HorizontalFace::height);
     return faces;
 }
 
 /// The faces of the largest connected patch.
 std::vector<HorizontalFace> largest_patch(const Surface& surface, std::span<const HorizontalFace> faces) {
     DisjointSets patches(faces.size());
-    std::unordered_map<std::uint32_t, std::uint32_t> first_face;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::uint32_t, std::uint32_t> first_face(2 * faces.size(), &memory);
     for (std::uint32_t k = 0; k < faces.size(); ++k) {
         for (const std::uint32_t corner : {faces[k].corners.a, faces[k].corners.b, faces[k].corners.c}) {
             patches.join(k, first_face.try_emplace(surface.welded[corner], k).first->second);
@@ -140,6 +158,8 @@ std::vector<HorizontalFace> largest_patch(const Surface& surface, std::span<cons
 Box slab_box(const ClassifiedFaces& faces, float low, float high) {
     Box box;
     for (const std::array<Vec3, 3>& corners : faces.outline) {
+        const auto [a, b, c] = corners;
+        if (std::max(low - std::max({a.y, b.y, c.y}), std::min({a.y, b.y, c.y}) - high) > 0) continue;
         for (std::size_t k = 0; k < 3; ++k) {
             const Vec3 from = corners[k], to = corners[(k + 1) % 3];
             if (std::max(from.y, to.y) < low || std::min(from.y, to.y) > high) continue;

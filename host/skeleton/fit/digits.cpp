@@ -6,7 +6,9 @@
 #include <span>
 #include <utility>
 
+#include "core/descending.hpp"
 #include "kernels/disjoint_sets.hpp"
+#include "kernels/parallel.hpp"
 
 namespace sinew::skeleton {
 namespace {
@@ -18,42 +20,72 @@ constexpr std::uint32_t no_rank = 0xFFFFFFFF;
 
 struct Landscape {
     std::vector<Vec3> points;                                    ///< The highest first.
+    std::vector<float> levels;                                   ///< Their distances from the wrist.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;  ///< The lower end, then the higher; sorted.
     std::uint32_t inside = 0;                                    ///< The points after this many lie below the hand.
     std::vector<bool> strays;  ///< For each point, whether an edge leads from it to something out of the hand's reach.
 };
 
+/// The body's triangles that have a corner which is `within`, in order.
+std::vector<Triangle> triangles_at(const Surface& surface, const std::vector<std::uint8_t>& within) {
+    constexpr std::size_t triangles_per_task = 16384;
+    std::vector<std::vector<Triangle>> parts(surface.body_triangles / triangles_per_task + 1);
+    parallel_ranges(surface.body_triangles, triangles_per_task, [&](std::size_t begin, std::size_t end) {
+        std::ranges::copy_if(std::span(surface.triangles).subspan(begin, end - begin),
+                             std::back_inserter(parts[begin / triangles_per_task]),
+                             [at = within.data()](Triangle t) { return (at[t.a] | at[t.b] | at[t.c]) != 0; });
+    });
+    std::vector<Triangle> triangles;
+    for (const std::vector<Triangle>& part : parts) triangles.insert(triangles.end(), part.begin(), part.end());
+    return triangles;
+}
+
 Landscape hand_landscape(const Surface& surface, const Affine& to_hand) {
     std::vector<float> levels(surface.points.size());
+    std::vector<std::uint8_t> within(levels.size());
+    parallel_ranges(levels.size(), 8192, [&](std::size_t begin, std::size_t end) {
+        const Affine map = to_hand;
+        for (std::size_t k = begin; k < end; ++k) {
+            const Vec3 p = map_point(map, surface.points[k]);
+            levels[k] = p.y < std::max(0.15F * length(p), 0.05F) ? 0 : length(p);
+        }
+        std::transform(&levels[begin], &levels[begin] + (end - begin), &within[begin],
+                       [](float level) { return level > lowest_level && level < highest_level; });
+    });
+    const std::vector<Triangle> triangles = triangles_at(surface, within);
     std::vector<std::uint32_t> order, rank(surface.points.size(), no_rank);
-    for (std::size_t k = 0; k < levels.size(); ++k) {
-        const Vec3 p = map_point(to_hand, surface.points[k]);
-        levels[k] = p.y < 0.15F * length(p) || p.y < 0.05F ? 0 : length(p);
-    }
-    const auto within = [&](std::uint32_t k) { return levels[k] > lowest_level && levels[k] < highest_level; };
-    std::vector<Triangle> triangles;
-    for (const Triangle t : std::span(surface.triangles).first(surface.body_triangles)) {
-        if (!within(t.a) && !within(t.b) && !within(t.c)) continue;
-        triangles.push_back(t);
+    for (const Triangle t : triangles) {
         for (const std::uint32_t corner : {t.a, t.b, t.c}) {
             if (levels[corner] < highest_level && std::exchange(rank[corner], 0) == no_rank) order.push_back(corner);
         }
     }
-    std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t k) { return levels[k]; });
     Landscape land{.strays = std::vector<bool>(order.size())};
-    for (const std::uint32_t k : order) {
+    for (const std::uint32_t k : descending(order, [&](std::uint32_t point) { return levels[point]; })) {
         rank[k] = static_cast<std::uint32_t>(land.points.size());
-        land.points.push_back(map_point(to_hand, surface.points[k]));
-        land.inside += static_cast<std::uint32_t>(within(k));
+        land.levels.push_back(length(land.points.emplace_back(map_point(to_hand, surface.points[k]))));
+        land.inside += within[k];
     }
-    for (const Triangle t : triangles) {
-        for (const auto& [a, b] : {std::pair{t.a, t.b}, {t.b, t.c}, {t.c, t.a}}) {
-            const auto [higher, lower] = std::minmax(rank[a], rank[b]);
-            if (lower != no_rank) land.edges.emplace_back(lower, higher);
-            if (lower == no_rank && higher != no_rank) land.strays[higher] = true;
+    // Listing the edges by one end and then by the other sorts them.
+    const Csr<std::uint32_t> downward(order.size(), [&](const auto& add) {
+        for (const Triangle t : triangles) {
+            for (const auto& [a, b] : {std::pair{t.a, t.b}, {t.b, t.c}, {t.c, t.a}}) {
+                if (std::min(rank[a], rank[b]) != no_rank) add(std::min(rank[a], rank[b]), std::max(rank[a], rank[b]));
+            }
         }
+    });
+    const Csr<std::uint32_t> upward(order.size(), [&](const auto& add) {
+        for (std::uint32_t higher = 0; higher < order.size(); ++higher) {
+            for (const std::uint32_t lower : downward[higher]) {
+                if (lower != no_rank) add(lower, higher);
+                if (lower == no_rank) land.strays[higher] = true;
+            }
+        }
+    });
+    land.edges.reserve(upward.items().size());
+    for (std::uint32_t lower = 0; lower < order.size(); ++lower) {
+        for (const std::uint32_t higher : upward[lower]) land.edges.emplace_back(lower, higher);
     }
-    std::ranges::sort(land.edges);
+    land.edges.erase(std::ranges::unique(land.edges).begin(), land.edges.end());
     return land;
 }
 
@@ -65,7 +97,7 @@ struct Peak {
 
 /// Floods the landscape from the top. `owners` gets the summit that each point first belongs to.
 std::vector<Peak> find_peaks(const Landscape& land, DisjointSets& owners) {
-    const auto level = [&](std::uint32_t k) { return length(land.points[k]); };
+    const auto level = [&](std::uint32_t k) { return land.levels[k]; };
     DisjointSets regions(land.points.size());  // A region's root is its summit.
     std::vector<bool> settled(land.points.size());
     std::vector<float> lowest(land.points.size(), Box::far);
@@ -102,7 +134,7 @@ std::vector<Peak> find_peaks(const Landscape& land, DisjointSets& owners) {
 PathPoint contour(const Landscape& land, DisjointSets& owners, const Peak& peak, float level) {
     Box box;
     for (const auto& [lower, higher] : land.edges) {
-        const float low = length(land.points[lower]), high = length(land.points[higher]);
+        const float low = land.levels[lower], high = land.levels[higher];
         if (low > level || high <= level || owners.root(higher) != peak.summit) continue;
         box.add(lerp(land.points[lower], land.points[higher], (level - low) / (high - low)));
     }

@@ -73,15 +73,17 @@ private:
         const DenseLayer layer{inputs, (outputs + tile - 1) / tile * tile, network_.values.size()};
         network_.layers.push_back(layer);
         network_.values.resize(layer.offset + (inputs + 1) * layer.outputs);
+        float* const values = &network_.values[layer.offset];
         for (std::size_t output = 0; output < outputs; ++output) {
             const auto scale = number<float>(scales, output), bias = number<float>(biases, output);
             require(std::abs(scale) * 127 < largest && std::abs(bias) < largest, "the model's weights are damaged");
-            float* column = &network_.values[layer.offset + output];
-            for (std::size_t k = 0; k < inputs; ++k) {
-                column[k * layer.outputs] =
-                    network::shortened(scale * static_cast<float>(number<std::int8_t>(weights, output * inputs + k)));
+            values[inputs * layer.outputs + output] = bias;
+        }
+        for (std::size_t k = 0; k < inputs; ++k) {
+            for (std::size_t output = 0; output < outputs; ++output) {
+                const auto weight = static_cast<float>(number<std::int8_t>(weights, output * inputs + k));
+                values[k * layer.outputs + output] = network::shortened(number<float>(scales, output) * weight);
             }
-            column[inputs * layer.outputs] = bias;
         }
     }
 

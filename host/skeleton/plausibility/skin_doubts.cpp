@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "kernels/fixed_point.hpp"
+#include "kernels/corner_batch.hpp"
+#include "kernels/parallel.hpp"
 #include "skeleton/plausibility/assessment.hpp"
 #include "skeleton/plausibility/main_limbs.hpp"
 
@@ -10,26 +12,46 @@ namespace {
 
 /// The R2 sequence (Roberts 2018), folded into a triangle.
 Vec3 spread_barycentric(std::size_t index) {
-    const auto u = static_cast<float>(std::fmod(0.5 + 0.7548776662 * static_cast<double>(index), 1.0));
-    const auto v = static_cast<float>(std::fmod(0.5 + 0.5698402910 * static_cast<double>(index), 1.0));
+    const auto coordinate = [&](double step) {
+        const double turns = 0.5 + step * static_cast<double>(index);
+        return static_cast<float>(turns - std::floor(turns));
+    };
+    const float u = coordinate(0.7548776662), v = coordinate(0.5698402910);
     return u + v > 1 ? Vec3{1 - u, 1 - v, u + v - 1} : Vec3{u, v, 1 - u - v};
 }
 
-std::vector<SkinSamples::Sample> even_samples(const Mesh& mesh, const std::vector<bool>& figure) {
-    constexpr double count = 2048;  // A limb with a five-hundredth of the skin still has a few.
+/// Twice each triangle's area, or 0 beyond the figure. `sums` gets their sum for each batch.
+std::vector<float> figure_areas(const Mesh& mesh, const std::vector<bool>& figure, std::vector<double>& sums) {
     std::vector<float> areas(mesh.triangles.size());
-    double total = 0;
-    for (std::size_t k = 0; k < areas.size(); ++k) {
-        const auto [a, b, c] = mesh.triangles[k];
-        if (!figure.empty() && !figure[a]) continue;
-        total += areas[k] = length(cross(mesh.points[b] - mesh.points[a], mesh.points[c] - mesh.points[a]));
-    }
+    sums.resize((areas.size() + batch_size - 1) / batch_size);
+    parallel_each(sums.size(), 128, [&](std::size_t batch) {
+        const std::span triangles = std::span(mesh.triangles).subspan(batch * batch_size);
+        const CornerBatch corners(mesh.points.data(), triangles);
+        float* const own = &areas[batch * batch_size];
+        for (std::size_t k = 0; k < corners.size; ++k)
+            own[k] = length(cross(corners.b[k] - corners.a[k], corners.c[k] - corners.a[k]));
+        for (std::size_t k = 0; k < corners.size && !figure.empty(); ++k) own[k] = figure[triangles[k].a] ? own[k] : 0;
+        sums[batch] = std::reduce(own, own + corners.size, 0.0);
+    });
+    return areas;
+}
+
+std::vector<SkinSamples::Sample> even_samples(const Mesh& mesh, const std::vector<bool>& figure) {
+    constexpr std::size_t count = 2048;  // A limb with a five-hundredth of the skin still has a few.
+    std::vector<double> sums;
+    const std::vector<float> areas = figure_areas(mesh, figure, sums);
+    const double stride = std::accumulate(sums.begin(), sums.end(), 0.0) / count;
     std::vector<SkinSamples::Sample> samples;
-    if (!std::isnormal(total)) return samples;
-    double owed = 0.5;
-    for (std::size_t k = 0; k < areas.size(); ++k) {
-        for (owed += areas[k] * (count / total); owed >= 1; --owed)
-            samples.push_back({mesh.triangles[k], spread_barycentric(samples.size())});
+    if (!std::isnormal(stride)) return samples;
+    samples.reserve(count);
+    double ahead = stride / 2;  // Of area, to the next sample.
+    for (std::size_t batch = 0; batch < sums.size(); ahead -= sums[batch++]) {
+        const std::size_t end = std::min((batch + 1) * batch_size, areas.size());
+        double passed = 0;
+        for (std::size_t k = batch * batch_size; ahead <= sums[batch] && k < end; ++k) {
+            for (passed += areas[k]; ahead <= passed; ahead += stride)
+                samples.push_back({mesh.triangles[k], spread_barycentric(samples.size())});
+        }
     }
     return samples;
 }
@@ -48,11 +70,16 @@ float weight_below(const Rig& rig, int joint, const SkinSamples::Sample& sample)
 }
 
 std::size_t nearest_of(std::span<const Vec3> points, Vec3 position) {
-    Fixed best = ~Fixed{0};
-    for (std::uint32_t k = 0; k < points.size(); ++k) {
-        best = std::min(best, nearness_key(squared_length(points[k] - position), k));
+    std::size_t nearest = 0;
+    float least = INFINITY;
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        const float gap = squared_length(points[k] - position);
+        if (gap < least) [[unlikely]] {
+            least = gap;
+            nearest = k;
+        }
     }
-    return static_cast<std::uint32_t>(best);
+    return nearest;
 }
 
 /// Those of the samples that the network takes for the outer part of a limb.

@@ -41,26 +41,28 @@ std::vector<Branch> trace_branches(const PathTree& tree, const std::vector<Extre
 std::vector<float> flesh_counts(const Volume& volume, const std::vector<Branch>& branches) {
     std::vector<std::uint32_t> seeds;
     for (const Branch& branch : branches) seeds.insert(seeds.end(), branch.voxels.begin(), branch.voxels.end());
-    std::vector<std::uint32_t> order(seeds.size()), owner(volume.cells.size() + 1, no_voxel), front;
+    std::vector<std::uint32_t> order(seeds.size()), owner(volume.cells.size() + 1, no_voxel);
     for (std::uint32_t k = 0; k < seeds.size(); ++k) owner[seeds[order[k] = k] + 1] = k;
     owner[0] = 0;
     std::ranges::stable_sort(order, std::greater{}, [&](std::uint32_t k) { return volume.squared_depths[seeds[k]]; });
     std::vector<float> counts(seeds.size());
-    front.reserve(volume.cells.size());
+    std::vector<std::uint32_t> front(volume.cells.size() + 1);
     const int row = volume.grid.nx, layer = row * volume.grid.ny;
-    std::size_t started = 0, spread = 0;
-    for (float level = volume.depth(seeds[order[0]]); started < order.size() || spread < front.size();) {
+    std::size_t started = 0, spread = 0, reached = 0;
+    for (float level = volume.depth(seeds[order[0]]); started < order.size() || spread < reached;) {
         for (; started < order.size() && volume.depth(seeds[order[started]]) >= level; ++started) {
-            front.push_back(seeds[order[started]]);
+            front[reached++] = seeds[order[started]];
         }
-        for (const std::size_t end = front.size(); spread < end; ++spread) {
+        for (const std::size_t end = reached; spread < end; ++spread) {
             const std::uint32_t own = owner[front[spread] + 1];
             const std::uint32_t* around = &volume.voxel_of[volume.cells[front[spread]]];
             counts[own] += 1;
             for (const int offset : {1, -1, row, -row, layer, -layer}) {
-                if (owner[around[offset] + 1] != no_voxel) continue;
-                owner[around[offset] + 1] = own;
-                front.push_back(around[offset]);
+                // Without a branch, since it cannot be predicted whether the neighbour is free.
+                const std::uint32_t next = around[offset], free = owner[next + 1] == no_voxel ? 1 : 0;
+                owner[next + 1] += free * (own + 1);
+                front[reached] = next;
+                reached += free;
             }
         }
         level -= 0.7F * volume.grid.spacing;  // A step across a face gains about this much in a straight line.

@@ -14,11 +14,19 @@ constexpr float widest_outline = 0.015F;
 
 /// Marks the shells that enclose a volume and are wound against the rest.
 std::vector<bool> inverted_shells(const Surface& surface) {
-    constexpr float least_fullness = 0.005F;  // Of a volume, over the area to the power 1.5. A ball has 0.094.
+    constexpr float least_fullness = 0.005F;     // Of a volume, over the area to the power 1.5. A ball has 0.094.
+    constexpr std::uint32_t ample_points = 250;  // Of a shell with more, a like share of the triangles is measured.
+    std::vector<std::uint32_t> strides;
+    strides.reserve(surface.shells.size());
+    for (const Shell& shell : surface.shells) strides.push_back(std::max(shell.point_count / ample_points, 1U));
     std::vector<double> volumes(surface.shells.size());
-    for (const Triangle& t : surface.triangles) {
+    for (std::uint32_t index = 0; index < surface.triangles.size(); ++index) {
+        const Triangle& t = surface.triangles[index];
         const std::uint32_t shell = surface.shell_of[t.a];
-        volumes[shell] += dot(area_normal(surface.points, t), surface.points[t.a] - surface.shells[shell].box.centre());
+        // Multiples of the golden ratio, which no pattern in the triangles' order can follow.
+        if (std::uint64_t{index * 0x9E3779B9U} * strides[shell] >> 32 != 0) continue;
+        const Vec3 offset = surface.points[t.a] - surface.shells[shell].box.centre();
+        volumes[shell] += double{dot(area_normal(surface.points, t), offset)} * strides[shell];
     }
     std::vector<bool> inverted(volumes.size());
     for (std::size_t shell = 0; shell < volumes.size(); ++shell) {
@@ -50,21 +58,19 @@ std::optional<float> outline_width(const Surface& surface, std::span<const std::
 void bind_outline_shells(const Surface& surface, Weights& weights) {
     if (surface.shells.size() < 2) return;
     const std::vector<bool> inverted = inverted_shells(surface);
-    if (std::ranges::count(inverted, true) == 0) return;
+    float inverted_area = 0;
+    for (std::size_t shell = 0; shell < inverted.size(); ++shell)
+        inverted_area += inverted[shell] ? surface.shells[shell].area : 0;
+    // An outline covers much of a figure. The inside of a mouth does not.
+    if (inverted_area < 0.1F * surface.area) return;
     std::vector<Triangle> skin;
     std::vector<Vec3> normals(surface.points.size());
-    float inverted_area = 0;
     for (const Triangle& t : surface.triangles) {
         const Vec3 normal = area_normal(surface.points, t);
         for (const std::uint32_t corner : {t.a, t.b, t.c}) normals[corner] += normal;
-        if (inverted[surface.shell_of[t.a]]) {
-            inverted_area += length(normal) / 2;
-        } else {
-            skin.push_back(t);
-        }
+        if (!inverted[surface.shell_of[t.a]]) skin.push_back(t);
     }
-    // An outline covers much of a figure. The inside of a mouth does not.
-    if (skin.empty() || inverted_area < 0.1F * surface.area) return;
+    if (skin.empty()) return;
     std::ranges::transform(normals, normals.begin(), normalized);
     const Bvh bvh(surface.points, skin);
     const Csr<std::uint32_t> shells = indices_by_label(surface.shell_of, inverted.size());
