@@ -186,8 +186,8 @@ private:
     }
 
     template <typename Argument>
-    static Argument& outgoing(Argument& argument) {
-        return argument;
+    static Argument&& outgoing(Argument&& argument) {
+        return std::forward<Argument>(argument);
     }
 
     /// Nothing if the card's side has it.
