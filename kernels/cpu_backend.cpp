@@ -5,7 +5,6 @@
 #include "kernels/argument_checks.hpp"
 #include "kernels/bleeding/bone_query.hpp"
 #include "kernels/cpu_surface.hpp"
-#include "kernels/diffusion/system.hpp"
 #include "kernels/features/sources.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/surface_checks.hpp"
@@ -153,12 +152,7 @@ public:
     WeightSources weight_sources(const StagedMesh& graph, const Solid& solid, const SourceQuery& query) override {
         const Graph& nodes = graph_of<CpuGraph>(graph).graph;
         check_sources(own(solid).cells.size(), nodes.positions.size(), query);
-        WeightSources found = cpu::weight_sources(loops_, nodes, own(solid), depths_of(solid), query);
-        const LinearSystem system = diffusion_system(nodes.links, found.nodes, query.bones.size());
-        check_system(system);
-        found.diffused = cpu::solve(loops_, system).values;
-        found.diffused.resize(found.diffused.size() - table_padding);
-        return found;
+        return cpu::weight_sources(loops_, nodes, own(solid), depths_of(solid), query);
     }
 
     std::unique_ptr<Solution> solve(const LinearSystem& system) override {

@@ -45,6 +45,9 @@ Voxels solid_of(const Grid& grid, std::vector<Word> bits, std::span<const std::u
 
 RunTable list_runs(const Voxels& solid);
 
+/// Whether a solid is its own mirror image in the middle of the grid's rows.
+bool is_mirrored(const Grid& grid, const RunTable& table);
+
 std::vector<std::uint32_t> squared_depths(const Voxels& solid);
 
 std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid, std::span<const Seed> seeds,
@@ -54,6 +57,9 @@ WeightSources weight_sources(const SimdLoops& loops, const Graph& graph, const V
                              std::span<const std::uint32_t> squared_depths, const SourceQuery& query);
 
 Table solve(const SimdLoops& loops, const LinearSystem& system);
+
+/// For a system that has rows and columns, and no bounds.
+Table solve(const SimdLoops& loops, const LinearSystem& system, Elimination& elimination);
 
 Weights strongest(const SimdLoops& loops, const Table& table, std::span<const Blend> vertices, int influences);
 

@@ -41,17 +41,19 @@ SINEW_HD inline ClosestPoint nearest_on_other_shell(const BvhView& bvh, Vec3 poi
     return best;
 }
 
-/// Sets the node's spring, and returns how closely it lies on another shell, from 0 to 1.
+/// Clears the node's sources and sets its spring, and returns how closely it lies on another shell, from 0 to 1.
 ///
 /// The springs are not learned: artists often let layers slip, so a fit would remove them. The stiffness is
 /// `max_stiffness` × area / radius², and falls by a factor of e with each of the other three. A hand on a thigh has
 /// opposite normals and other bones, and so no spring.
-SINEW_HD inline float find_contact(const Scene& scene, std::size_t node, NodeSources& sources) {
+SINEW_HD inline float find_contact(const Scene& scene, std::size_t node) {
     constexpr float max_stiffness = 90;
     constexpr float gap_scale = 1.0F / 8;            // In radii of the limb.
     constexpr float slant_scale = 1.0F / 15;         // Of 1 − cos between the normals.
     constexpr float disagreement_scale = 1.0F / 15;  // Of 1 − `vote_overlap`.
     constexpr float max_gap = 0.7F, max_slant = 0.8F, max_smallness = 5;
+    NodeSources& sources = scene.sources[node];
+    sources = {};
     const std::uint32_t shell = scene.shell_of[node];
     if (scene.shell_count < 2 || scene.shells[shell].bone != no_bone) return 0;
     const NodeCandidates& own = scene.candidates[node];

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <optional>
 
+#include "kernels/argument_checks.hpp"
 #include "kernels/bvh/build.hpp"
 #include "kernels/cpu_kernels.hpp"
+#include "kernels/diffusion/system.hpp"
 #include "kernels/features/features.hpp"
 #include "kernels/features/weight_network.hpp"
 #include "kernels/parallel.hpp"
@@ -23,15 +26,16 @@ struct BlockDevice {
 };
 
 /// `kept` is null, or receives the features of all nodes.
-void heat_nodes(BlockDevice device, const features::Scene& scene, const float* values, std::size_t begin,
-                std::size_t end, float* kept) {
+void heat_nodes(BlockDevice device, const features::Scene& scene, const float* values, const float* contacts,
+                std::size_t begin, std::size_t end, float* kept) {
     using features::node_features, features::node_scores;
     alignas(64) float rows[nodes_per_block * node_features] = {};
     alignas(64) float scratch[nodes_per_block * features::node_scratch];
     float scores[nodes_per_block * node_scores];
     for (std::size_t first = begin; first < end; first += nodes_per_block) {
         const std::size_t count = std::min(nodes_per_block, end - first);
-        for (std::size_t k = 0; k < count; ++k) features::describe_node(scene, first + k, rows + k * node_features);
+        for (std::size_t k = 0; k < count; ++k)
+            features::describe_node(scene, first + k, contacts[first + k], rows + k * node_features);
         features::score_nodes(device, values, rows, nodes_per_block, scratch, scores);
         for (std::size_t k = 0; k < count; ++k) features::set_heats(scene, first + k, scores + k * node_scores);
         if (kept != nullptr) std::copy_n(rows, count * node_features, kept + first * node_features);
@@ -43,15 +47,18 @@ void heat_nodes(BlockDevice device, const features::Scene& scene, const float* v
 WeightSources weight_sources(const SimdLoops& loops, const Graph& graph, const Voxels& solid,
                              std::span<const std::uint32_t> squared_depths, const SourceQuery& query) {
     const std::size_t nodes = graph.positions.size();
+    if (nodes == 0) return {};
     features::Scene scene =
         features::scene_of(solid.view(), squared_depths.data(), query, [](const auto& array) { return array.data(); });
-    const BvhArrays bvh = build_bvh(graph.positions, graph.triangles, query.shell_of);
+    BvhArrays bvh;
+    std::vector<std::uint16_t> paths;
+    parallel_both([&] { bvh = build_bvh(graph.positions, graph.triangles, query.shell_of); },
+                  [&] { paths = geodesics(loops, solid, query.seeds, scene.bone_count, query.voxels); });
     scene.bvh = bvh.view();
     scene.positions = graph.positions.data();
     scene.normals = graph.normals.data();
     scene.areas = graph.areas.data();
     scene.triangles = graph.triangles.data();
-    const std::vector<std::uint16_t> paths = geodesics(loops, solid, query.seeds, scene.bone_count, query.voxels);
     const WorkingArray<features::NodeCandidates> candidates(nodes);
     std::vector<features::Tally> tallies(features::tally_count(query));
     std::vector<features::BoneSkin> bone_skins(scene.bone_count);
@@ -72,10 +79,24 @@ WeightSources weight_sources(const SimdLoops& loops, const Graph& graph, const V
     for (std::size_t item = 0; item < bone_skins.size() + shell_votes.size(); ++item)
         features::summarise_votes(scene, item);
     parallel_each(nodes, 8 * nodes_per_task, [&](std::size_t node) { features::complete_candidates(scene, node); });
+    std::vector<float> contacts(nodes);
+    parallel_each(nodes, nodes_per_task,
+                  [&](std::size_t node) { contacts[node] = features::find_contact(scene, node); });
+
+    // The springs settle the matrix's pattern. So its ordering, which only one thread can find, overlaps the rest.
+    const std::vector<NodeSources> springs = found.nodes;
+    std::optional<Elimination> elimination;
     float* const kept = query.keep_features ? found.features.data() : nullptr;
-    parallel_ranges(nodes, nodes_per_task, [&](std::size_t begin, std::size_t end) {
-        heat_nodes({loops.multiply}, scene, query.network.data(), begin, end, kept);
-    });
+    parallel_both([&] { elimination.emplace(diffusion_system(graph.links, springs, query.bones.size()).matrix); },
+                  [&] {
+                      parallel_ranges(nodes, nodes_per_task, [&](std::size_t begin, std::size_t end) {
+                          heat_nodes({loops.multiply}, scene, query.network.data(), contacts.data(), begin, end, kept);
+                      });
+                  });
+    const LinearSystem system = diffusion_system(graph.links, found.nodes, query.bones.size());
+    check_system(system);
+    found.diffused = solve(loops, system, elimination.value()).values;
+    found.diffused.resize(found.diffused.size() - table_padding);
     return found;
 }
 

@@ -48,7 +48,8 @@ struct DescribeNode {
     float* rows;
 
     __device__ void operator()(std::size_t node) const {
-        features::describe_node(*scene, node, rows + node * features::node_features);
+        features::describe_node(*scene, node, features::find_contact(*scene, node),
+                                rows + node * features::node_features);
     }
 };
 

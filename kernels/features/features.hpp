@@ -118,8 +118,9 @@ SINEW_HD inline void describe_votes(const Scene& scene, std::uint32_t shell, std
     row[feature_needed] = vote.needed;
 }
 
-/// Writes `max_candidates` rows of features, with zeros in those not used, and the node's bones and spring.
-SINEW_HD inline void describe_node(const Scene& scene, std::size_t node, float* rows) {
+/// Writes `max_candidates` rows of features, with zeros in those not used, and the node's bones. `contact` is what
+/// `find_contact` gave.
+SINEW_HD inline void describe_node(const Scene& scene, std::size_t node, float contact, float* rows) {
     // Rays cost most, so a bone with a lower vote takes the occlusion of the best.
     constexpr float min_vote_for_ray = 0.15F;
     constexpr float probe_depth = 0.6F * typical_radius;
@@ -128,9 +129,7 @@ SINEW_HD inline void describe_node(const Scene& scene, std::size_t node, float* 
     const Grid& grid = scene.solid.grid;
     const Vec3 start = (scene.positions[node] - grid.origin) / grid.spacing;
     NodeSources& sources = scene.sources[node];
-    sources = {};
     sources.count = found.count;
-    const float contact = find_contact(scene, node, sources);
     const float depth = depth_at_cells(scene, start - scene.normals[node] * (probe_depth / grid.spacing));
     const float coarseness = bounded(logarithm(shell.edge_length / found.radius() + 0.1F), -1.5F, 1.5F);
     const float shell_area = log_ratio(shell.area, 0.01F, 5);

@@ -55,17 +55,6 @@ PaddedSolid padded(const Voxels& solid, const RunTable& table, std::span<const s
     return result;
 }
 
-/// Whether the solid is its own mirror image in the layer of cells that holds the root.
-bool is_mirrored(const Grid& grid, const RunTable& table, Cell root) {
-    for (std::size_t row = 0; row + 1 < table.starts.size(); ++row) {
-        for (std::uint32_t k = table.starts[row], image = table.starts[row + 1]; k < image--; ++k) {
-            const Run &left = table.runs[k], &right = table.runs[image];
-            if (left.length != right.length || left.x + right.x + right.length != grid.nx) return false;
-        }
-    }
-    return 2 * root.x + 1 == grid.nx;
-}
-
 /// Calls `visit(voxel, image)` for each voxel below the middle of a mirrored solid's rows.
 template <typename Visit>
 void each_lower_voxel(const RunTable& table, const Visit& visit) {
@@ -99,7 +88,8 @@ PathTree deepest_paths(const SimdLoops& loops, const Voxels& solid, std::span<co
     PaddedSolid field = padded(solid, table, squared_depths);
     const auto cost = [&](std::uint32_t voxel) -> float& { return field.costs[field.entry_of[voxel]]; };
     // A path that crosses the mirror costs as much as one that is reflected there, so one half tells the other's costs.
-    const bool mirrored = is_mirrored(solid.grid, table, cell_at(solid.grid, solid.cells[root]));
+    const bool mirrored =
+        2 * cell_at(solid.grid, solid.cells[root]).x + 1 == solid.grid.nx && is_mirrored(solid.grid, table);
     if (mirrored) each_lower_voxel(table, [&](std::uint32_t voxel, std::uint32_t) { cost(voxel) = air_cost; });
     loops.search_paths(field, field.entry_of[root]);
     if (mirrored) each_lower_voxel(table, [&](std::uint32_t voxel, std::uint32_t image) { cost(voxel) = cost(image); });

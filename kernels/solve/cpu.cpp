@@ -39,14 +39,21 @@ void solve_blocks(const SparseRows& sides, const std::vector<int>& place, Table&
 
 }  // namespace
 
-Table solve(const SimdLoops& loops, const LinearSystem& system) {
+Table solve(const SimdLoops& loops, const LinearSystem& system, Elimination& elimination) {
     Table table(system.matrix.columns, system.right_sides.columns);
-    if (table.rows == 0 || table.columns == 0) return table;
+    const Factor factor = elimination.factorise(system.matrix);
+    solve_blocks(system.right_sides, factor.place, table, [&](double* block) { loops.substitute(factor, block); });
+    return table;
+}
+
+Table solve(const SimdLoops& loops, const LinearSystem& system) {
+    const std::uint32_t rows = system.matrix.columns, columns = system.right_sides.columns;
+    if (rows == 0 || columns == 0) return {rows, columns};
     if (!system.bounds) {
-        const Factor factor = factorise(system.matrix);
-        solve_blocks(system.right_sides, factor.place, table, [&](double* block) { loops.substitute(factor, block); });
-        return table;
+        Elimination elimination(system.matrix);
+        return solve(loops, system, elimination);
     }
+    Table table(rows, columns);
     const std::vector<double> lengths = step_lengths(system.matrix);
     std::vector<int> in_order(table.rows);
     std::iota(in_order.begin(), in_order.end(), 0);

@@ -5,8 +5,16 @@
 #include "kernels/argument_checks.hpp"
 
 namespace sinew::cpu {
+namespace {
 
-Factor factorise(const SparseRows& matrix) {
+/// Eigen's own first adds the matrix to its transpose, which a symmetric one does not need.
+struct SymmetricMinimumDegree {
+    void operator()(const Eigen::SparseMatrix<double>& matrix, Eigen::AMDOrdering<int>::PermutationType& order) const {
+        Eigen::AMDOrdering<int>()(matrix.selfadjointView<Eigen::Lower>(), order);
+    }
+};
+
+Eigen::SparseMatrix<double> columns_of(const SparseRows& matrix) {
     const auto size = static_cast<int>(matrix.columns);
     // A symmetric matrix's rows are also its columns.
     Eigen::SparseMatrix<double> columns(size, size);
@@ -14,8 +22,24 @@ Factor factorise(const SparseRows& matrix) {
     std::copy(matrix.starts.begin(), matrix.starts.end(), columns.outerIndexPtr());
     std::copy(matrix.indices.begin(), matrix.indices.end(), columns.innerIndexPtr());
     std::copy(matrix.values.begin(), matrix.values.end(), columns.valuePtr());
+    return columns;
+}
 
-    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> ldlt(columns);
+}  // namespace
+
+struct Elimination::Solver : Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Lower, SymmetricMinimumDegree> {
+};
+
+Elimination::Elimination(const SparseRows& pattern) : solver_(std::make_unique<Solver>()) {
+    solver_->analyzePattern(columns_of(pattern));
+}
+
+Elimination::~Elimination() = default;
+
+Factor Elimination::factorise(const SparseRows& matrix) {
+    Solver& ldlt = *solver_;
+    ldlt.factorize(columns_of(matrix));
+    const std::size_t size = matrix.columns;
     if (ldlt.info() != Eigen::Success) refuse_indefinite();
     const Eigen::VectorXd diagonal = ldlt.vectorD();
     for (const double pivot : diagonal) {

@@ -1,6 +1,7 @@
 // A sparse Cholesky factorisation, in plain arrays.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "kernels/backend.hpp"
@@ -15,7 +16,18 @@ struct Factor {
     std::vector<double> diagonal;
 };
 
-/// Throws unless the matrix is positive definite.
-Factor factorise(const SparseRows& matrix);
+/// The order of elimination, and the shape of L. They take longer than the numbers, and need only the pattern.
+class Elimination {
+public:
+    explicit Elimination(const SparseRows& pattern);
+    ~Elimination();
+
+    /// The matrix has the pattern's entries. Throws unless it is positive definite.
+    Factor factorise(const SparseRows& matrix);
+
+private:
+    struct Solver;
+    std::unique_ptr<Solver> solver_;
+};
 
 }  // namespace sinew::cpu

@@ -1,8 +1,21 @@
+#include "core/descending.hpp"
 #include "kernels/disjoint_sets.hpp"
 #include "tests/surface/blocks.hpp"
 
 namespace sinew::test {
 namespace {
+
+TEST(Descending, SortsAsAStableSortDoes) {
+    using Item = std::pair<float, int>;
+    for (const float outlier : {0.5F, -1e30F, INFINITY}) {
+        std::vector<Item> items{{outlier, -1}};
+        for (int k = 0; k < 300; ++k) items.emplace_back(static_cast<float>(k * k % 37) / 7, k);
+        const std::vector<Item> sorted = descending(items, &Item::first);
+        std::ranges::stable_sort(items, std::greater{}, &Item::first);
+        EXPECT_EQ(sorted, items);
+    }
+    EXPECT_TRUE(descending(std::vector<Item>(), &Item::first).empty());
+}
 
 TEST(Rotation, TurnsByTheRightHandAndComposesFromTheRight) {
     const Quat about_z = rotation_about({0, 0, 1}, radians(90)), about_x = rotation_about({1, 0, 0}, radians(90));

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <random>
+
 #include "sinew/error.hpp"
 #include "tests/kernels/conformance.hpp"
 #include "tests/kernels/plain.hpp"
@@ -94,6 +96,24 @@ TEST_P(Conformance, TrianglesOfEverySizeMarkWhatTheyTouchAndHide) {
     }
 }
 
+TEST_P(Conformance, TrianglesOfAFewCellsMarkWhatTheyTouch) {
+    const Grid grid = unit_grid(70, 9, 10);
+    for (const float size : {0.6F, 1.7F, 3.9F}) {
+        std::mt19937 random(7);
+        const auto below = [&](float limit) {
+            return std::floor(static_cast<float>(random() % 4096) * limit / 512) / 8;
+        };
+        Shape shape;
+        for (std::uint32_t k = 0; k < 3 * 75; k += 3) {
+            const Vec3 corner{below(69), below(8), below(9)};
+            for (int count = 0; count < 3; ++count)
+                shape.points.push_back(corner + Vec3{below(size), below(size), below(size)});
+            shape.triangles.push_back({k, k + 1, k + 2});
+        }
+        EXPECT_EQ(cells_of(shape, grid), plain::filled_cells(grid, plain::touched_cells(shape, grid, 1e-9))) << size;
+    }
+}
+
 TEST_P(Conformance, WhatLiesBeyondTheGridIsLeftOut) {
     const Grid grid = unit_grid(64, 8, 8);
     Shape shape;
@@ -155,6 +175,22 @@ TEST_P(Conformance, PathsThroughASpongeAreDijkstras) {
         EXPECT_EQ(backend->geodesics(*solid_of(grid, cells), seeds, sources, first_voxels(cells.size())),
                   plain::geodesics(grid, cells, seeds, sources));
     }
+}
+
+TEST_P(Conformance, PathsFromMirrorImagesAreDijkstras) {
+    const Grid grid = unit_grid(13, 8, 7);
+    const Cells cells = cells_where(grid, [](Cell c) { return (std::abs(c.x - 6) + 2 * c.y + c.z) % 4 != 0; });
+    const auto image = [&](std::uint32_t voxel) {
+        const Cell c = cell_at(grid, cells[voxel]);
+        return static_cast<std::uint32_t>(std::ranges::find(cells, cell_index(grid, {12 - c.x, c.y, c.z})) -
+                                          cells.begin());
+    };
+    // Sources 2 and 4 are exact images of 0. Source 3 is one of 1, except for its cost.
+    const std::vector<Seed> seeds{{1, 0, 5},         {30, 0, 0},       {11, 1, 4},
+                                  {image(30), 2, 0}, {image(1), 2, 9}, {image(1), 2, 5},
+                                  {image(11), 3, 6}, {image(1), 4, 5}, {image(30), 4, 0}};
+    EXPECT_EQ(backend->geodesics(*solid_of(grid, cells), seeds, 5, first_voxels(cells.size())),
+              plain::geodesics(grid, cells, seeds, 5));
 }
 
 TEST_P(Conformance, IndicesOutOfRangeAreRefused) {
