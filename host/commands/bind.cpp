@@ -93,6 +93,7 @@ Report bind(const std::filesystem::path& input, const std::filesystem::path& out
             model = model_of(context, with_moved_joints(context, model.asset, shifts));
         }
         if (given && !options.replace) refuse_skinned(context, model.asset);
+        job.write_ahead(model);
         Rig rig = given ? read_rig_file(job, options.skeleton)
                         : required_rig(context, model.asset, "it has no skeleton",
                                        "Give one with --skeleton, or let \"sinew rig\" find one.");

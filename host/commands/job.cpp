@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "commands/auto_backend/backend_trial.hpp"
-#include "io/output_file.hpp"
+#include "io/gltf/skin/likely_output.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/backend_choice.hpp"
 #include "kernels/parallel.hpp"
@@ -105,6 +105,20 @@ void Job::will_work_on(const Mesh& mesh) {
     if (card_) context.backend = card_.get();
 }
 
+void Job::write_ahead(const Model& model) {
+    // No more than a disk writes while the weights are found, so that a wrong guess costs no time.
+    constexpr std::size_t fixed_bytes = 8 << 20, bytes_per_triangle = 40;
+    if (thread_count() < 2 || delivery.format->extension != ".glb" || delivery.profile != nullptr) return;
+    const std::size_t most_bytes = fixed_bytes + bytes_per_triangle * model.mesh.triangles.size();
+    draft_ = std::async([output = output_, asset = model.asset, most_bytes] {
+        try {
+            return draft_of(output, likely_glb_parts(asset, most_bytes));
+        } catch (const std::exception&) {
+            return Draft{};  // If the fault is real, writing the output meets it again.
+        }
+    });
+}
+
 Export Job::write_output(Export model) {
     context.stage("write", [&] {
         const std::vector<EncodedFile> files = deliver(context, delivery, model);
@@ -112,7 +126,7 @@ Export Job::write_output(Export model) {
         for (const auto& [path, parts] : files) {
             std::vector<std::string_view> views(parts.size());
             std::ranges::transform(parts, views.begin(), &Bytes::data);
-            write_file(path, views);
+            write_file(path, views, draft_.valid() ? draft_.get() : Draft{});
             written_.push_back(path);
         }
     });

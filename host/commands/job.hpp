@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <memory>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "commands/profiles/delivery.hpp"
 #include "core/context.hpp"
 #include "io/model.hpp"
+#include "io/output_file.hpp"
 #include "sinew/options.hpp"
 #include "sinew/report.hpp"
 
@@ -55,6 +57,9 @@ public:
     /// fitted.
     Asset read();
 
+    /// For a job that gives the model new weights: another thread puts what will stay of it on the disk meanwhile.
+    void write_ahead(const Model& model);
+
     /// Writes the model to the output, under its profile, and returns it as it was written.
     Export write_output(Export model);
 
@@ -81,6 +86,7 @@ private:
     std::vector<std::pair<std::filesystem::path, std::string>> side_files_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     float fraction_ = 0;
+    std::future<Draft> draft_;
 };
 
 /// Within its scope, the context's file is another than the input, and errors name that one.

@@ -131,6 +131,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         // Read.
         Model model = job.read_input();
         if (!options.replace) refuse_skinned(context, model.asset);
+        job.write_ahead(model);
         // The old skeleton's generated clips would lose some channels, and then pass for the user's own.
         if (!options.motion.clips.empty()) model.asset = without_generated_clips(context, model.asset, result.dropped);
         model.asset = without_correctives(context, model.asset, result.dropped);

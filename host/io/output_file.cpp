@@ -36,39 +36,56 @@ fs::path destination(fs::path file) {
 }
 
 /// The disk is set to work on each stretch while the next is being copied.
-bool write_parts(int descriptor, std::span<const std::string_view> parts) {
+bool write_part(int descriptor, std::size_t offset, std::string_view part) {
     constexpr std::size_t stretch = 512 << 10;
-    std::size_t written = 0;
-    for (std::string_view part : parts) {
-        while (!part.empty()) {
-            const std::size_t count = std::min(part.size(), stretch - written % stretch);
-            if (!write_all(descriptor, part.substr(0, count))) return false;
-            part.remove_prefix(count);
-            written += count;
-            if (written % stretch == 0)
-                ::sync_file_range(descriptor, written - stretch, stretch, SYNC_FILE_RANGE_WRITE);
-        }
+    while (!part.empty()) {
+        const std::size_t count = std::min(part.size(), stretch - offset % stretch);
+        if (!write_all(descriptor, part.substr(0, count))) return false;
+        part.remove_prefix(count);
+        offset += count;
+        if (offset % stretch == 0) ::sync_file_range(descriptor, offset - stretch, stretch, SYNC_FILE_RANGE_WRITE);
     }
     return true;
 }
 
+bool write_parts(const Draft& draft, std::span<const std::string_view> parts) {
+    const int descriptor = draft.file.number();
+    auto old = draft.parts.begin();
+    std::size_t offset = 0, old_offset = 0;
+    for (const std::string_view part : parts) {
+        for (; old != draft.parts.end() && old_offset < offset; ++old) old_offset += old->data.size();
+        const bool present = old != draft.parts.end() && old_offset == offset && old->data.size() == part.size() &&
+                             (old->data.data() == part.data() || old->data == part);
+        if (!present && (::lseek(descriptor, offset, SEEK_SET) < 0 || !write_part(descriptor, offset, part)))
+            return false;
+        offset += part.size();
+    }
+    return draft.parts.empty() || ::ftruncate(descriptor, offset) == 0;
+}
+
 /// The data reaches the disk before the rename, or a power cut could leave an empty file in place of a good one.
-bool fill(const Descriptor& draft, const fs::path& target, std::span<const std::string_view> parts) {
-    if (draft.number() < 0) return false;
-    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(draft.number(), old.st_mode & ACCESSPERMS);
-    return write_parts(draft.number(), parts) && (::fsync(draft.number()) == 0 || errno == EINVAL);
+bool fill(const Draft& draft, const fs::path& target, std::span<const std::string_view> parts) {
+    const int descriptor = draft.file.number();
+    if (descriptor < 0) return false;
+    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    return write_parts(draft, parts) && (::fsync(descriptor) == 0 || errno == EINVAL);
+}
+
+Draft unnamed_draft(const fs::path& target) {
+    return {Descriptor(::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE))};
 }
 
 /// Where the file system allows, the draft has no name until it is whole, so even a killed process leaves nothing.
-bool write_draft(const fs::path& draft, const fs::path& target, std::span<const std::string_view> parts) {
-    const Descriptor unnamed(::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
-    if (unnamed.number() >= 0) {
-        if (!fill(unnamed, target, parts)) return false;
-        const std::string self = fmt::format("/proc/self/fd/{}", unnamed.number());
-        if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+bool complete_draft(Draft draft, const fs::path& name, const fs::path& target,
+                    std::span<const std::string_view> parts) {
+    if (draft.file.number() < 0) draft = unnamed_draft(target);
+    if (draft.file.number() >= 0) {
+        if (!fill(draft, target, parts)) return false;
+        const std::string self = fmt::format("/proc/self/fd/{}", draft.file.number());
+        if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
     }
-    const Descriptor named(::open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE));
-    return fill(named, target, parts);
+    return fill({Descriptor(::open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, DEFFILEMODE))}, target,
+                parts);
 }
 
 }  // namespace
@@ -99,16 +116,27 @@ void check_output(const fs::path& file, std::span<const fs::path> inputs) {
     if (fs::exists(status) && ::access(target.c_str(), W_OK) != 0) refuse_unwritable(file, system_message());
 }
 
-void write_file(const fs::path& file, std::span<const std::string_view> parts) {
+Draft draft_of(const fs::path& file, std::vector<Bytes> parts) {
+    if (parts.empty()) return {};
+    const fs::path target = destination(file);
+    std::vector<std::string_view> views(parts.size());
+    std::ranges::transform(parts, views.begin(), &Bytes::data);
+    Draft draft = unnamed_draft(target);
+    if (!fill(draft, target, views)) return {};
+    draft.parts = std::move(parts);
+    return draft;
+}
+
+void write_file(const fs::path& file, std::span<const std::string_view> parts, Draft draft) {
     check_output(file);
     const fs::path target = destination(file);
-    const fs::path draft = target.parent_path() / fmt::format(".sinew-{}-{:08x}", ::getpid(), std::random_device{}());
-    if (write_draft(draft, target, parts) && ::rename(draft.c_str(), target.c_str()) == 0 &&
+    const fs::path name = target.parent_path() / fmt::format(".sinew-{}-{:08x}", ::getpid(), std::random_device{}());
+    if (complete_draft(std::move(draft), name, target, parts) && ::rename(name.c_str(), target.c_str()) == 0 &&
         sync_path(target.parent_path().c_str())) {
         return;
     }
     const std::string reason = system_message();
-    ::unlink(draft.c_str());
+    ::unlink(name.c_str());
     refuse_unwritable(file, reason);
 }
 

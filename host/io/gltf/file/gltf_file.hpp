@@ -15,6 +15,10 @@ inline constexpr std::string_view meshopt_extension = "EXT_meshopt_compression";
 inline constexpr std::uint32_t glb_version = 2;
 inline constexpr std::size_t glb_header_size = 12, glb_chunk_header_size = 8;
 
+/// A buffer of this size or more begins at a multiple of the step. So it seldom moves when a rig is added to the JSON
+/// before it, and can be written ahead.
+inline constexpr std::size_t large_glb_bytes = 2 << 20, large_glb_step = 64 << 10;
+
 /// Loads a .glb or .gltf file's buffers and images, and decodes meshopt data. Draco data is left as it is.
 Document parse_gltf(const Bytes& file, Resolver& resolver, std::vector<std::string>& warnings);
 

@@ -69,7 +69,8 @@ std::string joined(const std::vector<Bytes>& parts, std::size_t size) {
 std::vector<Bytes> encode_glb(const Document& document) {
     Packed packed = pack(document);
     std::string text = packed.json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    text.append(padding_after(text.size()), ' ');
+    const std::size_t step = packed.size >= large_glb_bytes ? large_glb_step : 4;
+    text.append((step - (glb_header_size + 2 * glb_chunk_header_size + text.size()) % step) % step, ' ');
     const std::string binary_header = packed.size > 0 ? little_endian(packed.size) + "BIN" + '\0' : "";
     const std::size_t size = glb_header_size + glb_chunk_header_size + text.size() + binary_header.size() + packed.size;
     check_limit(size, std::numeric_limits<std::uint32_t>::max(), "bytes to write in one GLB file");
