@@ -94,19 +94,19 @@ std::string likeness_of(Plan plan) {
 
 Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume, const Hints& hints) {
     Anatomy anatomy;
-    Labeller labeller(backend, hints.model ? *hints.model : built_in_model(), surface);
     Pass view;
     Labels labels;
     parallel_both(
         [&] {
+            Labeller labeller(backend, hints.model ? *hints.model : built_in_model(), surface);
             view = find_view(labeller, surface, hints.up, hints.forward);
             labels = tidy_labels(label_from(labeller, view), surface);
+            anatomy.of_blocks = is_boxy(labeller.samples()) && is_block_figure(surface, volume, view);
         },
         [&] { anatomy.body = std::make_shared<const Body>(trace_body(backend, surface, volume)); });
     anatomy.up = view.up;
     anatomy.forward = view.forward;
     anatomy.labels = std::make_shared<const Labels>(labels);
-    anatomy.of_blocks = is_boxy(labeller.samples()) && is_block_figure(surface, volume, view);
     const std::array<float, class_count> chances =
         anatomy.of_blocks ? std::array<float, class_count>{1} : plan_chances(labels);
     for (const PlanTemplate& entry : plan_table) {

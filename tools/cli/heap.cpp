@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
@@ -37,11 +38,12 @@ std::span<char> heap_reserve;
     madvise(heap_reserve.data(), heap_reserve.size(), MADV_HUGEPAGE);
 }
 
-/// Adding 0 atomically takes the page fault, and leaves alone whatever the job keeps there by then.
+/// Replacing a 0 by 0 atomically takes the page fault, and leaves alone whatever the job keeps there by then.
 /// MADV_POPULATE_WRITE would do so too, but no thread can load a library or start another while it runs.
 [[maybe_unused]] void touch_huge_pages(std::span<char> memory) {
     for (std::size_t offset = 0; offset < memory.size(); offset += huge_page) {
-        __atomic_fetch_add(static_cast<volatile char*>(&memory[offset]), 0, __ATOMIC_RELAXED);
+        char zero = 0;
+        std::atomic_ref(memory[offset]).compare_exchange_strong(zero, 0, std::memory_order_relaxed);
     }
 }
 

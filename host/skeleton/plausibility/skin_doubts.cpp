@@ -56,13 +56,19 @@ std::vector<SkinSamples::Sample> even_samples(const Mesh& mesh, const std::vecto
     return samples;
 }
 
-/// The sample's weight on `joint` and all that it carries.
-float weight_below(const Rig& rig, int joint, const SkinSamples::Sample& sample) {
-    const Weights& weights = rig.weights;
+/// For each joint, 1 if it is `joint` or carried by it, and else 0.
+std::vector<float> joints_below(const Rig& rig, int joint) {
+    std::vector<float> below(rig.size());
+    for (int k = 0; k < std::ssize(below); ++k) below[k] = rig.carries(joint, k) ? 1 : 0;
+    return below;
+}
+
+/// The sample's weight on those joints.
+float weight_on(std::span<const float> joints, const Weights& weights, const SkinSamples::Sample& sample) {
     const auto at_point = [&](std::size_t point) {
         float sum = 0;
         for (std::size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot)
-            sum += weights.values[slot] > 0 && rig.carries(joint, weights.joints[slot]) ? weights.values[slot] : 0;
+            sum += joints[weights.joints[slot]] * std::max(0.0F, weights.values[slot]);
         return sum;
     };
     const auto [a, b, c] = sample.triangle;
@@ -119,9 +125,10 @@ void add_skin_doubts(const SkinSamples& skin, const Rig& rig, Doubts& doubts) {
     for (const MainLimb& limb : main_limbs(rig)) {
         if (!limb.present()) continue;
         DoubtMeasure measure{0, limb.name, limb.roles[1].text(), rig.position(limb.joints[1])};
+        const std::vector<float> whole = joints_below(rig, limb.joints[0]), outer = joints_below(rig, limb.joints[1]);
 
         float moved = 0;
-        for (const SkinSamples::Sample& sample : skin.samples) moved += weight_below(rig, limb.joints[1], sample);
+        for (const SkinSamples::Sample& sample : skin.samples) moved += weight_on(outer, rig.weights, sample);
         measure.value = 1 - moved / static_cast<float>(skin.samples.size()) / ample_share;
         // A bird's legs may be twigs.
         if (rig.plan != Plan::avian) doubts.raise(Doubt::idle_limb, measure);
@@ -129,7 +136,7 @@ void add_skin_doubts(const SkinSamples& skin, const Rig& rig, Doubts& doubts) {
         float foreign = 0, count = prior_samples;
         for (const SkinSamples::OnLimb& on : skin.on_limbs) {
             if (on.kind != limb.kind || on.side != limb.side) continue;
-            foreign += 1 - weight_below(rig, limb.joints[0], skin.samples[on.sample]);
+            foreign += 1 - weight_on(whole, rig.weights, skin.samples[on.sample]);
             ++count;
         }
         measure.value = foreign / count;

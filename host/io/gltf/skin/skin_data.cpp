@@ -34,15 +34,24 @@ void add_influence_set(Document& document, Json& attributes, const Weights& weig
     const std::size_t stride = weights.influences, used = std::min(set_size, stride - set * set_size);
     std::vector<Index> joints(count * set_size);
     std::vector<float> values(count * set_size);
-    parallel_each(count, 8192, [&](std::size_t vertex) {
-        const std::size_t row = (first + vertex) * stride, from = row + set * set_size;
-        const float divisor = row_divisor(&weights.values[row], stride);
-        for (std::size_t k = 0; k < used; ++k) {
-            const float value = divisor == 1 ? weights.values[from + k] : weights.values[from + k] / divisor;
-            if (!(value > 0)) continue;
-            if (weights.joints[from + k] >= slots.size()) reject_weights("name a joint that does not exist");
-            joints[vertex * set_size + k] = static_cast<Index>(slots[weights.joints[from + k]]);
-            values[vertex * set_size + k] = value;
+    parallel_ranges(count, 8192, [&](std::size_t begin, std::size_t end) {
+        // Copies, since a store of a byte might change anything that is reached through a reference.
+        const float* const given = weights.values.data() + first * stride;
+        const std::uint16_t* const named = weights.joints.data() + first * stride;
+        const std::span<const int> slot_of = slots;
+        const std::size_t width = stride, skipped = set * set_size, kept = used;
+        Index* const joints_out = joints.data();
+        float* const values_out = values.data();
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            const float divisor = row_divisor(given + vertex * width, width);
+            for (std::size_t k = 0, from = vertex * width + skipped; k < kept; ++k, ++from) {
+                // Without a branch, since it cannot be predicted how many influences a vertex has.
+                const float value = std::max(0.0F, given[from] / divisor);
+                const unsigned present = value > 0 ? 1 : 0, joint = named[from] * present;
+                if (joint >= slot_of.size()) reject_weights("name a joint that does not exist");
+                joints_out[vertex * set_size + k] = static_cast<Index>(slot_of[joint] * present);
+                values_out[vertex * set_size + k] = value;
+            }
         }
     });
     const Component index = sizeof(Index) == 1 ? Component::u8 : Component::u16;
