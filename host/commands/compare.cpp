@@ -13,7 +13,6 @@
 #include "io/output_file.hpp"
 #include "kernels/parallel.hpp"
 #include "quality/compare/comparison_page.hpp"
-#include "quality/compare/rig_search.hpp"
 #include "sinew/devices.hpp"
 #include "sinew/version.hpp"
 #include "skinning/methods/methods.hpp"
@@ -79,16 +78,6 @@ std::string hardware_of(const Comparison& comparison, int device) {
     return name;
 }
 
-/// Another tool's time for a model may be listed under its path or its name, with or without the extension.
-void add_given_seconds(const std::map<std::string, double>& seconds, Trial& trial) {
-    const fs::path model = trial.model;
-    for (const fs::path& key : {model, model.parent_path() / model.stem(), model.filename(), model.stem()}) {
-        if (const auto found = seconds.find(key.string()); found != seconds.end() && trial.failure.empty()) {
-            trial.measures.emplace("seconds", found->second);
-        }
-    }
-}
-
 Standing standing_of(const Contender& contender, const std::vector<Trial>& trials) {
     Standing standing{contender};
     std::map<std::string, std::pair<double, std::size_t>> sums;
@@ -101,37 +90,6 @@ Standing standing_of(const Contender& contender, const std::vector<Trial>& trial
         if (sum.second == standing.finished) standing.means[name] = sum.first / static_cast<double>(sum.second);
     }
     return standing;
-}
-
-/// Fills in the trials, and returns the heat maps of some.
-std::map<std::size_t, std::string> try_all_models(Job& job, const CompareOptions& options, Comparison& comparison) {
-    std::vector<fs::path> other_tools;
-    std::vector<std::map<std::string, double>> given_seconds;
-    for (const Contender& contender : options.contenders) {
-        given_seconds.emplace_back();
-        if (contender.weights.empty()) continue;
-        other_tools.push_back(contender.weights);
-        given_seconds.back() = read_precomputed_seconds(contender.weights);
-    }
-    const std::vector<fs::path> models = find_rig_files(comparison.folder, other_tools);
-    std::map<std::size_t, std::string> heat_maps;
-    const std::size_t most_pictured = std::max(options.heat_maps, 0);
-    std::size_t pictured = 0;
-    for (std::size_t k = 0; k < models.size(); ++k) {
-        const Progress progress{models[k].string(), static_cast<float>(k) / static_cast<float>(models.size())};
-        const bool picture_due = pictured * models.size() < (k + 1) * most_pictured;
-        ModelTrials result = try_model(job, models[k], options, picture_due, [&] {
-            if (!options.run.on_progress || options.run.on_progress(progress)) return;
-            throw Error(ErrorKind::cancelled, job.context.file, "the work was cancelled", "Run it again to finish it.");
-        });
-        if (result.trials.empty()) comparison.skipped.push_back(models[k].string());
-        pictured += result.heat_maps.empty() ? 0 : 1;
-        for (auto& [place, png] : result.heat_maps) heat_maps[comparison.trials.size() + place] = std::move(png);
-        for (std::size_t place = 0; place < result.trials.size(); ++place) {
-            add_given_seconds(given_seconds[place], comparison.trials.emplace_back(std::move(result.trials[place])));
-        }
-    }
-    return heat_maps;
 }
 
 nlohmann::json with_figures(nlohmann::json item, const Measures& measures) {

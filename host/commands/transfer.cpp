@@ -41,8 +41,7 @@ Report transfer(const std::filesystem::path& rigged, const std::filesystem::path
 
         const VoxelizedMesh body = weld_and_voxelize(context, model.mesh);
         const TransferredWeights carried = context.stage("weights", [&] {
-            return transfer_weights(context, {source.mesh, source_body.surface, source_body.volume}, source.rig.weights,
-                                    {model.mesh, body.surface, body.volume}, options.influences);
+            return transfer_weights(context, source, source_body, model.mesh, body, options.influences);
         });
         if (carried.matched < few_matches) {
             context.warnings.emplace_back(

@@ -53,11 +53,21 @@ WeightRows timed_binding(Context& context, const MeasuredModel& artist, const Co
     return rows;
 }
 
-}  // namespace
+/// Another tool's time for a model may be listed under its path or its name, with or without the extension.
+void add_given_seconds(const std::map<std::string, double>& seconds, Trial& trial) {
+    const std::filesystem::path model = trial.model;
+    for (const std::filesystem::path& key :
+         {model, model.parent_path() / model.stem(), model.filename(), model.stem()}) {
+        if (const auto found = seconds.find(key.string()); found != seconds.end() && trial.failure.empty()) {
+            trial.measures.emplace("seconds", found->second);
+        }
+    }
+}
 
-ModelTrials try_model(Job& job, const std::filesystem::path& model, const CompareOptions& options, bool with_heat_maps,
-                      const std::function<void()>& on_trial) {
-    const std::string file = (job.context.file / model).string();
+/// Adds a trial for each contender, unless the model has no skin. `heat_maps` is null if none is wanted.
+void try_model(Job& job, const std::filesystem::path& model, const CompareOptions& options, float progress,
+               Comparison& comparison, std::map<std::size_t, std::string>* heat_maps) {
+    const std::string file = (comparison.folder / model).string();
     std::optional<MeasuredModel> artist;
     MeasuredPoses poses;
     const std::string unreadable = failure_of([&] {
@@ -67,12 +77,12 @@ ModelTrials try_model(Job& job, const std::filesystem::path& model, const Compar
         check_measurable(context, *artist);
         poses = measured_poses(context, *artist, options.poses);
     });
-    if (!artist && unreadable.empty()) return {};
+    if (!artist && unreadable.empty()) return comparison.skipped.push_back(model.string());
 
-    ModelTrials result;
     for (const Contender& contender : options.contenders) {
-        on_trial();
-        Trial& trial = result.trials.emplace_back(Trial{model.string(), contender.label});
+        if (options.run.on_progress && !options.run.on_progress({model.string(), progress}))
+            throw Error(ErrorKind::cancelled, job.context.file, "the work was cancelled", "Run it again to finish it.");
+        Trial& trial = comparison.trials.emplace_back(Trial{model.string(), contender.label});
         trial.failure = unreadable;
         if (!unreadable.empty()) continue;
         trial.vertices = artist->mesh.points.size();
@@ -91,7 +101,8 @@ ModelTrials try_model(Job& job, const std::filesystem::path& model, const Compar
                                "Correct its clips, or name one with --clip.");
             }
             trial.measures.merge(errors.measures);
-            if (with_heat_maps) result.heat_maps[result.trials.size() - 1] = heat_map_png(artist->mesh, errors.deform);
+            if (heat_maps != nullptr)
+                (*heat_maps)[comparison.trials.size() - 1] = heat_map_png(artist->mesh, errors.deform);
         });
         if (!trial.failure.empty()) trial.measures.clear();
         job.will_read(context.file);
@@ -99,7 +110,29 @@ ModelTrials try_model(Job& job, const std::filesystem::path& model, const Compar
             job.context.warnings.push_back(trial.model + ", " + trial.contender + ": " + warning);
         }
     }
-    return result;
+}
+
+}  // namespace
+
+std::map<std::size_t, std::string> try_all_models(Job& job, const CompareOptions& options, Comparison& comparison) {
+    std::vector<std::filesystem::path> other_tools;
+    std::map<std::string, std::map<std::string, double>> given_seconds;  // By label.
+    for (const Contender& contender : options.contenders) {
+        if (contender.weights.empty()) continue;
+        other_tools.push_back(contender.weights);
+        given_seconds[contender.label] = read_precomputed_seconds(contender.weights);
+    }
+    const std::vector<std::filesystem::path> models = find_rig_files(comparison.folder, other_tools);
+    std::map<std::size_t, std::string> heat_maps;
+    for (std::size_t k = 0, pictured = 0; k < models.size(); ++k) {
+        const bool picture_due = pictured * models.size() < (k + 1) * options.heat_maps;
+        const std::size_t pictures = heat_maps.size();
+        try_model(job, models[k], options, static_cast<float>(k) / static_cast<float>(models.size()), comparison,
+                  picture_due ? &heat_maps : nullptr);
+        if (heat_maps.size() > pictures) ++pictured;
+    }
+    for (Trial& trial : comparison.trials) add_given_seconds(given_seconds[trial.contender], trial);
+    return heat_maps;
 }
 
 }  // namespace sinew

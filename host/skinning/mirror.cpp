@@ -3,16 +3,13 @@
 #include <algorithm>
 
 #include "kernels/parallel.hpp"
+#include "skeleton/trace/path.hpp"
 
 namespace sinew {
 namespace {
 
 /// In body lengths. Artists often place each side's joints by hand.
 constexpr float joint_tolerance = 0.004F;
-
-Vec3 reflected(Vec3 point) {
-    return {-point.x, point.y, point.z};
-}
 
 /// Keeps only the matches that are mutual.
 std::vector<std::uint32_t> mutual_matches(const std::vector<std::uint32_t>& matches) {
@@ -34,7 +31,7 @@ std::vector<std::uint32_t> mirror_bones(std::span<const Bone> bones) {
     };
     std::vector<std::uint32_t> matches(bones.size(), no_mirror);
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-        const Vec3 head = reflected(bones[bone].head()), tail = reflected(middle(bones[bone]));
+        const Vec3 head = mirrored(bones[bone].head()), tail = mirrored(middle(bones[bone]));
         float min_gap = joint_tolerance + bones[bone].length / 2;
         for (std::uint32_t other = 0; other < bones.size(); ++other) {
             const float apart = distance(head, bones[other].head());

@@ -20,9 +20,8 @@ constexpr float match_distance = 0.1F;     // Cloth that is farther from the bod
 constexpr float max_separation = 1;        // A mesh with no point this near belongs to another scene.
 constexpr float max_coordinate = 1e6F;     // Beyond it, the products of lengths overflow.
 constexpr float min_normal_cosine = 0.7F;  // The cosine of 45°, which allows for the facets of a coarse mesh.
-constexpr float small_shell_area =
-    0.01F;                             // The fraction of the new mesh below which a shell may be a button or a buckle.
-constexpr float row_tolerance = 0.1F;  // An L1 distance well above rounding error.
+constexpr float small_shell_area = 0.01F;  // Of the new mesh. A smaller shell may be a button or a buckle.
+constexpr float row_tolerance = 0.1F;      // An L1 distance well above rounding error.
 constexpr std::size_t transfer_points_per_task = 2048;
 
 /// A surface that has weights.
@@ -58,7 +57,7 @@ std::vector<Vec3> welded_points(std::span<const Vec3> points, const Surface& sur
 }
 
 /// `points` are the surface's, in any space.
-std::vector<Vec3> outward_normals(std::span<const Vec3> points, const PreparedMesh& shape) {
+std::vector<Vec3> outward_normals(std::span<const Vec3> points, const VoxelizedMesh& shape) {
     const std::vector<Triangle>& triangles = shape.surface.triangles;
     const auto signs = outward_signs(shape.surface, shape.volume);
     std::vector<Vec3> normals(points.size());
@@ -71,8 +70,8 @@ std::vector<Vec3> outward_normals(std::span<const Vec3> points, const PreparedMe
 }
 
 /// Also sets `rows` to the weights at the closest points.
-std::vector<Correspondence> find_correspondences(const SourceMesh& source, const PreparedMesh& from,
-                                                 const PreparedMesh& to, std::span<const Vec3> points,
+std::vector<Correspondence> find_correspondences(const SourceMesh& source, const VoxelizedMesh& from,
+                                                 const VoxelizedMesh& to, std::span<const Vec3> points,
                                                  WeightRows& rows) {
     std::vector<ClosestPoint> closest(points.size());
     parallel_each(points.size(), transfer_points_per_task,
@@ -208,11 +207,11 @@ void separate_touching_shells(const SourceMesh& source, const std::vector<bool>&
 
 }  // namespace
 
-TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
-                                    const PreparedMesh& to, int influences) {
+TransferredWeights transfer_weights(Context& context, const SkinnedModel& old, const VoxelizedMesh& from,
+                                    const Mesh& mesh, const VoxelizedMesh& to, int influences) {
     const Surface& surface = to.surface;
-    const SourceMesh source{points_in(from.surface.frame, from.mesh), from.mesh.triangles, unpack_rows(weights)};
-    const std::vector<Vec3> mesh_points = points_in(from.surface.frame, to.mesh);
+    const SourceMesh source{points_in(from.surface.frame, old.mesh), old.mesh.triangles, unpack_rows(old.rig.weights)};
+    const std::vector<Vec3> mesh_points = points_in(from.surface.frame, mesh);
     const std::vector<Vec3> points = welded_points(mesh_points, surface);
     if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < max_coordinate; }))
         refuse_misplaced(context);
@@ -236,7 +235,7 @@ TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, 
         mesh_rows.push_back(rows[point]);
         on_old_mesh.push_back(correspondences[point].gap < same_surface);
     }
-    separate_touching_shells(source, split_points(source, from.surface), to.mesh, mesh_points, on_old_mesh, mesh_rows);
+    separate_touching_shells(source, split_points(source, from.surface), mesh, mesh_points, on_old_mesh, mesh_rows);
     return {pack_rows(mesh_rows, influences), 1 - unmatched / static_cast<float>(points.size())};
 }
 

@@ -1,27 +1,19 @@
 // Weight transfer between two aligned meshes.
 #pragma once
 
-#include "core/weight_rows.hpp"
-#include "surface/surface.hpp"
-#include "surface/volume.hpp"
+#include "io/model.hpp"
+#include "surface/voxelized_mesh.hpp"
 
 namespace sinew {
-
-/// A mesh, and what `weld` and `voxelize` made of it.
-struct PreparedMesh {
-    const Mesh& mesh;
-    const Surface& surface;
-    const Volume& volume;
-};
 
 struct TransferredWeights {
     Weights weights;    ///< For each point of the new mesh.
     float matched = 0;  ///< The fraction of its welded points with a match on the old mesh.
 };
 
-/// Copies weights where position and normal agree, and inpaints the rest. `weights` has a row for each point of the old
-/// mesh. Refuses a new mesh that is far from the old one.
-TransferredWeights transfer_weights(Context& context, const PreparedMesh& from, const Weights& weights,
-                                    const PreparedMesh& to, int influences);
+/// Copies weights where position and normal agree, and inpaints the rest. `from` and `to` are made from the old mesh
+/// and the new. Refuses a new mesh that is far from the old one.
+TransferredWeights transfer_weights(Context& context, const SkinnedModel& old, const VoxelizedMesh& from,
+                                    const Mesh& mesh, const VoxelizedMesh& to, int influences);
 
 }  // namespace sinew
