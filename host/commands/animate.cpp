@@ -1,7 +1,7 @@
 #include "sinew/animate.hpp"
 
 #include "animation/clip_builder.hpp"
-#include "commands/clip_requests.hpp"
+#include "commands/job_inputs.hpp"
 #include "commands/options/table.hpp"
 #include "io/gltf/skin/mechanism_notes.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "commands/job_inputs.hpp"
 #include "commands/options/table.hpp"
-#include "commands/rig_inputs.hpp"
 #include "io/gltf/skin/moved_joints.hpp"
 #include "io/vrm/rebinding.hpp"
 #include "skinning/joint_moves.hpp"

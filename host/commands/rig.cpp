@@ -4,9 +4,8 @@
 
 #include "animation/ik/ik_controls.hpp"
 #include "commands/auto_backend/backend_trial.hpp"
-#include "commands/clip_requests.hpp"
+#include "commands/job_inputs.hpp"
 #include "commands/options/table.hpp"
-#include "commands/rig_inputs.hpp"
 #include "io/gltf/clips/generated_clips.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
 #include "io/gltf/skin/rig_notes.hpp"

@@ -1,4 +1,4 @@
-#include "commands/rig_inputs.hpp"
+#include "commands/job_inputs.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "commands/job_inputs.hpp"
 #include "commands/options/table.hpp"
-#include "commands/rig_inputs.hpp"
 #include "skinning/scene_weights.hpp"
 #include "skinning/voxel_queries.hpp"
 

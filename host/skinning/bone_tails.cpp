@@ -1,4 +1,4 @@
-#include "skinning/bone_tails.hpp"
+#include "skinning/deform_bones.hpp"
 
 #include <algorithm>
 #include <cmath>

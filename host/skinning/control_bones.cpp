@@ -1,4 +1,4 @@
-#include "skinning/control_bones.hpp"
+#include "skinning/deform_bones.hpp"
 
 #include <algorithm>
 #include <array>

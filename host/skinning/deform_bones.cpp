@@ -4,8 +4,6 @@
 #include <cmath>
 
 #include "core/name_words.hpp"
-#include "skinning/bone_tails.hpp"
-#include "skinning/control_bones.hpp"
 
 namespace sinew {
 namespace {

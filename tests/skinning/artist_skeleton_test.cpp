@@ -2,7 +2,7 @@
 
 #include "core/name_words.hpp"
 #include "core/rotation.hpp"
-#include "skinning/control_bones.hpp"
+#include "skinning/deform_bones.hpp"
 #include "tests/skinning/scene.hpp"
 
 namespace sinew::test {

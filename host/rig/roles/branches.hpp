@@ -1,4 +1,4 @@
-// A nameless skeleton, taken apart into a trunk and limbs.
+// A nameless skeleton, taken apart into a trunk and limbs, and the roles of the joints of one limb.
 #pragma once
 
 #include <vector>
@@ -31,5 +31,12 @@ struct LimbLayout {
 
 /// Up is +Y.
 LimbLayout find_limbs(const Rig& rig, const SkinBounds& bounds);
+
+/// A foreleg is an arm.
+void name_arm(Rig& rig, const LimbLayout& layout, const Branch& arm, int side);
+void name_leg(Rig& rig, const Branch& leg, int side);
+
+/// As the links of one chain. A joint that has a role keeps it, and is not counted.
+void number_joints(Rig& rig, std::span<const int> joints, Role chain);
 
 }  // namespace sinew

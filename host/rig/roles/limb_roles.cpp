@@ -1,4 +1,4 @@
-#include "rig/roles/limb_roles.hpp"
+#include "rig/roles/branches.hpp"
 
 #include <algorithm>
 #include <array>

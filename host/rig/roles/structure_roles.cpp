@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "rig/roles/limb_roles.hpp"
+#include "rig/roles/branches.hpp"
 
 namespace sinew {
 namespace {

@@ -1,4 +1,4 @@
-#include "commands/clip_requests.hpp"
+#include "commands/job_inputs.hpp"
 
 #include <algorithm>
 
