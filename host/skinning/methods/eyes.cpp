@@ -5,7 +5,6 @@
 #include "core/name_words.hpp"
 #include "core/weight_rows.hpp"
 #include "rig/role.hpp"
-#include "skinning/deform_bones.hpp"
 
 namespace sinew {
 namespace {

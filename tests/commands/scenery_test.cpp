@@ -5,7 +5,7 @@
 
 namespace sinew::test {
 
-class InCompany : public RiggedBodies {
+class SceneryAndFigures : public RiggedBodies {
 protected:
     static void expect_still(const StoredRig& rig, std::uint32_t first) {
         for (std::size_t point = 0; point < rig.mesh.points.size(); ++point) {
@@ -20,7 +20,7 @@ protected:
     const Mesh person = make_creature(small).mesh, beast = make_creature({"quadruped", 0, 3'000}).mesh;
 };
 
-TEST_F(InCompany, ABaseStaysStillAndMovesNoJoint) {
+TEST_F(SceneryAndFigures, ABaseStaysStillAndMovesNoJoint) {
     const auto ground = [](float reach) {
         return Mesh{{{-reach, 0, -reach}, {reach, 0, -reach}, {reach, 0, reach}, {-reach, 0, reach}},
                     {{0, 2, 1}, {0, 3, 2}}};
@@ -48,7 +48,7 @@ TEST_F(InCompany, ABaseStaysStillAndMovesNoJoint) {
     check_valid_gltf({output});
 }
 
-TEST_F(InCompany, AFusedBaseIsToldFromTheFeetAndWarnedOf) {
+TEST_F(SceneryAndFigures, AFusedBaseIsToldFromTheFeetAndWarnedOf) {
     const datasets::Creature miniature = make_creature({.triangles = 12'000, .traits = {{"base", "yes"}}});
     const StoredRig rig = rigged(miniature.mesh);
     EXPECT_EQ(last.plan, "biped");
@@ -64,7 +64,7 @@ TEST_F(InCompany, AFusedBaseIsToldFromTheFeetAndWarnedOf) {
     EXPECT_NE(last.warnings[0].find("fused to its base"), std::string::npos);
 }
 
-TEST_F(InCompany, TheSceneryIsNoPartOfBindingTestingOrWalking) {
+TEST_F(SceneryAndFigures, TheSceneryIsNoPartOfBindingTestingOrWalking) {
     Mesh mesh = person;
     const std::uint32_t first = add_mesh(mesh, cuboid({-20, -0.5F, -20}, {20, 0, 20}));
     const auto hips_in_a_walk = [&](const Mesh& model) {
@@ -79,7 +79,7 @@ TEST_F(InCompany, TheSceneryIsNoPartOfBindingTestingOrWalking) {
     expect_still(check_rig(scratch / "again.glb"), first);
 }
 
-TEST_F(InCompany, EachFigureGetsItsOwnSkeletonAndSkin) {
+TEST_F(SceneryAndFigures, EachFigureGetsItsOwnSkeletonAndSkin) {
     const Skeleton lead = rigged(beast).skeleton, second = rigged(person).skeleton;
     const Vec3 aside{0.7F, 0, 0.1F};
     Mesh mesh = beast;
@@ -100,7 +100,7 @@ TEST_F(InCompany, EachFigureGetsItsOwnSkeletonAndSkin) {
     expect_apart(check_rig(scratch / "again.glb"));
 }
 
-TEST_F(InCompany, CuttingLimbsFreeAndANewRestPoseLeaveTheBaseAlone) {
+TEST_F(SceneryAndFigures, CuttingLimbsFreeAndANewRestPoseLeaveTheBaseAlone) {
     Mesh mesh = make_creature({.triangles = 8'000, .traits = {{"fused", "yes"}}}).mesh;
     const Mesh slab = cuboid({-0.3F, -0.05F, -0.3F}, {0.3F, 0, 0.3F});
     add_mesh(mesh, slab);
@@ -115,7 +115,7 @@ TEST_F(InCompany, CuttingLimbsFreeAndANewRestPoseLeaveTheBaseAlone) {
     EXPECT_TRUE(still == slab.points);
 }
 
-TEST_F(InCompany, LooseFistsOnTheFloorAreNoScenery) {
+TEST_F(SceneryAndFigures, LooseFistsOnTheFloorAreNoScenery) {
     Mesh mesh = person;
     for (const float x : {-0.8F, 0.65F}) add_mesh(mesh, cuboid({x, 0, 0}, {x + 0.15F, 0.15F, 0.15F}));
     write_input(mesh);

@@ -4,9 +4,9 @@
 namespace sinew::test {
 namespace {
 
-using ProofCommand = Workbench;
+using TestCommand = Workbench;
 
-TEST_F(ProofCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
+TEST_F(TestCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
     succeeds({"rig", input, "-o", output, "--report", report, "--threshold", "collapse=0.001:0.001"});
     const nlohmann::json said = json_in(report);
     EXPECT_EQ(said["verdict"], "fail");
@@ -23,14 +23,14 @@ TEST_F(ProofCommand, RigEndsWithAVerdictAndExitsZeroWhateverItIs) {
     EXPECT_FALSE(content_of(scratch / "raw.glb") == content_of(output));
 }
 
-TEST_F(ProofCommand, TheVerdictIsOfTheWeightsThatAreWritten) {
+TEST_F(TestCommand, TheVerdictIsOfTheWeightsThatAreWritten) {
     succeeds({"rig", input, "-o", output, "--report", report});
     EXPECT_NE(json_in(report)["verdict"], "fail");
     succeeds({"rig", input, "-o", scratch / "statue.glb", "--report", report, "--rigid", "box:-9,-9,-9,9,9,9=hips"});
     EXPECT_EQ(json_in(report)["verdict"], "fail");
 }
 
-TEST_F(ProofCommand, TheTipOfAMittenLosesLittleVolume) {
+TEST_F(TestCommand, TheTipOfAMittenLosesLittleVolume) {
     succeeds({"rig", in_source("datasets/samples/wizard.glb"), "-o", output});
     const auto said = nlohmann::json::parse(run_sinew({"test", output, "--json"}).out);
     const auto tip =
@@ -39,7 +39,7 @@ TEST_F(ProofCommand, TheTipOfAMittenLosesLittleVolume) {
     EXPECT_LT((*tip)["volume_lost"].get<float>(), 0.3F);
 }
 
-TEST_F(ProofCommand, TestExitsFourOnlyOnAFailure) {
+TEST_F(TestCommand, TestExitsFourOnlyOnAFailure) {
     const std::string rigged = make("rigged.glb", small, datasets::Skin::known);
     const Outcome fine = run_sinew({"test", rigged, "--json", "--preview", scratch / "sheet.png"});
     ASSERT_EQ(fine.status, 0) << fine.err;
@@ -53,7 +53,7 @@ TEST_F(ProofCommand, TestExitsFourOnlyOnAFailure) {
     EXPECT_NE(strict.err.find("collapse at forearm_l: The left elbow"), std::string::npos) << strict.err;
 }
 
-TEST_F(ProofCommand, RepairsAndTheTestClipMakeValidFiles) {
+TEST_F(TestCommand, RepairsAndTheTestClipMakeValidFiles) {
     const std::string again = scratch / "again.glb";
     succeeds({"rig", input, "-o", output, "--repair", "twist,helpers", "--test-clip", "--report", report});
     EXPECT_EQ(json_in(report)["joints"].size(), check_rig(output, input).skeleton.joints.size());
@@ -65,7 +65,7 @@ TEST_F(ProofCommand, RepairsAndTheTestClipMakeValidFiles) {
     check_valid_gltf({output, again});
 }
 
-TEST_F(ProofCommand, HelpersAndCorrectivesFollowTheirRig) {
+TEST_F(TestCommand, HelpersAndCorrectivesFollowTheirRig) {
     const std::string bound = scratch / "bound.glb", given = scratch / "given.glb", moved = scratch / "moved.glb",
                       local = scratch / "local.glb", anew = scratch / "anew.glb";
     succeeds({"rig", input, "-o", output, "--repair", "twist,helpers,correctives", "--test-clip"});
@@ -92,7 +92,7 @@ TEST_F(ProofCommand, HelpersAndCorrectivesFollowTheirRig) {
     check_valid_gltf({bound, local, given, moved, anew});
 }
 
-TEST_F(ProofCommand, ReadsTheNotesOfFormatOne) {
+TEST_F(TestCommand, ReadsTheNotesOfFormatOne) {
     const Outcome outcome = run_sinew({"test", in_source("tests/commands/samples/rig-notes-1.glb"), "--json"});
     const nlohmann::json said = nlohmann::json::parse(outcome.out);
     EXPECT_EQ(said["plan"], "biped");
@@ -103,7 +103,7 @@ TEST_F(ProofCommand, ReadsTheNotesOfFormatOne) {
     }
 }
 
-TEST_F(ProofCommand, RefusesWhatItCannotDo) {
+TEST_F(TestCommand, RefusesWhatItCannotDo) {
     refuses({"test", input}, {"in.glb", "no skin"});
     refuses({"test", input, "--repair", "twist"}, {"-o"});
     refuses({"test", input, "-o", output}, {"--repair"});

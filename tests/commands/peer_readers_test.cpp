@@ -1,4 +1,4 @@
-// Our output before each judge, and proof that the judges can say no.
+// Our output in each of the other programs, and evidence that they can refuse a file.
 #include <gtest/gtest-spi.h>
 
 #include "tests/commands/workbench.hpp"
@@ -6,9 +6,9 @@
 
 namespace sinew::test {
 
-using Judges = Workbench;
+using PeerReaders = Workbench;
 
-TEST_F(Judges, TheValidatorAndBlenderAcceptEveryBodyPlan) {
+TEST_F(PeerReaders, TheValidatorAndBlenderAcceptEveryBodyPlan) {
     std::vector<std::string> files;
     for (const std::string plan : datasets::body_plans) {
         input = make("in.glb", {.plan = plan, .triangles = 3'000});
@@ -23,7 +23,7 @@ TEST_F(Judges, TheValidatorAndBlenderAcceptEveryBodyPlan) {
     check_in_blender(files);
 }
 
-TEST_F(Judges, RefuseWeightsThatDoNotSumToOne) {
+TEST_F(PeerReaders, RefuseWeightsThatDoNotSumToOne) {
     datasets::Creature creature = make_creature(small);
     creature.weights.values[0] += 0.01F;
     write_glb(creature, output, datasets::Skin::known);
