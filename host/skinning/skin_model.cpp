@@ -1,7 +1,6 @@
 #include "skinning/skin_model.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "quality/pose_test/structure_checks.hpp"
 #include "quality/pose_test/thresholds.hpp"
@@ -9,18 +8,15 @@
 #include "skinning/repair/refinement.hpp"
 
 namespace sinew {
-namespace {
 
-/// The failures, the findings, and how far they are above their limits: to compare in that order.
 std::tuple<std::ptrdiff_t, std::size_t, float> badness(const Diagnosis& diagnosis) {
     float excess = 0;
+    // A ratio to a limit of 0 has no meaning, so the value itself counts. Either way a finding counts for more than 1.
     for (const RigFinding& finding : diagnosis.findings)
-        excess += finding.limit > 0 ? finding.value / finding.limit : 0;
+        excess += finding.limit > 0 ? finding.value / finding.limit : 1 + finding.value;
     return {std::ranges::count(diagnosis.findings, Verdict::fail, &RigFinding::severity), diagnosis.findings.size(),
             excess};
 }
-
-}  // namespace
 
 SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
                           const Thresholds& thresholds, bool refine) {

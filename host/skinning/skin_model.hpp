@@ -1,6 +1,8 @@
 // The skinning stage of `rig`: solve, refine, interpolate and test.
 #pragma once
 
+#include <tuple>
+
 #include "skinning/repair/test_and_repair.hpp"
 #include "skinning/scene_weights.hpp"
 
@@ -13,6 +15,9 @@ struct SkinningResult {
     std::optional<Diagnosis> diagnosis;
     std::vector<RepairOutcome> repairs;
 };
+
+/// The failures, the findings, and how far they are above their limits: to compare in that order.
+std::tuple<std::ptrdiff_t, std::size_t, float> badness(const Diagnosis& diagnosis);
 
 /// `thresholds` are complete.
 SkinningResult skin_model(Context& context, const FittedModel& fitted, const WeightOptions& options,
