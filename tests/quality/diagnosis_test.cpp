@@ -110,8 +110,8 @@ TEST_F(RigFixture, ANamelessRigHasOnePlanWhateverItsWeights) {
         nameless.skeleton.joints[k].name = "j" + std::to_string(k);
         nameless.skeleton.joints[k].role.clear();
     }
+    std::vector<std::string> dropped;
     const auto read_back = [&] {
-        std::vector<std::string> dropped;
         Model stored = model_of(context, with_rig(context, model, nameless, dropped));
         note_recognised_plan(context, stored);
         return read_rig(context, stored);
@@ -121,6 +121,14 @@ TEST_F(RigFixture, ANamelessRigHasOnePlanWhateverItsWeights) {
     EXPECT_GE(whole.find({BodyPart::leg, left_side, 1, 3}), 0);
     for (std::uint16_t& joint : nameless.weights.joints) joint = known.role(joint).side == 0 ? joint : 0;
     EXPECT_EQ(read_back().plan, Plan::hexapod) << "with no skin on its limbs";
+
+    std::vector<std::string> stages;
+    Model counted = model_of(context, with_rig(context, model, nameless, dropped));
+    context.on_stage = [&](const std::string& stage) { return !stages.emplace_back(stage).empty(); };
+    std::optional<SceneSegmentation> seen = note_recognised_plan(context, counted);
+    assess_stored_rig(context, counted.mesh, read_rig(context, counted), {}, std::move(seen));
+    context.on_stage = nullptr;
+    EXPECT_EQ(stages, (std::vector<std::string>{"weld", "voxelize", "recognise"})) << "Each runs once";
 }
 
 TEST_F(RigFixture, ReportsFusedLimbsAsWebbing) {

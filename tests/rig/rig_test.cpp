@@ -85,6 +85,20 @@ TEST(Pose, ComesBackFromItsMotions) {
     }
 }
 
+TEST(Rig, KnowsWhatAJointCarriesBeforeItIsAnalysed) {
+    const Rig rig{.skeleton = {{{}, {.parent = 0}, {.parent = 1}, {.parent = 0}}}};
+    EXPECT_TRUE(rig.carries(0, 2));
+    EXPECT_TRUE(rig.carries(1, 1));
+    EXPECT_FALSE(rig.carries(1, 3));
+    EXPECT_FALSE(rig.carries(2, 1));
+}
+
+TEST(Rig, ItsRolesGiveItsPlan) {
+    for (const char* plan : {"biped", "quadruped", "hexapod", "octopod", "avian", "serpentine", "aquatic"}) {
+        EXPECT_EQ(name_of(analysed({datasets::make_creature({plan, 0, 1000}).skeleton}).plan), plan);
+    }
+}
+
 TEST(RigNotes, SurviveAFile) {
     const test::Scratch scratch;
     datasets::write_glb(datasets::make_creature({"biped", 0, 1000}), scratch / "in.glb", datasets::Skin::known);
