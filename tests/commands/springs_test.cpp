@@ -92,6 +92,61 @@ TEST_F(Springs, KeepTheLegsInsideASkirt) {
     EXPECT_LT(10 * with_chains, crossings_in("run"));
 }
 
+TEST_F(Springs, KeepTheLegsInsideACoatThatIsOpenInFront) {
+    const Mesh coat = cloth_sheet(20, 8, [](float across, float down) {
+        const float angle = 0.7F + (2 * pi - 1.4F) * across;
+        return Vec3{(0.105F + 0.07F * down) * std::sin(angle), 0.56F - 0.36F * down,
+                    (0.08F + 0.07F * down) * std::cos(angle)};
+    });
+    EXPECT_GE(chains_in(rigged(wearing(coat), {.motion = {.clips = {"run"}}})).size(), 5U);
+    const int with_chains = crossings_in("run");
+    succeeds({"rig", input, "-o", output, "--no-auto-chains", "--clips", "run"});
+    EXPECT_LT(10 * with_chains, crossings_in("run"));
+}
+
+TEST_F(Springs, KeepTheLegsInsideTheWallOfASolidSkirt) {
+    const Mesh solid = make_creature({.triangles = 8'000, .traits = {{"skirt", "yes"}, {"hem", "0.45"}}}).mesh;
+    const auto is_wall = [&](const Triangle& t) {
+        const Vec3 at = solid.points[t.a], normal = normalized(area_normal(solid.points, t));
+        return at.y > 0.235F && at.y < 0.45F && std::hypot(at.x, at.z) < 0.2F && std::abs(normal.y) < 0.5F;
+    };
+    std::vector<Triangle> wall;
+    std::ranges::copy_if(solid.triangles, std::back_inserter(wall), is_wall);
+    const auto crossings = [&] {
+        const Playback clip(output, "run", 12);
+        const std::vector<Vec3> skin = clip.skin();
+        int count = 0;
+        for (std::size_t first = 0; first < skin.size(); first += solid.points.size()) {
+            const std::span<const Vec3> points = std::span(skin).subspan(first, solid.points.size());
+            const Bvh garment(points, wall);
+            for (const Triangle& t : solid.triangles)
+                count += solid.points[t.a].y < 0.2F && garment.blocks(points[t.a], points[t.b]) ? 1 : 0;
+        }
+        return count;
+    };
+    const StoredRig rig = rigged(solid, {.motion = {.clips = {"run"}}});
+    EXPECT_EQ(chains_in(rig).size(), 8U);
+    EXPECT_NE(last.diagnosis->verdict, Verdict::fail);
+    for (std::size_t point = 0; point < solid.points.size(); ++point)
+        ASSERT_TRUE(solid.points[point].y > 0.15F || share_of(rig, point, "skirt") == 0) << point;
+    const int with_chains = crossings();
+    succeeds({"rig", input, "-o", output, "--no-auto-chains", "--clips", "run"});
+    EXPECT_LT(10 * with_chains, crossings());
+}
+
+TEST_F(Springs, SwingBothHalvesOfASplitCape) {
+    Mesh mesh = body;
+    for (const float side : {1.0F, -1.0F}) {
+        add_mesh(mesh, cloth_sheet(4, 10, [side](float across, float down) {
+                     return Vec3{side * (0.04F + 0.11F * across + 0.03F * down), 0.8F - 0.5F * down,
+                                 -0.075F - 0.08F * down};
+                 }));
+    }
+    const StoredRig rig = rigged(mesh);
+    EXPECT_GT(share_of(rig, body.points.size() + 54, "cape"), 0.99F);
+    EXPECT_GT(share_of(rig, mesh.points.size() - 1, "cape"), 0.99F);
+}
+
 TEST_F(Springs, GiveWayToWhatTheUserAsksFor) {
     write_input(wearing(skirt));
     for (const auto& [option, value] :

@@ -29,7 +29,13 @@ public:
     SpringSimulation(const NormalizedRig& body, std::span<const SpringChain> chains) : body_(body), rig_(body.rig) {
         std::vector<OwnedPoint> skin;
         skin.reserve(body.skin.size());
-        for (const SkinPoint& point : body.skin) skin.push_back({point.at, point.joints[0]});
+        std::vector<bool> swings(rig_.size());
+        for (const int joint : rig_.order) swings[joint] = rig_.role(joint).is_spring();
+        for (const SkinPoint& point : body.skin) {
+            // The lining of a skirt would make a leg as wide as the hem.
+            const auto lines = [&](std::size_t k) { return point.weights[k] > 0 && swings[point.joints[k]]; };
+            if (!lines(1) && !lines(2) && !lines(3)) skin.push_back({point.at, point.joints[0]});
+        }
         capsules_ = body_capsules(rig_, skin);
         for (const SpringChain& chain : chains) chains_.push_back({chain, plane_of(chain), pendulums_of(chain)});
     }

@@ -147,7 +147,23 @@ void FindingBuilder::check_webs() {
         return joint;
     };
     std::map<std::pair<int, int>, std::vector<const Webbing*>> groups;
+    // Inside a skirt that has chains, the skin between the legs is its lining, which is meant to stretch.
+    float hem = Box::far;
+    int chains = 0;
+    for (const int joint : rig_.order) {
+        if (!rig_.role(joint).is(BodyPart::skirt)) continue;
+        hem = std::min(hem, dot(rig_.axes[joint].end, rig_.up));
+        chains += rig_.role(joint).number == 1 ? 1 : 0;
+    }
+    const auto is_lining = [&](const Webbing& web) {
+        constexpr int fewest_chains = 6;  // Fewer do not go round the legs.
+        constexpr float ragged = 0.03F;   // Body lengths.
+        const auto on_leg = [&](int joint) { return rig_.role(joint).is(BodyPart::thigh, BodyPart::shin); };
+        return chains >= fewest_chains && on_leg(web.joint) && on_leg(web.other) &&
+               dot(web.centre, rig_.up) > hem - ragged;
+    };
     for (const Webbing& web : metrics_.bleeding.webs) {
+        if (is_lining(web)) continue;
         groups[std::minmax({limb_of(web.joint, web.other), limb_of(web.other, web.joint)})].push_back(&web);
     }
     for (const auto& [limbs, group] : groups) {

@@ -14,6 +14,7 @@ std::vector<PartChain> add_auto_chains(Skeleton& skeleton, const Mesh& mesh, con
     std::vector<PartChain> found;
     // From the outermost layer inward.
     for (chains::PartSearch* search : {chains::find_hair, chains::find_cape, chains::find_skirt, chains::find_flaps}) {
+        if (search == chains::find_cape && !may_have_cloth(*figure)) break;
         for (const chains::HangingPart& part : search(*figure)) {
             Skeleton grown = skeleton;
             PartChain chain = add_hanging_chains(*figure, part, grown);

@@ -61,16 +61,15 @@ Csr<std::uint32_t> neighbours_in(const DressedFigure& figure, const std::vector<
             }};
 }
 
-/// For each point, how free it is to follow the chains: 0 where the surface joins the part to the body, and 1 away from
-/// there.
-std::vector<float> freedoms(const DressedFigure& figure, const std::vector<bool>& members,
-                            const Csr<std::uint32_t>& neighbours) {
-    constexpr float fade = 0.035F;  // Body lengths.
+/// The length of the way over the part from the nearest source to each point, or `longest`.
+template <typename IsSource>
+std::vector<float> ways_from(const DressedFigure& figure, const Csr<std::uint32_t>& neighbours, float longest,
+                             const IsSource& is_source) {
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    std::vector<float> lengths(members.size(), fade);
-    for (std::uint32_t k = 0; k < members.size(); ++k) {
-        if (!members[k] && !neighbours[k].empty()) queue.emplace(lengths[k] = 0, k);
+    std::vector<float> lengths(figure.points.size(), longest);
+    for (std::uint32_t k = 0; k < lengths.size(); ++k) {
+        if (!neighbours[k].empty() && is_source(k)) queue.emplace(lengths[k] = 0, k);
     }
     while (!queue.empty()) {
         const auto [reached, point] = queue.top();
@@ -81,8 +80,29 @@ std::vector<float> freedoms(const DressedFigure& figure, const std::vector<bool>
             if (way < lengths[next]) queue.emplace(lengths[next] = way, next);
         }
     }
-    for (float& way : lengths) way = smoothstep(way, 0, fade);
     return lengths;
+}
+
+/// For each point, how free it is to follow the chains: 0 where the surface joins the part to the body, and 1 away from
+/// there. Across the lining it rises evenly from the one to the other. `moved` marks the part and its lining.
+std::vector<float> freedoms(const DressedFigure& figure, const HangingPart& part, const std::vector<bool>& members,
+                            const std::vector<bool>& moved, const Csr<std::uint32_t>& neighbours) {
+    constexpr float fade = 0.035F, widest_lining = 0.25F;  // Body lengths.
+    constexpr float core = 0.06F;                          // Body lengths. Near the axis, opposite chains meet.
+    const float longest = part.lining.empty() ? fade : widest_lining;
+    std::vector<float> freedom = ways_from(figure, neighbours, longest, [&](std::uint32_t k) { return !moved[k]; });
+    const std::vector<float> onward =
+        ways_from(figure, neighbours, longest, [&](std::uint32_t k) { return members[k] && !part.lining.empty(); });
+    for (std::size_t k = 0; k < freedom.size(); ++k) {
+        const float way = freedom[k];
+        if (members[k] || way == 0) {
+            freedom[k] = smoothstep(way, 0, fade);
+        } else {
+            const float off_axis = smoothstep(level_distance(figure.points[k], part.axis), 0, core);
+            freedom[k] = onward[k] < longest ? off_axis * way / std::max(way + onward[k], fade) : 0;
+        }
+    }
+    return freedom;
 }
 
 struct Rib {
@@ -232,8 +252,8 @@ std::array<ChainPlace, 2> places_among(std::span<const Rib> ribs, Vec3 point, Ve
 }  // namespace
 
 PartChain add_hanging_chains(const DressedFigure& figure, const HangingPart& part, Skeleton& skeleton) {
-    constexpr float shortest = 0.05F;  // Body lengths.
-    constexpr float least_freedom = 0.88F;
+    constexpr float shortest = 0.05F;                           // Body lengths.
+    constexpr float least_freedom = 0.88F, least_lined = 0.6F;  // A lining takes up the strain.
     std::vector<bool> members(figure.points.size());
     for (const std::uint32_t point : part.points) members[point] = true;
     const std::vector<SurfaceSample> samples = part_samples(figure, members, part.axis.y);
@@ -249,9 +269,13 @@ PartChain add_hanging_chains(const DressedFigure& figure, const HangingPart& par
     }
     std::erase_if(ribs, [&](const Rib& rib) { return part.axis.y - rib.bottom < shortest; });
     if (ribs.empty()) return {};
-    const Csr<std::uint32_t> neighbours = neighbours_in(figure, members);
-    const std::vector<float> freedom = freedoms(figure, members, neighbours);
-    if (hem_freedom(figure, part, ribs, samples, members, freedom) < least_freedom) return {};
+    std::vector<bool> moved = members;
+    for (const std::uint32_t point : part.lining) moved[point] = true;
+    const Csr<std::uint32_t> neighbours = neighbours_in(figure, moved);
+    const std::vector<float> freedom = freedoms(figure, part, members, moved, neighbours);
+    if (hem_freedom(figure, part, ribs, samples, members, freedom) <
+        (part.lining.empty() ? least_freedom : least_lined))
+        return {};
     int pair = 0;
     while (find_joint(skeleton, {part.part, 0, 1, pair + 1}) >= 0) ++pair;
     for (Rib& rib : ribs) {
@@ -274,7 +298,8 @@ PartChain add_hanging_chains(const DressedFigure& figure, const HangingPart& par
     PartChain chain{part.part};
     const Affine to_figure = inverse(figure.to_body_axes);
     for (std::uint32_t point = 0; point < figure.point_of.size(); ++point) {
-        if (members[figure.point_of[point]]) chain.points.push_back(point);
+        const std::uint32_t own = figure.point_of[point];
+        if (members[own] || (moved[own] && freedom[own] > 0)) chain.points.push_back(point);
     }
     chain.places.resize(chain.points.size());
     parallel_each(chain.points.size(), 4096, [&](std::size_t k) {

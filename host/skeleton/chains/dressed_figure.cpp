@@ -1,6 +1,7 @@
 #include "skeleton/chains/dressed_figure.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/name_words.hpp"
@@ -127,11 +128,19 @@ BoneSet::BoneSet(const Skeleton& skeleton, BodyParts parts) {
     }
 }
 
-float BoneSet::distance_to(Vec3 point) const {
+Vec3 BoneSet::nearest_to(Vec3 point) const {
+    Vec3 nearest;
     float least = Box::far;
-    for (const auto& [head, tail] : bones_)
-        least = std::min(least, squared_length(point - nearest_on_segment(point, head, tail)));
-    return bones_.empty() ? least : std::sqrt(least);
+    for (const auto& [head, tail] : bones_) {
+        const Vec3 here = nearest_on_segment(point, head, tail);
+        if (const float gap = squared_length(point - here); gap < least)
+            std::tie(least, nearest) = std::pair(gap, here);
+    }
+    return nearest;
+}
+
+float BoneSet::distance_to(Vec3 point) const {
+    return bones_.empty() ? Box::far : distance(point, nearest_to(point));
 }
 
 BoneSet forearm_bones(const Skeleton& skeleton) {

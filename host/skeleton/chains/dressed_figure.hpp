@@ -50,6 +50,9 @@ public:
     /// To the nearest of them, or `Box::far`.
     [[nodiscard]] float distance_to(Vec3 point) const;
 
+    /// There must be a bone.
+    [[nodiscard]] Vec3 nearest_to(Vec3 point) const;
+
 private:
     std::vector<std::pair<Vec3, Vec3>> bones_;
 };

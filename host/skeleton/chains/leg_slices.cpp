@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "rig/joint_edits.hpp"
+#include "skeleton/chains/hanging_parts.hpp"
 
 namespace sinew::chains {
 namespace {
@@ -84,7 +85,7 @@ Outline leg_outline(std::span<const Crossing> crossings, Vec3 centre, Vec3 other
 
 bool is_spanned(std::span<const Crossing> crossings, Vec3 left, Vec3 right, float reach) {
     constexpr int lines = 32;
-    constexpr float deepest_groove = 0.2F;  // Of the depth from front to back.
+    constexpr float deepest_groove = 0.15F;  // Of the depth from front to back.
     const float step = (left.x - right.x) / lines, middle = (left.z + right.z) / 2;
     if (!(step > 0)) return false;
     std::array<float, lines> front{}, back{};
@@ -99,12 +100,11 @@ bool is_spanned(std::span<const Crossing> crossings, Vec3 left, Vec3 right, floa
         }
     }
     // A groove is a place that is shallower than some place on each side of it.
-    std::array<float, lines> depths{};
-    std::ranges::transform(front, back, depths.begin(), std::plus{});
+    const float depth = std::ranges::max(front) + std::ranges::max(back);
     for (int k = lines / 8; k < lines - lines / 8; ++k) {
-        const float rim = std::min(*std::max_element(depths.begin(), depths.begin() + k),
-                                   *std::max_element(depths.begin() + k, depths.end()));
-        if (front[k] == 0 || back[k] == 0 || depths[k] < (1 - deepest_groove) * rim) return false;
+        const float rim = std::min(*std::max_element(back.begin(), back.begin() + k),
+                                   *std::max_element(back.begin() + k, back.end()));
+        if (back[k] == 0 || back[k] < rim - deepest_groove * depth) return false;
     }
     return true;
 }
@@ -123,13 +123,51 @@ Outline without_spikes(const Outline& outline) {
 
 }  // namespace
 
+std::size_t Outline::ray_before(Vec3 point) const {
+    return static_cast<std::size_t>((azimuth_of(point, centre) / (2 * pi) + 1) * rays) % rays;
+}
+
 float Outline::radius_toward(Vec3 point) const {
-    const auto ray = static_cast<std::size_t>((azimuth_of(point, centre) / (2 * pi) + 1) * rays);
-    return std::max(radii[ray % rays], radii[(ray + 1) % rays]);
+    const std::size_t ray = ray_before(point);
+    return std::max(radii[ray], radii[(ray + 1) % rays]);
+}
+
+float Outline::radius_at(Vec3 point) const {
+    const float place = (azimuth_of(point, centre) / (2 * pi) + 1) * rays;
+    const auto ray = static_cast<std::size_t>(place);
+    return std::lerp(radii[ray % rays], radii[(ray + 1) % rays], place - std::floor(place));
+}
+
+Vec3 Outline::point_on(std::size_t ray) const {
+    const float angle = 2 * pi * static_cast<float>(ray) / rays;
+    return centre + Vec3{std::sin(angle), 0, std::cos(angle)} * radii[ray];
 }
 
 float Outline::mean_radius() const {
     return std::accumulate(radii.begin(), radii.end(), 0.0F) / rays;
+}
+
+bool may_have_cloth(const DressedFigure& figure) {
+    constexpr float crotch = 0.25F,
+                    stoutest = 0.35F;    // In thighs: down from the hips, and from a leg's bone to its skin.
+    constexpr float least_solid = 0.8F;  // Of the way from a bone to its skin.
+    constexpr std::size_t most_probes = 2048;
+    const BoneSet others(figure.skeleton,
+                         {BodyPart::hand, BodyPart::middle, BodyPart::tail, BodyPart::foot, BodyPart::toe});
+    const BoneSet legs(figure.skeleton, {BodyPart::thigh, BodyPart::shin});
+    const float ankle = bone_end(figure.skeleton, find_joint(figure.skeleton, BodyPart::shin, left_side)).y;
+    const std::vector<SurfaceSample>& samples = figure.body.surface.samples;
+    const Affine to_figure = inverse(figure.to_body_axes);
+    for (std::size_t k = 0; k < samples.size(); k += 1 + samples.size() / most_probes) {
+        const Vec3 probe = map_vector(to_figure, samples[k].point);
+        if (probe.y > figure.pelvis.y - crotch * figure.thigh || probe.y < ankle + crotch * figure.thigh) continue;
+        const Vec3 on_bone = legs.nearest_to(probe);
+        const float gap = distance(probe, on_bone);
+        const bool off = gap > stoutest * figure.thigh || figure.solid_share(on_bone, probe) < least_solid;
+        if (off && others.distance_to(probe) > gap / 2) return true;
+    }
+    return std::ranges::any_of(figure.named,
+                               [](BodyPart part) { return part == BodyPart::cape || part == BodyPart::belt; });
 }
 
 std::vector<LegSlice> leg_slices(const DressedFigure& figure) {

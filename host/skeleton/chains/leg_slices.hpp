@@ -15,14 +15,19 @@ struct Outline {
 
     /// The greater of the two rays beside the point.
     [[nodiscard]] float radius_toward(Vec3 point) const;
+    /// Blended between those two.
+    [[nodiscard]] float radius_at(Vec3 point) const;
     [[nodiscard]] float mean_radius() const;
+    [[nodiscard]] Vec3 point_on(std::size_t ray) const;
+
+    /// The ray at or before the point's azimuth.
+    [[nodiscard]] std::size_t ray_before(Vec3 point) const;
 };
 
 struct LegSlice {
     std::array<Outline, 2> legs;  ///< Their own skin. Where the mesh has none, that which they have lower down.
     Outline outer;                ///< Round everything but the arms and a tail, from between the legs.
-    /// Whether the front and the back both run from one leg to the other, with no gap and no deep groove.
-    bool spanned = false;
+    bool spanned = false;         ///< The back runs from one leg to the other, with no gap and no deep groove.
 };
 
 /// Evenly spaced, from the hips down.

@@ -100,11 +100,19 @@ std::vector<HangingPart> find_cape(const DressedFigure& figure) {
     const float hip_width =
         distance(figure.position(BodyPart::thigh, left_side), figure.position(BodyPart::thigh, right_side));
     HangingPart cape{BodyPart::cape, {}, figure.pelvis};
-    for (const Sheet& sheet : sheets_of(figure, neck, true)) {
+    const std::vector<Sheet> sheets = sheets_of(figure, neck, true);
+    for (const Sheet& sheet : sheets) {
+        // A cape may be split down the middle.
+        const auto is_other_half = [&](const Sheet& other) {
+            const Vec3 image{2 * figure.pelvis.x - other.centre.x, other.centre.y, other.centre.z};
+            return &other != &sheet && sheet.box.size().x > 0.5F * hip_width &&
+                   distance(image, sheet.centre) < 0.15F * sheet.box.size().y;
+        };
         const Vec3 size = sheet.box.size();
-        const bool placed = sheet.box.high.y > figure.pelvis.y + 0.5F * trunk &&
-                            sheet.box.low.y < figure.pelvis.y - 0.25F * figure.thigh &&
-                            sheet.spans(figure.pelvis.x, 0.5F * hip_width);
+        const bool placed =
+            sheet.box.high.y > figure.pelvis.y + 0.5F * trunk &&
+            sheet.box.low.y < figure.pelvis.y - 0.25F * figure.thigh &&
+            (sheet.spans(figure.pelvis.x, 0.5F * hip_width) || std::ranges::any_of(sheets, is_other_half));
         // A blade that is slung across the back fills little of its box, and a coat or a dress has a front.
         const bool fills = sheet.area > 0.3F * size.x * size.y;
         const bool has_front = std::ranges::any_of(sheet.points, [&](std::uint32_t k) {
@@ -123,6 +131,7 @@ std::vector<HangingPart> find_flaps(const DressedFigure& figure) {
     constexpr float least_length = 0.55F, lowest_top = 0.5F;  // In thighs. The top is measured down from the hips.
     constexpr float narrowest = 0.015F;                       // Body lengths, on each side of the midline.
     constexpr float wide = radians(80);
+    constexpr float blade = 0.17F;  // Its area over its length squared. A loincloth has more.
     HangingPart tails{BodyPart::skirt, {}, figure.pelvis};
     std::vector<HangingPart> parts;
     for (const Sheet& sheet : sheets_of(figure, figure.pelvis.y, false)) {
@@ -139,7 +148,7 @@ std::vector<HangingPart> find_flaps(const DressedFigure& figure) {
         const bool central = sheet.spans(figure.pelvis.x, narrowest) && sheet.box.size().z < 0.5F * length;
         if (wrap >= wide) {
             std::ranges::copy(sheet.points, std::back_inserter(tails.points));
-        } else if (named || central) {
+        } else if (named || (central && sheet.area > blade * length * length)) {
             parts.push_back({BodyPart::belt, sheet.points, {figure.pelvis.x, top, figure.pelvis.z}});
         }
     }

@@ -6,33 +6,64 @@
 namespace sinew::chains {
 namespace {
 
-/// The lowest slice that a skirt goes round, if the slices show one.
-std::optional<std::size_t> hem_of(const DressedFigure& figure, std::span<const LegSlice> slices) {
+/// For each ray of the slices' outlines, the lowest slice with cloth on it, or 0 where none hangs.
+using Hem = std::array<std::size_t, Outline::rays>;
+
+bool hangs_free(std::span<const LegSlice> slices, std::size_t slice, std::size_t ray) {
+    return slices[slice].outer.radii[ray] > 0 && is_off_legs(slices, slices[slice].outer.point_on(ray));
+}
+
+/// The slice after which the outline steps in, to a leg or to nothing, where a leg only tapers. Above the slice
+/// `pouches`, a step onto more cloth is passed over.
+std::size_t step_on_ray(std::span<const LegSlice> slices, std::size_t first, std::size_t pouches, std::size_t ray) {
+    constexpr float least_step = 0.012F;  // Body lengths.
+    std::size_t hem = first;
+    for (; hem + 1 < slices.size(); ++hem) {
+        const float step = slices[hem].outer.radii[ray] - slices[hem + 1].outer.radii[ray];
+        if (step > least_step && !(hem < pouches && slices[hem + 1].spanned && hangs_free(slices, hem + 1, ray))) break;
+    }
+    return hem;
+}
+
+/// The hem, if the slices show a skirt or a coat.
+std::optional<Hem> hem_of(const DressedFigure& figure, std::span<const LegSlice> slices) {
     constexpr float crotch = 0.24F, shortest = 0.55F;  // In thighs below the hips.
     constexpr float least_flare = 1.08F;               // A skirt that hugs the thighs does better on their weights.
-    constexpr float most_taper = 0.93F;   // A belly or a low crotch narrows to its end, and a hem does not.
-    constexpr float least_loose = 0.85F;  // Of the outlines of its lower half.
-    constexpr float clear_flare = 1.2F, wholly_loose = 0.97F;  // With these, a shorter one is a skirt too.
-    std::size_t hem = slice_above(slices, figure.pelvis.y - crotch * figure.thigh);
-    while (hem + 1 < slices.size() && slices[hem + 1].spanned) ++hem;
-    const Outline& outline = slices[hem].outer;
+    constexpr float most_taper = 0.93F;     // A belly or a low crotch narrows to its end, and a hem does not.
+    constexpr float clear_flare = 1.2F;     // With this, and all round, a shorter one is a skirt too.
+    constexpr std::size_t fewest_rays = 5;  // A narrower thing is a flap, or is no cloth.
+    constexpr std::size_t rear = Outline::rays / 2;
+    const std::size_t first = slice_above(slices, figure.pelvis.y - crotch * figure.thigh);
+    const std::size_t pouches = slice_above(slices, figure.pelvis.y - shortest * figure.thigh);
+    const std::size_t rear_step = step_on_ray(slices, first, pouches, rear);
+    std::size_t last = first;
+    while (last < rear_step && slices[last + 1].spanned) ++last;
     // The very last slice may cut a ragged or rounded edge.
-    const Outline& above = slices[hem > 0 ? hem - 1 : 0].outer;
-    float widest = 0;
-    for (const LegSlice& slice : slices.first(hem + 1)) widest = std::max(widest, slice.outer.mean_radius());
-    const float radius = std::max(outline.mean_radius(), above.mean_radius());
-    const std::span<const LegSlice> lower = slices.subspan(hem / 2, hem - hem / 2);
-    float loose = 0;
-    for (const LegSlice& slice : lower) {
-        for (std::size_t k = 0; k < Outline::rays; ++k) {
-            const float angle = 2 * pi * static_cast<float>(k) / Outline::rays;
-            const Vec3 point = slice.outer.centre + Vec3{std::sin(angle), 0, std::cos(angle)} * slice.outer.radii[k];
-            if (is_off_legs(slices, point)) loose += 1 / static_cast<float>(Outline::rays * lower.size());
-        }
+    const auto hangs = [&](std::size_t slice, std::size_t ray) {
+        return slice > first && (hangs_free(slices, slice, ray) || hangs_free(slices, slice - 1, ray));
+    };
+    if (last == first || !hangs(rear_step, rear)) return {};
+    Hem hem{};
+    float top = 0, bottom = 0, widest = 0;
+    std::size_t rays = 0;
+    for (std::size_t ray = 0; ray < hem.size(); ++ray) {
+        hem[ray] = step_on_ray(slices, first, pouches, ray);
+        // Cloth that has grown onto a leg passes for its skin, but ends level with the back.
+        const bool level =
+            hem[ray] + 1 >= last && hem[ray] <= last + 1 && hem[ray] + 1 < slices.size() && hem[ray] > first;
+        if (!level && !hangs(hem[ray], ray)) hem[ray] = 0;
+        // What ends far above the back's hem is a pouch or a tasset, and what goes on far below it a boot.
+        if (2 * hem[ray] < last || hem[ray] > last + slices.size() / 4) hem[ray] = 0;
+        if (hem[ray] == 0) continue;
+        const auto radius = [&](const LegSlice& slice) { return slice.outer.radii[ray]; };
+        top += radius(slices[0]);
+        bottom += std::max(radius(slices[hem[ray]]), radius(slices[hem[ray] - 1]));
+        widest += radius(std::ranges::max(slices.first(hem[ray] + 1), {}, radius));
+        ++rays;
     }
-    const float flare = radius / slices[0].outer.mean_radius(), length = figure.pelvis.y - outline.centre.y;
-    if (!slices[hem].spanned || loose < least_loose || flare < least_flare || radius < most_taper * widest) return {};
-    if (length < shortest * figure.thigh && (flare < clear_flare || loose < wholly_loose)) return {};
+    const float length = figure.pelvis.y - slices[last].outer.centre.y;
+    if (hem[rear] == 0 || rays < fewest_rays || bottom < least_flare * top || bottom < most_taper * widest) return {};
+    if (length < shortest * figure.thigh && (bottom < clear_flare * top || rays < hem.size())) return {};
     return hem;
 }
 
@@ -40,13 +71,15 @@ std::optional<std::size_t> hem_of(const DressedFigure& figure, std::span<const L
 struct Cloth {
     std::vector<bool> below_hips;  ///< For each point. Those of the arms and a tail are not.
     std::vector<bool> members;     ///< For each point, whether it is in the outer layer.
+    std::vector<bool> lining;      ///< For each point, whether it is between that and the legs.
     std::vector<bool> has_legs;    ///< For each shell, whether it goes on below the hem as the skin of a leg.
 };
 
-Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, std::size_t hem) {
-    constexpr float farthest = 1.25F, nearest = 0.75F;  // Of the outline's radius.
-    constexpr float arm_radius = 0.03F;                 // Body lengths.
-    constexpr float ragged = 0.3F;                      // Thighs by which the edge may hang below the hem.
+Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, const Hem& hems) {
+    constexpr float farthest = 1.25F, nearest = 0.75F, outer_skin = 0.88F;  // Of the outline's radius.
+    constexpr float arm_radius = 0.03F;                                     // Body lengths.
+    constexpr float ragged = 0.3F;  // Thighs by which the edge may hang below the hem.
+    const std::size_t hem = std::ranges::max(hems);
     const float hem_height = slices[hem].outer.centre.y, lowest_edge = hem_height - ragged * figure.thigh;
     const auto outwardness = [&](Vec3 point) {
         const std::size_t above = std::min(slice_above(slices, point.y), hem), below = std::min(above + 1, hem);
@@ -61,7 +94,7 @@ Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, st
                 foot_radius = std::max(1.3F * slices.back().legs[0].mean_radius(), ankle - floor);
 
     std::vector<bool> loose(figure.points.size());
-    Cloth cloth{loose, loose, std::vector<bool>(figure.shell_boxes.size())};
+    Cloth cloth{loose, loose, loose, std::vector<bool>(figure.shell_boxes.size())};
     for (std::size_t k = 0; k < loose.size(); ++k) {
         const Vec3 point = figure.points[k];
         if (point.y >= figure.pelvis.y || figure.taken[k]) continue;
@@ -70,10 +103,17 @@ Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, st
         const bool goes_on = figure.shell_boxes[figure.shell_of[k]].low.y < std::max(lowest_edge, sole);
         if (!off && point.y < hem_height && goes_on) cloth.has_legs[figure.shell_of[k]] = true;
         cloth.below_hips[k] = arms.distance_to(point) > arm_radius && tail.distance_to(point) > arm_radius;
-        // The underside of a solid skirt stays with the legs that grow from it.
-        if (!off || !cloth.below_hips[k] || point.y <= lowest_edge) continue;
+        if (!cloth.below_hips[k] || point.y <= lowest_edge) continue;
         const float out = outwardness(point);
-        loose[k] = out < farthest && (out > nearest || figure.shell_boxes[figure.shell_of[k]].low.y > lowest_edge);
+        const std::size_t ray = slices[0].outer.ray_before(point),
+                          own_hem = std::min(hems[ray], hems[(ray + 1) % hems.size()]);
+        const Outline& level = slices[slice_above(slices, point.y)].outer;
+        // Above a free hem the outer skin is cloth, even where it has grown onto a thigh.
+        const bool outermost = own_hem > 0 && point.y > slices[own_hem].outer.centre.y &&
+                               level_distance(point, level.centre) > outer_skin * level.radius_at(point);
+        cloth.lining[k] = off && out < farthest;
+        const bool free_shell = figure.shell_boxes[figure.shell_of[k]].low.y > lowest_edge;
+        loose[k] = out < farthest && (outermost || (off && (free_shell || (own_hem > 0 && out > nearest))));
     }
     for (const std::vector<std::uint32_t>& points : connected_sets(figure, loose)) {
         // A knee guard neither hangs from the waist nor spans the legs.
@@ -91,8 +131,10 @@ Cloth cloth_of(const DressedFigure& figure, std::span<const LegSlice> slices, st
 }  // namespace
 
 std::vector<HangingPart> find_skirt(const DressedFigure& figure) {
+    constexpr float shortest_fused =
+        0.75F;  // Thighs. Shorter cloth that is fused to them does better on their weights.
     const std::vector<LegSlice> slices = leg_slices(figure);
-    const std::optional<std::size_t> hem = hem_of(figure, slices);
+    const std::optional<Hem> hem = hem_of(figure, slices);
     if (!hem) return {};
     const Cloth cloth = cloth_of(figure, slices, *hem);
 
@@ -112,11 +154,17 @@ std::vector<HangingPart> find_skirt(const DressedFigure& figure) {
     float on_garments = 0, elsewhere = 0;
     for (std::size_t shell = 0; shell < found.size(); ++shell)
         (is_garment(shell) ? on_garments : elsewhere) += found[shell];
+    const float length = figure.pelvis.y - slices[(*hem)[Outline::rays / 2]].outer.centre.y;
+    if (elsewhere > on_garments && length < shortest_fused * figure.thigh) return {};
     HangingPart skirt{BodyPart::skirt, {}, figure.pelvis};
     for (std::uint32_t k = 0; k < cloth.members.size(); ++k) {
-        const bool is_cloth =
-            is_garment(figure.shell_of[k]) ? cloth.below_hips[k] : cloth.members[k] && elsewhere > on_garments;
-        if (is_cloth) skirt.points.push_back(k);
+        const std::uint32_t shell = figure.shell_of[k];
+        const bool fused = !is_garment(shell) && elsewhere > on_garments && found[shell] > 0;
+        if (is_garment(shell) ? cloth.below_hips[k] : fused && cloth.members[k]) {
+            skirt.points.push_back(k);
+        } else if (fused && cloth.lining[k]) {
+            skirt.lining.push_back(k);
+        }
     }
     return {skirt};
 }
