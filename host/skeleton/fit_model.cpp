@@ -30,7 +30,9 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& options,
     Skeleton skeleton = fit_best_hypothesis(context, fitted.body, fitted.anatomy, body);
     const SkeletonOverrides pinned = refit_to_landmarks(context, fitted, body, overrides, skeleton);
     context.stage("skeleton", [&] {
-        skeleton = with_sockets(fitted.body, skeleton, fitted.anatomy.labels->tokens, body.fingers.has_value());
+        const bool placed = !overrides.landmarks.pins.empty() || !overrides.landmarks.markers.empty();
+        fitted.held =
+            add_sockets(skeleton, fitted.body, fitted.anatomy.labels->tokens, placed, body.fingers.has_value());
     });
     const Prediction prediction{fitted.anatomy, fitted.body.surface.frame};
     fitted.rivals = rival_hypotheses(fitted.body, fitted.anatomy);

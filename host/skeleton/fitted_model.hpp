@@ -5,6 +5,7 @@
 
 #include "io/model.hpp"
 #include "skeleton/chains/part_chain.hpp"
+#include "skeleton/equipment/held_things.hpp"
 #include "skeleton/plausibility/hypotheses.hpp"
 #include "skeleton/segmentation/scene_segmentation.hpp"
 
@@ -15,6 +16,7 @@ struct FittedModel : SkinnedModel, SceneSegmentation {
     Stance stance;  ///< In the world.
 
     std::vector<std::string> required;  ///< The roles that the naming standard wants skin on.
+    std::vector<HeldThing> held;
     std::vector<PartChain> chains;
     bool cut = false;  ///< Fused limbs were cut free.
     /// The points of each rigid part, once the model has moved from where its selector finds it.

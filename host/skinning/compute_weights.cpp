@@ -5,7 +5,6 @@
 #include "core/weight_rows.hpp"
 #include "face/jaw.hpp"
 #include "io/json/json_text.hpp"
-#include "skeleton/equipment/held_things.hpp"
 #include "skeleton/separation/parting.hpp"
 #include "skinning/equipment/equipment.hpp"
 #include "skinning/overrides.hpp"
@@ -138,13 +137,14 @@ WeightSolution solve_coarse(Context& context, const VoxelizedMesh& body, const S
 }
 
 Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
-                       const WeightOptions& options, const WeightSolution& solution, const FoundParts& found) {
+                       const WeightOptions& options, const WeightSolution& solution, std::span<const HeldThing> held,
+                       const FoundParts& found) {
     return context.stage("weights", [&] {
         Weights weights = surface_weights(*context.backend, body.surface, solution, options.most_influences());
         const Skeleton figure = figure_of(body.surface, skeleton);
         const bool automatic = options.method == "auto";
         if (automatic) part_fused_limbs(body, figure, weights);
-        if (automatic || has_socket(figure)) bind_held_things(*context.backend, body, figure, weights);
+        if (automatic || has_socket(figure)) bind_held_things(body, figure, held, weights);
         bind_jaw(body, figure, weights);
         if (automatic) bind_outline_shells(body.surface, weights);
         make_rigid(body.surface, rigid_points(context, mesh, body.surface, skeleton, options.rigid, found), weights);
@@ -154,7 +154,12 @@ Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& 
 
 Weights compute_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
                         const WeightOptions& options) {
-    return finish_weights(context, mesh, body, skeleton, options, solve_coarse(context, body, skeleton, options));
+    const std::vector<HeldThing> held = context.stage("weights", [&] {
+        const Skeleton figure = figure_of(body.surface, skeleton);
+        const bool wanted = options.method == "auto" || has_socket(figure);
+        return wanted ? find_held_things(*context.backend, body, figure) : std::vector<HeldThing>{};
+    });
+    return finish_weights(context, mesh, body, skeleton, options, solve_coarse(context, body, skeleton, options), held);
 }
 
 }  // namespace sinew

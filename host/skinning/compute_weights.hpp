@@ -6,6 +6,7 @@
 
 #include "rig/rig.hpp"
 #include "sinew/options.hpp"
+#include "skeleton/equipment/held_things.hpp"
 #include "skinning/binding.hpp"
 #include "surface/voxelized_mesh.hpp"
 
@@ -37,6 +38,7 @@ Weights compute_weights(Context& context, const Mesh& mesh, const VoxelizedMesh&
 WeightSolution solve_coarse(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
                             const WeightOptions& options);
 Weights finish_weights(Context& context, const Mesh& mesh, const VoxelizedMesh& body, const Skeleton& skeleton,
-                       const WeightOptions& options, const WeightSolution& solution, const FoundParts& found = {});
+                       const WeightOptions& options, const WeightSolution& solution, std::span<const HeldThing> held,
+                       const FoundParts& found = {});
 
 }  // namespace sinew

@@ -81,7 +81,8 @@ Weights scene_weights(Context& context, const FittedModel& fitted, const WeightO
                       const WeightSolution& solution) {
     const Surface& surface = fitted.body.surface;
     const Skeleton &skeleton = fitted.rig.skeleton, solved = solved_joints(fitted);
-    Weights weights = finish_weights(context, fitted.mesh, fitted.body, solved, options, solution, fitted.moved_parts);
+    Weights weights =
+        finish_weights(context, fitted.mesh, fitted.body, solved, options, solution, fitted.held, fitted.moved_parts);
     if (fitted.cut) {
         const Skeleton own = surface.frame.to_body(solved);
         keep_limbs_apart(surface, own, limb_lines(own, fitted.rig.plan, fitted.body.volume), weights);
@@ -115,6 +116,11 @@ FittedModel in_rest_pose(Context& context, FittedModel fitted, const std::string
     for (auto& [part, points] : fitted.moved_parts) {
         for (std::uint32_t& point : points) point = places[point];
         std::ranges::sort(points);
+    }
+    for (HeldThing& thing : fitted.held) {
+        for (std::uint32_t& point : thing.points) point = places[point];
+        for (std::uint32_t& point : thing.fist) point = places[point];
+        for (BoundaryEdge& edge : thing.bridges) edge = {places[edge.inner], places[edge.outer], edge.length};
     }
     for (PartChain& chain : fitted.chains) {
         for (std::uint32_t& point : chain.points) point = places[point];

@@ -124,6 +124,51 @@ TEST_F(Equipment, AStaffThatIsFusedToAFootGoesWithTheHandAndCanBeCutFree) {
     EXPECT_EQ(torn_edges(cut, "socket_r"), 0);
 }
 
+TEST_F(Equipment, AFusedBladeInLineWithTheArmIsNoPartOfIt) {
+    Figure figure = plain_figure({{"pose", "a"}});
+    const Vec3 wrist = place_of(figure, "hand_r"), grip = grip_of(figure, "_r"), way = normalized(grip - wrist);
+    const Vec3 point = grip + normalized(way + Vec3{0, 0, .4F}) * .24F;
+    add_pole(figure, grip, point, .009F);
+    const StoredRig armed = rigged(fused(figure));
+    EXPECT_EQ(least_share(armed, "socket_r", [&](Vec3 p) { return distance(p, point) < .12F; }), 1);
+    EXPECT_LT(distance(joint_named(armed.skeleton, "hand_r").position, wrist), .04F);
+    EXPECT_FALSE(has_joint(armed.skeleton, "socket_l"));
+}
+
+TEST_F(Equipment, AFistRoundAStaffStaysOnTheHand) {
+    const Figure figure = plain_figure({{"pose", "t"}});
+    const Vec3 grip = grip_of(figure, "_r");
+    Mesh mesh = fused(figure);
+    const std::uint32_t fist = add_mesh(mesh, cuboid({-.04F, -.04F, -.04F}, {.04F, .04F, .04F}), grip);
+    const std::uint32_t staff = add_mesh(mesh, cuboid({-.008F, -.008F, -.3F}, {.008F, .008F, .4F}), grip);
+    const StoredRig armed = rigged(mesh);
+    EXPECT_EQ(least_share(armed, "socket_r", staff, mesh.points.size()), 1);
+    for (std::uint32_t point = fist; point < staff; ++point) EXPECT_EQ(share_of(armed, point, "socket"), 0);
+}
+
+TEST_F(Equipment, ArmsThatBothEndInBladesHoldNothing) {
+    Figure figure = plain_figure({{"pose", "a"}});
+    for (const std::string side : {"_l", "_r"}) {
+        const Vec3 grip = grip_of(figure, side), way = normalized(grip - place_of(figure, "hand" + side));
+        figure.limb("hips", {{"", grip, .03F}, {"", grip + way * .12F, .05F}, {"", grip + way * .24F, .01F}},
+                    {.blend = .003F});
+    }
+    const StoredRig clawed = rigged(fused(figure));
+    EXPECT_FALSE(has_joint(clawed.skeleton, "socket_l") || has_joint(clawed.skeleton, "socket_r"));
+}
+
+TEST_F(Equipment, AFusedScabbardAndADrumAreRigidOnTheHips) {
+    Figure figure = plain_figure({{"pose", "t"}});
+    const Vec3 hips = place_of(figure, "hips"), tip = hips + Vec3{.14F, -.3F, -.27F},
+               drum = hips + Vec3{0, .02F, .135F};
+    add_pole(figure, hips + Vec3{.07F, .03F, -.02F}, tip, .012F);
+    figure.blob("hips", drum, {.085F, .085F, .085F}, {.blend = .003F});
+    const StoredRig laden = rigged(fused(figure));
+    EXPECT_FALSE(has_joint(laden.skeleton, "tail_1"));
+    EXPECT_GT(least_share(laden, "hips", [&](Vec3 p) { return distance(p, tip) < .2F && p.z < hips.z - .1F; }), .99F);
+    EXPECT_GT(least_share(laden, "hips", [&](Vec3 p) { return p.z > drum.z && p.y > .3F; }), .99F);
+}
+
 TEST_F(Equipment, AFusedPackIsRigidOnTheSpine) {
     Figure figure = plain_figure({{"pose", "a"}});
     const Vec3 chest = lerp(place_of(figure, "upper_arm_l"), place_of(figure, "upper_arm_r"), .5F);

@@ -1,6 +1,8 @@
 #include "skeleton/equipment/body_model.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
@@ -32,19 +34,45 @@ float clearance(const Rod& rod, Vec3 point) {
            (rod.tail_radius - rod.head_radius) * share;
 }
 
-RodFit fit_to_rods(std::span<const Rod> rods, const Volume& volume, Vec3 point, Vec3 normal) {
+RodSet::RodSet(std::span<const Rod> rods) : rods_(rods), blocks_((rods.size() + lanes - 1) / lanes) {
+    for (std::size_t index = 0; index < rods.size(); ++index) {
+        const Rod& rod = rods[index];
+        Block& block = blocks_[index / lanes];
+        const std::size_t k = index % lanes;
+        const Vec3 run = rod.tail - rod.head;
+        std::tie(block.x[k], block.y[k], block.z[k]) = std::tuple(rod.head.x, rod.head.y, rod.head.z);
+        std::tie(block.run_x[k], block.run_y[k], block.run_z[k]) = std::tuple(run.x, run.y, run.z);
+        block.per_run[k] = squared_length(run) > 1e-12F ? 1 / squared_length(run) : 0;
+        block.radius[k] = rod.head_radius;
+        block.taper[k] = rod.tail_radius - rod.head_radius;
+    }
+}
+
+RodFit RodSet::fit(const Volume& volume, Vec3 point, Vec3 normal) const {
     // Misfits. A trunk is half again as wide as it is deep, so its flanks have `own`. Twice as far out is `alien`.
     constexpr float own = 1.25F, alien = 2;
     RodFit fit;
     const Rod* best = nullptr;
     float least = alien;
-    for (const Rod& rod : rods) {
-        const float gap = clearance(rod, point);
-        if (gap < fit.clearance) fit = {1, gap, rod.joint};
-        if (gap > 2 * (least - 1) * std::max(rod.head_radius, rod.tail_radius)) continue;
-        if (const float here = misfit(rod, point, normal); here < least) {
-            least = here;
-            best = &rod;
+    for (std::size_t first = 0; first < rods_.size(); first += lanes) {
+        const Block& block = blocks_[first / lanes];
+        std::array<float, lanes> gaps{};
+        // `clearance`, with no branch and no division, so that it is vectorised.
+        for (std::size_t k = 0; k < lanes; ++k) {
+            const Vec3 offset = point - Vec3{block.x[k], block.y[k], block.z[k]};
+            const Vec3 run{block.run_x[k], block.run_y[k], block.run_z[k]};
+            const float along = dot(offset, run) * block.per_run[k],
+                        share = (std::abs(along) - std::abs(along - 1) + 1) / 2;
+            gaps[k] = length(offset - run * share) - block.radius[k] - block.taper[k] * share;
+        }
+        for (std::size_t k = 0; k < std::min(lanes, rods_.size() - first); ++k) {
+            const Rod& rod = rods_[first + k];
+            if (gaps[k] < fit.clearance) fit = {1, gaps[k], rod.joint};
+            if (gaps[k] > 2 * (least - 1) * std::max(rod.head_radius, rod.tail_radius)) continue;
+            if (const float here = misfit(rod, point, normal); here < least) {
+                least = here;
+                best = &rod;
+            }
         }
     }
     if (best != nullptr && !has_air_between(*best, volume, point))

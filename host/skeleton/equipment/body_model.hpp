@@ -1,6 +1,7 @@
 // The bare body that a skeleton implies, as capsules. Skin that they do not explain is equipment, cloth or hair.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -21,7 +22,22 @@ struct RodFit {
     int joint = -1;              ///< That of the nearest rod.
 };
 
-RodFit fit_to_rods(std::span<const Rod> rods, const Volume& volume, Vec3 point, Vec3 normal);
+/// Rods laid out so that a point is measured against several at once.
+class RodSet {
+public:
+    explicit RodSet(std::span<const Rod> rods);
+
+    [[nodiscard]] RodFit fit(const Volume& volume, Vec3 point, Vec3 normal) const;
+
+private:
+    static constexpr std::size_t lanes = 8;
+    struct Block {
+        std::array<float, lanes> x, y, z, run_x, run_y, run_z, per_run, radius, taper;
+    };
+
+    std::span<const Rod> rods_;
+    std::vector<Block> blocks_;
+};
 
 /// A forearm and its hand, which is too flat and too mobile for its depth to give its size.
 struct ArmModel {

@@ -1,35 +1,19 @@
-// Skin that the body's capsules do not explain, and that is nearest to one arm or lies on a shaft through its hand, is
-// evidence for a held thing. A minimum cut extends that evidence to the creases where the thing meets the body.
 #include "skeleton/equipment/held_things.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
-#include "core/bvh.hpp"
 #include "core/rotation.hpp"
-#include "core/smoothstep.hpp"
-#include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 #include "rig/roles/skin_bounds.hpp"
+#include "skeleton/equipment/arm_span.hpp"
 #include "skeleton/equipment/attachments.hpp"
-#include "skeleton/equipment/shaft.hpp"
+#include "skeleton/equipment/grip_search.hpp"
 #include "skeleton/separation/limb_field.hpp"
 
 namespace sinew {
 namespace {
-
-/// In body lengths: shells this close are in contact.
-constexpr float contact_gap = 0.012F;
-
-/// What one point of the skin is to one arm.
-struct GripEvidence {
-    float foreign = 0;    ///< As in `RodFit`.
-    float belonging = 0;  ///< From 0 nearer to the rest of the body, to 1 nearer to this arm or on its shaft.
-    float arm_gap = 0, rest_gap = 0;
-    float attachment = 0;  ///< As from `attachment_shares`.
-    bool on_shaft = false;
-};
 
 /// Whether any solid near the arm lies clear of every capsule. It spares most figures all other work.
 bool has_solid_beside(const ArmModel& arm, const Volume& volume) {
@@ -56,306 +40,101 @@ bool has_solid_beside(const ArmModel& arm, const Volume& volume) {
     return false;
 }
 
-class GripSearch {
+/// Searches one arm after the other, and prepares the surface for that only once an arm has something beside it.
+class HandsSearch {
 public:
-    GripSearch(const VoxelizedMesh& body, const OrientedSurface& skin, std::span<const float> areas,
-               std::span<const float> attachments, const ArmModel& arm)
-        : surface_(body.surface),
-          volume_(body.volume),
-          skin_(skin),
-          areas_(areas),
-          attachments_(attachments),
-          arm_(arm) {}
+    HandsSearch(const VoxelizedMesh& body, std::span<const skeleton::TokenLabel> tokens)
+        : body_(body), tokens_(tokens) {}
 
-    /// `taken` marks the points that the other hand holds, and gains this one's.
-    std::optional<HeldThing> run(std::vector<bool>& taken);
+    /// `other` is what the other hand holds.
+    std::optional<Grip> grip_of(const Skeleton& skeleton, int side, const std::optional<Grip>& other) {
+        const std::optional<ArmModel> arm =
+            arm_model(skeleton, limb_lines(skeleton, Plan::biped, body_.volume), body_.volume, side);
+        if (!arm || !has_solid_beside(*arm, body_.volume)) return {};
+        const Surface& surface = body_.surface;
+        if (!scene_) {
+            scene_.emplace(GripScene{body_});
+            scene_->normals = faced_skin(surface, body_.volume).normals;
+            scene_->areas = point_areas(surface.points, surface.triangles);
+            scene_->attachments = attachment_shares(surface, scene_->areas, tokens_);
+            scene_->shells = indices_by_label(surface.shell_of, surface.shells.size());
+        }
+        std::vector<bool> taken(surface.points.size());
+        if (other) {
+            for (const std::uint32_t point : other->thing.points) taken[point] = true;
+        }
+        return search_grip(*scene_, *arm, std::move(taken));
+    }
 
 private:
-    /// The share of the points' area that passes a test, or the mean of a measure.
-    template <typename Measure>
-    float mean_over(std::span<const std::uint32_t> points, const Measure& measure) const {
-        float sum = 0, area = 1e-12F;
-        for (const std::uint32_t point : points) {
-            sum += areas_[point] * static_cast<float>(measure(evidence_[point]));
-            area += areas_[point];
-        }
-        return sum / area;
-    }
-
-    [[nodiscard]] bool is_bridge(const BoundaryEdge& edge) const {
-        const GripEvidence& beyond = evidence_[edge.outer];
-        return beyond.rest_gap < beyond.arm_gap || beyond.arm_gap > arm_.hand_length / 2;
-    }
-
-    void gather_evidence();
-    [[nodiscard]] std::vector<bool> candidates(const std::vector<bool>& taken) const;
-    [[nodiscard]] Vec3 nearest_on(const SurfacePart& part, Vec3 point) const;
-    [[nodiscard]] float gap_to(const SurfacePart& part, Vec3 point) const {
-        return distance(nearest_on(part, point), point);
-    }
-    [[nodiscard]] bool joins_hand(const SurfacePart& part) const;
-    [[nodiscard]] std::optional<int> carrier_of(const SurfacePart& part) const;
-    void add_attached_shells(std::vector<Triangle> triangles, std::vector<bool>& taken, HeldThing& thing) const;
-
-    const Surface& surface_;
-    const Volume& volume_;
-    const OrientedSurface& skin_;
-    std::span<const float> areas_, attachments_;
-    const ArmModel& arm_;
-    Csr<std::uint32_t> shells_ = indices_by_label(surface_.shell_of, surface_.shells.size());
-    std::vector<GripEvidence> evidence_;
-    std::optional<Rod> shaft_;
-    std::uint32_t hand_shell_ = 0;  ///< The shell with most skin on the hand.
+    const VoxelizedMesh& body_;
+    std::span<const skeleton::TokenLabel> tokens_;
+    std::optional<GripScene> scene_;
 };
 
-void GripSearch::gather_evidence() {
-    constexpr float thumb_reach = 0.2F;   // In hand lengths, beyond the palm: where a digit with no bone may lie.
-    constexpr float token_weight = 1.6F;  // On a capsule's own skin, tokens at most cancel its evidence.
-    evidence_.resize(skin_.points.size());
-    parallel_each(evidence_.size(), 4096, [&](std::size_t point) {
-        const Vec3 at = skin_.points[point], normal = skin_.normals[point];
-        const RodFit rest = fit_to_rods(arm_.rest, volume_, at, normal);
-        const RodFit forearm = fit_to_rods({&arm_.forearm, 1}, volume_, at, normal);
-        const float hand_gap = arm_.hand_clearance(at), gap = std::min(hand_gap, forearm.clearance);
-        const float of_hand = std::max(hand_gap / (thumb_reach * arm_.hand_length) - 1, -1.0F);
-        const float nearness = (std::max(rest.clearance, 0.0F) + contact_gap) / (std::max(gap, 0.0F) + contact_gap);
-        // Tokens are coarse, and spill over from a shield onto the body behind it.
-        const float attachment = rest.foreign == -1 && nearness < 0.7F ? 0 : attachments_[point];
-        const float foreign = std::min({rest.foreign, forearm.foreign, of_hand});
-        const float weight = foreign > -1 ? token_weight : (rest.foreign > -1 ? 1 : 0.7F);
-        evidence_[point] = {std::min(foreign + weight * attachment, 1.0F), smoothstep(nearness, 0.7F, 1.3F), gap,
-                            rest.clearance, attachment};
-    });
-    std::vector<Vec3> targets;
-    std::vector<float> hand_areas(surface_.shells.size());
-    for (std::uint32_t point = 0; point < evidence_.size(); ++point) {
-        const GripEvidence& here = evidence_[point];
-        if (here.foreign == 1 && here.arm_gap > arm_.hand_length / 2 && here.rest_gap > contact_gap)
-            targets.push_back(skin_.points[point]);
-        if (here.arm_gap < 0 && arm_.hand_clearance(skin_.points[point]) < 0)
-            hand_areas[surface_.shell_of[point]] += areas_[point] * (1.01F - here.attachment);
-    }
-    hand_shell_ = static_cast<std::uint32_t>(std::ranges::max_element(hand_areas) - hand_areas.begin());
-    shaft_ = find_shaft(arm_, volume_, targets);
-    for (std::size_t point = 0; shaft_ && point < evidence_.size(); ++point) {
-        const Vec3 at = skin_.points[point];
-        GripEvidence& here = evidence_[point];
-        here.on_shaft = clearance(*shaft_, at) < volume_.grid.spacing &&
-                        dot(skin_.normals[point], at - nearest_on_segment(at, shaft_->head, shaft_->tail)) > 0;
-        if (here.on_shaft && here.arm_gap > 0) here.foreign = here.belonging = 1;
-    }
+/// In body lengths, from the wrist.
+constexpr float longest_hand = 0.17F;
+
+/// Whether the thing is the end of an arm that was fitted too short: a claw, a blade or a gun in place of a hand. The
+/// other arm is then as long, with whatever that seems to hold.
+bool is_own_hand(const Skeleton& skeleton, const Grip& grip, const std::optional<Grip>& other) {
+    constexpr float in_line = 0.6F;                                // Its spread over its reach.
+    constexpr float longer = 1.2F;                                 // Than the other arm.
+    constexpr float hardly = 0.1F, sleeved = 0.3F, mostly = 0.5F;  // Shares of its area.
+    const std::optional<ArmSpan> arm = arm_span(skeleton, grip.thing.side), twin = arm_span(skeleton, -grip.thing.side);
+    if (!arm || !twin) return false;
+    const float span = arm->to_wrist() + grip.reach, other_span = other ? twin->to_wrist() + other->reach : 0;
+    const bool pair = other && !grip.thing.on_forearm && !other->thing.on_forearm &&
+                      std::max(span, other_span) < longer * std::min(span, other_span);
+    const float twin_span = pair ? other_span : twin->whole();
+    if (other && std::max(grip.reach, other->reach) < longest_hand) return true;
+    if (pair && std::max(grip.on_shaft, other->on_shaft) < hardly && std::min(grip.labelled, other->labelled) < mostly)
+        return true;
+    if (grip.labelled > mostly || (grip.on_shaft > mostly && grip.reach > longest_hand)) return false;
+    return grip.on_sleeve > sleeved ||
+           (!grip.thing.on_forearm && span < longer * twin_span && grip.spread < in_line * grip.reach);
 }
 
-std::vector<bool> GripSearch::candidates(const std::vector<bool>& taken) const {
-    constexpr float reluctance = 0.03F;  // Against foreign skin that lies elsewhere, such as a robe's.
-    std::vector<float> affinity(evidence_.size());
-    for (std::size_t point = 0; point < affinity.size(); ++point) {
-        const GripEvidence& here = evidence_[point];
-        const bool of_body = here.foreign == -1 && here.belonging == 0;
-        affinity[point] =
-            taken[point] || of_body
-                ? excluded
-                : std::min(here.foreign, here.foreign * std::max(here.belonging, here.attachment / 2)) - reluctance;
+/// With `shorten`, an arm that was fitted on into its thing is shortened in `skeleton`.
+std::vector<HeldThing> search_hands(Skeleton& skeleton, const VoxelizedMesh& body,
+                                    std::span<const skeleton::TokenLabel> tokens, bool shorten) {
+    constexpr float least_shaft = 0.2F, least_labelled = 0.4F;  // Shares of a thing's area.
+    constexpr std::array sides{right_side, left_side};
+    if (!stands_upright(skeleton)) return {};
+    HandsSearch search(body, tokens);
+    std::array<std::optional<Grip>, 2> grips;
+    for (std::size_t k = 0; k < 2; ++k) grips[k] = search.grip_of(skeleton, sides[k], grips[1 - k]);
+    const std::array own{grips[0] && is_own_hand(skeleton, *grips[0], grips[1]),
+                         grips[1] && is_own_hand(skeleton, *grips[1], grips[0])};
+    // Only an arm that is wholly explained can measure the other.
+    for (std::size_t k = 0; shorten && k < 2; ++k) {
+        auto shortened = grips[1 - k] || own[k] || (grips[k] && grips[k]->loose)
+                             ? std::nullopt
+                             : with_arm_shortened(skeleton, body.volume, sides[k]);
+        std::optional<Grip> grip = shortened ? search.grip_of(*shortened, sides[k], {}) : std::nullopt;
+        if (!grip || grip->reach < longest_hand) continue;
+        // An outsize arm is no shaft, no attachment and no shell of its own.
+        if (!grips[k] && !grip->loose && grip->on_shaft < least_shaft && grip->labelled < least_labelled) continue;
+        grips[k] = std::move(grip);
+        skeleton = std::move(*shortened);
     }
-    std::vector<bool> marked = cut_surface(skin_, affinity);
-    // A loose shell is held as a whole or not at all.
-    for (std::uint32_t shell = 0; shell < shells_.size(); ++shell) {
-        float area = 0;
-        for (const std::uint32_t point : shells_[shell]) area += marked[point] ? areas_[point] : 0;
-        if (shell == hand_shell_ || area <= 0.4F * surface_.shells[shell].area) continue;
-        for (const std::uint32_t point : shells_[shell]) marked[point] = !taken[point];
+    std::vector<HeldThing> things;
+    for (std::size_t k = 0; k < 2; ++k) {
+        if (grips[k] && !own[k]) things.push_back(std::move(grips[k]->thing));
     }
-    return marked;
-}
-
-Vec3 GripSearch::nearest_on(const SurfacePart& part, Vec3 point) const {
-    Vec3 nearest = skin_.points[part.points[0]];
-    for (const Triangle& t : part.triangles) {
-        const Vec3 a = skin_.points[t.a], b = skin_.points[t.b], c = skin_.points[t.c];
-        const Vec3 shares = closest_barycentric(point, a, b, c), here = a * shares.x + b * shares.y + c * shares.z;
-        if (squared_length(here - point) < squared_length(nearest - point)) nearest = here;
-    }
-    return nearest;
-}
-
-/// Whether there is no air between the hand and the part.
-bool GripSearch::joins_hand(const SurfacePart& part) const {
-    const Vec3 way = nearest_on(part, arm_.grip) - arm_.grip;
-    for (float along = arm_.palm.head_radius; along < length(way); along += volume_.grid.spacing) {
-        if (volume_.depth_at(arm_.grip + normalized(way) * along) == 0) return false;
-    }
-    return true;
-}
-
-/// The joint that carries the part, if it is a held thing and no fold of cloth, claw or holster.
-std::optional<int> GripSearch::carrier_of(const SurfacePart& part) const {
-    constexpr float loose_reach = 0.35F, fused_reach = 0.6F, unlabelled_reach = 0.9F;  // In hand lengths, from the arm.
-    constexpr float least_area = 0.3F;                                                 // In square hand lengths.
-    constexpr float most_boundary = 1.5F;  // Over the root of the area. A patch of a robe has 3.5, and a shield 0.3.
-    constexpr float most_bridged = 0.7F;   // Of the boundary. A drum or a bag that the hand rests on has more.
-    constexpr float least_plate = 2.3F;    // The area over the squared radius. A disc has 6.3, and a sword under 1.
-    const float hand = arm_.hand_length;
-    float area = 0, reach = 0, boundary = 0, bridged = 0, radius = 0;
-    Vec3 centre;
-    for (const std::uint32_t point : part.points) {
-        area += areas_[point];
-        centre += skin_.points[point] * areas_[point];
-        reach = std::max(reach, evidence_[point].arm_gap);
-    }
-    for (const std::uint32_t point : part.points)
-        radius = std::max(radius, distance(skin_.points[point], centre / area));
-    for (const BoundaryEdge& edge : part.boundary) {
-        boundary += edge.length;
-        bridged += is_bridge(edge) ? edge.length : 0;
-    }
-    if (reach < (part.boundary.empty() ? loose_reach : fused_reach) * hand || area < least_area * hand * hand)
-        return {};
-
-    const float hand_gap = std::min(gap_to(part, arm_.grip), gap_to(part, arm_.palm.tail)) - arm_.palm.head_radius;
-    const float on_shaft = mean_over(part.points, [](const GripEvidence& here) { return here.on_shaft; });
-    if (on_shaft > 0.1F && hand_gap < hand / 2) return arm_.palm.joint;
-
-    const float belonging = mean_over(part.points, [](const GripEvidence& here) { return here.belonging; });
-    const bool labelled = mean_over(part.points, [](const GripEvidence& here) { return here.attachment; }) > 0.5F;
-    // A gauntlet or a hand that is a shell of its own reaches less far.
-    if (!labelled && reach < unlabelled_reach * hand) return {};
-    const float by_body = mean_over(part.points, [](const GripEvidence& here) { return here.rest_gap < contact_gap; });
-    const bool stands_clear = by_body < (labelled ? 0.2F : 0.02F) && reach > 1.5F * hand;
-    if ((belonging < 0.6F && !stands_clear) || boundary > (labelled ? 1.6F : 1) * most_boundary * std::sqrt(area))
-        return {};
-    const Rod& forearm = arm_.forearm;
-    const float forearm_length = distance(forearm.head, forearm.tail);
-    const float forearm_gap = gap_to(part, lerp(forearm.head, forearm.tail, 0.5F));
-    const bool covers_forearm = forearm_gap < forearm.tail_radius + forearm_length / 3;
-    // Anything much smaller than a buckler is a cuff or a spike.
-    if (covers_forearm && area < 1.5F * forearm_length * forearm_length) return {};
-    if (covers_forearm && area > least_plate * radius * radius && (labelled || bridged <= most_bridged * boundary))
-        return forearm.joint;
-    if (bridged > most_bridged * boundary) return {};
-    // A blade begins beyond its hilt, and the hand may have been fitted into the other limb of a bow.
-    const float slack =
-        reach > 2 * hand && stands_clear && (!part.boundary.empty() || joins_hand(part)) ? hand : hand / 4;
-    return hand_gap < slack ? std::optional(arm_.palm.joint) : std::nullopt;
-}
-
-/// A sword may be a blade, a guard, a hilt and a pommel. A shell joins if it touches the thing and not the body.
-void GripSearch::add_attached_shells(std::vector<Triangle> triangles, std::vector<bool>& taken,
-                                     HeldThing& thing) const {
-    constexpr int rounds = 8;
-    std::vector<bool> open(shells_.size());
-    std::vector<float> reaches(open.size());  // The gem of a staff may float.
-    for (std::uint32_t shell = 0; shell < open.size(); ++shell) {
-        const auto points = shells_[shell];
-        if (shell == hand_shell_ || std::ranges::any_of(points, [&](std::uint32_t point) { return taken[point]; }))
-            continue;
-        const float by_body = mean_over(points, [](const GripEvidence& here) { return here.rest_gap < contact_gap; });
-        const float foreign = mean_over(points, [](const GripEvidence& here) { return here.foreign > 0; });
-        const float on_shaft = mean_over(points, [](const GripEvidence& here) { return here.on_shaft; });
-        const bool hilt = on_shaft * surface_.shells[shell].box.longest_side() > 0.3F * arm_.hand_length;
-        reaches[shell] =
-            contact_gap * (1 + 2 * mean_over(points, [](const GripEvidence& here) { return here.attachment; }));
-        open[shell] = hilt || (foreign > 0.25F && by_body < 0.05F);
-    }
-    for (int round = 0; round < rounds && !triangles.empty() && std::ranges::count(open, true) > 0; ++round) {
-        const Bvh held(skin_.points, triangles);
-        std::vector<bool> joins(open.size());
-        for (const Triangle& t : surface_.triangles) {
-            const std::uint32_t shell = surface_.shell_of[t.a];
-            if (!open[shell] || joins[shell]) continue;
-            const Vec3 a = skin_.points[t.a], b = skin_.points[t.b], c = skin_.points[t.c];
-            for (const Vec3 probe : {a, lerp(a, b, 0.5F), lerp(b, c, 0.5F), lerp(c, a, 0.5F)})
-                joins[shell] = joins[shell] || held.nearest(probe, reaches[shell]);
-        }
-        triangles.clear();
-        std::ranges::copy_if(surface_.triangles, std::back_inserter(triangles),
-                             [&](const Triangle& t) { return joins[surface_.shell_of[t.a]]; });
-        for (std::uint32_t shell = 0; shell < open.size(); ++shell) {
-            if (!joins[shell]) continue;
-            open[shell] = false;
-            for (const std::uint32_t point : shells_[shell]) taken[thing.points.emplace_back(point)] = true;
-        }
-    }
-}
-
-std::optional<HeldThing> GripSearch::run(std::vector<bool>& taken) {
-    gather_evidence();
-    HeldThing thing{arm_};
-    std::vector<Triangle> triangles;
-    float farthest = 0;
-    for (const SurfacePart& part : connected_parts(skin_, candidates(taken))) {
-        const std::optional<int> carrier = carrier_of(part);
-        if (!carrier) continue;
-        for (const std::uint32_t point : part.points) {
-            taken[thing.points.emplace_back(point)] = true;
-            // A sword outreaches the armour that was taken with it.
-            if (evidence_[point].arm_gap > farthest) thing.carrier = *carrier;
-            farthest = std::max(farthest, evidence_[point].arm_gap);
-        }
-        triangles.insert(triangles.end(), part.triangles.begin(), part.triangles.end());
-        for (const BoundaryEdge& edge : part.boundary) {
-            if (is_bridge(edge)) {
-                thing.bridges.push_back(edge);
-            } else if (arm_.hand_clearance(skin_.points[edge.outer]) <= evidence_[edge.outer].arm_gap) {
-                thing.fused_to_hand = true;
-            }
-        }
-    }
-    if (thing.points.empty()) return {};
-    add_attached_shells(std::move(triangles), taken, thing);
-
-    const bool in_hand = thing.carrier == arm_.palm.joint;
-    thing.grip = in_hand ? arm_.grip : lerp(arm_.forearm.head, arm_.forearm.tail, 0.5F);
-    const auto from_grip = [&](std::uint32_t point) { return distance(skin_.points[point], thing.grip); };
-    thing.tip = skin_.points[std::ranges::max(thing.points, {}, from_grip)];
-    if (in_hand && shaft_) {
-        thing.grip = nearest_on_segment(thing.grip, shaft_->head, shaft_->tail);
-        thing.tip = shaft_->tail;
-    }
-    return thing;
-}
-
-/// Two short things that are alike on both sides are the hands themselves, or claws.
-bool are_hands(std::span<const HeldThing> things, std::span<const float> areas) {
-    constexpr float longest = 2.5F, likeness = 0.7F;  // In hand lengths; the ratio of their areas.
-    constexpr float longest_hand = 0.16F;             // Body lengths.
-    std::vector<float> sizes;
-    for (const HeldThing& thing : things) {
-        if (distance(thing.grip, thing.tip) > std::min(longest * thing.arm.hand_length, longest_hand)) return false;
-        float& size = sizes.emplace_back();
-        for (const std::uint32_t point : thing.points) size += areas[point];
-    }
-    return sizes.size() == 2 && std::ranges::min(sizes) > likeness * std::ranges::max(sizes);
+    return things;
 }
 
 }  // namespace
 
 std::vector<HeldThing> find_held_things(const VoxelizedMesh& body, const Skeleton& skeleton,
                                         std::span<const skeleton::TokenLabel> tokens) {
-    if (!stands_upright(skeleton)) return {};
-    const LimbLines lines = limb_lines(skeleton, Plan::biped, body.volume);
-    std::vector<ArmModel> arms;
-    for (const int side : {right_side, left_side}) {
-        std::optional<ArmModel> arm = arm_model(skeleton, lines, body.volume, side);
-        if (arm && has_solid_beside(*arm, body.volume)) arms.push_back(std::move(*arm));
-    }
-    if (arms.empty()) return {};
-    const Surface& surface = body.surface;
-    const std::vector<Vec3> normals = faced_skin(surface, body.volume).normals;
-    const OrientedSurface skin{surface.points, normals, surface.triangles};
-    const std::vector<float> areas = point_areas(surface.points, surface.triangles);
-    const std::vector<float> attachments = attachment_shares(surface, areas, tokens);
-    std::vector<HeldThing> things;
-    std::vector<bool> taken(surface.points.size());
-    for (const ArmModel& arm : arms) {
-        if (auto thing = GripSearch(body, skin, areas, attachments, arm).run(taken))
-            things.push_back(std::move(*thing));
-    }
-    if (are_hands(things, areas)) things.clear();
-    return things;
+    Skeleton kept = skeleton;
+    return search_hands(kept, body, tokens, false);
 }
 
 std::vector<HeldThing> find_held_things(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton) {
-    if (!has_socket(skeleton) && find_held_things(body, skeleton, {}).empty()) return {};
+    if (!has_socket(skeleton)) return find_held_things(body, skeleton, {});
     return find_held_things(body, skeleton, tokens_of_figure(backend, body.surface, skeleton));
 }
 
@@ -363,30 +142,30 @@ bool has_socket(const Skeleton& skeleton) {
     return std::ranges::any_of(skeleton.joints, [](const Joint& joint) { return role_of(joint).is(BodyPart::socket); });
 }
 
-Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const skeleton::TokenLabel> tokens,
-                      bool keep_fingers) {
-    const std::vector<HeldThing> things = find_held_things(body, skeleton, tokens);
-    if (things.empty()) return skeleton;
-    std::vector<bool> unwanted(skeleton.joints.size());
-    for (const HeldThing& thing : things) {
-        if (keep_fingers || !thing.fused_to_hand) continue;
-        for (std::size_t k = 0; k < unwanted.size(); ++k) {
-            const Role role = role_of(skeleton.joints[k]);
-            unwanted[k] = unwanted[k] || (role.is_finger() && role.side == thing.arm.side);
-        }
+std::vector<HeldThing> add_sockets(Skeleton& skeleton, const VoxelizedMesh& body,
+                                   std::span<const skeleton::TokenLabel> tokens, bool keep_arms, bool keep_fingers) {
+    std::vector<HeldThing> things = search_hands(skeleton, body, tokens, !keep_arms && !keep_fingers);
+    if (things.empty()) return things;
+    const LimbLines lines = limb_lines(skeleton, Plan::biped, body.volume);
+    std::vector<bool> unwanted;
+    for (const Joint& joint : skeleton.joints) {
+        const Role role = role_of(joint);
+        const auto is_fused = [&](const HeldThing& thing) { return thing.fused_to_hand && thing.side == role.side; };
+        unwanted.push_back(!keep_fingers && role.is_finger() && std::ranges::any_of(things, is_fused));
     }
     Skeleton kept = without_joints(skeleton, unwanted);
     for (const HeldThing& thing : things) {
-        const Joint& carrier = skeleton.joints[thing.carrier];
-        const Rod& palm = thing.arm.palm;
-        Joint& hand = kept.joints[find_joint(kept, BodyPart::hand, thing.arm.side)];
-        if (hand.tip) hand.tip = lerp(palm.head, thing.arm.grip, 2);
-        const std::string role = Role{BodyPart::socket, thing.arm.side}.text();
-        const Quat aim = rotation_between(rotate(carrier.orientation, {0, 1, 0}), thing.tip - thing.grip);
-        kept.joints.push_back(
-            {role, role, joint_with_role(kept, carrier.role), thing.grip, aim * carrier.orientation, thing.tip});
+        Joint& hand = kept.joints[find_joint(kept, BodyPart::hand, thing.side)];
+        if (const auto arm = arm_model(skeleton, lines, body.volume, thing.side); arm && hand.tip)
+            hand.tip = lerp(hand.position, arm->grip, 2);
+        const int carrier = find_joint(kept, thing.on_forearm ? BodyPart::forearm : BodyPart::hand, thing.side);
+        const Quat turn = kept.joints[carrier].orientation;
+        const Quat aim = rotation_between(rotate(turn, {0, 1, 0}), thing.tip - thing.grip);
+        const std::string role = Role{BodyPart::socket, thing.side}.text();
+        kept.joints.push_back({role, role, carrier, thing.grip, aim * turn, thing.tip});
     }
-    return in_tree_order(kept.joints);
+    skeleton = in_tree_order(kept.joints);
+    return things;
 }
 
 }  // namespace sinew

@@ -2,21 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "skeleton/equipment/body_model.hpp"
 #include "skeleton/label/labels.hpp"
 #include "surface/surface_cut.hpp"
 #include "surface/voxelized_mesh.hpp"
 
 namespace sinew {
 
-/// In the body's space.
+/// In the body's space. It names no joint, so it outlasts the edits of a skeleton.
 struct HeldThing {
-    ArmModel arm;
-    int carrier = 0;                    ///< The hand's joint, or for a shield the forearm's.
+    int side = 0;
+    bool on_forearm = false;            ///< As a shield is. Anything else is in the hand.
     Vec3 grip, tip;                     ///< Where it is held, and its far end.
     std::vector<std::uint32_t> points;  ///< Of the surface.
+    std::vector<std::uint32_t> fist;    ///< Those of the hand that must keep their place on it.
     std::vector<BoundaryEdge> bridges;  ///< Where it is fused to anything but that arm.
     bool fused_to_hand = false;
 };
@@ -26,13 +27,14 @@ struct HeldThing {
 std::vector<HeldThing> find_held_things(const VoxelizedMesh& body, const Skeleton& skeleton,
                                         std::span<const skeleton::TokenLabel> tokens);
 
-/// Likewise for a finished skeleton. The network runs only if it has a socket, or the capsules show a thing.
+/// Likewise for a skeleton from a file. The network runs only if it has a socket.
 std::vector<HeldThing> find_held_things(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton);
 
 bool has_socket(const Skeleton& skeleton);
 
-/// The skeleton with a socket for each held thing. A hand that is fused to one loses its fingers, unless they are kept.
-Skeleton with_sockets(const VoxelizedMesh& body, Skeleton skeleton, std::span<const skeleton::TokenLabel> tokens,
-                      bool keep_fingers);
+/// Finds the held things and gives each a socket. Unless the arms are kept as they are, one that was fitted on into
+/// its thing is shortened, and a hand that is fused to its thing loses its fingers.
+std::vector<HeldThing> add_sockets(Skeleton& skeleton, const VoxelizedMesh& body,
+                                   std::span<const skeleton::TokenLabel> tokens, bool keep_arms, bool keep_fingers);
 
 }  // namespace sinew

@@ -52,6 +52,7 @@ public:
 
     Skeleton run(Skeleton skeleton) {
         leave_out(skeleton);
+        if (!given_.landmarks.pins.empty()) find_held_again(skeleton);
         if (given_.options.separate) separate(skeleton);
         return context_.stage("skeleton", [&] {
             add_chains(skeleton);
@@ -82,6 +83,7 @@ private:
     void pin_the_rest(Skeleton& outcome);
     void leave_out(Skeleton& skeleton);
     void separate(Skeleton& skeleton);
+    void find_held_again(const Skeleton& skeleton);
     void add_chains(Skeleton& skeleton);
     void find_chains(Skeleton& skeleton, const Stance& stance);
     void limit_joints(Skeleton& skeleton);
@@ -277,7 +279,7 @@ void OverridePass::separate(Skeleton& skeleton) {
             context.warnings.push_back(fmt::format("The {} was cut free of the {}.", lines.limbs[fusion.limb].name,
                                                    fusion.other < 0 ? "body" : lines.limbs[fusion.other].name));
         }
-        for (Fusion& fusion : find_held_fusions(*context.backend, out_.body, placed, fusions)) {
+        for (Fusion& fusion : find_held_fusions(out_.body, placed, lines, out_.held, fusions)) {
             const std::string warning =
                 "What the " + lines.limbs[fusion.limb].name + " holds was cut free of the body.";
             if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
@@ -286,7 +288,16 @@ void OverridePass::separate(Skeleton& skeleton) {
         out_.cut = !fusions.empty();
         return out_.cut ? cut_fusions(out_.mesh, out_.body.surface, fusions) : std::vector<PieceEdit>{};
     });
-    if (out_.cut) edit_figure(context, out_, cuts, skeleton);
+    if (!out_.cut) return;
+    edit_figure(context, out_, cuts, skeleton);
+    if (!out_.held.empty()) find_held_again(skeleton);
+}
+
+/// For a body that has been cut, or arms that pins have moved.
+void OverridePass::find_held_again(const Skeleton& skeleton) {
+    context_.stage("skeleton", [&] {
+        out_.held = find_held_things(out_.body, pinned(skeleton, trial_named(skeleton)), out_.anatomy.labels->tokens);
+    });
 }
 
 void OverridePass::add_chains(Skeleton& skeleton) {
@@ -316,10 +327,7 @@ void OverridePass::find_chains(Skeleton& skeleton, const Stance& stance) {
         std::ranges::copy(select_part(context_, out_.mesh, out_.body.surface, part),
                           std::back_inserter(rules.kept_points));
     }
-    if (has_socket(skeleton)) {
-        for (const HeldThing& thing : find_held_things(*context_.backend, out_.body, skeleton))
-            std::ranges::copy(thing.points, std::back_inserter(rules.kept_points));
-    }
+    for (const HeldThing& thing : out_.held) std::ranges::copy(thing.points, std::back_inserter(rules.kept_points));
     // No joint of the body gives way to one of these.
     rules.fits = [&](const Skeleton& grown) {
         return given_.options.max_joints == 0 || std::ssize(trial_named(grown).joints) <= given_.options.max_joints;

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "kernels/parallel.hpp"
-#include "skeleton/equipment/held_things.hpp"
+#include "rig/role.hpp"
 #include "skeleton/separation/limb_field.hpp"
 
 namespace sinew {
@@ -194,8 +194,8 @@ std::vector<Fusion> find_fusions(const Surface& surface, const Volume& volume, c
     return fusions;
 }
 
-std::vector<Fusion> find_held_fusions(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton,
-                                      const std::vector<Fusion>& others) {
+std::vector<Fusion> find_held_fusions(const VoxelizedMesh& body, const Skeleton& skeleton, const LimbLines& lines,
+                                      std::span<const HeldThing> things, const std::vector<Fusion>& others) {
     constexpr float least_bridged = 0.7F;  // Of a loop. One that runs more along the arm is the grip.
     const std::size_t count = body.surface.points.size();
     std::vector<bool> taken(count);
@@ -204,16 +204,19 @@ std::vector<Fusion> find_held_fusions(Backend& backend, const VoxelizedMesh& bod
         for (const SeamPoint& point : fusion.seam) taken[point.inner] = taken[point.outer] = true;
     };
     std::ranges::for_each(others, take);
-    for (const HeldThing& thing : find_held_things(backend, body, skeleton)) {
-        if (thing.bridges.empty() || thing.arm.forearm.limb < 0) continue;
+    for (const HeldThing& thing : things) {
+        const auto limb =
+            std::ranges::find(lines.limbs, find_joint(skeleton, BodyPart::upper_arm, thing.side), &FreeLimb::joint);
+        if (thing.bridges.empty() || limb == lines.limbs.end()) continue;
         std::vector<float> field(count, -1);
         for (const std::uint32_t point : thing.points) field[point] = 1;
+        for (const std::uint32_t point : thing.fist) field[point] = 1;
         std::vector<bool> bridged(count);
         for (const BoundaryEdge& edge : thing.bridges) bridged[edge.outer] = true;
         std::vector<Knot> knots = zero_line(faced_skin(body.surface, body.volume), field);
         for (Knot& knot : knots) knot.available = !taken[knot.crossing.inner] && !taken[knot.crossing.outer];
         for (int first = 0; first < std::ssize(knots); ++first) {
-            Fusion fusion{.limb = thing.arm.forearm.limb, .closed = true};
+            Fusion fusion{.limb = static_cast<int>(limb - lines.limbs.begin()), .closed = true};
             int k = first;
             for (; k >= 0 && std::exchange(knots[k].available, false); k = knots[k].next)
                 fusion.seam.push_back(knots[k].crossing);

@@ -6,6 +6,7 @@
 
 #include "core/mesh.hpp"
 #include "io/gltf/scene/geometry_edit.hpp"
+#include "skeleton/equipment/held_things.hpp"
 #include "skeleton/separation/limb_lines.hpp"
 #include "surface/voxelized_mesh.hpp"
 
@@ -31,8 +32,8 @@ std::vector<Fusion> find_fusions(const Surface& surface, const Volume& volume, c
 
 /// The creases where held things are fused to anything but the arm that holds them. They share no triangle with
 /// `others`.
-std::vector<Fusion> find_held_fusions(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton,
-                                      const std::vector<Fusion>& others);
+std::vector<Fusion> find_held_fusions(const VoxelizedMesh& body, const Skeleton& skeleton, const LimbLines& lines,
+                                      std::span<const HeldThing> things, const std::vector<Fusion>& others);
 
 /// Cuts along each seam, leaving a narrow gap, and closes both sides. Every old vertex stays, in its place.
 std::vector<PieceEdit> cut_fusions(const Mesh& mesh, const Surface& surface, const std::vector<Fusion>& fusions);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sinew/weights.hpp"
+#include "skeleton/equipment/held_things.hpp"
 #include "skinning/coarse_weights.hpp"
 #include "surface/voxelized_mesh.hpp"
 
@@ -9,7 +10,7 @@ namespace sinew {
 
 /// Which kinds of worn gear to bind.
 struct WornKinds {
-    bool on_back = true;  ///< Packs, quivers and slung weapons, to the spine.
+    bool on_back = true;  ///< Packs, quivers and slung weapons, to the spine; scabbards and bags, to the hips.
     bool others = true;   ///< Pauldrons, to the shoulder; helmets, hair and teeth, to the head.
 };
 
@@ -17,7 +18,8 @@ void bind_worn_gear(const VoxelizedMesh& body, const Skeleton& skeleton, WornKin
 
 /// Each held thing goes to its socket, or else to its hand or forearm, and the skin that it is fused to stays behind.
 /// `weights` are the surface's, as below.
-void bind_held_things(Backend& backend, const VoxelizedMesh& body, const Skeleton& skeleton, Weights& weights);
+void bind_held_things(const VoxelizedMesh& body, const Skeleton& skeleton, std::span<const HeldThing> things,
+                      Weights& weights);
 
 /// An inside-out shell that lies on the skin, as a toon outline does, takes the skin's weights.
 void bind_outline_shells(const Surface& surface, Weights& weights);

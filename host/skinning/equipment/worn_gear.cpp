@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/smoothstep.hpp"
+#include "kernels/parallel.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 #include "skeleton/equipment/body_model.hpp"
@@ -14,7 +15,20 @@
 namespace sinew {
 namespace {
 
-enum Region : std::uint8_t { head_region, neck_region, trunk_region, shoulder_region, limb_region, other_region };
+enum Region : std::uint8_t {
+    head_region,
+    neck_region,
+    trunk_region,
+    shoulder_region,
+    arm_region,
+    leg_region,
+    other_region
+};
+
+bool is_limb(Region region) {
+    return region == arm_region || region == leg_region;
+}
+
 using RegionShares = std::array<float, other_region + 1>;
 
 class GearBinder {
@@ -22,6 +36,7 @@ public:
     GearBinder(const VoxelizedMesh& body, const Skeleton& skeleton, CoarseWeights& coarse);
 
     void bind_fused_parts(WornKinds kinds);
+    void bind_scabbards();
     void bind_shells();
     void free_head();
 
@@ -37,12 +52,16 @@ private:
     [[nodiscard]] Vec3 centroid(std::span<const std::uint32_t> nodes) const;
     [[nodiscard]] RegionShares anchors_of(const SurfacePart& part) const;
     [[nodiscard]] bool wraps(std::span<const std::uint32_t> nodes, int joint, float from, float to) const;
+    [[nodiscard]] int chest_joint() const;
+    [[nodiscard]] bool is_slung(std::span<const std::uint32_t> nodes, bool by_head) const;
+    [[nodiscard]] bool is_bag(const SurfacePart& part, const RegionShares& anchors) const;
     [[nodiscard]] int pack_joint(std::span<const std::uint32_t> nodes) const;
     [[nodiscard]] int pauldron_joint(std::span<const std::uint32_t> nodes) const;
     [[nodiscard]] int gear_joint(const SurfacePart& part, WornKinds kinds) const;
     void give(std::uint32_t node, int joint, float share);
     void give_part(const SurfacePart& part, int joint);
 
+    const VoxelizedMesh& body_;
     const Skeleton& skeleton_;
     CoarseWeights& coarse_;
     const SkinGraph& graph_ = coarse_.graph;
@@ -56,7 +75,7 @@ private:
 };
 
 GearBinder::GearBinder(const VoxelizedMesh& body, const Skeleton& skeleton, CoarseWeights& coarse)
-    : skeleton_(skeleton), coarse_(coarse), lines_(limb_lines(skeleton, Plan::biped, body.volume)) {
+    : body_(body), skeleton_(skeleton), coarse_(coarse), lines_(limb_lines(skeleton, Plan::biped, body.volume)) {
     const auto at = [&](BodyPart part, int side) { return skeleton.joints[find_joint(skeleton, part, side)].position; };
     const Vec3 left = at(BodyPart::upper_arm, left_side), right = at(BodyPart::upper_arm, right_side);
     hips_ = at(BodyPart::hips, 0);
@@ -67,13 +86,17 @@ GearBinder::GearBinder(const VoxelizedMesh& body, const Skeleton& skeleton, Coar
     for (const Joint& joint : skeleton.joints) {
         const Role role = role_of(joint);
         Region region = role.is(BodyPart::hips, BodyPart::spine) ? trunk_region : other_region;
-        if (role.part >= BodyPart::forearm && role.part <= BodyPart::toe) region = limb_region;
+        if (role.part >= BodyPart::forearm && role.part <= BodyPart::toe)
+            region = role.part < BodyPart::thigh ? arm_region : leg_region;
         if (role.is(BodyPart::clavicle, BodyPart::upper_arm)) region = shoulder_region;
         if (role.is(BodyPart::neck)) region = neck_region;
         regions_.push_back(on_head[regions_.size()] ? head_region : region);
     }
-    for (std::size_t node = 0; node < graph_.size(); ++node)
-        fits_.push_back(fit_to_rods(lines_.rods, body.volume, graph_.positions[node], graph_.normals[node]));
+    const RodSet rods(lines_.rods);
+    fits_.resize(graph_.size());
+    parallel_each(fits_.size(), 512, [&](std::size_t node) {
+        fits_[node] = rods.fit(body.volume, graph_.positions[node], graph_.normals[node]);
+    });
     bound_.resize(graph_.size());
 }
 
@@ -117,15 +140,86 @@ bool GearBinder::wraps(std::span<const std::uint32_t> nodes, int joint, float fr
     return sectors == 15;
 }
 
-/// The spine's joint for a thing on the back, or -1. What starts at the waist is a coat tail or a tail.
-int GearBinder::pack_joint(std::span<const std::uint32_t> nodes) const {
-    const Vec3 middle = local(centroid(nodes));
-    if (middle.z > -0.15F || middle.y < 0.2F || std::abs(middle.x) > 0.7F) return -1;
+int GearBinder::chest_joint() const {
     int joint = -1;
     for (const Rod& rod : lines_.rods) {
         if (role_of(skeleton_.joints[rod.joint]).is(BodyPart::spine)) joint = rod.joint;
     }
     return joint;
+}
+
+/// The spine's joint for a thing on the back, or -1. What starts at the waist is a coat tail or a tail.
+int GearBinder::pack_joint(std::span<const std::uint32_t> nodes) const {
+    const Vec3 middle = local(centroid(nodes));
+    return middle.z > -0.15F || middle.y < 0.2F || std::abs(middle.x) > 0.7F ? -1 : chest_joint();
+}
+
+/// Whether a shell behind the head or a shoulder is the top of a slung weapon. It then touches nothing, or else does
+/// not touch the head that it lies by, so that the solve has given it to the trunk.
+bool GearBinder::is_slung(std::span<const std::uint32_t> nodes, bool by_head) const {
+    constexpr float reach = 0.03F;  // Body lengths. Of several floating pieces, one has the bridge.
+    const Vec3 middle = local(centroid(nodes)), head = local(skeleton_.joints[head_].position);
+    const float aside = std::abs(middle.x - head.x);
+    if (middle.z > head.z - 0.1F || middle.y < 1.2F || aside < 0.2F || aside > 1 ||
+        std::ranges::any_of(nodes, [&](std::uint32_t node) { return fits_[node].foreign < 1; }))
+        return false;
+    float on_head = 0;
+    for (std::size_t bone = 0; bone < coarse_.bones.size(); ++bone) {
+        if (regions_[coarse_.bones[bone].joint] != head_region) continue;
+        for (const std::uint32_t node : nodes) on_head += row(node)[bone];
+    }
+    const Grid& grid = body_.volume.grid;
+    const Box box = body_.surface.shells[graph_.shells[nodes.front()]].box.expanded(reach);
+    const auto leads_to_it = [&](std::uint32_t cell) { return box.contains(cell_centre(grid, cell_at(grid, cell))); };
+    return 2 * on_head < static_cast<float>(nodes.size()) &&
+           (by_head || std::ranges::any_of(body_.volume.bridges, leads_to_it));
+}
+
+/// Whether the part is a drum, a barrel or a bag that hangs at the waist. Cloth is not so stout, and a belly has a
+/// bone in it.
+bool GearBinder::is_bag(const SurfacePart& part, const RegionShares& anchors) const {
+    constexpr float stout = 0.15F;  // Trunk heights: the depth at its middle.
+    const Vec3 centre = centroid(part.points), middle = local(centre);
+    return middle.y > -0.3F && middle.y < 0.6F && anchors[trunk_region] > 0.1F && anchors[arm_region] < 0.4F &&
+           body_.volume.depth_at(centre) > stout * height_ &&
+           std::ranges::none_of(lines_.rods, [&](const Rod& rod) { return clearance(rod, centre) < 0; });
+}
+
+/// A scabbard is a straight rod that stands clear of the legs, and whose line leads up to the belt. It goes with the
+/// hips, where what is strapped to a thigh goes with that.
+void GearBinder::bind_scabbards() {
+    constexpr float clear = 0.2F, shortest = 0.35F, belt = 0.2F;  // Trunk heights: from the capsules; its length; up.
+    constexpr float widest = 0.06F, slender = 0.2F;               // Trunk heights, and its lengths, from its axis.
+    const auto position = [&](std::uint32_t node) { return graph_.positions[node]; };
+    std::vector<bool> marked(graph_.size());
+    for (std::uint32_t node = 0; node < marked.size(); ++node) {
+        const Region region = regions_[fits_[node].joint];
+        marked[node] = !bound_[node] && fits_[node].clearance > clear * height_ && local(position(node)).y < belt &&
+                       (region == leg_region || region == trunk_region);
+    }
+    if (std::ranges::count(marked, true) == 0) return;
+    const int hips = find_joint(skeleton_, BodyPart::hips);
+    for (const SurfacePart& part : connected_parts({graph_.positions, graph_.normals, graph_.triangles}, marked)) {
+        const auto farthest_from = [&](Vec3 point) {
+            return position(
+                std::ranges::max(part.points, {}, [&](std::uint32_t node) { return distance(position(node), point); }));
+        };
+        const Vec3 middle = centroid(part.points), one = farthest_from(middle), other = farthest_from(one);
+        const Vec3 tip = local(one).y < local(other).y ? one : other, way = normalized(middle - tip);
+        const auto off_axis = [&](std::uint32_t node) { return length(cross(position(node) - tip, way)); };
+        const float size = distance(one, other), width = off_axis(std::ranges::max(part.points, {}, off_axis));
+        if (size < shortest * height_ || width > std::max(widest * height_, slender * size) || dot(way, up_) < 0.3F)
+            continue;
+        const Vec3 hilt = tip + way * ((belt - local(tip).y) * height_ / dot(way, up_)), at_belt = local(hilt);
+        const bool loincloth = std::abs(local(middle).x) < 0.15F && local(middle).z > 0;
+        if (loincloth || std::hypot(at_belt.x, at_belt.z) > 0.8F) continue;
+        for (std::uint32_t node = 0; node < marked.size(); ++node) {
+            const float gap = distance(position(node), nearest_on_segment(position(node), tip, hilt));
+            if (gap <= width && fits_[node].foreign > 0 && regions_[fits_[node].joint] != arm_region)
+                give(node, hips, 1);
+        }
+        for (const std::uint32_t node : part.points) give(node, hips, 1);
+    }
 }
 
 /// The clavicle or upper arm for a thing that sits on one shoulder, or -1.
@@ -169,7 +263,7 @@ void GearBinder::give_part(const SurfacePart& part, int joint) {
     for (const BoundaryEdge& edge : part.boundary) {
         const Region region = regions_[fits_[edge.outer].joint];
         const bool bridge = region != regions_[joint] &&
-                            (region == head_region || region == limb_region || regions_[joint] == shoulder_region);
+                            (region == head_region || is_limb(region) || regions_[joint] == shoulder_region);
         if (!bridge && !bound_[edge.outer]) give(edge.outer, joint, 0.5F);
         bound_[edge.outer] = true;
     }
@@ -177,20 +271,28 @@ void GearBinder::give_part(const SurfacePart& part, int joint) {
 
 /// The joint for a part that stands out from the body, or -1.
 int GearBinder::gear_joint(const SurfacePart& part, WornKinds kinds) const {
-    constexpr float least_reach = 0.2F;    // Trunk heights. A muscle or a fold stands out less.
-    constexpr float most_boundary = 1.2F;  // Over the root of the area. A muscle has no crease round it, and more.
+    constexpr float least_reach = 0.2F;        // Trunk heights. A muscle or a fold stands out less.
+    constexpr float most_boundary = 1.2F;      // Over the root of the area. A muscle has no crease round it, and more.
+    constexpr float most_bag_boundary = 1.5F;  // A hand or a thigh may rest against it too.
     const auto stands_out = [&](std::uint32_t node) { return fits_[node].clearance > least_reach * height_; };
     const RegionShares anchors = anchors_of(part);
     if (std::ranges::none_of(part.points, stands_out) || anchors[other_region] > 0.1F) return -1;
-    if (anchors[head_region] + anchors[neck_region] / 2 > 0.7F) return kinds.others ? head_ : -1;
-    const int shoulder = anchors[shoulder_region] > 0.6F ? pauldron_joint(part.points) : -1;
-    if (shoulder >= 0) {
-        float area = 0, boundary = 0;
-        for (const std::uint32_t node : part.points) area += graph_.areas[node];
-        for (const BoundaryEdge& edge : part.boundary) boundary += edge.length;
-        return kinds.others && boundary < most_boundary * std::sqrt(area) ? shoulder : -1;
+    if (anchors[head_region] + anchors[neck_region] / 2 > 0.7F) {
+        // Loose shells are judged later, each as a whole.
+        return kinds.others && !(part.boundary.empty() && is_slung(part.points, true)) ? head_ : -1;
     }
-    return kinds.on_back && anchors[limb_region] < 0.25F && anchors[head_region] < 0.5F ? pack_joint(part.points) : -1;
+    float area = 0, boundary = 0;
+    for (const std::uint32_t node : part.points) area += graph_.areas[node];
+    for (const BoundaryEdge& edge : part.boundary) boundary += edge.length;
+    const bool creased = boundary < most_boundary * std::sqrt(area);
+    const int shoulder = anchors[shoulder_region] > 0.6F ? pauldron_joint(part.points) : -1;
+    if (shoulder >= 0) return kinds.others && creased ? shoulder : -1;
+    if (!kinds.on_back) return -1;
+    const bool off_limbs = anchors[arm_region] + anchors[leg_region] < 0.25F && anchors[head_region] < 0.5F;
+    if (const int chest = off_limbs ? pack_joint(part.points) : -1; chest >= 0) return chest;
+    return boundary < most_bag_boundary * std::sqrt(area) && is_bag(part, anchors)
+               ? find_joint(skeleton_, BodyPart::hips)
+               : -1;
 }
 
 void GearBinder::bind_fused_parts(WornKinds kinds) {
@@ -234,12 +336,13 @@ void GearBinder::bind_shells() {
             area += graph_.areas[node];
             if (region == head_region && fit.clearance < hugging * height_) on_skull += graph_.areas[node];
             // Hair may lie on the back.
-            if (region > neck_region && fit.foreign < 0 &&
-                (region == limb_region || local(graph_.positions[node]).z > 0))
+            if (region > neck_region && fit.foreign < 0 && (is_limb(region) || local(graph_.positions[node]).z > 0))
                 on_body += graph_.areas[node];
         }
         int joint = -1;
-        if ((areas[head_region] > 0.6F * area || on_skull > 0.2F * area) && on_body < 0.05F * area) {
+        if (!nodes.empty() && is_slung(nodes, areas[head_region] > 0.6F * area)) {
+            joint = chest_joint();
+        } else if ((areas[head_region] > 0.6F * area || on_skull > 0.2F * area) && on_body < 0.05F * area) {
             joint = wraps(nodes, neck, -0.5F, 0.8F) || wraps(nodes, skeleton_.joints[neck].parent, 0, 1) ? -1 : head_;
         } else if (areas[shoulder_region] > 0.7F * area) {
             joint = pauldron_joint(nodes);
@@ -277,6 +380,7 @@ void bind_worn_gear(const VoxelizedMesh& body, const Skeleton& skeleton, WornKin
         return;
     GearBinder binder(body, skeleton, coarse);
     binder.bind_fused_parts(kinds);
+    if (kinds.on_back) binder.bind_scabbards();
     if (!kinds.others) return;
     binder.bind_shells();
     binder.free_head();

@@ -101,6 +101,20 @@ void draw_biped_spine(SkeletonBuilder& builder, Vec3 pelvis) {
     builder.chain({"hips", "spine_1", "spine_2", "spine_3", "neck_1", "head"}, corners, -1);
 }
 
+/// A tail grows from the middle of the back, and tapers or curves. A scabbard does neither.
+bool is_scabbard(const Limb& limb, Vec3 pelvis) {
+    constexpr float stoutest = 0.022F;  // Body lengths.
+    constexpr float straight = 0.96F;   // The chord over the length.
+    constexpr float least_taper = 1.3F;
+    const Path free = limb.path.between(limb.exit + 0.25F * limb.free_length(), limb.path.length());
+    const float length = free.length(), near = free.mean(0, 0.3F * length).girth,
+                far = free.mean(0.55F * length, 0.85F * length).girth;
+    const Vec3 chord = free.end() - free.start();
+    const bool aside = std::abs(free.start().x - pelvis.x) > limb.path.points().front().depth;
+    return sinew::length(chord) > straight * length && far < stoutest && chord.y < -0.5F * length &&
+           (aside || near < least_taper * far);
+}
+
 }  // namespace
 
 void fit_biped(SkeletonBuilder& builder) {
@@ -116,7 +130,7 @@ void fit_biped(SkeletonBuilder& builder) {
     const Limb tail =
         measure_limb(rear, 0, std::min(rear.points().front().depth, rear.length()), figure.space.spacing());
     if (tail.shaft > 0.12F && roundness(tail) > 0.7F && rear.end().z < pelvis.z - 1.6F * rear.points().front().depth &&
-        !builder.has_bone_by(rear.at_share(0.7F), 2 * tail.thickness))
+        !builder.has_bone_by(rear.at_share(0.7F), 2 * tail.thickness) && !is_scabbard(tail, pelvis))
         draw_tail(builder, rear, 0.09F);
 }
 
