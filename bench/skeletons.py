@@ -21,6 +21,13 @@ COLUMNS = ("plan", "facing", "limbs", "j2j", "b2b")
 Row = dict[str, float]
 
 
+def limb_error(report: dict[str, Any], landmarks: dict[str, list[float]], side: float) -> float:
+    """The mean distance to the landmarks, in percent of the longest side. A missing joint counts 25."""
+    joints = {joint.get("role"): joint["position"] for joint in report["joints"]}
+    misses = [math.dist(joints[role], at) / side if role in joints else 0.25 for role, at in landmarks.items()]
+    return 100 * statistics.mean(misses)
+
+
 def measure(program: Path, model: Path, labels: dict[str, Any], scratch: Path) -> Row:
     def run(*words: str | Path, statuses: tuple[int, ...] = (0,)) -> str:
         done = subprocess.run([program, *words], capture_output=True, check=False, text=True, errors="replace")
@@ -40,10 +47,7 @@ def measure(program: Path, model: Path, labels: dict[str, Any], scratch: Path) -
     rigged, report = scratch / "rigged.glb", scratch / "report.json"
     run("rig", model, "-o", rigged, "--report", report, "--replace", "--force")
     if landmarks := labels.get("landmarks"):
-        joints = {joint.get("role"): joint["position"] for joint in json.loads(report.read_text())["joints"]}
-        side = max(seen["size"])
-        misses = [math.dist(joints[role], at) / side if role in joints else 0.25 for role, at in landmarks.items()]
-        row["limbs"] = 100 * statistics.mean(misses)
+        row["limbs"] = limb_error(json.loads(report.read_text()), landmarks, max(seen["size"]))
     if labels.get("rigged"):
         scores = json.loads(run("eval", rigged, "--against", model, "--json"))
         row |= {key: scores[key] for key in ("j2j", "b2b")}

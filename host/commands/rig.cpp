@@ -16,7 +16,7 @@
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/pose_test/thresholds.hpp"
 #include "skeleton/fit_model.hpp"
-#include "skinning/skin_model.hpp"
+#include "skinning/repair/joint_search.hpp"
 
 namespace sinew {
 namespace {
@@ -58,7 +58,7 @@ Report rig_creature(Job& job, FittedModel fitted, const RigOptions& options, Exp
     if (!options.control.rest_pose.empty()) {
         fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);
     }
-    SkinningResult skinning = skin_model(context, fitted, options.weights, thresholds, options.refine);
+    SkinningResult skinning = skin_with_joint_search(context, fitted, options.weights, thresholds, options.refine);
     fitted.rig.weights = std::move(skinning.weights);
     if (!options.save_skeleton.empty()) job.write_last(options.save_skeleton, skeleton_json(fitted.rig));
     if (keep_spring_joints(context, fitted, most_joints)) skinning.diagnosis.reset();
@@ -141,6 +141,7 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
         if (has_vrm_springs(model.asset) || job.delivery.is("print") || job.delivery.is("print-articulated")) {
             overrides.options.auto_chains = false;
         }
+        overrides.ensemble = options.weights.quality == "best";
         FittedModel fitted = fit_model(context, std::move(model), options.body, options.force, overrides);
         if (fitted.rig.plan != Plan::none) return rig_creature(job, std::move(fitted), options, result);
 

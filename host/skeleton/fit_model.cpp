@@ -1,5 +1,6 @@
 #include "skeleton/fit_model.hpp"
 
+#include "skeleton/ensemble/fit_ensemble.hpp"
 #include "skeleton/equipment/held_things.hpp"
 #include "skeleton/fit_face.hpp"
 #include "skeleton/landmarks/markers.hpp"
@@ -16,6 +17,12 @@ Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overr
     return stated;
 }
 
+bool places_joints(const SkeletonOverrides& overrides) {
+    const Landmarks& landmarks = overrides.landmarks;
+    return !landmarks.pins.empty() || !landmarks.markers.empty() || !landmarks.ends.empty() || overrides.reference ||
+           !overrides.options.rest_pose.empty();
+}
+
 }  // namespace
 
 FittedModel fit_model(Context& context, Model model, const BodyOptions& options, bool force,
@@ -27,7 +34,9 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& options,
     for (const Finding& finding : scene_findings(fitted.mesh, fitted.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    Skeleton skeleton = fit_best_hypothesis(context, fitted.body, fitted.anatomy, body);
+    fitted.joints_placed = places_joints(overrides);
+    Skeleton skeleton = overrides.ensemble ? fit_ensemble(context, fitted.body, fitted.anatomy, body)
+                                           : fit_best_hypothesis(context, fitted.body, fitted.anatomy, body);
     const SkeletonOverrides pinned = refit_to_landmarks(context, fitted, body, overrides, skeleton);
     context.stage("skeleton", [&] {
         const bool placed = !overrides.landmarks.pins.empty() || !overrides.landmarks.markers.empty();

@@ -11,6 +11,7 @@
 #include "skeleton/fit/plans.hpp"
 #include "skeleton/label/model_file.hpp"
 #include "skeleton/label/view.hpp"
+#include "skeleton/plan_ranking.hpp"
 
 namespace sinew::skeleton {
 namespace {
@@ -54,6 +55,17 @@ std::array<float, class_count> plan_chances(const Labels& labels) {
     return chances;
 }
 
+std::vector<PlanScore> ranked_by(const std::array<float, class_count>& chances) {
+    std::vector<PlanScore> ranking;
+    ranking.reserve(plan_table.size());
+    for (const PlanTemplate& entry : plan_table)
+        ranking.push_back({entry.plan, chances[static_cast<std::size_t>(entry.body_class)]});
+    std::ranges::stable_sort(ranking, std::greater{}, &PlanScore::score);
+    const std::string likeness = template_of(ranking[0].plan).likeness;
+    for (PlanScore& rival : std::span(ranking).subspan(1)) rival.reason = "it is more like " + likeness;
+    return ranking;
+}
+
 /// The mean of two passes, or of four for a biped, whose joints are the network's own, and wherever the plan is in
 /// doubt.
 Labels label_from(Labeller& labeller, Pass view) {
@@ -92,6 +104,10 @@ std::string likeness_of(Plan plan) {
     return template_of(plan).likeness;
 }
 
+std::vector<PlanScore> ranked_plans(const Labels& labels) {
+    return ranked_by(plan_chances(labels));
+}
+
 Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume, const Hints& hints) {
     Anatomy anatomy;
     Pass view;
@@ -107,17 +123,10 @@ Anatomy recognise(Backend& backend, const Surface& surface, const Volume& volume
     anatomy.up = view.up;
     anatomy.forward = view.forward;
     anatomy.labels = std::make_shared<const Labels>(labels);
-    const std::array<float, class_count> chances =
-        anatomy.of_blocks ? std::array<float, class_count>{1} : plan_chances(labels);
-    for (const PlanTemplate& entry : plan_table) {
-        anatomy.ranking.push_back({entry.plan, chances[static_cast<std::size_t>(entry.body_class)]});
-    }
-    std::ranges::stable_sort(anatomy.ranking, std::greater{}, &PlanScore::score);
-    const std::string likeness = likeness_of(anatomy.ranking[0].plan);
-    for (PlanScore& rival : std::span(anatomy.ranking).subspan(1)) rival.reason = "it is more like " + likeness;
+    anatomy.ranking = ranked_by(anatomy.of_blocks ? std::array<float, class_count>{1} : plan_chances(labels));
 
     anatomy.plan = hints.plan.value_or(anatomy.ranking[0].plan);
-    anatomy.reason = hints.plan ? "it was asked for" : "it is shaped like " + likeness;
+    anatomy.reason = hints.plan ? "it was asked for" : "it is shaped like " + likeness_of(anatomy.plan);
     anatomy.confidence = std::ranges::find(anatomy.ranking, anatomy.plan, &PlanScore::plan)->score;
     return anatomy;
 }

@@ -18,7 +18,7 @@ constexpr float max_random_turn = 30;
 
 /// A change of 0.1 in a weight costs as much as a strain of 0.1 × √this. Less lets the skin stray from where artists
 /// put it.
-constexpr float weight_loyalty = 2;
+constexpr float weight_loyalty = 6;
 
 /// Poses × bones.
 std::vector<Affine> random_bone_poses(const Skeleton& skeleton, std::span<const Bone> bones) {

@@ -53,12 +53,19 @@ SkinningResult skin_model(Context& context, const FittedModel& fitted, const Wei
     };
     if (!alone) return finish(mend());
 
-    SkinningResult first = finish({});
-    if (!refine || std::ranges::none_of(first.diagnosis->findings, weights_can_mend)) return first;
-    std::vector<RepairOutcome> repairs = mend();
-    if (repairs.empty()) return first;
-    SkinningResult mended = finish(std::move(repairs));
-    return badness(*mended.diagnosis) < badness(*first.diagnosis) ? std::move(mended) : std::move(first);
+    SkinningResult best = finish({});
+    if (refine && std::ranges::any_of(best.diagnosis->findings, weights_can_mend)) {
+        Weights unmended = skinned.rig.weights;
+        std::vector<RepairOutcome> repairs = mend();
+        SkinningResult mended = repairs.empty() ? SkinningResult{} : finish(std::move(repairs));
+        if (mended.diagnosis && badness(*mended.diagnosis) < badness(*best.diagnosis)) {
+            best = std::move(mended);
+        } else {
+            skinned.rig.weights = std::move(unmended);
+        }
+    }
+    best.tested = std::move(skinned);
+    return best;
 }
 
 TestedAsset test_written_rig(Context& context, const Asset& asset, const Mesh& mesh, Rig rig, SkinningResult skinning,

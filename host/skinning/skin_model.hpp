@@ -1,6 +1,7 @@
 // The skinning stage of `rig`: solve, refine, interpolate and test.
 #pragma once
 
+#include "quality/pose_test/skinned_surface.hpp"
 #include <tuple>
 
 #include "skinning/repair/test_and_repair.hpp"
@@ -14,6 +15,7 @@ struct SkinningResult {
     /// and other figures are not on it.
     std::optional<Diagnosis> diagnosis;
     std::vector<RepairOutcome> repairs;
+    std::optional<SkinnedSurface> tested;  ///< With a diagnosis: the coarse level, with those weights.
 };
 
 /// The failures, the findings, and how far they are above their limits: to compare in that order.

@@ -90,7 +90,7 @@ Options weight_options(WeightOptions& it) {
             .with(in_brief),
         each("--param", "NAME=VALUE", adding(it.parameters), "Set a parameter of the method").with(in_brief),
         choice("--quality", "LEVEL", it.quality, {"default", "best"},
-               "best takes longer, for finer voxels and weights that are optimised in poses")
+               "best takes longer: it fits many skeletons, and optimises joints and weights in poses")
             .with(in_brief),
         each("--rigid", "PART[=JOINT]", adding(it.rigid), "Bind a part rigidly, to this joint or its nearest")
             .with(in_brief),
@@ -194,7 +194,7 @@ Options options_of(RigOptions& it) {
         flag("--controls", it.controls, "Add IK targets and poles, as nodes without weights").with(in_brief),
         face_switch("--face", it.face, true, "Add a jaw, and to a figure face shapes; film and avatar do by default"),
         face_switch("--no-face", it.face, false, "Add no face, even in the film and avatar profiles"),
-        flag("--no-refine", it.refine, "Do not refine the weights after the pose tests", false),
+        flag("--no-refine", it.refine, "Do not refine the weights or move joints after the pose tests", false),
     };
     return own + body_options(it.body) + control_options(it.control) + weight_options(it.weights) +
            clip_options(it.motion) + proof_options(it.proof) + export_options(it);

@@ -17,6 +17,7 @@ struct SkeletonOverrides {
     std::optional<Skeleton> reference;  ///< A skeleton to fit in place of our own.
     Landmarks landmarks;
     std::optional<FaceMarkers> face;       ///< If a face is wanted. It may mark nothing.
+    bool ensemble = false;                 ///< Take the consensus of many fits, for `--quality best`.
     std::vector<std::string> rigid_parts;  ///< Their selectors. No chain is found on them.
 };
 

@@ -6,7 +6,6 @@
 #include "skeleton/plausibility/doubts.hpp"
 
 namespace sinew {
-namespace {
 
 float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, const Skeleton& skeleton, Stated stated) {
     const BodyFrame& frame = body.surface.frame;
@@ -16,8 +15,6 @@ float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, con
                   .forward = rotate(frame.orientation, anatomy.forward)};
     return confidence_of(skeleton_doubts(body, {anatomy, frame}, rig, stated));
 }
-
-}  // namespace
 
 std::vector<Hypothesis> rival_hypotheses(const VoxelizedMesh& body, const Anatomy& anatomy) {
     constexpr std::size_t most_rivals = 4;
@@ -46,10 +43,36 @@ Stated stated_by(const BodyOptions& options) {
     return {.plan = !options.plan.empty(), .up = !options.up.empty(), .forward = !options.forward.empty()};
 }
 
+std::vector<Anatomy> rival_anatomies(Context& context, const VoxelizedMesh& body, const Anatomy& first,
+                                     const BodyOptions& options) {
+    constexpr float least_score = 0.05F;
+    const Stated stated = stated_by(options);
+    const std::string first_up = axis_name(rotate(body.surface.frame.orientation, first.up));
+    std::vector<Anatomy> rivals;
+    for (const Hypothesis& rival : rival_hypotheses(body, first)) {
+        if (rival.score < least_score) break;
+        Anatomy tried = first;
+        if (rival.plan != first.plan) {
+            if (stated.plan) continue;
+            tried.plan = rival.plan;
+            tried.confidence = rival.score;
+            tried.reason = "the skeleton of " + likeness_of(rival.plan) + " fits it best";
+        } else {
+            if (stated.forward || (stated.up && rival.up != first_up)) continue;
+            BodyOptions asked = options;
+            asked.up = rival.up;
+            if (rival.up == first_up) asked.forward = rival.forward;
+            tried = recognise_body(context, body, asked);
+            if (tried.plan == Plan::none) continue;
+        }
+        rivals.push_back(std::move(tried));
+    }
+    return rivals;
+}
+
 Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatomy& anatomy,
                              const BodyOptions& options) {
     constexpr float sure_enough = 0.7F;  // Confidence above which no rival is worth its time.
-    constexpr float least_score = 0.05F;
     constexpr float clear_gain = 0.15F;  // In confidence, which is itself an estimate.
     Skeleton best = fit_body(context, body, anatomy, options);
     if (anatomy.plan == Plan::none || anatomy.of_blocks) return best;
@@ -58,29 +81,12 @@ Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatom
     if (to_beat > sure_enough) return best;
     to_beat += clear_gain;
 
-    const Anatomy first = anatomy;
-    const std::string first_up = axis_name(rotate(body.surface.frame.orientation, first.up));
-    for (const Hypothesis& rival : rival_hypotheses(body, first)) {
-        if (rival.score < least_score) break;
-        Anatomy tried = first;
-        BodyOptions asked = options;
-        if (rival.plan != first.plan) {
-            if (stated.plan) continue;
-            tried.plan = rival.plan;
-            tried.confidence = rival.score;
-            tried.reason = "the skeleton of " + likeness_of(rival.plan) + " fits it best";
-        } else {
-            if (stated.forward || (stated.up && rival.up != first_up)) continue;
-            asked.up = rival.up;
-            if (rival.up == first_up) asked.forward = rival.forward;
-            tried = recognise_body(context, body, asked);
-            if (tried.plan == Plan::none) continue;
-        }
-        Skeleton skeleton = fit_body(context, body, tried, asked);
-        const float confidence = skeleton_confidence(body, tried, skeleton, stated);
+    for (Anatomy& rival : rival_anatomies(context, body, anatomy, options)) {
+        Skeleton skeleton = fit_body(context, body, rival, options);
+        const float confidence = skeleton_confidence(body, rival, skeleton, stated);
         if (confidence <= to_beat) continue;
         to_beat = confidence;
-        anatomy = std::move(tried);
+        anatomy = std::move(rival);
         best = std::move(skeleton);
     }
     return best;
