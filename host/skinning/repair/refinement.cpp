@@ -152,10 +152,15 @@ void improve_blends(Backend& backend, SkinnedSurface& skinned, std::span<const P
                    finding.value * candidates[first + k].fold.blend >
                        margin * finding.limit * candidates[first].fold.blend;
         };
+        // So is a ripple, but only the smoothing that reaches a few edges.
+        const auto still_ripples = [&](std::size_t k) {
+            return finding.severity != Verdict::pass && finding.symptom == "jitter" && changes[k].rounds <= 3 &&
+                   weight_noise(candidates[first + k]) > margin * finding.limit;
+        };
         std::size_t kept = 0;
         for (float least = distortion_of(candidates[first], results[first]); kept < changes.size(); ++kept) {
             const float distortion = distortion_of(candidates[first + kept + 1], results[first + kept + 1]);
-            if (distortion > max_ratio * least && !still_pinched(kept)) break;
+            if (distortion > max_ratio * least && !still_pinched(kept) && !still_ripples(kept)) break;
             least = distortion;
         }
         if (kept > 0)
@@ -210,8 +215,8 @@ bool weights_can_mend(const RigFinding& finding) {
 
 std::vector<RepairOutcome> refine_weights(Backend& backend, SkinnedSurface& skinned, const Thresholds& thresholds,
                                           TestDepth depth, Verdict least) {
-    // A change shifts the weights around it, which a second round catches.
-    constexpr int rounds = 2;
+    // A change shifts the weights around it, which the next round catches.
+    constexpr int rounds = 4;
     PoseMetrics metrics = measure_rig(backend, skinned, depth);
     std::vector<PoseFinding> tried;
     for (int round = 0; round < rounds; ++round, least = Verdict::warn) {
