@@ -37,7 +37,7 @@ struct SurfacePatches {
 
 /// One look at a surface.
 struct NetworkView {
-    Affine to_view;          ///< A rotation or a reflection.
+    Affine to_view;          ///< A rotation or a reflection, which may also stretch a little.
     std::uint32_t seed = 0;  ///< Chooses among its samples.
 };
 

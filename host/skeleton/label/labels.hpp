@@ -80,7 +80,7 @@ struct Labels {
     }
 };
 
-/// One look at a body: unit vectors at right angles in its space, and which of several samplings of its surface.
+/// One look at a body: axes in its space, of about unit length, and which of several samplings of its surface.
 struct Pass {
     Vec3 up, forward;
     std::uint32_t sampling = 0;  ///< Odd ones see the mirror image.
