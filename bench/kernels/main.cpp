@@ -19,7 +19,7 @@ double seconds_for(const std::function<void()>& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Also measures what a lone job pays to start CUDA, cuBLAS and cuSPARSE.
+/// Also measures what a lone job pays to start CUDA.
 void start_gpu(int device) {
     try {
         gpu_device = device;

@@ -32,7 +32,7 @@ Entry one_rig(BackendChoice choice, int triangles) {
         state.counters["backend_ms"] = INFINITY;
         return [&state, choice, &mesh = biped(triangles).mesh] {
             const auto backend = make_backend(choice);
-            TimedBackend timed(*backend);
+            TimedBackend timed(*backend, wall_time);
             whole_rig(timed, mesh, 0);
             double& least = state.counters["backend_ms"].value;
             least = std::min(least, timed.taken.count());
@@ -40,17 +40,17 @@ Entry one_rig(BackendChoice choice, int triangles) {
     };
 }
 
-/// Each kernel's share of the time from a mesh in memory to tested weights, and all the backend's, in percent.
+/// Each kernel's share of the processor time from a mesh in memory to tested weights, and all the backend's, in
+/// percent.
 Entry kernel_shares(int triangles) {
     return [=](benchmark::State& state) {
         return [&state, &mesh = biped(triangles).mesh, cpu = std::shared_ptr(make_cpu_backend()),
                 sums = std::make_shared<std::map<std::string, double>>()] {
-            const auto start = std::chrono::steady_clock::now();
-            TimedBackend timed(*cpu);
+            const Seconds start = processor_time();
+            TimedBackend timed(*cpu, processor_time);
             Context context{.backend = &timed};
             skin_model(context, fit_model(context, {{}, mesh}, {}, true, {}), {}, complete_thresholds({}), true);
-            const double whole = (*sums)[""] +=
-                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+            const double whole = (*sums)[""] += (processor_time() - start).count();
             timed.by_kernel["backend"] = timed.taken;
             for (const auto& [kernel, spent] : timed.by_kernel) {
                 state.counters[kernel + "%"] = 100 * ((*sums)[kernel] += spent.count()) / whole;
