@@ -6,7 +6,8 @@ sinew_layer(sinew_kernels
     SOURCES argument_checks.cpp backend_choice.cpp cpu_backend.cpp cuda_loader.cpp parallel.cpp simd_loops.cpp
             voxelize/cpu.cpp distance/cpu.cpp geodesic/cpu.cpp solve/cpu.cpp solve/factor.cpp skin/cpu.cpp
             sharing/card_link.cpp sharing/card_owner.cpp sharing/channel.cpp sharing/remote_backend.cpp
-            surface_checks.cpp weld/cpu.cpp weld/merging.cpp frame/cpu.cpp paths/cpu.cpp network/patches.cpp
+            surface_checks.cpp weld/cpu.cpp weld/merging.cpp frame/cpu.cpp paths/cpu.cpp
+            paths/branches.cpp network/patches.cpp
             winding/cpu.cpp coarsen/blends.cpp coarsen/clusters.cpp coarsen/cpu.cpp mirror/cpu.cpp
             features/cpu.cpp relax/cpu.cpp bleeding/cpu.cpp bvh/cpu.cpp diffusion/cpu.cpp skin/folds.cpp
     PRIVATE Boost::headers TBB::tbb Eigen3::Eigen ${CMAKE_DL_LIBS})

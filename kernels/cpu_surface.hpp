@@ -30,6 +30,17 @@ CoarseGraph coarsen(const SurfaceView& surface, const Voxels& solid, std::span<c
 Weights carry_up(const SimdLoops& loops, const Table& table, std::span<const Blend> blends,
                  std::span<const std::uint32_t> copied_from, int influences, const JointTable& joints);
 
+// A part of `deepest_paths`.
+
+/// The paths that lead from every voxel to one root.
+struct VoxelPaths {
+    std::vector<std::uint32_t> toward_root;  ///< For each voxel; all ones for the root and what it cannot reach.
+    std::vector<std::uint32_t> reach;        ///< The length of each voxel's path, in the costs of grid.hpp.
+};
+
+PathTree trace_branches(const PaddedSolid& field, const VoxelPaths& paths,
+                        std::span<const std::uint32_t> squared_depths, float spacing);
+
 // The parts of `coarsen`.
 
 /// For each point, the seed of its cluster.

@@ -75,10 +75,17 @@ struct SurfaceView {
     std::span<const SurfaceSample> samples;
 };
 
-/// The paths that lead from every voxel to one root.
+/// The part of an extremity's path that no earlier branch has, as a range of `PathTree::voxels`.
+struct PathBranch {
+    std::uint32_t first = 0, end = 0;
+    std::uint32_t fork = 0;  ///< The place there of the voxel that it leaves from; all ones for the first branch.
+};
+
+/// The paths that lead from one root to the solid's extremities.
 struct PathTree {
-    std::vector<std::uint32_t> toward_root;  ///< For each voxel; all ones for the root and what it cannot reach.
-    std::vector<std::uint32_t> reach;        ///< The length of each voxel's path, in the costs of grid.hpp.
+    std::vector<PathBranch> branches;   ///< At least one, the farthest first.
+    std::vector<std::uint32_t> voxels;  ///< Each branch's lead away from the root.
+    std::vector<std::uint32_t> flesh;   ///< For each of those, how many voxels of the solid belong to it.
 };
 
 struct SegmentEnds {

@@ -22,6 +22,10 @@ BodySurface place_body(Session& session, DeviceMesh& mesh, const BodyQuery& quer
 
 PathTree deepest_paths(Session& session, const DeviceSolid& solid, std::uint32_t root);
 
+/// Its last part. `parents` and `reach` are on the device, and give each voxel's next toward the root and its distance.
+PathTree trace_branches(Session& session, const DeviceSolid& solid, const std::uint32_t* parents,
+                        const std::uint32_t* reach);
+
 Inference infer(Session& session, const PointNetwork& net, const DeviceMesh& mesh, std::span<const NetworkView> views);
 
 CoarseGraph coarsen(Session& session, const DeviceMesh& mesh, const DeviceSolid& solid, const CoarseningQuery& query);

@@ -67,7 +67,7 @@ void each_lower_voxel(const RunTable& table, const Visit& visit) {
 }
 
 /// Turns each voxel's last step into the length of its whole path.
-void sum_steps(PathTree& tree) {
+void sum_steps(VoxelPaths& tree) {
     std::vector<std::uint8_t> summed(tree.reach.size());
     std::vector<std::uint32_t> chain;
     for (std::uint32_t first = 0; first < summed.size(); ++first) {
@@ -94,7 +94,7 @@ PathTree deepest_paths(const SimdLoops& loops, const Voxels& solid, std::span<co
     loops.search_paths(field, field.entry_of[root]);
     if (mirrored) each_lower_voxel(table, [&](std::uint32_t voxel, std::uint32_t image) { cost(voxel) = cost(image); });
 
-    PathTree tree;
+    VoxelPaths tree;
     tree.toward_root.resize(solid.cells.size());
     tree.reach.resize(solid.cells.size());
     loops.find_parents(field, tree.toward_root.data(), tree.reach.data());
@@ -104,7 +104,7 @@ PathTree deepest_paths(const SimdLoops& loops, const Voxels& solid, std::span<co
         parent += first - field.entry_of[first];
     }
     sum_steps(tree);
-    return tree;
+    return trace_branches(field, tree, squared_depths, solid.grid.spacing);
 }
 
 }  // namespace sinew::cpu

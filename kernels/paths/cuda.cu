@@ -101,10 +101,7 @@ PathTree deepest_paths(Session& session, const DeviceSolid& solid, std::uint32_t
     launch_blocks<relax_front, path_threads>(session, 1, job);
     for_each<choose_parent>(session, voxels, job);
     for_each<walk_to_root>(session, voxels, job);
-    PathTree tree;
-    parents.fetch(tree.toward_root);
-    tree.reach = reach.download();
-    return tree;
+    return trace_branches(session, solid, parents.data(), reach.data());
 }
 
 }  // namespace sinew::gpu

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "kernels/surface_arguments.hpp"
 #include "sinew/error.hpp"
 #include "tests/kernels/conformance.hpp"
 #include "tests/kernels/plain.hpp"
@@ -145,6 +146,9 @@ Fingerprint fingerprint(Backend& backend, int triangles, int resolution, std::ui
     std::vector<std::uint32_t> voxels = backend.cells(*solid);
     append_bytes(print.exact, voxels);
     append_bytes(print.exact, backend.squared_depths(*solid));
+    const PathTree tree = backend.deepest_paths(*solid, static_cast<std::uint32_t>(voxels.size() / 2));
+    append_bytes(print.exact, tree.voxels);
+    append_bytes(print.exact, tree.flesh);
     std::iota(voxels.begin(), voxels.end(), 0);
     append_bytes(print.exact,
                  backend.geodesics(*solid, problems::random_seeds(voxels.size(), joints, 3, 1), joints, voxels));

@@ -1,4 +1,5 @@
 // Welding, the mirror plane, samples and centre-line paths.
+#include <numeric>
 #include "kernels/grid.hpp"
 #include "kernels/keys.hpp"
 #include "sinew/error.hpp"
@@ -76,6 +77,10 @@ TEST_P(Conformance, APlacedBodyIsTheCpusToTheBit) {
     EXPECT_TRUE(same_bytes(found.surface.shell_boxes, expected.surface.shell_boxes));
 }
 
+bool same_trees(const PathTree& a, const PathTree& b) {
+    return same_bytes(a.branches, b.branches) && a.voxels == b.voxels && a.flesh == b.flesh;
+}
+
 TEST_P(Conformance, TheDeepestPathKeepsToTheMiddleOfABar) {
     // With its root in the middle layer the bar is its own mirror image, and with a stray cell it is not.
     const Grid grid = problems::unit_grid(11, 9, 30);
@@ -87,16 +92,41 @@ TEST_P(Conformance, TheDeepestPathKeepsToTheMiddleOfABar) {
         };
         const auto solid = solid_of(grid, cells);
         const PathTree tree = backend->deepest_paths(*solid, voxel({5, 4, 6}));
-        EXPECT_EQ(tree.toward_root[voxel({5, 4, 6})], no_index);
-        EXPECT_EQ(std::ranges::count(tree.toward_root, no_index), stray ? 2 : 1);
-        EXPECT_EQ(tree.reach[voxel({5, 4, 25})], 19 * face_step);
-        for (const int x : {1, 9}) {
-            std::uint32_t at = voxel({x, 1, 27});
-            while (cell_at(grid, cells[at]).z > 15) at = tree.toward_root[at];
-            EXPECT_EQ(cell_at(grid, cells[at]).y, 4);
+        const PathBranch first = tree.branches.at(0);
+        EXPECT_EQ(first.fork, no_index);
+        EXPECT_EQ(tree.voxels.at(0), voxel({5, 4, 6}));
+        EXPECT_EQ(cell_at(grid, cells[tree.voxels.at(first.end - 1)]).z, 28);
+        for (std::uint32_t k = 0; k < 15; ++k) {
+            EXPECT_EQ(tree.voxels.at(k), voxel({5, 4, 6 + static_cast<int>(k)}));
+            if (k > 5 && k < 10) {
+                EXPECT_EQ(tree.flesh.at(k), 9 * 7);
+            }
         }
+        EXPECT_EQ(std::accumulate(tree.flesh.begin(), tree.flesh.end(), 0U), 9 * 7 * 26);
         EXPECT_THROW(backend->deepest_paths(*solid, static_cast<std::uint32_t>(cells.size())), Error);
     }
+}
+
+TEST_P(Conformance, OnlyTheMostProminentTeethOfACombAreBranches) {
+    // Its back runs along x, and its teeth are from 3 to 8 cells long. The last is the farthest, and the longest.
+    for (const int teeth : {12, 126}) {
+        const Grid grid = problems::unit_grid(3 * teeth + 3, 11, 3);
+        const auto length_at = [](int x) { return x % 3 == 0 && x > 0 ? 3 + (x / 3 - 1) % 6 : 0; };
+        const Cells cells = problems::cells_where(grid, [&](Cell c) { return c.y <= 1 + length_at(c.x); });
+        const PathTree tree = backend->deepest_paths(*solid_of(grid, cells), 0);
+        // A tooth of 3 stands only 2 cells above its first. Of 105 others, 9 are dropped.
+        ASSERT_EQ(tree.branches.size(), teeth == 12 ? 10 : 96);
+        for (const PathBranch& branch : tree.branches) {
+            const Cell tip = cell_at(grid, cells[tree.voxels.at(branch.end - 1)]);
+            EXPECT_EQ(tip.y, 1 + length_at(tip.x));
+            EXPECT_GT(tip.y, 4);
+            EXPECT_TRUE(branch.first == 0 ? tip.x == 3 * teeth : branch.fork < branch.first);
+        }
+        const auto cpu = make_cpu_backend();
+        EXPECT_TRUE(same_trees(tree, cpu->deepest_paths(*cpu->voxelize(*cpu->stage({}, {}), grid, cells), 0)));
+    }
+    const PathTree lone = backend->deepest_paths(*solid_of(problems::unit_grid(3, 3, 3), {13}), 0);
+    EXPECT_TRUE(lone.branches.size() == 1 && lone.voxels == Cells{0} && lone.flesh == Cells{1});
 }
 
 TEST_P(Conformance, DeepestPathsAreTheCpus) {
@@ -111,7 +141,7 @@ TEST_P(Conformance, DeepestPathsAreTheCpus) {
             static_cast<std::uint32_t>(std::ranges::find(cells, cell_index(grid, {33, 4, 4})) - cells.begin());
         const PathTree found = backend->deepest_paths(*backend->add_cells(*solid_of(grid, {cells[0]}), cells), root);
         const PathTree expected = cpu->deepest_paths(*cpu->voxelize(*cpu->stage({}, {}), grid, cells), root);
-        EXPECT_TRUE(found.toward_root == expected.toward_root && found.reach == expected.reach) << mirrored;
+        EXPECT_TRUE(same_trees(found, expected)) << mirrored;
     }
 }
 
