@@ -171,8 +171,9 @@ void check_trials(std::size_t points, std::size_t triangles, const Weights& weig
     };
     require_argument(std::ranges::all_of(trials.folds.sites, has_triangles) &&
                          (trials.folds.sites.empty() ||
-                          (regions.ranks.size() == trials.joints && trials.folds.swings.size() == trials.joints)),
-                     "a fold names triangles or joints that there are not");
+                          (regions.ranks.size() == trials.joints && trials.folds.swings.size() == trials.joints &&
+                           trials.folds.surroundings.size() == points)),
+                     "a fold names triangles, points or joints that there are not");
     require_argument(search.poses.size() % trials.joints == 0 && search.bodies.size() == search.poses.size() &&
                          (search.poses.empty() || search.order.size() == trials.joints) &&
                          all_below(search.order, trials.joints, std::identity()),

@@ -75,7 +75,7 @@ public:
     virtual std::vector<std::uint16_t> geodesics(const Solid& solid, std::span<const Seed> seeds, std::uint32_t sources,
                                                  std::span<const std::uint32_t> probes) = 0;
 
-    /// The cheapest path from the root to each voxel, where a step costs less the deeper it lies.
+    /// The cheapest paths from the root to the solid's extremities, where a step costs less the deeper it lies.
     virtual PathTree deepest_paths(const Solid& solid, std::uint32_t root) = 0;
 
     /// Cuts patches from a surface's samples in each view, and runs a network on them. Every backend gives the same

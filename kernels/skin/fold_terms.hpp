@@ -155,13 +155,14 @@ SINEW_HD inline bool is_blended(float subtree_weight) {
 struct NoiseSums : FixedSums<3> {
     enum Term : std::uint8_t { excess, points, peaks };
 
-    /// `low` and `high` are the range of the subtree weights at the other corners of the point's `triangles`.
-    SINEW_HD void add(const Fold& fold, Vec3 point, float own, float low, float high, std::uint32_t triangles) {
+    /// `low` and `high` are the range of the subtree weights at the other corners of the point's triangles.
+    SINEW_HD void add(const Fold& fold, Vec3 point, float own, float low, float high, Surroundings around) {
         constexpr float reach = 3.5F;  // In radii of the fold.
-        if (triangles < 2 || (fold.radius > 0 && distance(point, fold.centre) > reach * fold.radius)) return;
+        if (around == Surroundings::too_few || (fold.radius > 0 && distance(point, fold.centre) > reach * fold.radius))
+            return;
         const float beyond = low - own > own - high ? low - own : own - high;
         ++terms[points];
-        if (beyond < weight_epsilon) return;
+        if (around == Surroundings::partial || beyond < weight_epsilon) return;
         terms[excess] += term(beyond);
         ++terms[peaks];
     }

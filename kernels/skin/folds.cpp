@@ -36,6 +36,7 @@ public:
             follows_[joint] = fold::follows(site, regions.ranks[joint], trials_.folds.swings[joint]);
         points_.resize(count);
         subtree_weights_.resize(count);
+        surroundings_.resize(count);
         const WeightsView& weights = skin_.weights;
         for (std::uint32_t k = 0; k < count; ++k) {
             const std::size_t point = members_[k], first = point * weights.influences;
@@ -44,9 +45,10 @@ public:
                 sum += weights.values[slot] * follows_[weights.joints[slot]];
             subtree_weights_[k] = sum;
             points_[k] = skin_.points[point];
+            surroundings_[k] = trials_.folds.surroundings[point];
             local_[point] = no_index;
         }
-        return {points_, triangles_, subtree_weights_};
+        return {points_, triangles_, subtree_weights_, surroundings_};
     }
 
 private:
@@ -56,12 +58,13 @@ private:
     std::vector<float> follows_, subtree_weights_;
     std::vector<Vec3> points_;
     std::vector<Triangle> triangles_;
+    std::vector<Surroundings> surroundings_;
 };
 
 }  // namespace
 
 Fold fold_of(const FoldRegion& region, const FoldSite& site) {
-    const auto& [points, triangles, on] = region;
+    const auto& [points, triangles, on, surroundings] = region;
     fold::ContourSums sums{};
     std::vector<fold::Piece> pieces;
     for (const Triangle& t : triangles) {
@@ -80,15 +83,13 @@ Fold fold_of(const FoldRegion& region, const FoldSite& site) {
 float noise_of(const FoldRegion& region, const Fold& fold) {
     struct Around {
         float low = 1, high = 0;
-        std::uint32_t triangles = 0;
 
         void add(float one, float other) {
             low = std::min(low, std::min(one, other));
             high = std::max(high, std::max(one, other));
-            ++triangles;
         }
     };
-    const auto& [points, triangles, on] = region;
+    const auto& [points, triangles, on, surroundings] = region;
     std::vector<Around> around(points.size());
     for (const Triangle& t : triangles) {
         const float a = on[t.a], b = on[t.b], c = on[t.c];
@@ -98,8 +99,7 @@ float noise_of(const FoldRegion& region, const Fold& fold) {
     }
     fold::NoiseSums sums{};
     for (std::size_t k = 0; k < points.size(); ++k) {
-        if (fold::is_blended(on[k]))
-            sums.add(fold, points[k], on[k], around[k].low, around[k].high, around[k].triangles);
+        if (fold::is_blended(on[k])) sums.add(fold, points[k], on[k], around[k].low, around[k].high, surroundings[k]);
     }
     return sums.noise();
 }

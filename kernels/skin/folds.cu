@@ -11,13 +11,14 @@ constexpr unsigned fold_threads = 256;
 
 /// The range of the subtree weights round a point, as their bits. A negative one counts as 0.
 struct WeightRange {
-    std::uint32_t low, high, triangles;
+    std::uint32_t low, high, counted;
 };
 
 struct FoldJob {
     RegionView view;
     const FoldSite* sites;
     const JointSwing* swings;
+    const Surroundings* surroundings;
     std::uint32_t site_count, slots;
     WeightRange* ranges;  ///< For each slot and point.
     MeasuredFold* measured;
@@ -72,18 +73,18 @@ __device__ MeasuredFold measure_fold(const FoldJob& job, const FoldSite& site) {
             const std::uint32_t first = one > 0 ? bits_of(one) : 0, second = other > 0 ? bits_of(other) : 0;
             atomicMin(&ranges[point].low, Least{}(first, second));
             atomicMax(&ranges[point].high, Greatest{}(first, second));
-            atomicAdd(&ranges[point].triangles, 1U);
         });
     });
     const Fold whole = across_block<fold_threads, Add>(ring).completed(contour);
 
     fold::NoiseSums noise{};
     job.each_facet(site, [&](Triangle t, const fold::Facet& facet) {
-        // The first triangle to reach a point takes its count, and the others find none.
+        // The first triangle to reach a point counts it.
         each_blended_corner(t, facet, [&](std::uint32_t point, float own, float, float) {
             WeightRange& range = ranges[point];
+            if (atomicExch(&range.counted, 1U) != 0) return;
             noise.add(whole, job.view.skin.points[point], own, float_of(latest(range.low)),
-                      float_of(latest(range.high)), atomicExch(&range.triangles, 0U));
+                      float_of(latest(range.high)), job.surroundings[point]);
         });
     });
     return {whole, fold::NoiseSums{across_block<fold_threads, Add, FixedSums<3>>(noise)}.noise()};
@@ -105,7 +106,8 @@ DeviceArray<MeasuredFold> measure_folds(Session& session, const RegionView& view
     Scratch scratch(session);
     launch_blocks<measure_sites, fold_threads>(
         session, slots,
-        FoldJob{view, scratch.copy(std::span(survey.sites)), scratch.copy(std::span(survey.swings)), count, slots,
+        FoldJob{view, scratch.copy(std::span(survey.sites)), scratch.copy(std::span(survey.swings)),
+                scratch.copy(std::span(survey.surroundings)), count, slots,
                 scratch.unwritten<WeightRange>(view.skin.point_count * slots), measured.data()});
     return measured;
 }

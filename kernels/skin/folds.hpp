@@ -11,7 +11,8 @@ namespace sinew::cpu {
 struct FoldRegion {
     std::span<const Vec3> points;
     std::span<const Triangle> triangles;
-    std::span<const float> subtree_weights;  ///< For each point.
+    std::span<const float> subtree_weights;      ///< For each point.
+    std::span<const Surroundings> surroundings;  ///< Likewise.
 };
 
 /// Only the site's position and direction count.

@@ -43,9 +43,17 @@ struct JointSwing {
     float swing = 1;
 };
 
+/// What a point's neighbours can tell of the noise in its weights.
+enum class Surroundings : std::uint8_t {
+    too_few,  ///< Under three, so the point is left out.
+    partial,  ///< Some lie outside its region, so it is never a peak.
+    whole,
+};
+
 struct FoldSurvey {
     std::vector<FoldSite> sites;
-    std::vector<JointSwing> swings;  ///< For each joint.
+    std::vector<JointSwing> swings;          ///< For each joint.
+    std::vector<Surroundings> surroundings;  ///< For each point.
 };
 
 /// Whole poses in which to look for triangles that pass through others.

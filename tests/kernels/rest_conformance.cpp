@@ -71,6 +71,7 @@ TEST_P(Conformance, TheFoldOfATubeIsItsRingAtHalfWeight) {
     const Vec3 up{0, 1, 0};
     trials.folds = {{{1, 0, count, 1, 2, {}, up}, {0, 0, count, 0, 2, -up, up}, {1, 0, 0, 1, 2, {}, up}},
                     {{-1, 1}, {0, 1}}};
+    trials.folds.surroundings.assign(tube.points.size(), Surroundings::whole);
     const auto measure = [&](Backend& on) {
         return on.try_poses(*on.stage(tube.points, tube.triangles), weights, trials).folds;
     };
@@ -99,8 +100,15 @@ TEST_P(Conformance, TheFoldOfATubeIsItsRingAtHalfWeight) {
     EXPECT_TRUE(spiked.noise == expected.noise && spiked.fold.centre == expected.fold.centre &&
                 spiked.fold.radius == expected.fold.radius && spiked.fold.blend == expected.fold.blend);
 
+    // Without its whole surroundings a point is no peak, and two peaks are no noise.
+    for (const Surroundings lesser : {Surroundings::partial, Surroundings::too_few}) {
+        trials.folds.surroundings[22 * row + 3] = lesser;
+        EXPECT_EQ(measure(*backend).at(0).noise, 0);
+    }
+
     // A helper that takes less than half of the bend never reaches the contour.
-    trials.folds = {{{0, 0, count, 1, 2, {}, up}}, {{-1, 1}, {0, 0.4F}}};
+    trials.folds.sites = {{0, 0, count, 1, 2, {}, up}};
+    trials.folds.swings[1].swing = 0.4F;
     EXPECT_EQ(measure(*backend).at(0).fold.length, 0);
     trials.folds.sites[0].end_triangle = count + 1;
     EXPECT_THROW(measure(*backend), Error);

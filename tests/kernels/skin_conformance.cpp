@@ -178,7 +178,9 @@ Fingerprint fingerprint(Backend& backend, int triangles, int resolution, std::ui
     trials.search = {std::vector<Affine>(joints),
                      std::vector(joints, IntersectionSearch::no_body),
                      {trials.regions.ranks.begin(), trials.regions.ranks.end()}};
-    trials.folds = {{{0, 0, count, 0, joints / 2, {}, {0, 1, 0}}}, std::vector<JointSwing>(joints)};
+    trials.folds = {{{0, 0, count, 0, joints / 2, {}, {0, 1, 0}}},
+                    std::vector<JointSwing>(joints),
+                    std::vector(shape.points.size(), Surroundings::whole)};
     const TrialResults tried = backend.try_poses(*mesh, weights, trials);
     append_bytes(print.rounded, tried.poses);
     append_bytes(print.exact, tried.regions);

@@ -47,6 +47,20 @@ TEST_F(RigFixture, ATubeLosesTheVolumeThatCalculusSays) {
     }
 }
 
+TEST_F(RigFixture, TheEdgeOfSkinThatIsLeftOutIsNotNoise) {
+    // In the blend, every other point of a ring is left out with the ring above. The rest then top their neighbours.
+    const SkinnedSurface skinned = tube(0.1F);
+    constexpr std::size_t around = 48;
+    std::vector<bool> excluded(skinned.points.size());
+    for (std::size_t point = 52 * around; point < 54 * around; ++point)
+        excluded[point] = point >= 53 * around || point % 2 == 0;
+    const JointRegion region = make_region(skinned, 1, region_triangles(skinned, excluded)[1]);
+    EXPECT_EQ(weight_noise(region), 0);
+    JointRegion unwarned = region;
+    std::ranges::fill(unwarned.surroundings, Surroundings::whole);
+    EXPECT_GT(weight_noise(unwarned), 0);
+}
+
 TEST_F(RigFixture, NoGeneratedRigFails) {
     for (const char* plan : datasets::body_plans) {
         const Diagnosis diagnosis = tested(asset_of(datasets::make_creature({plan, 0, 4000}))).diagnosis;

@@ -91,14 +91,18 @@ JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<cons
         const Triangle& t = skinned.triangles[index];
         region.triangles.push_back({number(t.a), number(t.b), number(t.c)});
     }
+    const auto is_outside = [&](std::uint32_t point) { return local[point] == no_index; };
+    region.surroundings.reserve(region.members.size());
+    for (const std::uint32_t point : region.members)
+        region.surroundings.push_back(surroundings_of(skinned.neighbours[point], is_outside));
     region.weights = gather_rows(skinned.rig.weights, region.members);
-    region.fold = cpu::fold_of({region.points, region.triangles, region.subtree_weights},
+    region.fold = cpu::fold_of({region.points, region.triangles, region.subtree_weights, region.surroundings},
                                fold_site(skinned, joint, 0, triangles.size()));
     return region;
 }
 
 float weight_noise(const JointRegion& region) {
-    return cpu::noise_of({region.points, region.triangles, region.subtree_weights}, region.fold);
+    return cpu::noise_of({region.points, region.triangles, region.subtree_weights, region.surroundings}, region.fold);
 }
 
 }  // namespace sinew

@@ -1,6 +1,8 @@
 // The region that each joint deforms, and the shape of its weights at rest.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/skin/trials.hpp"
 #include "quality/pose_test/skinned_surface.hpp"
 
@@ -21,12 +23,20 @@ struct JointRegion {
     std::vector<float> subtree_weights;
     Weights weights;
     Fold fold;
+    std::vector<Surroundings> surroundings;
 };
 
 JointRegion make_region(const SkinnedSurface& skinned, int joint, std::span<const std::uint32_t> triangles);
 
 /// As `MeasuredFold::noise`.
 float weight_noise(const JointRegion& region);
+
+/// `is_outside(point)` says whether a neighbour lies outside the region.
+template <typename IsOutside>
+Surroundings surroundings_of(std::span<const std::uint32_t> neighbours, const IsOutside& is_outside) {
+    if (neighbours.size() < 3) return Surroundings::too_few;
+    return std::ranges::any_of(neighbours, is_outside) ? Surroundings::partial : Surroundings::whole;
+}
 
 /// For the backend to measure, on a range of the regions' triangles.
 FoldSite fold_site(const SkinnedSurface& skinned, int joint, std::size_t first_triangle, std::size_t end_triangle);

@@ -136,9 +136,9 @@ void record_intersections(const SkinnedSurface& skinned, std::span<const JointTu
     }
 }
 
-/// Returns each joint's triangles.
-Csr<std::uint32_t> measure_bleeding(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned,
-                                    PoseMetrics& metrics) {
+/// Returns the points that no joint's region may hold.
+std::vector<bool> measure_bleeding(Backend& backend, const StagedMesh& mesh, const SkinnedSurface& skinned,
+                                   PoseMetrics& metrics) {
     const Rig& rig = skinned.rig;
     metrics.joints.resize(rig.size());
     for (std::size_t joint = 0; joint < rig.size(); ++joint) {
@@ -155,12 +155,18 @@ Csr<std::uint32_t> measure_bleeding(Backend& backend, const StagedMesh& mesh, co
          ++slot) {
         if (worn[weights.joints[slot]] && weights.values[slot] > 0) excluded[slot / weights.influences] = true;
     }
-    return region_triangles(skinned, excluded);
+    return excluded;
 }
 
 /// Of every joint but the helpers.
-FoldSurvey fold_survey(const SkinnedSurface& skinned, const Csr<std::uint32_t>& regions) {
+FoldSurvey fold_survey(const SkinnedSurface& skinned, const Csr<std::uint32_t>& regions,
+                       const std::vector<bool>& excluded) {
     FoldSurvey survey;
+    // Every triangle at a blended point is in its region, unless it has an excluded corner.
+    const auto is_excluded = [&](std::uint32_t point) { return excluded[point]; };
+    survey.surroundings.reserve(excluded.size());
+    for (std::size_t point = 0; point < excluded.size(); ++point)
+        survey.surroundings.push_back(surroundings_of(skinned.neighbours[point], is_excluded));
     survey.swings.reserve(skinned.rig.size());
     for (int joint = 0; joint < static_cast<int>(skinned.rig.size()); ++joint) {
         survey.swings.push_back({skinned.rig.axes[joint].carrier, skinned.swings[joint]});
@@ -185,12 +191,13 @@ PoseMetrics measure_rig(Backend& backend, const SkinnedSurface& skinned, TestDep
     const Rig& rig = skinned.rig;
     PoseMetrics metrics{.depth = depth, .poses = named_poses(rig)};
     const std::shared_ptr<const StagedMesh> mesh = staged_mesh(backend, skinned);
-    const Csr<std::uint32_t> regions = measure_bleeding(backend, *mesh, skinned, metrics);
+    const std::vector<bool> excluded = measure_bleeding(backend, *mesh, skinned, metrics);
+    const Csr<std::uint32_t> regions = region_triangles(skinned, excluded);
     if (skinned.triangles.empty()) return metrics;
 
     PoseTrials trials = empty_trials(skinned);
     trials.regions.triangles.assign(regions.items().begin(), regions.items().end());
-    trials.folds = fold_survey(skinned, regions);
+    trials.folds = fold_survey(skinned, regions, excluded);
     const std::vector<JointTurn> turns = joint_turns(rig, metrics);
     for (const JointTurn& turn : turns) {
         const std::size_t first = regions[turn.joint].data() - regions.items().data();
