@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "io/json/json_text.hpp"
+#include "rig/joint_edits.hpp"
 
 namespace sinew {
 namespace {
@@ -14,8 +15,7 @@ std::vector<int> pinned_joints(const Rig& rig, const std::string& word, const st
     auto first = std::ranges::find(joints, word, &Joint::name);
     if (first == joints.end() && !word.empty()) first = std::ranges::find(joints, word, &Joint::role);
     if (first == joints.end()) {
-        std::vector<std::string> names(joints.size());
-        std::ranges::transform(joints, names.begin(), &Joint::name);
+        const std::vector<std::string> names = joint_names(rig.skeleton);
         throw Error(ErrorKind::bad_input, file, "the model has no joint \"" + word + '"', suggestion(word, names));
     }
     std::vector<int> found;

@@ -5,15 +5,16 @@
 namespace sinew::options {
 namespace {
 
-template <typename Settings, typename Work>
-void declare(Invocation& it, const Options& arguments, Work work) {
+/// `work` takes the `files`, and then its settings.
+template <typename Settings, typename Work, typename... Files>
+void declare(Invocation& it, const Options& arguments, Work work, const Files&... files) {
     const auto settings = std::make_shared<Settings>();
     it.options = arguments + options_of(*settings);
-    it.run = [settings, work](const Caller& caller) -> Result {
+    it.run = [settings, work, &files...](const Caller& caller) -> Result {
         settings->run.many_jobs = caller.many_jobs;
         settings->run.on_progress = caller.on_progress;
         settings->run.shared_card = caller.shared_card;
-        return work(*settings);
+        return work(files..., *settings);
     };
 }
 
@@ -39,20 +40,19 @@ Option json_flag(Invocation& it) {
 }
 
 void declare_check(Invocation& it) {
-    declare<CheckOptions>(it, {model(it.input), json_flag(it)}, [&it](auto& set) { return check(it.input, set); });
+    declare<CheckOptions>(it, {model(it.input), json_flag(it)}, check, it.input);
 }
 
 void declare_rig(Invocation& it) {
-    declare<RigOptions>(it, {model(it.input), output(it)}, [&it](auto& set) { return rig(it.input, it.output, set); });
+    declare<RigOptions>(it, {model(it.input), output(it)}, rig, it.input, it.output);
 }
 
 void declare_bind(Invocation& it) {
-    declare<BindOptions>(it, {model(it.input), output(it)},
-                         [&it](auto& set) { return sinew::bind(it.input, it.output, set); });
+    declare<BindOptions>(it, {model(it.input), output(it)}, sinew::bind, it.input, it.output);
 }
 
 void declare_test(Invocation& it) {
-    declare<TestOptions>(it, {rigged(it), json_flag(it)}, [&it](auto& set) { return test_rig(it.input, set); });
+    declare<TestOptions>(it, {rigged(it), json_flag(it)}, test_rig, it.input);
 }
 
 void declare_animate(Invocation& it) {
@@ -64,18 +64,16 @@ void declare_animate(Invocation& it) {
 
 void declare_pose(Invocation& it) {
     const Option file = needed_file("pose", it.second_input, "A .json file of joint angles and IK targets");
-    declare<PoseFileOptions>(it, {rigged(it), file, output(it)},
-                             [&it](auto& set) { return pose(it.input, it.second_input, it.output, set); });
+    declare<PoseFileOptions>(it, {rigged(it), file, output(it)}, pose, it.input, it.second_input, it.output);
 }
 
 void declare_convert(Invocation& it) {
-    declare<ConvertOptions>(it, {model(it.input), output(it)},
-                            [&it](auto& set) { return convert(it.input, it.output, set); });
+    declare<ConvertOptions>(it, {model(it.input), output(it)}, convert, it.input, it.output);
 }
 
 void declare_transfer(Invocation& it) {
     declare<TransferOptions>(it, {rigged(it, "The skinned model to transfer from"), model(it.second_input), output(it)},
-                             [&it](auto& set) { return transfer(it.input, it.second_input, it.output, set); });
+                             transfer, it.input, it.second_input, it.output);
 }
 
 void declare_devices(Invocation& it) {
@@ -86,15 +84,14 @@ void declare_devices(Invocation& it) {
 void declare_eval(Invocation& it) {
     const Option artist = needed_file("--against", it.second_input, "The artist's rig of the same model");
     declare<EvaluateOptions>(it, {rigged(it, "A skinned model, or a rig in RigNet's format"), artist, json_flag(it)},
-                             [&it](auto& set) { return evaluate(it.input, it.second_input, set); });
+                             evaluate, it.input, it.second_input);
 }
 
 void declare_compare(Invocation& it) {
     it.output = "comparison";
     const Option folder = path("folder", Path::folder, it.input, "Artists' rigs: skinned models, or RigNet's format");
     const Option results = output(it, 0, "The folder for the CSV, JSON and HTML (default: comparison)");
-    declare<CompareOptions>(it, {folder.with(required), results, json_flag(it)},
-                            [&it](auto& set) { return compare(it.input, it.output, set); });
+    declare<CompareOptions>(it, {folder.with(required), results, json_flag(it)}, compare, it.input, it.output);
 }
 
 void declare_weights(Invocation& it) {

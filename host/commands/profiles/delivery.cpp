@@ -24,19 +24,6 @@ std::string either_of(const std::vector<std::string_view>& words) {
                        words.back());
 }
 
-template <typename Row>
-const Row* row_called(std::span<const Row> table, std::string_view Row::* key, std::string_view word) {
-    const auto found = std::ranges::find(table, word, key);
-    return found == table.end() ? nullptr : &*found;
-}
-
-template <typename Row>
-std::string either_row(std::span<const Row> table, std::string_view Row::* key) {
-    std::vector<std::string_view> words(table.size());
-    std::ranges::transform(table, words.begin(), key);
-    return either_of(words);
-}
-
 /// Carries out `height` and `ground`.
 void size_and_ground(Context& context, const DeliveryOptions& options, Export& model) {
     if (options.height == 0 && !options.ground) return;
@@ -83,11 +70,15 @@ void Export::describe(const Rig& rig, int most_influences) {
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options) {
     const Context about{.file = output.string()};
     const std::string extension = lower_case(output.extension().string());
-    Delivery delivery{output, options, row_called(output_formats(), &OutputFormat::extension, extension)};
-    if (delivery.format == nullptr) {
+    const std::span formats = output_formats();
+    const auto format = std::ranges::find(formats, extension, &OutputFormat::extension);
+    if (format == formats.end()) {
+        std::vector<std::string_view> extensions(formats.size());
+        std::ranges::transform(formats, extensions.begin(), &OutputFormat::extension);
         about.refuse("its extension names no format that sinew writes",
-                     "End the output's name in " + either_row(output_formats(), &OutputFormat::extension) + ".");
+                     "End the output's name in " + either_of(extensions) + ".");
     }
+    Delivery delivery{output, options, &*format};
     const std::string name(options.profile.empty() ? delivery.format->profile : options.profile);
     if (name.starts_with("print") && options.height != 0) {
         about.refuse("a print is not sized by --height", "Give its longest side in millimetres with --size.");
@@ -108,11 +99,7 @@ Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOption
                      "Give cc0, cc-by, or an address that starts with https://.");
     }
     if (name.empty()) return delivery;
-    delivery.profile = row_called(export_profiles(), &Profile::name, name);
-    if (delivery.profile == nullptr) {
-        about.refuse("there is no profile \"" + name + '"',
-                     "Give " + either_row(export_profiles(), &Profile::name) + ".");
-    }
+    delivery.profile = &*std::ranges::find(export_profiles(), name, &Profile::name);
     if (std::ranges::count(delivery.profile->extensions, extension) == 0) {
         about.refuse(
             "the " + name + " profile cannot be written as " + extension,

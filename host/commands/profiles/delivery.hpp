@@ -74,7 +74,7 @@ struct Delivery {
     [[nodiscard]] bool is(std::string_view name) const { return profile != nullptr && profile->name == name; }
 };
 
-/// Refuses an unknown format or profile, and a pair that cannot work.
+/// Refuses an unknown format, and one that cannot carry the profile. `options::validate` has passed the options.
 Delivery plan_delivery(const std::filesystem::path& output, const DeliveryOptions& options);
 
 /// Fits the options for a creature to the profile, before the work, and says what that changes.

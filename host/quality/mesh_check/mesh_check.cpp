@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -69,9 +69,7 @@ void ModelCheck::add(Finding finding) const {
 }
 
 std::string count_of(std::size_t count, const std::string& noun) {
-    std::string digits = std::to_string(count);
-    for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-    return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+    return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string role_in_words(const std::string& role) {
