@@ -18,7 +18,7 @@ struct Skull {
 };
 
 Skull find_skull(const SkeletonBuilder& builder) {
-    const int bone = builder.find("head");
+    const int bone = builder.find({BodyPart::head});
     Skull skull{bone, {}, 0};
     for (int k = 0; bone >= 0 && k <= 8; ++k) {
         const Vec3 at = lerp(builder.bones[bone].at, builder.bones[bone].aim, 0.15F + 0.07F * static_cast<float>(k));
@@ -28,7 +28,7 @@ Skull find_skull(const SkeletonBuilder& builder) {
 }
 
 bool grows_from_head(const SkeletonBuilder& builder, const Limb& limb) {
-    return builder.trunk_bone_near(limb.base()) == builder.find("head");
+    return builder.trunk_bone_near(limb.base()) == builder.find({BodyPart::head});
 }
 
 struct Ball {
@@ -169,7 +169,8 @@ void draw_face(SkeletonBuilder& builder) {
 }
 
 void draw_spare_limbs(SkeletonBuilder& builder) {
-    if (is_stated(builder.labels, LimbKind::wing) && builder.find("wing_1_l") < 0 && builder.find("wing_1_r") < 0)
+    if (is_stated(builder.labels, LimbKind::wing) && builder.find({BodyPart::wing, left_side, 1}) < 0 &&
+        builder.find({BodyPart::wing, right_side, 1}) < 0)
         draw_wing(builder, labelled_pair(builder, LimbKind::wing), "wing");
     int spare = 0;
     for (const Pair& pair : builder.figure.pairs) {
@@ -183,11 +184,11 @@ void draw_spare_limbs(SkeletonBuilder& builder) {
         const bool raised = heading.y > -0.3F, flat = roundness(limb) < 0.7F;
         const bool on_back = limb.root().y > limb.base().y && limb.tip().y > limb.base().y + 0.3F * limb.free_length();
         if ((flat && raised && heading.z > -0.85F) || on_back) {
-            if (builder.find("hindwing_1_l") < 0)
-                draw_wing(builder, pair, builder.find("wing_1_l") < 0 ? "wing" : "hindwing");
-        } else if ((!flat || (builder.find("wing_1_l") >= 0 && trailing(limb) > 0)) && spare < 6) {
+            if (builder.find({BodyPart::hindwing, left_side, 1}) < 0)
+                draw_wing(builder, pair, builder.find({BodyPart::wing, left_side, 1}) < 0 ? "wing" : "hindwing");
+        } else if ((!flat || (builder.find({BodyPart::wing, left_side, 1}) >= 0 && trailing(limb) > 0)) && spare < 6) {
             do ++spare;
-            while (builder.find("limb_" + std::to_string(spare) + "_1_l") >= 0);
+            while (builder.find({BodyPart::limb, left_side, 1, spare}) >= 0);
             draw_chains(builder, pair, "limb_" + std::to_string(spare), 3, 4);
         }
     }

@@ -160,7 +160,7 @@ void draw_block_figure(SkeletonBuilder& builder, const BlockFigure& figure) {
                                         lerp(shoulder, fingers, 0.42F),
                                         lerp(shoulder, fingers, 0.8F),
                                         fingers},
-                                       builder.find("spine_3"), cross(fingers - shoulder, onward));
+                                       builder.find({BodyPart::spine, 0, 3}), cross(fingers - shoulder, onward));
         builder.bones[hand - 3].hinge = cross(leftward, onward);
         // The knee is a little ahead, so that an IK solver need not guess which way it bends.
         builder.chain({"thigh", "shin", "foot", "toe"},

@@ -62,8 +62,8 @@ bool SkeletonBuilder::drawn(const Pair& pair) const {
     });
 }
 
-int SkeletonBuilder::find(const std::string& role) const {
-    const auto found = std::ranges::find(bones, role, &DraftBone::role);
+int SkeletonBuilder::find(Role role) const {
+    const auto found = std::ranges::find(bones, role.text(), &DraftBone::role);
     return found == bones.end() ? -1 : static_cast<int>(found - bones.begin());
 }
 
@@ -78,8 +78,8 @@ int SkeletonBuilder::trunk_bone_near(Vec3 point) const {
     float least = Box::far;
     for (int k = 0; k < static_cast<int>(bones.size()); ++k) {
         const DraftBone& bone = bones[k];
-        const auto begins = [&](const char* stem) { return bone.role.starts_with(stem); };
-        if (std::ranges::none_of(std::array{"hips", "spine", "neck", "head", "tail"}, begins)) continue;
+        if (!parse_role(bone.role).is(BodyPart::hips, BodyPart::spine, BodyPart::neck, BodyPart::head, BodyPart::tail))
+            continue;
         if (const float gap = distance(point, nearest_on_segment(point, bone.at, bone.aim)); gap < least) {
             least = gap;
             nearest = k;

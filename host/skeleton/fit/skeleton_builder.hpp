@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/role.hpp"
 #include "skeleton/anatomy.hpp"
 #include "skeleton/label/labels.hpp"
 #include "skeleton/trace/figure.hpp"
@@ -47,7 +48,7 @@ public:
     [[nodiscard]] bool drawn(const Pair& pair) const;
 
     /// The index of a role, or -1.
-    [[nodiscard]] int find(const std::string& role) const;
+    [[nodiscard]] int find(Role role) const;
 
     /// Whether a bone already runs within `reach` of `point`.
     [[nodiscard]] bool has_bone_by(Vec3 point, float reach) const;

@@ -120,9 +120,9 @@ void fit_arthropod(SkeletonBuilder& builder, int pairs) {
     for (const Pair& pair : figure.pairs) {
         const Limb& limb = pair.limb();
         if (builder.drawn(pair) || !pair.whole() || limb.shaft < 0.1F || limb.tip().y < limb.base().y - 0.05F ||
-            builder.find("hindwing_1_l") >= 0)
+            builder.find({BodyPart::hindwing, left_side, 1}) >= 0)
             continue;
-        draw_chains(builder, pair, builder.find("wing_1_l") < 0 ? "wing" : "hindwing", 1, 1);
+        draw_chains(builder, pair, builder.find({BodyPart::wing, left_side, 1}) < 0 ? "wing" : "hindwing", 1, 1);
     }
 }
 

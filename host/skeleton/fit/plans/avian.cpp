@@ -78,7 +78,8 @@ void fit_theropod(SkeletonBuilder& builder) {
     builder.on_both_sides(arms, [&](const Space&, const Limb& arm) {
         const std::vector<Vec3> corners =
             cut_at_bends(arm.path.between(0.8F * arm.exit, arm.path.length()), {0.4F, 0.72F}, 0.03F);
-        builder.chain({"upper_arm", "forearm", "hand"}, corners, builder.find("spine_3"), hinge_of(corners, -leftward));
+        builder.chain({"upper_arm", "forearm", "hand"}, corners, builder.find({BodyPart::spine, 0, 3}),
+                      hinge_of(corners, -leftward));
     });
 }
 

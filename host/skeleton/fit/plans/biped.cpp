@@ -59,7 +59,7 @@ void draw_biped_arm(SkeletonBuilder& builder, const Space& space, const Limb& ar
                                                              : centred(space, joints[2], joints[2] - joints[1], reach);
     const Vec3 elbow = centred(space, joints[1], wrist - joints[0], reach);
     const Vec3 shoulder = centred(space, joints[0], {}, reach);
-    const int chest = builder.find("spine_3");
+    const int chest = builder.find({BodyPart::spine, 0, 3});
     const Vec3 middle = between_roots(builder.labels, LimbKind::arm);
     const Vec3 collar = lerp(space.flipped ? mirrored(middle) : middle, shoulder, 0.3F);
     const Vec3 across = cross(wrist - shoulder, onward);

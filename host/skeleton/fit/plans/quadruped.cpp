@@ -16,7 +16,8 @@ Vec3 girdle(const Limb& leg) {
 }
 
 void draw_foreleg(SkeletonBuilder& builder, const Space& space, const Limb& leg) {
-    const int chest = builder.find(builder.find("neck_1") < 0 ? "head" : "neck_1") - 1;
+    const int neck = builder.find({BodyPart::neck, 0, 1}),
+              chest = (neck < 0 ? builder.find({BodyPart::head}) : neck) - 1;
     const Vec3 withers = nearest_on_segment(leg.root(), builder.bones[chest].at, builder.bones[chest].aim);
     const float trunk = leg.path.points().front().depth;
     const Path path = hung_from_flank(space, leg, withers.y - 0.85F * trunk);
@@ -64,10 +65,11 @@ void fit_quadruped(SkeletonBuilder& builder) {
     const Path nose = take_long_nose(trunk);
     trunk.head = labelled_head(builder.labels, trunk);
     draw_trunk(builder, trunk, {.spine_bones = 6, .neck_bone = 0.055F, .tail_bone = 0.05F, .lift = 0.25F});
-    draw_underside(builder, "belly", builder.find("spine_3"));
-    draw_underside(builder, "ribs", builder.find("spine_5"));
+    draw_underside(builder, "belly", builder.find({BodyPart::spine, 0, 3}));
+    draw_underside(builder, "ribs", builder.find({BodyPart::spine, 0, 5}));
     if (nose.length() > 0)
-        builder.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)), builder.find("head"));
+        builder.numbered_chain("trunk", cut_evenly(nose, bones_in(nose.length(), 0.06F, 8)),
+                               builder.find({BodyPart::head}));
     builder.on_both_sides(fore, [&](const Space& space, const Limb& leg) { draw_foreleg(builder, space, leg); });
     builder.on_both_sides(hind, [&](const Space& space, const Limb& leg) { draw_hind_leg(builder, space, leg, 0); });
     if (builder.labels.likeliest() == BodyClass::dragon && builder.labels.has(LimbKind::wing)) {

@@ -61,7 +61,7 @@ void fit_serpentine(SkeletonBuilder& builder) {
     Vec3 hinge = leftward;
     for (DraftBone& bone : builder.bones) {
         const Vec3 level =
-            cross(upward, normalized(bone.aim - bone.at)) * (bone.role.starts_with("tail") ? -1.0F : 1.0F);
+            cross(upward, normalized(bone.aim - bone.at)) * (parse_role(bone.role).is(BodyPart::tail) ? -1.0F : 1.0F);
         if (length(level) > 0.5F) hinge = level;
         bone.hinge = hinge;
     }
