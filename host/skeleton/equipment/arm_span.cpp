@@ -63,6 +63,7 @@ std::optional<Skeleton> with_arm_shortened(const Skeleton& skeleton, const Volum
     place(BodyPart::forearm, arm.elbow, arm.wrist);
     place(BodyPart::hand, arm.wrist, arm.tip);
     std::vector<bool> fingers;
+    fingers.reserve(skeleton.joints.size());
     for (const Joint& joint : skeleton.joints)
         fingers.push_back(role_of(joint).is_finger() && role_of(joint).side == side);
     shortened = without_joints(shortened, fingers);

@@ -73,7 +73,7 @@ private:
 };
 
 /// In body lengths, from the wrist.
-constexpr float longest_hand = 0.17F;
+constexpr float hand_reach = 0.17F;
 
 /// Whether the thing is the end of an arm that was fitted too short: a claw, a blade or a gun in place of a hand. The
 /// other arm is then as long, with whatever that seems to hold.
@@ -87,10 +87,10 @@ bool is_own_hand(const Skeleton& skeleton, const Grip& grip, const std::optional
     const bool pair = other && !grip.thing.on_forearm && !other->thing.on_forearm &&
                       std::max(span, other_span) < longer * std::min(span, other_span);
     const float twin_span = pair ? other_span : twin->whole();
-    if (other && std::max(grip.reach, other->reach) < longest_hand) return true;
+    if (other && std::max(grip.reach, other->reach) < hand_reach) return true;
     if (pair && std::max(grip.on_shaft, other->on_shaft) < hardly && std::min(grip.labelled, other->labelled) < mostly)
         return true;
-    if (grip.labelled > mostly || (grip.on_shaft > mostly && grip.reach > longest_hand)) return false;
+    if (grip.labelled > mostly || (grip.on_shaft > mostly && grip.reach > hand_reach)) return false;
     return grip.on_sleeve > sleeved ||
            (!grip.thing.on_forearm && span < longer * twin_span && grip.spread < in_line * grip.reach);
 }
@@ -112,7 +112,7 @@ std::vector<HeldThing> search_hands(Skeleton& skeleton, const VoxelizedMesh& bod
                              ? std::nullopt
                              : with_arm_shortened(skeleton, body.volume, sides[k]);
         std::optional<Grip> grip = shortened ? search.grip_of(*shortened, sides[k], {}) : std::nullopt;
-        if (!grip || grip->reach < longest_hand) continue;
+        if (!grip || grip->reach < hand_reach) continue;
         // An outsize arm is no shaft, no attachment and no shell of its own.
         if (!grips[k] && !grip->loose && grip->on_shaft < least_shaft && grip->labelled < least_labelled) continue;
         grips[k] = std::move(grip);
@@ -148,6 +148,7 @@ std::vector<HeldThing> add_sockets(Skeleton& skeleton, const VoxelizedMesh& body
     if (things.empty()) return things;
     const LimbLines lines = limb_lines(skeleton, Plan::biped, body.volume);
     std::vector<bool> unwanted;
+    unwanted.reserve(skeleton.joints.size());
     for (const Joint& joint : skeleton.joints) {
         const Role role = role_of(joint);
         const auto is_fused = [&](const HeldThing& thing) { return thing.fused_to_hand && thing.side == role.side; };
