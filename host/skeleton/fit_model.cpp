@@ -17,10 +17,21 @@ Stated stated_by_user(const BodyOptions& options, const SkeletonOverrides& overr
     return stated;
 }
 
-bool places_joints(const SkeletonOverrides& overrides) {
-    const Landmarks& landmarks = overrides.landmarks;
-    return !landmarks.pins.empty() || !landmarks.markers.empty() || !landmarks.ends.empty() || overrides.reference ||
-           !overrides.options.rest_pose.empty();
+/// A pin holds its joint's twin too, which may have been mirrored from it.
+std::vector<bool> movable_joints(const Skeleton& skeleton, const SkeletonOverrides& overrides) {
+    const bool all_placed =
+        overrides.landmarks.whole_skeleton || overrides.reference || !overrides.options.rest_pose.empty();
+    std::vector<bool> movable(skeleton.joints.size(), !all_placed);
+    for (const auto& [word, place] : overrides.landmarks.pins) {
+        for (std::size_t k = 0; k < movable.size(); ++k) {
+            const Joint& joint = skeleton.joints[k];
+            if (joint.name != word && joint.role != word) continue;
+            movable[k] = false;
+            const int twin = role_of(joint).side == 0 ? -1 : find_joint(skeleton, role_of(joint).mirrored());
+            if (twin >= 0) movable[twin] = false;
+        }
+    }
+    return movable;
 }
 
 }  // namespace
@@ -34,7 +45,6 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& options,
     for (const Finding& finding : scene_findings(fitted.mesh, fitted.parts)) {
         context.warnings.push_back(finding.message + " " + finding.remedy);
     }
-    fitted.joints_placed = places_joints(overrides);
     Skeleton skeleton = overrides.ensemble ? fit_ensemble(context, fitted.body, fitted.anatomy, body)
                                            : fit_best_hypothesis(context, fitted.body, fitted.anatomy, body);
     const SkeletonOverrides pinned = refit_to_landmarks(context, fitted, body, overrides, skeleton);
@@ -49,6 +59,7 @@ FittedModel fit_model(Context& context, Model model, const BodyOptions& options,
         overrides.face ? fit_face(context, *overrides.face, fitted, skeleton) : align_jaw(fitted, skeleton);
     });
     apply_overrides(context, fitted, skeleton, pinned);
+    fitted.movable = movable_joints(fitted.rig.skeleton, pinned);
     fitted.assessment = context.stage("tests", [&] {
         return assess_skeleton(fitted.mesh, fitted.parts.points_of(lead_owner), fitted.body, prediction, fitted.rig,
                                stated_by_user(body, overrides));

@@ -25,7 +25,7 @@ struct FittedModel : SkinnedModel, SceneSegmentation {
     Assessment assessment;  ///< Of the skeleton, in the pose in which the model came.
     std::vector<Hypothesis> rivals;
 
-    bool joints_placed = false;  ///< By landmarks, a given skeleton or a rest pose, so that none may move.
+    std::vector<bool> movable;  ///< For each joint: no landmark, given skeleton or rest pose has placed it.
 };
 
 /// Edits the mesh and makes the body anew. `skeleton` and the anatomy are in the body's space, and follow it.

@@ -34,10 +34,10 @@ std::vector<RigidPoints> rigid_points(const Context& context, const Mesh& mesh, 
     return rigid;
 }
 
-/// On finer voxels and twice the nodes, and then relaxed in poses. `skeleton` is in body space.
+/// On voxels twice as fine and twice the nodes, and then relaxed in poses. `skeleton` is in body space.
 WeightSolution solve_at_best(Context& context, const VoxelizedMesh& body, const Skeleton& skeleton,
                              const WeightOptions& options) {
-    constexpr float finer = 1.5F;
+    constexpr float finer = 2;
     SettingValues parameters = options.parameters;
     for (const MethodSetting& setting : find_binding_method(options.method).settings) {
         if (setting.name == "nodes") parameters.try_emplace(setting.name, std::min(2 * setting.preset, setting.most));

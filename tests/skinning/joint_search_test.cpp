@@ -71,7 +71,7 @@ TEST_F(JointSearchTest, ShiftsKeepTheMirrorTheKneesBendAndTheMarkersOfAStandard)
     shifts[knee] = normalized(bend(skeleton)) * -0.05F;
     shifts[elbow] = normalized(bone_end(skeleton, elbow) - at(skeleton, elbow));
 
-    const Skeleton moved = with_shifted_joints(skeleton, shifts, fitted.body.volume);
+    const Skeleton moved = with_shifted_joints(skeleton, shifts, std::vector(shifts.size(), true), fitted.body.volume);
     EXPECT_GT(dot(bend(moved), bend(skeleton)), 0);
     EXPECT_NEAR(distance(at(moved, elbow), at(skeleton, elbow)), 0.04F, 1e-4F);
     EXPECT_LT(distance(moved.joints.back().position, at(moved, elbow)), 1e-5F);
@@ -105,13 +105,17 @@ TEST_F(JointSearchTest, LeavesARigThatPassesAndJointsThatTheUserPlaced) {
     };
     EXPECT_FALSE(moves_a_joint({}));
 
+    const Vec3 pin = fitted.rig.position(joint("shin_l")) + Vec3{0, 0, 0.045F};
     SkeletonOverrides overrides;
-    overrides.landmarks.pins = {{"shin_l", fitted.rig.position(joint("shin_l")) + Vec3{0, 0, 0.045F}}};
+    overrides.landmarks.pins = {{"shin_l", pin}};
     fitted = fit_model(context, {{}, fitted.mesh}, {}, false, overrides);
+    const Vec3 twin = fitted.rig.position(joint("shin_r"));
     WeightOptions best;
     best.quality = "best";
     EXPECT_FALSE(moves_a_joint({}));
-    EXPECT_FALSE(moves_a_joint(best));
+    EXPECT_TRUE(moves_a_joint(best));
+    EXPECT_EQ(fitted.rig.position(joint("shin_l")), pin);
+    EXPECT_EQ(fitted.rig.position(joint("shin_r")), twin);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "skinning/repair/joint_search.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "quality/anatomy/anatomy_findings.hpp"
@@ -108,7 +109,7 @@ public:
     /// Every limb's joints a step across their bones. Along them, a blend says little: it lies where the joint put it.
     JointTrial polished(const JointTrial& from, const WeightOptions& options) {
         std::vector<Vec3> shifts =
-            steps_from(from, polish_stiffness, [](const Joint& joint) { return is_polished(role_of(joint)); });
+            steps_from(from, polish_stiffness, [&](int joint) { return is_polished(role_of(start_.joints[joint])); });
         for (std::size_t joint = 0; joint < shifts.size(); ++joint) {
             const Vec3 along = from.skinning.tested->rig.axes[joint].along;
             shifts[joint] -= along * dot(shifts[joint], along);
@@ -124,12 +125,13 @@ public:
         std::optional<JointTrial> rejected;
         for (int round = 0; refine_ && round < repair_rounds; ++round) {
             const JointTrial& from = rejected ? *rejected : best;
-            const auto is_blamed = [&](const Joint& joint) {
-                return !joint.role.empty() && std::ranges::any_of(from.findings, [&](const RigFinding& finding) {
-                    return blames_pivot(finding) && finding.joint == joint.name;
-                });
+            const auto is_blamed = [&](int joint) {
+                return fitted_.movable[joint] && !start_.joints[joint].role.empty() &&
+                       std::ranges::any_of(from.findings, [&](const RigFinding& finding) {
+                           return blames_pivot(finding) && finding.joint == start_.joints[joint].name;
+                       });
             };
-            if (std::ranges::none_of(start_.joints, is_blamed)) break;
+            if (std::ranges::none_of(std::views::iota(0, static_cast<int>(start_.joints.size())), is_blamed)) break;
             JointTrial trial = moved_on(from, steps_from(from, repair_stiffness, is_blamed), options);
             const auto outcomes = pivot_outcomes(findings, strain, trial, thresholds_);
             if (!outcomes || trial.faults() >= best.faults()) {
@@ -156,7 +158,7 @@ private:
         std::vector<int> joints;
         for (int joint = 0; joint < std::ssize(start_.joints); ++joint) {
             const int twin = mirror_twin(start_in_body_, joint);
-            if (wanted(start_.joints[joint]) || (twin >= 0 && wanted(start_.joints[twin]))) joints.push_back(joint);
+            if (wanted(joint) || (twin >= 0 && wanted(twin))) joints.push_back(joint);
         }
         return context_.stage("tests", [&] {
             return pivot_steps(*context_.backend, *from.skinning.tested, from.metrics, joints, stiffness);
@@ -166,8 +168,12 @@ private:
     /// Shifts add up from the fitted skeleton, so that no number of steps takes a joint far from it.
     JointTrial moved_on(const JointTrial& from, std::vector<Vec3> steps, const WeightOptions& options) {
         for (std::size_t joint = 0; joint < steps.size(); ++joint) steps[joint] += from.shifts[joint];
-        const Skeleton moved = with_shifted_joints(start_in_body_, steps, fitted_.body.volume);
+        const Skeleton moved = with_shifted_joints(start_in_body_, steps, fitted_.movable, fitted_.body.volume);
         fitted_.rig.skeleton = fitted_.body.surface.frame.to_world(moved);
+        for (std::size_t joint = 0; joint < steps.size(); ++joint) {
+            if (moved.joints[joint].position == start_in_body_.joints[joint].position)
+                fitted_.rig.skeleton.joints[joint].position = start_.joints[joint].position;  // Without rounding.
+        }
         Assessment& assessment = fitted_.assessment;
         assessment.doubts = skeleton_doubts(fitted_.body, assessment.prediction, fitted_.rig, assessment.stated);
         return judged(skin_model(context_, fitted_, options, thresholds_, refine_), std::move(steps));
@@ -186,7 +192,7 @@ SkinningResult skin_with_joint_search(Context& context, FittedModel& fitted, con
                                       const Thresholds& thresholds, bool refine) {
     const auto skin = [&](const WeightOptions& used) { return skin_model(context, fitted, used, thresholds, refine); };
     // Other figures are not on the coarse level, where pivots are tried.
-    if (fitted.joints_placed || !fitted.parts.others.empty()) return skin(options);
+    if (std::ranges::count(fitted.movable, true) == 0 || !fitted.parts.others.empty()) return skin(options);
     const bool best = options.quality == "best";
     WeightOptions usual = options;
     usual.quality = "default";

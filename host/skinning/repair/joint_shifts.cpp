@@ -66,7 +66,8 @@ int mirror_twin(const Skeleton& skeleton, int joint) {
                                                                                                              : -1;
 }
 
-Skeleton with_shifted_joints(const Skeleton& skeleton, std::vector<Vec3> shifts, const Volume& volume) {
+Skeleton with_shifted_joints(const Skeleton& skeleton, std::vector<Vec3> shifts, const std::vector<bool>& movable,
+                             const Volume& volume) {
     const int count = static_cast<int>(skeleton.joints.size());
     for (int joint = 0; joint < count; ++joint) {
         const int twin = mirror_twin(skeleton, joint);
@@ -75,9 +76,11 @@ Skeleton with_shifted_joints(const Skeleton& skeleton, std::vector<Vec3> shifts,
             continue;
         }
         const Vec3 wanted = twin < 0 ? shifts[joint] : lerp(shifts[joint], mirrored(shifts[twin]), 0.5F);
-        shifts[joint] = allowed_shift(skeleton, joint, wanted, volume);
+        shifts[joint] = movable[joint] ? allowed_shift(skeleton, joint, wanted, volume) : Vec3{};
     }
-    for (int joint = 0; joint < count; ++joint) keep_bend(skeleton, joint, shifts);
+    for (int joint = 0; joint < count; ++joint) {
+        if (movable[joint]) keep_bend(skeleton, joint, shifts);
+    }
 
     Skeleton moved = skeleton;
     for (int joint = 0; joint < count; ++joint) moved.joints[joint].position += shifts[joint];
@@ -87,7 +90,7 @@ Skeleton with_shifted_joints(const Skeleton& skeleton, std::vector<Vec3> shifts,
         if (bone < 0) continue;
         const Vec3 before = bone_end(skeleton, bone) - skeleton.joints[bone].position;
         const Vec3 after = bone_end(moved, bone) - moved.joints[bone].position;
-        if (bone != joint) own.position = moved.joints[bone].position + after * along;
+        if (bone != joint && movable[joint]) own.position = moved.joints[bone].position + after * along;
         if (before != after && before != Vec3{} && after != Vec3{})
             own.orientation = rotation_between(before, after) * own.orientation;
     }
