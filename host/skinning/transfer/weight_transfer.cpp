@@ -2,6 +2,8 @@
 // match is a soft constraint, so cloth that hangs between two limbs blends between them.
 #include "skinning/transfer/weight_transfer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/bvh.hpp"
@@ -205,6 +207,28 @@ void separate_touching_shells(const SourceMesh& source, const std::vector<bool>&
     context.refuse("it does not stand where the rigged model does", "Give both the same units, place and rest pose.");
 }
 
+/// The whole model at another size or place still finds matches, but on the wrong limbs. It is known by lying on the
+/// old surface once their boxes coincide, which a garment does not.
+void refuse_rescaled_copy(const Context& context, const SourceMesh& source, std::span<const Vec3> points) {
+    constexpr std::size_t samples = 256;
+    constexpr float harmless_error = 0.05F;  // At the corners of the box.
+    const Box old_box = bounding_box(source.points), box = bounding_box(points);
+    if (distance(box.low, old_box.low) < harmless_error && distance(box.high, old_box.high) < harmless_error) return;
+    const float scale = box.longest_side() / old_box.longest_side();
+    if (scale <= 0 || distance(box.size() / scale, old_box.size()) > harmless_error) return;
+    std::size_t near_now = 0, near_aligned = 0;
+    for (std::size_t k = 0; k < samples; ++k) {
+        const Vec3 point = points[k * points.size() / samples];
+        const Vec3 aligned = old_box.centre() + (point - box.centre()) / scale;
+        near_now += source.bvh.nearest(point, 2 * copy_distance) ? 1 : 0;
+        near_aligned += source.bvh.nearest(aligned, 2 * copy_distance) ? 1 : 0;
+    }
+    if (near_aligned < samples * 9 / 10 || near_now > samples / 2) return;
+    if (std::abs(scale - 1) < harmless_error) refuse_misplaced(context);
+    context.refuse(fmt::format("it has the rigged model's shape at {:.3g} times its size", scale),
+                   "Give both the same units and size.");
+}
+
 }  // namespace
 
 TransferredWeights transfer_weights(Context& context, const SkinnedModel& old, const VoxelizedMesh& from,
@@ -215,6 +239,7 @@ TransferredWeights transfer_weights(Context& context, const SkinnedModel& old, c
     const std::vector<Vec3> points = welded_points(mesh_points, surface);
     if (!std::ranges::all_of(points, [](Vec3 point) { return length(point) < max_coordinate; }))
         refuse_misplaced(context);
+    refuse_rescaled_copy(context, source, points);
 
     WeightRows rows(points.size());
     const std::vector<Correspondence> correspondences = find_correspondences(source, from, to, points, rows);

@@ -69,6 +69,15 @@ protected:
     Report report;
 };
 
+TEST_F(Transfer, RefusesTheSameShapeAtAnotherSizeOrPlace) {
+    Mesh smaller = person().mesh, lifted = person().mesh;
+    for (Vec3& point : smaller.points) point = point * 0.6F;
+    for (Vec3& point : lifted.points) point.y += 0.3F;
+    EXPECT_THAT(refusal([&] { carried_to(smaller); }), HasSubstr("at 0.6 times its size"));
+    EXPECT_THAT(refusal([&] { carried_to(lifted); }), HasSubstr("does not stand where"));
+    EXPECT_FALSE(std::filesystem::exists(out));
+}
+
 TEST_F(Transfer, ToTheSameSurfaceSubdivided) {
     Mesh finer{person().mesh.points};
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> middles;
