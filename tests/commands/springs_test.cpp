@@ -134,6 +134,26 @@ TEST_F(Springs, KeepTheLegsInsideTheWallOfASolidSkirt) {
     EXPECT_LT(10 * with_chains, crossings());
 }
 
+TEST_F(Springs, DoNotHideFusedLegsUnderALooseSkirt) {
+    Mesh mesh = wearing(skirt);
+    const auto nearest = [&](float x, float y) {
+        const auto gap = [&](Vec3 point) { return distance(point, {x, y, 0}); };
+        return static_cast<std::uint32_t>(std::ranges::min_element(body.points, {}, gap) - body.points.begin());
+    };
+    for (int row = 0; row < 4; ++row) {
+        const float low = 0.28F + 0.03F * static_cast<float>(row), high = low + 0.03F;
+        mesh.triangles.push_back({nearest(-0.02F, low), nearest(0.02F, low), nearest(0.02F, high)});
+        mesh.triangles.push_back({nearest(-0.02F, low), nearest(0.02F, high), nearest(-0.02F, high)});
+    }
+    EXPECT_GE(chains_in(rigged(mesh)).size(), 6U);
+    const auto between_legs = [](const RigFinding& finding) {
+        return finding.symptom == "webbing" &&
+               (finding.joint.starts_with("thigh") || finding.joint.starts_with("shin"));
+    };
+    EXPECT_TRUE(std::ranges::any_of(last.diagnosis->notes, between_legs) ||
+                std::ranges::any_of(last.diagnosis->findings, between_legs));
+}
+
 TEST_F(Springs, SwingBothHalvesOfASplitCape) {
     Mesh mesh = body;
     for (const float side : {1.0F, -1.0F}) {

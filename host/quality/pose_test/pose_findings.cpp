@@ -147,20 +147,17 @@ void FindingBuilder::check_webs() {
         return joint;
     };
     std::map<std::pair<int, int>, std::vector<const Webbing*>> groups;
-    // Inside a skirt that has chains, the skin between the legs is its lining, which is meant to stretch.
-    float hem = Box::far;
-    int chains = 0;
-    for (const int joint : rig_.order) {
-        if (!rig_.role(joint).is(BodyPart::skirt)) continue;
-        hem = std::min(hem, dot(rig_.axes[joint].end, rig_.up));
-        chains += rig_.role(joint).number == 1 ? 1 : 0;
-    }
+    // Skin between the legs that a skirt's chains help to move is its lining, which is meant to stretch.
+    const auto follows_skirt = [&](std::uint32_t point) {
+        const Weights& weights = rig_.weights;
+        for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
+            if (weights.values[slot] > 0 && rig_.role(weights.joints[slot]).is(BodyPart::skirt)) return true;
+        }
+        return false;
+    };
     const auto is_lining = [&](const Webbing& web) {
-        constexpr int fewest_chains = 6;  // Fewer do not go round the legs.
-        constexpr float ragged = 0.03F;   // Body lengths.
         const auto on_leg = [&](int joint) { return rig_.role(joint).is(BodyPart::thigh, BodyPart::shin); };
-        return chains >= fewest_chains && on_leg(web.joint) && on_leg(web.other) &&
-               dot(web.centre, rig_.up) > hem - ragged;
+        return on_leg(web.joint) && on_leg(web.other) && std::ranges::any_of(web.points, follows_skirt);
     };
     for (const Webbing& web : metrics_.bleeding.webs) {
         if (is_lining(web)) continue;

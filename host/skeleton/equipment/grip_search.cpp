@@ -145,7 +145,8 @@ Vec3 GripSearch::nearest_on(const SurfacePart& part, Vec3 point) const {
     Vec3 nearest = skin_.points[part.points[0]];
     for (const Triangle& t : part.triangles) {
         const Vec3 a = skin_.points[t.a], b = skin_.points[t.b], c = skin_.points[t.c];
-        const Vec3 shares = closest_barycentric(point, a, b, c), here = a * shares.x + b * shares.y + c * shares.z;
+        const Vec3 barycentric = closest_barycentric(point, a, b, c);
+        const Vec3 here = a * barycentric.x + b * barycentric.y + c * barycentric.z;
         if (squared_length(here - point) < squared_length(nearest - point)) nearest = here;
     }
     return nearest;
