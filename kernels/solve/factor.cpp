@@ -7,13 +7,6 @@
 namespace sinew::cpu {
 namespace {
 
-/// Eigen's own first adds the matrix to its transpose, which a symmetric one does not need.
-struct SymmetricMinimumDegree {
-    void operator()(const Eigen::SparseMatrix<double>& matrix, Eigen::AMDOrdering<int>::PermutationType& order) const {
-        Eigen::AMDOrdering<int>()(matrix.selfadjointView<Eigen::Lower>(), order);
-    }
-};
-
 Eigen::SparseMatrix<double> columns_of(const SparseRows& matrix) {
     const auto size = static_cast<int>(matrix.columns);
     // A symmetric matrix's rows are also its columns.
@@ -26,6 +19,13 @@ Eigen::SparseMatrix<double> columns_of(const SparseRows& matrix) {
 }
 
 }  // namespace
+
+/// Eigen's own first adds the matrix to its transpose, which a symmetric one does not need.
+struct SymmetricMinimumDegree {
+    void operator()(const Eigen::SparseMatrix<double>& matrix, Eigen::AMDOrdering<int>::PermutationType& order) const {
+        Eigen::AMDOrdering<int>()(matrix.selfadjointView<Eigen::Lower>(), order);
+    }
+};
 
 struct Elimination::Solver : Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Lower, SymmetricMinimumDegree> {
 };
