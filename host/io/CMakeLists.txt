@@ -7,17 +7,21 @@ find_path(SINEW_ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(SINEW_ZIP_LIBRARY zip REQUIRED)
 
 # Apart from the rest, since the tools link it too.
-sinew_layer(sinew_encodings
-    SOURCES encodings.cpp zip_archive.cpp
-    PRIVATE Boost::headers uriparser::uriparser ${CMAKE_DL_LIBS})
+set(shared csv_text encodings input_file json/json_parser output_file refusal text_file zip_archive)
+list(JOIN shared "|" shared_pattern)
+list(TRANSFORM shared APPEND .cpp)
+sinew_layer(sinew_files
+    SOURCES ${shared}
+    USES fmt::fmt
+    PRIVATE nlohmann_json::nlohmann_json Boost::headers uriparser::uriparser ${CMAKE_DL_LIBS})
 file(REAL_PATH ${SINEW_ZIP_LIBRARY} zip_file)
 string(REGEX MATCH "libzip\\.so\\.[0-9]+" zip_soname ${zip_file})
-target_compile_definitions(sinew_encodings PRIVATE SINEW_ZIP_SONAME="${zip_soname}")
-target_include_directories(sinew_encodings SYSTEM PUBLIC ${SINEW_UTFCPP_INCLUDE_DIR} PRIVATE ${SINEW_ZIP_INCLUDE_DIR})
+target_compile_definitions(sinew_files PRIVATE SINEW_ZIP_SONAME="${zip_soname}")
+target_include_directories(sinew_files SYSTEM PUBLIC ${SINEW_UTFCPP_INCLUDE_DIR} PRIVATE ${SINEW_ZIP_INCLUDE_DIR})
 
 sinew_layer(sinew_io
-    EXCEPT "^(import/helper/|encodings|zip_archive)"
-    USES sinew_rig sinew_encodings
+    EXCEPT "^(import/helper/|${shared_pattern})"
+    USES sinew_rig sinew_files
     PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
 
 add_subdirectory(import/helper)

@@ -55,8 +55,7 @@ void check_model_output(const fs::path& file, std::span<const fs::path> inputs) 
     check_output(file, inputs);
     const std::string extension = lower_case(file.extension().string());
     if (extension == ".glb" || extension == ".gltf" || extension == ".vrm") return;
-    throw Error(ErrorKind::bad_input, file.string(), "its extension names no format that sinew writes",
-                "End the output's name in .glb or .gltf.");
+    refuse_input(file, "its extension names no format that sinew writes", "End the output's name in .glb or .gltf.");
 }
 
 std::vector<fs::path> source_files(const Asset& asset) {

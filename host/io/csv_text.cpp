@@ -1,6 +1,8 @@
 #include "io/csv_text.hpp"
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 #include "io/encodings.hpp"
 #include "io/text_file.hpp"
@@ -18,9 +20,7 @@ bool starts_formula(std::string_view text) {
 std::string text_cell(std::string_view text) {
     std::string cell = (starts_formula(text) ? "'" : "") + as_utf8(text);
     if (cell.find_first_of(",;\"\t\r\n#") == std::string::npos) return cell;
-    std::string quoted = "\"";
-    for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
+    return (std::ostringstream() << std::quoted(cell, '"', '"')).str();
 }
 
 char separator_in(std::string_view line) {

@@ -6,7 +6,7 @@
 #include <boost/beast/core/detail/base64.hpp>
 #include <cstring>
 
-#include "sinew/error.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 
@@ -24,7 +24,7 @@ Bytes without_byte_order_mark(const Bytes& file) {
     try {
         return bytes_of(utf8::utf16to8(units));
     } catch (const utf8::exception&) {
-        throw Error(ErrorKind::bad_input, "", "it is not the UTF-16 text that it claims to be", "Save it as UTF-8.");
+        refuse_input("", "it is not the UTF-16 text that it claims to be", "Save it as UTF-8.");
     }
 }
 

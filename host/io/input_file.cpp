@@ -8,17 +8,13 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "io/descriptor.hpp"
-#include "sinew/error.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void refuse_file(const std::string& name, const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, name, cause, remedy);
-}
 
 const char* confining_folders() {
     return std::getenv("SINEW_CONFINE");
@@ -46,11 +42,11 @@ bool may_read(const fs::path& path) {
 Bytes read_descriptor(int descriptor, const std::string& name, std::size_t most_bytes, std::size_t wanted) {
     struct stat status{};
     if (::fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        refuse_file(name, "it is a folder or a device, not a file", "Name the file itself.");
+        refuse_input(name, "it is a folder or a device, not a file", "Name the file itself.");
     }
     if (static_cast<std::size_t>(status.st_size) > most_bytes) {
-        refuse_file(name, fmt::format("it has more than {} bytes, which is the limit", most_bytes),
-                    "Check that this is the right file. Simplify it, or split it into several.");
+        refuse_input(name, fmt::format("it has more than {} bytes, which is the limit", most_bytes),
+                     "Check that this is the right file. Simplify it, or split it into several.");
     }
     // A copy, since a mapped file that another program shortens would end this one.
     const std::size_t size = std::min<std::size_t>(status.st_size, wanted);
@@ -61,7 +57,8 @@ Bytes read_descriptor(int descriptor, const std::string& name, std::size_t most_
         if (count == 0) break;
         if (count > 0) filled += count;
         if (count < 0 && errno != EINTR) {
-            refuse_file(name, fmt::format("it cannot be read ({})", system_message()), "Check the disk that holds it.");
+            refuse_input(name, fmt::format("it cannot be read ({})", system_message()),
+                         "Check the disk that holds it.");
         }
     }
     return {memory, {memory.get(), filled}};
@@ -71,14 +68,14 @@ Bytes read_file(const fs::path& file, std::size_t most_bytes, std::size_t wanted
     // A path that leaves the confining folders and comes back would tell which others exist.
     const fs::path path = confining_folders() == nullptr ? file : file.lexically_normal();
     if (!may_read(path)) {
-        refuse_file(file, "it lies outside the folders that this job may read", "Put it with the file that names it.");
+        refuse_input(file, "it lies outside the folders that this job may read", "Put it with the file that names it.");
     }
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     const Descriptor input(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (input.number() >= 0) return read_descriptor(input.number(), file, most_bytes, wanted);
-    if (errno == ENOENT) refuse_file(file, "there is no such file", "Check its name and its folder.");
-    refuse_file(file, fmt::format("it cannot be opened ({})", system_message()),
-                "Check its name, and that you may read it.");
+    if (errno == ENOENT) refuse_input(file, "there is no such file", "Check its name and its folder.");
+    refuse_input(file, fmt::format("it cannot be opened ({})", system_message()),
+                 "Check its name, and that you may read it.");
 }
 
 }  // namespace sinew

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <random>
 
-#include "io/descriptor.hpp"
-#include "sinew/error.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew {
 namespace {
@@ -26,13 +26,9 @@ fs::path destination(fs::path file) {
     return error ? file : resolved;
 }
 
-[[noreturn]] void refuse_output(const fs::path& file, const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
-}
-
 [[noreturn]] void refuse_unwritable(const fs::path& file, const std::string& reason) {
-    refuse_output(file, fmt::format("it cannot be written ({})", reason),
-                  "Choose a folder that you may write to, on a disk with room.");
+    refuse_input(file, fmt::format("it cannot be written ({})", reason),
+                 "Choose a folder that you may write to, on a disk with room.");
 }
 
 /// The disk is set to work on each stretch while the next is being copied.
@@ -96,21 +92,21 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 void check_output(const fs::path& file, std::span<const fs::path> inputs) {
-    if (file.empty()) refuse_output(file, "the output has no name", "Name the file to write.");
+    if (file.empty()) refuse_input(file, "the output has no name", "Name the file to write.");
     for (const fs::path& input : inputs) {
         if (!same_file(file, input)) continue;
-        refuse_output(file, fmt::format("writing it would overwrite the input \"{}\"", input.string()),
-                      "Give the output another name.");
+        refuse_input(file, fmt::format("writing it would overwrite the input \"{}\"", input.string()),
+                     "Give the output another name.");
     }
     const fs::path target = destination(file);
     std::error_code error;
     const fs::file_status status = fs::status(target, error);
     if (!fs::status_known(status)) refuse_unwritable(file, error.message());
     if (!target.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
-        refuse_output(file, "it is a folder or a device, not a file", "Name the file to write.");
+        refuse_input(file, "it is a folder or a device, not a file", "Name the file to write.");
     }
     if (!fs::is_directory(target.parent_path(), error)) {
-        refuse_output(file, "its folder does not exist", "Create the folder, or write somewhere else.");
+        refuse_input(file, "its folder does not exist", "Create the folder, or write somewhere else.");
     }
     if (::access(target.parent_path().c_str(), W_OK | X_OK) != 0) refuse_unwritable(file, system_message());
     if (fs::exists(status) && ::access(target.c_str(), W_OK) != 0) refuse_unwritable(file, system_message());

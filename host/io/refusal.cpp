@@ -6,8 +6,12 @@
 
 namespace sinew {
 
+void refuse_input(const std::string& file, const std::string& cause, const std::string& remedy) {
+    throw Error(ErrorKind::bad_input, file, cause, remedy);
+}
+
 void refuse_model(const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, "", cause, remedy);
+    refuse_input("", cause, remedy);
 }
 
 void refuse_damaged(const std::string& cause) {

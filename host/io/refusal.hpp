@@ -6,6 +6,8 @@
 
 namespace sinew {
 
+/// Throws `ErrorKind::bad_input`. `file` may be empty.
+[[noreturn]] void refuse_input(const std::string& file, const std::string& cause, const std::string& remedy);
 [[noreturn]] void refuse_model(const std::string& cause, const std::string& remedy);
 [[noreturn]] void refuse_damaged(const std::string& cause);
 [[noreturn]] void refuse_cut_short(const std::string& cause);

@@ -9,7 +9,6 @@
 #include "io/encodings.hpp"
 #include "io/input_file.hpp"
 #include "io/naming_file.hpp"
-#include "sinew/error.hpp"
 
 namespace sinew {
 
@@ -21,31 +20,16 @@ std::optional<double> number_in(std::string_view word) {
     return value;
 }
 
-std::vector<std::string_view> words_of(std::string_view line) {
-    std::vector<std::string_view> words;
-    for (std::size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
-        const std::size_t end = line.find_first_of(" \t", start);
-        words.push_back(line.substr(start, end - start));
-        start = line.find_first_not_of(" \t", end);
-    }
-    return words;
-}
-
 TextFile::TextFile(std::filesystem::path file)
     : file_(std::move(file)),
       bytes_(naming_file(file_, [&] { return without_byte_order_mark(read_file(file_)); })),
-      rest_(bytes_.data) {}
+      lines_(bytes_.data) {}
 
 std::optional<std::string_view> TextFile::next_line() {
-    while (!rest_.empty()) {
-        const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
-        rest_.remove_prefix(line.size());
-        rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-        ++line_;
-        const std::size_t start = line.find_first_not_of(" \t");
-        if (start == std::string_view::npos || line[start] == '#') continue;
-        if (!is_utf8(line)) refuse("is not UTF-8 text", "Save the file as UTF-8.");
-        return line;
+    while (lines_.next()) {
+        if (lines_.line().starts_with('#')) continue;
+        if (!is_utf8(lines_.line())) refuse("is not UTF-8 text", "Save the file as UTF-8.");
+        return lines_.untrimmed();
     }
     return std::nullopt;
 }
@@ -69,7 +53,7 @@ std::size_t TextFile::vertex(std::string_view word, std::size_t count) const {
 }
 
 void TextFile::refuse(const std::string& cause, const std::string& remedy) const {
-    throw Error(ErrorKind::bad_input, file_.string(), fmt::format("line {} {}", line_, cause), remedy);
+    refuse_input(file_, fmt::format("line {} {}", lines_.number(), cause), remedy);
 }
 
 }  // namespace sinew

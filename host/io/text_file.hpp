@@ -8,14 +8,12 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 
 /// Nothing unless all of the word is one finite number.
 std::optional<double> number_in(std::string_view word);
-
-/// Between spaces and tabs.
-std::vector<std::string_view> words_of(std::string_view line);
 
 /// UTF-8, or UTF-16 with a byte-order mark. Takes any line ending, and skips blank lines and those that start with #.
 class TextFile {
@@ -35,8 +33,7 @@ public:
 private:
     std::filesystem::path file_;
     Bytes bytes_;
-    std::string_view rest_;
-    std::size_t line_ = 0;
+    TextLines lines_;
 };
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 
+#include "io/refusal.hpp"
 #include "sinew/error.hpp"
 
 namespace sinew {
@@ -26,13 +27,13 @@ using ZipSource = std::unique_ptr<zip_source_t, void (*)(zip_source_t*)>;
 [[noreturn]] void refuse_zip(int code = ZIP_ER_NOZIP) {
     if (code == ZIP_ER_MEMORY) throw std::bad_alloc();
     if (code == ZIP_ER_NOPASSWD || code == ZIP_ER_ENCRNOTSUPP) {
-        throw Error(ErrorKind::bad_input, "", "it is encrypted", "Make the archive with no password.");
+        refuse_input("", "it is encrypted", "Make the archive with no password.");
     }
     if (code == ZIP_ER_COMPNOTSUPP) {
-        throw Error(ErrorKind::bad_input, "", "it is compressed in a rare way", "Make it again with Deflate.");
+        refuse_input("", "it is compressed in a rare way", "Make it again with Deflate.");
     }
-    throw Error(ErrorKind::bad_input, "", "it is not a ZIP archive, or is damaged",
-                "It may have been cut short. Download or make it again.");
+    refuse_input("", "it is not a ZIP archive, or is damaged",
+                 "It may have been cut short. Download or make it again.");
 }
 
 /// The archive takes a reference of its own to the source.

@@ -19,8 +19,8 @@ test("bad input is refused with its cause, and nothing is written", () => {
     [["."], /no results\.jsonl/],
     [[".", "-o", "out.html"], /one model/],
     [["goose.glb", "-o", "goose.glb"], /ends in \.html/],
-    [["goose.glb", "-o", "link.html"], /it is an input/],
-    [["goose.glb", "-o", "nowhere/out.html"], /nowhere\/out\.html: it cannot be written/],
+    [["goose.glb", "-o", "link.html"], /would overwrite the input/],
+    [["goose.glb", "-o", "nowhere/out.html"], /nowhere\/out\.html: its folder does not exist/],
   ]) {
     assert.match(
       h.sinew(["view", ...words], { status: 2, cwd: folder, env: { ...process.env, TMPDIR: folder } }).stderr,

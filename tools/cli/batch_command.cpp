@@ -6,6 +6,7 @@
 #include <memory>
 #include <sstream>
 
+#include "io/refusal.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/progress_bar.hpp"
 #include "tools/farm/batch.hpp"
@@ -41,7 +42,7 @@ void take_shard(const std::string& word, BatchOptions& options) {
     char slash = 0;
     if (!(stream >> options.shard >> slash >> options.shards) || !stream.eof() || slash != '/' || options.shard < 0 ||
         options.shard > options.shards || options.shards < 1) {
-        throw Error(ErrorKind::bad_input, "", "--shard cannot use \"" + word + "\"", "Give K/N, with K from 1 to N.");
+        refuse_input("", "--shard cannot use \"" + word + "\"", "Give K/N, with K from 1 to N.");
     }
     if (options.shard == 0) options.shard = options.shards;  // Some schedulers count from 0.
 }
@@ -108,7 +109,7 @@ Status print_totals(const farm::BatchTotals& totals, const BatchRequest& request
 
 Status run_as_asked(BatchRequest& request) {
     if (request.merge && (request.dry_run || request.options.shards > 1)) {
-        throw Error(ErrorKind::bad_input, "", "--merge goes with neither --shard nor --dry-run", "Leave one out.");
+        refuse_input("", "--merge goes with neither --shard nor --dry-run", "Leave one out.");
     }
     if (request.options.format.starts_with('.')) request.options.format.erase(0, 1);
     std::optional<farm::RemotePool> remote;

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "io/refusal.hpp"
 #include "tools/cli/heap.hpp"
 #include "tools/cli/progress_bar.hpp"
 
@@ -92,9 +93,9 @@ Action parse(int argc, const char* const* argv) {
     } catch (const CLI::CallForVersion&) {
         return printing(app.version() + "\n", stdout, Status::done);
     } catch (const CLI::ParseError& error) {
-        if (action) throw Error(ErrorKind::bad_input, "", error.what(), remedy);
+        if (action) refuse_input("", error.what(), remedy);
     }
-    if (!action) throw Error(ErrorKind::bad_input, "", "\"" + first + "\" is not a command", remedy);
+    if (!action) refuse_input("", "\"" + first + "\" is not a command", remedy);
     return action;
 }
 

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "io/posix.hpp"
+
 namespace sinew::cli {
 namespace {
 
@@ -24,50 +26,28 @@ bool stderr_is_terminal() {
 
 std::atomic<int> caught_signal = 0;
 
-void catch_interrupts() {
-    struct sigaction catching = {};
-    catching.sa_handler = [](int number) { caught_signal = number; };
-    catching.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction before = {};
-        sigaction(number, nullptr, &before);
-        // nohup and background jobs start with some of these ignored, and must stay so.
-        if (before.sa_handler != SIG_IGN) sigaction(number, &catching, nullptr);
-    }
-}
-
 }  // namespace
 
 ProgressBar::ProgressBar() {
     std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit on file size then fails, and is cleaned up.
-    if (stderr_is_terminal()) painter_ = std::thread([this] { draw_until_done(); });
-}
-
-ProgressBar::~ProgressBar() {
-    if (!painter_.joinable()) return;
-    {
-        const std::scoped_lock lock(mutex_);
-        done_ = true;
-    }
-    wake_.notify_one();
-    painter_.join();
+    if (stderr_is_terminal()) painter_ = std::jthread(std::bind_front(&ProgressBar::draw_until_done, this));
 }
 
 std::function<bool(const Progress&)> ProgressBar::callback() {
     return [this](const Progress& progress) {
         static std::once_flag first;
-        std::call_once(first, catch_interrupts);
+        std::call_once(first, catch_stop_signals, [](int number) { caught_signal = number; });
         const std::scoped_lock lock(mutex_);
         progress_ = progress;
         return caught_signal == 0;
     };
 }
 
-void ProgressBar::draw_until_done() {
+void ProgressBar::draw_until_done(const std::stop_token& done) {
     const auto start = std::chrono::steady_clock::now();
     std::unique_lock lock(mutex_);
     bool drawn = false;
-    while (!wake_.wait_for(lock, drawn ? next_frame : first_frame, [this] { return done_; })) {
+    while (!wake_.wait_for(lock, done, drawn ? next_frame : first_frame, [&] { return done.stop_requested(); })) {
         std::string bar(static_cast<std::size_t>(progress_.fraction * bar_columns), '#');
         bar.resize(bar_columns, '.');
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

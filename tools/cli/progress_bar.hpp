@@ -12,20 +12,18 @@ namespace sinew::cli {
 class ProgressBar {
 public:
     ProgressBar();
-    ~ProgressBar();
 
     /// For `RunOptions::on_progress`. After its first call, an interrupt stops the job at the next stage and leaves no
     /// file, and a second one stops it at once.
     std::function<bool(const Progress&)> callback();
 
 private:
-    void draw_until_done();
+    void draw_until_done(const std::stop_token& done);
 
     std::mutex mutex_;
-    std::condition_variable wake_;
+    std::condition_variable_any wake_;
     Progress progress_;
-    bool done_ = false;
-    std::thread painter_;
+    std::jthread painter_;
 };
 
 /// If a signal cancelled the job, ends the process by that signal, as shells and schedulers expect.

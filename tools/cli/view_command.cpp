@@ -8,6 +8,8 @@
 #include <memory>
 #include <thread>
 
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/progress_bar.hpp"
 #include "tools/server/guard.hpp"
@@ -31,24 +33,14 @@ std::string variable(const char* name) {
 }
 
 /// The address is printed anyway, so a browser that cannot start is no failure.
-void open_browser(std::string url) {
+void open_browser(const std::string& url) {
     std::string program = variable("BROWSER");
     if (program.empty() && !(variable("DISPLAY") + variable("WAYLAND_DISPLAY")).empty()) program = "xdg-open";
     if (program.empty()) return;
     // In a session of its own, so that Ctrl-C here does not close the user's other tabs.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    for (const int stream : {0, 1, 2}) posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-    const std::array<char*, 3> words{program.data(), url.data(), nullptr};
-    pid_t child = 0;
-    if (posix_spawnp(&child, program.c_str(), &files, &attributes, words.data(), environ) == 0) {
+    if (const pid_t child = spawn({program, url}, {}, POSIX_SPAWN_SETSID)) {
         std::thread([child] { ::waitpid(child, nullptr, 0); }).detach();
     }
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
 }
 
 void serve_models(const ViewOptions& viewing) {
@@ -71,8 +63,8 @@ void serve_models(const ViewOptions& viewing) {
 
 void save_review(ViewOptions& viewing) {
     if (std::error_code ignored; std::filesystem::is_directory(viewing.input, ignored)) {
-        throw Error(ErrorKind::bad_input, viewing.input.string(), "it is a folder, and a review holds one model",
-                    "Name a model in it, or send the batch's index.html with its folder.");
+        refuse_input(viewing.input, "it is a folder, and a review holds one model",
+                     "Name a model in it, or send the batch's index.html with its folder.");
     }
     ProgressBar bar;
     viewing.options.run.on_progress = bar.callback();

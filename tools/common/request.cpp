@@ -1,8 +1,11 @@
 #include "tools/common/request.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "io/refusal.hpp"
 
 namespace sinew::tools {
 namespace {
@@ -10,21 +13,15 @@ namespace {
 using Json = nlohmann::json;
 using options::Option;
 
-/// In the order of `ErrorKind`.
-constexpr std::array error_words{"internal", "bad_input", "nothing_to_rig", "backend", "cancelled"};
-
-[[noreturn]] void refuse_request(const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, "", cause, remedy);
-}
-
 const options::Command& command_named(const std::string& name, Scope scope) {
-    std::string names;
+    std::vector<std::string> names;
     for (const options::Command& command : options::commands()) {
         if (scope == Scope::jobs && !command.is_job) continue;
         if (name == command.name) return command;
-        names += (names.empty() ? "" : ", ") + std::string(command.name);
+        names.emplace_back(command.name);
     }
-    refuse_request("\"" + name + "\" is not a job", "Set \"command\" to one of " + names + ".");
+    refuse_input("", "\"" + name + "\" is not a job",
+                 fmt::format("Set \"command\" to one of {}.", fmt::join(names, ", ")));
 }
 
 bool is_terminal_only(const Option& option) {
@@ -34,8 +31,8 @@ bool is_terminal_only(const Option& option) {
 std::unique_ptr<options::Invocation> invocation_of(std::string_view text, Scope scope) {
     Json request = Json::parse(text, nullptr, false);
     if (!request.is_object() || !request["command"].is_string()) {
-        refuse_request("the request is not a JSON object with a \"command\"",
-                       R"(Write it as in {"command": "check", "input": "model.glb"}.)");
+        refuse_input("", "the request is not a JSON object with a \"command\"",
+                     R"(Write it as in {"command": "check", "input": "model.glb"}.)");
     }
     const auto name = request["command"].get<std::string>();
     auto invocation = std::make_unique<options::Invocation>(command_named(name, scope));
@@ -100,7 +97,7 @@ std::string request_from_words(const std::string& command, std::span<const std::
         if (row != rows.end() && row->repeats()) {
             value.push_back(text_from_bytes(word));
         } else if (!value.is_null()) {
-            refuse_request("\"" + key + "\" is given twice", "Give it once.");
+            refuse_input("", "\"" + key + "\" is given twice", "Give it once.");
         } else if (row != rows.end() && row->type == options::Type::flag && (word == "true" || word == "false")) {
             value = word == "true";
         } else {
@@ -110,26 +107,27 @@ std::string request_from_words(const std::string& command, std::span<const std::
     return request.dump();
 }
 
+const Option& option_named(const std::string& command, const options::Options& rows, const std::string& key) {
+    if (const auto found = std::ranges::find(rows, key, &Option::key); found != rows.end()) return *found;
+    refuse_input("", command + " has no option \"" + key + "\"",
+                 fmt::format("It takes {}.", fmt::join(rows | std::views::transform(&Option::key), ", ")));
+}
+
 void take_options(const std::string& name, options::Options rows, const Json& object) {
     std::erase_if(rows, is_terminal_only);
-    for (const auto& member : object.items()) {
-        if (std::ranges::count(rows, member.key(), &Option::key) > 0) continue;
-        std::string keys;
-        for (const Option& row : rows) keys += (keys.empty() ? "" : ", ") + row.key();
-        refuse_request(name + " has no option \"" + member.key() + "\"", "It takes " + keys + ".");
-    }
+    for (const auto& member : object.items()) option_named(name, rows, member.key());
     for (const Option& row : rows) {
         const auto value = object.find(row.key());
         // A flag that is false was not given, and so does not undo a brief.
         if (value == object.end() || value->is_null() || (row.type == options::Type::flag && *value == false)) {
             if (row.has(options::required))
-                refuse_request(name + " needs \"" + row.key() + "\"", "Add it to the request.");
+                refuse_input("", name + " needs \"" + row.key() + "\"", "Add it to the request.");
             continue;
         }
         for (const std::string& word : row.words_in(*value)) {
             if (word.empty() || word.find('\0') != std::string::npos) {
-                refuse_request("\"" + row.key() + "\" is empty, or holds a null character",
-                               "Correct it, or leave it out.");
+                refuse_input("", "\"" + row.key() + "\" is empty, or holds a null character",
+                             "Correct it, or leave it out.");
             }
             row.take(bytes_from_text(word));
         }

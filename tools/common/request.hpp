@@ -5,6 +5,7 @@
 // Keys and values are those of the option table, and null leaves an option out.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <utility>
 
@@ -39,9 +40,13 @@ options::Options request_options(const std::string& command, Scope scope = Scope
 std::string request_from_words(const std::string& command, std::span<const std::pair<std::string, std::string>> words,
                                Scope scope = Scope::jobs);
 
+/// Throws `Error` if there is none.
+const options::Option& option_named(const std::string& command, const options::Options& rows, const std::string& key);
 /// Gives `rows` the members of a JSON object. `name` is for messages. Throws `Error`.
 void take_options(const std::string& name, options::Options rows, const nlohmann::json& object);
 
+/// In the order of `ErrorKind`.
+inline constexpr std::array error_words{"internal", "bad_input", "nothing_to_rig", "backend", "cancelled"};
 /// {"status": N, "error": {"kind", "file", "cause", "remedy"}}
 std::string error_reply(const Error& error);
 ErrorKind error_kind_named(std::string_view word);

@@ -1,5 +1,6 @@
 #include "tools/common/text.hpp"
 
+#include <fmt/core.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -31,13 +32,8 @@ std::string printable(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         const std::size_t length = printable_length(text);
-        if (length > 0) {
-            shown += text.substr(0, length);
-        } else {
-            constexpr std::string_view digits = "0123456789abcdef";
-            const auto byte = static_cast<unsigned char>(text[0]);
-            shown += {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
-        }
+        shown += text.substr(0, length);
+        if (length == 0) shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
         text.remove_prefix(length > 0 ? length : 1);
     }
     return shown;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/refusal.hpp"
 #include "sinew/rig.hpp"
 #include "sinew/survey.hpp"
 #include "tools/common/request.hpp"
@@ -111,10 +113,7 @@ public:
 
         if (delivery_options(options_).empty() && model == input_ && found.sources.size() == 1 &&
             input_.extension() == output.extension()) {
-            write_whole(output, output, [&](std::ostream& copy) {
-                std::ifstream original(input_, std::ios::binary);
-                std::copy(std::istreambuf_iterator(original), {}, std::ostreambuf_iterator(copy));
-            });
+            write_file(output, read_file(input_).data);
         } else {
             const Json converted = run("convert", taken_by("convert", options_), "input", model, output);
             for (const char* key : {"profile", "changes", "joints"}) report[key] = converted[key];
@@ -190,8 +189,7 @@ Json result_of_report(const Json& task, const Json& report) {
 Json work_on(const Json& task, Route& route, const Survey& found) {
     const fs::path staging = path_in(task["staging"]), output = staging / path_in(task["output"]).filename();
     const auto write_beside = [&](const char* ending, const std::string& content) {
-        const fs::path file = output.string() + ending;
-        write_whole(file, file, [&](std::ostream& stream) { stream << content; });
+        write_file(output.string() + ending, content);
         return task["output"].get<std::string>() + ending;
     };
     Json result;
@@ -265,7 +263,7 @@ Json record_of(const Json& task, Route& route, const ProgressCallback& on_progre
     record["read"] = named_files(task);
     try {
         if (fs::equivalent(input, path_in(task["folder"]) / path_in(task["output"]), failure)) {
-            throw Error(ErrorKind::bad_input, "", "its output would overwrite it", "Write to another folder.");
+            refuse_input("", "its output would overwrite it", "Write to another folder.");
         }
         check_format(input);
         const Survey found = route.inspect(input);

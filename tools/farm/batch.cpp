@@ -11,6 +11,8 @@
 #include <sstream>
 #include <utility>
 
+#include "io/output_file.hpp"
+#include "io/refusal.hpp"
 #include "kernels/cuda_loader.hpp"
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
@@ -152,8 +154,8 @@ BatchTotals run_batch(BatchOptions options) {
     Journal journal(own, "journal" + suffix + ".jsonl");
     const Summary summary(options.output, suffix);
     Staging staging(own / ("work" + suffix), options.output, tree.assets, journal);
-    write_whole(own / options_file, staging.draft(), [&](std::ostream& stream) { stream << options.shared; });
-    write_whole(own / run_file, staging.draft(), [&](std::ostream& stream) { stream << description_of(options); });
+    write_file(own / options_file, options.shared.dump());
+    write_file(own / run_file, description_of(options).dump());
 
     std::size_t done_now = 0;
     const auto task_for = [&](const BatchAsset& asset) {
@@ -203,10 +205,10 @@ BatchTotals merge_batch(BatchOptions options) {
     };
     dispatch(options, tree, journal, {task_for, on_end});
     if (!stale.empty()) {
-        throw Error(ErrorKind::bad_input, options.output.string(),
-                    "it has no result for " + tools::counted(stale.size(), "asset") +
-                        " with the present files and options, such as " + *stale.begin(),
-                    "Let every shard finish, or run the batch with no --shard to do the rest.");
+        refuse_input(options.output,
+                     "it has no result for " + tools::counted(stale.size(), "asset") +
+                         " with the present files and options, such as " + *stale.begin(),
+                     "Let every shard finish, or run the batch with no --shard to do the rest.");
     }
     const fs::path draft = own / ("merge-" + std::to_string(std::random_device{}()));
     return Summary(options.output, "").write(tree.assets, journal, draft);

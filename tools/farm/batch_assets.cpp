@@ -1,11 +1,18 @@
 #include "tools/farm/batch_assets.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
 #include <unordered_set>
 
 #include "io/encodings.hpp"
+#include "io/input_file.hpp"
+#include "io/json/json_parser.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
+#include "io/text_lines.hpp"
 #include "sinew/choices.hpp"
 #include "tools/common/request.hpp"
 
@@ -18,10 +25,8 @@ constexpr std::array unreadable_extensions{".usd", ".usda", ".usdc", ".usdz", ".
                                            ".wrl", ".off",  ".pmx",  ".pmd",  ".skp", ".stp", ".step"};
 
 constexpr std::size_t max_list = std::size_t{1} << 30, max_line = std::size_t{1} << 20;  // Bytes.
-
-[[noreturn]] void refuse_assets(const fs::path& file, const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, file.string(), cause, remedy);
-}
+/// Copying or printing a value that is nested very deeply would exhaust the stack.
+constexpr JsonRules option_rules{.most_values = limit::own_json_values, .most_depth = 8};
 
 const options::Options& rig_rows() {
     static const options::Options rows = tools::request_options("rig");
@@ -45,10 +50,6 @@ bool is_model_name(const fs::path& file) {
     return is_readable_name(file) || is_unreadable_name(file);
 }
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 fs::path resolved(const fs::path& path) {
     std::error_code failure;
     fs::path whole = fs::weakly_canonical(fs::absolute(path), failure);
@@ -68,8 +69,7 @@ void add_folder(const fs::path& folder, const fs::path& left_out, std::vector<Ba
             add_folder(path, left_out, assets);
         }
     }
-    if (failure)
-        refuse_assets(folder, "it cannot be listed (" + failure.message() + ")", "Check that you may read it.");
+    if (failure) refuse_input(folder, "it cannot be listed (" + failure.message() + ")", "Check that you may read it.");
 }
 
 /// As in Windows, a path may be in quotes, and a backslash separates folders.
@@ -79,34 +79,37 @@ std::string listed_file(const fs::path& folder, std::string path) {
     return (folder / path).lexically_normal();
 }
 
-/// Copying or printing a value that is nested very deeply would exhaust the stack.
-bool is_shallow(const Json& value, int levels) {
-    if (!value.is_structured()) return true;
-    return levels > 0 &&
-           std::all_of(value.begin(), value.end(), [&](const Json& it) { return is_shallow(it, levels - 1); });
+/// What is left in the stream, as UTF-8 with no byte-order mark. A list may come from a pipe.
+std::string list_text(const fs::path& list, std::istream& stream) {
+    std::error_code ignored;
+    const std::size_t stated = fs::is_regular_file(list, ignored) ? fs::file_size(list, ignored) : 0;
+    std::string text;
+    for (std::array<char, 1 << 16> block; stream;) {
+        text.append(block.data(), stream.read(block.data(), block.size()).gcount());
+        if (std::max(stated, text.size()) <= max_list) continue;
+        refuse_input(list, fmt::format("it has more than {} bytes, which is the limit", max_list), "Split the list.");
+    }
+    return std::string(without_byte_order_mark({.data = text}).data);
 }
 
 BatchAsset asset_in_json(const std::string& line, const fs::path& folder) {
-    Json options = Json::parse(line, nullptr, false);
+    Json options = Json::accept(line) ? parse_json(line, option_rules) : Json();
     if (!options.is_object() || !options["input"].is_string()) {
-        refuse_assets("", "it is not a JSON object with an \"input\"",
-                      R"(Write it as in {"input": "a.fbx", "plan": "biped"}.)");
+        refuse_input("", "it is not a JSON object with an \"input\"",
+                     R"(Write it as in {"input": "a.fbx", "plan": "biped"}.)");
     }
-    if (!is_shallow(options, 8))
-        refuse_assets("", "it is nested too deeply", "Give each option a value, a list or an object.");
     BatchAsset asset{listed_file(folder, path_in(options["input"]))};
     options.erase("input");
     if (options.contains("output") && options["output"].is_string()) {
         const fs::path output = path_in(options["output"]).lexically_normal();
         if (output.is_absolute() || !output.has_extension() || output.native().starts_with('.')) {
-            refuse_assets("", "its \"output\" is no file in the output folder", "Write it as in heroes/knight.glb.");
+            refuse_input("", "its \"output\" is no file in the output folder", "Write it as in heroes/knight.glb.");
         }
         asset.output = output.string();
         options.erase("output");
     }
     for (auto option = options.begin(); option != options.end(); ++option) {
-        if (is_batchs_own(option.key()))
-            refuse_assets("", "a batch takes no \"" + option.key() + "\"", "Leave it out.");
+        if (is_batchs_own(option.key())) refuse_input("", "a batch takes no \"" + option.key() + "\"", "Leave it out.");
     }
     anchor_paths(options, folder);
     asset.options = options.dump();
@@ -119,32 +122,25 @@ BatchAsset asset_in_json(const std::string& line, const fs::path& folder) {
 
 void add_list(const fs::path& list, const fs::path& folder, std::vector<BatchAsset>& assets) {
     std::ifstream stream(list);
-    if (!stream) refuse_assets(list, "it cannot be opened (" + last_system_error().message() + ")", "Check its name.");
-    if (is_model_name(list)) refuse_assets(list, "it is a model", "Give a folder or a list, or use \"sinew rig\".");
+    if (!stream) refuse_input(list, "it cannot be opened (" + system_message() + ")", "Check its name.");
+    if (is_model_name(list)) refuse_input(list, "it is a model", "Give a folder or a list, or use \"sinew rig\".");
+    const std::string text = list_text(list, stream);
+    if (text.find('\0') != std::string::npos) refuse_input(list, "it is not UTF-8 text", "Save the list as UTF-8.");
     std::error_code ignored;
-    const bool too_long = fs::is_regular_file(list, ignored) && fs::file_size(list, ignored) > max_list;
-    const std::optional<std::string> text = too_long ? std::nullopt : text_in(stream, max_list);
-    if (!text)
-        refuse_assets(list, "it has more than " + std::to_string(max_list) + " bytes, which is the limit",
-                      "Split the list.");
-    if (text->find('\0') != std::string::npos) refuse_assets(list, "it is not UTF-8 text", "Save the list as UTF-8.");
-    for (std::size_t number = 1, at = 0, end = 0; at < text->size(); ++number) {
-        end = std::min(text->find_first_of("\r\n", at), text->size());
-        if (end - at > max_line)
-            refuse_assets(list,
-                          "line " + std::to_string(number) + " is longer than " + std::to_string(max_line) + " bytes",
-                          "Give each asset a line of its own.");
-        std::string line = text->substr(at, end - at);
-        at = end + (text->compare(end, 2, "\r\n") == 0 ? 2 : 1);
-        line.erase(line.find_last_not_of(" \t\x1A") + 1).erase(0, line.find_first_not_of(" \t"));
-        if (line.empty() || line[0] == '#') continue;
+    for (TextLines lines(text); lines.next();) {
+        const std::string line(lines.line());
+        if (line.size() > max_line) {
+            refuse_input(list, fmt::format("line {} is longer than {} bytes", lines.number(), max_line),
+                         "Give each asset a line of its own.");
+        }
+        if (line[0] == '#') continue;
         try {
             if (!is_utf8(line) && !fs::exists(listed_file(folder, line), ignored)) {
-                refuse_assets("", "it is not UTF-8 text", "Save the list as UTF-8.");
+                refuse_input("", "it is not UTF-8 text", "Save the list as UTF-8.");
             }
             assets.push_back(line[0] == '{' ? asset_in_json(line, folder) : BatchAsset{listed_file(folder, line)});
         } catch (const Error& error) {
-            refuse_assets(list, "line " + std::to_string(number) + ": " + error.cause(), error.remedy());
+            refuse_input(list, fmt::format("line {}: {}", lines.number(), error.cause()), error.remedy());
         }
     }
 }
@@ -171,7 +167,7 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
     }
     for (const BatchAsset& asset : assets) {
         if (asset.output.empty() || taken.insert(collision_key(asset.output)).second) continue;
-        refuse_assets(asset.output, "it is named for two outputs", "Give each its own name.");
+        refuse_input(asset.output, "it is named for two outputs", "Give each its own name.");
     }
     for (const int rank : {0, 1, 2}) {
         for (BatchAsset& asset : assets) {
@@ -212,16 +208,16 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
         add_list(input, tree.root, tree.assets);
     }
     if (tree.assets.empty()) {
-        refuse_assets(input, "it holds no model",
-                      "Give a folder or a list of glTF, VRM, FBX, OBJ, STL, PLY, DAE or 3MF files.");
+        refuse_input(input, "it holds no model",
+                     "Give a folder or a list of glTF, VRM, FBX, OBJ, STL, PLY, DAE or 3MF files.");
     }
-    const auto is_outside = [&](const BatchAsset& asset) { return !lies_in(asset.name, tree.root); };
+    const auto is_outside = [&](const BatchAsset& asset) { return !is_inside(asset.name, tree.root); };
     if (std::ranges::any_of(tree.assets, is_outside)) tree.root = fs::path(tree.assets[0].name).parent_path();
     for (const BatchAsset& asset : tree.assets) {
-        if (lies_in(resolved(asset.name), outputs)) {
-            refuse_assets(asset.name, "it lies in the output folder", "Write to a folder that holds no input.");
+        if (is_inside(resolved(asset.name), outputs)) {
+            refuse_input(asset.name, "it lies in the output folder", "Write to a folder that holds no input.");
         }
-        while (!lies_in(fs::path(asset.name).parent_path(), tree.root)) tree.root = tree.root.parent_path();
+        while (!is_inside(fs::path(asset.name).parent_path(), tree.root)) tree.root = tree.root.parent_path();
     }
     for (BatchAsset& asset : tree.assets) asset.name = fs::path(asset.name).lexically_relative(tree.root).string();
     std::ranges::stable_sort(tree.assets, {}, &BatchAsset::name);
@@ -231,8 +227,8 @@ AssetTree find_assets(const fs::path& input, const fs::path& output_folder, cons
 
 void check_format(const fs::path& input) {
     if (!is_unreadable_name(input)) return;
-    refuse_assets(input, "sinew does not read " + lower_case(input.extension()) + " files",
-                  "Unpack an archive, or export the model as GLB or FBX.");
+    refuse_input(input, "sinew does not read " + lower_case(input.extension()) + " files",
+                 "Unpack an archive, or export the model as GLB or FBX.");
 }
 
 bool has_readable_export(const fs::path& input) {
@@ -278,13 +274,14 @@ fs::path brief_beside(const fs::path& input) {
     return {};
 }
 
-Json read_brief(const fs::path& file) {
-    constexpr std::size_t max_brief = std::size_t{64} << 20;  // Bytes. The job refuses a longer one.
-    std::ifstream stream(file);
-    Json brief = Json::parse(tools::text_from_bytes(text_in(stream, max_brief).value_or("")), nullptr, false);
-    if (!brief.is_object() || !is_shallow(brief, 8)) return Json::object();
+Json read_brief(const fs::path& file) try {
+    const Bytes text = without_byte_order_mark(read_file(file, limit::own_json_bytes));
+    Json brief = parse_json(tools::text_from_bytes(text.data), option_rules);
+    if (!brief.is_object()) return Json::object();
     anchor_paths(brief, file.parent_path());
     return brief;
+} catch (const Error&) {
+    return Json::object();
 }
 
 Json listed_options(const BatchAsset& asset, Json options) {

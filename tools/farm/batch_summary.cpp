@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <tuple>
 
+#include "io/csv_text.hpp"
 #include "io/encodings.hpp"
+#include "io/refusal.hpp"
 #include "tools/common/request.hpp"
 #include "tools/common/text.hpp"
 
@@ -37,15 +40,6 @@ b { background: var(--status); color: var(--ink, #fff); padding: 0 .4em; border-
 /// Valid UTF-8 on one line.
 std::string shown(const Json& value) {
     return value.is_string() ? tools::printable(path_in(value).native()) : value.dump();
-}
-
-std::string csv_cell(const Json& value) {
-    std::string text = value.is_null() ? "" : shown(value), cell;
-    const std::size_t first = text.find_first_not_of("' ");
-    const bool formula = first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string::npos;
-    if (formula) text.insert(0, "'");
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return text.find_first_of(",;\"#") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 std::string html_of(const Json& value) {
@@ -132,13 +126,13 @@ void Summary::check_ownership(const fs::path& file) const {
     for (std::string hash; ledger >> hash;) {
         if (hash == found) return;
     }
-    throw Error(ErrorKind::bad_input, file.string(), "it has been edited, or this batch did not write it",
-                "Move or delete it, or write to another folder. It was left as it is.");
+    refuse_input(file, "it has been edited, or this batch did not write it",
+                 "Move or delete it, or write to another folder. It was left as it is.");
 }
 
 void Summary::record_ownership(const fs::path& file) const {
     if (!(std::ofstream(ledger_, std::ios::app) << '\n' << file_hash(file) << std::flush)) {
-        refuse_write(ledger_, last_system_error());
+        refuse_write(ledger_);
     }
     sync_to_disk(ledger_);
 }
@@ -173,11 +167,13 @@ BatchTotals Summary::write(std::span<const BatchAsset> assets, Journal& journal,
         }
     });
     replace(table_, [&](std::ostream& table) {
-        const auto after = [](const char* const& column) { return &column == &result_columns.back() ? '\n' : ','; };
-        for (const char* const& column : result_columns) table << column << after(column);
+        table << fmt::format("{}\n", fmt::join(result_columns, ","));
         for (const BatchAsset& asset : assets) {
             Json result = result_of(asset);
-            for (const char* const& column : result_columns) table << csv_cell(result[column]) << after(column);
+            const auto cell = [&](const char* key) {
+                return result[key].is_null() ? "" : text_cell(shown(result[key]));
+            };
+            table << fmt::format("{}\n", fmt::join(result_columns | std::views::transform(cell), ","));
         }
     });
 

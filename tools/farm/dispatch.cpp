@@ -20,10 +20,8 @@ constexpr std::size_t assets_worth_a_card = 32;
 
 /// The disk reads it while the workers compute.
 void read_ahead(const fs::path& file) {
-    const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return;
-    ::posix_fadvise(descriptor, 0, 0, POSIX_FADV_WILLNEED);
-    ::close(descriptor);
+    const Descriptor opened(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (opened.number() >= 0) ::posix_fadvise(opened.number(), 0, 0, POSIX_FADV_WILLNEED);
 }
 
 /// Extrapolates from the assets that needed work. Those with a record are assumed to need it at the rate so far.

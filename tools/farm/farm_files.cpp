@@ -1,5 +1,6 @@
 #include "tools/farm/farm_files.hpp"
 
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <xxhash.h>
@@ -10,18 +11,16 @@
 #include <fstream>
 #include <memory>
 
-#include "io/descriptor.hpp"
 #include "io/encodings.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "tools/common/request.hpp"
 
 namespace sinew::farm {
 namespace {
 
 std::string hexadecimal(XXH128_hash_t hash) {
-    std::array<char, 33> digits{};
-    std::snprintf(digits.data(), digits.size(), "%016llx%016llx", static_cast<unsigned long long>(hash.high64),
-                  static_cast<unsigned long long>(hash.low64));
-    return digits.data();
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace
@@ -32,17 +31,6 @@ std::string text_of(const fs::path& path) {
 
 fs::path path_in(const Json& text) {
     return tools::bytes_from_text(text.get_ref<const std::string&>());
-}
-
-std::optional<std::string> text_in(std::istream& stream, std::size_t max_bytes) {
-    std::string text;
-    std::array<char, 1 << 16> block;
-    while (stream) {
-        const auto count = static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount());
-        if (text.size() + count > max_bytes) return std::nullopt;
-        text.append(block.data(), count);
-    }
-    return std::string(without_byte_order_mark({.data = text}).data);
 }
 
 std::string hash_of(std::string_view bytes) {
@@ -61,7 +49,7 @@ std::string file_hash(const fs::path& file) {
 }
 
 void sync_to_disk(const fs::path& path) {
-    if (!sync_path(path.empty() ? "." : path.c_str())) refuse_write(path, last_system_error());
+    if (!sync_path(path.empty() ? "." : path.c_str())) refuse_write(path);
 }
 
 void write_whole(const fs::path& file, const fs::path& draft, const std::function<void(std::ostream&)>& fill) {
@@ -95,8 +83,8 @@ bool send_all(int socket, std::string_view bytes) {
 }
 
 void refuse_write(const fs::path& file, std::error_code reason) {
-    throw Error(ErrorKind::bad_input, file.string(), "it cannot be written (" + reason.message() + ")",
-                "Make room or allow writing there, and run the same command again to go on.");
+    refuse_input(file, "it cannot be written (" + reason.message() + ")",
+                 "Make room or allow writing there, and run the same command again to go on.");
 }
 
 std::error_code last_system_error() {

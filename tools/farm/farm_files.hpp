@@ -21,10 +21,6 @@ using Json = nlohmann::json;
 std::string text_of(const fs::path& path);
 fs::path path_in(const Json& text);
 
-/// What is left in the stream, as UTF-8 with no byte-order mark, whether it has one or is UTF-16. Nothing if that is
-/// more than `max_bytes`.
-std::optional<std::string> text_in(std::istream& stream, std::size_t max_bytes);
-
 /// 128 bits of XXH3, in hexadecimal.
 std::string hash_of(std::string_view bytes);
 
@@ -44,8 +40,8 @@ bool lock_file(int descriptor);
 /// False if the other end has gone.
 bool send_all(int socket, std::string_view bytes);
 
-[[noreturn]] void refuse_write(const fs::path& file, std::error_code reason);
 std::error_code last_system_error();
+[[noreturn]] void refuse_write(const fs::path& file, std::error_code reason = last_system_error());
 
 /// Whether the error is of a disk that is full or broken, which no other asset would escape either.
 bool is_disk_failure(const Error& error);

@@ -6,7 +6,8 @@
 
 #include <chrono>
 
-#include "io/descriptor.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew::farm {
 namespace {
@@ -29,28 +30,18 @@ Journal::Journal(const fs::path& folder, const std::string& own) {
         const std::string name = entry.path().filename().string();
         if (name.starts_with("journal") && name.ends_with(".jsonl") && name != own) index(entry.path());
     }
-    if (own.empty()) return;
-    try {
-        open_own(folder / own);
-    } catch (const Error&) {
-        if (own_ >= 0) ::close(own_);
-        throw;
-    }
-}
-
-Journal::~Journal() {
-    if (own_ >= 0) ::close(own_);
+    if (!own.empty()) open_own(folder / own);
 }
 
 void Journal::open_own(const fs::path& file) {
-    own_ = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
-    if (own_ < 0) refuse_write(file, last_system_error());
-    if (!lock_file(own_)) {
-        throw Error(ErrorKind::bad_input, file.string(), "another batch is using it",
-                    "Wait for that one, or give each its own --shard or output folder.");
+    own_ = Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE));
+    if (own_.number() < 0) refuse_write(file);
+    if (!lock_file(own_.number())) {
+        refuse_input(file, "another batch is using it",
+                     "Wait for that one, or give each its own --shard or output folder.");
     }
     own_size_ = index(file);
-    if (::ftruncate(own_, static_cast<off_t>(own_size_)) != 0) refuse_write(file, last_system_error());
+    if (::ftruncate(own_.number(), static_cast<off_t>(own_size_)) != 0) refuse_write(file);
     if (own_size_ > 0) return;
     append(std::string(journal_head));
     sync_to_disk(file.parent_path());
@@ -59,14 +50,14 @@ void Journal::open_own(const fs::path& file) {
 
 std::size_t Journal::index(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw Error(ErrorKind::bad_input, file.string(), "it cannot be opened", "Check that you may read it.");
+    if (!stream) refuse_input(file, "it cannot be opened", "Check that you may read it.");
     const std::size_t number = files_.size();
     files_.push_back(file);
     std::size_t offset = 0;
     for (std::string line; std::getline(stream, line) && !stream.eof(); offset += line.size() + 1) {
         if (offset == 0 && line != journal_head) {
-            throw Error(ErrorKind::bad_input, file.string(), "it is not a journal that this version reads",
-                        "Use the version of sinew that wrote it, or delete it to do its assets again.");
+            refuse_input(file, "it is not a journal that this version reads",
+                         "Use the version of sinew that wrote it, or delete it to do its assets again.");
         }
         const Json record = Json::parse(line, nullptr, false);
         if (!is_record(record)) continue;
@@ -97,8 +88,8 @@ void Journal::add(Json record) {
 
 void Journal::append(const std::string& line) {
     // Half a line is cut off when the journal is next opened.
-    if (!write_all(own_, line + "\n") || (::fdatasync(own_) != 0 && errno != EINVAL)) {
-        refuse_write(files_.back(), last_system_error());
+    if (!write_all(own_.number(), line + "\n") || (::fdatasync(own_.number()) != 0 && errno != EINVAL)) {
+        refuse_write(files_.back());
     }
     own_size_ += line.size() + 1;
 }

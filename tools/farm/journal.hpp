@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "kernels/descriptor.hpp"
 #include "tools/farm/farm_files.hpp"
 
 namespace sinew::farm {
@@ -19,9 +20,6 @@ class Journal {
 public:
     /// `own` is the name of the one to lock and add to. If it is empty, nothing is created or changed.
     Journal(const fs::path& folder, const std::string& own);
-    Journal(const Journal&) = delete;
-    Journal& operator=(const Journal&) = delete;
-    ~Journal();
 
     /// The latest record for an output, or null.
     Json find(const std::string& output);
@@ -43,7 +41,7 @@ private:
 
     std::vector<fs::path> files_;  ///< The own one is the last.
     std::unordered_map<std::string, Place> places_;
-    int own_ = -1;
+    Descriptor own_;
     std::size_t own_size_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <random>
 
+#include "io/refusal.hpp"
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
 #include "tools/farm/dispatch.hpp"
@@ -23,15 +24,14 @@ std::string this_machine() {
 /// Either fault would otherwise be blamed on each asset in turn.
 void check_machine(const Json& settings, const Json& task) {
     if (settings["engine"] != version()) {
-        throw Error(ErrorKind::bad_input, "",
-                    this_machine() + " has sinew " + version() + ", not " + settings["engine"].get<std::string>(),
-                    "Install the same version on every machine.");
+        refuse_input("", this_machine() + " has sinew " + version() + ", not " + settings["engine"].get<std::string>(),
+                     "Install the same version on every machine.");
     }
     const fs::path root = path_in(task["root"]);
     for (const fs::path& folder : {root, task.contains("staging") ? path_in(task["staging"]).parent_path() : root}) {
         if (std::error_code ignored; fs::is_directory(folder, ignored)) continue;
-        throw Error(ErrorKind::bad_input, folder.string(), this_machine() + " cannot see it",
-                    "Mount the input and the output at the same paths on every machine.");
+        refuse_input(folder, this_machine() + " cannot see it",
+                     "Mount the input and the output at the same paths on every machine.");
     }
 }
 

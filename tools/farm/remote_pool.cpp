@@ -4,8 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <array>
-
+#include "io/posix.hpp"
 #include "sinew/version.hpp"
 #include "tools/common/request.hpp"
 
@@ -38,14 +37,10 @@ void RemotePool::submit(PoolJob job) {
 void RemotePool::listen(std::chrono::milliseconds timeout) {
     pollfd watched{.fd = socket_, .events = POLLIN};
     if (::poll(&watched, 1, static_cast<int>(timeout.count())) <= 0) return;
-    std::array<char, 1 << 16> block;
-    const ssize_t count = ::read(socket_, block.data(), block.size());
-    if (count < 0 && errno == EINTR) return;
-    if (count <= 0) {
+    if (!read_more(socket_, received_)) {
         throw Error(ErrorKind::cancelled, options_.input.string(), "the farm was stopped",
                     "Run the same command again to go on.");
     }
-    received_.append(block.data(), count);
     for (std::size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
         const Json message = Json::parse(received_.substr(0, end));
         received_.erase(0, end + 1);

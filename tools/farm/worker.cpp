@@ -12,9 +12,10 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
-#include <cstring>
 #include <fstream>
 
+#include "io/encodings.hpp"
+#include "io/posix.hpp"
 #include "kernels/sharing/card_link.hpp"
 #include "kernels/sharing/card_owner.hpp"
 #include "tools/farm/farm_files.hpp"
@@ -30,31 +31,17 @@ constexpr double most_card_seconds = 60, most_card_share = 1.0 / 3;
 /// A frame is its kind, the size of its content, and that.
 constexpr std::size_t frame_head = 1 + sizeof(std::uint64_t);
 
-template <typename Number>
-std::string bytes_of(Number number) {
-    return {reinterpret_cast<const char*>(&number), sizeof number};
-}
-
 bool send_frame(int socket, Frame::Kind kind, const std::string& content) {
-    return send_all(socket, static_cast<char>(kind) + bytes_of<std::uint64_t>(content.size()) + content);
+    return send_all(socket, static_cast<char>(kind) + raw_bytes<std::uint64_t>(content.size()) + content);
 }
 
 std::optional<Frame> take_frame(std::string& received) {
     if (received.size() < frame_head) return {};
-    std::uint64_t size = 0;
-    std::memcpy(&size, &received[1], sizeof size);
+    const auto size = number_at<std::uint64_t>(received, 1);
     if (received.size() - frame_head < size) return {};
     Frame frame{static_cast<Frame::Kind>(received[0]), received.substr(frame_head, size)};
     received.erase(0, frame_head + size);
     return frame;
-}
-
-/// False once the other end has gone.
-bool receive_more(int socket, std::string& received) {
-    std::array<char, 1 << 16> block;
-    const ssize_t count = ::read(socket, block.data(), block.size());
-    if (count > 0) received.append(block.data(), count);
-    return count > 0 || (count < 0 && errno == EINTR);
 }
 
 struct Pages {
@@ -93,74 +80,46 @@ void serve_pool(double job_seconds,
     std::ofstream("/proc/self/oom_score_adj") << 500;
 
     const ProgressCallback report_progress = [](const Progress& progress) {
-        return send_frame(pool_socket, Frame::progress, bytes_of(progress.fraction) + progress.stage);
+        return send_frame(pool_socket, Frame::progress, raw_bytes(progress.fraction) + progress.stage);
     };
     std::string received;
     bool open = send_frame(pool_socket, Frame::ready, "");
     while (open) {
         const std::optional<Frame> frame = take_frame(received);
         open = frame ? send_frame(pool_socket, Frame::reply, answer(frame->content, report_progress, card))
-                     : receive_more(pool_socket, received);
+                     : read_more(pool_socket, received);
     }
 }
 
 Progress progress_in(const Frame& frame) {
-    Progress progress;
-    if (frame.content.size() < sizeof progress.fraction) return progress;
-    std::memcpy(&progress.fraction, frame.content.data(), sizeof progress.fraction);
-    progress.stage = frame.content.substr(sizeof progress.fraction);
-    return progress;
+    if (frame.content.size() < sizeof(float)) return {};
+    return {frame.content.substr(sizeof(float)), number_at<float>(frame.content, 0)};
 }
 
 Worker::Worker(std::vector<std::string> command, int card_door) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        ending_ = std::generic_category().message(errno);
+        ending_ = system_message();
         return;
     }
-    socket_ = ends[0];
-    std::vector<char*> words(command.size() + 1);
-    for (std::size_t k = 0; k < command.size(); ++k) words[k] = command[k].data();
-
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    // By way of a number that neither socket is about to take.
-    const Descriptor door(::fcntl(card_door, F_DUPFD_CLOEXEC, door_socket + 1));
-    ::posix_spawn_file_actions_adddup2(&actions, ends[1], pool_socket);
-    if (door.number() >= 0) ::posix_spawn_file_actions_adddup2(&actions, door.number(), door_socket);
-    // Not every library opens its sockets to close on exec.
-    ::posix_spawn_file_actions_addclosefrom_np(&actions, door.number() >= 0 ? door_socket + 1 : door_socket);
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
-    }
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    std::vector inherited{theirs.number()};
+    if (card_door >= 0) inherited.push_back(card_door);
     // In a group of its own, so that one signal ends it and its importer.
-    posix_spawnattr_t attributes;
-    ::posix_spawnattr_init(&attributes);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int failure = ::posix_spawn(&process_, words[0], &actions, &attributes, words.data(), environ);
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&actions);
-    ::close(ends[1]);
-    gone_ = failure != 0;
-    if (gone_) {
-        process_ = 0;
-        ending_ = std::generic_category().message(failure);
-    }
-}
-
-Worker::~Worker() {
-    stop();
-    if (socket_ >= 0) ::close(socket_);
+    process_ = spawn(std::move(command), inherited, POSIX_SPAWN_SETPGROUP);
+    gone_ = process_ == 0;
+    if (gone_) ending_ = system_message();
 }
 
 void Worker::send(const std::string& request) const {
-    send_frame(socket_, Frame::request, request);  // `receive` finds out if it has died.
+    send_frame(socket(), Frame::request, request);  // `receive` finds out if it has died.
 }
 
 std::optional<Frame> Worker::receive(int milliseconds) {
     if (std::optional<Frame> frame = take_frame(received_)) return frame;
-    pollfd watched{.fd = socket_, .events = POLLIN};
-    if (!gone_ && ::poll(&watched, 1, milliseconds) > 0) gone_ = !receive_more(socket_, received_);
+    pollfd watched{.fd = socket(), .events = POLLIN};
+    if (!gone_ && ::poll(&watched, 1, milliseconds) > 0) gone_ = !read_more(socket(), received_);
     return take_frame(received_);
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/descriptor.hpp"
 #include "sinew/options.hpp"
 
 namespace sinew::farm {
@@ -39,11 +40,9 @@ class Worker {
 public:
     /// It inherits `card_door`, if that is a socket.
     explicit Worker(std::vector<std::string> command, int card_door = -1);
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker();
+    ~Worker() { stop(); }
 
-    [[nodiscard]] int socket() const { return socket_; }
+    [[nodiscard]] int socket() const { return socket_.number(); }
 
     void send(const std::string& request) const;
 
@@ -61,7 +60,7 @@ public:
 
 private:
     pid_t process_ = 0;
-    int socket_ = -1;
+    Descriptor socket_;
     bool gone_ = true;
     std::string received_, ending_;
 };

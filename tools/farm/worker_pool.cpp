@@ -1,8 +1,9 @@
 #include "tools/farm/worker_pool.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
-#include <sstream>
 
 #include "tools/common/request.hpp"
 
@@ -15,11 +16,6 @@ constexpr int tick_milliseconds = 25;
 constexpr double max_tick_seconds = 1;
 /// A worker may be killed from outside while it starts.
 constexpr int max_starts = 3;
-
-template <typename Number>
-std::string to_text(Number number) {
-    return (std::ostringstream() << number).str();
-}
 
 JobResult lost(Outcome ending, ErrorKind kind, const std::string& cause, const std::string& remedy, double seconds) {
     return {ending, tools::error_reply({kind, "", cause, remedy}), seconds};
@@ -133,7 +129,7 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
                             "Check the limits on processes and open files.", seconds);
             }
             std::vector<std::string> command = options_.command;
-            command.push_back(to_text(options_.seconds));
+            command.push_back(fmt::format("{:g}", options_.seconds));
             worker.emplace(command, options_.card_door);
         }
         std::optional<Frame> frame = worker->receive(tick_milliseconds);
@@ -151,13 +147,13 @@ std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Work
 
         if (options_.seconds > 0 && seconds > options_.seconds) {
             return lost(Outcome::out_of_time, ErrorKind::bad_input,
-                        "it took more than the limit of " + to_text(options_.seconds) + " s",
+                        fmt::format("it took more than the limit of {:g} s", options_.seconds),
                         "Raise the limit on time, or use a lighter mesh.", seconds);
         }
         const std::size_t bytes = options_.bytes > 0 ? worker->resident_bytes() : 0;
         if (bytes > options_.bytes) {
             return lost(Outcome::out_of_memory, ErrorKind::bad_input,
-                        "it needed more than the limit of " + to_text(options_.bytes / 1'000'000) + " MB",
+                        fmt::format("it needed more than the limit of {} MB", options_.bytes / 1'000'000),
                         "Raise the limit on memory, or use a lighter mesh.", seconds);
         }
         const std::scoped_lock lock(mutex_);

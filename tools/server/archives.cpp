@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "io/zip_archive.hpp"
 
 namespace sinew::server {
@@ -12,12 +14,8 @@ namespace {
 constexpr std::ptrdiff_t deepest_entry = 16;
 constexpr std::size_t max_entry_name = 1024;
 
-[[noreturn]] void refuse_archive(const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, "", cause, remedy);
-}
-
 [[noreturn]] void refuse_entry(const std::string& name, const std::string& fault, const std::string& remedy) {
-    refuse_archive("its entry \"" + name + "\" " + fault, remedy);
+    refuse_input("", "its entry \"" + name + "\" " + fault, remedy);
 }
 
 /// Where the entry goes, from the archive's root. Empty for one that holds nothing of use.
@@ -42,23 +40,21 @@ std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::p
                             std::uint64_t max_bytes) {
     std::error_code failure;
     fs::create_directories((folder / place).parent_path(), failure);
-    std::FILE* const opened = failure ? nullptr : std::fopen((folder / place).c_str(), "wbxe");
-    if (opened == nullptr) {
+    constexpr int new_file = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    const Descriptor file(failure ? -1 : ::open((folder / place).c_str(), new_file, DEFFILEMODE));
+    if (file.number() < 0) {
         const std::error_code reason = failure ? failure : farm::last_system_error();
         if (reason.value() == ENOSPC || reason.value() == EDQUOT) farm::refuse_write(place, reason);
         refuse_entry(place, "cannot be made (" + reason.message() + ")", "Give each entry a short name of its own.");
     }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(opened, std::fclose);
     std::uint64_t size = 0;
     zip.read(entry, [&](std::string_view block) {
         size += block.size();
         if (size > max_bytes) {
-            refuse_archive("it unpacks to more than the limit", "Pack less, or raise the service's --max-upload.");
+            refuse_input("", "it unpacks to more than the limit", "Pack less, or raise the service's --max-upload.");
         }
-        if (std::fwrite(block.data(), block.size(), 1, opened) != 1)
-            farm::refuse_write(place, farm::last_system_error());
+        if (!write_all(file.number(), block)) farm::refuse_write(place);
     });
-    if (std::fflush(opened) != 0) farm::refuse_write(place, farm::last_system_error());
     return size;
 }
 
@@ -68,7 +64,7 @@ void unpack_archive(const fs::path& archive, const fs::path& folder, std::uint64
     const ZipReader zip(archive);
     const std::vector<ZipEntry> entries = zip.entries();
     if (entries.size() > max_archive_entries) {
-        refuse_archive("it has more than 10,000 entries", "Pack one model, with the files that it uses.");
+        refuse_input("", "it has more than 10,000 entries", "Pack one model, with the files that it uses.");
     }
     std::size_t files = 0;
     for (std::size_t entry = 0; entry < entries.size(); ++entry) {
@@ -77,13 +73,13 @@ void unpack_archive(const fs::path& archive, const fs::path& folder, std::uint64
         max_bytes -= extract_entry(zip, entry, folder, place, max_bytes);
         ++files;
     }
-    if (files == 0) refuse_archive("it holds no file", "Pack the model, with the files that it uses.");
+    if (files == 0) refuse_input("", "it holds no file", "Pack the model, with the files that it uses.");
 }
 
 void pack_archive(const fs::path& archive, const fs::path& folder, const Json& files) {
     std::vector<std::string> names;
     for (const Json& file : files) names.push_back(farm::path_in(file["name"]));
-    if (!write_zip(archive, folder, names)) throw storage_problem(farm::last_system_error());
+    if (!write_zip(archive, folder, names)) throw storage_problem();
 }
 
 }  // namespace sinew::server

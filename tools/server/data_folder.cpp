@@ -1,12 +1,14 @@
 #include "tools/server/data_folder.hpp"
 
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
-#include "io/descriptor.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "tools/common/text.hpp"
 
 namespace sinew::server {
@@ -32,16 +34,14 @@ constexpr const char* database_schema = R"(
 )";
 
 void flush_to_disk(const fs::path& path) {
-    if (!sync_path(path.c_str())) throw storage_problem(farm::last_system_error());
+    if (!sync_path(path.c_str())) throw storage_problem();
 }
 
-std::shared_ptr<std::FILE> lock_folder(const fs::path& folder) {
-    std::FILE* const opened = std::fopen((folder / "service.lock").c_str(), "ae");
-    if (opened == nullptr) throw fs::filesystem_error("", farm::last_system_error());
-    std::shared_ptr<std::FILE> lock(opened, [](std::FILE* it) { std::fclose(it); });
-    if (farm::lock_file(::fileno(opened))) return lock;
-    throw Error(ErrorKind::bad_input, folder.string(), "another service is using it",
-                "Stop that one, or choose another folder with --data.");
+Descriptor lock_folder(const fs::path& folder) {
+    Descriptor lock(::open((folder / "service.lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE));
+    if (lock.number() < 0) throw fs::filesystem_error("", farm::last_system_error());
+    if (farm::lock_file(lock.number())) return lock;
+    refuse_input(folder, "another service is using it", "Stop that one, or choose another folder with --data.");
 }
 
 }  // namespace
@@ -105,10 +105,10 @@ DataFolder::DataFolder(const fs::path& folder) {
         if (folder.empty()) temporary_.path = fs::temp_directory_path() / ("sinew-" + new_id('d'));
         open(folder.empty() ? temporary_.path : folder);
     } catch (const fs::filesystem_error& error) {
-        throw Error(ErrorKind::bad_input, folder.string(), "it cannot be written (" + error.code().message() + ")",
-                    "Choose a folder that you may write to, on a disk with room.");
+        refuse_input(folder, "it cannot be written (" + error.code().message() + ")",
+                     "Choose a folder that you may write to, on a disk with room.");
     } catch (const Problem& problem) {
-        throw Error(ErrorKind::bad_input, folder.string(), problem.what(), problem.remedy);
+        refuse_input(folder, problem.what(), problem.remedy);
     }
 }
 
@@ -119,9 +119,8 @@ void DataFolder::open(const fs::path& folder) {
     Database& database = database_.emplace(fs::absolute(folder) / "service.sqlite");
     const Json format = database.run("PRAGMA user_version").at(0)["user_version"];
     if (format != 0 && format != database_format) {
-        throw Error(ErrorKind::bad_input, folder.string(),
-                    "its database has format " + format.dump() + ", and this sinew reads format 1",
-                    "Use a newer sinew, or another folder. Nothing was changed.");
+        refuse_input(folder, "its database has format " + format.dump() + ", and this sinew reads format 1",
+                     "Use a newer sinew, or another folder. Nothing was changed.");
     }
     // The folder may be one that others can list. SQLite gives its log the database's mode.
     if (format == 0) fs::permissions(folder / "service.sqlite", fs::perms::owner_read | fs::perms::owner_write);

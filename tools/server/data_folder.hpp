@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/descriptor.hpp"
 #include "tools/server/database.hpp"
 
 namespace sinew::server {
@@ -62,7 +63,7 @@ private:
     void open(const fs::path& folder);
 
     Temporary temporary_;
-    std::shared_ptr<std::FILE> lock_;
+    Descriptor lock_;
     fs::path path_, versions_;
     std::optional<Database> database_;
 };

@@ -1,9 +1,10 @@
 #include "tools/server/documents.hpp"
 
+#include <fmt/chrono.h>
+
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <ctime>
 
 #include "tools/common/request.hpp"
 
@@ -20,11 +21,7 @@ double seconds_now() {
 Json timestamp(const Json& seconds) {
     if (seconds.is_null()) return {};
     const long long milliseconds = std::llround(1000 * seconds.get<double>());
-    const std::time_t whole = milliseconds / 1000;
-    std::tm parts{};
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(), "%FT%T.", ::gmtime_r(&whole, &parts));
-    return text.data() + std::to_string(1000 + milliseconds % 1000).substr(1) + "Z";
+    return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(milliseconds / 1000), milliseconds % 1000);
 }
 
 double in_thousandths(double number) {
@@ -52,17 +49,10 @@ Problem problem_of(const Error& error) {
         return {507, "storage", "the result was lost: " + error.cause(),
                 "Make room in the data folder, and try again."};
     }
-    Problem problem(500, "internal", error.cause(), error.remedy());
+    constexpr std::array statuses{500, 422, 422, 500, 409};  // In the order of `ErrorKind`.
+    const auto kind = static_cast<std::size_t>(error.kind());
+    Problem problem(statuses.at(kind), tools::error_words.at(kind), error.cause(), error.remedy());
     problem.file = error.file();
-    const auto is = [&](ErrorKind kind, int status, const char* code) {
-        if (error.kind() != kind) return;
-        problem.status = status;
-        problem.code = code;
-    };
-    is(ErrorKind::bad_input, 422, "bad_input");
-    is(ErrorKind::nothing_to_rig, 422, "nothing_to_rig");
-    is(ErrorKind::backend, 500, "backend");
-    is(ErrorKind::cancelled, 409, "cancelled");
     return problem;
 }
 

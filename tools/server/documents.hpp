@@ -37,7 +37,7 @@ Problem problem_of(const Error& error);
 Problem problem_of(const farm::JobResult& result);
 
 /// For a failure to use the data folder.
-Problem storage_problem(std::error_code reason);
+Problem storage_problem(std::error_code reason = farm::last_system_error());
 
 /// For the exception that is being handled.
 Problem current_problem();

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "io/descriptor.hpp"
 #include "io/encodings.hpp"
-#include "sinew/error.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "tools/server/data_folder.hpp"
 #include "tools/server/listener.hpp"
 
@@ -26,13 +26,13 @@ std::string without_port(std::string host) {
 void check_exposure(const std::string& host, const std::string& token) {
     constexpr std::size_t shortest_token = 16;
     if (token.empty() && !is_loopback(host)) {
-        throw Error(ErrorKind::bad_input, "", "other machines could reach " + host + ", and there is no token",
-                    "Put a secret in a file for --token-file, or in SINEW_TOKEN.");
+        refuse_input("", "other machines could reach " + host + ", and there is no token",
+                     "Put a secret in a file for --token-file, or in SINEW_TOKEN.");
     }
     const auto visible = [](char letter) { return letter > ' ' && letter <= '~'; };
     if (!token.empty() && (token.size() < shortest_token || !std::ranges::all_of(token, visible))) {
-        throw Error(ErrorKind::bad_input, "", "the token is not 16 or more ASCII characters with no space",
-                    "Make one with: head -c 24 /dev/urandom | base64");
+        refuse_input("", "the token is not 16 or more ASCII characters with no space",
+                     "Make one with: head -c 24 /dev/urandom | base64");
     }
 }
 
@@ -46,15 +46,14 @@ std::string read_token(const fs::path& file) {
     std::getline(stream >> std::ws, token);
     token.erase(token.find_last_not_of(" \t\r") + 1);
     if (!token.empty()) return token;
-    throw Error(ErrorKind::bad_input, file.string(), "it cannot be read, or holds no token",
-                "Make one with: head -c 24 /dev/urandom | base64");
+    refuse_input(file, "it cannot be read, or holds no token", "Make one with: head -c 24 /dev/urandom | base64");
 }
 
 std::string default_token(const fs::path& data_folder) {
     const fs::path file = data_folder / "token";
     const Descriptor opened(::open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
     if (opened.number() >= 0 && fs::is_empty(file) && !write_all(opened.number(), new_secret() + "\n")) {
-        farm::refuse_write(file, farm::last_system_error());
+        farm::refuse_write(file);
     }
     return read_token(file);
 }

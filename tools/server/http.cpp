@@ -1,7 +1,6 @@
 #include "tools/server/http.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "io/encodings.hpp"
 #include "tools/server/documents.hpp"
@@ -34,7 +33,7 @@ Response file_response(const std::filesystem::path& file, const std::string& typ
     std::FILE* const opened = std::fopen(file.c_str(), "rbe");
     if (opened != nullptr) return {.type = type, .file = {opened, [](std::FILE* it) { std::fclose(it); }}};
     if (errno == ENOENT) throw Problem(404, "not_found", "the file has gone", "Upload it or make it again.");
-    throw storage_problem(farm::last_system_error());
+    throw storage_problem();
 }
 
 Response problem_response(const Problem& problem) {

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include <fmt/chrono.h>
 #include <array>
 #include <boost/beast/http/buffer_body.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -12,6 +13,7 @@
 #include <limits>
 
 #include "io/encodings.hpp"
+#include "io/posix.hpp"
 #include "tools/server/http.hpp"
 #include "tools/server/peer_user.hpp"
 
@@ -29,14 +31,6 @@ constexpr std::chrono::microseconds time_per_byte{100};
 constexpr std::chrono::seconds linger_time{10};
 constexpr std::size_t head_bytes = 16 << 10, block_bytes = 64 << 10;
 
-std::string http_date() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(), "%a, %d %b %Y %T GMT", ::gmtime_r(&now, &parts));
-    return text.data();
-}
-
 class Connection {
 public:
     Connection(int socket, int stop) : socket_(socket), stop_(stop), user_(peer_user(socket)) {}
@@ -44,7 +38,7 @@ public:
     /// False when the conversation is over.
     bool exchange(const std::string& peer, const Handler& handle) {
         deadline_ = Clock::now() + timeout;
-        if (input_.empty() && !(await(POLLIN, stop_) && receive())) return false;
+        if (input_.empty() && !(await(POLLIN, stop_) && read_more(socket_, input_))) return false;
         deadline_ = Clock::now() + timeout;
         http::request_parser<http::buffer_body> parser;
         parser.header_limit(head_bytes);
@@ -87,13 +81,6 @@ private:
         deadline_ = std::min(deadline_ + time_per_byte * static_cast<long>(bytes), Clock::now() + timeout);
     }
 
-    bool receive() {
-        std::array<char, block_bytes> block;
-        const ssize_t count = ::recv(socket_, block.data(), block.size(), 0);
-        if (count > 0) input_.append(block.data(), count);
-        return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
-    }
-
     /// Gives the parser what there is, and waits for more if that is too little. Returns how many bytes it took.
     std::size_t advance(Parser& parser) {
         boost::beast::error_code error = http::error::need_more;
@@ -108,7 +95,8 @@ private:
                           "Use plain HTTP, or put a proxy for HTTPS in front.");
         }
         if (!await(POLLIN)) throw Problem(408, "too_slow", "the request did not arrive in time", "Send it again.");
-        if (!receive()) throw Problem(400, "bad_request", "the request was cut short", "Send it again.");
+        if (!read_more(socket_, input_))
+            throw Problem(400, "bad_request", "the request was cut short", "Send it again.");
         return used;
     }
 
@@ -182,7 +170,7 @@ private:
         const auto add = [&](const std::string& name, const std::string& value) {
             text += "\r\n" + name + ": " + value;
         };
-        add("Date", http_date());
+        add("Date", fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr))));
         if (!response.type.empty()) add("Content-Type", response.type);
         if (!response.stream && response.status != 204) add("Content-Length", std::to_string(size));
         add("Connection", again ? "keep-alive" : "close");
@@ -202,7 +190,7 @@ private:
     void linger() {
         ::shutdown(socket_, SHUT_WR);
         deadline_ = Clock::now() + linger_time;
-        while (await(POLLIN, stop_) && receive()) input_.clear();
+        while (await(POLLIN, stop_) && read_more(socket_, input_)) input_.clear();
     }
 
     int socket_, stop_;

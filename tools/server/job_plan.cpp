@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/refusal.hpp"
 #include "sinew/choices.hpp"
 #include "tools/common/request.hpp"
 
@@ -20,17 +21,6 @@ options::Options offered_options(const std::string& command) {
 
 bool offers(const options::Options& rows, const std::string& key) {
     return std::ranges::count(rows, key, &Option::key) > 0;
-}
-
-[[noreturn]] void refuse_option(const std::string& cause, const std::string& remedy) {
-    throw Problem(422, "bad_input", cause, remedy);
-}
-
-const Option& option_named(const std::string& command, const options::Options& rows, const std::string& key) {
-    if (const auto found = std::ranges::find(rows, key, &Option::key); found != rows.end()) return *found;
-    std::string keys;
-    for (const Option& row : rows) keys += (keys.empty() ? "" : ", ") + row.key();
-    refuse_option(command + " has no option \"" + key + "\"", "It takes " + keys + ".");
 }
 
 bool starts_with_version(const std::string& word) {
@@ -52,18 +42,18 @@ public:
 private:
     std::string confined_word(const Option& option, const Json& value) {
         const std::string key = '"' + option.key() + '"';
-        if (!value.is_string()) refuse_option(key + " cannot take this " + value.type_name(), "Give it a text.");
+        if (!value.is_string()) refuse_input("", key + " cannot take this " + value.type_name(), "Give it a text.");
         const auto& word = value.get_ref<const std::string&>();
         if (option.path == Path::written) {
             if (is_plain_name(tools::bytes_from_text(word))) return result_ + "/" + word;
-            refuse_option(key + " is not a plain file name", "Give it a name with no folder, such as knight.glb.");
+            refuse_input("", key + " is not a plain file name", "Give it a name with no folder, such as knight.glb.");
         }
         if (starts_with_version(word)) return stored_path(option, word);
         // A dot or a slash would make it a path, and so would a version's id after a comma.
         const bool plain = word.find_first_of("./\\") == std::string::npos && word.find(",v_") == std::string::npos;
         if ((option.path == Path::name_or_json || option.path == Path::name_or_path) && plain) return word;
-        refuse_option(key + " names no uploaded file",
-                      "Upload it to /v1/uploads, and give the id from there, or that and /NAME for a file in a ZIP.");
+        refuse_input("", key + " names no uploaded file",
+                     "Upload it to /v1/uploads, and give the id from there, or that and /NAME for a file in a ZIP.");
     }
 
     std::string stored_path(const Option& option, const std::string& word) {
@@ -134,8 +124,8 @@ Json option_schema(const Option& option) {
 
 JobPlan plan_job(const Json& request, const std::string& result, Store& store) {
     if (!request.is_object() || !request.value("command", Json()).is_string()) {
-        refuse_option("the request is not a JSON object with a \"command\"",
-                      R"(Write it as in {"command": "rig", "input": "VERSION"}.)");
+        refuse_input("", "the request is not a JSON object with a \"command\"",
+                     R"(Write it as in {"command": "rig", "input": "VERSION"}.)");
     }
     const std::string command = request["command"];
     const options::Options rows = offered_options(command);
@@ -144,7 +134,7 @@ JobPlan plan_job(const Json& request, const std::string& result, Store& store) {
     for (auto member = request.begin(); member != request.end(); ++member) {
         if (member.key() == "command") {
             plan.request["command"] = command;
-        } else if (const Option& option = option_named(command, rows, member.key()); !member->is_null()) {
+        } else if (const Option& option = tools::option_named(command, rows, member.key()); !member->is_null()) {
             plan.request[member.key()] = planner.confined(option, *member);
         }
     }
@@ -166,7 +156,7 @@ Json request_in_query(const std::string& command, const std::multimap<std::strin
     const options::Options rows = offered_options(command);
     std::vector<std::pair<std::string, std::string>> words;
     for (const auto& [key, word] : query) {
-        const bool bare_switch = option_named(command, rows, key).type == Type::flag && word.empty();
+        const bool bare_switch = tools::option_named(command, rows, key).type == Type::flag && word.empty();
         words.emplace_back(key, bare_switch ? "true" : word);
     }
     return Json::parse(tools::request_from_words(command, words));

@@ -29,17 +29,12 @@ JobQueue::JobQueue(const ServerOptions& options, Store& store, Monitor& monitor)
                                     .card_door = cards_.door()});
     recover();
     for (int k = 0; k < std::min(options.threads, max_finalizers); ++k)
-        finalizers_.emplace_back([this] { finalize_jobs(); });
+        finalizers_.emplace_back([this](const std::stop_token& closing) { finalize_jobs(closing); });
 }
 
 JobQueue::~JobQueue() {
     drain(0);
-    {
-        const std::scoped_lock lock(finished_mutex_);
-        closing_ = true;
-    }
-    job_finished_.notify_all();
-    for (std::thread& finalizer : finalizers_) finalizer.join();
+    finalizers_.clear();
 }
 
 void JobQueue::recover() {
@@ -148,11 +143,10 @@ void JobQueue::end(ActiveJob& job, const JobRecord& ending, double seconds, cons
     retire(job);
 }
 
-void JobQueue::finalize_jobs() {
+void JobQueue::finalize_jobs(const std::stop_token& closing) {
     for (;;) {
         std::unique_lock lock(finished_mutex_);
-        job_finished_.wait(lock, [this] { return closing_ || !finished_.empty(); });
-        if (finished_.empty()) return;
+        if (!job_finished_.wait(lock, closing, [this] { return !finished_.empty(); })) return;
         const auto ending = std::move(finished_.front());
         finished_.pop_front();
         lock.unlock();

@@ -73,7 +73,7 @@ private:
     void end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& facts = {});
 
     void note_start(ActiveJob& job);
-    void finalize_jobs();
+    void finalize_jobs(const std::stop_token& closing);
     void finalize(const ActiveJobPointer& job, const farm::JobResult& result);
 
     const ServerOptions& options_;
@@ -90,10 +90,9 @@ private:
     /// Results are flushed and recorded by finalizer threads, so that no worker waits for the disk. The pool may add a
     /// result while `mutex_` is held, so these have a lock of their own.
     std::mutex finished_mutex_;
-    std::condition_variable job_finished_;
+    std::condition_variable_any job_finished_;
     std::deque<std::pair<ActiveJobPointer, farm::JobResult>> finished_;
-    bool closing_ = false;
-    std::vector<std::thread> finalizers_;
+    std::vector<std::jthread> finalizers_;
 
     std::optional<farm::WorkerPool> pool_;
 };

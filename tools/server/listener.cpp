@@ -10,7 +10,8 @@
 
 #include <array>
 
-#include "sinew/error.hpp"
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 
 namespace sinew::server {
 namespace {
@@ -52,34 +53,26 @@ Listener::Listener(const std::string& host, int port) {
     const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     addrinfo* found = nullptr;
     if (::getaddrinfo(host == "localhost" ? "127.0.0.1" : host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
-        throw Error(ErrorKind::bad_input, "", "\"" + host + "\" is not an IP address",
-                    "Give one of this machine's, or 0.0.0.0 for all of them.");
+        refuse_input("", "\"" + host + "\" is not an IP address",
+                     "Give one of this machine's, or 0.0.0.0 for all of them.");
     }
     const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> wanted(found, ::freeaddrinfo);
-    socket_ = ::socket(wanted->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    turn_on(socket_, SOL_SOCKET, SO_REUSEADDR);
+    socket_ = Descriptor(::socket(wanted->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    turn_on(socket_.number(), SOL_SOCKET, SO_REUSEADDR);
     Address bound;
-    if (::bind(socket_, wanted->ai_addr, wanted->ai_addrlen) != 0 || ::listen(socket_, SOMAXCONN) != 0 ||
-        ::getsockname(socket_, bound.raw(), &bound.size) != 0) {
-        const std::string reason = std::generic_category().message(errno);
-        ::close(socket_);
-        throw Error(ErrorKind::bad_input, "",
-                    "port " + std::to_string(port) + " of " + host + " cannot be used (" + reason + ")",
-                    "Choose another with --port; 0 takes any that is free.");
+    if (::bind(socket_.number(), wanted->ai_addr, wanted->ai_addrlen) != 0 ||
+        ::listen(socket_.number(), SOMAXCONN) != 0 || ::getsockname(socket_.number(), bound.raw(), &bound.size) != 0) {
+        const std::string reason = system_message();
+        refuse_input("", "port " + std::to_string(port) + " of " + host + " cannot be used (" + reason + ")",
+                     "Choose another with --port; 0 takes any that is free.");
     }
     url_ = "http://" + bound.text();
-    stop_ = ::eventfd(0, EFD_CLOEXEC);
+    stop_ = Descriptor(::eventfd(0, EFD_CLOEXEC));
     // Each client may hold a file open too, which together passes the usual soft limit.
     if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 8 * max_connections));
         ::setrlimit(RLIMIT_NOFILE, &files);
     }
-}
-
-Listener::~Listener() {
-    stop();
-    ::close(socket_);
-    ::close(stop_);
 }
 
 void Listener::start(Handler handle) {
@@ -93,9 +86,9 @@ void Listener::stop() {
     stopping_ = true;
     lock.unlock();
     changed_.notify_all();
-    ::eventfd_write(stop_, 1);
+    ::eventfd_write(stop_.number(), 1);
     acceptor_.join();
-    ::shutdown(socket_, SHUT_RDWR);
+    ::shutdown(socket_.number(), SHUT_RDWR);
 
     lock.lock();
     changed_.wait_for(lock, grace, [this] { return clients_.empty(); });
@@ -105,13 +98,13 @@ void Listener::stop() {
 
 void Listener::accept_clients() {
     for (;;) {
-        std::array<pollfd, 2> watched{{{socket_, POLLIN, 0}, {stop_, POLLIN, 0}}};
+        std::array<pollfd, 2> watched{{{socket_.number(), POLLIN, 0}, {stop_.number(), POLLIN, 0}}};
         ::poll(watched.data(), watched.size(), -1);
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return stopping_ || clients_.size() < max_connections; });
         if (stopping_) return;
         Address peer;
-        const int client = ::accept4(socket_, peer.raw(), &peer.size, SOCK_CLOEXEC | SOCK_NONBLOCK);
+        const int client = ::accept4(socket_.number(), peer.raw(), &peer.size, SOCK_CLOEXEC | SOCK_NONBLOCK);
         if (client < 0) {
             if (errno != EAGAIN) changed_.wait_for(lock, retry_delay);
             continue;
@@ -129,7 +122,7 @@ void Listener::accept_clients() {
 void Listener::attend(int client, const std::string& peer) {
     turn_on(client, IPPROTO_TCP, TCP_NODELAY);
     try {
-        serve_connection(client, stop_, peer, handle_);
+        serve_connection(client, stop_.number(), peer, handle_);
     } catch (const std::exception&) {
         ::shutdown(client, SHUT_RDWR);  // Its head may have been sent, so there is nothing more to say.
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <thread>
 
+#include "kernels/descriptor.hpp"
 #include "tools/server/http.hpp"
 
 namespace sinew::server {
@@ -21,9 +22,7 @@ class Listener {
 public:
     /// `host` is an address or "localhost". Throws `Error`.
     Listener(const std::string& host, int port);
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
-    ~Listener();
+    ~Listener() { stop(); }
 
     /// As in "http://127.0.0.1:8750".
     [[nodiscard]] const std::string& url() const { return url_; }
@@ -37,7 +36,7 @@ private:
     void accept_clients();
     void attend(int client, const std::string& peer);
 
-    int socket_ = -1, stop_ = -1;
+    Descriptor socket_, stop_;
     std::string url_;
     Handler handle_;
     std::mutex mutex_;

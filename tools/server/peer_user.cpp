@@ -8,7 +8,7 @@
 
 #include <cstring>
 
-#include "io/descriptor.hpp"
+#include "io/posix.hpp"
 
 namespace sinew::server {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include "io/posix.hpp"
+#include "io/refusal.hpp"
 #include "sinew/version.hpp"
 #include "tools/farm/resource_limits.hpp"
 #include "tools/server/guard.hpp"
@@ -14,21 +16,6 @@ namespace sinew::server {
 namespace {
 
 sem_t stop_signals;
-
-/// A second signal ends the process at once, which loses nothing either.
-void catch_stop_signals() {
-    ::sem_init(&stop_signals, 0, 0);
-    struct sigaction catching = {};
-    catching.sa_handler = [](int) { ::sem_post(&stop_signals); };
-    catching.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction before = {};
-        sigaction(number, nullptr, &before);
-        // nohup and background jobs start with some of these ignored, and must stay so.
-        if (before.sa_handler != SIG_IGN) sigaction(number, &catching, nullptr);
-    }
-    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
-}
 
 bool await_stop_signal(double seconds) {
     const double until = seconds_now() + seconds;
@@ -57,14 +44,16 @@ void serve(ServerOptions options) {
     check_exposure(options.host, options.token);
     if (options.threads == 0) options.threads = farm::usable_cores();
     if (options.megabytes == 0) options.megabytes = farm::megabytes_for_workers();
-    catch_stop_signals();
+    ::sem_init(&stop_signals, 0, 0);
+    catch_stop_signals([](int) { ::sem_post(&stop_signals); });  // A second signal loses nothing either.
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 
     std::optional<Service> service;  // It outlives the listener, whose threads use it.
     Listener listener(options.host, options.port);
     try {
         service.emplace(options);
     } catch (const Problem& problem) {
-        throw Error(ErrorKind::bad_input, options.data.string(), problem.what(), problem.remedy);
+        refuse_input(options.data, problem.what(), problem.remedy);
     }
     listener.start([&service](const Request& request) { return answer(*service, request); });
     service->monitor.log("listening", {{"url", listener.url()}, {"engine", version()}, {"workers", options.threads}});

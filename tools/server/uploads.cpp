@@ -1,10 +1,12 @@
 #include "tools/server/uploads.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
-#include <fstream>
 #include <future>
 
 #include "io/encodings.hpp"
+#include "io/posix.hpp"
 #include "sinew/choices.hpp"
 #include "tools/server/content_coding.hpp"
 #include "tools/server/service_worker.hpp"
@@ -18,17 +20,11 @@ constexpr std::size_t unpacking_bytes = 256'000'000;
 
 void save_body(const Request& request, const fs::path& file, std::uint64_t max_bytes) {
     fs::create_directory(file.parent_path());
-    std::ofstream stream(file, std::ios::binary);
-    const auto check = [&] {
-        if (!stream) throw storage_problem(farm::last_system_error());
-    };
-    check();
+    const Descriptor saved(::open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE));
+    if (saved.number() < 0) throw storage_problem();
     read_decoded_body(request, max_bytes, [&](std::string_view piece) {
-        stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
-        check();
+        if (!write_all(saved.number(), piece)) throw storage_problem();
     });
-    stream.close();
-    check();
     if (fs::is_empty(file)) {
         throw Problem(400, "bad_request", "the upload is empty", "Send the file's bytes as the request's body.");
     }

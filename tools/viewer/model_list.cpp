@@ -6,9 +6,12 @@
 #include <map>
 
 #include "io/encodings.hpp"
+#include "io/input_file.hpp"
+#include "io/refusal.hpp"
 #include "sinew/survey.hpp"
 #include "tools/common/text.hpp"
 #include "tools/farm/batch_summary.hpp"
+#include "tools/server/routes.hpp"
 
 namespace sinew::viewer {
 namespace {
@@ -24,12 +27,7 @@ constexpr std::string_view item_routes = "/view/";
 fs::path file_within(const fs::path& folder, const Json& name) {
     std::error_code missing;
     const fs::path file = fs::canonical(folder / farm::path_in(name), missing);
-    const bool within = std::ranges::mismatch(folder, file).in1 == folder.end();
-    return within && fs::is_regular_file(file, missing) ? file : fs::path();
-}
-
-server::Response json_answer(const Json& document) {
-    return {.type = "application/json", .body = document.dump(-1, ' ', false, Json::error_handler_t::replace)};
+    return is_inside(file, folder) && fs::is_regular_file(file, missing) ? file : fs::path();
 }
 
 /// `part` is "/brief" for the options, or "/brief/KEY" for the file that one of them names.
@@ -45,7 +43,7 @@ std::optional<server::Response> brief_answer(const farm::AssetOptions& options, 
     answer["inherited"] = options.inherited;
     answer["stated"] = options.stated;
     answer["others"] = options.others;
-    return json_answer(answer);
+    return server::json_response(200, answer);
 }
 
 }  // namespace
@@ -64,8 +62,8 @@ void ModelList::read_results(const fs::path& folder) {
     const fs::path list = folder / "results.jsonl";
     std::error_code ignored;
     if (!fs::is_regular_file(list, ignored)) {
-        throw Error(ErrorKind::bad_input, folder.string(), "it is a folder with no results.jsonl",
-                    "Name a model, or the output folder of \"sinew batch\". Shards need --merge first.");
+        refuse_input(folder, "it is a folder with no results.jsonl",
+                     "Name a model, or the output folder of \"sinew batch\". Shards need --merge first.");
     }
     folder_ = fs::canonical(folder);
     batch_ = farm::PastBatch::in(folder_);
@@ -80,12 +78,12 @@ void ModelList::read_results(const fs::path& folder) {
             const auto rank = std::ranges::find(farm::asset_statuses, item.status) - farm::asset_statuses.begin();
             worst[{rank, -result.value("failures", 0), -result.value("warnings", 0), total_}] = std::move(item);
         } catch (const Json::exception&) {
-            throw Error(ErrorKind::bad_input, list.string(), "line " + std::to_string(total_) + " is no batch result",
-                        "Run the batch again, which writes the file anew.");
+            refuse_input(list, "line " + std::to_string(total_) + " is no batch result",
+                         "Run the batch again, which writes the file anew.");
         }
         if (worst.size() > max_items) worst.erase(std::prev(worst.end()));
     }
-    if (worst.empty()) throw Error(ErrorKind::bad_input, list.string(), "it lists no asset", "Run the batch again.");
+    if (worst.empty()) refuse_input(list, "it lists no asset", "Run the batch again.");
     for (auto& [rank, item] : worst) items_.push_back(std::move(item));
 }
 
@@ -151,7 +149,7 @@ server::Response ModelList::converted(const Item& item) const {
     Json warnings = convert(item.model, scratch.path() / "model.glb", options).warnings;
     while (warnings.size() > max_warnings) warnings.erase(max_warnings);
     server::Response response = server::file_response(scratch.path() / "model.glb", "model/gltf-binary");
-    response.headers["Sinew-Warnings"] = percent_encoded(json_answer(warnings).body);
+    response.headers["Sinew-Warnings"] = percent_encoded(server::dumped(warnings));
     return response;
 }
 
@@ -170,12 +168,12 @@ server::Response ModelList::redo(std::size_t place, const server::Request& reque
         const std::scoped_lock lock(items_mutex_);
         items_[place] = std::move(item);
     }
-    return json_answer(entry(place));
+    return server::json_response(200, entry(place));
 }
 
 std::optional<server::Response> ModelList::answer(const server::Request& request) {
     const bool reading = request.method == "GET";
-    if (reading && request.path == item_routes) return json_answer(listing());
+    if (reading && request.path == item_routes) return server::json_response(200, listing());
     if (!request.path.starts_with(item_routes)) return {};
     std::size_t place = items_.size();
     const char* const end = request.path.data() + request.path.size();

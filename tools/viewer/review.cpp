@@ -1,8 +1,9 @@
 #include "tools/viewer/review.hpp"
 
-#include <fstream>
-
 #include "io/encodings.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/refusal.hpp"
 #include "sinew/check.hpp"
 #include "sinew/test.hpp"
 #include "tools/common/text.hpp"
@@ -11,12 +12,6 @@
 
 namespace sinew::viewer {
 namespace {
-
-std::string in_base64(const fs::path& file) {
-    std::string bytes(fs::file_size(file), 0);
-    std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-    return to_base64(bytes);
-}
 
 /// The paths on this machine are nothing to a colleague.
 Json without_paths(const std::string& document) {
@@ -37,24 +32,17 @@ Json unless_refused(const Job& job) {
     }
 }
 
-[[noreturn]] void refuse_output(const fs::path& output, const std::string& cause, const std::string& remedy) {
-    throw Error(ErrorKind::bad_input, output.string(), cause, remedy + " Nothing was written.");
-}
-
 }  // namespace
 
 void write_review(const fs::path& model, const fs::path& output, const ConvertOptions& options) {
     const std::string ending = lower_case(output.extension());
     if (ending != ".html" && ending != ".htm") {
-        refuse_output(output, "a review is a web page", "Give it a name that ends in .html.");
+        refuse_input(output, "a review is a web page", "Give it a name that ends in .html.");
     }
     const ScratchFolder scratch;
     const fs::path plain = scratch.path() / "plain.glb", posed = scratch.path() / "posed.glb";
     const Report read = convert(model, plain, options);
-    for (const fs::path& source : read.sources) {
-        std::error_code absent;
-        if (fs::equivalent(source, output, absent)) refuse_output(output, "it is an input", "Give another name.");
-    }
+    check_output(output, read.sources);
     tools::print_list("Warning ", read.warnings);
 
     // A mechanism, or a skin that is too broken to pose, takes no test clip.
@@ -69,14 +57,9 @@ void write_review(const fs::path& model, const fs::path& output, const ConvertOp
     review["check"] = unless_refused([&] { return check(plain, {.run = options.run}); });
     Json& side = review["sides"][0];
     side["label"] = "";
-    side["model"] = in_base64(shown);
+    side["model"] = to_base64(read_file(shown).data);
     side["report"] = report;
-    const fs::path draft = output.parent_path() / ("." + scratch.id() + ".html");
-    try {
-        farm::write_whole(output, draft, [&](std::ostream& stream) { stream << page_with(review); });
-    } catch (const Error& error) {
-        refuse_output(output, error.cause(), "See that its folder exists, has room and may be written in.");
-    }
+    write_file(output, page_with(review));
 }
 
 }  // namespace sinew::viewer

@@ -1,8 +1,8 @@
 #include "io/export/fbx_file.hpp"
 
-#include <cstring>
 #include <limits>
 
+#include "io/encodings.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {
@@ -19,14 +19,9 @@ constexpr auto fbx_identifier = "\x28\xb3\x2a\xeb\xb6\x24\xcc\xc2\xbf\xc8\xb0\x2
 constexpr auto fbx_footer = "\xfa\xbc\xab\x09\xd0\xc8\xd4\x66\xb1\x76\xfb\x83\x1c\xf7\x26\x7e"sv;
 constexpr auto fbx_last_bytes = "\xf8\x5a\x8c\x6a\xde\xf5\xd9\x7e\xec\xe9\x0c\xe3\x75\x8f\x29\x0b"sv;
 
-template <typename Number>
-std::string stored_as(Number number) {
-    return {reinterpret_cast<const char*>(&number), sizeof number};
-}
-
 std::string fbx_word(std::size_t number) {
     check_limit(number, std::numeric_limits<std::uint32_t>::max(), "bytes to write in one FBX file");
-    return stored_as(static_cast<std::uint32_t>(number));
+    return raw_bytes(static_cast<std::uint32_t>(number));
 }
 
 template <typename Number>
@@ -90,9 +85,9 @@ void add_file_header(FbxRecord& top, const std::string& copyright) {
 }  // namespace
 
 FbxValue::FbxValue(bool value) : bytes{'C', static_cast<char>(value)} {}
-FbxValue::FbxValue(std::int32_t value) : bytes('I' + stored_as(value)) {}
-FbxValue::FbxValue(std::int64_t value) : bytes('L' + stored_as(value)) {}
-FbxValue::FbxValue(double value) : bytes('D' + stored_as(value)) {}
+FbxValue::FbxValue(std::int32_t value) : bytes('I' + raw_bytes(value)) {}
+FbxValue::FbxValue(std::int64_t value) : bytes('L' + raw_bytes(value)) {}
+FbxValue::FbxValue(double value) : bytes('D' + raw_bytes(value)) {}
 FbxValue::FbxValue(const char* text) : FbxValue(std::string(text)) {}
 FbxValue::FbxValue(const std::string& text) : bytes('S' + fbx_word(text.size()) + text) {}
 FbxValue::FbxValue(const Bytes& raw) : bytes(('R' + fbx_word(raw.data.size())).append(raw.data)) {}
@@ -146,10 +141,10 @@ Bytes FbxFile::encode() && {
     for (const auto& [type, count] : counts_) definitions.add("ObjectType", {type}).add("Count", {count});
     for (FbxRecord* part : {&objects_, &connections_, &takes}) top.children.push_back(std::move(*part));
 
-    std::string file = std::string("Kaydara FBX Binary  \0\x1a\0"sv) + stored_as(fbx_version);
+    std::string file = std::string("Kaydara FBX Binary  \0\x1a\0"sv) + raw_bytes(fbx_version);
     for (const FbxRecord& record : top.children) append_record(record, file);
     file.append(null_record_size, '\0').append(fbx_footer).append(4, '\0');
-    file.append(16 - file.size() % 16, '\0').append(stored_as(fbx_version)).append(120, '\0').append(fbx_last_bytes);
+    file.append(16 - file.size() % 16, '\0').append(raw_bytes(fbx_version)).append(120, '\0').append(fbx_last_bytes);
     return bytes_of(std::move(file));
 }
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -12,10 +11,10 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include <cstring>
 
-#include "io/descriptor.hpp"
+#include "io/encodings.hpp"
 #include "io/io_limits.hpp"
+#include "io/posix.hpp"
 #include "io/refusal.hpp"
 #include "sinew/error.hpp"
 
@@ -49,32 +48,6 @@ fs::path importer_program() {
     fail_importer("is not beside the sinew library");
 }
 
-/// Renumbers a new descriptor above those that the importer is given, so that giving one cannot close another.
-int renumbered(int number) {
-    const Descriptor low(number);
-    const int high = ::fcntl(number, F_DUPFD_CLOEXEC, import_call::notes_descriptor + 1);
-    if (high < 0) fail_importer(fmt::format("could not be started ({})", system_message()));
-    return high;
-}
-
-pid_t start_importer(std::vector<std::string> arguments, int model, int notes) {
-    std::vector<char*> pointers(arguments.size() + 1);
-    std::ranges::transform(arguments, pointers.begin(), [](std::string& text) { return text.data(); });
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, model, import_call::model_descriptor);
-    ::posix_spawn_file_actions_adddup2(&actions, notes, import_call::notes_descriptor);
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        ::posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
-    }
-    pid_t process = 0;
-    errno = ::posix_spawn(&process, pointers[0], &actions, nullptr, pointers.data(), environ);
-    const std::string failure = errno == 0 ? "" : system_message();
-    ::posix_spawn_file_actions_destroy(&actions);
-    if (!failure.empty()) fail_importer(fmt::format("could not be started ({})", failure));
-    return process;
-}
-
 struct ImporterExit {
     std::string notes;
     int status = 0;
@@ -89,13 +62,9 @@ ImporterExit await_importer(pid_t process, int notes, ImportLimits limits) {
     const auto deadline =
         Clock::now() + std::chrono::seconds(wall_clock_factor * limit::conversion_factor * limits.seconds);
     ImporterExit outcome;
-    std::array<char, 4096> block{};
     while (!(outcome.timed_out = Clock::now() > deadline || outcome.notes.size() > most_notes)) {
         pollfd watched{.fd = notes, .events = POLLIN};
-        if (::poll(&watched, 1, 1000) <= 0) continue;
-        const ssize_t count = ::read(notes, block.data(), block.size());
-        if (count == 0) break;
-        if (count > 0) outcome.notes.append(block.data(), count);
+        if (::poll(&watched, 1, 1000) > 0 && !read_more(notes, outcome.notes)) break;
     }
     if (outcome.timed_out) ::kill(process, SIGKILL);
     while (::waitpid(process, &outcome.status, 0) < 0 && errno == EINTR) continue;
@@ -127,13 +96,18 @@ Imported run_importer(std::string_view format, ImportLimits limits, std::vector<
                       std::string_view input) {
     arguments.insert(arguments.begin(), {importer_program(), std::string(format), std::to_string(limits.seconds),
                                          std::to_string(limits.bytes)});
-    const Descriptor model(renumbered(::memfd_create(importer_name, MFD_CLOEXEC)));
-    if (!write_all(model.number(), input)) throw std::bad_alloc();
+    const auto require = [](bool done) {
+        if (!done) fail_importer(fmt::format("could not be started ({})", system_message()));
+    };
+    const Descriptor model(::memfd_create(importer_name, MFD_CLOEXEC));
     std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_importer(fmt::format("could not be started ({})", system_message()));
+    require(model.number() >= 0 && ::pipe2(ends.data(), O_CLOEXEC) == 0);
     const Descriptor notes(ends[0]);
-    const pid_t process =
-        start_importer(std::move(arguments), model.number(), Descriptor(renumbered(ends[1])).number());
+    Descriptor their_notes(ends[1]);
+    if (!write_all(model.number(), input)) throw std::bad_alloc();
+    const pid_t process = spawn(std::move(arguments), {model.number(), their_notes.number()});
+    require(process != 0);
+    their_notes = {};
     const ImporterExit outcome = await_importer(process, notes.number(), limits);
 
     Imported imported;
@@ -179,13 +153,11 @@ Bytes as_png(const Bytes& image, ImageChannel channel) {
 }
 
 RgbaImage as_rgba(const Bytes& image) {
-    Bytes rows = converted_image("pixels", {}, image);
-    std::array<std::uint32_t, 2> sides{};
-    if (rows.data.size() < sizeof sides) return {};
-    std::memcpy(sides.data(), rows.data.data(), sizeof sides);
-    rows.data.remove_prefix(sizeof sides);
-    if (rows.data.empty() || rows.data.size() / 4 != std::uint64_t{sides[0]} * sides[1]) return {};
-    return {sides[0], sides[1], std::move(rows)};
+    const Bytes pixels = converted_image("pixels", {}, image);
+    const auto sides = number_at<std::array<std::uint32_t, 2>>(pixels.data, 0);
+    const std::size_t size = pixels.data.size();
+    if (size <= sizeof sides || (size - sizeof sides) / 4 != std::uint64_t{sides[0]} * sides[1]) return {};
+    return {sides[0], sides[1], pixels.slice(sizeof sides)};
 }
 
 }  // namespace sinew

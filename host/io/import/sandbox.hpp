@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "io/descriptor.hpp"
+#include "io/posix.hpp"
 
 #if __has_include(<linux/landlock.h>)
 #include <linux/landlock.h>

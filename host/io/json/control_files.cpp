@@ -5,6 +5,7 @@
 #include "io/io_limits.hpp"
 #include "io/json/json_text.hpp"
 #include "io/json/skeleton_file.hpp"
+#include "io/refusal.hpp"
 #include "rig/plan.hpp"
 #include "rig/role.hpp"
 
@@ -131,7 +132,7 @@ Standard read_standard(const std::filesystem::path& file) {
 void check_choice(const std::string& file, const std::string& what, const std::string& word,
                   const std::vector<std::string>& valid) {
     if (std::ranges::count(valid, word) > 0) return;
-    throw Error(ErrorKind::bad_input, file, "there is no " + what + " \"" + word + "\"", suggestion(word, valid));
+    refuse_input(file, "there is no " + what + " \"" + word + "\"", suggestion(word, valid));
 }
 
 }  // namespace sinew

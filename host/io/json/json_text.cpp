@@ -1,5 +1,7 @@
 #include "io/json/json_text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,7 +12,6 @@
 #include "io/input_file.hpp"
 #include "io/json/json_parser.hpp"
 #include "io/naming_file.hpp"
-#include "sinew/error.hpp"
 
 namespace sinew {
 namespace {
@@ -76,20 +77,15 @@ std::string suggestion(const std::string& wrong, const std::vector<std::string>&
     if (2 * edits(*nearest) <= nearest->size() || valid.size() > most_listed) {
         return "Did you mean \"" + *nearest + "\"?";
     }
-    std::string list;
-    for (const std::string& word : valid) list += (list.empty() ? "" : ", ") + word;
-    return "Choose one of: " + list + ".";
+    return fmt::format("Choose one of: {}.", fmt::join(valid, ", "));
 }
 
 nlohmann::json read_json_file(const std::filesystem::path& file, const std::string& format,
                               const std::optional<std::string>& other) {
-    const auto refusal = [&](const std::string& cause, const std::string& remedy) {
-        return Error(ErrorKind::bad_input, file.string(), cause, remedy);
-    };
     nlohmann::json json = naming_file(file, [&] {
         const Bytes text = without_byte_order_mark(read_file(file, limit::own_json_bytes));
         if (text.data.find_first_not_of(" \t\r\n") == std::string::npos) {
-            throw refusal("the file is empty", "Give a " + format + " file.");
+            refuse_input(file, "the file is empty", "Give a " + format + " file.");
         }
         return parse_json(text.data, {limit::own_json_values, limit::own_json_depth, true});
     });
@@ -97,10 +93,10 @@ nlohmann::json read_json_file(const std::filesystem::path& file, const std::stri
     const std::string stated = found != json.end() && found->is_string() ? found->get<std::string>() : "";
     if (stated == format || stated == other) return json;
     if (stated.starts_with(format.substr(0, format.find('/') + 1))) {
-        throw refusal("its format is \"" + stated + "\", and this sinew reads \"" + format + "\"",
-                      "Use a newer sinew.");
+        refuse_input(file, "its format is \"" + stated + "\", and this sinew reads \"" + format + "\"",
+                     "Use a newer sinew.");
     }
-    throw refusal("it is not a " + format + " file", R"(Such a file starts with {"format": ")" + format + "\".");
+    refuse_input(file, "it is not a " + format + " file", R"(Such a file starts with {"format": ")" + format + "\".");
 }
 
 JsonObject::JsonObject(const nlohmann::json& json, std::filesystem::path file, std::string place,
@@ -173,7 +169,7 @@ const nlohmann::json* JsonObject::array(const std::string& key) const {
 }
 
 void JsonObject::refuse(const std::string& cause, const std::string& remedy) const {
-    throw Error(ErrorKind::bad_input, file_.string(), place_ + " " + cause, remedy);
+    refuse_input(file_, place_ + " " + cause, remedy);
 }
 
 const nlohmann::json* JsonObject::find(const std::string& key, nlohmann::json::value_t type,

@@ -28,13 +28,6 @@ constexpr std::string_view csv_format = "sinew-weights/1";  // The header of the
                             model.mesh.points.size(), model.skeleton.joints.size()));
 }
 
-template <typename Number>
-Number number_at(std::string_view data, std::size_t offset) {
-    Number number;
-    std::memcpy(&number, data.data() + offset, sizeof number);
-    return number;
-}
-
 /// Splits the header off `data`, and returns it without its spaces. Empty if there is none.
 std::string take_npy_header(std::string_view& data) {
     constexpr std::size_t length_offset = 8;  // After the magic and two bytes of version.

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
-#include <cstring>
-
 #include "io/encodings.hpp"
 #include "io/gltf/file/gltf_file.hpp"
 #include "io/io_limits.hpp"
@@ -19,12 +17,6 @@ struct Chunks {
     Bytes json, binary;
 };
 
-std::size_t word_at(const Bytes& file, std::size_t offset) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &file.data[offset], sizeof word);
-    return word;
-}
-
 [[noreturn]] void refuse_version(const std::string& version) {
     refuse_model(fmt::format("it is glTF version {}, and only version 2 can be read", version),
                  "Export it again as glTF 2.0.");
@@ -35,12 +27,13 @@ Chunks split_glb(const Bytes& file) {
     if (size < glb_header_size + glb_chunk_header_size) {
         refuse_cut_short(fmt::format("the file ends at byte {}, inside its header", size));
     }
-    if (word_at(file, 4) != glb_version) refuse_version(std::to_string(word_at(file, 4)));
-    const std::size_t end = word_at(file, 8);
+    const auto word_at = [&](std::size_t offset) { return number_at<std::uint32_t>(file.data, offset); };
+    if (word_at(4) != glb_version) refuse_version(std::to_string(word_at(4)));
+    const std::size_t end = word_at(8);
     if (end > size) refuse_cut_short(fmt::format("the file ends at byte {} of the {} that it should have", size, end));
     Chunks chunks;
     for (std::size_t at = glb_header_size; at + glb_chunk_header_size <= end && !chunks.binary.owner;) {
-        const std::size_t length = word_at(file, at), start = at + glb_chunk_header_size;
+        const std::size_t length = word_at(at), start = at + glb_chunk_header_size;
         if (length > end - start) refuse_damaged(fmt::format("the chunk at byte {} runs past the file's end", at));
         const std::string_view type = file.data.substr(at + 4, 4);
         if (at == glb_header_size && type == "JSON") chunks.json = file.slice(start, length);

@@ -52,11 +52,6 @@ Packed pack(const Document& document) {
     return packed;
 }
 
-std::string little_endian(std::size_t value) {
-    const auto word = static_cast<std::uint32_t>(value);
-    return {reinterpret_cast<const char*>(&word), sizeof word};
-}
-
 std::string joined(const std::vector<Bytes>& parts, std::size_t size) {
     std::string whole;
     whole.reserve(size);
@@ -71,12 +66,12 @@ std::vector<Bytes> encode_glb(const Document& document) {
     std::string text = packed.json.dump(-1, ' ', false, Json::error_handler_t::replace);
     const std::size_t step = packed.size >= large_glb_bytes ? large_glb_step : 4;
     text.append((step - (glb_header_size + 2 * glb_chunk_header_size + text.size()) % step) % step, ' ');
-    const std::string binary_header = packed.size > 0 ? little_endian(packed.size) + "BIN" + '\0' : "";
+    const std::string binary_header = packed.size > 0 ? raw_bytes<std::uint32_t>(packed.size) + "BIN" + '\0' : "";
     const std::size_t size = glb_header_size + glb_chunk_header_size + text.size() + binary_header.size() + packed.size;
     check_limit(size, std::numeric_limits<std::uint32_t>::max(), "bytes to write in one GLB file");
-    const std::string header = "glTF" + little_endian(glb_version) + little_endian(size);
+    const std::string header = "glTF" + raw_bytes<std::uint32_t>(glb_version) + raw_bytes<std::uint32_t>(size);
     packed.buffer.insert(packed.buffer.begin(),
-                         bytes_of(header + little_endian(text.size()) + "JSON" + text + binary_header));
+                         bytes_of(header + raw_bytes<std::uint32_t>(text.size()) + "JSON" + text + binary_header));
     return std::move(packed.buffer);
 }
 

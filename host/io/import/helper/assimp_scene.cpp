@@ -11,8 +11,8 @@
 
 #include "io/encodings.hpp"
 #include "io/import/helper/preparation.hpp"
-#include "io/import/helper/text_lines.hpp"
 #include "io/refusal.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 namespace {

@@ -7,18 +7,15 @@
 #include <sstream>
 #include <vector>
 
-#include "io/import/helper/text_lines.hpp"
 #include "io/import/helper/xml_text.hpp"
 #include "io/io_limits.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 namespace {
 
-std::vector<std::string> morph_targets(pugi::xml_node morph) {
-    std::string_view names = morph.select_node("source/IDREF_array | source/Name_array").node().child_value();
-    std::vector<std::string> targets;
-    for (std::string_view name; !(name = take_word(names)).empty();) targets.emplace_back(name);
-    return targets;
+std::vector<std::string_view> morph_targets(pugi::xml_node morph) {
+    return words_of(morph.select_node("source/IDREF_array | source/Name_array").node().child_value());
 }
 
 void prepend_source(pugi::xml_node morph, const std::string& id, const char* kind, std::size_t count,
@@ -37,7 +34,7 @@ void prepend_source(pugi::xml_node morph, const std::string& id, const char* kin
 /// morph's weights, which we do not use, under the empty name, and wants one for each target. So all morphs get
 /// `count` targets, by repeating their last.
 void normalize_morph(pugi::xml_node morph, std::size_t count) {
-    const std::vector<std::string> targets = morph_targets(morph);
+    const std::vector<std::string_view> targets = morph_targets(morph);
     std::string names, zeros;
     for (std::size_t k = 0; k < count && !targets.empty(); ++k) {
         names.append(targets[std::min(k, targets.size() - 1)]).push_back(' ');

@@ -8,7 +8,6 @@
 #include <csignal>
 
 #include <map>
-#include "io/descriptor.hpp"
 #include "io/gltf/file/gltf_file.hpp"
 #include "io/import/helper/assimp_scene.hpp"
 #include "io/import/helper/draco_meshes.hpp"
@@ -20,6 +19,7 @@
 #include "io/import/sandbox.hpp"
 #include "io/io_limits.hpp"
 #include "io/naming_file.hpp"
+#include "io/posix.hpp"
 
 namespace sinew {
 namespace {
@@ -99,18 +99,14 @@ void convert(const std::string& format, Resolver& resolver, ImportLimits limits)
 }
 
 Bytes raw_pixels(const Pixels& image) {
-    const std::array<std::uint32_t, 2> sides{static_cast<std::uint32_t>(image.width),
-                                             static_cast<std::uint32_t>(image.height)};
-    std::string content(reinterpret_cast<const char*>(sides.data()), sizeof sides);
+    std::string content = raw_bytes<std::uint32_t>(image.width) + raw_bytes<std::uint32_t>(image.height);
     content.append(reinterpret_cast<const char*>(image.values.data()), image.values.size() * sizeof(Pixel));
     return bytes_of(std::move(content));
 }
 
 int convert_image(Bytes (*encode)(const Pixels&), ImageChannel channel) {
     constexpr int file = import_call::model_descriptor;
-    std::string content(::lseek(file, 0, SEEK_END), '\0');
-    if (::pread(file, content.data(), content.size(), 0) != std::ssize(content)) return 1;
-    std::optional<Pixels> image = decode_image(bytes_of(std::move(content)));
+    std::optional<Pixels> image = decode_image(read_descriptor(file, "", limit::data_bytes));
     if (!image || ::ftruncate(file, 0) != 0 || ::lseek(file, 0, SEEK_SET) != 0) return 2;
     if (channel.index >= 0) keep_channel(*image, channel.index, channel.scale, channel.bias);
     if (!write_all(file, encode(*image).data)) return 1;

@@ -5,9 +5,9 @@
 #include <charconv>
 
 #include "io/encodings.hpp"
-#include "io/import/helper/text_lines.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 namespace {

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include <cstring>
 #include "io/encodings.hpp"
 #include "io/import/helper/dae_normalization.hpp"
 #include "io/import/helper/ply_check.hpp"
-#include "io/import/helper/text_lines.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 namespace {
@@ -89,8 +88,7 @@ Bytes prepared_obj(const Bytes& file) {
 Bytes prepared_stl(const Bytes& file) {
     constexpr std::size_t header = 84, facet = 50;  // Bytes, in a binary file.
     const std::size_t size = file.data.size();
-    std::uint32_t claimed = 0;
-    if (size >= header) std::memcpy(&claimed, &file.data[header - sizeof claimed], sizeof claimed);
+    const std::uint32_t claimed = size < header ? 0 : number_at<std::uint32_t>(file.data, header - sizeof claimed);
     const std::size_t whole = header + claimed * facet;
     if (size != whole) {
         const Bytes text = without_byte_order_mark(file);

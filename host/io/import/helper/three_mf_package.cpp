@@ -1,11 +1,13 @@
 #include "io/import/helper/three_mf_package.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "io/encodings.hpp"
-#include "io/import/helper/text_lines.hpp"
 #include "io/io_limits.hpp"
 #include "io/text_file.hpp"
+#include "io/text_lines.hpp"
 
 namespace sinew {
 namespace {

@@ -6,15 +6,11 @@
 #include <algorithm>
 #include <functional>
 
+#include "io/encodings.hpp"
 #include "io/import/helper/fbx/scene.hpp"
 
 namespace sinew::fbx {
 namespace {
-
-template <typename Number>
-std::string raw_bytes(Number number) {
-    return {reinterpret_cast<const char*>(&number), sizeof number};
-}
 
 class RecordWriter {
 public:

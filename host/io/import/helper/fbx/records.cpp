@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 
+#include "io/encodings.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
 
@@ -15,14 +15,6 @@ namespace {
 
 constexpr std::size_t deepest_record = 64;  // Real files nest about six deep.
 constexpr std::size_t array_header = 13;    // Bytes: the type, the count, whether it is deflated, and its stored size.
-
-/// Bytes past the end count as zero.
-template <typename Number>
-Number little_endian(std::string_view data, std::size_t at) {
-    Number number{};
-    if (at < data.size()) std::memcpy(&number, &data[at], std::min(sizeof number, data.size() - at));
-    return number;
-}
 
 /// The bytes in one number. A small letter is the type of an array. 0 for a string, or for no type of FBX's.
 std::size_t number_size(char type) {
@@ -33,17 +25,17 @@ std::size_t number_size(char type) {
 double binary_number(char type, std::string_view data, std::size_t at) {
     switch (type & ~('a' - 'A')) {
         case 'D':
-            return little_endian<double>(data, at);
+            return number_at<double>(data, at);
         case 'F':
-            return little_endian<float>(data, at);
+            return number_at<float>(data, at);
         case 'L':
-            return static_cast<double>(little_endian<std::int64_t>(data, at));
+            return static_cast<double>(number_at<std::int64_t>(data, at));
         case 'I':
-            return little_endian<std::int32_t>(data, at);
+            return number_at<std::int32_t>(data, at);
         case 'Y':
-            return little_endian<std::int16_t>(data, at);
+            return number_at<std::int16_t>(data, at);
         default:
-            return little_endian<std::uint8_t>(data, at);
+            return number_at<std::uint8_t>(data, at);
     }
 }
 
@@ -81,9 +73,9 @@ std::string_view take_value(std::string_view& data, bool binary) {
     if (data.empty()) return {};
     const char type = data[0];
     const bool string = type == 'S' || type == 'R';
-    const std::size_t size = string       ? std::size_t{5} + little_endian<std::uint32_t>(data, 1)
+    const std::size_t size = string       ? std::size_t{5} + number_at<std::uint32_t>(data, 1)
                              : type < 'a' ? 1 + number_size(type)
-                                          : array_header + little_endian<std::uint32_t>(data, 9);
+                                          : array_header + number_at<std::uint32_t>(data, 9);
     if ((!string && number_size(type) == 0) || size > data.size()) refuse_damaged("a record in it has a broken value");
     const std::string_view value = data.substr(0, size);
     data.remove_prefix(size);
@@ -102,12 +94,12 @@ template <typename Word>
 void parse_binary(Record& parent, std::string_view file, std::size_t at, std::size_t list_end, std::size_t depth) {
     constexpr std::size_t header = 3 * sizeof(Word) + 1;
     while (depth == 0 || at < list_end) {
-        const std::size_t end = little_endian<Word>(file, at), size = little_endian<Word>(file, at + 2 * sizeof(Word));
+        const std::size_t end = number_at<Word>(file, at), size = number_at<Word>(file, at + 2 * sizeof(Word));
         if (depth == 0 && std::max(end, at + header) > list_end) {
             refuse_cut_short(fmt::format("the file ends at byte {}, before its last record", file.size()));
         }
         if (end == 0) return;
-        const std::size_t values = at + header + little_endian<std::uint8_t>(file, at + header - 1);
+        const std::size_t values = at + header + number_at<std::uint8_t>(file, at + header - 1);
         if (end > list_end || end < values || size > end - values || depth > deepest_record) {
             refuse_damaged(fmt::format("the record at byte {} does not fit in its place", at));
         }
@@ -166,7 +158,7 @@ double Record::number(std::size_t index, double otherwise) const {
 
 std::int64_t Record::id(std::size_t index) const {
     const std::string_view value = value_at(*this, index);
-    if (binary) return little_endian<std::int64_t>(value, 1);
+    if (binary) return number_at<std::int64_t>(value, 1);
     std::int64_t whole = -1;
     std::from_chars(value.data(), value.data() + value.size(), whole);
     return whole;
@@ -183,9 +175,9 @@ std::vector<double> Record::array() const {
     const std::string_view value = value_at(*this, 0);
     if (value.empty() || value[0] < 'a') return numbers;
     std::string_view stored = value.substr(array_header);
-    const std::size_t width = number_size(value[0]), size = width * little_endian<std::uint32_t>(value, 1);
+    const std::size_t width = number_size(value[0]), size = width * number_at<std::uint32_t>(value, 1);
     std::string inflated;
-    if (little_endian<std::uint32_t>(value, 5) != 0) {
+    if (number_at<std::uint32_t>(value, 5) != 0) {
         constexpr std::size_t best_ratio = 1032;  // Deflate's: 258 bytes from two bits.
         uLongf room = std::min({size, best_ratio * stored.size(), limit::data_bytes});
         inflated.resize(room);
@@ -207,7 +199,7 @@ Record parse_records(std::string_view file) {
     }
     if (!top.binary) {
         parse_text(top, file);
-    } else if (little_endian<std::uint32_t>(file, version_at) >= first_wide_version) {
+    } else if (number_at<std::uint32_t>(file, version_at) >= first_wide_version) {
         parse_binary<std::uint64_t>(top, file, first_record, file.size(), 0);
     } else {
         parse_binary<std::uint32_t>(top, file, first_record, file.size(), 0);

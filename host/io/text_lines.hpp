@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sinew {
 
@@ -24,6 +25,12 @@ inline std::string_view take_word(std::string_view& text) {
     return {first, last};
 }
 
+inline std::vector<std::string_view> words_of(std::string_view text) {
+    std::vector<std::string_view> words;
+    for (std::string_view word; !(word = take_word(text)).empty();) words.push_back(word);
+    return words;
+}
+
 inline std::size_t count_words(std::string_view text) {
     std::size_t count = 0;
     while (!take_word(text).empty()) ++count;
@@ -36,17 +43,16 @@ public:
     explicit TextLines(std::string_view text) : rest_(text) {}
 
     bool next() {
-        for (line_ = {}; line_.empty() && !rest_.empty(); ++number_) {
-            const std::size_t size =
-                std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; }) -
-                rest_.begin();
-            line_ = trimmed(rest_.substr(0, size));
-            unfinished_ = size == rest_.size();
-            rest_.remove_prefix(size + (rest_.substr(size).starts_with("\r\n") ? 2 : !unfinished_));
+        for (line_ = {}; line().empty() && !rest_.empty(); ++number_) {
+            line_ = {rest_.begin(), std::ranges::find_if(rest_, [](char it) { return it == '\n' || it == '\r'; })};
+            rest_.remove_prefix(line_.size());
+            unfinished_ = rest_.empty();
+            rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : !unfinished_);
         }
-        return !line_.empty();
+        return !line().empty();
     }
-    [[nodiscard]] std::string_view line() const { return line_; }
+    [[nodiscard]] std::string_view line() const { return trimmed(line_); }
+    [[nodiscard]] std::string_view untrimmed() const { return line_; }
     [[nodiscard]] std::string_view rest() const { return rest_; }
     [[nodiscard]] std::size_t number() const { return number_; }
     [[nodiscard]] bool unfinished() const { return unfinished_; }  ///< The text ends with no line end.
