@@ -61,15 +61,8 @@ std::vector<std::pair<std::string, std::string>> properties_of(const Json& node)
 void add_export_nodes(SceneBuilder& builder, double unit, const std::optional<BindPose>& pose, UniqueNames& names) {
     const Scene& scene = builder.scene;
     const Hierarchy& tree = scene.hierarchy;
-    const std::vector<int> holders = nearest_marked(tree, scene.joints);
     const std::size_t count = tree.parent.size();
-    std::vector<bool> joint(count), leads_to_joint(count), shown(count);
-    for (const int node : scene_nodes(scene.document.json, index_member(scene.document.json, "scene")))
-        shown[node] = true;
-    for (const int node : scene.joints) joint[node] = leads_to_joint[node] = true;
-    for (auto at = tree.order.rbegin(); at != tree.order.rend(); ++at) {
-        if (leads_to_joint[*at] && tree.parent[*at] >= 0) leads_to_joint[tree.parent[*at]] = true;
-    }
+    std::vector<bool> shown = scene.in_scene;
     // A skin ignores its own node, so its mesh gets a new one at the root.
     for (const Placement& placement : scene.placements) {
         if (is_skinned(scene, placement) && !scene.node(placement.node).contains("children"))
@@ -87,15 +80,15 @@ void add_export_nodes(SceneBuilder& builder, double unit, const std::optional<Bi
         if (parent >= 0) builder.above[index] = builder.above[parent] * builder.own[parent];
         const double size = std::cbrt(std::abs(stored.scale[0] * stored.scale[1] * stored.scale[2]));
         if (std::isnormal(size)) builder.own[index] = size;
-        if (!shown[index] && !leads_to_joint[index]) continue;
+        if (!shown[index] && !scene.leads_to_joint[index]) continue;
 
         ExportNode node{.name = name_or(text_member(source, "name"), "node" + std::to_string(index)),
                         .parent = parent < 0 ? -1 : builder.node_indices[parent],
                         .rest = builder.unscaled(index, stored),
-                        .joint = joint[index]};
-        node.end_marker = !leads_to_joint[index] && parent >= 0 && joint[parent] && is_tip_marker(source) &&
-                          !source.contains("children");
-        node.bone = node.end_marker || (holders[index] >= 0 && leads_to_joint[index]);
+                        .joint = scene.is_joint(index)};
+        node.end_marker = !scene.leads_to_joint[index] && parent >= 0 && scene.is_joint(parent) &&
+                          is_tip_marker(source) && !source.contains("children");
+        node.bone = node.end_marker || (scene.holders[index] >= 0 && scene.leads_to_joint[index]);
         node.bind = (node.parent < 0 ? NodeMatrix{} : nodes[node.parent].bind) * matrix_of(node.rest);
         if (pose && pose->joints[index]) {
             node.bind = scaling_by(unit) * pose->joints[index].value_or(NodeMatrix{}) *

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/lenient_json.hpp"
 
 namespace sinew {
 namespace {
@@ -67,7 +68,7 @@ std::string copyright_of(const Json& json) {
         if (part.is_string() && part != Json("")) notice += (notice.empty() ? "" : "; ") + part.get<std::string>();
     };
     for (const char* extension : {"VRM", "VRMC_vrm"}) {
-        const Json& meta = member(member(member(json, "extensions"), extension), "meta");
+        const Json& meta = member(extension_of(json, extension), "meta");
         for (const Json& author : list(meta, "authors")) add(author);
         for (const char* key : {"author", "copyrightInformation", "licenseName", "otherLicenseUrl"})
             add(member(meta, key));

@@ -134,9 +134,7 @@ void quantize_primitive(Document& document, Json& primitive, const PositionGrid&
 void add_to_box(const Document& document, const Json& mesh, Box& box) {
     for (const Json& primitive : list(mesh, "primitives")) {
         if (vertex_count(document, primitive) == 0) continue;
-        const std::vector<float> values =
-            read_floats(document, index_member(member(primitive, "attributes"), "POSITION"));
-        for (std::size_t at = 0; at < values.size(); at += 3) box.add(Vec3{values[at], values[at + 1], values[at + 2]});
+        box.add(bounding_box(read_vectors(document, index_member(member(primitive, "attributes"), "POSITION"))));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "core/rotation.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/scene/baking.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
@@ -52,8 +53,8 @@ void transform_keys(Document& document, Json& animation, const Hierarchy& tree, 
     for (Json& channel : animation["channels"]) {
         Json sampler = list(animation, "samplers").at(index_member(channel, "sampler"));
         const Json& target = member(channel, "target");
-        const std::string path = text_member(target, "path") +
-                                 text_member(member(member(target, "extensions"), "KHR_animation_pointer"), "pointer");
+        const std::string path =
+            text_member(target, "path") + text_member(extension_of(target, "KHR_animation_pointer"), "pointer");
         const int node = channel_node(channel), output = index_member(sampler, "output");
         if (node >= 0 && node < std::ssize(tree.parent) && moves_node(channel)) {
             const bool top = tree.parent[node] < 0, cubic = text_member(sampler, "interpolation") == "CUBICSPLINE";
@@ -71,9 +72,7 @@ void transform_keys(Document& document, Json& animation, const Hierarchy& tree, 
 Document transformed_document(const Document& source, const Similarity& similarity) {
     const auto [scale, rotation, translation] = similarity;
     const NodeMatrix size = matrix_of(NodePose{.scale = {scale, scale, scale}});
-    const NodeMatrix whole = matrix_of(NodePose{{translation.x, translation.y, translation.z},
-                                                {rotation.x, rotation.y, rotation.z, rotation.w}}) *
-                             size;
+    const NodeMatrix whole = frame_at(translation, rotation) * size;
     const Hierarchy tree = hierarchy_of(source.json);
     Document document = source;
     Json& json = document.json;

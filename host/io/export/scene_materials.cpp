@@ -11,20 +11,6 @@
 namespace sinew {
 namespace {
 
-/// Null if `index` is no index into the array. Those inside materials have not been validated.
-const Json& item_at(const Json& json, std::string_view array, const Json& index) {
-    const Json& items = list(json, array);
-    return index.is_number_integer() && index >= 0 && index < items.size() ? items[index.get<std::size_t>()]
-                                                                           : member(items, "");
-}
-
-template <std::size_t size>
-std::array<float, size> numbers_or(const Json& values, std::array<float, size> numbers) {
-    if (!values.is_array()) return numbers;
-    for (std::size_t k = 0; k < std::min(size, values.size()); ++k) numbers[k] = number_or(values[k], numbers[k]);
-    return numbers;
-}
-
 /// The material's textures, in the order of `ExportMaterial`.
 std::array<const Json*, 5> texture_slots(const Json& material) {
     const Json &pbr = member(material, "pbrMetallicRoughness"),

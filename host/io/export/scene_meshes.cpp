@@ -7,6 +7,7 @@
 #include "io/export/losses.hpp"
 #include "io/export/scene_builder.hpp"
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {
@@ -19,22 +20,6 @@ struct UnweldedVertices {
     std::vector<std::int32_t> joints;
     std::vector<float> weights;
 };
-
-/// An attribute as `width` finite numbers a vertex. Whatever it lacks is `otherwise`.
-std::vector<float> attribute_values(const Document& document, int accessor, std::size_t count, std::size_t width,
-                                    float otherwise = 0) {
-    std::vector<float> values(count * width, otherwise);
-    if (accessor < 0) return values;
-    const std::size_t stored_width = layout_of(document, accessor).width;
-    const std::vector<float> stored = read_floats(document, accessor);
-    for (std::size_t vertex = 0; vertex < std::min(count, stored.size() / stored_width); ++vertex) {
-        for (std::size_t k = 0; k < std::min(width, stored_width); ++k) {
-            const float value = stored[vertex * stored_width + k];
-            values[vertex * width + k] = std::isfinite(value) ? value : 0;
-        }
-    }
-    return values;
-}
 
 template <typename Change>
 void append_vectors(const Document& document, const Json& holder, const char* name, std::size_t count,
@@ -144,16 +129,14 @@ void make_points(const UnweldedVertices& unwelded, ExportMesh& mesh) {
     }
 }
 
-std::vector<ExportShape> named_shapes(const Json& node, const Json& mesh, const Json& primitive) {
-    std::vector<ExportShape> shapes(list(primitive, "targets").size());
-    const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : primitive;
-    const Json &names = list(member(holder, "extras"), "targetNames"),
-               &weights = list(node.contains("weights") ? node : mesh, "weights");
+std::vector<ExportShape> named_shapes(const Scene& scene, const Placement& placement) {
+    const Json& weights = scene.morph_weights(placement);
+    std::vector<ExportShape> shapes;
     UniqueNames unique;
-    for (std::size_t k = 0; k < shapes.size(); ++k) {
-        const std::string name = k < names.size() && names[k].is_string() ? names[k].get<std::string>() : "";
-        shapes[k].name = unique.claim(name_or(name, "shape" + std::to_string(k)));
-        if (k < weights.size()) shapes[k].weight = weights[k].get<float>();
+    for (std::size_t k = 0; const std::string& name : target_names(scene.mesh(placement), placement.primitives[0])) {
+        shapes.push_back({unique.claim(name_or(name, "shape" + std::to_string(k))),
+                          k < weights.size() ? weights[k].get<float>() : 0});
+        ++k;
     }
     return shapes;
 }
@@ -179,18 +162,18 @@ void append_uvs_and_colours(const Document& document, const Json& primitive, boo
 ExportMesh export_mesh(SceneBuilder& builder, const Placement& placement, int skin, const NodeMatrix& after) {
     const Scene& scene = builder.scene;
     const Document& document = scene.document;
-    const Json& source = list(document.json, "meshes")[placement.mesh];
     const auto primitives_with = [&](const std::string& name) {
         return std::ranges::count_if(placement.primitives, [&](int index) {
             return member(scene.primitive(placement, index), "attributes").contains(name);
         });
     };
-    ExportMesh mesh{.name = text_member(source, "name"), .shows_colours = primitives_with("COLOR_0") > 0};
+    ExportMesh mesh{.name = text_member(scene.mesh(placement), "name"),
+                    .shows_colours = primitives_with("COLOR_0") > 0};
     const bool coloured = mesh.shows_colours || primitives_with("_COLOR") > 0,
                has_normals = primitives_with("NORMAL") > 0;
     while (primitives_with("TEXCOORD_" + std::to_string(mesh.uv_sets.size())) > 0) mesh.uv_sets.emplace_back();
     while (skin >= 0 && primitives_with("WEIGHTS_" + std::to_string(mesh.slots / 4)) > 0) mesh.slots += 4;
-    mesh.shapes = named_shapes(scene.node(placement.node), source, scene.primitive(placement, placement.primitives[0]));
+    mesh.shapes = named_shapes(scene, placement);
 
     UnweldedVertices unwelded{.offsets = std::vector<std::vector<Vec3>>(mesh.shapes.size())};
     for (const int index : placement.primitives) {
@@ -206,7 +189,7 @@ ExportMesh export_mesh(SceneBuilder& builder, const Placement& placement, int sk
         const int material = use_material(builder, index_member(primitive, "material"));
         const auto slot = std::ranges::find(mesh.materials, material) - mesh.materials.begin();
         if (slot == std::ssize(mesh.materials)) mesh.materials.push_back(material);
-        const bool has_quads = member(member(member(primitive, "extras"), "sinew"), "quads") == Json(true) ||
+        const bool has_quads = member(sinew_extras(primitive), "quads") == Json(true) ||
                                member(primitive, "extensions").contains("FB_ngon_encoding");
         append_faces(triangles, has_quads, static_cast<std::int32_t>(slot), mesh);
 
@@ -224,10 +207,9 @@ ExportMesh export_mesh(SceneBuilder& builder, const Placement& placement, int sk
             });
         }
         if (has_normals && !attributes.contains("NORMAL")) {
-            for (const auto [a, b, c] : triangles) {
-                const std::vector<Vec3>& at = unwelded.positions;
-                mesh.normals[a] = mesh.normals[b] = mesh.normals[c] = normalized(cross(at[b] - at[a], at[c] - at[a]));
-            }
+            for (const Triangle t : triangles)
+                mesh.normals[t.a] = mesh.normals[t.b] = mesh.normals[t.c] =
+                    normalized(area_normal(unwelded.positions, t));
         }
         append_uvs_and_colours(document, primitive, coloured, count, mesh);
         if (skin >= 0)

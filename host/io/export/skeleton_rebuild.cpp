@@ -35,16 +35,12 @@ Asset with_rest_joints(const Asset& asset, const Skeleton& skeleton) {
     const std::vector<int> nodes = skin_joints(json, tree);
     std::vector<NodeMatrix> inverse_binds;
     for (std::size_t k = 0; k < nodes.size(); ++k) {
-        const auto [x, y, z] = skeleton.joints[k].position;
-        const Quat rotation = skeleton.joints[k].orientation;
         const NodeMatrix& world = tree.world[nodes[k]] =
-            matrix_of(NodePose{{x, y, z}, {rotation.x, rotation.y, rotation.z, rotation.w}});
+            frame_at(skeleton.joints[k].position, skeleton.joints[k].orientation);
         set_pose(json["nodes"][nodes[k]], pose_of(inverse(tree.world[tree.parent[nodes[k]]]) * world));
         inverse_binds.push_back(inverse(world));
     }
-    const int skin = add_skin(document, nodes, inverse_binds);
-    json["skins"][0]["inverseBindMatrices"] = json["skins"][skin]["inverseBindMatrices"];
-    json["skins"].erase(skin);
+    set_inverse_binds(document, 0, inverse_binds);
     return {std::make_shared<const Document>(std::move(document))};
 }
 
@@ -54,8 +50,7 @@ void refuse_drift(Context& context, const Mesh& mesh, const Weights& weights, co
                   std::size_t joints, std::span<const Affine> wanted, std::span<const Affine> played) {
     constexpr float most_drift = 0.005F;
     constexpr std::size_t samples = 500;
-    Box box;
-    for (const Vec3 point : mesh.points) box.add(point);
+    const Box box = bounding_box(mesh.points);
     float drift = 0;
     for (std::size_t first = 0; first < wanted.size(); first += joints) {
         for (std::size_t point = 0; point < mesh.points.size(); point += mesh.points.size() / samples + 1) {

@@ -64,8 +64,7 @@ void add_back_faces(ExportScene& scene) {
 
 void write_usd_geometry(UsdText& usd, const ExportScene& scene, const ExportMesh& mesh,
                         const std::vector<std::string>& materials) {
-    Box box;
-    for (const Vec3 point : mesh.points) box.add(point);
+    const Box box = bounding_box(mesh.points);
     usd.line(R"(uniform token subdivisionScheme = "none")");
     if (std::ranges::any_of(mesh.materials, [&](int material) { return scene.materials[material].two_sided; })) {
         usd.line("uniform bool doubleSided = 1");

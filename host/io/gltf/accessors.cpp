@@ -13,6 +13,7 @@ namespace sinew {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "glTF data is read and written in place");
+static_assert(sizeof(Vec3) == 3 * sizeof(float), "points are read in place");
 
 struct Shape {
     std::string_view name;
@@ -77,21 +78,9 @@ template <typename Value>
 void read_dense(const Document& document, const Layout& layout, Value* values) {
     if (layout.view < 0) return std::fill(values, values + layout.count * layout.width, Value{});
     const char* source = document.views[layout.view].data.data() + layout.offset;
-    switch (layout.component) {
-        case Component::i8:
-            return convert_elements<std::int8_t>(source, layout, values);
-        case Component::u8:
-            return convert_elements<std::uint8_t>(source, layout, values);
-        case Component::i16:
-            return convert_elements<std::int16_t>(source, layout, values);
-        case Component::u16:
-            return convert_elements<std::uint16_t>(source, layout, values);
-        case Component::u32:
-            return convert_elements<std::uint32_t>(source, layout, values);
-        case Component::f32:
-            if constexpr (std::is_floating_point_v<Value>) return convert_elements<float>(source, layout, values);
-            refuse_damaged("it has fractions where indices belong");
-    }
+    if (std::is_integral_v<Value> && layout.component == Component::f32)
+        refuse_damaged("it has fractions where indices belong");
+    visit_component(layout.component, [&](auto stored) { convert_elements<decltype(stored)>(source, layout, values); });
 }
 
 template <typename Value>
@@ -201,6 +190,27 @@ std::vector<std::uint32_t> read_integers(const Document& document, int accessor)
     const Layout layout = layout_of(document, accessor);
     std::vector<std::uint32_t> values(layout.count * layout.width);
     read_values(document, accessor, layout, values.data());
+    return values;
+}
+
+std::vector<Vec3> read_vectors(const Document& document, int accessor) {
+    std::vector<Vec3> vectors(layout_of(document, accessor).count);
+    read_floats(document, accessor, reinterpret_cast<float*>(vectors.data()));
+    return vectors;
+}
+
+std::vector<float> attribute_values(const Document& document, int accessor, std::size_t count, std::size_t width,
+                                    float otherwise) {
+    std::vector<float> values(count * width, otherwise);
+    if (accessor < 0) return values;
+    const std::size_t stored_width = layout_of(document, accessor).width;
+    const std::vector<float> stored = read_floats(document, accessor);
+    for (std::size_t vertex = 0; vertex < std::min(count, stored.size() / stored_width); ++vertex) {
+        for (std::size_t k = 0; k < std::min(width, stored_width); ++k) {
+            const float value = stored[vertex * stored_width + k];
+            values[vertex * width + k] = std::isfinite(value) ? value : 0;
+        }
+    }
     return values;
 }
 

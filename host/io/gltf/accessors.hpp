@@ -13,6 +13,16 @@ namespace sinew {
 enum class Component { i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126 };
 enum class ViewTarget { none = 0, vertices = 34962, indices = 34963 };
 
+/// Calls `visitor` with a zero of the component's C++ type.
+template <typename Visitor>
+auto visit_component(Component component, const Visitor& visitor) {
+    if (component == Component::i8) return visitor(std::int8_t{});
+    if (component == Component::u8) return visitor(std::uint8_t{});
+    if (component == Component::i16) return visitor(std::int16_t{});
+    if (component == Component::u16) return visitor(std::uint16_t{});
+    return component == Component::u32 ? visitor(std::uint32_t{}) : visitor(0.0F);
+}
+
 /// How an accessor's elements are laid out. Sizes are in bytes.
 struct Layout {
     Component component = Component::f32;
@@ -33,6 +43,11 @@ void check_accessor_ranges(const Document& document, int accessor);
 void read_floats(const Document& document, int accessor, float* values);
 std::vector<float> read_floats(const Document& document, int accessor);
 std::vector<std::uint32_t> read_integers(const Document& document, int accessor);
+/// The accessor must be of three numbers an element.
+std::vector<Vec3> read_vectors(const Document& document, int accessor);
+/// An attribute as `width` finite numbers a vertex. Whatever it lacks is `otherwise`. The accessor may be -1.
+std::vector<float> attribute_values(const Document& document, int accessor, std::size_t count, std::size_t width,
+                                    float otherwise = 0);
 
 /// Adds an accessor over tightly packed elements, and returns its index.
 int add_accessor(Document& document, Bytes content, Component component, std::size_t width, ViewTarget target);

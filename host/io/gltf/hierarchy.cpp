@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "io/encodings.hpp"
 #include "io/io_limits.hpp"
@@ -136,6 +137,13 @@ std::vector<int> nearest_marked(const Hierarchy& hierarchy, const std::vector<in
         if (nearest[node] < 0 && hierarchy.parent[node] >= 0) nearest[node] = nearest[hierarchy.parent[node]];
     }
     return nearest;
+}
+
+std::vector<bool> with_ancestors(const Hierarchy& hierarchy, std::vector<bool> marked) {
+    for (const int node : hierarchy.order | std::views::reverse) {
+        if (marked[node] && hierarchy.parent[node] >= 0) marked[hierarchy.parent[node]] = true;
+    }
+    return marked;
 }
 
 bool is_tip_marker(const Json& node) {

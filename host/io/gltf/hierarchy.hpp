@@ -31,12 +31,18 @@ std::vector<int> skin_joints(const Json& json, const Hierarchy& hierarchy);
 /// For each node, where in `marked` it or its nearest marked ancestor stands; -1 if there is none.
 std::vector<int> nearest_marked(const Hierarchy& hierarchy, const std::vector<int>& marked);
 
+/// The marked nodes, and all that are above one.
+std::vector<bool> with_ancestors(const Hierarchy& hierarchy, std::vector<bool> marked);
+
 /// Whether the node is named as the end of its parent's bone, and shows no mesh.
 bool is_tip_marker(const Json& node);
 
 /// The node's own transform. A matrix is taken apart.
 NodePose stored_pose(const Json& node);
 
+inline NodeMatrix frame_at(Vec3 position, Quat rotation = {}) {
+    return matrix_of(NodePose{{position.x, position.y, position.z}, {rotation.x, rotation.y, rotation.z, rotation.w}});
+}
 /// Replaces the node's transform.
 void set_pose(Json& node, const NodePose& pose);
 

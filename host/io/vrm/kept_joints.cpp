@@ -30,33 +30,18 @@ std::vector<bool> simulated_nodes(Json json) {
     return marked;
 }
 
-Joint joint_at_node(const Scene& scene, int node, const std::vector<bool>& is_joint) {
-    const std::vector<NodeMatrix>& world = scene.hierarchy.world;
-    const auto [x, y, z, w] = pose_of(world[node]).rotation;
-    Joint joint{
-        .name = node_name(scene.document.json, node),
-        .position = world[node].point({}),
-        .orientation = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)}};
-    for (const Json& entry : list(scene.node(node), "children")) {
-        const int child = entry.get<int>();
-        if (!is_joint[child] && is_tip_marker(scene.node(child))) joint.tip = world[child].point({});
-    }
-    return joint;
-}
-
 /// Returns, for each node, the joint that was added for it, or -1.
 std::vector<int> append_kept_joints(const Scene& scene, Skeleton& skeleton) {
     const Hierarchy& tree = scene.hierarchy;
     const std::vector<bool> bones = old_bones(scene);
     const std::vector<int> humanoid = humanoid_nodes(scene.document.json);
-    std::vector<bool> kept = simulated_nodes(scene.document.json), is_joint(kept.size());
-    for (const int node : scene.joints) is_joint[node] = true;
+    std::vector<bool> kept = simulated_nodes(scene.document.json);
     UniqueNames names;
     for (const Joint& joint : skeleton.joints) names.claim(joint.name);
     std::vector<int> added(kept.size(), -1), carriers(kept.size());
     for (const int node : tree.order) {
         const int parent = tree.parent[node];
-        Joint joint = joint_at_node(scene, node, is_joint);
+        Joint joint = joint_at_node(scene, node);
         carriers[node] = joint.parent = parent < 0 ? 0 : carriers[parent];
         kept[node] = kept[node] || (parent >= 0 && kept[parent]);
         int match = same_joint(skeleton, joint.name, joint.position);
@@ -66,7 +51,8 @@ std::vector<int> append_kept_joints(const Scene& scene, Skeleton& skeleton) {
             kept[node] = match < 0 && role_of(joint).is(BodyPart::jaw, BodyPart::eye);
         }
         if (match >= 0) carriers[node] = match;
-        if (match >= 0 || !kept[node] || !bones[node] || (!is_joint[node] && is_tip_marker(scene.node(node)))) continue;
+        if (match >= 0 || !kept[node] || !bones[node] || (!scene.is_joint(node) && is_tip_marker(scene.node(node))))
+            continue;
         joint.name = names.claim(joint.name);
         added[node] = carriers[node] = static_cast<int>(skeleton.joints.size());
         skeleton.joints.push_back(std::move(joint));

@@ -6,7 +6,6 @@
 #include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/lenient_json.hpp"
-#include "io/gltf/skin/old_skin.hpp"
 #include "io/vrm/vrm_vector.hpp"
 #include "rig/spring_rig.hpp"
 
@@ -34,15 +33,12 @@ float clear_radius(const Rig& rig, const Capsule& capsule, std::span<const Sprin
     return radius;
 }
 
-/// The node at the end of a chain's last bone. VRM needs one, to know which way that bone points.
+/// The node at the end of a chain's last bone.
 int spring_tail_node(Json& json, int node, Vec3 offset) {
     for (const Json& child : list(json["nodes"][node], "children")) {
         if (is_tip_marker(json["nodes"][child.get<int>()])) return child.get<int>();
     }
-    const int tail =
-        append(json, "nodes", {{"name", node_name(json, node) + "_end"}, {"translation", vrm_vector_json(offset)}});
-    append(json["nodes"][node], "children", tail);
-    return tail;
+    return add_spring_tail(json, node, offset);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include "io/export/losses.hpp"
 #include "io/gltf/hierarchy.hpp"
-#include "io/gltf/skin/old_skin.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "io/vrm/vrm_vector.hpp"
 #include "kernels/vec_math.hpp"
@@ -165,17 +164,12 @@ std::map<Json, int> upgrade_colliders(const Json& json, const Json& groups, Json
     return indices;
 }
 
-/// VRM 0 swings a last joint toward a point 7 cm further on. VRM 1.0 needs a node there.
-int add_spring_tail(Json& json, const Hierarchy& tree, int node) {
+/// VRM 0 swings a last joint toward a point 7 cm further on.
+Vec3 spring_tail_offset(const Hierarchy& tree, int node) {
     constexpr float length = 0.07F;
     const Vec3 head = tree.world[node].point({}),
                above = tree.parent[node] < 0 ? Vec3{} : tree.world[tree.parent[node]].point({});
-    const Vec3 offset =
-        inverse(tree.world[node]).vector(head == above ? Vec3{0, -length, 0} : normalized(head - above) * length);
-    const int tail =
-        append(json, "nodes", {{"name", node_name(json, node) + "_end"}, {"translation", vrm_vector_json(offset)}});
-    append(json["nodes"][node], "children", tail);
-    return tail;
+    return inverse(tree.world[node]).vector(head == above ? Vec3{0, -length, 0} : normalized(head - above) * length);
 }
 
 /// A group of VRM 0 swings all that hangs on its bones. A spring of VRM 1.0 is one chain, so each branch starts
@@ -213,7 +207,9 @@ void upgrade_springs(Json& json, const Json& old) {
                 taken[node] = true;
                 const auto children = list(json["nodes"][node], "children").get<std::vector<int>>();
                 if (children.empty()) {
-                    node = std::ranges::count(skinned, node) > 0 ? add_spring_tail(json, tree, node) : -1;
+                    node = std::ranges::count(skinned, node) > 0
+                               ? add_spring_tail(json, node, spring_tail_offset(tree, node))
+                               : -1;
                 } else {
                     starts.insert(starts.end(), children.begin() + 1, children.end());
                     node = children[0];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/gltf/lenient_json.hpp"
+#include "io/gltf/skin/old_skin.hpp"
 #include "sinew/geometry.hpp"
 
 namespace sinew {
@@ -15,6 +16,14 @@ inline Vec3 vrm_vector(const Json& value, Vec3 otherwise = {}) {
 
 inline Json vrm_vector_json(Vec3 v, int version = 1) {
     return version == 1 ? Json::array({v.x, v.y, v.z}) : Json{{"x", v.x}, {"y", v.y}, {"z", -v.z}};
+}
+
+/// Adds the node that VRM 1.0 needs at the end of a spring's last bone, to know which way that points.
+inline int add_spring_tail(Json& json, int node, Vec3 offset) {
+    const int tail =
+        append(json, "nodes", {{"name", node_name(json, node) + "_end"}, {"translation", vrm_vector_json(offset)}});
+    append(json["nodes"][node], "children", tail);
+    return tail;
 }
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 
 #include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/clips/generated_clips.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/skin/skeleton_copies.hpp"
 #include "io/naming_file.hpp"
@@ -29,7 +30,7 @@ std::string key_checksum(const Clip& clip) {
 bool is_replaceable(const Document& document, const Json& animation, const Clip& clip) {
     const Clip old = read_clip(document, animation);
     const std::string checksum = key_checksum(old);
-    const Json& noted = member(member(member(animation, "extras"), "sinew"), "checksum");
+    const Json& noted = member(sinew_extras(animation), "checksum");
     return old.channels.size() == list(animation, "channels").size() &&
            (noted == Json(checksum) || key_checksum(clip) == checksum);
 }
@@ -42,8 +43,8 @@ Asset without_generated_clips(Context& context, const Asset& asset, std::vector<
         Document document = *asset.document;
         const std::size_t known = dropped.size();
         remove_items(document.json, "animations", [&](const Json& animation) {
-            const bool generated = member(member(animation, "extras"), "sinew").contains("checksum") &&
-                                   is_replaceable(*asset.document, animation, {});
+            const bool generated =
+                sinew_extras(animation).contains("checksum") && is_replaceable(*asset.document, animation, {});
             if (generated) dropped.push_back(fmt::format(R"(the generated clip "{}")", text_member(animation, "name")));
             return generated;
         });

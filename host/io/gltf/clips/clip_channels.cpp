@@ -4,13 +4,15 @@
 
 #include <charconv>
 
+#include "io/gltf/lenient_json.hpp"
+
 namespace sinew {
 namespace {
 
 constexpr std::string_view pointer_extension = "KHR_animation_pointer", node_pointer = "/nodes/";
 
 std::string pointer_of(const Json& channel) {
-    return text_member(member(member(member(channel, "target"), "extensions"), pointer_extension), "pointer");
+    return text_member(extension_of(member(channel, "target"), pointer_extension), "pointer");
 }
 
 /// What follows the node's number in a pointer, such as "/rotation".
@@ -63,11 +65,15 @@ bool moves_node(const Json& channel) {
     return property == "/translation" || property == "/rotation" || property == "/scale";
 }
 
-void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs) {
-    const auto is_frozen = [&](const Json& channel) {
+std::function<bool(const Json&)> moves_one_of(const std::vector<bool>& marked) {
+    return [&marked](const Json& channel) {
         const auto node = static_cast<std::size_t>(channel_node(channel));
-        return node < frozen.size() && frozen[node] && moves_node(channel);
+        return node < marked.size() && marked[node] && moves_node(channel);
     };
+}
+
+void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs) {
+    const auto is_frozen = moves_one_of(frozen);
     visit(json, "animations/*/channels", [&](Json& channels) {
         const auto is_orphaned = [&](const Json& channel) {
             return is_frozen(channel) && heirs[channel_node(channel)] < 0;
@@ -80,12 +86,6 @@ void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vect
 }
 
 std::vector<std::string> remove_motion(Json& json, const std::vector<bool>& frozen, const std::vector<bool>& unseen) {
-    const auto moves_one_of = [](const std::vector<bool>& marked) {
-        return [&marked](const Json& channel) {
-            const auto node = static_cast<std::size_t>(channel_node(channel));
-            return node < marked.size() && marked[node] && moves_node(channel);
-        };
-    };
     std::vector<std::string> losses;
     int number = 0;
     visit(json, "animations/*", [&](Json& clip) {

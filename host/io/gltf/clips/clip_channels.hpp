@@ -14,6 +14,8 @@ void set_channel_node(Json& channel, int node);
 
 /// Whether the channel animates a translation, a rotation or a scale.
 bool moves_node(const Json& channel);
+/// Tests a channel for that, and for a node that is `marked`. It borrows the marks.
+std::function<bool(const Json&)> moves_one_of(const std::vector<bool>& marked);
 
 /// Removes the samplers that no channel of the clip uses.
 void remove_idle_samplers(Json& clip);

@@ -16,6 +16,8 @@ Clip read_clip(const Document& document, const Json& animation, const std::funct
 Json channel_target(const Channel& channel);
 
 void add_channels(Document& document, Json& animation, std::span<const Channel> channels);
+/// Adds it unless it has no channel, with glTF's default interpolation left unstated.
+void add_clip(Document& document, const Clip& clip);
 
 /// Each node's own transform at this time.
 std::vector<NodePose> local_poses(const Json& json, const Clip& clip, float time);

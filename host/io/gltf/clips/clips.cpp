@@ -10,6 +10,7 @@
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/naming_file.hpp"
 
@@ -35,7 +36,7 @@ std::string channel_fault(const Channel& channel) {
 }
 
 std::string_view animated_name(const Json& target) {
-    const Json& pointer = member(member(member(target, "extensions"), "KHR_animation_pointer"), "pointer");
+    const Json& pointer = member(extension_of(target, "KHR_animation_pointer"), "pointer");
     const Json& path = pointer.is_string() ? pointer : member(target, "path");
     if (!path.is_string()) return {};
     const std::string_view text = path.get_ref<const std::string&>();
@@ -46,7 +47,7 @@ std::string_view animated_name(const Json& target) {
 
 Clip read_clip(const Document& document, const Json& animation, const std::function<bool(int, Animated)>& wanted) {
     Clip clip{.name = text_member(animation, "name")};
-    const Json& loop = member(member(member(animation, "extras"), "sinew"), "loop");
+    const Json& loop = member(sinew_extras(animation), "loop");
     if (loop.is_boolean()) clip.loops = loop.get<bool>();
     for (const Json& entry : list(animation, "channels")) {
         const int node = channel_node(entry);
@@ -97,6 +98,15 @@ void add_channels(Document& document, Json& animation, std::span<const Channel> 
         entry["target"] = channel_target(channel);
         append(animation, "channels", std::move(entry));
     }
+}
+
+void add_clip(Document& document, const Clip& clip) {
+    Json animation{{"name", clip.name}};
+    add_channels(document, animation, clip.channels);
+    visit(animation, "samplers/*", [](Json& sampler) {
+        if (sampler["interpolation"] == "LINEAR") sampler.erase("interpolation");
+    });
+    if (!clip.channels.empty()) append(document.json, "animations", std::move(animation));
 }
 
 void add_missing_channels(Clip& clip, std::span<const Channel> channels) {

@@ -22,9 +22,7 @@ NodeMotion::Samples sample_times(const Clip& clip) {
 
 float piece_area(const Mesh& mesh, const Piece& piece) {
     float area = 0;
-    for (const Triangle& t : std::span(mesh.triangles).subspan(piece.first_triangle, piece.triangle_count)) {
-        area += length(cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a])) / 2;
-    }
+    for (const Triangle& t : mesh.triangles_of(piece)) area += length(area_normal(mesh.points, t)) / 2;
     return area;
 }
 
@@ -85,10 +83,8 @@ MotionCarriers motion_carriers(const Scene& scene, const NodeMotion& motion, con
     std::map<int, float> areas;
     std::map<int, std::map<int, double>> of_node, of_group;  // The weight on each joint.
     std::vector<double> totals(skeleton.joints.size());
-    std::vector<bool> in_scene(motion.group.size());
-    for (const int node : scene_nodes(scene.document.json)) in_scene[node] = true;
     for (const Piece& piece : mesh.pieces) {
-        if (!in_scene[piece.node]) continue;  // A level of MSFT_lod.
+        if (!scene.in_scene[piece.node]) continue;  // A level of MSFT_lod.
         areas[group_of(piece.node)] += piece_area(mesh, piece);
         std::map<int, double>& own = of_node[piece.node];
         const std::size_t width = weights.influences, first = piece.first_point * width;
@@ -143,10 +139,7 @@ void rekey_nodes(Document& document, const NodeMotion& motion, std::vector<int> 
         std::erase_if(channels, [&](const Channel& channel) { return !rekeyed[channel.node]; });
         for (Channel& channel : channels) channel.interpolation = stepped ? Interpolation::step : Interpolation::linear;
         Json& animation = document.json["animations"][k];
-        const std::size_t removed = remove_items(animation, "channels", [&](const Json& channel) {
-            const auto node = static_cast<std::size_t>(channel_node(channel));
-            return node < rekeyed.size() && rekeyed[node] && moves_node(channel);
-        });
+        const std::size_t removed = remove_items(animation, "channels", moves_one_of(rekeyed));
         // A clip that only holds the rest pose keeps its name and its length, on a node that was added.
         if (channels.empty() && !animation.contains("channels")) {
             channels = {{static_cast<int>(motion.group.size()),

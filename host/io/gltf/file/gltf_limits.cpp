@@ -1,6 +1,7 @@
 // The limits that a glTF file's JSON alone can show it to be past.
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/file/gltf_file.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/scene/scene.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
@@ -39,7 +40,7 @@ void check_copied_json(const Json& json) {
     std::vector<std::size_t> in_mesh;
     for (const Json& mesh : list(json, "meshes")) in_mesh.push_back(values_in(mesh));
     std::size_t values = 0;
-    for (const int index : scene_nodes(json, index_member(json, "scene"))) {
+    for (const int index : scene_nodes(json)) {
         const Json& node = list(json, "nodes")[index];
         if (!node.contains("mesh")) continue;
         count_toward(values, instance_count(json, node), values_in(node) + in_mesh[index_member(node, "mesh")],
@@ -69,7 +70,7 @@ void check_shared_accessors(const Document& document) {
 
 std::size_t unpacked_size(const Json& view) {
     constexpr std::size_t widest = 256;  // Bytes in an element, by the extension.
-    const Json& compression = member(member(view, "extensions"), meshopt_extension);
+    const Json& compression = extension_of(view, meshopt_extension);
     if (compression.is_null()) return size_member(view, "byteLength");
     const std::size_t stride = size_member(compression, "byteStride");
     if (stride == 0 || stride > widest) refuse_damaged("its meshopt data has an impossible stride");

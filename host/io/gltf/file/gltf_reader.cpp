@@ -3,6 +3,7 @@
 
 #include "io/encodings.hpp"
 #include "io/gltf/file/gltf_file.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/io_limits.hpp"
 #include "io/json/json_parser.hpp"
 #include "io/refusal.hpp"
@@ -86,7 +87,7 @@ std::vector<Bytes> load_buffers(const Json& json, const Bytes& binary, Resolver&
     std::size_t total = 0;
     for (const Json& buffer : list(json, "buffers")) {
         const Json& uri = member(buffer, "uri");
-        const bool fallback = member(member(member(buffer, "extensions"), meshopt_extension), "fallback") == Json(true);
+        const bool fallback = member(extension_of(buffer, meshopt_extension), "fallback") == Json(true);
         if (fallback || !uri.is_string()) {
             buffers.push_back(buffers.empty() && !fallback ? binary : Bytes{});
             continue;
@@ -149,7 +150,7 @@ std::size_t load_views(Document& document, const std::vector<Bytes>& buffers) {
     std::size_t total = 0;
     visit(document.json, "bufferViews/*", [&](Json& view) {
         const std::size_t index = document.views.size();
-        const Json& compression = member(member(view, "extensions"), meshopt_extension);
+        const Json& compression = extension_of(view, meshopt_extension);
         const Bytes stored = buffer_range(buffers, compression.is_null() ? view : compression, index);
         document.views.push_back(compression.is_null() ? stored : decode_meshopt(compression, stored, index));
         total += document.views.back().data.size();

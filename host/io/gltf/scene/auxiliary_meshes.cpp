@@ -7,6 +7,7 @@
 #include "core/box.hpp"
 #include "core/name_words.hpp"
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/lenient_json.hpp"
 
 namespace sinew {
 namespace {
@@ -81,13 +82,12 @@ PhysicsReferences physics_references(const Json& json) {
 std::vector<MeshMarks> node_marks(Scene& scene, const std::map<int, int>& lod_owners) {
     const Hierarchy& tree = scene.hierarchy;
     std::vector<MeshMarks> marks(tree.parent.size());
-    std::vector<bool> joint(marks.size()), group(marks.size());
-    for (const int node : scene.joints) joint[node] = true;
+    std::vector<bool> group(marks.size());
     scene.display_group.assign(marks.size(), -1);
     for (const int index : tree.order) {
         const Json &node = scene.node(index), &extensions = member(node, "extensions");
         MeshMarks& own = marks[index];
-        if (!joint[index]) {
+        if (!scene.is_joint(index)) {
             own = marks_in_name(text_member(node, "name"));
             own.hidden = is_hidden(node);
             group[index] = own.hidden || own.level >= 0 || extensions.contains("KHR_node_visibility") ||
@@ -143,11 +143,10 @@ Box sampled_box(const Scene& scene, const Placement& placement) {
     Box box;
     for (const int index : placement.primitives) {
         const Json& attributes = member(scene.primitive(placement, index), "attributes");
-        const std::vector<float> numbers = read_floats(scene.document, index_member(attributes, "POSITION"));
+        const std::vector<Vec3> points = read_vectors(scene.document, index_member(attributes, "POSITION"));
         const VertexMaps maps = scene.maps(placement, index);
-        for (std::size_t count = numbers.size() / 3, k = 0; k < count; k += count / samples + 1) {
-            box.add(maps.at(k).point({numbers[3 * k], numbers[3 * k + 1], numbers[3 * k + 2]}));
-        }
+        for (std::size_t k = 0; k < points.size(); k += points.size() / samples + 1)
+            box.add(maps.at(k).point(points[k]));
     }
     return box;
 }
@@ -194,13 +193,12 @@ void decide_uses(const Scene& scene, std::vector<MeshCandidate>& meshes) {
         else
             shape.add(box);
     }
-    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
     for (std::size_t k = 0; k < meshes.size(); ++k) {
         MeshCandidate& mesh = meshes[k];
         const Placement& placement = scene.placements[k];
         if (mesh.use == body && mesh.hidden) {
             const bool worn =
-                holders[placement.node] >= 0 || roughly_contains(shape, {mesh.box.centre(), mesh.box.centre()});
+                scene.holders[placement.node] >= 0 || roughly_contains(shape, {mesh.box.centre(), mesh.box.centre()});
             mesh.use = worn && is_invertible(placement.matrix) ? follower : fixed;
         }
         if (mesh.use == body ? lower.contains(mesh.level) : placement.skin >= 0) mesh.use = follower;
@@ -211,7 +209,7 @@ void decide_uses(const Scene& scene, std::vector<MeshCandidate>& meshes) {
 
 bool is_hidden(const Json& node) {
     const Json& extras = member(node, "extras");
-    return member(member(member(node, "extensions"), "KHR_node_visibility"), "visible") == Json(false) ||
+    return member(extension_of(node, "KHR_node_visibility"), "visible") == Json(false) ||
            member(extras, "visible") == Json(false) || member(extras, "hidden") == Json(true);
 }
 
@@ -221,16 +219,14 @@ void separate_auxiliary_meshes(Scene& scene) {
     const std::map<int, int> lod_owners = lower_lod_nodes(scene.document.json);
     const std::vector<MeshMarks> marks = node_marks(scene, lod_owners);
     const PhysicsReferences physics = physics_references(scene.document.json);
-    std::vector<bool> in_scene(marks.size());
     std::vector<MeshCandidate> meshes;
     for (const Placement& placement : scene.placements) {
-        in_scene[placement.node] = true;
         meshes.push_back(mesh_candidate(scene, placement, marks[placement.node], physics));
         if (lod_owners.contains(placement.node)) meshes.back().use = follower;
     }
     for (const auto& [node, owner] : lod_owners) {
         for (Placement& placement :
-             in_scene[node] ? std::vector<Placement>() : node_placements(scene.document, tree, node)) {
+             scene.in_scene[node] ? std::vector<Placement>() : node_placements(scene.document, tree, node)) {
             // It stands in for its owner, under the owner's parent.
             if (tree.parent[owner] >= 0) placement.matrix = tree.world[tree.parent[owner]] * placement.matrix;
             scene.followers.push_back(std::move(placement));

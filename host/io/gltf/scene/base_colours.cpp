@@ -12,45 +12,21 @@
 namespace sinew {
 namespace {
 
-/// A vertex attribute, with 1 for whatever it lacks.
-class PaintAttribute {
-public:
-    PaintAttribute(const Document& document, const Json& primitive, const std::string& name) {
-        const int accessor = index_member(member(primitive, "attributes"), name);
-        if (accessor < 0) return;
-        values_ = read_floats(document, accessor);
-        width_ = layout_of(document, accessor).width;
-    }
-
-    [[nodiscard]] Vec3 at(std::size_t vertex) const {
-        const auto part = [&](std::size_t k) {
-            return k < width_ && (vertex + 1) * width_ <= values_.size() ? values_[vertex * width_ + k] : 1;
-        };
-        return {part(0), part(1), part(2)};
-    }
-
-private:
-    std::vector<float> values_;
-    std::size_t width_ = 0;
-};
-
 Vec3 product_of(Vec3 a, Vec3 b) {
     return {a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
 Vec3 numbers_of(const Json& values, float otherwise) {
-    const auto part = [&](std::size_t k) { return k < values.size() ? number_or(values[k], otherwise) : otherwise; };
-    return {part(0), part(1), part(2)};
+    const auto [x, y, z] = numbers_or<3>(values, {otherwise, otherwise, otherwise});
+    return {x, y, z};
 }
 
 /// -1 if the slot has no image in the document.
 int image_view_of(const Json& json, const Json& slot) {
-    const int texture = checked_index(json, "textures", member(slot, "index"));
-    if (texture < 0) return -1;
-    const Json& entry = json["textures"][texture];
-    int image = checked_index(json, "images", member(entry, "source"));
-    if (image < 0) image = checked_index(json, "images", member(extension_of(entry, "EXT_texture_webp"), "source"));
-    return image < 0 ? -1 : index_member(json["images"][image], "bufferView");
+    const Json &texture = item_at(json, "textures", member(slot, "index")),
+               &image = item_at(json, "images", member(texture, "source"));
+    const Json& webp = item_at(json, "images", member(extension_of(texture, "EXT_texture_webp"), "source"));
+    return index_member(image.is_null() ? webp : image, "bufferView");
 }
 
 Vec3 texel_at(const RgbaImage& image, const Json& transform, Vec3 uv) {
@@ -81,23 +57,28 @@ std::vector<Vec3> base_colours(const Asset& asset, const Mesh& mesh, std::span<c
         };
         if (std::ranges::none_of(spots, is_here)) continue;
         const Json& primitive = primitive_of(json, index_member(json["nodes"][piece.node], "mesh"), piece.primitive);
-        const int material = checked_index(json, "materials", member(primitive, "material"));
-        const Json& pbr = member(material < 0 ? primitive : json["materials"][material], "pbrMetallicRoughness");
+        const Json& pbr = member(item_at(json, "materials", member(primitive, "material")), "pbrMetallicRoughness");
         const Json &slot = member(pbr, "baseColorTexture"), &transform = extension_of(slot, "KHR_texture_transform");
         const int view = image_view_of(json, slot);
         if (!images.contains(view)) images[view] = as_rgba(document.views[view]);
         const Json& set = member(transform.contains("texCoord") ? transform : slot, "texCoord");
-        const PaintAttribute uvs(document, primitive, "TEXCOORD_" + (set.is_number_unsigned() ? set.dump() : "0"));
-        const PaintAttribute tints(document, primitive, "COLOR_0");
+        const auto attribute = [&](const std::string& name) {
+            return attribute_values(document, index_member(member(primitive, "attributes"), name), piece.point_count, 3,
+                                    1);
+        };
+        const std::vector<float> uvs = attribute("TEXCOORD_" + (set.is_number_unsigned() ? set.dump() : "0")),
+                                 tints = attribute("COLOR_0");
         const Vec3 factor = numbers_of(list(pbr, "baseColorFactor"), 1);
         for (std::size_t k = 0; k < spots.size(); ++k) {
             if (!is_here(spots[k])) continue;
             const Triangle& t = mesh.triangles[spots[k].triangle];
-            const auto blended = [&](const PaintAttribute& attribute) {
-                const Vec3 shares = spots[k].barycentric;
-                return attribute.at(t.a - piece.first_point) * shares.x +
-                       attribute.at(t.b - piece.first_point) * shares.y +
-                       attribute.at(t.c - piece.first_point) * shares.z;
+            const auto blended = [&](const std::vector<float>& values) {
+                const auto at = [&](std::size_t point) {
+                    const float* const value = &values[3 * (point - piece.first_point)];
+                    return Vec3{value[0], value[1], value[2]};
+                };
+                return at(t.a) * spots[k].barycentric.x + at(t.b) * spots[k].barycentric.y +
+                       at(t.c) * spots[k].barycentric.z;
             };
             const Vec3 linear = lowest(highest(product_of(factor, blended(tints)), {}), {1, 1, 1});
             colours[k] = product_of({std::sqrt(linear.x), std::sqrt(linear.y), std::sqrt(linear.z)},

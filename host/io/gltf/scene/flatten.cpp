@@ -11,25 +11,18 @@
 namespace sinew {
 namespace {
 
-static_assert(sizeof(Vec3) == 3 * sizeof(float), "points are read in place");
-
 std::string name_in(const Json& json, std::string_view array, int index) {
     return index < 0 ? std::string() : text_member(list(json, array)[index], "name");
 }
 
 void add_default_morphs(const Scene& scene, const Placement& placement, const Json& primitive, std::span<Vec3> points) {
-    const Json& node = scene.node(placement.node);
-    const Json& mesh = list(scene.document.json, "meshes")[placement.mesh];
-    const Json& weights = list(node.contains("weights") ? node : mesh, "weights");
-    const Json& targets = list(primitive, "targets");
+    const Json &weights = scene.morph_weights(placement), &targets = list(primitive, "targets");
     for (std::size_t target = 0; target < std::min(weights.size(), targets.size()); ++target) {
         const auto weight = weights[target].get<float>();
         const int accessor = index_member(targets[target], "POSITION");
         if (weight == 0 || accessor < 0) continue;
-        const std::vector<float> offsets = read_floats(scene.document, accessor);
-        for (std::size_t k = 0; k < points.size(); ++k) {
-            points[k] += weight * Vec3{offsets[3 * k], offsets[3 * k + 1], offsets[3 * k + 2]};
-        }
+        const std::vector<Vec3> offsets = read_vectors(scene.document, accessor);
+        for (std::size_t k = 0; k < points.size(); ++k) points[k] += weight * offsets[k];
     }
 }
 

@@ -30,7 +30,9 @@ WeightRows stored_rows_on(const Scene& scene, const Mesh& mesh, const Skeleton& 
 
 std::optional<FollowerMesh> include_followers(Scene& scene, const Mesh& body) {
     if (scene.followers.empty()) return std::nullopt;
-    std::ranges::move(std::exchange(scene.followers, {}), std::back_inserter(scene.placements));
+    for (std::size_t piece = body.pieces.size(); const Placement& follower : std::exchange(scene.followers, {})) {
+        scene.placements.emplace_back(follower).first_piece = std::exchange(piece, piece + follower.primitives.size());
+    }
     FollowerMesh whole{flatten(scene)};
     whole.on_body.resize(whole.mesh.points.size() - body.points.size());
     const Bvh bvh(body.points, body.triangles);

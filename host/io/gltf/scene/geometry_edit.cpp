@@ -142,16 +142,14 @@ Document edited_document(const Scene& scene, const Mesh& mesh, std::span<const P
     for (int node = 0; node < std::ssize(edited); ++node) {
         if (const int shown = index_member(scene.node(node), "mesh"); shown >= 0 && !edited[node]) taken[shown] = true;
     }
-    std::size_t piece = 0;
     std::vector<int> instances_seen(edited.size());
     for (const Placement& placement : scene.placements) {
-        const std::size_t first_piece = std::exchange(piece, piece + placement.primitives.size());
         if (!edited[placement.node]) continue;
         const bool instanced = member(scene.node(placement.node), "extensions").contains(instancing);
-        Json changed = list(scene.document.json, "meshes")[placement.mesh];
+        Json changed = scene.mesh(placement);
         for (std::size_t k = 0; k < placement.primitives.size(); ++k) {
             const int index = placement.primitives[k];
-            edit_primitive(document, changed["primitives"][index], *edit_of[first_piece + k],
+            edit_primitive(document, changed["primitives"][index], *edit_of[placement.first_piece + k],
                            scene.maps(placement, index),
                            instanced ? std::optional(scene.hierarchy.world[placement.node]) : std::nullopt);
         }

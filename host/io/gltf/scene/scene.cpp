@@ -8,6 +8,7 @@
 
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/file/gltf_file.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/scene/auxiliary_meshes.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/refusal.hpp"
@@ -54,11 +55,23 @@ void normalise_slots(std::uint32_t* joints, float* weights, std::size_t slots, s
 }  // namespace
 
 const Json& instance_attributes(const Json& node) {
-    return member(member(member(node, "extensions"), "EXT_mesh_gpu_instancing"), "attributes");
+    return member(extension_of(node, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
 const Json& primitive_of(const Json& json, int mesh, int primitive) {
     return list(list(json, "meshes")[mesh], "primitives")[primitive];
+}
+
+std::vector<std::string> target_names(const Json& mesh, int primitive) {
+    const Json& shown = list(mesh, "primitives")[primitive];
+    std::vector<std::string> names;
+    // VRM 0 exporters put them on each primitive.
+    const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : shown;
+    for (const Json& name : list(member(holder, "extras"), "targetNames")) {
+        names.push_back(name.is_string() ? name.get<std::string>() : "");
+    }
+    names.resize(list(shown, "targets").size());
+    return names;
 }
 
 bool has_skin_data(const Json& primitive) {
@@ -110,8 +123,16 @@ Scene::Scene(const Document& source)
       hierarchy(hierarchy_of(source.json)),
       placements(placements_of(source, hierarchy)),
       poses(skin_poses(source, hierarchy)),
-      joints(skin_joints(source.json, hierarchy)) {
+      joints(skin_joints(source.json, hierarchy)),
+      holders(nearest_marked(hierarchy, joints)),
+      leads_to_joint(holders.size()),
+      in_scene(holders.size()) {
+    for (const int node : joints) leads_to_joint[node] = true;
+    leads_to_joint = with_ancestors(hierarchy, std::move(leads_to_joint));
+    for (const int node : scene_nodes(source.json)) in_scene[node] = true;
     separate_auxiliary_meshes(*this);
+    for (std::size_t piece = 0; Placement & placement : placements)
+        placement.first_piece = std::exchange(piece, piece + placement.primitives.size());
 }
 
 void append_triangles(const Document& document, const Json& primitive, std::uint32_t base, bool reversed,
@@ -142,9 +163,8 @@ void append_triangles(const Document& document, const Json& primitive, std::uint
     }
 }
 
-Influences influences_of(const Document& document, const Json& primitive, int skin) {
+Influences raw_influences(const Document& document, const Json& primitive) {
     constexpr std::size_t most_sets = 8;  // Of four joints each. No exporter writes more.
-    if (skin < 0 || !has_skin_data(primitive)) return {};
     const Json& attributes = member(primitive, "attributes");
     std::vector<std::pair<int, int>> sets;
     while (sets.size() < most_sets) {
@@ -163,9 +183,15 @@ Influences influences_of(const Document& document, const Json& primitive, int sk
             std::copy_n(&weights[4 * vertex], 4, &result.weights[vertex * slots + 4 * set]);
         }
     }
+    return result;
+}
+
+Influences influences_of(const Document& document, const Json& primitive, int skin) {
+    if (skin < 0) return {};
+    Influences result = raw_influences(document, primitive);
     const std::size_t joint_count = list(list(document.json, "skins")[skin], "joints").size();
-    for (std::size_t at = 0; at < count * slots; at += slots) {
-        normalise_slots(&result.joints[at], &result.weights[at], slots, joint_count);
+    for (std::size_t at = 0; at < result.weights.size(); at += result.slots) {
+        normalise_slots(&result.joints[at], &result.weights[at], result.slots, joint_count);
     }
     return result;
 }

@@ -14,7 +14,12 @@ struct Placement {
     int node = -1, mesh = -1;
     std::vector<int> primitives;  ///< Those with positions. They are the pieces of the flattened mesh, in order.
     int skin = -1;
-    NodeMatrix matrix;  ///< To the world, for a primitive with no skin data.
+    NodeMatrix matrix;            ///< To the world, for a primitive with no skin data.
+    std::size_t first_piece = 0;  ///< For one of `Scene::placements`.
+
+    [[nodiscard]] std::span<const Piece> pieces_in(const Mesh& flat) const {
+        return std::span(flat.pieces).subspan(first_piece, primitives.size());
+    }
 };
 
 std::vector<Placement> node_placements(const Document& document, const Hierarchy& hierarchy, int index);
@@ -26,6 +31,8 @@ std::vector<Placement> placements_of(const Document& document, const Hierarchy& 
 const Json& instance_attributes(const Json& node);
 
 const Json& primitive_of(const Json& json, int mesh, int primitive);
+/// One for each of the primitive's morph targets, and empty for a target that has none.
+std::vector<std::string> target_names(const Json& mesh, int primitive = 0);
 bool has_skin_data(const Json& primitive);
 std::size_t vertex_count(const Document& document, const Json& primitive);
 std::size_t triangle_count(const Document& document, const Json& primitive);
@@ -41,6 +48,8 @@ struct Influences {
     std::vector<float> weights;
 };
 
+/// As they are stored: the rows need not sum to 1, nor the joints exist.
+Influences raw_influences(const Document& document, const Json& primitive);
 /// No slots if the primitive is not skinned.
 Influences influences_of(const Document& document, const Json& primitive, int skin);
 
@@ -82,9 +91,18 @@ struct Scene {
     [[nodiscard]] const Json& primitive(const Placement& placement, int index) const {
         return primitive_of(document.json, placement.mesh, index);
     }
+    [[nodiscard]] const Json& mesh(const Placement& placement) const {
+        return list(document.json, "meshes")[placement.mesh];
+    }
+    /// Those of its morph targets, at rest. There may be fewer than targets.
+    [[nodiscard]] const Json& morph_weights(const Placement& placement) const {
+        return list(node(placement.node).contains("weights") ? node(placement.node) : mesh(placement), "weights");
+    }
     [[nodiscard]] VertexMaps maps(const Placement& placement, int index) const {
         return {document, poses, placement, index};
     }
+
+    [[nodiscard]] bool is_joint(int node) const { return holders[node] >= 0 && joints[holders[node]] == node; }
 
     const Document& document;
     Hierarchy hierarchy;
@@ -93,7 +111,9 @@ struct Scene {
     /// has a skin.
     std::vector<Placement> followers;
     std::vector<SkinPose> poses;
-    std::vector<int> joints;  ///< The node of each joint of `stored_skeleton`.
+    std::vector<int> joints;   ///< The node of each joint of `stored_skeleton`.
+    std::vector<int> holders;  ///< For each node, where in `joints` it or the nearest joint above it stands; or -1.
+    std::vector<bool> leads_to_joint, in_scene;  ///< For each node: a joint or above one; in the default scene.
     /// For each node, its nearest ancestor that decides whether it shows, by visibility or level of detail; or -1.
     std::vector<int> display_group;
 };
@@ -101,6 +121,10 @@ struct Scene {
 // As in asset.hpp, for `scene.placements`.
 Mesh flatten(const Scene& scene);
 Skeleton stored_skeleton(const Scene& scene);
+/// The node's name, position, orientation and tip.
+Joint joint_at_node(const Scene& scene, int index);
+/// For each of `scene.joints`, bound where it stands. Refuses one that is scaled to nothing.
+std::vector<NodeMatrix> rest_inverse_binds(const Scene& scene);
 Weights stored_weights(const Scene& scene, const Mesh& mesh);
 
 }  // namespace sinew

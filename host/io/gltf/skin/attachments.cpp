@@ -4,7 +4,6 @@
 
 #include <optional>
 #include <set>
-#include <span>
 
 #include "core/bvh.hpp"
 #include "io/gltf/item_copier.hpp"
@@ -23,12 +22,11 @@ SurfaceOverlap surface_overlap(const Scene& source, const Scene& target) {
     constexpr std::uint32_t samples = 512;
     constexpr float near = 0.03F;  // Of the source's longest side.
     const Mesh mesh = flatten(source), other = flatten(target);
-    Box box;
-    for (const Vec3 point : mesh.points) box.add(point);
+    const Box box = bounding_box(mesh.points);
     std::vector<Triangle> body;
     for (const Piece& piece : mesh.pieces) {
-        const auto triangles = std::span(mesh.triangles).subspan(piece.first_triangle, piece.triangle_count);
-        if (source.node(piece.node).contains("skin")) body.insert(body.end(), triangles.begin(), triangles.end());
+        if (source.node(piece.node).contains("skin"))
+            std::ranges::copy(mesh.triangles_of(piece), std::back_inserter(body));
     }
     const Bvh on_target(other.points, other.triangles), on_body(mesh.points, body);
     const auto gap = [&](const Bvh& surface, Vec3 point) {
@@ -57,14 +55,13 @@ SurfaceOverlap surface_overlap(const Scene& source, const Scene& target) {
 
 void copy_attachments(const Scene& source, const Scene& target, Document& document, std::vector<int>& counterparts,
                       std::vector<std::string>& dropped) {
-    const std::vector<int> holders = nearest_marked(source.hierarchy, source.joints);
     std::set<std::string> own_names;
     for (const Json& node : list(target.document.json, "nodes")) own_names.insert(text_member(node, "name"));
     own_names.erase("");
     std::optional<SurfaceOverlap> overlap;
     ItemCopier copier(source.document, document);
     for (const int index : source.hierarchy.order) {
-        if (holders[index] < 0) continue;
+        if (source.holders[index] < 0) continue;
         Json node = source.node(index);
         const std::string name = text_member(node, "name");
         bool is_prop = node.contains("mesh") && !node.contains("skin");

@@ -39,23 +39,14 @@ std::vector<int> copy_joint_nodes(const Json& source, const Scene& source_scene,
 /// The joints' scales may have changed, but the skin and whatever hangs on them must stay where it is.
 void rebind_to_source(const Scene& source_scene, const Scene& target_scene, Document& document) {
     Json& json = document.json;
-    const std::vector<int> holders = nearest_marked(target_scene.hierarchy, target_scene.joints);
-    std::vector<NodeMatrix> inverse_binds;
-    for (const int joint : source_scene.joints) {
-        if (!is_invertible(source_scene.hierarchy.world[joint])) {
-            refuse_model("a joint of the skeleton for it is scaled to nothing", "Export the rig in its rest pose.");
-        }
-        inverse_binds.push_back(inverse(source_scene.hierarchy.world[joint]));
-    }
+    const std::vector<NodeMatrix> inverse_binds = rest_inverse_binds(source_scene);
     for (const int node : target_scene.hierarchy.order) {
         const int above = target_scene.hierarchy.parent[node];
-        if (above < 0 || holders[node] < 0 || target_scene.joints[holders[node]] != above) continue;
-        const NodePose pose = pose_of(inverse_binds[holders[node]] * target_scene.hierarchy.world[node]);
+        if (above < 0 || !target_scene.is_joint(above) || target_scene.is_joint(node)) continue;
+        const NodePose pose = pose_of(inverse_binds[target_scene.holders[node]] * target_scene.hierarchy.world[node]);
         set_pose(json["nodes"][node], is_tip_marker(json["nodes"][node]) ? NodePose{pose.translation} : pose);
     }
-    const int spare = add_skin(document, target_scene.joints, inverse_binds);
-    json["skins"][0]["inverseBindMatrices"] = json["skins"][spare]["inverseBindMatrices"];
-    json["skins"].erase(spare);
+    set_inverse_binds(document, 0, inverse_binds);
 }
 
 /// Returns the node that stands for each of the source's, or -1.

@@ -5,6 +5,7 @@
 #include "core/box.hpp"
 #include "core/rotation.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/scene/geometry_edit.hpp"
 #include "io/gltf/scene/scene.hpp"
@@ -17,13 +18,7 @@ namespace {
 constexpr int articulation_format = 1;
 
 const Json& articulation_notes(const Json& node) {
-    return member(member(member(node, "extras"), "sinew"), "joint");
-}
-
-float longest_side_of(const Mesh& mesh) {
-    Box box;
-    for (const Vec3 point : mesh.points) box.add(point);
-    return box.longest_side();
+    return member(sinew_extras(node), "joint");
 }
 
 Articulation read_articulation(const Json& notes, const Skeleton& skeleton, float size) {
@@ -63,7 +58,7 @@ PieceEdit triangles_of_joint(const Mesh& mesh, const Piece& piece, const Machine
         }
         return new_indices[old];
     };
-    for (const Triangle& t : std::span(mesh.triangles).subspan(piece.first_triangle, piece.triangle_count)) {
+    for (const Triangle& t : mesh.triangles_of(piece)) {
         if (machine.joint_of[t.a] == joint) edit.triangles.push_back({vertex(t.a), vertex(t.b), vertex(t.c)});
     }
     return edit;
@@ -127,7 +122,7 @@ Asset with_temporary_skin(const Asset& asset) {
     if (!list(asset.document->json, "skins").empty()) return asset;
     Document document = *asset.document;
     Json skin;
-    for (const int node : scene_nodes(document.json, index_member(document.json, "scene"))) {
+    for (const int node : scene_nodes(document.json)) {
         if (articulation_notes(document.json["nodes"][node]).is_object()) append(skin, "joints", node);
     }
     append(document.json, "skins", std::move(skin));
@@ -142,7 +137,7 @@ Machine stored_machine(Context& context, const Asset& asset, const Mesh& mesh) {
             refuse_model("it is not rigged as a mechanism", "Rig it with --plan mechanical first.");
         }
         Machine machine{*stored_skeleton(context, skinned)};
-        const float size = longest_side_of(mesh);
+        const float size = bounding_box(mesh.points).longest_side();
         for (std::size_t k = 0; k < nodes.size(); ++k) {
             const Json& notes = articulation_notes(list(asset.document->json, "nodes")[nodes[k]]);
             machine.motions.push_back(notes.is_object() ? read_articulation(notes, machine.skeleton, size)
@@ -171,7 +166,8 @@ Asset with_articulations(const Asset& asset, const Mesh& mesh, const Machine& ma
             notes["least"] = articulation.least;
             notes["most"] = articulation.most;
         }
-        if (articulation.type == "slider" || articulation.type == "piston") notes["model_size"] = longest_side_of(mesh);
+        if (articulation.type == "slider" || articulation.type == "piston")
+            notes["model_size"] = bounding_box(mesh.points).longest_side();
         if (articulation.driver >= 0) notes["driver"] = machine.skeleton.joints[articulation.driver].name;
         if (articulation.driver >= 0) notes["ratio"] = articulation.ratio;
         if (articulation.target >= 0) notes["target"] = machine.skeleton.joints[articulation.target].name;
@@ -199,14 +195,13 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
     // Each joint first gets whole copies of the primitives that it has a share in, which are then cut down and moved.
     std::vector<int> parents = scene.hierarchy.parent;
     std::map<std::pair<int, int>, PieceEdit> edits_of;
-    auto piece = mesh.pieces.begin();
     for (const Placement& placement : scene.placements) {
         bool reused = scene.node(placement.node).contains("children") || json["nodes"][placement.node].contains("mesh");
         for (int joint = 0; placement.skin >= 0 && joint < std::ssize(scene.joints); ++joint) {
-            Json part = list(scene.document.json, "meshes")[placement.mesh];
+            Json part = scene.mesh(placement);
             part.erase("primitives");
             const int node = reused ? static_cast<int>(parents.size()) : placement.node;
-            for (const Piece& shown : std::span(piece, placement.primitives.size())) {
+            for (const Piece& shown : placement.pieces_in(mesh)) {
                 PieceEdit edit = triangles_of_joint(mesh, shown, machine, joint);
                 const bool whole = shown.triangle_count == 0 && machine.joint_of[shown.first_point] == joint;
                 if (edit.triangles.empty() && !whole) continue;
@@ -228,7 +223,6 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
             set_pose(json["nodes"][node], {});
             json["nodes"][node]["mesh"] = append(json, "meshes", std::move(part));
         }
-        piece += std::ssize(placement.primitives);
     }
     set_parents(json, scene.hierarchy, parents);
     const Asset copied{std::make_shared<const Document>(std::move(document))};

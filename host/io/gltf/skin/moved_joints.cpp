@@ -36,11 +36,9 @@ void rebind_skin(const Scene& scene, std::size_t index, std::span<const Vec3> sh
     std::vector<NodeMatrix> inverse_binds = read_inverse_binds(document, json["skins"][index]);
     for (std::size_t slot = 0; slot < nodes.size(); ++slot) {
         const Vec3 back = inverse(scene.hierarchy.world[nodes[slot]]).vector(-shifts[nodes[slot]]);
-        inverse_binds[slot] = matrix_of(NodePose{.translation = {back.x, back.y, back.z}}) * inverse_binds[slot];
+        inverse_binds[slot] = frame_at(back) * inverse_binds[slot];
     }
-    const int made = add_skin(document, nodes, inverse_binds);
-    json["skins"][index].update(json["skins"][made]);
-    json["skins"].erase(made);
+    set_inverse_binds(document, index, inverse_binds);
 }
 
 /// Only the channels that must change. `offsets` are for each node, in its parent's space.

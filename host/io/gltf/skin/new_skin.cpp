@@ -2,7 +2,6 @@
 
 #include <limits>
 #include <numeric>
-#include <ranges>
 #include <utility>
 
 #include "io/asset.hpp"
@@ -35,10 +34,6 @@ struct NewHierarchy {
         return append(json, "nodes", std::move(node));
     }
 };
-
-NodeMatrix frame_at(Vec3 position, Quat rotation) {
-    return matrix_of(NodePose{{position.x, position.y, position.z}, {rotation.x, rotation.y, rotation.z, rotation.w}});
-}
 
 /// Returns the node of each joint.
 std::vector<int> add_joint_nodes(Json& json, NewHierarchy& tree, const Skeleton& skeleton, int armature) {
@@ -109,9 +104,8 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
                             const std::vector<int>& joint_nodes, const std::vector<int>& successors,
                             const NodeMotion& motion, const std::vector<int>& hung_on, NewHierarchy& tree, Json& json) {
     const Hierarchy& before = scene.hierarchy;
-    std::vector<bool> moved(bones.size()), skinned(bones.size()), in_scene(bones.size());
+    std::vector<bool> moved(bones.size()), skinned(bones.size());
     for (const Placement& placement : scene.placements) skinned[placement.node] = hung_on[placement.node] < 0;
-    for (const int node : scene_nodes(scene.document.json)) in_scene[node] = true;
     for (const int node : before.order) {
         int& parent = tree.parent[node];
         if (bones[node]) {
@@ -128,7 +122,8 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
             const NodeMatrix& old = before.world[std::exchange(parent, successors[parent])];
             if (nearly_equal(tree.world[parent], old, length(old.point({})))) continue;
         } else if (parent >= 0 && bones[parent]) {
-            parent = in_scene[node] ? joint_nodes[nearest_bone(skeleton, tree.world[node].point({}))] : at_scene_root;
+            parent =
+                scene.in_scene[node] ? joint_nodes[nearest_bone(skeleton, tree.world[node].point({}))] : at_scene_root;
         } else if (parent < 0 || !skinned[parent] ||
                    (before.world[parent] == NodeMatrix{} && motion.group[parent] == 0)) {
             continue;
@@ -160,25 +155,15 @@ std::vector<int> heirs_to_keys(const Scene& scene, const NewHierarchy& tree, int
     return heirs;
 }
 
-/// The old bones and joints, and the nodes above them.
-std::vector<bool> old_skeleton_nodes(const Scene& scene, std::vector<bool> marked) {
-    for (const int joint : scene.joints) marked[joint] = true;
-    for (const int node : scene.hierarchy.order | std::views::reverse) {
-        if (marked[node] && scene.hierarchy.parent[node] >= 0) marked[scene.hierarchy.parent[node]] = true;
-    }
-    return marked;
-}
-
 /// The nodes that have no mesh, camera, light or the like at or under them.
 std::vector<bool> unseen_nodes(const Json& json) {
-    const Hierarchy tree = hierarchy_of(json);
-    std::vector<bool> unseen(tree.parent.size(), true);
-    for (const int index : tree.order | std::views::reverse) {
-        const Json& node = list(json, "nodes")[index];
-        if (node.contains("camera") || node.contains("extensions") || node.contains("mesh")) unseen[index] = false;
-        if (!unseen[index] && tree.parent[index] >= 0) unseen[tree.parent[index]] = false;
+    std::vector<bool> seen;
+    for (const Json& node : list(json, "nodes")) {
+        seen.push_back(node.contains("camera") || node.contains("extensions") || node.contains("mesh"));
     }
-    return unseen;
+    seen = with_ancestors(hierarchy_of(json), std::move(seen));
+    seen.flip();
+    return seen;
 }
 
 Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& skeleton, const Weights& weights,
@@ -197,7 +182,9 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     json["skins"][skin]["name"] = "Armature";
     json["skins"][skin]["extras"]["sinew"]["format"] = rig_notes_format;
 
-    std::vector<bool> lost = old_skeleton_nodes(scene, bones);
+    std::vector<bool> lost = bones;  // With the joints, and all above them.
+    for (const int joint : scene.joints) lost[joint] = true;
+    lost = with_ancestors(scene.hierarchy, std::move(lost));
     const NodeMotion motion = node_motion(scene, lost);
     const MotionCarriers carriers = motion_carriers(scene, motion, mesh, skeleton, weights);
     const std::vector<int> successors = successors_of(scene, bones, skeleton, joint_nodes);

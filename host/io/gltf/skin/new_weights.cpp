@@ -17,25 +17,17 @@ namespace {
 
 /// Where in the skin each of the skeleton's joints stands. Empty if the skin cannot take new weights as it is: when
 /// it lacks a joint, or is saved in a pose, where other weights would give the mesh another shape.
-std::vector<int> reusable_slots(const Scene& scene, const std::vector<int>& holders, std::size_t skin) {
+std::vector<int> reusable_slots(const Scene& scene, std::size_t skin) {
     const Json& joints = list(list(scene.document.json, "skins")[skin], "joints");
     if (!scene.poses[skin].bound || joints.size() != scene.joints.size()) return {};
     std::vector<int> slots(joints.size(), -1);
-    for (std::size_t k = 0; k < joints.size(); ++k) slots[holders[joints[k].get<int>()]] = static_cast<int>(k);
+    for (std::size_t k = 0; k < joints.size(); ++k) slots[scene.holders[joints[k].get<int>()]] = static_cast<int>(k);
     return std::ranges::count(slots, -1) == 0 ? slots : std::vector<int>();
 }
 
 /// A skin of every joint, bound where the joints now stand.
 int add_whole_skin(const Scene& scene, Document& document) {
-    std::vector<NodeMatrix> inverse_binds;
-    for (const int node : scene.joints) {
-        if (!is_invertible(scene.hierarchy.world[node])) {
-            refuse_model(fmt::format("joint \"{}\" is scaled to nothing", text_member(scene.node(node), "name")),
-                         "Export the model again in its rest pose.");
-        }
-        inverse_binds.push_back(inverse(scene.hierarchy.world[node]));
-    }
-    const int skin = add_skin(document, scene.joints, inverse_binds);
+    const int skin = add_skin(document, scene.joints, rest_inverse_binds(scene));
     for (const char* key : {"name", "extras"}) {
         const Json& old = member(list(scene.document.json, "skins")[0], key);
         if (!old.is_null()) document.json["skins"][skin][key] = old;
@@ -58,24 +50,20 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
                              std::vector<std::string>& warnings) {
     Document document = scene.document;
     Json& json = document.json;
-    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
     std::vector<std::vector<int>> slots(scene.poses.size());
-    for (std::size_t skin = 0; skin < slots.size(); ++skin) slots[skin] = reusable_slots(scene, holders, skin);
+    for (std::size_t skin = 0; skin < slots.size(); ++skin) slots[skin] = reusable_slots(scene, skin);
     std::vector<int> whole_slots(scene.joints.size()), parents = scene.hierarchy.parent;
     std::iota(whole_slots.begin(), whole_slots.end(), 0);
 
     std::vector<Skinning> skinnings;
-    std::vector<bool> frozen(parents.size()), carries_joint(parents.size());
-    for (int node : scene.joints) {
-        for (; node >= 0 && !carries_joint[node]; node = parents[node]) carries_joint[node] = true;
-    }
-    const NodeMotion motion = node_motion(scene, carries_joint);
+    std::vector<bool> frozen(parents.size());
+    const NodeMotion motion = node_motion(scene, scene.leads_to_joint);
     int whole_skin = -1, attached = 0;
     for (const Placement& placement : scene.placements) {
         const auto stored = std::ranges::count_if(placement.primitives,
                                                   [&](int k) { return has_skin_data(scene.primitive(placement, k)); });
         const bool skinned = placement.skin >= 0 && stored == std::ssize(placement.primitives);
-        if (placement.skin < 0 && (holders[placement.node] >= 0 || motion.group[placement.node] > 0)) {
+        if (placement.skin < 0 && (scene.holders[placement.node] >= 0 || motion.group[placement.node] > 0)) {
             skinnings.emplace_back();
             ++attached;
         } else if (skinned && !slots[placement.skin].empty()) {
@@ -83,7 +71,7 @@ Document reweighted_document(const Scene& scene, const Mesh& mesh, const Weights
         } else {
             if (whole_skin < 0) whole_skin = add_whole_skin(scene, document);
             skinnings.push_back({.skin = whole_skin, .slots = whole_slots});
-            if (scene.node(placement.node).contains("children") || holders[placement.node] >= 0 ||
+            if (scene.node(placement.node).contains("children") || scene.holders[placement.node] >= 0 ||
                 scene.display_group[placement.node] >= 0)
                 continue;
             parents[placement.node] = at_scene_root;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "io/gltf/skin/skin_data.hpp"
 #include "kernels/vec_math.hpp"
 
@@ -17,24 +19,21 @@ bool carries_something(const Json& node) {
 
 std::vector<bool> old_bones(const Scene& scene) {
     const Hierarchy& tree = scene.hierarchy;
-    const std::vector<int> holders = nearest_marked(tree, scene.joints);
     const std::size_t count = tree.parent.size();
-    std::vector<bool> bones(count), leads_to_joint(count), keeps_child(count), shown(count);
-    for (const int joint : scene.joints) leads_to_joint[joint] = true;
+    std::vector<bool> bones(count), keeps_child(count), shown(count);
     for (const Placement& placement : scene.placements) shown[placement.node] = true;
-    for (auto at = tree.order.rbegin(); at != tree.order.rend(); ++at) {
-        const int index = *at, parent = tree.parent[index];
+    for (const int index : tree.order | std::views::reverse) {
+        const int parent = tree.parent[index];
         const Json& node = scene.node(index);
-        if (holders[index] >= 0) {
-            bones[index] = leads_to_joint[index] || is_tip_marker(node);
+        if (scene.holders[index] >= 0) {
+            bones[index] = scene.leads_to_joint[index] || is_tip_marker(node);
         } else {
-            bones[index] = leads_to_joint[index] && !keeps_child[index] && !node.contains("extras") &&
+            bones[index] = scene.leads_to_joint[index] && !keeps_child[index] && !node.contains("extras") &&
                            !node.contains("extensions");
         }
         if (carries_something(node)) bones[index] = false;
         if (parent < 0) continue;
         if (shown[index] && scene.display_group[index] >= 0) keeps_child[scene.display_group[index]] = true;
-        if (leads_to_joint[index]) leads_to_joint[parent] = true;
         if (!bones[index] && !shown[index]) keeps_child[parent] = true;
     }
     return bones;

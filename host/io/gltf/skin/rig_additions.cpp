@@ -1,12 +1,13 @@
 #include "io/gltf/skin/rig_additions.hpp"
 
-#include <map>
 #include <numeric>
 #include <set>
 
+#include "io/export/losses.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/clips/clip_storage.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
 #include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/skin_data.hpp"
@@ -28,20 +29,8 @@ void extend_skin(const Scene& scene, std::size_t index, std::span<const int> par
         inverse_binds.push_back(inverse(worlds[k]) * scene.hierarchy.world[parents[k]] * inverse_binds[slot]);
         nodes.push_back(first_node + static_cast<int>(k));
     }
-    const int made = add_skin(document, nodes, inverse_binds);
-    json["skins"][index].update(json["skins"][made]);
-    json["skins"].erase(made);
-}
-
-std::vector<std::string> target_names(const Json& mesh) {
-    std::vector<std::string> names;
-    // VRM 0 exporters put them on each primitive.
-    const Json& holder = member(mesh, "extras").contains("targetNames") ? mesh : list(mesh, "primitives")[0];
-    for (const Json& name : list(member(holder, "extras"), "targetNames")) {
-        names.push_back(name.is_string() ? name.get<std::string>() : "");
-    }
-    names.resize(list(list(mesh, "primitives")[0], "targets").size());
-    return names;
+    json["skins"][index]["joints"] = nodes;
+    set_inverse_binds(document, index, inverse_binds);
 }
 
 /// Each key of the node's morph channels keeps the `kept` of its `before` weights, and then has zeros up to `after`.
@@ -71,7 +60,7 @@ void refit_morph_channels(Document& document, int node, std::size_t before, std:
 
 void add_shapes(const Scene& scene, const Placement& placement, std::span<const Piece> pieces,
                 std::span<const MorphShape> added, Document& document) {
-    Json mesh = list(scene.document.json, "meshes")[placement.mesh];
+    Json mesh = scene.mesh(placement);
     std::vector<std::string> names = target_names(mesh);
     const std::size_t before = names.size();
     for (const MorphShape& shape : added) {
@@ -140,16 +129,6 @@ void remove_shapes(Document& document, int index, const std::set<std::string>& u
     }
 }
 
-/// Calls `visitor(placement, its pieces)` for each.
-template <typename Visitor>
-void each_placement(const Scene& scene, const Mesh& mesh, const Visitor& visitor) {
-    std::span<const Piece> pieces = mesh.pieces;
-    for (const Placement& placement : scene.placements) {
-        visitor(placement, pieces.first(placement.primitives.size()));
-        pieces = pieces.subspan(placement.primitives.size());
-    }
-}
-
 }  // namespace
 
 Asset with_joints(Context& context, const Asset& asset, std::span<const Joint> added, std::vector<int>& new_indices) {
@@ -207,11 +186,11 @@ Asset with_morph_shapes(Context& context, const Asset& asset, const Mesh& mesh, 
         const Scene scene(*asset.document);
         Document document = scene.document;
         std::set<int> done;
-        each_placement(scene, mesh, [&](const Placement& placement, std::span<const Piece> pieces) {
-            if ((unskinned || placement.skin >= 0) && !pieces.empty() && done.insert(placement.node).second) {
-                add_shapes(scene, placement, pieces, added, document);
+        for (const Placement& placement : scene.placements) {
+            if ((unskinned || placement.skin >= 0) && done.insert(placement.node).second) {
+                add_shapes(scene, placement, placement.pieces_in(mesh), added, document);
             }
-        });
+        }
         remove_unused_data(document);
         return Asset{std::make_shared<const Document>(std::move(document))};
     });
@@ -221,10 +200,8 @@ Asset without_correctives(Context& context, const Asset& asset, std::vector<std:
     return naming_file(context.file, [&] {
         std::set<std::string> names;
         for (const Json& node : list(asset.document->json, "nodes")) {
-            const Json& rules = member(member(member(node, "extras"), "sinew"), "correctives");
-            for (const Json& rule : rules) {
-                if (const Json& name = member(rule, "target"); name.is_string()) names.insert(name.get<std::string>());
-            }
+            for (const Json& rule : member(sinew_extras(node), "correctives"))
+                names.insert(text_member(rule, "target"));
         }
         names.erase("");
         if (names.empty()) return asset;
@@ -233,8 +210,7 @@ Asset without_correctives(Context& context, const Asset& asset, std::vector<std:
             remove_shapes(document, mesh, names);
         remove_items(document.json, "animations", [](const Json& clip) { return list(clip, "channels").empty(); });
         remove_unused_data(document);
-        const std::string loss = "the old skin's " + std::to_string(names.size()) + " corrective shapes";
-        if (std::ranges::count(dropped, loss) == 0) dropped.push_back(loss);
+        note_dropped(dropped, "the old skin's " + std::to_string(names.size()) + " corrective shapes");
         return Asset{std::make_shared<const Document>(std::move(document))};
     });
 }
@@ -243,24 +219,23 @@ MorphShape stored_morph_shape(Context& context, const Asset& asset, const Mesh& 
     return naming_file(context.file, [&] {
         const Scene scene(*asset.document);
         MorphShape shape{name, std::vector<Vec3>(mesh.points.size())};
-        each_placement(scene, mesh, [&](const Placement& placement, std::span<const Piece> pieces) {
-            const std::vector<std::string> names = target_names(list(scene.document.json, "meshes")[placement.mesh]);
+        for (const Placement& placement : scene.placements) {
+            const std::vector<std::string> names = target_names(scene.mesh(placement));
             const auto slot = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-            for (const Piece& piece : pieces) {
+            for (const Piece& piece : placement.pieces_in(mesh)) {
                 const Json& targets = list(scene.primitive(placement, piece.primitive), "targets");
                 const int accessor =
                     slot < std::min(names.size(), targets.size()) ? index_member(targets[slot], "POSITION") : -1;
                 if (accessor < 0) continue;
-                const std::vector<float> offsets = read_floats(scene.document, accessor);
+                const std::vector<Vec3> offsets = read_vectors(scene.document, accessor);
                 const VertexMaps maps = scene.maps(placement, piece.primitive);
                 for (std::size_t k = 0; k < piece.point_count; ++k) {
-                    const Vec3 offset{offsets[3 * k], offsets[3 * k + 1], offsets[3 * k + 2]};
-                    if (squared_length(offset) > 0 && std::isfinite(squared_length(offset))) {
-                        shape.offsets[piece.first_point + k] = maps.at(k).vector(offset);
-                    }
+                    const float squared = squared_length(offsets[k]);
+                    if (squared > 0 && std::isfinite(squared))
+                        shape.offsets[piece.first_point + k] = maps.at(k).vector(offsets[k]);
                 }
             }
-        });
+        }
         return shape;
     });
 }
@@ -270,9 +245,7 @@ std::vector<NodeMorphs> stored_morphs(Context& context, const Asset& asset) {
         const Scene scene(*asset.document);
         std::vector<NodeMorphs> found;
         for (const Placement& placement : scene.placements) {
-            const Json &mesh = list(scene.document.json, "meshes")[placement.mesh], &node = scene.node(placement.node);
-            NodeMorphs morphs{placement.node, target_names(mesh),
-                              list(node.contains("weights") ? node : mesh, "weights").get<std::vector<float>>()};
+            NodeMorphs morphs{placement.node, target_names(scene.mesh(placement)), scene.morph_weights(placement)};
             morphs.weights.resize(morphs.names.size());
             if (!morphs.names.empty() && (found.empty() || found.back().node != morphs.node)) found.push_back(morphs);
         }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/gltf/hierarchy.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/naming_file.hpp"
 #include "kernels/vec_math.hpp"
 
@@ -12,10 +13,6 @@ namespace sinew {
 namespace {
 
 constexpr int notes_format = 1;
-
-const Json& notes_of(const Json& holder) {
-    return member(member(holder, "extras"), "sinew");
-}
 
 /// Extras may be any JSON. What is no object is kept under "value".
 Json& notes_in(Json& holder) {
@@ -61,7 +58,7 @@ Rig stored_notes(Context& context, const Asset& asset) {
         const Json& json = asset.document->json;
         Rig notes;
         if (list(json, "skins").empty()) return notes;
-        const Json& stored = notes_of(list(json, "skins")[0]);
+        const Json& stored = sinew_extras(list(json, "skins")[0]);
         if (const Json& format = member(stored, "format"); format.is_number() && format > notes_format) {
             const std::string warning = "A later version of sinew rigged this file, so its notes were not read.";
             if (std::ranges::count(context.warnings, warning) == 0) context.warnings.push_back(warning);
@@ -77,7 +74,7 @@ Rig stored_notes(Context& context, const Asset& asset) {
         }
         const std::vector<int> nodes = skin_joints(json, hierarchy_of(json));
         for (std::size_t joint = 0; joint < nodes.size(); ++joint) {
-            read_joint_notes(notes_of(list(json, "nodes")[nodes[joint]]), static_cast<int>(joint), notes);
+            read_joint_notes(sinew_extras(list(json, "nodes")[nodes[joint]]), static_cast<int>(joint), notes);
         }
         return notes;
     });
@@ -129,7 +126,7 @@ std::vector<std::string> noted_statements(const Asset& asset) {
     std::vector<std::string> names;
     const Json& skins = list(asset.document->json, "skins");
     if (skins.empty()) return names;
-    for (const Json& name : member(notes_of(skins[0]), "stated")) {
+    for (const Json& name : member(sinew_extras(skins[0]), "stated")) {
         if (name.is_string()) names.push_back(name.get<std::string>());
     }
     return names;

@@ -61,33 +61,22 @@ bool is_plainly_sound(const Document& document, const Json& attributes, std::siz
 
 void audit_vertices(const Document& document, const Json& primitive, std::span<const int> joints, std::size_t first,
                     int influences, FlawTable& flaws) {
-    std::vector<std::vector<std::uint32_t>> slots;
-    std::vector<std::vector<float>> values;
-    const Json& attributes = member(primitive, "attributes");
-    if (is_plainly_sound(document, attributes, joints.size(), influences)) return;
-    for (;;) {
-        const int slot_set = index_member(attributes, "JOINTS_" + std::to_string(slots.size()));
-        const int value_set = index_member(attributes, "WEIGHTS_" + std::to_string(slots.size()));
-        if (slot_set < 0 || value_set < 0) break;
-        slots.push_back(read_integers(document, slot_set));
-        values.push_back(read_floats(document, value_set));
-    }
+    if (is_plainly_sound(document, member(primitive, "attributes"), joints.size(), influences)) return;
+    const Influences stored = raw_influences(document, primitive);
     for (std::size_t vertex = 0, count = vertex_count(document, primitive); vertex < count; ++vertex) {
         float sum = 0, most = 0, least = 0;
         int used = 0, holder = -1;
         bool missing = false;
-        for (std::size_t set = 0; set < slots.size(); ++set) {
-            for (std::size_t at = 4 * vertex; at < 4 * vertex + 4; ++at) {
-                const float weight = std::isfinite(values[set][at]) ? values[set][at] : -1;
-                least = std::min(least, weight);
-                if (weight <= 0) continue;
-                sum += weight;
-                ++used;
-                if (slots[set][at] >= joints.size()) {
-                    missing = true;
-                } else if (weight > most) {
-                    std::tie(most, holder) = std::pair(weight, joints[slots[set][at]]);
-                }
+        for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
+            const float weight = std::isfinite(stored.weights[at]) ? stored.weights[at] : -1;
+            least = std::min(least, weight);
+            if (weight <= 0) continue;
+            sum += weight;
+            ++used;
+            if (stored.joints[at] >= joints.size()) {
+                missing = true;
+            } else if (weight > most) {
+                std::tie(most, holder) = std::pair(weight, joints[stored.joints[at]]);
             }
         }
         const float miss = std::min(std::max(std::abs(sum - 1), -least), 1e6F);
@@ -170,12 +159,11 @@ void audit_rest(const Scene& scene, const UnboundSkin& skin, FlawTable& flaws) {
 std::vector<SkinFlaw> audit_skin(Context& context, const Asset& asset, int influences) {
     return naming_file(context.file, [&] {
         const Scene scene(*asset.document);
-        const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
         std::vector<UnboundSkin> skins;
         for (const Json& stored : list(scene.document.json, "skins")) {
             UnboundSkin& skin = skins.emplace_back(UnboundSkin{.pose = scene.poses[skins.size()]});
             skin.nodes = list(stored, "joints").get<std::vector<int>>();
-            for (const int node : skin.nodes) skin.joints.push_back(holders[node]);
+            for (const int node : skin.nodes) skin.joints.push_back(scene.holders[node]);
             if (!skin.pose.bound) skin.inverse_binds = read_inverse_binds(scene.document, stored);
         }
         FlawTable flaws;

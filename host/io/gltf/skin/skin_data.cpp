@@ -61,17 +61,6 @@ void add_influence_set(Document& document, Json& attributes, const Weights& weig
         add_accessor(document, bytes_of(std::move(values)), Component::f32, set_size, ViewTarget::vertices);
 }
 
-int add_matrices(Document& document, std::span<const NodeMatrix> matrices) {
-    std::vector<float> numbers;
-    for (const NodeMatrix& matrix : matrices) {
-        for (int c = 0; c < 4; ++c) {
-            numbers.insert(numbers.end(), matrix.columns[c].begin(), matrix.columns[c].end());
-            numbers.push_back(c == 3 ? 1 : 0);
-        }
-    }
-    return add_accessor(document, bytes_of(std::move(numbers)), Component::f32, 16, ViewTarget::none);
-}
-
 }  // namespace
 
 void remove_skin_attributes(Json& primitive) {
@@ -102,18 +91,28 @@ std::vector<NodeMatrix> read_inverse_binds(const Document& document, const Json&
     return matrices;
 }
 
+void set_inverse_binds(Document& document, std::size_t skin, std::span<const NodeMatrix> matrices) {
+    std::vector<float> numbers;
+    for (const NodeMatrix& matrix : matrices) {
+        for (int c = 0; c < 4; ++c) {
+            numbers.insert(numbers.end(), matrix.columns[c].begin(), matrix.columns[c].end());
+            numbers.push_back(c == 3 ? 1 : 0);
+        }
+    }
+    const int accessor = add_accessor(document, bytes_of(std::move(numbers)), Component::f32, 16, ViewTarget::none);
+    document.json["skins"][skin]["inverseBindMatrices"] = accessor;
+}
+
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> inverse_binds) {
-    Json skin;
-    skin["joints"] = std::vector(joints.begin(), joints.end());
-    skin["inverseBindMatrices"] = add_matrices(document, inverse_binds);
-    return append(document.json, "skins", std::move(skin));
+    const int skin = append(document.json, "skins", {{"joints", std::vector(joints.begin(), joints.end())}});
+    set_inverse_binds(document, skin, inverse_binds);
+    return skin;
 }
 
 void map_inverse_binds(Document& document, int skin, const NodeMatrix& after, const NodeMatrix& before) {
-    Json& json = document.json["skins"][skin];
-    std::vector<NodeMatrix> inverse_binds = read_inverse_binds(document, json);
+    std::vector<NodeMatrix> inverse_binds = read_inverse_binds(document, document.json["skins"][skin]);
     for (NodeMatrix& matrix : inverse_binds) matrix = after * matrix * before;
-    json["inverseBindMatrices"] = add_matrices(document, inverse_binds);
+    set_inverse_binds(document, skin, inverse_binds);
 }
 
 void show_joints_with_skin(Json& json, int skin, int root) {

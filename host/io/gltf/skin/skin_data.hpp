@@ -22,6 +22,7 @@ std::vector<NodeMatrix> read_inverse_binds(const Document& document, const Json&
 /// Adds a skin, and returns its index. `inverse_binds` takes the mesh to each joint's own space.
 int add_skin(Document& document, std::span<const int> joints, std::span<const NodeMatrix> inverse_binds);
 
+void set_inverse_binds(Document& document, std::size_t skin, std::span<const NodeMatrix> matrices);
 /// Replaces each inverse bind matrix of the skin by `after` × it × `before`.
 void map_inverse_binds(Document& document, int skin, const NodeMatrix& after, const NodeMatrix& before);
 

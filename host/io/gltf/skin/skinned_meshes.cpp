@@ -12,7 +12,7 @@ constexpr std::string_view instancing_extension = "EXT_mesh_gpu_instancing";
 /// Primitives with no positions are left out: they show nothing, and glTF allows none without weights beside a skin.
 Json skinned_mesh(const Scene& scene, const Placement& placement, const Skinning& skinning,
                   std::span<const Piece> pieces, const Weights& weights, Document& document) {
-    Json mesh = list(scene.document.json, "meshes")[placement.mesh];
+    Json mesh = scene.mesh(placement);
     mesh.erase("primitives");
     for (const Piece& piece : pieces) {
         Json primitive = scene.primitive(placement, piece.primitive);
@@ -47,15 +47,13 @@ void skin_placements(const Scene& scene, std::span<const Skinning> skinnings, co
         const int shown = index_member(scene.node(node), "mesh");
         if (shown >= 0 && !skinned[node]) taken[shown] = true;
     }
-    std::span<const Piece> pieces = mesh.pieces;
     for (std::size_t k = 0; k < skinnings.size(); ++k) {
         const Placement& placement = scene.placements[k];
-        const std::span<const Piece> own = pieces.first(placement.primitives.size());
-        pieces = pieces.subspan(own.size());
         if (skinnings[k].skin < 0) continue;
         const int index = taken[placement.mesh] ? append(json, "meshes", {}) : placement.mesh;
         taken[placement.mesh] = true;
-        json["meshes"][index] = skinned_mesh(scene, placement, skinnings[k], own, weights, document);
+        json["meshes"][index] =
+            skinned_mesh(scene, placement, skinnings[k], placement.pieces_in(mesh), weights, document);
         const bool repeat = k > 0 && scene.placements[k - 1].node == placement.node;
         const int holder = repeat ? add_instance_node(json, placement.node) : placement.node;
         Json& node = json["nodes"][holder];

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "core/weight_rows.hpp"
 #include "io/asset.hpp"
+#include "io/gltf/lenient_json.hpp"
 #include "io/gltf/scene/scene.hpp"
+#include "io/gltf/skin/old_skin.hpp"
 #include "io/naming_file.hpp"
 #include "io/vrm/humanoid.hpp"
 #include "kernels/parallel.hpp"
@@ -21,24 +22,13 @@ Vec3 world_origin(const Scene& scene, int node) {
     return origin;
 }
 
-Joint stored_joint(const Scene& scene, const std::vector<int>& holders, int index) {
-    const Json& node = scene.node(index);
-    const Json& notes = member(member(node, "extras"), "sinew");
+Joint stored_joint(const Scene& scene, int index) {
+    const Json& notes = sinew_extras(scene.node(index));
     const int above = scene.hierarchy.parent[index];
-    const auto rotation = pose_of(scene.hierarchy.world[index]).rotation;
-    Joint joint{.name = text_member(node, "name"),
-                .role = text_member(notes, "role"),
-                .parent = above < 0 ? -1 : holders[above],
-                .position = world_origin(scene, index),
-                .orientation = {static_cast<float>(rotation[0]), static_cast<float>(rotation[1]),
-                                static_cast<float>(rotation[2]), static_cast<float>(rotation[3])},
-                .deforms = member(notes, "deforms") != Json(false)};
-    if (joint.name.empty()) joint.name = fmt::format("joint{}", index);
-    for (const Json& entry : list(node, "children")) {
-        const int child = entry.get<int>();
-        const bool is_joint = holders[child] != holders[index];
-        if (!is_joint && is_tip_marker(scene.node(child))) joint.tip = world_origin(scene, child);
-    }
+    Joint joint = joint_at_node(scene, index);
+    joint.role = text_member(notes, "role");
+    joint.parent = above < 0 ? -1 : scene.holders[above];
+    joint.deforms = member(notes, "deforms") != Json(false);
     return joint;
 }
 
@@ -54,14 +44,13 @@ void add_humanoid_roles(const Scene& scene, Skeleton& skeleton) {
     }
 }
 
-void add_stored_rows(const Scene& scene, const Placement& placement, const Piece& piece,
-                     const std::vector<int>& holders, Weights& weights) {
+void add_stored_rows(const Scene& scene, const Placement& placement, const Piece& piece, Weights& weights) {
     const Influences stored =
         influences_of(scene.document, scene.primitive(placement, piece.primitive), placement.skin);
     std::vector<int> joints;
     if (stored.slots > 0) {
         for (const Json& node : list(list(scene.document.json, "skins")[placement.skin], "joints")) {
-            joints.push_back(holders[node.get<int>()]);
+            joints.push_back(scene.holders[node.get<int>()]);
         }
     }
     parallel_each(piece.point_count, 4096, [&](std::size_t vertex) {
@@ -70,17 +59,40 @@ void add_stored_rows(const Scene& scene, const Placement& placement, const Piece
         for (std::size_t at = vertex * stored.slots; at < (vertex + 1) * stored.slots; ++at) {
             if (stored.weights[at] > 0) add_weight(row, joints[stored.joints[at]], stored.weights[at]);
         }
-        if (row.empty()) add_weight(row, std::max(holders[placement.node], 0), 1);
+        if (row.empty()) add_weight(row, std::max(scene.holders[placement.node], 0), 1);
         pack_row(std::move(row), weights, piece.first_point + vertex);
     });
 }
 
 }  // namespace
 
+Joint joint_at_node(const Scene& scene, int index) {
+    const auto [x, y, z, w] = pose_of(scene.hierarchy.world[index]).rotation;
+    Joint joint{
+        .name = node_name(scene.document.json, index),
+        .position = world_origin(scene, index),
+        .orientation = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)}};
+    for (const int child : list(scene.node(index), "children")) {
+        if (!scene.is_joint(child) && is_tip_marker(scene.node(child))) joint.tip = world_origin(scene, child);
+    }
+    return joint;
+}
+
+std::vector<NodeMatrix> rest_inverse_binds(const Scene& scene) {
+    std::vector<NodeMatrix> inverse_binds;
+    for (const int node : scene.joints) {
+        if (!is_invertible(scene.hierarchy.world[node])) {
+            refuse_model(fmt::format("joint \"{}\" is scaled to nothing", text_member(scene.node(node), "name")),
+                         "Export the model again in its rest pose.");
+        }
+        inverse_binds.push_back(inverse(scene.hierarchy.world[node]));
+    }
+    return inverse_binds;
+}
+
 Skeleton stored_skeleton(const Scene& scene) {
-    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
     Skeleton skeleton;
-    for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, holders, node));
+    for (const int node : scene.joints) skeleton.joints.push_back(stored_joint(scene, node));
     if (std::ranges::all_of(skeleton.joints, &std::string::empty, &Joint::role)) add_humanoid_roles(scene, skeleton);
     return skeleton;
 }
@@ -92,21 +104,16 @@ std::optional<Skeleton> stored_skeleton(Context& context, const Asset& asset) {
 
 Weights stored_weights(const Scene& scene, const Mesh& mesh) {
     if (scene.joints.empty()) refuse_model("it has no skin", "Rig it first.");
-    Weights weights{.influences = 4};
+    int influences = 4;
     for (const Placement& placement : scene.placements) {
         for (const int index : placement.primitives) {
             const Json& attributes = member(scene.primitive(placement, index), "attributes");
-            if (attributes.contains("WEIGHTS_1")) weights.influences = max_influences;
+            if (attributes.contains("WEIGHTS_1")) influences = max_influences;
         }
     }
-    weights.joints.resize(mesh.points.size() * weights.influences);
-    weights.values.resize(weights.joints.size());
-    const std::vector<int> holders = nearest_marked(scene.hierarchy, scene.joints);
-    std::size_t piece = 0;
+    Weights weights = zero_weights(mesh.points.size(), influences);
     for (const Placement& placement : scene.placements) {
-        for (std::size_t k = 0; k < placement.primitives.size(); ++k) {
-            add_stored_rows(scene, placement, mesh.pieces.at(piece++), holders, weights);
-        }
+        for (const Piece& piece : placement.pieces_in(mesh)) add_stored_rows(scene, placement, piece, weights);
     }
     return weights;
 }

@@ -17,30 +17,36 @@
 
 namespace sinew {
 
+/// The joints that one node's meshes follow.
+struct MeshSkin {
+    std::vector<int> joints;  ///< Nodes. Empty when there is no skin.
+    std::vector<NodeMatrix> unbind;
+
+    bool operator==(const MeshSkin&) const = default;
+};
+
 struct Conversion {
     const aiScene& scene;
     std::string format;
     Resolver& resolver;
     std::vector<std::string>& warnings;
-    Document document;
+    Document document{.json = {{"asset", {{"generator", "sinew"}}}}};
     std::map<std::string, int> nodes;  ///< The first node of each name, as Assimp spells it.
+    std::vector<int> materials;        ///< Each of Assimp's in the document; -1 for one that no mesh has.
+    std::vector<MeshSkin> skins;       ///< As in the document.
 };
 
 /// Fills the document.
 void convert_scene(Conversion& conversion);
 
-/// Returns each of Assimp's materials' index in the document; -1 for one that no mesh has.
-std::vector<int> convert_materials(Conversion& conversion);
+/// Fills `Conversion::materials`.
+void convert_materials(Conversion& conversion);
 
-/// The joints that one node's meshes follow.
-struct MeshSkin {
-    std::vector<int> joints;  ///< Nodes. Empty when there is no skin.
-    std::vector<NodeMatrix> unbind;
-    bool operator==(const MeshSkin&) const = default;
-};
+/// Adds a primitive with `targets` morph targets to `holder`, unless the mesh has no triangle.
+void add_primitive(Conversion& conversion, const aiMesh& mesh, const MeshSkin& skin, std::size_t targets, Json& holder);
 
-/// One primitive, with `targets` morph targets. Null if the mesh has no triangle.
-Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, const MeshSkin& skin, std::size_t targets);
+/// Gives the node this skin, which is added if it is new. Does nothing if it has no joints.
+void set_skin(Conversion& conversion, const MeshSkin& skin, Json& node);
 
 /// Needs the nodes and their meshes.
 void convert_clips(Conversion& conversion);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/gltf/lenient_json.hpp"
 #include "io/import/helper/conversion.hpp"
 #include "io/import/helper/texture_store.hpp"
 
@@ -49,9 +50,7 @@ public:
 
 private:
     const char* declared(const char* extension) {
-        if (std::ranges::count(list(document_, "extensionsUsed"), Json(extension)) == 0) {
-            append(document_, "extensionsUsed", extension);
-        }
+        declare_extension(document_, extension);
         return extension;
     }
 
@@ -158,18 +157,17 @@ private:
 
 }  // namespace
 
-std::vector<int> convert_materials(Conversion& conversion) {
+void convert_materials(Conversion& conversion) {
     const aiScene& scene = conversion.scene;
     Json& json = conversion.document.json;
     TextureStore store(conversion);
-    std::vector<int> indices(scene.mNumMaterials, -1);
+    std::vector<int>& indices = conversion.materials = std::vector(scene.mNumMaterials, -1);
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
         const unsigned index = mesh->mMaterialIndex;
         if (index >= scene.mNumMaterials || indices[index] >= 0) continue;
         Json material = MaterialConverter(*scene.mMaterials[index], store, json).convert(mesh->HasVertexColors(0));
         indices[index] = append(json, "materials", std::move(material));
     }
-    return indices;
 }
 
 }  // namespace sinew

@@ -213,13 +213,14 @@ Weights kept_weights(const Weights& all, const std::vector<std::uint32_t>& kept)
 
 }  // namespace
 
-Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, const MeshSkin& skin, std::size_t targets) {
+void add_primitive(Conversion& conversion, const aiMesh& mesh, const MeshSkin& skin, std::size_t targets,
+                   Json& holder) {
     std::vector<Triangle> triangles;
     triangles.reserve(mesh.mNumFaces);
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
         if (face.mNumIndices == 3) triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
     }
-    if (triangles.empty() || !mesh.mVertices) return {};
+    if (triangles.empty() || !mesh.mVertices) return;
     // STL has only the normals of faces, which is what a viewer shows when there are none.
     const bool with_normals = conversion.format != "stl" && mesh.mNormals &&
                               std::ranges::any_of(std::span(mesh.mNormals, mesh.mNumVertices), has_direction);
@@ -229,7 +230,9 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
         renumber_polygons(triangles, remap, (mesh.mPrimitiveTypes & aiPrimitiveType_NGONEncodingFlag) != 0);
 
     Document& document = conversion.document;
-    Json primitive;
+    Json& primitive = holder["primitives"].emplace_back();
+    const int material =
+        mesh.mMaterialIndex < conversion.materials.size() ? conversion.materials[mesh.mMaterialIndex] : -1;
     const Json material_json = material < 0 ? Json() : document.json["materials"][material];
     primitive["attributes"] = convert_attributes(document, mesh, material_json, with_normals, kept);
     primitive["indices"] = add_triangles(document, std::move(triangles), kept.size());
@@ -243,7 +246,6 @@ Json convert_mesh(Conversion& conversion, const aiMesh& mesh, int material, cons
         std::iota(slots.begin(), slots.end(), 0);
         set_skin_attributes(document, primitive, kept_weights(weights, kept), 0, kept.size(), slots);
     }
-    return primitive;
 }
 
 }  // namespace sinew

@@ -56,7 +56,7 @@ MeshSkin skin_of(const Conversion& conversion, std::span<const unsigned> meshes)
 }
 
 /// Assimp has a mesh for each material of an object, and glTF one mesh with a primitive for each. -1 if it is empty.
-int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>& materials, const MeshSkin& skin) {
+int add_mesh(Conversion& conversion, const aiNode& node, const MeshSkin& skin) {
     const std::span indices(node.mMeshes, node.mNumMeshes);
     const auto part = [&](unsigned index) -> const aiMesh& { return *conversion.scene.mMeshes[index]; };
     const aiMesh& richest = part(std::ranges::max(indices, {}, [&](unsigned k) { return part(k).mNumAnimMeshes; }));
@@ -68,37 +68,35 @@ int add_mesh(Conversion& conversion, const aiNode& node, const std::vector<int>&
         targets = targets.first(targets.size() - 1);
     }
     for (const aiAnimMesh* target : targets) append(mesh["extras"], "targetNames", text_of(target->mName));
-    for (const unsigned index : indices) {
-        const int material = part(index).mMaterialIndex < materials.size() ? materials[part(index).mMaterialIndex] : -1;
-        Json primitive = convert_mesh(conversion, part(index), material, skin, targets.size());
-        if (!primitive.is_null()) append(mesh, "primitives", std::move(primitive));
-    }
+    for (const unsigned index : indices) add_primitive(conversion, part(index), skin, targets.size(), mesh);
     return mesh.contains("primitives") ? append(conversion.document.json, "meshes", std::move(mesh)) : -1;
 }
 
 }  // namespace
 
+void set_skin(Conversion& conversion, const MeshSkin& skin, Json& node) {
+    if (skin.joints.empty()) return;
+    const auto known = std::ranges::find(conversion.skins, skin);
+    node["skin"] = known - conversion.skins.begin();
+    if (known != conversion.skins.end()) return;
+    add_skin(conversion.document, skin.joints, skin.unbind);
+    conversion.skins.push_back(skin);
+}
+
 void convert_scene(Conversion& conversion) {
     Json& json = conversion.document.json;
-    json["asset"]["generator"] = "sinew";
     const std::vector<const aiNode*> nodes = convert_nodes(conversion);
-    const std::vector<int> materials = convert_materials(conversion);
+    convert_materials(conversion);
     std::map<std::vector<unsigned>, int> meshes;
-    std::vector<MeshSkin> skins;
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const std::vector<unsigned> parts(nodes[index]->mMeshes, nodes[index]->mMeshes + nodes[index]->mNumMeshes);
         if (parts.empty()) continue;
         if (std::ranges::max(parts) >= conversion.scene.mNumMeshes) refuse_damaged("it refers to a mesh that it lacks");
         const MeshSkin skin = skin_of(conversion, parts);
-        if (!meshes.contains(parts)) meshes[parts] = add_mesh(conversion, *nodes[index], materials, skin);
+        if (!meshes.contains(parts)) meshes[parts] = add_mesh(conversion, *nodes[index], skin);
         if (meshes[parts] < 0) continue;
         json["nodes"][index]["mesh"] = meshes[parts];
-        if (skin.joints.empty()) continue;
-        const auto place = std::ranges::find(skins, skin) - skins.begin();
-        json["nodes"][index]["skin"] = place;
-        if (place < std::ssize(skins)) continue;
-        add_skin(conversion.document, skin.joints, skin.unbind);
-        skins.push_back(skin);
+        set_skin(conversion, skin, json["nodes"][index]);
     }
     convert_clips(conversion);
 }

@@ -27,23 +27,6 @@ Bytes draco_elements(const draco::PointAttribute& attribute, const Layout& layou
     return bytes_of(std::move(values));
 }
 
-Bytes draco_content(const draco::PointAttribute& attribute, const Layout& layout) {
-    switch (layout.component) {
-        case Component::i8:
-            return draco_elements<std::int8_t>(attribute, layout);
-        case Component::u8:
-            return draco_elements<std::uint8_t>(attribute, layout);
-        case Component::i16:
-            return draco_elements<std::int16_t>(attribute, layout);
-        case Component::u16:
-            return draco_elements<std::uint16_t>(attribute, layout);
-        case Component::u32:
-            return draco_elements<std::uint32_t>(attribute, layout);
-        default:
-            return draco_elements<float>(attribute, layout);
-    }
-}
-
 /// Returns a new accessor like `declared`.
 int add_draco_attribute(Document& document, const draco::Mesh& mesh, std::size_t id, int declared) {
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id);
@@ -54,7 +37,8 @@ int add_draco_attribute(Document& document, const draco::Mesh& mesh, std::size_t
     Json accessor = document.json["accessors"][declared];
     accessor.erase("byteOffset");
     accessor["count"] = layout.count;
-    accessor["bufferView"] = add_view(document, draco_content(*attribute, layout));
+    const auto elements = [&](auto number) { return draco_elements<decltype(number)>(*attribute, layout); };
+    accessor["bufferView"] = add_view(document, visit_component(layout.component, elements));
     document.json["bufferViews"].back() = {{"byteStride", layout.stride}, {"target", ViewTarget::vertices}};
     const bool bounded = accessor.erase("min") + accessor.erase("max") > 0;
     const int index = append(document.json, "accessors", std::move(accessor));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/gltf/clips/clip_storage.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/import/helper/fbx/sampling.hpp"
 #include "io/import/helper/fbx/takes.hpp"
@@ -80,10 +81,10 @@ public:
             if (weights != std::vector<double>(weights.size())) document.json["meshes"][mesh]["weights"] = weights;
         }
         for (const Take& take : takes_) {
-            ClipSampler clip(document, take.start, take.end, frame_rate(file_.all[0]));
-            for (int node = 1; node < count(); ++node) add_motion(clip, take, node);
-            for (const auto& [node, weights] : rest_weights) add_morphing(clip, take, node, weights);
-            clip.finish(take.name);
+            ClipSampler sampler{{take.name}, take.start, take.end, frame_rate(file_.all[0])};
+            for (int node = 1; node < count(); ++node) add_motion(sampler, take, node);
+            for (const auto& [node, weights] : rest_weights) add_morphing(sampler, take, node, weights);
+            add_clip(document, sampler.clip);
         }
     }
 
@@ -152,20 +153,20 @@ private:
     }
 
     /// A joint that the take leaves alone holds the pose that it was saved in.
-    void add_motion(ClipSampler& clip, const Take& take, int node) const {
+    void add_motion(ClipSampler& sampler, const Take& take, int node) const {
         const Node& own = tree_.nodes[node];
         const NodePose rest = own_pose(node, rest_[node]);
         std::vector<SampledChannel> channels{
-            {node, "translation", as_numbers(rest.translation), take.animates(own.object, lcl_translation)},
-            {node, "rotation", as_numbers(rest.rotation), take.animates(own.object, lcl_rotation)},
-            {node, "scale", as_numbers(rest.scale), take.animates(own.object, lcl_scaling)}};
+            {node, Animated::translation, as_numbers(rest.translation), take.animates(own.object, lcl_translation)},
+            {node, Animated::rotation, as_numbers(rest.rotation), take.animates(own.object, lcl_rotation)},
+            {node, Animated::scale, as_numbers(rest.scale), take.animates(own.object, lcl_scaling)}};
         if (helpers_[node] > 0)
-            channels.push_back({helpers_[node], "scale", as_numbers(rest_[node].compensation), false});
+            channels.push_back({helpers_[node], Animated::scale, as_numbers(rest_[node].compensation), false});
         std::vector<double> breaks;
         take.add_breaks(own.object, lcl_translation, breaks);
         take.add_breaks(own.object, lcl_rotation, breaks);
         take.add_scale_breaks(node, breaks);
-        clip.add(channels, std::move(breaks), [&](double time) {
+        sampler.add(channels, std::move(breaks), [&](double time) {
             const CompensatedPose whole = take.pose(node, time);
             const NodePose pose = own_pose(node, whole);
             std::vector<double> numbers = as_numbers(pose.translation);
@@ -187,7 +188,7 @@ private:
         return weights;
     }
 
-    void add_morphing(ClipSampler& clip, const Take& take, int node, const std::vector<double>& rest) const {
+    void add_morphing(ClipSampler& sampler, const Take& take, int node, const std::vector<double>& rest) const {
         const NodeMesh& mesh = tree_.meshes[tree_.nodes[node].mesh];
         std::vector<double> breaks;
         bool keyed = false;
@@ -196,8 +197,8 @@ private:
             keyed = keyed || take.animates(channel.object, deform_percent);
         }
         if (rest.empty()) return;
-        clip.add({{node, "weights", rest, keyed}}, std::move(breaks),
-                 [&](double time) { return take.shape_weights(mesh, time); });
+        sampler.add({{node, Animated::morph_weights, rest, keyed}}, std::move(breaks),
+                    [&](double time) { return take.shape_weights(mesh, time); });
     }
 
     const File& file_;
@@ -212,7 +213,6 @@ private:
 }  // namespace
 
 void convert_scene(Conversion& conversion, const File& file, const NodeTree& tree) {
-    conversion.document.json["asset"]["generator"] = "sinew";
     const TransformConverter transforms(file, tree);
     transforms.add_nodes(conversion.document.json, as_utf8(conversion.resolver.model().stem().string()));
     convert_meshes(conversion, tree);

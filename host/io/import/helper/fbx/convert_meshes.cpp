@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "io/gltf/skin/skin_data.hpp"
 #include "io/import/helper/fbx/convert.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
@@ -59,8 +58,7 @@ void convert_meshes(Conversion& conversion, const NodeTree& tree) {
     const aiScene& scene = conversion.scene;
     if (scene.mRootNode->mNumChildren != tree.meshes.size()) refuse_damaged("a mesh in it cannot be read");
     Json& json = conversion.document.json;
-    const std::vector<int> materials = convert_materials(conversion);
-    std::vector<MeshSkin> skins;
+    convert_materials(conversion);
     std::map<int, Json> references;  // What a node gets for each mesh.
     for (int index = 0; index < std::ssize(tree.nodes); ++index) {
         const Node& node = tree.nodes[index];
@@ -79,20 +77,11 @@ void convert_meshes(Conversion& conversion, const NodeTree& tree) {
                 std::ranges::sort(std::span(part.mAnimMeshes, part.mNumAnimMeshes), {},
                                   [](const aiAnimMesh* shape) { return std::atoi(shape->mName.C_Str()); });
                 if (source.offset != NodeMatrix()) apply_geometric_transform(part, source.offset);
-                const int material = part.mMaterialIndex < materials.size() ? materials[part.mMaterialIndex] : -1;
-                Json primitive = convert_mesh(conversion, part, material, skin, targets);
-                if (!primitive.is_null()) append(mesh, "primitives", std::move(primitive));
+                add_primitive(conversion, part, skin, targets, mesh);
             }
             if (!mesh.contains("primitives")) continue;
             reference->second["mesh"] = append(json, "meshes", std::move(mesh));
-            if (!skin.joints.empty()) {
-                const auto place = std::ranges::find(skins, skin) - skins.begin();
-                reference->second["skin"] = place;
-                if (place == std::ssize(skins)) {
-                    add_skin(conversion.document, skin.joints, skin.unbind);
-                    skins.push_back(skin);
-                }
-            }
+            set_skin(conversion, skin, reference->second);
         }
         Json& own = json["nodes"][index];
         own.update(reference->second);

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <span>
 
-#include "io/gltf/accessors.hpp"
 #include "io/import/helper/fbx/curves.hpp"
 #include "io/refusal.hpp"
 
@@ -134,13 +133,13 @@ ChannelKeys channel_keys(const std::vector<Sample>& samples, const ChannelSlice&
 
 void ClipSampler::add(const std::vector<SampledChannel>& channels, std::vector<double> breaks,
                       const std::function<std::vector<double>(double)>& values) {
-    breaks.insert(breaks.end(), {start_, end_});
+    breaks.insert(breaks.end(), {start, end});
     std::ranges::sort(breaks);
     breaks.erase(std::unique(breaks.begin(), breaks.end(), [](double a, double b) { return b - a < 1e-9; }),
                  breaks.end());
-    Refinement refinement{values, frame_rate_, {}, {{start_, values(start_)}}};
+    Refinement refinement{values, frame_rate, {}, {{start, values(start)}}};
     for (std::size_t first = 0; const SampledChannel& channel : channels) {
-        refinement.slices.push_back({first, channel.rest.size(), channel.path == "rotation"});
+        refinement.slices.push_back({first, channel.rest.size(), channel.property == Animated::rotation});
         first += channel.rest.size();
     }
     for (std::size_t k = 1; k < breaks.size(); ++k) {
@@ -150,29 +149,17 @@ void ClipSampler::add(const std::vector<SampledChannel>& channels, std::vector<d
     for (std::size_t k = 0; k < channels.size(); ++k) {
         const SampledChannel& channel = channels[k];
         const ChannelSlice& slice = refinement.slices[k];
-        ChannelKeys keys = channel_keys(refinement.samples, slice, start_);
+        ChannelKeys keys = channel_keys(refinement.samples, slice, start);
         const bool at_rest =
             slice.gap(channel.rest, slice.of(refinement.samples[0])) <= ChannelSlice::noise(channel.rest);
         if (!keys.moves && at_rest && !channel.keyed) continue;
         if (!std::ranges::all_of(keys.values, [](float value) { return std::isfinite(value); })) {
             refuse_damaged("a clip in it has a transform that is NaN or infinite");
         }
-        const auto [input, fresh] = inputs_.try_emplace(keys.times);
-        if (fresh) input->second = add_bounded_floats(document_, keys.times, 1, ViewTarget::none);
-        Json sampler{{"input", input->second},
-                     {"output", add_accessor(document_, bytes_of(std::move(keys.values)), Component::f32,
-                                             channel.path == "weights" ? 1 : slice.size, ViewTarget::none)}};
-        if (keys.stepped) sampler["interpolation"] = "STEP";
-        append(clip_, "channels",
-               {{"sampler", append(clip_, "samplers", std::move(sampler))},
-                {"target", {{"node", channel.node}, {"path", channel.path}}}});
+        clip.channels.push_back({channel.node, channel.property,
+                                 keys.stepped ? Interpolation::step : Interpolation::linear, std::move(keys.times),
+                                 std::move(keys.values)});
     }
-}
-
-void ClipSampler::finish(const std::string& name) {
-    if (clip_.is_null()) return;
-    clip_["name"] = name;
-    append(document_.json, "animations", std::move(clip_));
 }
 
 }  // namespace sinew::fbx
