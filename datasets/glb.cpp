@@ -118,8 +118,7 @@ void write_glb(const Creature& creature, const std::filesystem::path& file, Skin
     const bool skinned = skin == Skin::known;
     if (skinned && creature.skeleton.joints.empty()) throw std::invalid_argument("an object has no skeleton");
     const std::size_t count = creature.mesh.points.size();
-    Box box;
-    for (const Vec3 point : creature.mesh.points) box.add(point);
+    const Box box = bounding_box(creature.mesh.points);
 
     Arrays arrays;
     std::string attributes;

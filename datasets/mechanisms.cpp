@@ -213,10 +213,8 @@ void write_obj(const Mechanism& mechanism, const std::filesystem::path& file) {
     int number = 0;
     for (const Piece& piece : mesh.pieces) {
         stream << "o piece" << ++number << '\n';
-        for (std::uint32_t k = piece.first_triangle; k < piece.first_triangle + piece.triangle_count; ++k) {
-            const Triangle& t = mesh.triangles[k];
-            stream << "f " << t.a + 1 << ' ' << t.b + 1 << ' ' << t.c + 1 << '\n';
-        }
+        for (const auto [a, b, c] : mesh.triangles_of(piece))
+            stream << "f " << a + 1 << ' ' << b + 1 << ' ' << c + 1 << '\n';
     }
     if (!stream.flush()) throw std::runtime_error(file.string() + " cannot be written");
 }

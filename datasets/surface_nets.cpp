@@ -8,6 +8,7 @@
 #include <cmath>
 #include <memory>
 
+#include "core/weight_rows.hpp"
 #include "datasets/shading.hpp"
 #include "kernels/parallel.hpp"
 
@@ -201,8 +202,7 @@ void mesh_field(std::span<const Shape> shapes, int triangles, Creature& creature
     creature.mesh.points.resize(count);
     creature.normals.resize(count);
     creature.colours.resize(count);
-    creature.weights = {known_influences, std::vector<std::uint16_t>(count * known_influences),
-                        std::vector<float>(count * known_influences)};
+    creature.weights = zero_weights(count, known_influences);
     parallel_each(count, 1024, [&](std::size_t k) {
         Crossing& crossing = net->crossings[k];
         creature.normals[k] = net->settle(crossing);

@@ -1,5 +1,7 @@
 #include "animation/clip_builder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,12 +18,6 @@
 
 namespace sinew {
 namespace {
-
-std::string comma_list(const std::vector<std::string>& names) {
-    std::string text;
-    for (const std::string& name : names) text.append(text.empty() ? "" : ", ").append(name);
-    return text;
-}
 
 void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const animation::IkLimb> limbs,
                         std::span<const animation::PoseKey> keys, bool limits) {
@@ -102,8 +98,9 @@ void ClipBuilder::generate_one(const std::string& name) {
     std::optional<animation::PoseSequence> sequence =
         animation::generate_clip(body_, name, {timing_.speed / pace_, timing_.frame_rate});
     if (!sequence) {
-        context_.refuse("there is no clip \"" + name + "\" for its body, of plan " + name_of(rig_.plan),
-                        "These fit: " + comma_list(fitting_clips()) + ". Or name a BVH, glTF or FBX file.");
+        context_.refuse(
+            "there is no clip \"" + name + "\" for its body, of plan " + name_of(rig_.plan),
+            fmt::format("These fit: {}. Or name a BVH, glTF or FBX file.", fmt::join(fitting_clips(), ", ")));
     }
     if (options_.springs) {
         animation::bake_springs(body_, *sequence, timing_.speed / pace_);
@@ -186,10 +183,11 @@ void ClipBuilder::check_matches(const Rig& source, std::span<const animation::Jo
     std::vector<std::string>& warnings = context_.warnings;
     const std::string& file = context_.file;
     if (source.plan != rig_.plan) {
-        warnings.push_back(file + " seems made for the plan " + name_of(source.plan) + ", not " + name_of(rig_.plan) +
-                           ".");
+        warnings.push_back(
+            fmt::format("{} seems made for the plan {}, not {}.", file, name_of(source.plan), name_of(rig_.plan)));
     }
-    if (!still.empty()) warnings.push_back(file + " has no bone for " + comma_list(still) + ". --map can name one.");
+    if (!still.empty())
+        warnings.push_back(fmt::format("{} has no bone for {}. --map can name one.", file, fmt::join(still, ", ")));
 }
 
 void ClipBuilder::add(const std::string& name, animation::PoseSequence sequence) {

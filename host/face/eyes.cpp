@@ -18,7 +18,7 @@ using PixelList = std::vector<std::size_t>;
 
 class EyeSearch {
 public:
-    EyeSearch(const Head& head, Vec3 lips);
+    EyeSearch(const Head& head, Vec3 lips) : head_(head), lips_(lips) {}
 
     [[nodiscard]] std::optional<Eye> from_shells(float side) const;
     [[nodiscard]] std::optional<Eye> from_paint(std::span<const float> contrast, float side) const;
@@ -35,18 +35,10 @@ private:
     const Head& head_;
     Vec3 lips_;
     Box window_{{-0.9F, lips_.y - 0.1F, 0}, {0.9F, lips_.y + 1, 3}};
-    std::vector<Box> boxes_;  ///< Of each shell.
+    const std::vector<Box>& boxes_ = head_.shell_boxes;
     std::uint32_t face_ = face_shell();
     FrontView view_{head_, window_, view_step, face_and_features()};  ///< Without hair or a hat.
 };
-
-std::vector<Box> shell_boxes(const Head& head) {
-    const Surface& surface = head.body.surface;
-    std::vector<Box> boxes(surface.shells.size());
-    for (std::uint32_t point = 0; point < surface.points.size(); ++point)
-        boxes[surface.shell_of[point]].add(head.local(point));
-    return boxes;
-}
 
 Box box_of(const FrontView& view, const PixelList& pixels) {
     Box box;
@@ -72,8 +64,6 @@ Eye eye_showing(const FrontView& view, const PixelList& pixels) {
     }
     return eye;
 }
-
-EyeSearch::EyeSearch(const Head& head, Vec3 lips) : head_(head), lips_(lips), boxes_(shell_boxes(head)) {}
 
 /// The shell that shows most between the lips and the eyes.
 std::uint32_t EyeSearch::face_shell() const {
@@ -271,7 +261,7 @@ std::pair<float, float> Eye::lids_at(float x) const {
 
 FaceFeatures find_face_features(const Head& head, Vec3 lips) {
     const EyeSearch search(head, lips);
-    FaceFeatures features{.boxes = shell_boxes(head)};
+    FaceFeatures features;
     const auto take_both = [&](const auto& find) {
         const std::optional<Eye> left = find(1.0F), right = find(-1.0F);
         if (!left || !right) return false;

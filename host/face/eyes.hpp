@@ -22,7 +22,6 @@ struct Eye {
 
 struct FaceFeatures {
     std::vector<bool> skin;  ///< Marks the shells that expressions move: the face, and brows and lashes on it.
-    std::vector<Box> boxes;  ///< Of each shell.
     std::vector<Eye> eyes;   ///< The left and the right, or none.
     bool guessed = false;    ///< The eyes were placed by proportion.
 };

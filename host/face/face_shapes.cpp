@@ -214,7 +214,7 @@ std::vector<MorphShape> face_shapes(Context& context, const Head& head, const Af
         const bool on_jaw = mouth.shares[index] > 0 && (!mouth.loose[index] || (tooth && std::abs(in_jaw.x) < 0.5F));
         if (length(at) < reach && (on_jaw || !head.is_on_body(at)))
             points.push_back(
-                {index, at, shell, features.boxes[shell].low.y, mouth.shares[index], features.skin[shell] && !tooth});
+                {index, at, shell, head.shell_boxes[shell].low.y, mouth.shares[index], features.skin[shell] && !tooth});
     }
     const Affine to_world = rigid_transform(surface.frame.orientation, {}) * head.to_body;
     std::vector<MorphShape> shapes;

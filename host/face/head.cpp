@@ -47,6 +47,9 @@ std::optional<Head> find_head(const Model& model, const VoxelizedMesh& body, con
     const float tilt = plan == Plan::biped ? 0 : std::atan2(-dot(bone, up), dot(bone, forward));
     Head head{model, body, joint, plan, to_body, inverse(to_body), std::clamp(tilt, 0.0F, radians(65)), markers};
     head.tip = map_vector(head.from_body, bone);
+    head.shell_boxes.resize(body.surface.shells.size());
+    for (std::uint32_t point = 0; point < body.surface.points.size(); ++point)
+        head.shell_boxes[body.surface.shell_of[point]].add(head.local(point));
     const std::vector<bool> on_head = joints_below(skeleton, joint);
     for (int other = 0; other < std::ssize(on_head); ++other) {
         const Role role = role_of(skeleton.joints[other]);

@@ -34,6 +34,7 @@ struct Head {
     FaceMarkers markers;                             ///< In this space.
     std::vector<std::pair<Vec3, Vec3>> other_bones;  ///< Likewise: those of the body, and an elephant's trunk.
     Vec3 tip;                                        ///< Of the head's own bone.
+    std::vector<Box> shell_boxes;
 
     [[nodiscard]] bool upright() const { return plan == Plan::biped; }
     /// Whether a point of this space is much nearer to one of `other_bones` than to the head's bone.

@@ -89,12 +89,8 @@ std::optional<Mouth> from_cavity(const Head& head, const HeadSection& level) {
 
 /// The box of the small shells that lie across the midline behind the lips.
 Box hidden_teeth(const Head& head, const HeadSection& section) {
-    const Surface& surface = head.body.surface;
-    std::vector<Box> boxes(surface.shells.size());
-    for (std::uint32_t point = 0; point < surface.points.size(); ++point)
-        boxes[surface.shell_of[point]].add(head.local(point));
     Box teeth;
-    for (const Box& box : boxes) {
+    for (const Box& box : head.shell_boxes) {
         if (box.empty() || box.longest_side() > 0.7F || box.size().y > 1.2F * box.size().x) continue;
         const Vec3 middle = box.centre();
         const float behind = section.front(middle.y) - box.high.z;

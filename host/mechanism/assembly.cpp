@@ -59,14 +59,9 @@ std::vector<MachinePart> group_shells(const ShellSet& model, std::span<const Sce
         part.shape.area += shell.area;
         part.shape.box.add(shell.box);
     }
-    std::vector<std::pair<float, std::size_t>> order;
-    for (std::size_t k = 0; k < found.size(); ++k) {
-        if (!found[k].shells.empty()) order.emplace_back(-found[k].shape.area, k);
-    }
-    std::ranges::sort(order);
-    std::vector<MachinePart> parts(order.size());
-    for (std::size_t k = 0; k < order.size(); ++k) parts[k] = std::move(found[order[k].second]);
-    return parts;
+    std::erase_if(found, [](const MachinePart& part) { return part.shells.empty(); });
+    std::ranges::stable_sort(found, {}, [](const MachinePart& part) { return -part.shape.area; });
+    return found;
 }
 
 /// The base: the large part that carries the wheels, or else the largest of the lowest parts. Size alone is not enough,

@@ -38,12 +38,9 @@ Clearance::Clearance(const Mesh& mesh, const Machine& machine) : machine_(machin
     }
     knuckles_.resize(joints.size());
     for (std::size_t k = 0; k < joints.size(); ++k) {
-        const std::string& type = machine.motions[k].type;
-        const Vec3 pivot = (joints[k].position - origin_) / size_;
         for (const Vec3 corner : corners[k]) {
-            const float reach =
-                type == "ball" ? distance(corner, pivot) : distance_from_line(corner, pivot, machine.motions[k].axis);
-            if (type != "slider") knuckles_[k] = std::max(knuckles_[k], knuckle_fraction * reach);
+            if (machine.motions[k].type == "slider") break;
+            knuckles_[k] = std::max(knuckles_[k], knuckle_fraction * radius_of(k, corner));
         }
         parts_.push_back(make_shape(std::move(corners[k]), k == 0 ? 2000 : 600));
     }
@@ -67,11 +64,10 @@ std::vector<Affine> Clearance::transforms_at(int joint, JointSetting setting) co
     return transforms;
 }
 
-bool Clearance::in_knuckle(int joint, Vec3 point) const {
+float Clearance::radius_of(std::size_t joint, Vec3 point) const {
     const Vec3 pivot = (machine_.skeleton.joints[joint].position - origin_) / size_;
     const Articulation& motion = machine_.motions[joint];
-    return (motion.type == "ball" ? distance(point, pivot) : distance_from_line(point, pivot, motion.axis)) <
-           knuckles_[joint];
+    return motion.type == "ball" ? distance(point, pivot) : distance_from_line(point, pivot, motion.axis);
 }
 
 bool Clearance::stays_in_rest_volume(int part, int other, Vec3 rest, Vec3 moved) const {
@@ -119,7 +115,8 @@ Violation Clearance::collision(int joint, JointSetting end, float limit) const {
                     continue;
                 }
                 pair.done[k] = true;
-                if (in_knuckle(joint, rest) || other.bvh.nearest(rest, rest_contact_distance) || is_buried(other, rest))
+                if (radius_of(joint, rest) < knuckles_[joint] || other.bvh.nearest(rest, rest_contact_distance) ||
+                    is_buried(other, rest))
                     continue;
                 if (stays_in_rest_volume(pair.part, pair.other, rest, stop)) continue;
                 pair.penetration += part.samples[k].area / std::min(part.area, std::max(other.area, 0.25F * part.area));

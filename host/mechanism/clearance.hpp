@@ -40,7 +40,8 @@ private:
     [[nodiscard]] std::vector<Affine> transforms_at(int joint, JointSetting setting) const;
     [[nodiscard]] Violation piston_overrun(std::span<const Affine> transforms) const;
     [[nodiscard]] float gap(int part, int other, std::span<const Affine> transforms) const;
-    [[nodiscard]] bool in_knuckle(int joint, Vec3 point) const;
+    /// The distance from a ball's centre, or from any other joint's axis.
+    [[nodiscard]] float radius_of(std::size_t joint, Vec3 point) const;
     /// A tyre that intersects its wheel arch at rest sweeps no new volume when it rotates.
     [[nodiscard]] bool stays_in_rest_volume(int part, int other, Vec3 rest, Vec3 moved) const;
 

@@ -13,8 +13,7 @@ float knuckle_side(const RigidShape& door, Vec3 normal, Vec3 across) {
         const float protrusion = std::max(dot(corner, normal) - faces.high, faces.low - dot(corner, normal));
         const float off = (dot(corner, across) - width.middle()) / width.size();
         if (protrusion < tight_distance || std::abs(off) < 0.48F) continue;
-        Interval& edge = heights[off > 0 ? 1 : 0];
-        edge = {std::min(edge.low, corner.y), std::max(edge.high, corner.y)};
+        heights[off > 0 ? 1 : 0].add(corner.y);
     }
     const auto tall = [&](Interval edge) { return edge.size() > 0.3F * door.box.size().y ? 1.0F : 0.0F; };
     return tall(heights[1]) - tall(heights[0]);

@@ -1,5 +1,7 @@
 #include "mechanism/find_machine.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <set>
 #include <utility>
@@ -145,9 +147,10 @@ public:
     [[nodiscard]] int named(const std::string& name) const {
         const auto found = std::ranges::find(names_, name);
         if (found != names_.end()) return static_cast<int>(found - names_.begin());
-        std::string listed;
-        for (const std::string& known : names_) listed += known.empty() ? "" : (listed.empty() ? "" : ", ") + known;
-        context_.refuse("it has no joint \"" + name + "\"", "Name one of " + listed + ", or state the joint's part.");
+        std::vector<std::string> known = names_;
+        std::erase(known, "");
+        context_.refuse("it has no joint \"" + name + "\"",
+                        fmt::format("Name one of {}, or state the joint's part.", fmt::join(known, ", ")));
     }
 
     void apply(const StatedJoint& joint) {

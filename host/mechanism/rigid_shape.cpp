@@ -77,9 +77,7 @@ PrincipalAxes principal_axes(std::span<const AreaSample> samples) {
 
 Interval extent(std::span<const Vec3> points, Vec3 direction) {
     Interval range;
-    for (const Vec3 point : points) {
-        range = {std::min(range.low, dot(point, direction)), std::max(range.high, dot(point, direction))};
-    }
+    for (const Vec3 point : points) range.add(dot(point, direction));
     return range;
 }
 
@@ -120,10 +118,8 @@ bool is_invariant(const RigidShape& shape, const Affine& map, float tolerance) {
     constexpr std::size_t test_count = 150, max_outliers = 15;
     std::size_t outliers = 0;
     for (std::size_t k = 0; k < test_count && outliers <= max_outliers && !shape.samples.empty(); ++k) {
-        outliers +=
-            shape.bvh.nearest(map_point(map, shape.samples[k * shape.samples.size() / test_count].point), tolerance)
-                ? 0
-                : 1;
+        const Vec3 point = shape.samples[k * shape.samples.size() / test_count].point;
+        if (!shape.bvh.nearest(map_point(map, point), tolerance)) ++outliers;
     }
     return outliers <= max_outliers;
 }

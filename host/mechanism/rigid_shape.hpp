@@ -1,6 +1,7 @@
 // A rigid set of triangles, and its shape descriptors.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -28,6 +29,7 @@ struct PrincipalAxes {
 struct Interval {
     float low = Box::far, high = -Box::far;
 
+    void add(float value) { *this = {std::min(low, value), std::max(high, value)}; }
     [[nodiscard]] float size() const { return high - low; }
     [[nodiscard]] float middle() const { return (low + high) / 2; }
 };

@@ -1,5 +1,6 @@
 #include "mechanism/wheels.hpp"
 
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -159,20 +160,18 @@ std::vector<MachinePart> road_wheels(const ShellSet& model) {
                std::ranges::any_of(paired, [&](const Disc& other) { return is_same_size(disc, other); });
     });
     // A tyre before its hub, and either before an axle.
-    std::vector<std::pair<float, std::size_t>> order;
-    for (std::size_t k = 0; k < supporting.size(); ++k) {
-        const Disc& disc = supporting[k];
+    std::vector<Disc> order;
+    for (const Disc& disc : supporting) {
         const bool grounded = disc.centre.y - disc.radius < model.box.low.y + ground_tolerance;
         const bool sided = std::abs(dot(disc.centre, axle_direction(disc.axis))) > 0.03F;
         if (grounded || is_in_row(disc, supporting) || (sided && floor_under(model, disc) != nullptr))
-            order.emplace_back(-disc.radius, k);
+            order.push_back(disc);
     }
-    std::ranges::sort(order);
+    std::ranges::stable_sort(order, std::greater(), &Disc::radius);
     std::vector<MachinePart> wheels;
     std::vector<bool> assigned(model.shells.size());
-    for (const auto& entry : order) {
-        const Disc& disc = supporting[entry.second];
-        const bool is_axle = disc.width > 3 * disc.radius && !wheels.empty() && disc.radius < -0.7F * order[0].first;
+    for (const Disc& disc : order) {
+        const bool is_axle = disc.width > 3 * disc.radius && !wheels.empty() && disc.radius < 0.7F * order[0].radius;
         MachinePart wheel{
             .role = PartRole::wheel, .pivot = disc.centre, .motion = {"wheel", disc.axis}, .confident = true};
         for (std::size_t k = 0; k < assigned.size() && !is_axle; ++k) {
@@ -212,10 +211,7 @@ void add_steering(const ShellSet& model, std::vector<MachinePart>& parts) {
     if (std::ranges::all_of(wheels, on_rail)) return;
     const Vec3 across = axle_direction(parts[wheels[0]].motion.axis), forward = across == x_axis ? z_axis : x_axis;
     Interval wheelbase;
-    for (const int k : wheels) {
-        wheelbase = {std::min(wheelbase.low, dot(parts[k].pivot, forward)),
-                     std::max(wheelbase.high, dot(parts[k].pivot, forward))};
-    }
+    for (const int k : wheels) wheelbase.add(dot(parts[k].pivot, forward));
     if (wheelbase.size() < 0.1F) return;
     int first = -1;
     for (const int k : wheels) {

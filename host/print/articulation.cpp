@@ -1,13 +1,11 @@
 #include "print/articulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <functional>
 #include <map>
 
 #include "kernels/parallel.hpp"
 #include "print/limb_couplings.hpp"
-#include "print/segments.hpp"
 
 namespace sinew::print {
 namespace {
@@ -67,7 +65,7 @@ std::vector<IndexedSolid> indexed_solids(std::vector<SolidMesh> meshes) {
 /// Says which of the joints that one expects to move do not, and why.
 void warn_of_solid_joints(Context& context, const PrintModel& model, const Segments& segments,
                           std::span<const char* const> faults) {
-    std::map<std::string, std::string> names;  // By the reason.
+    std::map<std::string, std::vector<std::string>> names;  // By the reason.
     for (int joint = 0; joint < std::ssize(faults); ++joint) {
         if (std::ranges::count(segments.couplings, joint, &Coupling::joint) > 0) continue;
         const std::string type = model.machine ? model.machine->motions[joint].type : "";
@@ -76,16 +74,18 @@ void warn_of_solid_joints(Context& context, const PrintModel& model, const Segme
         if (model.machine && type != "hinge" && type != "wheel") why = "is a " + type;
         const int twin = model.machine ? -1 : twin_joint(model.rig, joint);
         if (twin >= 0 && faults[twin] != nullptr) why = "must match the other side's";
-        names[faults[joint] != nullptr ? faults[joint] : why] += ", " + model.rig.skeleton.joints[joint].name;
+        names[faults[joint] != nullptr ? faults[joint] : why].push_back(model.rig.skeleton.joints[joint].name);
     }
     for (const auto& [why, list] : names) {
-        context.warnings.push_back(fmt::format("Left solid, since each {}: {}.", why, list.substr(2)));
+        context.warnings.push_back(fmt::format("Left solid, since each {}: {}.", why, fmt::join(list, ", ")));
     }
 }
 
-std::vector<IndexedSolid> jointed(Context& context, const PrintModel& model, const PrintOptions& options,
-                                  PrintMeasures& measures,
-                                  const std::function<Segments(const std::vector<bool>&)>& cut) {
+}  // namespace
+
+std::vector<IndexedSolid> jointed_solids(Context& context, const PrintModel& model, const PrintOptions& options,
+                                         PrintMeasures& measures,
+                                         const std::function<Segments(const std::vector<bool>&)>& cut) {
     const auto clearance = static_cast<float>(options.clearance);
     std::vector<bool> fused(model.rig.size());
     std::vector<const char*> faults(fused.size());
@@ -132,23 +132,6 @@ std::vector<IndexedSolid> jointed(Context& context, const PrintModel& model, con
         }
         return solids;
     }
-}
-
-}  // namespace
-
-std::vector<IndexedSolid> jointed_creature(Context& context, const PrintModel& model, const DistanceGrid& body,
-                                           std::span<const int> nearest, const PrintOptions& options,
-                                           PrintMeasures& measures) {
-    return jointed(context, model, options, measures, [&](const std::vector<bool>& fused) {
-        return cut_limbs(model, body, nearest, limb_couplings(model.rig, body, options, fused));
-    });
-}
-
-std::vector<IndexedSolid> jointed_machine(Context& context, const PrintModel& model, const PrintOptions& options,
-                                          PrintMeasures& measures) {
-    return jointed(context, model, options, measures, [&](const std::vector<bool>& fused) {
-        return cut_machine(*context.backend, model, options, fused);
-    });
 }
 
 }  // namespace sinew::print

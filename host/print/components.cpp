@@ -1,32 +1,29 @@
 #include "print/components.hpp"
 
+#include "kernels/disjoint_sets.hpp"
+
 namespace sinew::print {
 namespace {
 
-/// Cells of one kind along a row, in a forest whose trees are components.
+/// Cells of one kind along a row.
 struct Run {
-    std::uint32_t first, past, above;
+    std::uint32_t first, past;
     int kind;
 };
 
-std::uint32_t root_of(std::vector<Run>& runs, std::uint32_t run) {
-    while (runs[run].above != run) run = runs[run].above = runs[runs[run].above].above;
-    return run;
-}
-
-void link_runs(const Grid& grid, std::vector<Run>& runs) {
+DisjointSets link_runs(const Grid& grid, std::span<const Run> runs) {
+    DisjointSets sets(runs.size());
     for (const std::uint32_t step : {grid.nx, grid.nx * grid.ny, grid.nx + grid.nx * grid.ny}) {
         // In each of these rows, a cell is linked to the one beside it and to the next. See `linked_cells`.
         for (std::uint32_t run = 0, start = 0; run < runs.size(); ++run) {
             const std::uint32_t first = runs[run].first + step, last = runs[run].past + step;
             while (start < runs.size() && runs[start].past <= first) ++start;
             for (std::uint32_t other = start; other < runs.size() && runs[other].first <= last; ++other) {
-                if (runs[other].kind != runs[run].kind) continue;
-                const std::uint32_t a = root_of(runs, run), b = root_of(runs, other);
-                runs[std::max(a, b)].above = std::min(a, b);
+                if (runs[other].kind == runs[run].kind) sets.join(run, other);
             }
         }
     }
+    return sets;
 }
 
 template <typename KindOf>
@@ -37,18 +34,14 @@ std::vector<Component> components_by(const Grid& grid, const KindOf& kind_of) {
         const std::uint32_t first = cell;
         const int kind = kind_of(cell);
         while (cell < count && kind_of(cell) == kind) ++cell;
-        if (kind >= 0) runs.push_back({first, cell, static_cast<std::uint32_t>(runs.size()), kind});
+        if (kind >= 0) runs.push_back({first, cell, kind});
     }
-    link_runs(grid, runs);
-    std::vector<Component> components;
-    std::vector<std::size_t> component_of(runs.size());
+    std::uint32_t count = 0;
+    const std::vector<std::uint32_t> labels = link_runs(grid, runs).labels(count);
+    std::vector<Component> components(count);
     for (std::uint32_t run = 0; run < runs.size(); ++run) {
-        const std::uint32_t root = root_of(runs, run);
-        if (root == run) {
-            component_of[run] = components.size();
-            components.push_back({runs[run].kind});
-        }
-        Component& component = components[component_of[root]];
+        Component& component = components[labels[run]];
+        component.kind = runs[run].kind;
         component.runs.emplace_back(runs[run].first, runs[run].past);
         component.size += runs[run].past - runs[run].first;
     }
@@ -75,8 +68,7 @@ void add_strut(DistanceGrid& block, const Component& component, const Component&
         to = nearest_cell(block, largest, from);
         from = nearest_cell(block, component, to);
     }
-    Box box = box_about(from, radius + block.grid.spacing);
-    box.add(box_about(to, radius + block.grid.spacing));
+    const Box box = bounding_box(std::array{from, to}).expanded(radius + block.grid.spacing);
     for_cells_in(block.grid, box, [&](std::uint32_t cell, Cell place) {
         const Vec3 at = cell_centre(block.grid, place);
         block.values[cell] = std::min(block.values[cell], distance(at, nearest_on_segment(at, from, to)) - radius);

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/mesh.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/parallel.hpp"
 
@@ -17,9 +18,6 @@ int corner_offset(const Grid& grid, int k) {
 /// The voxels are solid wherever little of the sky can be seen, which mends holes, but also fills a box or a
 /// keyhole. This clears what lies open to the air and in front of its nearest triangle, if the winding can be trusted.
 void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std::vector<std::uint32_t>& cells) {
-    const auto normal_of = [&](const Triangle& t) {
-        return cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a]);
-    };
     const float cell_size = block.grid.spacing;
     const std::array steps{
         1, -1, block.grid.nx, -block.grid.nx, block.grid.nx * block.grid.ny, -block.grid.nx * block.grid.ny};
@@ -34,7 +32,8 @@ void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std
         const Vec3 at = block.centre(cell);
         if (block.values[cell] > 0 || tree.nearest(at, 0.87F * cell_size)) continue;
         const std::optional<ClosestPoint> near = tree.nearest(at, 40 * cell_size);
-        if (!near || dot(normalized(normal_of(mesh.triangles[near->triangle])), normalized(at - near->position)) < 0.3F)
+        if (!near || dot(normalized(area_normal(mesh.points, mesh.triangles[near->triangle])),
+                         normalized(at - near->position)) < 0.3F)
             continue;
         block.values[cell] = -block.values[cell];
         cleared.push_back(cell);

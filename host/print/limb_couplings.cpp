@@ -16,6 +16,7 @@ struct Site {
     Coupling coupling;
     float narrowest = 0, median = 0, widest = 0;
     Vec3 middle;
+    float cost = 0;
 };
 
 class LimbPlanner {
@@ -178,20 +179,17 @@ private:
         const float neck = bone_length(axes.carrier) * (rig_.role(axes.carrier).is(BodyPart::neck) ? 1 : 0.3F);
         const float step = 0.075F * (head ? -neck : bone_length(joint));
         const float further_on = root && axes.next >= 0 ? site_at(axes.next, bone_length(axes.next) / 2).widest : 0;
-        std::vector<std::pair<float, std::size_t>> costs;
-        std::vector<Site> found, sites;
+        std::vector<Site> sites;
         for (int k = 0; k < (root || head ? 12 : 6); ++k) {
             const float offset = step * static_cast<float>(k);
-            const Site site = site_at(joint, offset);
+            Site site = site_at(joint, offset);
             // It is free where the cut is round, or not much wider than the limb is further on.
             if (root && site.widest > 1.8F * std::max(site.narrowest, std::min(further_on, 1.5F * site.median)) + cell_)
                 continue;
-            costs.emplace_back(root || head ? site.widest + 0.3F * std::abs(offset) : offset, found.size());
-            found.push_back(site);
+            site.cost = root || head ? site.widest + 0.3F * std::abs(offset) : offset;
+            sites.push_back(site);
         }
-        std::ranges::sort(costs);
-        sites.reserve(costs.size());
-        for (const auto& [cost, k] : costs) sites.push_back(found[k]);
+        std::ranges::stable_sort(sites, {}, &Site::cost);
         return sites;
     }
 

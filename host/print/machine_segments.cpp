@@ -26,7 +26,7 @@ public:
     /// Beyond the grid, it is too little rather than too much.
     [[nodiscard]] float at(Vec3 point) const {
         const Grid& grid = block.grid;
-        const Vec3 held = highest(inner_.low, lowest(inner_.high, point));
+        const Vec3 held = inner_.closest_point(point);
         const Vec3 place = (held - grid.origin) / grid.spacing - Vec3{0.5F, 0.5F, 0.5F};
         const Cell low{static_cast<int>(place.x + 1e-3F), static_cast<int>(place.y + 1e-3F),
                        static_cast<int>(place.z + 1e-3F)};
@@ -170,7 +170,7 @@ private:
                 if (std::cmp_equal(segments_.parents[k], solid)) box.add(boxes[k + 1]);
             }
             const float border = std::max(stoutest_, 1.2F * wall_) * 2.2F + 2 * play_ + 4 * cell_;
-            box = {box_about(box.low, border).low, box_about(box.high, border).high};
+            box = box.expanded(border);
             const SolidMesh& part = parts_[solid];
             std::vector<int> nearest;
             DistanceGrid block =

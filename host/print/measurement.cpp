@@ -1,5 +1,6 @@
 #include "print/measurement.hpp"
 
+#include "core/mesh.hpp"
 #include "core/rotation.hpp"
 #include "surface/surface_samples.hpp"
 
@@ -8,9 +9,8 @@ namespace {
 
 std::vector<VertexCluster> cluster_vertices(const SolidMesh& mesh) {
     if (mesh.triangles.empty()) return {};
-    Box box;
+    const Box box = bounding_box(mesh.points);
     float edges = 0;
-    for (const Vec3 point : mesh.points) box.add(point);
     for (const Triangle& t : mesh.triangles) edges += distance(mesh.points[t.a], mesh.points[t.b]);
     const float side = 4 * edges / static_cast<float>(mesh.triangles.size());
     const Vec3 cells = box.size() / side + Vec3{2, 2, 2};
@@ -26,9 +26,7 @@ std::vector<VertexCluster> cluster_vertices(const SolidMesh& mesh) {
         clusters[index].points.push_back(point);
     }
     for (VertexCluster& cluster : clusters) {
-        Box own;
-        for (const Vec3 point : cluster.points) own.add(point);
-        cluster.centre = own.centre();
+        cluster.centre = bounding_box(cluster.points).centre();
         for (const Vec3 point : cluster.points)
             cluster.radius = std::max(cluster.radius, distance(point, cluster.centre));
     }
@@ -92,8 +90,7 @@ public:
 
 private:
     [[nodiscard]] Affine turn_by(Vec3 axis, float angle) const {
-        const Quat turn = rotation_about(axis, angle);
-        return rotation_about_point(turn, centre_);
+        return rotation_about_point(rotation_about(axis, angle), centre_);
     }
 
     /// `spare` is no more than each huddle's distance from the parent. It is looked up again only when it runs out.
@@ -127,10 +124,8 @@ private:
 /// For a point that is well clear of any sharp edge.
 bool is_within(const IndexedSolid& solid, Vec3 point) {
     const std::optional<ClosestPoint> near = solid.tree.nearest(point, solid.box.longest_side());
-    if (!near) return false;
-    const Triangle& t = solid.mesh.triangles[near->triangle];
-    const std::vector<Vec3>& points = solid.mesh.points;
-    return dot(cross(points[t.b] - points[t.a], points[t.c] - points[t.a]), point - near->position) < 0;
+    return near &&
+           dot(area_normal(solid.mesh.points, solid.mesh.triangles[near->triangle]), point - near->position) < 0;
 }
 
 /// The largest sphere that the ball holds must run into the parent, on a straight pull in any direction.
@@ -178,10 +173,10 @@ bool holds_ring(const Coupling& coupling, const IndexedSolid& own, const Indexed
 
 IndexedSolid::IndexedSolid(SolidMesh source)
     : mesh(std::move(source)), tree(mesh.points, mesh.triangles), clusters(cluster_vertices(mesh)) {
-    for (const Vec3 point : mesh.points) box.add(point);
+    box = bounding_box(mesh.points);
     double twice_area = 0, six_volumes = 0;
     for (const Triangle& t : mesh.triangles) {
-        const Vec3 normal = cross(mesh.points[t.b] - mesh.points[t.a], mesh.points[t.c] - mesh.points[t.a]);
+        const Vec3 normal = area_normal(mesh.points, t);
         twice_area += length(normal);
         six_volumes += dot(mesh.points[t.a], normal);
     }
@@ -199,7 +194,7 @@ std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_
 }
 
 float box_distance(const IndexedSolid& a, const IndexedSolid& b, float reach) {
-    const Vec3 apart = highest(a.box.low, b.box.low) - lowest(a.box.high, b.box.high);
+    const Vec3 apart = a.box.gap_to(b.box);
     if (std::max({apart.x, apart.y, apart.z}) > reach) return reach;
     return least_gap_to(b, {}, a, least_gap_to(a, {}, b, reach));
 }

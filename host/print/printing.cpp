@@ -6,7 +6,9 @@
 
 #include "print/articulation.hpp"
 #include "print/components.hpp"
+#include "print/limb_couplings.hpp"
 #include "print/measurement.hpp"
+#include "print/segments.hpp"
 
 namespace sinew::print {
 namespace {
@@ -62,7 +64,9 @@ Print make_print(Context& context, const Asset& asset, const PrintOptions& optio
         fmt::format("It was remade as a solid in cells of {:.2f} mm, with no rig or materials.", model.grid.spacing));
     std::vector<IndexedSolid> solids;
     if (articulated && model.machine) {
-        solids = jointed_machine(context, model, options, result.measures);
+        solids = jointed_solids(context, model, options, result.measures, [&](const std::vector<bool>& fused) {
+            return cut_machine(*context.backend, model, options, fused);
+        });
     } else {
         std::vector<int> nearest;
         DistanceGrid body = signed_distances(*context.backend, model.mesh, {model.mesh.points, model.mesh.triangles},
@@ -77,7 +81,9 @@ Print make_print(Context& context, const Asset& asset, const PrintOptions& optio
             result.changes.push_back(fmt::format("Floating parts joined by struts: {}.", repair.struts));
         if (repair.specks > 0) result.changes.push_back(fmt::format("Loose specks left out: {}.", repair.specks));
         if (articulated) {
-            solids = jointed_creature(context, model, body, nearest, options, result.measures);
+            solids = jointed_solids(context, model, options, result.measures, [&](const std::vector<bool>& fused) {
+                return cut_limbs(model, body, nearest, limb_couplings(model.rig, body, options, fused));
+            });
         } else {
             solids.emplace_back(extract_surface(body));
         }

@@ -123,8 +123,7 @@ DistanceGrid distances_of_solid(const DistanceGrid& body, std::span<const int> o
 /// The joint whose cut goes deepest into the box. A secondary joint is chosen before a primary one.
 int severing_joint(const Rig& rig, std::span<const Coupling> couplings, const Box& loose) {
     const auto cost = [&](const Coupling& coupling) {
-        const float away =
-            distance(coupling.centre, highest(loose.low, lowest(loose.high, coupling.centre))) / coupling.reach;
+        const float away = distance(coupling.centre, loose.closest_point(coupling.centre)) / coupling.reach;
         return away + (away < 1.1F && !is_primary(rig, coupling.joint) ? 0.0F : 1.1F);
     };
     return std::ranges::min(couplings, {}, cost).joint;
