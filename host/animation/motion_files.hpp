@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "animation/ik/pose_keys.hpp"
+#include "animation/ik/ik_limbs.hpp"
 
 namespace sinew {
 

@@ -5,9 +5,7 @@
 
 #include "kernels/disjoint_sets.hpp"
 #include "mechanism/contacts.hpp"
-#include "mechanism/fixed_details.hpp"
 #include "mechanism/part_names.hpp"
-#include "mechanism/pistons.hpp"
 #include "mechanism/rotors.hpp"
 #include "mechanism/wheels.hpp"
 

@@ -9,7 +9,7 @@
 #include "core/rotation.hpp"
 #include "mechanism/clearance.hpp"
 #include "mechanism/evidence.hpp"
-#include "mechanism/joint_fitting.hpp"
+#include "mechanism/joint_contact.hpp"
 #include "mechanism/wheels.hpp"
 
 namespace sinew::mechanism {

@@ -1,5 +1,4 @@
-#include "mechanism/fixed_details.hpp"
-
+#include "mechanism/assembly.hpp"
 #include "mechanism/contacts.hpp"
 #include "mechanism/rotors.hpp"
 

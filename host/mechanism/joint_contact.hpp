@@ -61,4 +61,8 @@ std::optional<JointFit> fit_arm(const JointContact& joint);
 /// if nothing does.
 std::pair<float, float> handle_position(const RigidShape& slab, Vec3 normal, Vec3 across, Vec3 along);
 
+/// Infers the role, pivot and motion of `parts[index]` from its name, origin, shape and contact with its parent. If
+/// nothing fits, it gets no role. A non-empty `type` restricts the joint type.
+void fit_joint(const ShellSet& model, Assembly& assembly, int index, const std::string& type);
+
 }  // namespace sinew::mechanism

@@ -1,5 +1,3 @@
-#include "mechanism/joint_fitting.hpp"
-
 #include "mechanism/joint_contact.hpp"
 
 namespace sinew::mechanism {

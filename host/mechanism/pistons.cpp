@@ -1,4 +1,4 @@
-#include "mechanism/pistons.hpp"
+#include "mechanism/assembly.hpp"
 
 namespace sinew::mechanism {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "tools/server/content_coding.hpp"
+#include "tools/server/http.hpp"
 #include "tools/server/routes.hpp"
 
 namespace sinew::server {

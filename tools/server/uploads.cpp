@@ -8,7 +8,7 @@
 #include "io/encodings.hpp"
 #include "io/posix.hpp"
 #include "sinew/choices.hpp"
-#include "tools/server/content_coding.hpp"
+#include "tools/server/http.hpp"
 #include "tools/server/service_worker.hpp"
 
 namespace sinew::server {

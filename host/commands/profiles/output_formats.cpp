@@ -3,7 +3,6 @@
 #include "commands/profiles/delivery.hpp"
 #include "io/encodings.hpp"
 #include "io/export/losses.hpp"
-#include "io/export/meshopt_writer.hpp"
 #include "io/export/unique_names.hpp"
 #include "io/export/writers.hpp"
 #include "io/gltf/file/gltf_file.hpp"

@@ -5,7 +5,7 @@
 
 #include "io/export/losses.hpp"
 #include "io/export/scene_builder.hpp"
-#include "io/gltf/scene/auxiliary_meshes.hpp"
+#include "io/gltf/scene/scene.hpp"
 
 namespace sinew {
 namespace {

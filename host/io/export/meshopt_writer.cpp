@@ -1,5 +1,3 @@
-#include "io/export/meshopt_writer.hpp"
-
 #include <meshoptimizer.h>
 
 #include <cmath>
@@ -8,6 +6,7 @@
 #include <set>
 
 #include "core/box.hpp"
+#include "io/export/writers.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/file/gltf_file.hpp"
 #include "io/gltf/pruning.hpp"

@@ -7,7 +7,7 @@
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/lenient_json.hpp"
 #include "io/gltf/pruning.hpp"
-#include "io/gltf/scene/baking.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/rig_notes.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/vrm/rebinding.hpp"

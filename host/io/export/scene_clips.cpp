@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "io/export/scene_builder.hpp"
-#include "io/gltf/clips/step_keys.hpp"
+#include "io/gltf/clips/clip_storage.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {

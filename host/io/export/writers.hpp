@@ -1,5 +1,4 @@
-// The formats that are written from a `ExportScene`. docs/export.md says what each holds. Each adds to
-// `dropped` what it has no place for.
+// The formats besides plain glTF. docs/export.md says what each holds. Each adds to `dropped` what it has no place for.
 #pragma once
 
 #include <string>
@@ -30,5 +29,9 @@ std::string encode_pivots(const Machine& machine);
 
 std::vector<Bytes> encode_usdz(Context& context, const Asset& asset, bool back_faces,
                                std::vector<std::string>& dropped);
+
+/// A GLB file with KHR_mesh_quantization and EXT_meshopt_compression. Vertices and triangles are put in the order that
+/// packs and draws best.
+std::vector<Bytes> encode_packed_glb(const Asset& asset);
 
 }  // namespace sinew

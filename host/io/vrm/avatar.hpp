@@ -25,4 +25,14 @@ bool is_avatar_license(const std::string& license);
 /// A VRM 1.0 asset with this author and licence. An empty one changes nothing.
 Asset with_vrm_terms(const Asset& asset, const std::string& author, const std::string& license);
 
+/// A VRM 1.0 asset with every preset expression that its face shapes can make, and a look-at by its eye bones or else
+/// by those expressions. What it has already stays.
+Asset with_vrm_expressions(Context& context, const Asset& asset);
+
+/// Whether the asset states springs of its own, in either version of VRM.
+bool has_vrm_springs(const Asset& asset);
+
+/// The asset with a spring of `VRMC_springBone` for each spring chain that has none, and capsules for them to meet.
+Asset with_vrm_springs(Context& context, const Asset& asset);
+
 }  // namespace sinew

@@ -1,11 +1,10 @@
-#include "io/vrm/expressions.hpp"
-
 #include <array>
 
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/lenient_json.hpp"
 #include "io/gltf/skin/face_targets.hpp"
 #include "io/gltf/skin/rig_additions.hpp"
+#include "io/vrm/avatar.hpp"
 #include "io/vrm/vrm_vector.hpp"
 
 namespace sinew {

@@ -1,11 +1,11 @@
-#include "io/vrm/springs.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "io/gltf/lenient_json.hpp"
+#include "io/model.hpp"
+#include "io/vrm/avatar.hpp"
 #include "io/vrm/vrm_vector.hpp"
 #include "rig/spring_rig.hpp"
 

@@ -30,4 +30,10 @@ std::vector<NodeMatrix> sample_nodes(const Json& json, std::span<const int> node
 std::vector<Channel> node_channels(const Json& json, const std::vector<int>& nodes, std::span<const float> times,
                                    std::span<const NodeMatrix> poses);
 
+/// `times`, which rise and hold every key, and one more `gap` seconds before each jump of a STEP channel.
+std::vector<float> with_step_holds(std::vector<float> times, const Clip& clip, float gap);
+
+/// Whether the clip's nodes move, and only by jumps.
+bool moves_only_in_steps(const Clip& clip);
+
 }  // namespace sinew

@@ -5,7 +5,6 @@
 
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/clips/clip_storage.hpp"
-#include "io/gltf/clips/step_keys.hpp"
 #include "io/refusal.hpp"
 
 namespace sinew {

@@ -1,5 +1,3 @@
-#include "io/gltf/scene/auxiliary_meshes.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -8,6 +6,7 @@
 #include "core/name_words.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/lenient_json.hpp"
+#include "io/gltf/scene/scene.hpp"
 
 namespace sinew {
 namespace {

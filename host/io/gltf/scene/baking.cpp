@@ -1,6 +1,5 @@
-#include "io/gltf/scene/baking.hpp"
-
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "kernels/vec_math.hpp"
 
 namespace sinew {

@@ -8,8 +8,8 @@
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/clips/clip_channels.hpp"
 #include "io/gltf/pruning.hpp"
-#include "io/gltf/scene/baking.hpp"
 #include "io/gltf/scene/followers.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "io/naming_file.hpp"
 
 namespace sinew {

@@ -9,7 +9,6 @@
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/file/gltf_file.hpp"
 #include "io/gltf/lenient_json.hpp"
-#include "io/gltf/scene/auxiliary_meshes.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/refusal.hpp"
 

@@ -127,4 +127,15 @@ Joint joint_at_node(const Scene& scene, int index);
 std::vector<NodeMatrix> rest_inverse_binds(const Scene& scene);
 Weights stored_weights(const Scene& scene, const Mesh& mesh);
 
+/// Whether the node hides itself and those below it.
+bool is_hidden(const Json& node);
+
+/// Takes collision meshes, hidden meshes and lower levels of detail out of `scene.placements`, and fills
+/// `scene.followers` and `scene.display_group`.
+void separate_auxiliary_meshes(Scene& scene);
+
+/// Moves a primitive's positions, normals, tangents and morph targets through `maps`, into new accessors of
+/// `document`. The order of its vertices is kept. A mirror reverses its triangles, so that they still face outward.
+void bake_primitive(Document& document, Json& primitive, const VertexMaps& maps);
+
 }  // namespace sinew

@@ -1,7 +1,7 @@
 #include "io/gltf/skin/skinned_meshes.hpp"
 
 #include "io/gltf/clips/clip_channels.hpp"
-#include "io/gltf/scene/baking.hpp"
+#include "io/gltf/scene/scene.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 
 namespace sinew {

@@ -1,5 +1,3 @@
-#include "io/import/helper/assimp_scene.hpp"
-
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -10,6 +8,7 @@
 #include <span>
 
 #include "io/encodings.hpp"
+#include "io/import/helper/conversion.hpp"
 #include "io/import/helper/preparation.hpp"
 #include "io/refusal.hpp"
 #include "io/text_lines.hpp"

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,5 +57,9 @@ inline std::string text_of(const aiString& text) {
     std::ranges::replace(name, escaped_space, ' ');
     return name;
 }
+
+/// The model, triangulated, with every index of its faces in range. Assimp opens no file by itself.
+std::unique_ptr<const aiScene> read_assimp_scene(const std::string& format, Bytes model, Resolver& resolver,
+                                                 std::vector<std::string>& warnings);
 
 }  // namespace sinew

@@ -1,5 +1,3 @@
-#include "io/import/helper/dae_normalization.hpp"
-
 #include <assimp/version.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <sstream>
 #include <vector>
 
+#include "io/import/helper/preparation.hpp"
 #include "io/import/helper/xml_text.hpp"
 #include "io/io_limits.hpp"
 #include "io/text_lines.hpp"

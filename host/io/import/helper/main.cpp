@@ -9,7 +9,7 @@
 
 #include <map>
 #include "io/gltf/file/gltf_file.hpp"
-#include "io/import/helper/assimp_scene.hpp"
+#include "io/import/helper/conversion.hpp"
 #include "io/import/helper/draco_meshes.hpp"
 #include "io/import/helper/fbx/convert.hpp"
 #include "io/import/helper/pixels.hpp"

@@ -1,10 +1,9 @@
-#include "io/import/helper/ply_check.hpp"
-
 #include <fmt/core.h>
 
 #include <charconv>
 
 #include "io/encodings.hpp"
+#include "io/import/helper/preparation.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
 #include "io/text_lines.hpp"

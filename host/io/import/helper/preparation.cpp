@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "io/encodings.hpp"
-#include "io/import/helper/dae_normalization.hpp"
-#include "io/import/helper/ply_check.hpp"
 #include "io/io_limits.hpp"
 #include "io/refusal.hpp"
 #include "io/text_lines.hpp"
