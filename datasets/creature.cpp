@@ -13,15 +13,15 @@
 namespace sinew::datasets {
 namespace {
 
-using Sculptor = Figure (*)(TraitSampler&);
-constexpr std::array<std::pair<const char*, Sculptor>, 8> sculptors = {{{"biped", biped},
-                                                                        {"quadruped", quadruped},
-                                                                        {"hexapod", hexapod},
-                                                                        {"octopod", octopod},
-                                                                        {"avian", avian},
-                                                                        {"serpentine", serpentine},
-                                                                        {"aquatic", aquatic},
-                                                                        {"none", non_creature}}};
+using BodyBuilder = Figure (*)(TraitSampler&);
+constexpr std::array<std::pair<const char*, BodyBuilder>, 8> body_builders = {{{"biped", biped},
+                                                                               {"quadruped", quadruped},
+                                                                               {"hexapod", hexapod},
+                                                                               {"octopod", octopod},
+                                                                               {"avian", avian},
+                                                                               {"serpentine", serpentine},
+                                                                               {"aquatic", aquatic},
+                                                                               {"none", non_creature}}};
 
 /// Below the least, a thin body is more thickening than shape.
 constexpr int least_triangles = 1'000, most_triangles = 20'000'000;
@@ -63,7 +63,7 @@ void add_eyeball(const Figure& figure, const Eye& eye, Creature& creature) {
     }
 }
 
-/// Turns +Y along each bone.
+/// Points +Y along each bone.
 void orient_joints(Skeleton& skeleton) {
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
         Joint& joint = skeleton.joints[k];
@@ -94,13 +94,14 @@ void stand_on_floor(Creature& creature) {
 }  // namespace
 
 Creature make_creature(const Recipe& recipe) {
-    const auto* const sculptor = std::ranges::find(sculptors, recipe.plan, [](const auto& row) { return row.first; });
-    if (sculptor == sculptors.end()) throw std::invalid_argument("there is no plan \"" + recipe.plan + "\"");
+    const auto* const builder =
+        std::ranges::find(body_builders, recipe.plan, [](const auto& row) { return row.first; });
+    if (builder == body_builders.end()) throw std::invalid_argument("there is no plan \"" + recipe.plan + "\"");
     if (recipe.triangles < least_triangles || recipe.triangles > most_triangles) {
         throw std::invalid_argument("a body has from 1,000 to 20,000,000 triangles");
     }
     TraitSampler sampler(recipe);
-    Figure figure = sculptor->second(sampler);
+    Figure figure = builder->second(sampler);
     if (sampler.chance("base", 0)) add_base(figure);
 
     Creature creature{.plan = recipe.plan, .skeleton = figure.skeleton};

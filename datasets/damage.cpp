@@ -39,10 +39,10 @@ void punch_holes(const TraitSampler& sampler, Creature& creature) {
 }
 
 void flip_faces(const TraitSampler& sampler, Creature& creature) {
-    constexpr float share = 0.3F;
+    constexpr float fraction = 0.3F;
     std::uint64_t index = 0;
     for (Triangle& triangle : creature.mesh.triangles) {
-        if (sampler.draw("flip", index++) < share) std::swap(triangle.b, triangle.c);
+        if (sampler.draw("flip", index++) < fraction) std::swap(triangle.b, triangle.c);
     }
 }
 

@@ -5,7 +5,7 @@
 
 namespace sinew::datasets {
 
-/// Spoils the mesh in the way that the trait "damage" names. The skeleton stays true.
+/// Damages the mesh in the way that the trait "damage" names. The skeleton stays true.
 void damage(TraitSampler& sampler, Creature& creature);
 
 }  // namespace sinew::datasets

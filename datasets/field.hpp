@@ -45,7 +45,7 @@ Shape thickened(Shape shape, float least);
 
 Box bounds(std::span<const Shape> shapes);
 
-/// The blended field. A shape farther than `reach` has no say, so leaving it out of `shapes` changes no bit.
+/// The blended field. A shape farther than `reach` has no effect, so leaving it out of `shapes` changes no bit.
 float field_at(std::span<const Shape> shapes, Vec3 point, float reach);
 
 }  // namespace sinew::datasets

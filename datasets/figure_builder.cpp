@@ -31,8 +31,8 @@ Knots knots_of(const Curl& curl, const std::string& stem, int joints) {
         const bool is_joint = k < steps && k % knots_a_joint == 0 && !stem.empty();
         knots.push_back({is_joint ? stem + "_" + std::to_string(k / knots_a_joint + 1) : "", at,
                          curl.first_radius + (curl.last_radius - curl.first_radius) * t});
-        const Quat turn = rotation_about(normalized(curl.axis), radians(curl.degrees) * t);
-        at += rotate(turn, normalized(curl.direction)) * (curl.length / count);
+        const Quat rotation = rotation_about(normalized(curl.axis), radians(curl.degrees) * t);
+        at += rotate(rotation, normalized(curl.direction)) * (curl.length / count);
     }
     return knots;
 }

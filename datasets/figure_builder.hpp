@@ -1,4 +1,4 @@
-// The vocabulary in which bodies are described: limbs that are bones and flesh at once.
+// The vocabulary in which bodies are described: limbs that make both bones and surface.
 #pragma once
 
 #include <array>

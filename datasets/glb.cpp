@@ -89,10 +89,10 @@ std::string add_skeleton(const Skeleton& skeleton, std::string& nodes, Arrays& a
                                      json_of(map_point(to_joint, *joint.tip))));
         }
         if (!children.empty()) children = fmt::format(R"(,"children":[{}])", children);
-        const Quat back = inverse(parent.orientation), turn = back * joint.orientation;
+        const Quat back = inverse(parent.orientation), rotation = back * joint.orientation;
         append(nodes, fmt::format(R"({{"name":"{}","translation":{},"rotation":[{},{},{},{}]{}}})", joint.name,
-                                  json_of(rotate(back, joint.position - parent.position)), turn.x, turn.y, turn.z,
-                                  turn.w, children));
+                                  json_of(rotate(back, joint.position - parent.position)), rotation.x, rotation.y,
+                                  rotation.z, rotation.w, children));
         append(members, std::to_string(k + 1));
     }
     if (!tips.empty()) append(nodes, tips);

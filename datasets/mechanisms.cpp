@@ -9,9 +9,9 @@
 namespace sinew::datasets {
 namespace {
 
-constexpr Vec3 leftward{1, 0, 0}, skyward{0, 1, 0}, frontward{0, 0, 1};
+constexpr Vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1};
 
-struct Machinist : Mechanism {
+struct MechanismBuilder : Mechanism {
     TraitSampler& sampler;
 
     /// Starts a piece, which moves by this joint unless its type is empty.
@@ -51,24 +51,25 @@ struct Machinist : Mechanism {
     }
 
     /// Rings of these radii, evenly spaced from `from` to `to`.
-    void turned(Vec3 from, Vec3 to, const std::vector<float>& radii, std::uint32_t sides = 12) {
+    void lathe(Vec3 from, Vec3 to, const std::vector<float>& radii, std::uint32_t sides = 12) {
         const Vec3 axis = normalized(to - from);
         std::vector<Vec3> points;
         for (std::size_t k = 0; k < radii.size() * sides; ++k) {
             const std::size_t ring = k / sides;
-            const Quat turn = rotation_about(axis, 2 * pi * static_cast<float>(k % sides) / static_cast<float>(sides));
+            const Quat rotation =
+                rotation_about(axis, 2 * pi * static_cast<float>(k % sides) / static_cast<float>(sides));
             points.push_back(lerp(from, to, static_cast<float>(ring) / static_cast<float>(radii.size() - 1)) +
-                             rotate(turn, perpendicular(axis)) * radii[ring]);
+                             rotate(rotation, perpendicular(axis)) * radii[ring]);
         }
         loft(points, sides);
     }
 
-    void rod(Vec3 from, Vec3 to, float radius) { turned(from, to, {radius, radius}); }
+    void rod(Vec3 from, Vec3 to, float radius) { lathe(from, to, {radius, radius}); }
 
     void wheels(float half_track, float z, float radius) {
         for (const float side : {1.0F, -1.0F}) {
-            const Vec3 hub{side * half_track, radius, z}, out = leftward * side;
-            part("wheel", hub, leftward);
+            const Vec3 hub{side * half_track, radius, z}, out = x_axis * side;
+            part("wheel", hub, x_axis);
             rod(hub - out * 0.04F, hub + out * 0.04F, radius);
             rod(hub, hub + out * 0.055F, radius / 2);
         }
@@ -84,7 +85,7 @@ struct Machinist : Mechanism {
         for (const float z : {axle, -axle}) rod({-half, radius, z}, {half, radius, z}, 0.015F);
         for (const float z : {axle, -axle}) wheels(half + 0.03F, z, radius);
         for (const float side : {1.0F, -1.0F})
-            joints.push_back({"hinge", {side * (half + 0.03F), radius, axle}, skyward});
+            joints.push_back({"hinge", {side * (half + 0.03F), radius, axle}, y_axis});
     }
 
     void chest() {
@@ -92,7 +93,7 @@ struct Machinist : Mechanism {
         const float front = sampler.chance("reversed", 0.5F) ? -1 : 1;
         part();
         block({-0.5F, 0, -deep}, {0.5F, high, deep});
-        part("hinge", {0, high, -front * deep}, leftward);
+        part("hinge", {0, high, -front * deep}, x_axis);
         block({-0.5F, high, -deep}, {0.5F, high + sampler.range("lid", 0.05F, 0.3F), deep});
         block({-0.05F, high - 0.08F, front * deep}, {0.05F, high + 0.04F, front * (deep + 0.04F)});
     }
@@ -102,7 +103,7 @@ struct Machinist : Mechanism {
         part();
         for (const float x : {half, -half - 0.3F}) block({x, 0, -0.05F}, {x + 0.3F, 1.2F, 0.05F});
         block({-half, 1, -0.05F}, {half, 1.2F, 0.05F});
-        part("hinge", {-side * half, 0.5F, 0}, skyward);
+        part("hinge", {-side * half, 0.5F, 0}, y_axis);
         block({0.004F - half, 0, -0.02F}, {half - 0.004F, 0.996F, 0.02F});
         rod({side * (half - 0.07F), 0.5F, -0.06F}, {side * (half - 0.07F), 0.5F, 0.06F}, 0.02F);
     }
@@ -111,15 +112,14 @@ struct Machinist : Mechanism {
         const int blades = static_cast<int>(sampler.range("blades", 2, 6.9F));
         const Vec3 hub{0, sampler.range("height", 0.7F, 1), 0.3F};
         part();
-        turned({}, {0, hub.y + 0.15F, 0}, {0.25F, 0.14F}, 8);
+        lathe({}, {0, hub.y + 0.15F, 0}, {0.25F, 0.14F}, 8);
         rod({0, hub.y, 0}, hub, 0.025F);
-        part("wheel", hub, frontward);
-        rod(hub - frontward * 0.02F, hub + frontward * 0.03F, 0.05F);
+        part("wheel", hub, z_axis);
+        rod(hub - z_axis * 0.02F, hub + z_axis * 0.03F, 0.05F);
         for (int k = 0; k < blades; ++k) {
             const float angle =
                 sampler.range("phase", 0, 1) + 2 * pi * static_cast<float>(k) / static_cast<float>(blades);
-            block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F},
-                  rigid_transform(rotation_about(frontward, angle), hub));
+            block({-0.01F, 0.03F, -0.01F}, {0.08F, 0.5F, 0.01F}, rigid_transform(rotation_about(z_axis, angle), hub));
         }
     }
 
@@ -128,9 +128,9 @@ struct Machinist : Mechanism {
         part();
         block({-0.3F, 0.06F, -0.6F}, {0.3F, ring.y, 0.6F});
         for (int k = -2; k <= 2; ++k) wheels(0.34F, 0.24F * static_cast<float>(k), 0.1F);
-        part("hinge", ring, skyward);
-        turned(ring, ring + skyward * 0.16F, {sampler.range("ring", 0.16F, 0.25F), 0.14F});
-        rod(ring + skyward * 0.1F, ring + Vec3{0, 0.1F, 0.8F}, 0.02F);
+        part("hinge", ring, y_axis);
+        lathe(ring, ring + y_axis * 0.16F, {sampler.range("ring", 0.16F, 0.25F), 0.14F});
+        rod(ring + y_axis * 0.1F, ring + Vec3{0, 0.1F, 0.8F}, 0.02F);
     }
 
     void cabinet() {
@@ -140,7 +140,7 @@ struct Machinist : Mechanism {
         block({-half, 0.75F, -deep}, {half, 0.8F, deep});
         block({-half, 0.5F, -deep}, {half, 0.75F, 0.03F - deep});
         for (const float x : {-half, half - 0.03F}) block({x, 0.5F, 0.03F - deep}, {x + 0.03F, 0.75F, deep});
-        part("slider", {0, 0.625F, 0}, frontward);
+        part("slider", {0, 0.625F, 0}, z_axis);
         block({0.033F - half, 0.503F, 0.033F - deep}, {half - 0.033F, 0.747F, deep});
         rod({0, 0.62F, deep}, {0, 0.62F, deep + 0.04F}, 0.02F);
     }
@@ -153,14 +153,14 @@ struct Machinist : Mechanism {
                 const float y = -0.98F + (top + 0.98F) * static_cast<float>(k) / 8;
                 radii[k] = radius * std::sqrt(1 - y * y);
             }
-            turned(centre - skyward * (0.98F * radius), centre + skyward * (top * radius), radii, 16);
+            lathe(centre - y_axis * (0.98F * radius), centre + y_axis * (top * radius), radii, 16);
         };
         part();
-        turned({}, {0, 0.32F, 0}, {0.3F, 0.03F, 0.02F});
+        lathe({}, {0, 0.32F, 0}, {0.3F, 0.03F, 0.02F});
         cap(0.085F, 0.3F);
         part("ball", centre, normalized(tip - centre));
         cap(0.08F, 0.98F);
-        turned(centre, tip, {0.015F, 0.015F, 0.015F, 0.015F, 0.1F});
+        lathe(centre, tip, {0.015F, 0.015F, 0.015F, 0.015F, 0.1F});
     }
 
     void gears() {
@@ -169,19 +169,19 @@ struct Machinist : Mechanism {
         block({-0.6F, 0, -0.1F}, {0.6F, 0.9F, -0.03F});
         for (const float x : {-large, small}) rod({x, 0.5F, -0.05F}, {x, 0.5F, 0.06F}, 0.015F);
         for (const float x : {-large, small}) {
-            part("wheel", {x, 0.5F, 0}, frontward);
-            turned({x, 0.5F, 0}, {x, 0.5F, 0.04F}, {std::abs(x), std::abs(x)}, 24);
+            part("wheel", {x, 0.5F, 0}, z_axis);
+            lathe({x, 0.5F, 0}, {x, 0.5F, 0.04F}, {std::abs(x), std::abs(x)}, 24);
         }
     }
 
     void crane() {
         const Vec3 pin{0, 0.6F, -0.3F}, foot{0, 0.2F, 0.05F};
-        const Affine boom = rigid_transform(rotation_about(leftward, -sampler.range("raised", 0.2F, 0.6F)), pin);
+        const Affine boom = rigid_transform(rotation_about(x_axis, -sampler.range("raised", 0.2F, 0.6F)), pin);
         const Vec3 eye = map_point(boom, {0, -0.04F, 0.6F});
         part();
         block({-0.25F, 0, -0.5F}, {0.25F, 0.2F, 0.3F});
         for (const float x : {0.045F, -0.085F}) block({x, 0.2F, -0.36F}, {x + 0.04F, 0.66F, -0.24F});
-        part("hinge", pin, leftward);
+        part("hinge", pin, x_axis);
         block({-0.04F, -0.04F, -0.06F}, {0.04F, 0.04F, sampler.range("boom", 0.9F, 1.2F)}, boom);
         part("piston", foot, normalized(eye - foot));
         rod(foot, lerp(foot, eye, 0.65F), 0.03F);
@@ -193,17 +193,17 @@ struct Machinist : Mechanism {
 }  // namespace
 
 Mechanism make_mechanism(const std::string& kind, std::uint32_t seed) {
-    constexpr std::array builders = {&Machinist::car,      &Machinist::chest, &Machinist::door,
-                                     &Machinist::windmill, &Machinist::tank,  &Machinist::cabinet,
-                                     &Machinist::lamp,     &Machinist::gears, &Machinist::crane};
+    constexpr std::array builders = {&MechanismBuilder::car,      &MechanismBuilder::chest, &MechanismBuilder::door,
+                                     &MechanismBuilder::windmill, &MechanismBuilder::tank,  &MechanismBuilder::cabinet,
+                                     &MechanismBuilder::lamp,     &MechanismBuilder::gears, &MechanismBuilder::crane};
     const Recipe recipe{.plan = kind, .seed = seed};
     TraitSampler sampler(recipe);
-    Machinist machinist{{}, sampler};
+    MechanismBuilder builder{{}, sampler};
     for (std::size_t k = 0; k < builders.size(); ++k) {
-        if (kind == mechanism_kinds[k]) (machinist.*builders[k])();
+        if (kind == mechanism_kinds[k]) (builder.*builders[k])();
     }
-    if (machinist.joints.empty()) throw std::invalid_argument("there is no mechanism \"" + kind + '"');
-    return {std::move(machinist.mesh), std::move(machinist.joints)};
+    if (builder.joints.empty()) throw std::invalid_argument("there is no mechanism \"" + kind + '"');
+    return {std::move(builder.mesh), std::move(builder.joints)};
 }
 
 void write_obj(const Mechanism& mechanism, const std::filesystem::path& file) {

@@ -34,7 +34,7 @@ Vec3 colour_at(std::span<const Shape> shapes, Vec3 point, float spacing) {
     return colour;
 }
 
-void weigh_point(std::span<const Shape> shapes, Vec3 point, Weights& weights, std::size_t row) {
+void compute_point_weights(std::span<const Shape> shapes, Vec3 point, Weights& weights, std::size_t row) {
     // The nearest joints, and one more whose gap is where every share ends.
     std::array<std::pair<float, int>, known_influences + 1> nearest;
     nearest.fill({Box::far, -1});
@@ -47,15 +47,15 @@ void weigh_point(std::span<const Shape> shapes, Vec3 point, Weights& weights, st
         for (; slot != nearest.begin() && slot[0] < slot[-1]; --slot) std::swap(slot[0], slot[-1]);
     }
     const float limit = std::min(nearest.front().first + blend_gap, nearest.back().first);
-    std::array<float, known_influences> shares{};
+    std::array<float, known_influences> falloffs{};
     float sum = 0;
     for (int k = 0; k < known_influences; ++k) {
         const float lead = std::max(limit - nearest[k].first, k == 0 ? 1e-6F : 0.0F);
-        sum += shares[k] = lead * lead;
+        sum += falloffs[k] = lead * lead;
     }
-    for (int k = 0; k < known_influences && shares[k] > 0; ++k) {
+    for (int k = 0; k < known_influences && falloffs[k] > 0; ++k) {
         weights.joints[row * known_influences + k] = static_cast<std::uint16_t>(nearest[k].second);
-        weights.values[row * known_influences + k] = shares[k] / sum;
+        weights.values[row * known_influences + k] = falloffs[k] / sum;
     }
 }
 

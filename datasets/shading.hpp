@@ -14,6 +14,6 @@ inline constexpr int known_influences = 4;
 Vec3 colour_at(std::span<const Shape> shapes, Vec3 point, float spacing);
 
 /// Fills one row of `weights`.
-void weigh_point(std::span<const Shape> shapes, Vec3 point, Weights& weights, std::size_t row);
+void compute_point_weights(std::span<const Shape> shapes, Vec3 point, Weights& weights, std::size_t row);
 
 }  // namespace sinew::datasets

@@ -21,7 +21,7 @@ constexpr int tile_side = 32, block_side = 4;
 /// In cells. A tube of over half a cell's diagonal always holds an unbroken run of samples.
 constexpr float least_radius = 0.9F;
 
-using Place = std::array<int, 3>;
+using CellCoordinates = std::array<int, 3>;
 
 /// A cell that the surface crosses.
 struct Crossing {
@@ -33,12 +33,12 @@ struct Crossing {
 
 constexpr std::array<std::uint64_t, 3> key_steps = {1, 1ULL << 20, 1ULL << 40};
 
-Place corner_of(Place low, int corner, int side) {
+CellCoordinates corner_of(CellCoordinates low, int corner, int side) {
     return {low[0] + (corner & 1) * side, low[1] + (corner >> 1 & 1) * side, low[2] + (corner >> 2) * side};
 }
 
-Vec3 to_vector(Place place) {
-    return {static_cast<float>(place[0]), static_cast<float>(place[1]), static_cast<float>(place[2])};
+Vec3 to_vector(CellCoordinates coordinates) {
+    return {static_cast<float>(coordinates[0]), static_cast<float>(coordinates[1]), static_cast<float>(coordinates[2])};
 }
 
 /// The crossings of a field at one cell size, in the order of their keys.
@@ -70,7 +70,7 @@ public:
     }
 
     /// Moves a crossing's point onto the surface, which keeps thin limbs from shrinking, and returns the normal there.
-    Vec3 settle(Crossing& crossing) const {
+    Vec3 project_to_surface(Crossing& crossing) const {
         const auto at = [&](Vec3 offset) { return field_at(*crossing.near, crossing.point + offset, reach_); };
         const float step = spacing_ / 2;
         const Vec3 slope = Vec3{at({step, 0, 0}) - at({-step, 0, 0}), at({0, step, 0}) - at({0, -step, 0}),
@@ -93,7 +93,7 @@ private:
 
     [[nodiscard]] Vec3 world(Vec3 cells) const { return (origin_ + cells) * spacing_; }
 
-    void descend(const std::vector<Shape>& shapes, Place low, int side, Tile& tile) const {
+    void descend(const std::vector<Shape>& shapes, CellCoordinates low, int side, Tile& tile) const {
         const float half = static_cast<float>(side) / 2;
         const Vec3 centre = world(to_vector(low) + Vec3{half, half, half});
         const float radius = steepest * std::sqrt(3.0F) * half * spacing_;
@@ -109,20 +109,20 @@ private:
         for (int corner = 0; corner < 8; ++corner) descend(near, corner_of(low, corner, side / 2), side / 2, tile);
     }
 
-    void sample_block(const std::vector<Shape>& shapes, Place low, Tile& tile) const {
+    void sample_block(const std::vector<Shape>& shapes, CellCoordinates low, Tile& tile) const {
         constexpr int n = block_side + 1;
         std::array<float, static_cast<std::size_t>(n) * n * n> samples{};
         for (int k = 0; k < n * n * n; ++k) {
-            const Place place{low[0] + k % n, low[1] + k / n % n, low[2] + k / n / n};
-            samples[k] = field_at(shapes, world(to_vector(place)), reach_);
+            const CellCoordinates coordinates{low[0] + k % n, low[1] + k / n % n, low[2] + k / n / n};
+            samples[k] = field_at(shapes, world(to_vector(coordinates)), reach_);
         }
         for (int k = 0; k < block_side * block_side * block_side; ++k) {
-            const Place cell{k % block_side, k / block_side % block_side, k / block_side / block_side};
+            const CellCoordinates cell{k % block_side, k / block_side % block_side, k / block_side / block_side};
             std::array<float, 8> values{};
             Crossing crossing{.near = &shapes};
             for (int corner = 0; corner < 8; ++corner) {
-                const Place place = corner_of(cell, corner, 1);
-                values[corner] = samples[place[0] + n * (place[1] + n * place[2])];
+                const CellCoordinates coordinates = corner_of(cell, corner, 1);
+                values[corner] = samples[coordinates[0] + n * (coordinates[1] + n * coordinates[2])];
                 if (values[corner] < 0) crossing.inside |= 1U << corner;
             }
             if (crossing.inside == 0 || crossing.inside == 0xFF) continue;
@@ -205,10 +205,10 @@ void mesh_field(std::span<const Shape> shapes, int triangles, Creature& creature
     creature.weights = zero_weights(count, known_influences);
     parallel_each(count, 1024, [&](std::size_t k) {
         Crossing& crossing = net->crossings[k];
-        creature.normals[k] = net->settle(crossing);
+        creature.normals[k] = net->project_to_surface(crossing);
         creature.mesh.points[k] = crossing.point;
         creature.colours[k] = colour_at(*crossing.near, crossing.point, net->spacing());
-        weigh_point(*crossing.near, crossing.point, creature.weights, k);
+        compute_point_weights(*crossing.near, crossing.point, creature.weights, k);
     });
     creature.mesh.triangles = triangles_of(net->crossings);
 }

@@ -31,8 +31,8 @@ std::string TraitSampler::pick(const std::string& trait, std::initializer_list<c
         }
         return chosen_[trait] = fixed->second;
     }
-    const float place = recipe_.seed == 0 ? 0 : draw(trait) * static_cast<float>(words.size());
-    return chosen_[trait] = words.begin()[static_cast<std::size_t>(place)];
+    const float index = recipe_.seed == 0 ? 0 : draw(trait) * static_cast<float>(words.size());
+    return chosen_[trait] = words.begin()[static_cast<std::size_t>(index)];
 }
 
 bool TraitSampler::chance(const std::string& trait, float likelihood) {

@@ -1,4 +1,5 @@
-// One sculptor for each plan. Their numbers are proportions that were chosen by eye, in units of about a body's length.
+// One generator for each plan. Their numbers are proportions that were chosen by eye, in units of about a body's
+// length.
 #pragma once
 
 #include "datasets/figure_builder.hpp"

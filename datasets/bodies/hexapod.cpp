@@ -46,9 +46,9 @@ Figure hexapod(TraitSampler& sampler) {
     const float reach = sampler.range("reach", .24F, .36F), fan = sampler.range("fan", 32, 48);
     const float radius = sampler.range("leg_girth", .012F, .018F);
     for (int pair = 1; pair <= 3; ++pair) {
-        const auto place = static_cast<float>(2 - pair);
+        const auto offset = static_cast<float>(2 - pair);
         add_leg_pair(figure, pair == 3 ? "hips" : "spine_1",
-                     {pair, {.65F * r, h - .4F * r, .005F + .06F * place}, fan * place, reach, radius}, palette.dark);
+                     {pair, {.65F * r, h - .4F * r, .005F + .06F * offset}, fan * offset, reach, radius}, palette.dark);
     }
     const bool antennae = sampler.pick("antennae", {"yes", "yes", "no"}) == "yes", wings = sampler.chance("wings", .4F);
     for (const Side side : both_sides) {

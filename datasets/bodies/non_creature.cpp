@@ -21,10 +21,10 @@ void add_furniture(Figure& figure, TraitSampler& sampler, const Style& wood, Vec
 }
 
 void add_rock(Figure& figure, const TraitSampler& sampler) {
-    for (int lump = 0; lump < 7; ++lump) {
+    for (int blob = 0; blob < 7; ++blob) {
         const auto triple = [&](const char* stream) {
-            return Vec3{sampler.draw(stream, 3 * lump), sampler.draw(stream, 3 * lump + 1),
-                        sampler.draw(stream, 3 * lump + 2)};
+            return Vec3{sampler.draw(stream, 3 * blob), sampler.draw(stream, 3 * blob + 1),
+                        sampler.draw(stream, 3 * blob + 2)};
         };
         figure.blob("", triple("centre") * .35F, Vec3{.17F, .14F, .17F} + triple("radii") * .16F,
                     {{.55F, .55F, .57F}, .05F});

@@ -80,10 +80,10 @@ Figure octopod(TraitSampler& sampler) {
     }
     const float reach = sampler.range("reach", .85F, 1.15F) * (spider ? .4F : .27F);
     for (int pair = 1; pair <= 4; ++pair) {
-        const float place = 2.5F - static_cast<float>(pair);
+        const float offset = 2.5F - static_cast<float>(pair);
         const JointedLeg leg{pair,
-                             {.7F * r, h - .2F * r, .052F * place},
-                             spider ? 32 * place + 6 : 22 * place - 10,
+                             {.7F * r, h - .2F * r, .052F * offset},
+                             spider ? 32 * offset + 6 : 22 * offset - 10,
                              reach,
                              sampler.range("leg_girth", .012F, .017F)};
         add_leg_pair(figure, pair <= 2 ? "spine_1" : "hips", leg, palette.dark);

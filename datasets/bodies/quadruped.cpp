@@ -3,13 +3,13 @@
 namespace sinew::datasets {
 namespace {
 
-struct BeastBuild {
+struct QuadrupedBuild {
     Palette palette;
     bool sprawls;
     float height, half_length, trunk, leg;  ///< The spine's height, and the radii of the trunk and of a leg.
 };
 
-BeastBuild beast_build(TraitSampler& sampler) {
+QuadrupedBuild quadruped_build(TraitSampler& sampler) {
     const std::string build = sampler.pick("build", {"dog", "dog", "horse", "stout", "lizard"});
     const bool lizard = build == "lizard", stout = build == "stout";
     const float height = lizard ? .11F : (stout ? .27F : (build == "horse" ? .46F : .33F));
@@ -21,7 +21,7 @@ BeastBuild beast_build(TraitSampler& sampler) {
             .leg = sampler.range("leg_girth", .85F, 1.2F) * (lizard ? .017F : (stout ? .033F : .023F))};
 }
 
-void add_beast_head(Figure& figure, TraitSampler& sampler, const BeastBuild& build) {
+void add_quadruped_head(Figure& figure, TraitSampler& sampler, const QuadrupedBuild& build) {
     const bool long_neck = sampler.pick("neck", {"short", "short", "long"}) == "long";
     const float r = sampler.range("head", .85F, 1.25F) * (.025F + .48F * build.trunk);
     const float rise = build.sprawls ? .25F : sampler.range("neck_rise", .4F, 1.3F) * (long_neck ? 1.8F : 1);
@@ -58,7 +58,7 @@ void add_beast_head(Figure& figure, TraitSampler& sampler, const BeastBuild& bui
 }
 
 /// An elbow points back and a knee forward; the hind foot is long, as in animals that walk on their toes.
-void add_beast_legs(Figure& figure, const BeastBuild& build, Side side) {
+void add_quadruped_legs(Figure& figure, const QuadrupedBuild& build, Side side) {
     const float h = build.height, z = build.half_length, r = build.leg, x = .58F * build.trunk + .2F * r;
     const float out = build.sprawls ? .11F : .006F, bend = build.sprawls ? .85F : .52F, top = h - .15F * build.trunk;
     const float upper = .5F * r + .36F * build.trunk;
@@ -82,7 +82,7 @@ void add_beast_legs(Figure& figure, const BeastBuild& build, Side side) {
 }  // namespace
 
 Figure quadruped(TraitSampler& sampler) {
-    const BeastBuild build = beast_build(sampler);
+    const QuadrupedBuild build = quadruped_build(sampler);
     const float h = build.height, z = build.half_length, r = build.trunk;
     Figure figure;
     figure.limb("",
@@ -94,8 +94,8 @@ Figure quadruped(TraitSampler& sampler) {
     figure.skeleton.joints.back().tip.reset();
     figure.blob("", {0, h - .8F * r, .7F * z}, {.55F * r, .9F * r, 1.3F * z},
                 {.colour = build.palette.light, .effect = Effect::paint});
-    add_beast_head(figure, sampler, build);
-    for (const Side side : both_sides) add_beast_legs(figure, build, side);
+    add_quadruped_head(figure, sampler, build);
+    for (const Side side : both_sides) add_quadruped_legs(figure, build, side);
     figure.block({-1, -1, -1}, {1, .2F * h, 1}, 0, {.colour = build.palette.dark, .effect = Effect::paint});
 
     const std::string tail = sampler.pick("tail", {"long", "long", "bushy", "short", "none"});

@@ -25,7 +25,7 @@ Backbone backbone_of(const NormalizedRig& body) {
         backbone.length += span;
     }
     backbone.length = std::max(backbone.length, 1e-6F);
-    for (Vertebra& bone : backbone.bones) {
+    for (BackboneSegment& bone : backbone.bones) {
         bone.along_body /= backbone.length;
         bone.fraction /= backbone.length;
     }
@@ -33,17 +33,18 @@ Backbone backbone_of(const NormalizedRig& body) {
     return backbone;
 }
 
-Quat straightening(const Vertebra& bone, float flatness) {
+Quat straightening(const BackboneSegment& bone, float flatness) {
     // A bone that stands up has no heading to speak of, and is taken to have its belly forward.
-    const Vec3 way = bone.headward;
-    const float heading = std::atan2(way.x, way.z) * smoothstep(std::hypot(way.x, way.z), 0.3F, 0.6F);
+    const Vec3 direction = bone.headward;
+    const float heading =
+        std::atan2(direction.x, direction.z) * smoothstep(std::hypot(direction.x, direction.z), 0.3F, 0.6F);
     const Quat facing = rotation_about({0, 1, 0}, -heading);
-    return mix_rotations({}, rotation_between(rotate(facing, way), {0, 0, 1}), flatness) * facing;
+    return mix_rotations({}, rotation_between(rotate(facing, direction), {0, 0, 1}), flatness) * facing;
 }
 
 Vec3 backbone_centre(const Rig& rig, const Backbone& backbone, const Pose& pose) {
     Vec3 centre;
-    for (const Vertebra& bone : backbone.bones) {
+    for (const BackboneSegment& bone : backbone.bones) {
         const Vec3 middle = lerp(rig.position(bone.joint), rig.axes[bone.joint].end, 0.5F);
         centre += posed_point(rig, pose, bone.joint, middle) * bone.fraction;
     }

@@ -5,7 +5,7 @@
 
 namespace sinew::animation {
 
-struct Vertebra {
+struct BackboneSegment {
     int joint = 0;
     float along_body = 0;  ///< Of its middle, from 0 at the nose to 1 at the tip of the tail.
     float fraction = 0;    ///< Of the whole length.
@@ -13,7 +13,7 @@ struct Vertebra {
 };
 
 struct Backbone {
-    std::vector<Vertebra> bones;  ///< Each after its carrier.
+    std::vector<BackboneSegment> bones;  ///< Each after its carrier.
     float length = 0;
 };
 
@@ -21,7 +21,7 @@ Backbone backbone_of(const NormalizedRig& body);
 
 /// The rotation that turns a bone of a coil to face forward, with its back up. With a `flatness` of 0 it keeps its
 /// slope, and with 1 it is level.
-Quat straightening(const Vertebra& bone, float flatness);
+Quat straightening(const BackboneSegment& bone, float flatness);
 
 /// The middle of the posed backbone, by length.
 Vec3 backbone_centre(const Rig& rig, const Backbone& backbone, const Pose& pose);

@@ -29,8 +29,9 @@ void warn_of_shortfalls(Context& context, const Rig& rig, std::span<const animat
             context.warnings.push_back("In key " + std::to_string(number).append(", ").append(name).append(what));
         };
         for (const int joint : rig.order) {
-            const Quat turn = animation::rotation_from_angles(rig, joint, key.angles[joint]);
-            const float held_back = animation::angle_of(animation::clamped_rotation(rig, joint, turn) * inverse(turn));
+            const Quat rotation = animation::rotation_from_angles(rig, joint, key.angles[joint]);
+            const float held_back =
+                animation::angle_of(animation::clamped_rotation(rig, joint, rotation) * inverse(rotation));
             if (limits && held_back > radians(1)) warn(rig.skeleton.joints[joint].name, " stops at its limit.");
         }
         const Pose solved = animation::solve_key(rig, limbs, key, limits);

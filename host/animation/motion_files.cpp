@@ -108,7 +108,7 @@ PoseFile read_pose_file(const std::filesystem::path& file, const Rig& rig,
     const nlohmann::json json = read_json_file(file, "sinew-pose/1");
     const JsonObject whole(json, file, "the file", {"format", "name", "limits", "keys"});
     const std::string name = whole.text("name").value_or("");
-    return {name.empty() ? file.stem().string() : name, whole.truth("limits").value_or(true),
+    return {name.empty() ? file.stem().string() : name, whole.boolean("limits").value_or(true),
             PoseReader{file, rig, limbs}.keys(whole)};
 }
 

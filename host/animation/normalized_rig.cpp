@@ -333,14 +333,14 @@ std::vector<Affine> world_skinning_matrices(const NormalizedRig& body, const Pos
     std::vector<Affine> all;
     for (std::size_t frame = 0; frame < sequence.poses.size(); ++frame) {
         std::vector<Affine> matrices = skinning_matrices_of(rig, sequence.poses[frame]);
-        for (Affine& motion : matrices) motion.origin.y -= body.floor_gap;
+        for (Affine& matrix : matrices) matrix.origin.y -= body.floor_gap;
         for (int root = rig.axes[body.hips].carrier; root >= 0; root = rig.axes[root].carrier) {
             if (!holds_skin[root]) matrices[root] = {};
         }
         for (const auto& [marker, host] : hosts) matrices[marker] = host < 0 ? Affine{} : matrices[host];
-        for (Affine& motion : matrices) {
-            if (!sequence.path.empty()) motion.origin += sequence.path[frame];
-            all.push_back(body.to_world * motion * to_body);
+        for (Affine& matrix : matrices) {
+            if (!sequence.path.empty()) matrix.origin += sequence.path[frame];
+            all.push_back(body.to_world * matrix * to_body);
         }
     }
     return all;

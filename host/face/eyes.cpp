@@ -50,8 +50,8 @@ Eye eye_showing(const FrontView& view, const PixelList& pixels) {
     Eye eye{box_of(view, pixels).expanded(view.step() / 2)};
     eye.top.fill(eye.opening.centre().y);
     eye.bottom.fill(eye.opening.centre().y);
-    const float spacing = eye.opening.size().x / (Eye::stations - 1);
-    for (std::size_t k = 0; k < Eye::stations; ++k) {
+    const float spacing = eye.opening.size().x / (Eye::sample_count - 1);
+    for (std::size_t k = 0; k < Eye::sample_count; ++k) {
         Box column;
         for (const std::size_t pixel : pixels) {
             const Vec3 at = view.position(pixel);
@@ -250,12 +250,12 @@ std::vector<bool> EyeSearch::skin(std::span<const Eye> eyes) const {
 }  // namespace
 
 std::pair<float, float> Eye::lids_at(float x) const {
-    const float along = (x - opening.low.x) / opening.size().x * (stations - 1);
-    const float station = std::clamp(along, 0.0F, stations - 1.0F);
-    const std::size_t k = std::min(static_cast<std::size_t>(station), stations - 2);
-    const float share = station - static_cast<float>(k);
-    const float low = std::lerp(bottom[k], bottom[k + 1], share), high = std::lerp(top[k], top[k + 1], share);
-    const float shut = std::min(std::abs(along - station) / 3, 1.0F) / 2;
+    const float along = (x - opening.low.x) / opening.size().x * (sample_count - 1);
+    const float sample = std::clamp(along, 0.0F, sample_count - 1.0F);
+    const std::size_t k = std::min(static_cast<std::size_t>(sample), sample_count - 2);
+    const float fraction = sample - static_cast<float>(k);
+    const float low = std::lerp(bottom[k], bottom[k + 1], fraction), high = std::lerp(top[k], top[k + 1], fraction);
+    const float shut = std::min(std::abs(along - sample) / 3, 1.0F) / 2;
     return {std::lerp(low, high, shut), std::lerp(high, low, shut)};
 }
 

@@ -8,13 +8,13 @@
 namespace sinew {
 
 struct Eye {
-    static constexpr std::size_t stations = 17;
+    static constexpr std::size_t sample_count = 17;
 
-    Box opening;                                  ///< What shows of it from the front.
-    std::array<float, stations> top{}, bottom{};  ///< The edges of the lids, evenly spaced across `opening`.
-    std::vector<std::uint32_t> shells;            ///< The eyeball and what lies on it. None if it is part of the skin.
-    Box ball;                                     ///< Of those.
-    bool lidded = false;                          ///< Whether the skin hides enough of the ball to close over it.
+    Box opening;                                      ///< What shows of it from the front.
+    std::array<float, sample_count> top{}, bottom{};  ///< The edges of the lids, evenly spaced across `opening`.
+    std::vector<std::uint32_t> shells;  ///< The eyeball and what lies on it. None if it is part of the skin.
+    Box ball;                           ///< Of those.
+    bool lidded = false;                ///< Whether the skin hides enough of the ball to close over it.
 
     /// The heights of the lower and the upper lid at any x. They meet beyond the corners.
     [[nodiscard]] std::pair<float, float> lids_at(float x) const;

@@ -20,7 +20,7 @@ struct FacePoint {
     Vec3 at;
     std::uint32_t shell = 0;
     float shell_bottom = 0;
-    float jaw = 0;      ///< Its share of the jaw's motion.
+    float jaw = 0;      ///< Its weight on the jaw.
     bool skin = false;  ///< As in `FaceFeatures`, but not a tooth.
 };
 
@@ -34,10 +34,10 @@ float bump(Vec3 offset, Vec3 radii) {
 }
 
 /// Moves the skin round `centre`, and none of it across the midline unless `side` is 0.
-FaceField pull(Vec3 centre, Vec3 radii, Vec3 shift, float side = 0) {
+FaceField offset_field(Vec3 centre, Vec3 radii, Vec3 offset, float side = 0) {
     return [=](const FacePoint& point) {
         const float own = side == 0 ? 1 : smoothstep(side * point.at.x, -radii.x / 3, radii.x / 3);
-        return point.skin ? shift * (bump(point.at - centre, radii) * own) : Vec3{};
+        return point.skin ? offset * (bump(point.at - centre, radii) * own) : Vec3{};
     };
 }
 
@@ -63,9 +63,12 @@ void add_mouth_fields(FaceFields& fields, const Affine& jaw, const std::array<Ve
         const std::string name = side > 0 ? "Left" : "Right";
         const Vec3 corner = corners[side > 0 ? 0 : 1], radii = Vec3{1.3F, 1.4F, 1.6F} * w;
         fields.emplace_back("jaw" + name, [=](const FacePoint& p) { return Vec3{0.3F * side * w * p.jaw, 0, 0}; });
-        fields.emplace_back("mouthSmile" + name, pull(corner, radii, Vec3{0.22F * side, 0.34F, -0.16F} * w, side));
-        fields.emplace_back("mouthFrown" + name, pull(corner, radii, Vec3{0.05F * side, -0.28F, -0.04F} * w, side));
-        fields.emplace_back("mouthStretch" + name, pull(corner, radii, Vec3{0.28F * side, -0.04F, -0.14F} * w, side));
+        fields.emplace_back("mouthSmile" + name,
+                            offset_field(corner, radii, Vec3{0.22F * side, 0.34F, -0.16F} * w, side));
+        fields.emplace_back("mouthFrown" + name,
+                            offset_field(corner, radii, Vec3{0.05F * side, -0.28F, -0.04F} * w, side));
+        fields.emplace_back("mouthStretch" + name,
+                            offset_field(corner, radii, Vec3{0.28F * side, -0.04F, -0.14F} * w, side));
     }
     const auto on_lips = [=](const FacePoint& p) { return p.skin ? bump(p.at - lips, Vec3{2.4F, 1.2F, 2} * w) : 0; };
     fields.emplace_back(
@@ -115,18 +118,18 @@ Vec3 blink_at(const Eye& eye, const FacePoint& point) {
     return {0, drop, std::clamp(ball_front - at.z, 0.0F, std::abs(drop))};
 }
 
-/// A ball turns, and a painted eye slides within its lids. `way` is a unit vector across the view.
-FaceField glance(const Eye& eye, Vec3 way) {
+/// A ball turns, and a painted eye slides within its lids. `direction` is a unit vector across the view.
+FaceField gaze_field(const Eye& eye, Vec3 direction) {
     const Vec3 size = eye.opening.size(), centre = eye.ball.centre();
     const Vec3 pivot{centre.x, centre.y, eye.ball.high.z - eye.ball.size().x / 2};
-    const Affine turn = rotation_about_point(rotation_about(cross({0, 0, 1}, way), radians(20)), pivot);
+    const Affine rotation = rotation_about_point(rotation_about(cross({0, 0, 1}, direction), radians(20)), pivot);
     if (eye.lidded)
-        return [=](const FacePoint& p) { return is_on_ball(eye, p) ? map_point(turn, p.at) - p.at : Vec3{}; };
+        return [=](const FacePoint& p) { return is_on_ball(eye, p) ? map_point(rotation, p.at) - p.at : Vec3{}; };
     return [=](const FacePoint& p) {
         const float moved = eye.shells.empty()
                                 ? (p.skin ? bump(p.at - eye.opening.centre(), {size.x, size.y, size.x}) : 0)
                                 : (is_on_ball(eye, p) ? 1 : 0);
-        return Vec3{way.x * size.x, way.y * size.y, 0} * (0.15F * moved);
+        return Vec3{direction.x * size.x, direction.y * size.y, 0} * (0.15F * moved);
     };
 }
 
@@ -138,21 +141,21 @@ void add_eye_fields(FaceFields& fields, const std::vector<Eye>& eyes) {
         fields.emplace_back("eyeBlink" + name, [eye](const FacePoint& p) { return blink_at(eye, p); });
         fields.emplace_back("eyeWide" + name,
                             [eye](const FacePoint& p) { return Vec3{0, -0.2F * blink_at(eye, p).y, 0}; });
-        fields.emplace_back("eyeLookUp" + name, glance(eye, {0, 1, 0}));
-        fields.emplace_back("eyeLookDown" + name, glance(eye, {0, -1, 0}));
-        fields.emplace_back("eyeLookOut" + name, glance(eye, {side, 0, 0}));
-        fields.emplace_back("eyeLookIn" + name, glance(eye, {-side, 0, 0}));
+        fields.emplace_back("eyeLookUp" + name, gaze_field(eye, {0, 1, 0}));
+        fields.emplace_back("eyeLookDown" + name, gaze_field(eye, {0, -1, 0}));
+        fields.emplace_back("eyeLookOut" + name, gaze_field(eye, {side, 0, 0}));
+        fields.emplace_back("eyeLookIn" + name, gaze_field(eye, {-side, 0, 0}));
         const Vec3 brow{eye.opening.centre().x, eye.opening.high.y + 0.55F * e, eye.opening.high.z};
         const Vec3 along{0.5F * side * e, 0, 0}, radii = Vec3{1.1F, 0.8F, 1.5F} * e;
         fields.emplace_back("browDown" + name,
-                            pull(brow - along / 2, radii, Vec3{-0.08F * side, -0.2F, 0.03F} * e, side));
-        fields.emplace_back("browOuterUp" + name, pull(brow + along, radii, {0, 0.22F * e, 0}, side));
+                            offset_field(brow - along / 2, radii, Vec3{-0.08F * side, -0.2F, 0.03F} * e, side));
+        fields.emplace_back("browOuterUp" + name, offset_field(brow + along, radii, {0, 0.22F * e, 0}, side));
     }
     const Box &left = eyes[0].opening, &right = eyes[1].opening;
     const float e = left.size().x;
     const Vec3 between{(left.low.x + right.high.x) / 2, left.high.y + 0.55F * e, left.high.z};
-    fields.emplace_back("browInnerUp",
-                        pull(between, {left.centre().x - right.centre().x, 0.8F * e, 1.5F * e}, {0, 0.26F * e, 0}));
+    fields.emplace_back("browInnerUp", offset_field(between, {left.centre().x - right.centre().x, 0.8F * e, 1.5F * e},
+                                                    {0, 0.26F * e, 0}));
 }
 
 /// At the markers, or else below the inner half of each eye.
@@ -211,10 +214,10 @@ std::vector<MorphShape> face_shapes(Context& context, const Head& head, const Af
         const bool tooth = mouth.loose[index] && std::abs(in_jaw.y) < 0.3F && in_jaw.z < 1;
         const std::uint32_t shell = surface.shell_of[index];
         // A loose shell that lies by a bone of the body, and not in the mouth, is an arm or a piece of armour.
-        const bool on_jaw = mouth.shares[index] > 0 && (!mouth.loose[index] || (tooth && std::abs(in_jaw.x) < 0.5F));
+        const bool on_jaw = mouth.weights[index] > 0 && (!mouth.loose[index] || (tooth && std::abs(in_jaw.x) < 0.5F));
         if (length(at) < reach && (on_jaw || !head.is_on_body(at)))
-            points.push_back(
-                {index, at, shell, head.shell_boxes[shell].low.y, mouth.shares[index], features.skin[shell] && !tooth});
+            points.push_back({index, at, shell, head.shell_boxes[shell].low.y, mouth.weights[index],
+                              features.skin[shell] && !tooth});
     }
     const Affine to_world = rigid_transform(surface.frame.orientation, {}) * head.to_body;
     std::vector<MorphShape> shapes;

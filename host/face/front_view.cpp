@@ -54,7 +54,7 @@ Vec3 FrontView::position(std::size_t pixel) const {
 }
 
 std::vector<Vec3> FrontView::colours() const {
-    std::vector<MeshSpot> spots;
+    std::vector<MeshSurfacePoint> spots;
     for (const Sample& pixel : pixels_) {
         if (pixel.shell != no_shell) spots.push_back({pixel.triangle, pixel.barycentric});
     }

@@ -20,9 +20,9 @@ FaceMarkers take_face_markers(Landmarks& landmarks) {
     const auto take = [&](const std::string& name) {
         const auto found = std::ranges::find(landmarks.pins, name, &std::pair<std::string, Vec3>::first);
         if (landmarks.whole_skeleton || found == landmarks.pins.end()) return std::optional<Vec3>();
-        const std::optional place = found->second;
+        const std::optional position = found->second;
         landmarks.pins.erase(found);
-        return place;
+        return position;
     };
     return {take("mouth"), {take("mouth_l"), take("mouth_r")}, {take("pupil_l"), take("pupil_r")}};
 }
@@ -64,8 +64,8 @@ std::optional<Head> find_head(const Model& model, const VoxelizedMesh& body, con
     FaceMarkers& own = head.markers;
     if (own.mouth) own.mouth = map_point(head.from_body, body.surface.frame.to_body(*own.mouth));
     for (auto* pair : {&own.corners, &own.pupils}) {
-        for (std::optional<Vec3>& place : *pair) {
-            if (place) place = map_point(head.from_body, body.surface.frame.to_body(*place));
+        for (std::optional<Vec3>& position : *pair) {
+            if (position) position = map_point(head.from_body, body.surface.frame.to_body(*position));
         }
         for (std::size_t side = 0; side < 2; ++side) {
             const std::optional<Vec3>& other = (*pair)[1 - side];

@@ -31,11 +31,11 @@ HeadSection::HeadSection(const Head& head) {
 }
 
 HeadSection HeadSection::tilted(float angle) const {
-    HeadSection turned = *this;
-    turned.tilt_ += angle;
+    HeadSection rotated = *this;
+    rotated.tilt_ += angle;
     const Quat back = rotation_about({1, 0, 0}, -angle);
-    for (Edge& edge : turned.edges_) edge = {rotate(back, edge.from), rotate(back, edge.to)};
-    return turned;
+    for (Edge& edge : rotated.edges_) edge = {rotate(back, edge.from), rotate(back, edge.to)};
+    return rotated;
 }
 
 std::vector<SkinCrossing> HeadSection::column(float z) const {

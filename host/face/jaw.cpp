@@ -1,4 +1,4 @@
-// A minimum cut parts the skin along the mouth, where it costs nothing, and across the cheeks. Lengths are in jaws.
+// A minimum cut splits the skin along the mouth, where it costs nothing, and across the cheeks. Lengths are in jaws.
 #include "face/jaw.hpp"
 
 #include <algorithm>
@@ -42,21 +42,21 @@ JawPatch jaw_patch(const VoxelizedMesh& body, const Affine& jaw) {
     for (const Box& box : boxes)
         patch.loose.push_back(box.size().y < tallest_loose && jaw_zone.contains(box.low) &&
                               jaw_zone.contains(box.high));
-    std::vector<std::uint32_t> places(points.size(), absent);
+    std::vector<std::uint32_t> patch_indices(points.size(), absent);
     for (std::size_t index = 0; index < signs.size(); ++index) {
         Triangle t = surface.triangles[index];
         if (!jaw_zone.contains(points[t.a]) && !jaw_zone.contains(points[t.b]) && !jaw_zone.contains(points[t.c]))
             continue;
         const Vec3 normal = area_normal(points, t) * static_cast<float>(signs[index]);
         for (std::uint32_t* corner : {&t.a, &t.b, &t.c}) {
-            if (places[*corner] == absent) {
-                places[*corner] = static_cast<std::uint32_t>(patch.points.size());
+            if (patch_indices[*corner] == absent) {
+                patch_indices[*corner] = static_cast<std::uint32_t>(patch.points.size());
                 patch.points.push_back(points[*corner]);
                 patch.normals.emplace_back();
                 patch.sources.push_back(*corner);
                 patch.shells.push_back(surface.shell_of[*corner]);
             }
-            *corner = places[*corner];
+            *corner = patch_indices[*corner];
             patch.normals[*corner] += normal;
         }
         patch.triangles.push_back(t);
@@ -66,22 +66,22 @@ JawPatch jaw_patch(const VoxelizedMesh& body, const Affine& jaw) {
     return patch;
 }
 
-/// Shortens `gaps` along the edges between the points that `passes` accepts.
+/// Shortens `distances` along the edges between the points that `passes` accepts.
 template <typename Passes>
-void spread_gaps(const JawPatch& patch, std::vector<float>& gaps, const Passes& passes) {
+void propagate_distances(const JawPatch& patch, std::vector<float>& distances, const Passes& passes) {
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    for (std::uint32_t point = 0; point < gaps.size(); ++point) {
-        if (gaps[point] < Box::far) queue.emplace(gaps[point], point);
+    for (std::uint32_t point = 0; point < distances.size(); ++point) {
+        if (distances[point] < Box::far) queue.emplace(distances[point], point);
     }
     while (!queue.empty()) {
         const auto [gap, point] = queue.top();
         queue.pop();
-        for (const std::uint32_t index : gap == gaps[point] ? patch.fans[point] : patch.fans[point].first(0)) {
+        for (const std::uint32_t index : gap == distances[point] ? patch.fans[point] : patch.fans[point].first(0)) {
             const Triangle& t = patch.triangles[index];
             for (const std::uint32_t next : {t.a, t.b, t.c}) {
                 const float longer = gap + distance(patch.points[point], patch.points[next]);
-                if (longer < gaps[next] && passes(next)) queue.emplace(gaps[next] = longer, next);
+                if (longer < distances[next] && passes(next)) queue.emplace(distances[next] = longer, next);
             }
         }
     }
@@ -141,21 +141,21 @@ void place_loose_shells(const JawPatch& patch, const Bvh& whole, std::vector<boo
 }
 
 /// Along the skin, from the line where the lower side meets the upper.
-std::vector<float> gaps_from_cut(const JawPatch& patch, const std::vector<bool>& lower) {
-    std::vector<float> gaps(lower.size(), Box::far);
+std::vector<float> distances_from_cut(const JawPatch& patch, const std::vector<bool>& lower) {
+    std::vector<float> distances(lower.size(), Box::far);
     for (const auto [a, b, c] : patch.triangles) {
         for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
             if (lower[from] == lower[to]) continue;
             const float half = distance(patch.points[from], patch.points[to]) / 2;
-            for (const std::uint32_t end : {from, to}) gaps[end] = std::min(gaps[end], half);
+            for (const std::uint32_t end : {from, to}) distances[end] = std::min(distances[end], half);
         }
     }
-    spread_gaps(patch, gaps, [](std::uint32_t) { return true; });
-    return gaps;
+    propagate_distances(patch, distances, [](std::uint32_t) { return true; });
+    return distances;
 }
 
 /// 0 on the lower lip and the chin, and along the skin from there. Hair or a collar that hangs by them is far.
-std::vector<float> gaps_from_chin(const JawPatch& patch, const std::vector<bool>& lower) {
+std::vector<float> distances_from_chin(const JawPatch& patch, const std::vector<bool>& lower) {
     constexpr float lip_reach = 0.12F, chin_back = 0.72F, chin_depth = 0.8F;
     constexpr Vec3 lips{0, 0, 1};
     const auto is_skin = [&](std::uint32_t point) { return lower[point] && !patch.loose[patch.shells[point]]; };
@@ -163,16 +163,16 @@ std::vector<float> gaps_from_chin(const JawPatch& patch, const std::vector<bool>
     for (std::uint32_t point = 0; point < lower.size(); ++point) {
         if (is_skin(point)) nearest = std::min(nearest, distance(patch.points[point], lips));
     }
-    std::vector<float> gaps(lower.size(), Box::far);
+    std::vector<float> distances(lower.size(), Box::far);
     for (std::uint32_t point = 0; point < lower.size(); ++point) {
-        if (is_skin(point) && distance(patch.points[point], lips) < nearest + lip_reach) gaps[point] = 0;
+        if (is_skin(point) && distance(patch.points[point], lips) < nearest + lip_reach) distances[point] = 0;
     }
-    spread_gaps(patch, gaps, [&](std::uint32_t point) {
+    propagate_distances(patch, distances, [&](std::uint32_t point) {
         return lower[point] && patch.points[point].z > chin_back && patch.points[point].y > -chin_depth;
     });
-    for (float& gap : gaps) gap = gap < Box::far ? 0 : gap;
-    spread_gaps(patch, gaps, [](std::uint32_t) { return true; });
-    return gaps;
+    for (float& gap : distances) gap = gap < Box::far ? 0 : gap;
+    propagate_distances(patch, distances, [](std::uint32_t) { return true; });
+    return distances;
 }
 
 }  // namespace
@@ -213,7 +213,7 @@ JawSkin jaw_skin(const VoxelizedMesh& body, const Affine& jaw, float bias) {
     std::vector<bool> lower = cut_surface({scaled, patch.normals, patch.triangles}, lower_affinity(patch, bvh, bias));
     place_loose_shells(patch, bvh, lower);
 
-    const std::vector<float> from_cut = gaps_from_cut(patch, lower), from_chin = gaps_from_chin(patch, lower);
+    const std::vector<float> from_cut = distances_from_cut(patch, lower), from_chin = distances_from_chin(patch, lower);
     float thickness = 0.15F;
     std::vector<Box> boxes(patch.loose.size());
     for (std::size_t point = 0; point < lower.size(); ++point) {
@@ -235,7 +235,7 @@ JawSkin jaw_skin(const VoxelizedMesh& body, const Affine& jaw, float bias) {
         const std::uint32_t source = patch.sources[point];
         skin.lower[source] = lower[point];
         skin.loose[source] = loose && rigid;
-        skin.shares[source] = loose ? (rigid && lower[point] ? 1 : 0) : side * on_jaw * joined;
+        skin.weights[source] = loose ? (rigid && lower[point] ? 1 : 0) : side * on_jaw * joined;
     }
     return skin;
 }
@@ -246,24 +246,24 @@ void bind_jaw(const VoxelizedMesh& body, const Skeleton& skeleton, Weights& weig
     const auto jaw = static_cast<std::uint32_t>(find_joint(skeleton, BodyPart::jaw));
     const auto head = static_cast<std::uint32_t>(skeleton.joints[jaw].parent);
     const JawSkin skin = jaw_skin(body, *space);
-    if (std::ranges::max(skin.shares) == 0) return;
+    if (std::ranges::max(skin.weights) == 0) return;
     std::vector<bool> of_head(skeleton.joints.size());
     for (std::size_t k = 0; k < of_head.size(); ++k) {
         const Joint& joint = skeleton.joints[k];
         of_head[k] = k == head || role_of(joint).is(BodyPart::neck) || (joint.parent >= 0 && of_head[joint.parent]);
     }
-    for (std::size_t point = 0; point < skin.shares.size(); ++point) {
+    for (std::size_t point = 0; point < skin.weights.size(); ++point) {
         // Under a large head, an arm or a breastplate may lie where a tooth or a beard would.
         float on_head = 0;
         for (std::size_t slot = point * weights.influences; slot < (point + 1) * weights.influences; ++slot)
             on_head += of_head[weights.joints[slot]] ? weights.values[slot] : 0;
-        const float share = skin.shares[point] * smoothstep(on_head, 0.1F, 0.5F);
+        const float jaw_weight = skin.weights[point] * smoothstep(on_head, 0.1F, 0.5F);
         const auto joints = std::span(weights.joints).subspan(point * weights.influences, weights.influences);
-        if (share == 0 && std::ranges::count(joints, jaw) == 0) continue;
+        if (jaw_weight == 0 && std::ranges::count(joints, jaw) == 0) continue;
         WeightRow row;
         for (const auto [joint, weight] : unpack_row(weights, point))
-            add_weight(row, joint == jaw ? head : joint, weight * (1 - share));
-        add_weight(row, jaw, share);
+            add_weight(row, joint == jaw ? head : joint, weight * (1 - jaw_weight));
+        add_weight(row, jaw, jaw_weight);
         pack_row(std::move(row), weights, point);
     }
 }

@@ -17,9 +17,9 @@ std::optional<Affine> jaw_space(const Skeleton& skeleton);
 
 /// For each point of the surface.
 struct JawSkin {
-    std::vector<bool> lower;    ///< Whether it is below the mouth.
-    std::vector<float> shares;  ///< How much of the jaw's motion it follows.
-    std::vector<bool> loose;    ///< Whether it is on a small shell by the mouth, such as a tooth or a tongue.
+    std::vector<bool> lower;     ///< Whether it is below the mouth.
+    std::vector<float> weights;  ///< How much of the jaw's motion it follows.
+    std::vector<bool> loose;     ///< Whether it is on a small shell by the mouth, such as a tooth or a tongue.
 };
 
 /// Lips that are one surface are taken to meet `bias` jaw lengths below the bone.

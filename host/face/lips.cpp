@@ -53,7 +53,7 @@ bool is_sealed_by(std::uint32_t shell, const Surface& surface, const Affine& jaw
     return true;
 }
 
-/// Whether the skin parts by itself a little above or below the bone, which has then missed the lips.
+/// Whether the skin is already split a little above or below the bone, which has then missed the lips.
 bool has_slit_nearby(const VoxelizedMesh& body, const Affine& jaw) {
     constexpr Box front{{-0.12F, -0.5F, 0.85F}, {0.12F, 0.3F, 1.2F}};
     const Affine to_jaw = inverse(jaw);
@@ -92,9 +92,9 @@ std::vector<PieceEdit> lip_parting(const Mesh& mesh, const VoxelizedMesh& body, 
         for (Triangle t : mesh.triangles_of(piece)) {
             const bool below = lower[surface.welded[t.a]] || lower[surface.welded[t.b]] || lower[surface.welded[t.c]];
             for (std::uint32_t* corner : {&t.a, &t.b, &t.c}) {
-                const bool parts = below && seal[surface.welded[*corner]];
+                const bool splits = below && seal[surface.welded[*corner]];
                 *corner -= piece.first_point;
-                if (!parts) continue;
+                if (!splits) continue;
                 const auto [copy, fresh] = copies.emplace(*corner, edit.vertices.size());
                 if (fresh) edit.vertices.push_back({.from = {*corner, *corner, *corner}});
                 *corner = copy->second;

@@ -1,4 +1,4 @@
-// Parting lips that are one surface.
+// Splitting lips that are one surface.
 #pragma once
 
 #include "face/head.hpp"

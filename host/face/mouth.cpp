@@ -154,7 +154,7 @@ Mouth shut_mouth_of_person(const Head& head, const HeadSection& section) {
 
 /// The lower jaw is the lowest third of the snout.
 std::optional<Mouth> shut_mouth_of_animal(const Head& head, const HeadSection& level) {
-    constexpr float jaw_share = 0.35F, least_crease = 0.015F;
+    constexpr float jaw_fraction = 0.35F, least_crease = 0.015F;
     const HeadSection section = level.tilted(head.tilt);
     Vec3 nose{0, 0, HeadSection::nothing};
     for (float y = -0.5F; y < 0.5F; y += 4 * profile_step) {
@@ -162,14 +162,14 @@ std::optional<Mouth> shut_mouth_of_animal(const Head& head, const HeadSection& l
     }
     if (nose.z <= 0) return {};
     // From the underside of the solid that the nose leads into.
-    const auto lip_line = [&](float share) {
-        const std::vector<SkinCrossing> column = section.column(share * nose.z);
+    const auto lip_line = [&](float fraction) {
+        const std::vector<SkinCrossing> column = section.column(fraction * nose.z);
         const auto under = std::ranges::min_element(column, {}, [&](SkinCrossing crossing) {
-            return crossing.faces_up ? Box::far : std::abs(crossing.y - share * nose.y + 0.1F);
+            return crossing.faces_up ? Box::far : std::abs(crossing.y - fraction * nose.y + 0.1F);
         });
         const bool whole = under != column.end() && under != column.begin();
-        return Vec3{0, whole ? std::lerp(under->y, std::min((under - 1)->y, under->y + 0.8F), jaw_share) : nose.y,
-                    share * nose.z};
+        return Vec3{0, whole ? std::lerp(under->y, std::min((under - 1)->y, under->y + 0.8F), jaw_fraction) : nose.y,
+                    fraction * nose.z};
     };
     const Vec3 near = lip_line(0.88F), far = lip_line(0.55F);
     const ProfileNotch notch = deepest_notch(section, near.y - 0.08F, near.y + 0.08F);

@@ -181,7 +181,7 @@ Assembly assemble(const ShellSet& model, std::span<const SceneObject> objects) {
     halves = take(std::move(halves));
 
     Assembly assembly{.parts = group_shells(model, objects, assigned), .has_wheels = wheels.size() > 1};
-    find_hands(model, assembly.parts);
+    find_clock_hands(model, assembly.parts);
     merge_fixed_details(model, assembly.parts);
     for (std::vector<MachinePart>* parts : {&assembly.parts, &wheels, &rotors}) {
         for (MachinePart& part : *parts) part.shape = merge_shells(model, part.shells);

@@ -59,7 +59,7 @@ std::vector<JointSetting> Clearance::extremes(int joint) const {
 std::vector<Affine> Clearance::transforms_at(int joint, JointSetting setting) const {
     std::vector<JointSetting> settings(parts_.size());
     settings[joint] = setting;
-    std::vector<Affine> transforms = machine_motions(machine_, settings);
+    std::vector<Affine> transforms = machine_skinning_matrices(machine_, settings);
     for (Affine& motion : transforms) motion.origin = (map_point(motion, origin_) - origin_) / size_;
     return transforms;
 }

@@ -11,7 +11,8 @@ constexpr float least_box = 1.0F / 3;    // Of the model's area, under a lid. A 
 constexpr float least_door = 0.1F;       // Of the model's area. A leaf or a clasp has less.
 constexpr float thinnest_rotor = 0.03F;  // Of its width. A disc of ground is thinner.
 
-bool is_telling(const ShellSet& model, const Assembly& assembly, const MachinePart& part, const Articulation& motion) {
+bool is_distinctive(const ShellSet& model, const Assembly& assembly, const MachinePart& part,
+                    const Articulation& motion) {
     if (!part.moves() || part.shells.empty() || part.parent < 0) return false;
     if (part.is_named()) return motion.type == "wheel" || motion.most > motion.least;
     const MachinePart& parent = assembly.parts[part.parent];
@@ -42,7 +43,7 @@ bool is_telling(const ShellSet& model, const Assembly& assembly, const MachinePa
 bool is_evidently_mechanical(const ShellSet& model, const Assembly& assembly, const Machine& machine,
                              std::span<const int> joints) {
     for (std::size_t k = 0; k < assembly.parts.size(); ++k) {
-        if (is_telling(model, assembly, assembly.parts[k], machine.motions[joints[k]])) return true;
+        if (is_distinctive(model, assembly, assembly.parts[k], machine.motions[joints[k]])) return true;
     }
     return false;
 }

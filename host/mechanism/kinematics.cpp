@@ -24,9 +24,9 @@ JointSetting stroke(const Articulation& motion, float phase) {
 }
 
 /// The number of revolutions after which the wheels that it drives are closest to whole revolutions too.
-float looping_turns(const Machine& machine, int wheel, int min_turns) {
+float looping_revolutions(const Machine& machine, int wheel, int min_revolutions) {
     std::pair<float, float> best{1, 1};
-    for (int turns = min_turns; turns < min_turns + 8; ++turns) {
+    for (int turns = min_revolutions; turns < min_revolutions + 8; ++turns) {
         float error = 0;
         for (int k = 0; k < static_cast<int>(machine.motions.size()); ++k) {
             const auto [driver, ratio] = root_driver(machine, k);
@@ -48,7 +48,7 @@ std::pair<int, float> root_driver(const Machine& machine, int joint) {
     return {joint, ratio};
 }
 
-std::vector<Affine> machine_motions(const Machine& machine, std::span<const JointSetting> settings) {
+std::vector<Affine> machine_skinning_matrices(const Machine& machine, std::span<const JointSetting> settings) {
     const std::vector<Joint>& joints = machine.skeleton.joints;
     std::vector<Affine> transforms(joints.size());
     // A piston's target may come after it, so pistons are aimed once all else is placed.
@@ -89,7 +89,7 @@ Operation operation_of(Machine machine, float frame_rate, float speed) {
     for (int k = 0; k < count; ++k) {
         const auto [driver, ratio] = root_driver(machine, k);
         if (machine.motions[driver].type != "wheel" || machine.motions[k].type != "wheel") continue;
-        const float leading = looping_turns(machine, driver, slots);
+        const float leading = looping_revolutions(machine, driver, slots);
         frames = std::max(frames, static_cast<int>(leading) * frames_per_stroke / 2);
         turns[k] = std::copysign(std::max(std::round(std::abs(ratio) * leading), 1.0F), ratio);
     }
@@ -109,7 +109,7 @@ Operation operation_of(Machine machine, float frame_rate, float speed) {
             settings[joint] = stroke(machine.motions[joint], phase);
         }
         operation.times.push_back(static_cast<float>(frame) / frame_rate);
-        std::ranges::copy(machine_motions(machine, settings), std::back_inserter(operation.poses));
+        std::ranges::copy(machine_skinning_matrices(machine, settings), std::back_inserter(operation.poses));
     }
     return operation;
 }

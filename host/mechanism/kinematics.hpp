@@ -13,7 +13,7 @@ struct JointSetting {
 
 /// For each joint, its skinning matrix in world space. Pistons and driven joints follow their constraints, and ignore
 /// their own settings.
-std::vector<Affine> machine_motions(const Machine& machine, std::span<const JointSetting> settings);
+std::vector<Affine> machine_skinning_matrices(const Machine& machine, std::span<const JointSetting> settings);
 
 /// The joint at the start of this one's chain of drivers (itself if it has none), and the combined ratio.
 std::pair<int, float> root_driver(const Machine& machine, int joint);

@@ -156,10 +156,11 @@ void suggest_mechanism(Context& context, const Model& model, const BodyOptions& 
     const bool stated = parse_plan(options.plan) == Plan::mechanical;
     const FoundMachine machine = find_unstated(context, model, options);
     std::string parts;
-    float doubt = 1;  // That anything moves. Many fixed things look like an arm or a turret, and few like a wheel.
+    float chance_fixed =
+        1;  // That anything moves. Many fixed things look like an arm or a turret, and few like a wheel.
     for (const Joint& joint : std::span(machine.skeleton.joints).subspan(1)) {
         const mechanism::PartRole role = mechanism::parse_part_role(joint.role);
-        doubt *= role == mechanism::PartRole::arm || role == mechanism::PartRole::turret ? 0.5F : 0.25F;
+        chance_fixed *= role == mechanism::PartRole::arm || role == mechanism::PartRole::turret ? 0.5F : 0.25F;
         parts += (parts.empty() ? "" : ", ") + joint.name;
     }
     const auto finding = std::ranges::find(checkup.findings, "plan", &Finding::kind);
@@ -169,7 +170,7 @@ void suggest_mechanism(Context& context, const Model& model, const BodyOptions& 
         return;
     }
     checkup.plan = name_of(Plan::mechanical);
-    checkup.confidence = stated ? 1 : checkup.confidence * (1 - doubt);
+    checkup.confidence = stated ? 1 : checkup.confidence * (1 - chance_fixed);
     checkup.joints = machine.motions.size();
     checkup.reason = parts.empty() ? "it was named as one" : "it is no creature, and has parts that could move";
     if (finding == checkup.findings.end()) return;

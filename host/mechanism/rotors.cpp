@@ -136,7 +136,7 @@ bool are_blades(const ShellSet& model, std::span<const int> shells) {
     return std::ranges::all_of(shells, points_out) && blade_axis(merge_shells(model, shells), 2);
 }
 
-void find_hands(const ShellSet& model, std::span<MachinePart> parts) {
+void find_clock_hands(const ShellSet& model, std::span<MachinePart> parts) {
     for (MachinePart& part : parts) {
         const RigidShell& hand = model.shells[part.shells[0]];
         const Vec3 axis = snap_to_axis(hand.axes[2]);

@@ -12,7 +12,7 @@ std::optional<Vec3> blade_axis(const RigidShape& shape, int min_blades);
 bool is_at_hub(const RigidShape& shape, Vec3 axis, const PrincipalAxes& tight);
 
 /// Detects clock hands: thin, slender parts that extend from the centre of a dial.
-void find_hands(const ShellSet& model, std::span<MachinePart> parts);
+void find_clock_hands(const ShellSet& model, std::span<MachinePart> parts);
 
 /// Whether these shells are the blades of one rotor: slender, and pointing away from a hub that they nearly reach.
 bool are_blades(const ShellSet& model, std::span<const int> shells);

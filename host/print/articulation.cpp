@@ -27,10 +27,10 @@ JointCheck check_at_rest(const Segments& segments, std::span<const IndexedSolid>
     const auto parent = static_cast<std::size_t>(segments.parents[k]);
     const IndexedSolid& own = solids[k + 1];
     if (!is_captive(coupling, own, solids[parent])) return {.fault = "would not hold"};
-    JointCheck check{box_distance(own, solids[parent], coupling.play)};
+    JointCheck check{solid_distance(own, solids[parent], coupling.play)};
     check.joint.gap = check.gap;
     for (std::size_t other = 0; other <= k; ++other) {
-        const float gap = other == parent ? check.gap : box_distance(own, solids[other], check.gap);
+        const float gap = other == parent ? check.gap : solid_distance(own, solids[other], check.gap);
         if (gap < check.gap) check.nearest = other;
         check.gap = gap;
     }

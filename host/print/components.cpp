@@ -69,8 +69,8 @@ void add_strut(DistanceGrid& block, const Component& component, const Component&
         from = nearest_cell(block, component, to);
     }
     const Box box = bounding_box(std::array{from, to}).expanded(radius + block.grid.spacing);
-    for_cells_in(block.grid, box, [&](std::uint32_t cell, Cell place) {
-        const Vec3 at = cell_centre(block.grid, place);
+    for_cells_in(block.grid, box, [&](std::uint32_t cell, Cell coordinates) {
+        const Vec3 at = cell_centre(block.grid, coordinates);
         block.values[cell] = std::min(block.values[cell], distance(at, nearest_on_segment(at, from, to)) - radius);
     });
 }

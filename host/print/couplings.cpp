@@ -18,10 +18,10 @@ Cone mitre_of(const Coupling& coupling) {
 }  // namespace
 
 Box Coupling::zone(float border) const {
-    if (fitting != Fitting::spool) return box_about(centre, std::max(reach, stem_length() + neck + play) + border);
+    if (fitting != Fitting::spool) return box_around(centre, std::max(reach, stem_length() + neck + play) + border);
     Box box;
     for (const float end : {-width - play - cheek, width + play + cheek, shaft}) {
-        box.add(box_about(centre + axis * end, radius + play + border));
+        box.add(box_around(centre + axis * end, radius + play + border));
     }
     return box;
 }
@@ -39,14 +39,14 @@ CouplingShape::CouplingShape(const Coupling& coupling)
       taper_(coupling.normal, (pi - coupling.swing) / 2),
       own_mitre_(mitre_of(coupling)) {}
 
-float CouplingShape::kept(Vec3 at, bool of_parent) const {
+float CouplingShape::retained_material(Vec3 at, bool of_parent) const {
     if (of_parent) at = at - form_.normal * (2 * dot(at, form_.normal));
     return std::max(taper_.distance_to(at), own_mitre_.distance_to(across(at))) + form_.play / 2;
 }
 
 float CouplingShape::relief(Vec3 point, bool of_parent) const {
     const Vec3 at = point - form_.centre;
-    return std::max(-kept(at, of_parent), length(at) - form_.reach);
+    return std::max(-retained_material(at, of_parent), length(at) - form_.reach);
 }
 
 float CouplingShape::housing(Vec3 point) const {
@@ -61,7 +61,7 @@ float CouplingShape::housing(Vec3 point) const {
     // A root ties it to a limb that is thinner than it is.
     const Vec3 back = form_.along - form_.normal * (2 * dot(form_.along, form_.normal));
     const float root = rod_distance(at, back * (0.8F * form_.radius), 0.7F * form_.radius);
-    return std::min(length(at) - form_.radius, std::max(root, kept(at, true)));
+    return std::min(length(at) - form_.radius, std::max(root, retained_material(at, true)));
 }
 
 float CouplingShape::cavity(Vec3 point) const {
@@ -108,10 +108,10 @@ void fit_couplings(DistanceGrid& material, int solid, std::span<const Coupling> 
                 value = std::min(value, shape.housing(at));
                 return value > 2 * cell_size ? value : std::max(value, -shape.cavity(at));
             };
-            for_cells_in(material.grid, coupling.zone(2 * cell_size), [&](std::uint32_t cell, Cell place) {
+            for_cells_in(material.grid, coupling.zone(2 * cell_size), [&](std::uint32_t cell, Cell coordinates) {
                 float& value = material.values[cell];
-                if (adding) value = add(value, cell_centre(material.grid, place));
-                if (!adding && value < 2 * cell_size) value = cut(value, cell_centre(material.grid, place));
+                if (adding) value = add(value, cell_centre(material.grid, coordinates));
+                if (!adding && value < 2 * cell_size) value = cut(value, cell_centre(material.grid, coordinates));
             });
         }
     }

@@ -23,7 +23,7 @@ struct Coupling {
     float play = 0;             ///< The clearance, and what the grid may take from it.
     float swing = 0;            ///< How far a ball leans in every direction.
     float least = 0, most = 0;  ///< How far it bends about `axis`.
-    float reach = 0;            ///< How far from the centre the material is cut back to make way.
+    float reach = 0;            ///< How far from the centre the material is cut back for clearance.
     float width = 0;            ///< Half the length of the ring or barrel.
     float cheek = 0;            ///< The thickness of a spool's cheeks.
     float shaft = 0;            ///< Where on the axis a spool's pin ends, if it must go on to find the parent.
@@ -61,14 +61,14 @@ public:
 
 private:
     [[nodiscard]] Vec3 across(Vec3 at) const { return at - form_.axis * dot(at, form_.axis); }
-    [[nodiscard]] float kept(Vec3 at, bool of_parent) const;
+    [[nodiscard]] float retained_material(Vec3 at, bool of_parent) const;
 
     Coupling form_;
     Cone mouth_, slot_;       ///< Where the middle of the stem may go.
     Cone taper_, own_mitre_;  ///< What the joint's own material keeps. The parent's keeps the mirror image.
 };
 
-/// Makes way for the couplings in the material of one solid, and adds its parts of them. Solid k + 1 begins at coupling
+/// Cuts clearance for the couplings out of one solid, and adds its parts of them. Solid k + 1 begins at coupling
 /// k, and hangs on `parents[k]`.
 void fit_couplings(DistanceGrid& material, int solid, std::span<const Coupling> couplings,
                    std::span<const int> parents);

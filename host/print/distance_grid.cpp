@@ -15,9 +15,10 @@ int corner_offset(const Grid& grid, int k) {
     return (k & 1) + grid.nx * ((k >> 1 & 1) + grid.ny * (k >> 2));
 }
 
-/// The voxels are solid wherever little of the sky can be seen, which mends holes, but also fills a box or a
+/// The voxels are solid wherever few rays escape, which mends holes, but also fills a box or a
 /// keyhole. This clears what lies open to the air and in front of its nearest triangle, if the winding can be trusted.
-void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std::vector<std::uint32_t>& cells) {
+void clear_false_interior(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree,
+                          std::vector<std::uint32_t>& cells) {
     const float cell_size = block.grid.spacing;
     const std::array steps{
         1, -1, block.grid.nx, -block.grid.nx, block.grid.nx * block.grid.ny, -block.grid.nx * block.grid.ny};
@@ -25,7 +26,7 @@ void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std
     std::ranges::copy_if(cells, std::back_inserter(waiting), [&](std::uint32_t cell) {
         return std::ranges::any_of(steps, [&](int step) { return block.values[cell + step] > 0; });
     });
-    // What is cleared is a small share of the solid, unless this is the inside of a shell that is wound inside out.
+    // What is cleared is a small fraction of the solid, unless this is the inside of a shell that is wound inside out.
     const std::size_t too_many = cells.size() / 8;
     for (std::size_t k = 0; k < waiting.size() && cleared.size() <= too_many; ++k) {
         const std::uint32_t cell = waiting[k];
@@ -46,9 +47,9 @@ void clear_silt(DistanceGrid& block, const SolidMesh& mesh, const Bvh& tree, std
 }
 
 /// Marching tetrahedra (Doi and Koide, 1991). Unlike cubes, they have no ambiguous case, so the surface is manifold.
-class Marcher {
+class MarchingTetrahedra {
 public:
-    explicit Marcher(const DistanceGrid& block) : block_(block) {}
+    explicit MarchingTetrahedra(const DistanceGrid& block) : block_(block) {}
 
     /// The corners are in right-handed order.
     void add(std::array<std::uint32_t, 4> corners) {
@@ -116,7 +117,7 @@ DistanceGrid signed_distances(Backend& backend, const SolidMesh& mesh, const Bvh
     std::vector<std::uint32_t> cells = backend.cells(*backend.voxelize(*staged, grid, {}));
     DistanceGrid block{grid, std::vector(cell_count(grid), far)};
     for (const std::uint32_t cell : cells) block.values[cell] = -far;
-    clear_silt(block, mesh, tree, cells);
+    clear_false_interior(block, mesh, tree, cells);
     // Each cell at the surface, with the nearest empty cell that it is linked to, or itself if it is empty.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> rim;
     nearest.assign(block.values.size(), -1);
@@ -153,7 +154,7 @@ SolidMesh extract_surface(const DistanceGrid& block) {
     constexpr std::pair<int, int> middles[] = {{1, 3}, {3, 2}, {2, 6}, {6, 4}, {4, 5}, {5, 1}};
     std::array<std::uint32_t, 8> at{};
     for (int k = 0; k < 8; ++k) at[k] = corner_offset(block.grid, k);
-    Marcher marcher(block);
+    MarchingTetrahedra tetrahedra(block);
     const auto signs_from = [&](std::uint32_t cell) {
         const auto sign = [&](int corner) { return static_cast<int>(block.values[cell + at[corner]] < 0); };
         return sign(0) + sign(2) + sign(4) + sign(6);
@@ -161,9 +162,9 @@ SolidMesh extract_surface(const DistanceGrid& block) {
     for (std::uint32_t cell = 0, ahead = 0; cell + at[7] < block.values.size(); ++cell) {
         const std::uint32_t behind = std::exchange(ahead, signs_from(cell + 1)), inside = behind + ahead;
         if (inside == 0 || inside == 8) continue;
-        for (const auto& [b, c] : middles) marcher.add({cell, cell + at[b], cell + at[c], cell + at[7]});
+        for (const auto& [b, c] : middles) tetrahedra.add({cell, cell + at[b], cell + at[c], cell + at[7]});
     }
-    return std::move(marcher.mesh);
+    return std::move(tetrahedra.mesh);
 }
 
 }  // namespace sinew::print

@@ -29,7 +29,7 @@ struct DistanceGrid {
 /// What to add to a cell's index for each cell that shares an edge of the surface's tetrahedra with it.
 std::array<int, 14> linked_cells(const Grid& grid);
 
-inline Box box_about(Vec3 centre, float radius) {
+inline Box box_around(Vec3 centre, float radius) {
     return {centre - Vec3{radius, radius, radius}, centre + Vec3{radius, radius, radius}};
 }
 

@@ -11,7 +11,7 @@ bool begins_limb(const Rig& rig, int joint) {
            (place.number == 1 && place.is(BodyPart::leg, BodyPart::wing, BodyPart::fin, BodyPart::limb));
 }
 
-/// A place for a coupling, with how far the body reaches from it in the plane of the cut.
+/// A position for a coupling, with how far the body reaches from it in the plane of the cut.
 struct Site {
     Coupling coupling;
     float narrowest = 0, median = 0, widest = 0;
@@ -78,7 +78,7 @@ private:
             resize(site.coupling, 0);
             const Coupling& coupling = site.coupling;
             if (site.median < material * coupling.radius || room_about(coupling) < 0) continue;
-            if (!has_material_beyond(coupling) || !is_worth_a_cut(site)) continue;
+            if (!has_material_beyond(coupling) || !is_useful_site(site)) continue;
             placed_.push_back(site);
             return true;
         }
@@ -91,7 +91,7 @@ private:
     }
 
     /// A joint must not leave a mere slice of the body, nor a secondary one hang a thick part on a small pin.
-    [[nodiscard]] bool is_worth_a_cut(const Site& site) const {
+    [[nodiscard]] bool is_useful_site(const Site& site) const {
         const Coupling& coupling = site.coupling;
         const bool primary = is_primary(rig_, coupling.joint);
         if (!primary && site.widest > 2.2F * site.narrowest + cell_)
@@ -158,20 +158,21 @@ private:
     }
 
     [[nodiscard]] Site section_at(const Coupling& coupling) const {
-        std::array<float, 24> reaches{};
+        std::array<float, 24> radii{};
         Vec3 middle = coupling.centre;
-        for (std::size_t k = 0; k < reaches.size(); ++k) {
-            const Vec3 way = rotate(rotation_about(coupling.normal, pi * static_cast<float>(k) / 12), coupling.axis);
-            while (in_body(coupling.centre + way * reaches[k])) reaches[k] += cell_ / 2;
-            middle = middle + way * (reaches[k] / 12);
+        for (std::size_t k = 0; k < radii.size(); ++k) {
+            const Vec3 direction =
+                rotate(rotation_about(coupling.normal, pi * static_cast<float>(k) / 12), coupling.axis);
+            while (in_body(coupling.centre + direction * radii[k])) radii[k] += cell_ / 2;
+            middle = middle + direction * (radii[k] / 12);
         }
-        std::ranges::sort(reaches);
-        const bool clean = reaches[23] < 3 * reaches[11] && distance(middle, coupling.centre) < 1.5F * reaches[11];
-        return {coupling, reaches[4], reaches[11], reaches[23], clean ? middle : coupling.centre};
+        std::ranges::sort(radii);
+        const bool clean = radii[23] < 3 * radii[11] && distance(middle, coupling.centre) < 1.5F * radii[11];
+        return {coupling, radii[4], radii[11], radii[23], clean ? middle : coupling.centre};
     }
 
-    /// Places along the bone, the best first. A hip or a shoulder lies deep in the trunk, where nothing could swing, so
-    /// its coupling goes out to where the limb comes free. A head's goes down to the neck, so as to spare the face.
+    /// Positions along the bone, the best first. A hip or a shoulder lies deep in the trunk, where nothing could swing,
+    /// so its coupling goes out to where the limb comes free. A head's goes down to the neck, so as to spare the face.
     [[nodiscard]] std::vector<Site> sites_for(int joint) const {
         const JointAxes& axes = rig_.axes[joint];
         const bool root = leaves_trunk(joint), head = rig_.role(joint).is(BodyPart::head);

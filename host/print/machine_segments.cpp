@@ -7,17 +7,18 @@ namespace sinew::print {
 namespace {
 
 /// A part's distances, carried out from its surface through all of its grid.
-class Field {
+class DistanceField {
 public:
-    explicit Field(DistanceGrid source) : block(std::move(source)) {
+    explicit DistanceField(DistanceGrid source) : block(std::move(source)) {
         const Grid& grid = block.grid;
         std::vector<float>& values = block.values;
         for (float& value : values) value = value < 1.49F * grid.spacing ? value : beyond_all;
         // A chamfer transform (Borgefors, 1984): one pass forward and one back, over half of the neighbours each.
-        for (const int way : {1, -1}) {
+        for (const int direction : {1, -1}) {
             for (int row = 0; row < (grid.ny - 2) * (grid.nz - 2); ++row) {
-                const int turn = way > 0 ? row : (grid.ny - 2) * (grid.nz - 2) - 1 - row;
-                relax_row(&values[cell_index(grid, {0, 1 + turn % (grid.ny - 2), 1 + turn / (grid.ny - 2)})], way);
+                const int index = direction > 0 ? row : (grid.ny - 2) * (grid.nz - 2) - 1 - row;
+                relax_row(&values[cell_index(grid, {0, 1 + index % (grid.ny - 2), 1 + index / (grid.ny - 2)})],
+                          direction);
             }
         }
         inner_ = {cell_centre(grid, {1, 1, 1}), cell_centre(grid, {grid.nx - 3, grid.ny - 3, grid.nz - 3})};
@@ -27,10 +28,11 @@ public:
     [[nodiscard]] float at(Vec3 point) const {
         const Grid& grid = block.grid;
         const Vec3 held = inner_.closest_point(point);
-        const Vec3 place = (held - grid.origin) / grid.spacing - Vec3{0.5F, 0.5F, 0.5F};
-        const Cell low{static_cast<int>(place.x + 1e-3F), static_cast<int>(place.y + 1e-3F),
-                       static_cast<int>(place.z + 1e-3F)};
-        const Vec3 part = place - Vec3{static_cast<float>(low.x), static_cast<float>(low.y), static_cast<float>(low.z)};
+        const Vec3 position = (held - grid.origin) / grid.spacing - Vec3{0.5F, 0.5F, 0.5F};
+        const Cell low{static_cast<int>(position.x + 1e-3F), static_cast<int>(position.y + 1e-3F),
+                       static_cast<int>(position.z + 1e-3F)};
+        const Vec3 part =
+            position - Vec3{static_cast<float>(low.x), static_cast<float>(low.y), static_cast<float>(low.z)};
         const auto mix = [](float a, float b, float t) { return a + (b - a) * t; };
         const auto layer = [&](const float* v) {
             return mix(mix(v[0], v[1], part.x), mix(v[grid.nx], v[grid.nx + 1], part.x), part.y);
@@ -44,19 +46,19 @@ public:
     DistanceGrid block;
 
 private:
-    void relax_row(float* row, int way) const {
+    void relax_row(float* row, int direction) const {
         const Grid& grid = block.grid;
         for (const auto& [dy, dz] : {std::pair(-1, -1), {0, -1}, {1, -1}, {-1, 0}}) {
-            const float* beside = row + std::ptrdiff_t{way} * grid.nx * (dy + grid.ny * dz);
+            const float* beside = row + std::ptrdiff_t{direction} * grid.nx * (dy + grid.ny * dz);
             const auto squared = static_cast<float>(dy * dy + dz * dz);
             const float straight = std::sqrt(squared) * grid.spacing, slant = std::sqrt(squared + 1) * grid.spacing;
             for (int x = 1; x < grid.nx - 1; ++x) {
-                const float offer = std::min(beside[x] + straight, std::min(beside[x - 1], beside[x + 1]) + slant);
-                row[x] = row[x] < grid.spacing ? row[x] : std::min(row[x], offer);
+                const float candidate = std::min(beside[x] + straight, std::min(beside[x - 1], beside[x + 1]) + slant);
+                row[x] = row[x] < grid.spacing ? row[x] : std::min(row[x], candidate);
             }
         }
-        for (int k = 1, x = way > 0 ? 1 : grid.nx - 2; k < grid.nx - 1; ++k, x += way) {
-            if (row[x] >= grid.spacing) row[x] = std::min(row[x], row[x - way] + grid.spacing);
+        for (int k = 1, x = direction > 0 ? 1 : grid.nx - 2; k < grid.nx - 1; ++k, x += direction) {
+            if (row[x] >= grid.spacing) row[x] = std::min(row[x], row[x - direction] + grid.spacing);
         }
     }
 
@@ -64,8 +66,9 @@ private:
     Box inner_;
 };
 
-/// Cuts from `block` all that comes within the play of `mover` as it turns from `least` to `most`.
-void make_way(DistanceGrid& block, const Field& mover, const Coupling& coupling, float least, float most) {
+/// Cuts from `block` all that comes within the play of `moving` as it turns from `least` to `most`.
+void subtract_swept_volume(DistanceGrid& block, const DistanceField& moving, const Coupling& coupling, float least,
+                           float most) {
     const float cell_size = block.grid.spacing, near = coupling.play + cell_size;
     parallel_each(block.values.size(), 1 << 14, [&](std::size_t cell) {
         float& value = block.values[cell];
@@ -74,9 +77,9 @@ void make_way(DistanceGrid& block, const Field& mover, const Coupling& coupling,
         const Vec3 foot = coupling.centre + coupling.axis * dot(point - coupling.centre, coupling.axis);
         const Vec3 out = point - foot, side = cross(coupling.axis, out);
         const float arm = std::max(length(out), cell_size);
-        // Seen from the mover, the cell goes the other way. It strides as far as it is sure to meet nothing.
+        // Seen from the moving part, the cell goes the other way. It strides as far as it is sure to meet nothing.
         for (float angle = least; value < 2 * cell_size;) {
-            const float gap = mover.at(foot + out * std::cos(angle) - side * std::sin(angle));
+            const float gap = moving.at(foot + out * std::cos(angle) - side * std::sin(angle));
             if (gap < near + cell_size) value = std::max(value, coupling.play - gap);
             if (angle >= most || value > cell_size) break;
             angle = std::min(angle + std::max(0.85F * gap - near, 0.7F * cell_size) / arm, most);
@@ -84,20 +87,20 @@ void make_way(DistanceGrid& block, const Field& mover, const Coupling& coupling,
     });
 }
 
-class Assembler {
+class MachineCutter {
 public:
-    Assembler(const PrintModel& model, const PrintOptions& options)
-        : blank_(model),
+    MachineCutter(const PrintModel& model, const PrintOptions& options)
+        : model_(model),
           machine_(*model.machine),
           cell_(model.grid.spacing),
           wall_(std::max(static_cast<float>(options.wall), 1.5F * cell_)),
           play_(static_cast<float>(options.clearance) + 0.35F * cell_),
-          stoutest_(0.016F * static_cast<float>(options.size)) {}
+          max_pin_radius_(0.016F * static_cast<float>(options.size)) {}
 
     /// Gives each joint that turns a solid, and a spool that has yet to be placed on its axis.
-    void share_out(const std::vector<bool>& fused) {
+    void assign_solids(const std::vector<bool>& fused) {
         std::vector<std::size_t> solid_of(machine_.motions.size());
-        for (const int joint : blank_.rig.order) {
+        for (const int joint : model_.rig.order) {
             const int parent = machine_.skeleton.joints[joint].parent;
             if (parent < 0) continue;
             solid_of[joint] = solid_of[parent];
@@ -107,8 +110,8 @@ public:
             segments_.parents.push_back(static_cast<int>(solid_of[parent]));
             solid_of[joint] = segments_.couplings.size();
         }
-        parts_.assign(segments_.couplings.size() + 1, {blank_.mesh.points});
-        for (const Triangle& t : blank_.mesh.triangles) parts_[solid_of[machine_.joint_of[t.a]]].triangles.push_back(t);
+        parts_.assign(segments_.couplings.size() + 1, {model_.mesh.points});
+        for (const Triangle& t : model_.mesh.triangles) parts_[solid_of[machine_.joint_of[t.a]]].triangles.push_back(t);
     }
 
     Segments assemble(Backend& backend) {
@@ -121,8 +124,8 @@ public:
             DistanceGrid block = fields_[solid].block;
             for (int k = solid; k < std::ssize(couplings); ++k) {
                 const bool holds = segments_.parents[k] == solid;
-                make_way(block, fields_[k + 1], couplings[k], holds ? couplings[k].least : 0,
-                         holds ? couplings[k].most : 0);
+                subtract_swept_volume(block, fields_[k + 1], couplings[k], holds ? couplings[k].least : 0,
+                                      holds ? couplings[k].most : 0);
             }
             fit_couplings(block, solid, couplings, segments_.parents);
             segments_.lost += make_single_solid(block, strut_radius(1.5F * wall_, block.grid)).lost;
@@ -148,9 +151,9 @@ private:
         float arm = 0;
         for (std::size_t point = 0; point < machine_.joint_of.size(); ++point) {
             if (machine_.joint_of[point] != joint) continue;
-            arm = std::max(arm, length(cross(blank_.mesh.points[point] - spool.centre, spool.axis)));
+            arm = std::max(arm, length(cross(model_.mesh.points[point] - spool.centre, spool.axis)));
         }
-        spool.neck = std::max(std::min(0.2F * arm, stoutest_), 1.2F * wall_);
+        spool.neck = std::max(std::min(0.2F * arm, max_pin_radius_), 1.2F * wall_);
         spool.radius = spool.core = spool.neck + play_ + std::max(1.4F * wall_, 0.7F * spool.neck);
         return arm > spool.core + play_ + wall_ ? std::optional(spool) : std::nullopt;
     }
@@ -160,7 +163,7 @@ private:
         std::vector<Box> boxes(parts_.size());
         for (std::size_t solid = 0; solid < parts_.size(); ++solid) {
             for (const Triangle& t : parts_[solid].triangles) {
-                for (const std::uint32_t point : {t.a, t.b, t.c}) boxes[solid].add(blank_.mesh.points[point]);
+                for (const std::uint32_t point : {t.a, t.b, t.c}) boxes[solid].add(model_.mesh.points[point]);
             }
             if (solid > 0) boxes[solid].add(segments_.couplings[solid - 1].centre);
         }
@@ -169,19 +172,19 @@ private:
             for (std::size_t k = solid; k + 1 < parts_.size(); ++k) {
                 if (std::cmp_equal(segments_.parents[k], solid)) box.add(boxes[k + 1]);
             }
-            const float border = std::max(stoutest_, 1.2F * wall_) * 2.2F + 2 * play_ + 4 * cell_;
+            const float border = std::max(max_pin_radius_, 1.2F * wall_) * 2.2F + 2 * play_ + 4 * cell_;
             box = box.expanded(border);
             const SolidMesh& part = parts_[solid];
             std::vector<int> nearest;
             DistanceGrid block =
-                signed_distances(backend, part, {part.points, part.triangles}, part_of(blank_.grid, box), nearest);
+                signed_distances(backend, part, {part.points, part.triangles}, part_of(model_.grid, box), nearest);
             segments_.lost += make_single_solid(block, strut_radius(wall_, block.grid)).lost;
             fields_.emplace_back(std::move(block));
         }
     }
 
     /// Centres the spool on the stretch of its axis that the part lies along, and ties its pin to the parent.
-    void fit_bearing(Coupling& spool, const Field& own, const Field& parent) const {
+    void fit_bearing(Coupling& spool, const DistanceField& own, const DistanceField& parent) const {
         const auto on_axis = [&](int step) { return spool.centre + spool.axis * (static_cast<float>(step) * cell_); };
         int start = 0;
         const auto cost = [&](int step) {
@@ -197,8 +200,8 @@ private:
         // A wheel or a turret is all round its axis, and a lid or an arm is beside it.
         int around = 0;
         for (int k = 0; k < 12; ++k) {
-            const Vec3 way = rotate(rotation_about(spool.axis, pi * static_cast<float>(k) / 6), spool.along);
-            around += own.at(spool.centre + way * (spool.core + play_)) < cell_ ? 1 : 0;
+            const Vec3 direction = rotate(rotation_about(spool.axis, pi * static_cast<float>(k) / 6), spool.along);
+            around += own.at(spool.centre + direction * (spool.core + play_)) < cell_ ? 1 : 0;
         }
         const bool threaded = around == 12 || spool.most - spool.least > 1.9F * pi;
         spool.cheek = threaded ? std::max(1.5F * wall_, 0.8F * spool.neck)
@@ -209,28 +212,28 @@ private:
         float best = Box::far;
         for (int step = -max_grid_side; step <= max_grid_side; ++step) {
             const float on = static_cast<float>(step) * cell_;
-            const float price = std::max(parent.at(on_axis(step)), -cell_ / 2) + 0.1F * std::abs(on);
-            if (price >= best || own.at(on_axis(step)) < play_ + 2 * spool.neck) continue;
-            best = price;
+            const float shaft_cost = std::max(parent.at(on_axis(step)), -cell_ / 2) + 0.1F * std::abs(on);
+            if (shaft_cost >= best || own.at(on_axis(step)) < play_ + 2 * spool.neck) continue;
+            best = shaft_cost;
             spool.shaft = on;
         }
     }
 
-    const PrintModel& blank_;
+    const PrintModel& model_;
     const Machine& machine_;
-    float cell_, wall_, play_, stoutest_;
+    float cell_, wall_, play_, max_pin_radius_;
     Segments segments_;
     std::vector<SolidMesh> parts_;
-    std::vector<Field> fields_;
+    std::vector<DistanceField> fields_;
 };
 
 }  // namespace
 
 Segments cut_machine(Backend& backend, const PrintModel& model, const PrintOptions& options,
                      const std::vector<bool>& fused) {
-    Assembler assembler(model, options);
-    assembler.share_out(fused);
-    return assembler.assemble(backend);
+    MachineCutter cutter(model, options);
+    cutter.assign_solids(fused);
+    return cutter.assemble(backend);
 }
 
 }  // namespace sinew::print

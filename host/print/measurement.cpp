@@ -47,7 +47,7 @@ float least_gap_to(const IndexedSolid& solid, const Affine& map, const IndexedSo
     return gap;
 }
 
-/// Turns a solid against its parent, and keeps the least gap that it has allowed.
+/// Rotates a solid against its parent, and keeps the least gap that it has allowed.
 class RangeSweep {
 public:
     RangeSweep(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent, float rest_gap,
@@ -60,7 +60,7 @@ public:
           pivot_gap_(distance_within(parent, centre_, coupling.radius)) {
         for (const VertexCluster& cluster : own.clusters) {
             const float arm = distance(cluster.centre, centre_);
-            spare_.push_back(distance_within(parent, cluster.centre, arm / 2 + cluster.radius + gap) - cluster.radius);
+            slack_.push_back(distance_within(parent, cluster.centre, arm / 2 + cluster.radius + gap) - cluster.radius);
         }
     }
 
@@ -70,15 +70,15 @@ public:
         const auto angle_at = [&](std::size_t step) {
             return wanted * static_cast<float>(step) / static_cast<float>(std::max(steps, 1));
         };
-        std::vector<float> spare = spare_, gaps{gap};
+        std::vector<float> slack = slack_, gaps{gap};
         while (std::ssize(gaps) <= steps) {
-            const float next = step_to(axis, angle_at(gaps.size()), angle_at(1), gaps.back(), spare);
+            const float next = step_to(axis, angle_at(gaps.size()), angle_at(1), gaps.back(), slack);
             if (next < least_gap_) break;
             gaps.push_back(next);
         }
         // Where it stops, the parent's vertices are measured too, since an edge of theirs may be what is nearest.
         for (; gaps.size() > 1; gaps.pop_back()) {
-            const float last = least_gap_to(parent_, turn_by(axis, -angle_at(gaps.size() - 1)), own_, gaps.back());
+            const float last = least_gap_to(parent_, rotation_by(axis, -angle_at(gaps.size() - 1)), own_, gaps.back());
             if (last < least_gap_) continue;
             gap = last;
             break;
@@ -89,21 +89,21 @@ public:
     float gap;
 
 private:
-    [[nodiscard]] Affine turn_by(Vec3 axis, float angle) const {
+    [[nodiscard]] Affine rotation_by(Vec3 axis, float angle) const {
         return rotation_about_point(rotation_about(axis, angle), centre_);
     }
 
-    /// `spare` is no more than each huddle's distance from the parent. It is looked up again only when it runs out.
-    float step_to(Vec3 axis, float angle, float stride, float least, std::vector<float>& spare) const {
-        const Affine map = turn_by(axis, angle);
-        for (std::size_t k = 0; k < spare.size() && least >= least_gap_; ++k) {
+    /// `slack` is no more than each cluster's distance from the parent. It is looked up again only when it runs out.
+    float step_to(Vec3 axis, float angle, float stride, float least, std::vector<float>& slack) const {
+        const Affine map = rotation_by(axis, angle);
+        for (std::size_t k = 0; k < slack.size() && least >= least_gap_; ++k) {
             const VertexCluster& cluster = own_.clusters[k];
             const float moved = stride * length(cross(cluster.centre - centre_, axis));
-            spare[k] -= moved;
-            if (spare[k] >= least) continue;
+            slack[k] -= moved;
+            if (slack[k] >= least) continue;
             const float reach = cluster.radius + least + 4 * moved;
-            spare[k] = distance_within(parent_, map_point(map, cluster.centre), reach) - cluster.radius;
-            if (spare[k] >= least) continue;
+            slack[k] = distance_within(parent_, map_point(map, cluster.centre), reach) - cluster.radius;
+            if (slack[k] >= least) continue;
             // On the way, every third vertex will do: a cell has about five.
             for (std::size_t index = 0; index < cluster.points.size(); index += 3) {
                 const Vec3 point = cluster.points[index];
@@ -118,7 +118,7 @@ private:
     Vec3 centre_;
     const IndexedSolid &own_, &parent_;
     float least_gap_, pivot_gap_;
-    std::vector<float> spare_;
+    std::vector<float> slack_;
 };
 
 /// For a point that is well clear of any sharp edge.
@@ -136,13 +136,15 @@ bool holds_ball(const Coupling& coupling, const IndexedSolid& own, const Indexed
     if (ball <= lip || !is_within(own, coupling.centre)) return false;
     const Vec3 side = cross(coupling.along, coupling.axis);
     for (int pull = 0; pull < pulls; ++pull) {
-        const float on = 1 - 2 * static_cast<float>(pull) / (pulls - 1), turn = golden_angle * static_cast<float>(pull);
-        const Vec3 way =
-            coupling.along * on + (side * std::cos(turn) + coupling.axis * std::sin(turn)) * std::sqrt(1 - on * on);
+        const float on = 1 - 2 * static_cast<float>(pull) / (pulls - 1),
+                    angle = golden_angle * static_cast<float>(pull);
+        const Vec3 direction =
+            coupling.along * on + (side * std::cos(angle) + coupling.axis * std::sin(angle)) * std::sqrt(1 - on * on);
         bool caught = false;
         for (int step = 2; step <= 12 && !caught; ++step) {
-            caught = parent.tree.nearest(coupling.centre + way * (0.1F * ball * static_cast<float>(step)), ball - lip)
-                         .has_value();
+            caught =
+                parent.tree.nearest(coupling.centre + direction * (0.1F * ball * static_cast<float>(step)), ball - lip)
+                    .has_value();
         }
         if (!caught) return false;
     }
@@ -185,15 +187,15 @@ IndexedSolid::IndexedSolid(SolidMesh source)
 }
 
 std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_each) {
-    std::vector<Vec3> places;
+    std::vector<Vec3> points;
     const auto count = static_cast<std::size_t>(solid.area / area_each);
     for (const auto& [point, normal] : sample_surface(solid.mesh.points, solid.mesh.triangles, solid.area, count)) {
-        if (solid.tree.blocks(point - normal * (0.02F * wall), point - normal * wall)) places.push_back(point);
+        if (solid.tree.blocks(point - normal * (0.02F * wall), point - normal * wall)) points.push_back(point);
     }
-    return places;
+    return points;
 }
 
-float box_distance(const IndexedSolid& a, const IndexedSolid& b, float reach) {
+float solid_distance(const IndexedSolid& a, const IndexedSolid& b, float reach) {
     const Vec3 apart = a.box.gap_to(b.box);
     if (std::max({apart.x, apart.y, apart.z}) > reach) return reach;
     return least_gap_to(b, {}, a, least_gap_to(a, {}, b, reach));

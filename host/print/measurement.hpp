@@ -28,7 +28,7 @@ struct IndexedSolid {
 std::vector<Vec3> thin_points(const IndexedSolid& solid, float wall, float area_each);
 
 /// The least distance from a vertex of either to the other, or `reach` if that is less.
-float box_distance(const IndexedSolid& a, const IndexedSolid& b, float reach);
+float solid_distance(const IndexedSolid& a, const IndexedSolid& b, float reach);
 
 /// How far the coupling swings before the gap between its solids falls below `least_gap`, and the gap up to there.
 PrintedJoint measure_range(const Coupling& coupling, const IndexedSolid& own, const IndexedSolid& parent,

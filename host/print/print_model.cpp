@@ -53,7 +53,7 @@ std::vector<Affine> test_pose(Context& context, const Asset& asset, const Rig& r
 }
 
 /// Takes from each range what the pose has used of it.
-void shift_ranges(Machine& machine, std::span<const Affine> pose) {
+void offset_ranges(Machine& machine, std::span<const Affine> pose) {
     for (std::size_t k = 0; k < machine.motions.size(); ++k) {
         Articulation& motion = machine.motions[k];
         const int parent = machine.skeleton.joints[k].parent;
@@ -71,16 +71,16 @@ void shift_ranges(Machine& machine, std::span<const Affine> pose) {
 void move_joints(PrintModel& model, std::span<const Affine> maps) {
     Skeleton& skeleton = model.machine ? model.machine->skeleton : model.rig.skeleton;
     for (std::size_t k = 0; k < skeleton.joints.size(); ++k) {
-        const auto turned = [&](Vec3 way) { return normalized(map_vector(maps[k], way)); };
+        const auto rotated = [&](Vec3 direction) { return normalized(map_vector(maps[k], direction)); };
         skeleton.joints[k].position = map_point(maps[k], skeleton.joints[k].position);
         if (model.machine) {
-            model.machine->motions[k].axis = turned(model.machine->motions[k].axis);
+            model.machine->motions[k].axis = rotated(model.machine->motions[k].axis);
             continue;
         }
         JointAxes& axes = model.rig.axes[k];
         axes.end = map_point(maps[k], axes.end);
-        axes.along = turned(axes.along);
-        axes.hinge = turned(axes.hinge);
+        axes.along = rotated(axes.along);
+        axes.hinge = rotated(axes.hinge);
     }
 }
 
@@ -99,7 +99,7 @@ Box base_under(const SolidMesh& mesh, float size, float thickness) {
             area += own;
         }
     }
-    if (area > 0) base.add(box_about(moment / area, steadying * size));
+    if (area > 0) base.add(box_around(moment / area, steadying * size));
     base = {base.low - Vec3{border, border, 0} * size, base.high + Vec3{border, border, 0} * size};
     base.high.z = std::min(sinking * size, thickness / 2);
     base.low.z = base.high.z - thickness;
@@ -136,26 +136,26 @@ PrintModel prepare_print(Context& context, const Asset& given, const PrintOption
         const auto staged = context.backend->stage(mesh.points, mesh.triangles);
         model.mesh.points =
             context.backend->skin(*staged, model.rig.weights, pose, static_cast<std::uint32_t>(pose.size()));
-        if (model.machine) shift_ranges(*model.machine, pose);
+        if (model.machine) offset_ranges(*model.machine, pose);
         move_joints(model, pose);
     }
     // It stands on the bed, and faces the printer's front, which is -Y.
     const Rig notes = stored_notes(context, asset);
     const Vec3 up = notes.up, forward = notes.forward;
-    const Quat turn = inverse(rotation_to_axes(cross(up, forward), -forward, up));
+    const Quat rotation = inverse(rotation_to_axes(cross(up, forward), -forward, up));
     Box box;
     for (const Triangle& t : mesh.triangles) {
-        for (const std::uint32_t point : {t.a, t.b, t.c}) box.add(rotate(turn, model.mesh.points[point]));
+        for (const std::uint32_t point : {t.a, t.b, t.c}) box.add(rotate(rotation, model.mesh.points[point]));
     }
     if (!std::isnormal(box.longest_side())) context.refuse("it has no size", "Export the model again.");
     // Half a millimetre suits a nozzle. A small print gets finer cells, and a large one coarser.
     const auto size = static_cast<float>(options.size);
     const float finest = (size + static_cast<float>(options.base)) / 320;
     const float cell = std::max(std::min(0.5F, size / 128), finest), scale = (size - cell) / box.longest_side();
-    Affine place = rigid_transform(turn, -box.low);
-    for (Vec3* column : {&place.x, &place.y, &place.z, &place.origin}) *column = *column * scale;
-    for (Vec3& point : model.mesh.points) point = (rotate(turn, point) - box.low) * scale;
-    move_joints(model, std::vector(model.rig.size(), place));
+    Affine to_printer = rigid_transform(rotation, -box.low);
+    for (Vec3* column : {&to_printer.x, &to_printer.y, &to_printer.z, &to_printer.origin}) *column = *column * scale;
+    for (Vec3& point : model.mesh.points) point = (rotate(rotation, point) - box.low) * scale;
+    move_joints(model, std::vector(model.rig.size(), to_printer));
     const float margin = articulated ? 12.3F : 4.3F;  // Cells. No whole number, so that flat faces lie between centres.
     Box held{{}, box.size() * scale};
     if (options.base > 0) {

@@ -16,7 +16,7 @@ namespace {
 /// Also fills in the size and the volume. Returns the lowest corner.
 Vec3 check_walls(Context& context, std::span<const IndexedSolid> solids, float wall, PrintMeasures& measures) {
     constexpr float samples = 20'000;
-    // Sharp edges alone come to less: a share of all the surface, or square walls in one place, as on a whisker.
+    // Sharp edges alone come to less: a fraction of all the surface, or square walls in one place, as on a whisker.
     constexpr float worth_a_warning = 0.01F, worth_one_alone = 30;
     Box box;
     float area = 0;
@@ -29,9 +29,9 @@ Vec3 check_walls(Context& context, std::span<const IndexedSolid> solids, float w
     measures.solids = static_cast<int>(solids.size());
     std::map<std::array<int, 3>, std::vector<Vec3>> regions;
     for (const IndexedSolid& solid : solids) {
-        for (const Vec3 place : thin_points(solid, wall, area / samples)) {
-            const Vec3 at = (place - box.low) * (8 / box.longest_side());
-            regions[{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)}].push_back(place -
+        for (const Vec3 point : thin_points(solid, wall, area / samples)) {
+            const Vec3 at = (point - box.low) * (8 / box.longest_side());
+            regions[{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)}].push_back(point -
                                                                                                         box.low);
             measures.thin += 1 / samples;
         }

@@ -29,7 +29,7 @@ void spread_owners(const DistanceGrid& body, std::vector<int>& owners) {
 class CellOwnership {
 public:
     CellOwnership(const PrintModel& model, Segments& segments)
-        : blank_(model), segments_(segments), solid_of_(model.rig.size()) {
+        : model_(model), segments_(segments), solid_of_(model.rig.size()) {
         for (const int joint : model.rig.order) {
             const int carrier = model.rig.axes[joint].carrier;
             solid_of_[joint] = carrier < 0 ? 0 : solid_of_[carrier];
@@ -45,17 +45,19 @@ public:
         std::vector<float> solid_weights(segments_.couplings.size() + 1);
         for (std::uint32_t cell = 0; cell < owners.size(); ++cell) {
             if (nearest[cell] < 0 || body.values[cell] >= 0) continue;
-            owners[cell] = owner_at(body.centre(cell), blank_.mesh.triangles[nearest[cell]], solid_weights);
+            owners[cell] = owner_at(body.centre(cell), model_.mesh.triangles[nearest[cell]], solid_weights);
         }
         spread_owners(body, owners);
         for (int k = 0; k < std::ssize(segments_.couplings); ++k) {
             const Coupling& coupling = segments_.couplings[k];
             const int parent = segments_.parents[k];
-            for_cells_in(body.grid, box_about(coupling.centre, coupling.reach), [&](std::uint32_t cell, Cell place) {
-                const Vec3 at = cell_centre(body.grid, place) - coupling.centre;
-                if ((owners[cell] != k + 1 && owners[cell] != parent) || length(at) > coupling.reach) return;
-                owners[cell] = dot(at, coupling.normal) > 0 ? k + 1 : parent;
-            });
+            for_cells_in(body.grid, box_around(coupling.centre, coupling.reach),
+                         [&](std::uint32_t cell, Cell coordinates) {
+                             const Vec3 at = cell_centre(body.grid, coordinates) - coupling.centre;
+                             if ((owners[cell] != k + 1 && owners[cell] != parent) || length(at) > coupling.reach)
+                                 return;
+                             owners[cell] = dot(at, coupling.normal) > 0 ? k + 1 : parent;
+                         });
         }
         // A patch that lies apart from the rest of its solid goes to whatever it is attached to.
         std::vector<bool> seen(solid_weights.size());
@@ -69,14 +71,15 @@ public:
 
 private:
     int owner_at(Vec3 point, const Triangle& t, std::vector<float>& solid_weights) const {
-        const std::vector<Vec3>& points = blank_.mesh.points;
-        const Weights& weights = blank_.rig.weights;
-        const Vec3 parts = closest_barycentric(point, points[t.a], points[t.b], points[t.c]);
+        const std::vector<Vec3>& points = model_.mesh.points;
+        const Weights& weights = model_.rig.weights;
+        const Vec3 barycentric = closest_barycentric(point, points[t.a], points[t.b], points[t.c]);
         std::ranges::fill(solid_weights, 0.0F);
-        for (const auto& [corner, part] : {std::pair(t.a, parts.x), {t.b, parts.y}, {t.c, parts.z}}) {
+        for (const auto& [corner, coordinate] :
+             {std::pair(t.a, barycentric.x), {t.b, barycentric.y}, {t.c, barycentric.z}}) {
             const std::size_t slot = std::size_t{corner} * weights.influences;
             for (int k = 0; k < weights.influences; ++k) {
-                solid_weights[solid_of_[weights.joints[slot + k]]] += part * weights.values[slot + k];
+                solid_weights[solid_of_[weights.joints[slot + k]]] += coordinate * weights.values[slot + k];
             }
         }
         const int solid = static_cast<int>(std::ranges::max_element(solid_weights) - solid_weights.begin());
@@ -86,7 +89,7 @@ private:
         return dot(point - coupling.centre, coupling.normal) > 0 ? solid : segments_.parents[solid - 1];
     }
 
-    const PrintModel& blank_;
+    const PrintModel& model_;
     const Segments& segments_;
     std::vector<int> solid_of_;  ///< For each joint.
 };
@@ -99,23 +102,23 @@ DistanceGrid distances_of_solid(const DistanceGrid& body, std::span<const int> o
     block.values.assign(cell_count(block.grid), 3 * whole.spacing);
     const Cell low = cell_holding(whole, cell_centre(block.grid, {}));
     const int margin = static_cast<int>(std::ceil(play / whole.spacing / 2 + 0.3F));
-    std::vector<char> crowded(block.values.size());
+    std::vector<char> near_other(block.values.size());
     for_cells_in(block.grid, box, [&](std::uint32_t cell, Cell own) {
         const std::uint32_t index = cell_index(whole, {own.x + low.x, own.y + low.y, own.z + low.z});
         if (owners[index] == solid) block.values[cell] = body.values[index];
         if (owners[index] < 0) block.values[cell] = std::abs(body.values[index]);
-        crowded[cell] = static_cast<char>(owners[index] >= 0 && owners[index] != solid);
+        near_other[cell] = static_cast<char>(owners[index] >= 0 && owners[index] != solid);
     });
     for (const std::size_t step : {1, block.grid.nx, block.grid.nx * block.grid.ny}) {
         for (int round = 0; round < margin; ++round) {
-            const std::vector<char> before = crowded;
+            const std::vector<char> before = near_other;
             for (std::size_t cell = step; cell + step < before.size(); ++cell) {
-                crowded[cell] = static_cast<char>(before[cell - step] | before[cell] | before[cell + step]);
+                near_other[cell] = static_cast<char>(before[cell - step] | before[cell] | before[cell + step]);
             }
         }
     }
-    for (std::size_t cell = 0; cell < crowded.size(); ++cell) {
-        if (crowded[cell] != 0) block.values[cell] = 3 * whole.spacing;
+    for (std::size_t cell = 0; cell < near_other.size(); ++cell) {
+        if (near_other[cell] != 0) block.values[cell] = 3 * whole.spacing;
     }
     return block;
 }
@@ -140,10 +143,10 @@ Segments cut_limbs(const PrintModel& model, const DistanceGrid& body, std::span<
     const float cell_size = body.grid.spacing, border = 3 * cell_size + couplings[0].play;
     std::vector<Box> boxes(couplings.size() + 1);
     for (std::uint32_t cell = 0; cell < owners.size(); ++cell) {
-        if (owners[cell] >= 0) boxes[owners[cell]].add(box_about(body.centre(cell), border));
+        if (owners[cell] >= 0) boxes[owners[cell]].add(box_around(body.centre(cell), border));
     }
     for (std::size_t k = 0; k < couplings.size(); ++k) {
-        const Box fitting = box_about(couplings[k].centre, couplings[k].stem_length() + couplings[k].neck + border);
+        const Box fitting = box_around(couplings[k].centre, couplings[k].stem_length() + couplings[k].neck + border);
         boxes[k + 1].add(fitting);
         boxes[segments.parents[k]].add(fitting);
     }

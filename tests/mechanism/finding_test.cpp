@@ -123,7 +123,7 @@ TEST(Finding, APistonsHalvesStayInLine) {
     const Machine crane = found_in(datasets::make_mechanism("crane", 0).mesh);
     std::vector<JointSetting> settings(crane.motions.size());
     settings.at(1).value = -20;
-    const std::vector<Affine> maps = machine_motions(crane, settings);
+    const std::vector<Affine> maps = machine_skinning_matrices(crane, settings);
     for (const int half : {2, 3}) {
         const Articulation& motion = crane.motions.at(half);
         const auto end = [&](int joint) { return map_point(maps.at(joint), crane.skeleton.joints[joint].position); };

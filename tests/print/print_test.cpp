@@ -87,7 +87,7 @@ print::IndexedSolid insert_of(const print::Coupling& joint, float (*notch)(Vec3)
 TEST(Print, MeasurementTellsAGoodSocketFromAWideOne) {
     print::Coupling joint = upright_ball();
     const print::IndexedSolid ball = insert_of(joint), good = housing_of(joint);
-    EXPECT_NEAR(print::box_distance(ball, good, 2), 0.5F, 0.05F);
+    EXPECT_NEAR(print::solid_distance(ball, good, 2), 0.5F, 0.05F);
     EXPECT_TRUE(print::is_captive(joint, ball, good));
     const PrintedJoint swung = print::measure_range(joint, ball, good, 0.5F, 0.2F);
     EXPECT_EQ(swung.range, 25);

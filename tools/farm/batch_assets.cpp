@@ -176,9 +176,9 @@ void name_outputs(std::vector<BatchAsset>& assets, const std::string& extension)
             if (rank != (is_unreadable_name(asset.name) ? 2 : (same_format ? 0 : 1))) continue;
             const std::string stem = fs::path(asset.name).replace_extension().string();
             asset.output = stem + extension;
-            for (int turn = same_format ? 2 : 1; !taken.insert(collision_key(asset.output)).second; ++turn) {
+            for (int attempt = same_format ? 2 : 1; !taken.insert(collision_key(asset.output)).second; ++attempt) {
                 asset.output = same_format ? stem : asset.name;
-                asset.output.append(turn > 1 ? "-" + std::to_string(turn) : "").append(extension);
+                asset.output.append(attempt > 1 ? "-" + std::to_string(attempt) : "").append(extension);
             }
         }
     }

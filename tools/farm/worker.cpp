@@ -25,7 +25,7 @@ namespace {
 
 constexpr int pool_socket = 3, door_socket = 4;  ///< In the worker.
 
-/// A card that hangs may take this long, or this share of a job's time, so that the rest is left for the CPU.
+/// A card that hangs may take this long, or this fraction of a job's time, so that the rest is left for the CPU.
 constexpr double most_card_seconds = 60, most_card_share = 1.0 / 3;
 
 /// A frame is its kind, the size of its content, and that.
@@ -54,7 +54,7 @@ Pages pages_of(const std::string& process) {
     return pages;
 }
 
-void live_for_pool(const char* name) {
+void become_worker(const char* name) {
     // If the pool died before this line, its socket says so.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::prctl(PR_SET_NAME, name);
@@ -66,13 +66,13 @@ void live_for_pool(const char* name) {
 }  // namespace
 
 void serve_card(int device) {
-    live_for_pool("sinew-card");
+    become_worker("sinew-card");
     sharing::own_card(pool_socket, device);
 }
 
 void serve_pool(double job_seconds,
                 const std::function<std::string(const std::string&, const ProgressCallback&, CardLink&)>& answer) {
-    live_for_pool("sinew-worker");
+    become_worker("sinew-worker");
     const bool has_door = ::fcntl(door_socket, F_SETFD, FD_CLOEXEC) == 0;
     CardLink card(has_door ? door_socket : -1,
                   job_seconds > 0 ? std::min(most_card_seconds, most_card_share * job_seconds) : most_card_seconds);

@@ -19,12 +19,12 @@ inline constexpr const char* worker_flag = "--worker";
 
 using ProgressCallback = std::function<bool(const Progress&)>;
 
-/// The whole life of a worker: answers requests until the pool goes, and dies with the pool's process. Its jobs reach
+/// The main loop of a worker: answers requests until the pool goes, and dies with the pool's process. Its jobs reach
 /// a GPU only by the link.
 void serve_pool(double job_seconds,
                 const std::function<std::string(const std::string&, const ProgressCallback&, CardLink&)>& answer);
 
-/// The whole life of the process that owns a GPU for a pool.
+/// The main loop of the process that owns a GPU for a pool.
 [[noreturn]] void serve_card(int device);
 
 struct Frame {

@@ -73,8 +73,8 @@ void WorkerPool::supervise(std::size_t slot) {
     std::optional<Worker> worker;
     while (std::optional<Entry> entry = next_entry(slot, worker)) {
         if (entry->job.on_start) entry->job.on_start();
-        std::optional<JobResult> result = attend(slot, worker, *entry);
-        // A heap keeps its pages, so a worker that has grown past its share makes way for a fresh one.
+        std::optional<JobResult> result = run_entry(slot, worker, *entry);
+        // A heap keeps its pages, so a worker that has grown past its share is replaced by a fresh one.
         const std::size_t bytes = result && result->ending == Outcome::replied ? worker->resident_bytes() : 0;
         if (!result || result->ending != Outcome::replied ||
             (options_.bytes > 0 && bytes > options_.bytes / slots_.size())) {
@@ -111,7 +111,7 @@ std::optional<WorkerPool::Entry> WorkerPool::next_entry(std::size_t slot, std::o
     return {};
 }
 
-std::optional<JobResult> WorkerPool::attend(std::size_t slot, std::optional<Worker>& worker, const Entry& entry) {
+std::optional<JobResult> WorkerPool::run_entry(std::size_t slot, std::optional<Worker>& worker, const Entry& entry) {
     if (worker) worker->receive(0);  // It may have died while idle.
     bool begun = worker && !worker->gone();
     if (begun) worker->send(entry.job.request);

@@ -75,7 +75,7 @@ private:
     void supervise(std::size_t slot);
     std::optional<Entry> next_entry(std::size_t slot, std::optional<Worker>& worker);
     /// Nothing if the job must run again, alone.
-    std::optional<JobResult> attend(std::size_t slot, std::optional<Worker>& worker, const Entry& entry);
+    std::optional<JobResult> run_entry(std::size_t slot, std::optional<Worker>& worker, const Entry& entry);
 
     const PoolOptions options_;
     mutable std::mutex mutex_;

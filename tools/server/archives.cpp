@@ -19,7 +19,7 @@ constexpr std::size_t max_entry_name = 1024;
 }
 
 /// Where the entry goes, from the archive's root. Empty for one that holds nothing of use.
-fs::path place_of_entry(const ZipEntry& entry) {
+fs::path target_of_entry(const ZipEntry& entry) {
     std::string name = entry.name;
     std::ranges::replace(name, '\\', '/');
     const fs::path path = name;
@@ -36,16 +36,16 @@ fs::path place_of_entry(const ZipEntry& entry) {
 }
 
 /// Returns its size.
-std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::path& folder, const fs::path& place,
+std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::path& folder, const fs::path& target,
                             std::uint64_t max_bytes) {
     std::error_code failure;
-    fs::create_directories((folder / place).parent_path(), failure);
+    fs::create_directories((folder / target).parent_path(), failure);
     constexpr int new_file = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    const Descriptor file(failure ? -1 : ::open((folder / place).c_str(), new_file, DEFFILEMODE));
+    const Descriptor file(failure ? -1 : ::open((folder / target).c_str(), new_file, DEFFILEMODE));
     if (file.number() < 0) {
         const std::error_code reason = failure ? failure : farm::last_system_error();
-        if (reason.value() == ENOSPC || reason.value() == EDQUOT) farm::refuse_write(place, reason);
-        refuse_entry(place, "cannot be made (" + reason.message() + ")", "Give each entry a short name of its own.");
+        if (reason.value() == ENOSPC || reason.value() == EDQUOT) farm::refuse_write(target, reason);
+        refuse_entry(target, "cannot be made (" + reason.message() + ")", "Give each entry a short name of its own.");
     }
     std::uint64_t size = 0;
     zip.read(entry, [&](std::string_view block) {
@@ -53,7 +53,7 @@ std::uint64_t extract_entry(const ZipReader& zip, std::size_t entry, const fs::p
         if (size > max_bytes) {
             refuse_input("", "it unpacks to more than the limit", "Pack less, or raise the service's --max-upload.");
         }
-        if (!write_all(file.number(), block)) farm::refuse_write(place);
+        if (!write_all(file.number(), block)) farm::refuse_write(target);
     });
     return size;
 }
@@ -68,9 +68,9 @@ void unpack_archive(const fs::path& archive, const fs::path& folder, std::uint64
     }
     std::size_t files = 0;
     for (std::size_t entry = 0; entry < entries.size(); ++entry) {
-        const fs::path place = place_of_entry(entries[entry]);
-        if (place.empty()) continue;
-        max_bytes -= extract_entry(zip, entry, folder, place, max_bytes);
+        const fs::path target = target_of_entry(entries[entry]);
+        if (target.empty()) continue;
+        max_bytes -= extract_entry(zip, entry, folder, target, max_bytes);
         ++files;
     }
     if (files == 0) refuse_input("", "it holds no file", "Pack the model, with the files that it uses.");

@@ -5,12 +5,12 @@
 namespace sinew::server {
 namespace {
 
-int bind_value(sqlite3_stmt* statement, int place, const Json& value) {
-    if (value.is_null()) return sqlite3_bind_null(statement, place);
-    if (value.is_number_integer()) return sqlite3_bind_int64(statement, place, value.get<sqlite3_int64>());
-    if (value.is_number()) return sqlite3_bind_double(statement, place, value.get<double>());
+int bind_value(sqlite3_stmt* statement, int index, const Json& value) {
+    if (value.is_null()) return sqlite3_bind_null(statement, index);
+    if (value.is_number_integer()) return sqlite3_bind_int64(statement, index, value.get<sqlite3_int64>());
+    if (value.is_number()) return sqlite3_bind_double(statement, index, value.get<double>());
     const auto& text = value.get_ref<const std::string&>();
-    return sqlite3_bind_text64(statement, place, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8);
+    return sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8);
 }
 
 Json column_value(sqlite3_stmt* statement, int column) {
@@ -62,14 +62,15 @@ std::vector<Json> Database::run_with(const char* statement, const std::vector<co
         check(sqlite3_prepare_v2(connection_.get(), statement, -1, &made, nullptr));
         prepared.reset(made, sqlite3_finalize);
     }
-    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> turn(prepared.get(), sqlite3_reset);
-    for (std::size_t k = 0; k < values.size(); ++k) check(bind_value(turn.get(), static_cast<int>(k + 1), *values[k]));
+    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> running(prepared.get(), sqlite3_reset);
+    for (std::size_t k = 0; k < values.size(); ++k)
+        check(bind_value(running.get(), static_cast<int>(k + 1), *values[k]));
     std::vector<Json> rows;
     int outcome = 0;
-    while ((outcome = sqlite3_step(turn.get())) == SQLITE_ROW) {
+    while ((outcome = sqlite3_step(running.get())) == SQLITE_ROW) {
         Json& row = rows.emplace_back();
-        for (int column = 0; column < sqlite3_column_count(turn.get()); ++column) {
-            row[sqlite3_column_name(turn.get(), column)] = column_value(turn.get(), column);
+        for (int column = 0; column < sqlite3_column_count(running.get()); ++column) {
+            row[sqlite3_column_name(running.get(), column)] = column_value(running.get(), column);
         }
     }
     check(outcome);

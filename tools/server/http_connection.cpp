@@ -161,10 +161,10 @@ private:
     }
 
     bool write(const Response& response, bool again, bool with_body) {
-        struct stat facts{};
+        struct stat file_status{};
         const int file = response.file ? ::fileno(response.file.get()) : -1;
-        if (file >= 0 && ::fstat(file, &facts) != 0) return false;
-        const std::size_t size = file >= 0 ? facts.st_size : response.body.size();
+        if (file >= 0 && ::fstat(file, &file_status) != 0) return false;
+        const std::size_t size = file >= 0 ? file_status.st_size : response.body.size();
 
         std::string text = "HTTP/1.1 " + std::to_string(response.status) + " " + status_phrase(response.status);
         const auto add = [&](const std::string& name, const std::string& value) {

@@ -133,8 +133,8 @@ void JobQueue::retire(ActiveJob& job) {
     retired_.notify_all();
 }
 
-void JobQueue::end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& facts) {
-    store_.end_job(job.id, ending, facts.files.empty() ? nullptr : &job.result, facts);
+void JobQueue::end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& metadata) {
+    store_.end_job(job.id, ending, metadata.files.empty() ? nullptr : &job.result, metadata);
     const std::string command = job.plan.request["command"];
     monitor_.count_job(command, ending.state, seconds);
     Json line{{"job", job.id}, {"command", command}, {"state", ending.state}, {"seconds", in_thousandths(seconds)}};
@@ -167,12 +167,12 @@ void JobQueue::finalize_jobs(const std::stop_token& closing) {
 
 void JobQueue::finalize(const ActiveJobPointer& job, const farm::JobResult& result) {
     JobRecord ending;
-    VersionMetadata facts{.parent = job->plan.parent, .job = job->id};
+    VersionMetadata metadata{.parent = job->plan.parent, .job = job->id};
     try {
         if (is_error_reply(result.reply)) throw problem_of(result);
         ending = {.state = "done", .status = result.reply.at(0) - '0', .report = result.reply.substr(1)};
-        facts.files = job->result.seal();
-        if (!job->plan.output.empty()) facts.main = job->plan.output;
+        metadata.files = job->result.seal();
+        if (!job->plan.output.empty()) metadata.main = job->plan.output;
     } catch (const std::exception&) {
         ending = failure(current_problem());
     }
@@ -190,7 +190,7 @@ void JobQueue::finalize(const ActiveJobPointer& job, const farm::JobResult& resu
     }
     constexpr double weight_of_latest = 0.1;
     mean_seconds_ += weight_of_latest * (result.seconds - mean_seconds_);
-    end(*job, ending, result.seconds, facts);
+    end(*job, ending, result.seconds, metadata);
 }
 
 Json JobQueue::describe(const std::string& id) {

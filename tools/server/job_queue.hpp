@@ -70,7 +70,7 @@ private:
     void refuse_if_full() const;
     void dispatch(const ActiveJobPointer& job);
     void retire(ActiveJob& job);
-    void end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& facts = {});
+    void end(ActiveJob& job, const JobRecord& ending, double seconds, const VersionMetadata& metadata = {});
 
     void note_start(ActiveJob& job);
     void finalize_jobs(const std::stop_token& closing);

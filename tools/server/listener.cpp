@@ -110,7 +110,7 @@ void Listener::accept_clients() {
             continue;
         }
         try {
-            std::thread(&Listener::attend, this, client, peer.text()).detach();
+            std::thread(&Listener::serve_client, this, client, peer.text()).detach();
             clients_.insert(client);
         } catch (const std::system_error&) {
             ::close(client);
@@ -119,7 +119,7 @@ void Listener::accept_clients() {
     }
 }
 
-void Listener::attend(int client, const std::string& peer) {
+void Listener::serve_client(int client, const std::string& peer) {
     turn_on(client, IPPROTO_TCP, TCP_NODELAY);
     try {
         serve_connection(client, stop_.number(), peer, handle_);

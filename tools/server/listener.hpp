@@ -34,7 +34,7 @@ public:
 
 private:
     void accept_clients();
-    void attend(int client, const std::string& peer);
+    void serve_client(int client, const std::string& peer);
 
     Descriptor socket_, stop_;
     std::string url_;

@@ -32,19 +32,19 @@ Json Store::version(const std::string& id) {
     return version;
 }
 
-void Store::insert_version(const Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key) {
+void Store::insert_version(const Draft& draft, const VersionMetadata& metadata, const IdempotencyKey& key) {
     std::uint64_t bytes = 0;
-    for (const Json& file : facts.files) bytes += file["bytes"].get<std::uint64_t>();
-    database_.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?7, ?7, ?, ?)", draft.id(), facts.main,
-                  dumped(facts.files), bytes, facts.parent, facts.job, seconds_now(), text_or_null(key.key),
+    for (const Json& file : metadata.files) bytes += file["bytes"].get<std::uint64_t>();
+    database_.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?7, ?7, ?, ?)", draft.id(), metadata.main,
+                  dumped(metadata.files), bytes, metadata.parent, metadata.job, seconds_now(), text_or_null(key.key),
                   text_or_null(key.fingerprint));
 }
 
-std::string Store::add_upload(Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key) {
+std::string Store::add_upload(Draft& draft, const VersionMetadata& metadata, const IdempotencyKey& key) {
     std::string id = draft.id();
     database_.transaction([&] {
         const auto earlier = database_.run("SELECT id, fingerprint FROM versions WHERE key = ?", key.key);
-        if (earlier.empty()) return insert_version(draft, facts, key);
+        if (earlier.empty()) return insert_version(draft, metadata, key);
         if (earlier[0]["fingerprint"] != key.fingerprint) refuse_reused_key();
         id = earlier[0]["id"];
     });
@@ -121,10 +121,10 @@ void Store::mark_job(const std::string& id, bool running) {
                   running ? "running" : "queued", running ? Json(seconds_now()) : Json(), id);
 }
 
-void Store::end_job(const std::string& id, const JobRecord& ending, Draft* draft, const VersionMetadata& facts) {
+void Store::end_job(const std::string& id, const JobRecord& ending, Draft* draft, const VersionMetadata& metadata) {
     const double now = seconds_now();
     database_.transaction([&] {
-        if (draft != nullptr) insert_version(*draft, facts, {});
+        if (draft != nullptr) insert_version(*draft, metadata, {});
         database_.run(
             "UPDATE jobs SET state = ?, ended = ?, status = ?, result = ?, error = ?, report = ? WHERE id = ?",
             ending.state, now, ending.status, draft != nullptr ? Json(draft->id()) : Json(),

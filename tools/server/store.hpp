@@ -38,7 +38,7 @@ public:
     /// As clients see it, or null.
     Json version(const std::string& id);
     /// Returns the draft's id, or that of the version which has the key already.
-    std::string add_upload(Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key);
+    std::string add_upload(Draft& draft, const VersionMetadata& metadata, const IdempotencyKey& key);
     /// Refuses one that an unfinished job needs. False if there is none.
     bool remove_version(const std::string& id);
 
@@ -55,7 +55,7 @@ public:
     void mark_job(const std::string& id, bool running);
     /// The draft, if there is one, becomes the job's result.
     void end_job(const std::string& id, const JobRecord& ending, Draft* draft = nullptr,
-                 const VersionMetadata& facts = {});
+                 const VersionMetadata& metadata = {});
 
     /// Puts back in the queue the jobs that were running. Returns the `id`, `request` and `interruptions` of all that
     /// have not ended, the oldest first.
@@ -68,7 +68,7 @@ public:
     Json totals();
 
 private:
-    void insert_version(const Draft& draft, const VersionMetadata& facts, const IdempotencyKey& key);
+    void insert_version(const Draft& draft, const VersionMetadata& metadata, const IdempotencyKey& key);
 
     DataFolder folder_;
     Database& database_;

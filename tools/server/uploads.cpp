@@ -81,9 +81,9 @@ Upload Uploads::receive(const Request& request, const std::string& key) {
     if (is_archive) unpack(received, name, unpacked);
 
     Draft& draft = is_archive ? unpacked : received;
-    VersionMetadata facts{.files = draft.seal()};
-    facts.main = main_file(facts.files, main);
-    const std::string id = store_.add_upload(draft, facts, {key, fingerprint});
+    VersionMetadata metadata{.files = draft.seal()};
+    metadata.main = main_file(metadata.files, main);
+    const std::string id = store_.add_upload(draft, metadata, {key, fingerprint});
     return {id, id == draft.id()};
 }
 

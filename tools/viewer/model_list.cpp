@@ -109,14 +109,14 @@ ModelList::Item ModelList::item_of(const Json& result) const {
     return item;
 }
 
-ModelList::Item ModelList::item_at(std::size_t place) const {
+ModelList::Item ModelList::item_at(std::size_t index) const {
     const std::scoped_lock lock(items_mutex_);
-    return items_[place];
+    return items_[index];
 }
 
-Json ModelList::entry(std::size_t place) const {
-    const Item item = item_at(place);
-    const std::string address = std::string(item_routes.substr(1)) + std::to_string(place);
+Json ModelList::entry(std::size_t index) const {
+    const Item item = item_at(index);
+    const std::string address = std::string(item_routes.substr(1)) + std::to_string(index);
     Json entry;
     entry["name"] = item.name;
     entry["status"] = item.status;
@@ -135,7 +135,7 @@ Json ModelList::listing() const {
     given["format"] = "sinew-view/1";
     given["batch"] = !folder_.empty();
     given["total"] = total_;
-    for (std::size_t place = 0; place < items_.size(); ++place) given["items"].push_back(entry(place));
+    for (std::size_t index = 0; index < items_.size(); ++index) given["items"].push_back(entry(index));
     return given;
 }
 
@@ -153,7 +153,7 @@ server::Response ModelList::converted(const Item& item) const {
     return response;
 }
 
-server::Response ModelList::redo(std::size_t place, const server::Request& request) {
+server::Response ModelList::redo(std::size_t index, const server::Request& request) {
     std::string body;
     request.read_body(max_fix_bytes, [&](std::string_view piece) { body += piece; });
     const Json files = Json::parse(body, nullptr, false);
@@ -163,24 +163,24 @@ server::Response ModelList::redo(std::size_t place, const server::Request& reque
     if (!Json::parse(text("brief"), nullptr, false).is_object())
         throw server::Problem(400, "bad_request", "the request holds no brief", "Reload the page, and save again.");
     const std::scoped_lock one_at_a_time(redo_mutex_);
-    Item item = item_of(batch_->redo(*item_at(place).asset, text("brief"), text("landmarks")));
+    Item item = item_of(batch_->redo(*item_at(index).asset, text("brief"), text("landmarks")));
     {
         const std::scoped_lock lock(items_mutex_);
-        items_[place] = std::move(item);
+        items_[index] = std::move(item);
     }
-    return server::json_response(200, entry(place));
+    return server::json_response(200, entry(index));
 }
 
 std::optional<server::Response> ModelList::answer(const server::Request& request) {
     const bool reading = request.method == "GET";
     if (reading && request.path == item_routes) return server::json_response(200, listing());
     if (!request.path.starts_with(item_routes)) return {};
-    std::size_t place = items_.size();
+    std::size_t index = items_.size();
     const char* const end = request.path.data() + request.path.size();
-    const std::string_view part(std::from_chars(request.path.data() + item_routes.size(), end, place).ptr, end);
-    if (place >= items_.size()) return {};
-    const Item item = item_at(place);
-    if (request.method == "POST" && part == "/brief" && item.asset != nullptr) return redo(place, request);
+    const std::string_view part(std::from_chars(request.path.data() + item_routes.size(), end, index).ptr, end);
+    if (index >= items_.size()) return {};
+    const Item item = item_at(index);
+    if (request.method == "POST" && part == "/brief" && item.asset != nullptr) return redo(index, request);
     if (!reading) return {};
     if (part == "/thumbnail" && !item.thumbnail.empty()) return server::file_response(item.thumbnail, "image/png");
     if (part == "/model" && !item.model.empty()) return converted(item);

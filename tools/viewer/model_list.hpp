@@ -32,10 +32,10 @@ private:
 
     void read_results(const fs::path& folder);
     [[nodiscard]] Item item_of(const Json& result) const;
-    [[nodiscard]] Item item_at(std::size_t place) const;
-    [[nodiscard]] Json entry(std::size_t place) const;
+    [[nodiscard]] Item item_at(std::size_t index) const;
+    [[nodiscard]] Json entry(std::size_t index) const;
     [[nodiscard]] server::Response converted(const Item& item) const;
-    [[nodiscard]] server::Response redo(std::size_t place, const server::Request& request);
+    [[nodiscard]] server::Response redo(std::size_t index, const server::Request& request);
 
     ConvertOptions options_;
     fs::path folder_;  ///< Of a batch, and canonical.

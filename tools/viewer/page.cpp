@@ -31,9 +31,9 @@ void require_page() {
 
 std::string page_with(const Json& given) {
     constexpr std::string_view slot = R"(<script type="application/json" id="given">)";
-    const std::size_t place = page().find(slot) + slot.size();
+    const std::size_t offset = page().find(slot) + slot.size();
     // With no "<" in it, no name can end the script element or open a comment.
-    return std::string(page()).insert(place, boost::replace_all_copy(server::dumped(given), "<", "\\u003c"));
+    return std::string(page()).insert(offset, boost::replace_all_copy(server::dumped(given), "<", "\\u003c"));
 }
 
 ScratchFolder::ScratchFolder() : Draft(temporary_files()) {

@@ -30,7 +30,7 @@ void crawl(const Rig& rig, Pose& pose, float phase) {
 }
 
 /// A body with no legs rocks along.
-void waddle(const NormalizedRig& body, Pose& pose, float phase) {
+void rock_legless_body(const NormalizedRig& body, Pose& pose, float phase) {
     if (!body.legs.empty() || body.rig.find({BodyPart::tentacle, 0, 1, 1}) >= 0) return;
     rotate_joint(pose, body.hips, {0, 12 * cos_cycle(phase), 8 * sin_cycle(phase)});
     swing_chains(body.rig, pose, {BodyPart::limb}, 30, phase);
@@ -48,7 +48,7 @@ PoseSequence arthropod_gait(const NormalizedRig& body, const Timing& timing, flo
         wave_chain(pose, rig.chain(BodyPart::tail), {0, 9, 0}, t);
         swing_chains(rig, pose, {BodyPart::antenna, BodyPart::claw, BodyPart::wing, BodyPart::hindwing}, 14, t);
         crawl(rig, pose, t);
-        waddle(body, pose, t);
+        rock_legless_body(body, pose, t);
     };
     // With eight legs, each set ripples from back to front.
     const float ripples = body.legs.size() > 6 ? 0.04F : 0;
@@ -63,7 +63,7 @@ PoseSequence arthropod_gait(const NormalizedRig& body, const Timing& timing, flo
 }
 
 /// The trunk of a bird or a dinosaur on the move, which leans forward by `lean` degrees.
-void pose_strider(const NormalizedRig& body, Pose& pose, float t, float lean) {
+void pose_two_legged_trunk(const NormalizedRig& body, Pose& pose, float t, float lean) {
     const Rig& rig = body.rig;
     const std::vector<int> tail = rig.chain(BodyPart::tail);
     if (is_theropod(body)) {
@@ -84,7 +84,7 @@ void pose_strider(const NormalizedRig& body, Pose& pose, float t, float lean) {
                {4 + lean + (14 - 0.7F * lean) * sin_cycle(2 * t), 5 * cos_cycle(t), 0});
     if (head >= 0) set_world_rotation(rig, pose, head, {});
     wave_chain(pose, tail, {0, 16, 0}, t);
-    waddle(body, pose, t);
+    rock_legless_body(body, pose, t);
 }
 
 }  // namespace
@@ -116,7 +116,7 @@ PoseSequence quadruped_walk(const NormalizedRig& body, const Timing& timing) {
                    {0, 3 * cos_cycle(t) - 2.5F * sin_cycle(t), -2 * sin_cycle(t) - 1.5F * cos_cycle(t)});
         steady_head(body, pose, {3 + 3 * cos_cycle(2 * t - 0.8F), 2 * sin_cycle(t), 0});
         wave_chain(pose, body.rig.chain(BodyPart::tail), {0, 30, 0}, t);
-        waddle(body, pose, t);
+        rock_legless_body(body, pose, t);
     };
     set_gait(body, {.duty = 0.66F, .stride = 0.72F, .lift = 0.11F, .lands = footfalls({0.25F, 0.75F, 0, 0.5F})},
              leg_motion);
@@ -131,7 +131,7 @@ PoseSequence quadruped_trot(const NormalizedRig& body, const Timing& timing) {
         bend_chain(pose, body.rig.chain(BodyPart::spine), {0, 5 * cos_cycle(t), -4 * sin_cycle(t)});
         steady_head(body, pose, {2 * cos_cycle(2 * t - 0.6F), 0, 0});
         wave_chain(pose, body.rig.chain(BodyPart::tail), {0, 20, 0}, t);
-        waddle(body, pose, t);
+        rock_legless_body(body, pose, t);
     };
     set_gait(body, {.duty = 0.44F, .stride = 0.74F, .lift = 0.18F, .lands = footfalls({0.5F, 0, 0, 0.5F})}, leg_motion);
     return animate_legs(body, timing, leg_motion);
@@ -156,7 +156,7 @@ PoseSequence quadruped_run(const NormalizedRig& body, const Timing& timing) {
         bend_chain(pose, body.rig.chain(BodyPart::spine), {20 * gathered, 0, 0});
         steady_head(body, pose, {6 - 4 * rearing, 0, 0});
         wave_chain(pose, body.rig.chain(BodyPart::tail), {22, 0, 0}, t);
-        waddle(body, pose, t);
+        rock_legless_body(body, pose, t);
     };
     set_gait(
         body,
@@ -173,20 +173,20 @@ PoseSequence arthropod_run(const NormalizedRig& body, const Timing& timing) {
     return arthropod_gait(body, timing, 1);
 }
 
-PoseSequence strider_walk(const NormalizedRig& body, const Timing& timing) {
+PoseSequence two_legged_walk(const NormalizedRig& body, const Timing& timing) {
     const bool heavy = is_theropod(body);
     LegMotion leg_motion{.seconds = heavy ? 1.1F : 0.87F, .most_crouch = 0.09F};
-    leg_motion.trunk = [&](Pose& pose, float t) { pose_strider(body, pose, t, 0); };
+    leg_motion.trunk = [&](Pose& pose, float t) { pose_two_legged_trunk(body, pose, t, 0); };
     set_gait(body, {.duty = 0.6F, .stride = 0.8F, .lift = heavy ? 0.13F : 0.2F, .toe_off = 30, .lands = alternating},
              leg_motion);
     return animate_legs(body, timing, leg_motion);
 }
 
-PoseSequence strider_run(const NormalizedRig& body, const Timing& timing) {
+PoseSequence two_legged_run(const NormalizedRig& body, const Timing& timing) {
     LegMotion leg_motion{.seconds = is_theropod(body) ? 0.7F : 0.53F, .crouch = 0.04F, .most_crouch = 0.13F};
     leg_motion.trunk = [&](Pose& pose, float t) {
         pose.translation.y -= 0.03F * body.leg_length * cos_cycle(2 * (t - 0.19F));
-        pose_strider(body, pose, t, 10);
+        pose_two_legged_trunk(body, pose, t, 10);
     };
     set_gait(body, {.duty = 0.38F, .stride = 0.85F, .lift = 0.26F, .trail = 0.06F, .toe_off = 45, .lands = alternating},
              leg_motion);

@@ -12,16 +12,16 @@ namespace sinew::animation {
 namespace {
 
 /// A slow wind-up, a quick blow and a recovery: each of the two rises from 0 to 1 and falls again.
-struct Blow {
-    float drawn, thrown;
+struct StrikeCurve {
+    float anticipation, action;
 
-    explicit Blow(float t)
-        : drawn(ease_keys(t, {{0, 0}, {0.33F, 1}, {0.47F, 0}})),
-          thrown(ease_keys(t, {{0.33F, 0}, {0.47F, 1}, {0.56F, 1}, {1, 0}})) {}
+    explicit StrikeCurve(float t)
+        : anticipation(ease_keys(t, {{0, 0}, {0.33F, 1}, {0.47F, 0}})),
+          action(ease_keys(t, {{0.33F, 0}, {0.47F, 1}, {0.56F, 1}, {1, 0}})) {}
 
     /// A value that is `rest` before and after.
-    [[nodiscard]] float operator()(float when_drawn, float when_thrown, float rest = 0) const {
-        return rest + (when_drawn - rest) * drawn + (when_thrown - rest) * thrown;
+    [[nodiscard]] float operator()(float at_anticipation, float at_action, float rest = 0) const {
+        return rest + (at_anticipation - rest) * anticipation + (at_action - rest) * action;
     }
 };
 
@@ -59,24 +59,24 @@ PoseSequence weapon_swing(const NormalizedRig& body, const Timing& timing, const
     const UpperBody upper_body(body);
     const auto armed = static_cast<float>(weapon.side);
     return animate_gesture(body, timing, 1.2F, [&](Pose& pose, float t) {
-        const Blow blow(t);
-        pose.translation += Vec3{0, blow(0, -0.07F), blow(-0.05F, 0.1F)} * body.leg_length;
-        upper_body.trunk(pose, {blow(-2, 8), armed * blow(12, -12), 0}, {blow(-10, 14), armed * blow(22, -20), 0},
-                         {blow(-4, 8), 0, 0}, 0);
+        const StrikeCurve strike(t);
+        pose.translation += Vec3{0, strike(0, -0.07F), strike(-0.05F, 0.1F)} * body.leg_length;
+        upper_body.trunk(pose, {strike(-2, 8), armed * strike(12, -12), 0},
+                         {strike(-10, 14), armed * strike(22, -20), 0}, {strike(-4, 8), 0, 0}, 0);
         upper_body.arms(pose, [&](float side) {
             if (side != armed)
-                return ArmPose{.forward = blow(35, -22), .outward = blow(8, 10, 1), .elbow = blow(55, 45, 13)};
-            return ArmPose{.forward = blow(140, 68),
-                           .outward = blow(14, -4, 1),
-                           .elbow = blow(75, 12, 13),
-                           .grip = blow(55, 55, 12)};
+                return ArmPose{.forward = strike(35, -22), .outward = strike(8, 10, 1), .elbow = strike(55, 45, 13)};
+            return ArmPose{.forward = strike(140, 68),
+                           .outward = strike(14, -4, 1),
+                           .elbow = strike(75, 12, 13),
+                           .grip = strike(55, 55, 12)};
         });
         // However it is held, the weapon goes back over the shoulder and comes down pointing ahead.
         const float cocked = ease_keys(t, {{0, 40}, {0.33F, 160}, {0.49F, -8}});
         const Vec3 wanted{0, std::sin(radians(cocked)), std::cos(radians(cocked))};
         const Quat aim = rotation_between(rotate(world_rotation(rig, pose, weapon.hand), weapon.direction), wanted);
-        const float share = blow(1, 1) * most_wrist / std::max(angle_of(aim), most_wrist);
-        add_world_rotation(rig, pose, weapon.hand, mix_rotations({}, aim, share));
+        const float fraction = strike(1, 1) * most_wrist / std::max(angle_of(aim), most_wrist);
+        add_world_rotation(rig, pose, weapon.hand, mix_rotations({}, aim, fraction));
     });
 }
 
@@ -84,16 +84,16 @@ PoseSequence punch(const NormalizedRig& body, const Timing& timing) {
     const UpperBody upper_body(body);
     const float leading = upper_body.has_arm(right_side) ? -1 : 1;
     return animate_gesture(body, timing, 0.9F, [&](Pose& pose, float t) {
-        const Blow blow(t);
-        pose.translation += Vec3{0, blow(-0.04F, -0.06F), blow(-0.05F, 0.11F)} * body.leg_length;
-        upper_body.trunk(pose, {blow(2, 6), leading * blow(12, -14), 0}, {blow(2, 7), leading * blow(20, -24), 0},
-                         {blow(5, 3), 0, 0}, 0);
+        const StrikeCurve strike(t);
+        pose.translation += Vec3{0, strike(-0.04F, -0.06F), strike(-0.05F, 0.11F)} * body.leg_length;
+        upper_body.trunk(pose, {strike(2, 6), leading * strike(12, -14), 0},
+                         {strike(2, 7), leading * strike(20, -24), 0}, {strike(5, 3), 0, 0}, 0);
         upper_body.arms(pose, [&](float side) {
-            const float grip = blow(75, 75, 12);
-            if (side != leading) return ArmPose{.forward = blow(45, 10), .elbow = blow(95, 115, 13), .grip = grip};
+            const float grip = strike(75, 75, 12);
+            if (side != leading) return ArmPose{.forward = strike(45, 10), .elbow = strike(95, 115, 13), .grip = grip};
             // The chest has turned, so the arm goes out to the side of it to point straight ahead.
             return ArmPose{
-                .forward = blow(-25, 100), .outward = blow(10, 24, 1), .elbow = blow(115, 5, 13), .grip = grip};
+                .forward = strike(-25, 100), .outward = strike(10, 24, 1), .elbow = strike(115, 5, 13), .grip = grip};
         });
     });
 }
@@ -103,13 +103,13 @@ PoseSequence head_strike(const NormalizedRig& body, const Timing& timing, float 
     const Rig& rig = body.rig;
     const float depth = squat_depth(body), tipping = form_of(body) == Form::two_legs ? 0.4F * dip : 3;
     return animate_gesture(body, timing, seconds, [&](Pose& pose, float t) {
-        const Blow blow(t);
-        rotate_body(body, pose, euler_rotation({blow(-0.4F, 1) * tipping, 0, 0}), rig.position(body.hips));
-        pose.translation += {0, depth * blow(-0.45F, -0.25F), body.leg_length * blow(-0.13F, 0.2F)};
+        const StrikeCurve strike(t);
+        rotate_body(body, pose, euler_rotation({strike(-0.4F, 1) * tipping, 0, 0}), rig.position(body.hips));
+        pose.translation += {0, depth * strike(-0.45F, -0.25F), body.leg_length * strike(-0.13F, 0.2F)};
         const std::vector<int> neck = rig.chain(BodyPart::neck);
-        if (!neck.empty()) rotate_joint(pose, neck.front(), {blow(-18, dip), 0, 0});
-        steady_head(body, pose, {blow(-14, 0.6F * dip - 8), 0, 0});
-        bend_chain(pose, rig.chain(BodyPart::tail), {blow(18, 4), 0, 0});
+        if (!neck.empty()) rotate_joint(pose, neck.front(), {strike(-18, dip), 0, 0});
+        steady_head(body, pose, {strike(-14, 0.6F * dip - 8), 0, 0});
+        bend_chain(pose, rig.chain(BodyPart::tail), {strike(18, 4), 0, 0});
         open_jaw(rig, pose, bite_gape(t));
     });
 }
@@ -122,18 +122,19 @@ PoseSequence sting(const NormalizedRig& body, const Timing& timing, std::span<co
     float reach = 0;
     for (const int joint : tail) reach += distance(rig.position(joint), rig.axes[joint].end);
     return animate_gesture(body, timing, 1.1F, [&](Pose& pose, float t) {
-        const Blow blow(t);
-        rotate_body(body, pose, euler_rotation({overhead ? blow(-3, 8) : blow(4, -22), 0, 0}), hips);
-        pose.translation += Vec3{0, overhead ? blow(0, 0.03F) : blow(0, 0.12F), blow(-0.08F, 0.12F)} * body.leg_length;
-        bend_chain(pose, tail, {overhead ? blow(-18, 0) : blow(22, -85), 0, 0});
+        const StrikeCurve strike(t);
+        rotate_body(body, pose, euler_rotation({overhead ? strike(-3, 8) : strike(4, -22), 0, 0}), hips);
+        pose.translation +=
+            Vec3{0, overhead ? strike(0, 0.03F) : strike(0, 0.12F), strike(-0.08F, 0.12F)} * body.leg_length;
+        bend_chain(pose, tail, {overhead ? strike(-18, 0) : strike(22, -85), 0, 0});
         if (overhead) {
             Pose struck = pose;
             reach_with_chain(rig, struck, tail, tip, rig.position(tail.front()) + Vec3{0, 0.3F * reach, 0.65F * reach},
                              false);
-            pose = mix_poses(pose, struck, blow.thrown);
+            pose = mix_poses(pose, struck, strike.action);
         }
         for (const SidedChain& claw : chains_of(rig, {BodyPart::claw}))
-            bend_chain(pose, claw.joints, {blow(-15, -8), claw.side * blow(20, 10), 0});
+            bend_chain(pose, claw.joints, {strike(-15, -8), claw.side * strike(20, 10), 0});
     });
 }
 
@@ -144,23 +145,23 @@ PoseSequence pounce(const NormalizedRig& body, const Timing& timing) {
     const StepAtPhase standing = standing_steps(body);
     LegMotion leg_motion{.seconds = 1.1F, .crouch = 0.004F, .most_crouch = 0.2F, .steady = false};
     leg_motion.trunk = [&](Pose& pose, float t) {
-        const Blow blow(t);
-        rotate_body(body, pose, euler_rotation({blow(-16, 7), 0, 0}), rig.position(body.hips));
-        pose.translation += Vec3{0, blow(0.05F, 0), blow(-0.1F, 0.18F)} * body.leg_length;
+        const StrikeCurve strike(t);
+        rotate_body(body, pose, euler_rotation({strike(-16, 7), 0, 0}), rig.position(body.hips));
+        pose.translation += Vec3{0, strike(0.05F, 0), strike(-0.1F, 0.18F)} * body.leg_length;
         for (const SidedChain& claw : claws)
-            bend_chain(pose, claw.joints, {blow(-45, 0), claw.side * blow(35, -25), 0});
+            bend_chain(pose, claw.joints, {strike(-45, 0), claw.side * strike(35, -25), 0});
         for (const SidedChain& arm : arms) {
             const Vec3 out = normalized(span_of(rig, arm.joints));
-            bend_chain(pose, arm.joints, {std::max(out.z, 0.0F) * blow(-110, -10), 0, 0});
+            bend_chain(pose, arm.joints, {std::max(out.z, 0.0F) * strike(-110, -10), 0, 0});
         }
         open_jaw(rig, pose, bite_gape(t));
     };
     leg_motion.step = [&](const Leg& leg, float t, float scale) {
         Step step = standing(leg, t, scale);
         if (leg.pair > 0 || !claws.empty()) return step;
-        const Blow blow(t);
-        step.air = blow.drawn + 0.25F * std::sin(pi * smoothstep(t, 0.56F, 1));
-        step.offset += Vec3{0, 0.6F * step.air, blow(0, 0.25F)} * body.leg_length;
+        const StrikeCurve strike(t);
+        step.air = strike.anticipation + 0.25F * std::sin(pi * smoothstep(t, 0.56F, 1));
+        step.offset += Vec3{0, 0.6F * step.air, strike(0, 0.25F)} * body.leg_length;
         return step;
     };
     return animate_legs(body, timing, leg_motion);

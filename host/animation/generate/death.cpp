@@ -48,8 +48,8 @@ void buckle_legs(const NormalizedRig& body, Pose& pose, float degrees, float sta
     for (const Leg& leg : body.legs) {
         if (leg.lower < 0) continue;
         const float bend = radians(degrees + stagger * static_cast<float>(leg.side));
-        for (const auto& [joint, share] : {std::pair(leg.upper, -0.5F), std::pair(leg.lower, 1.0F)}) {
-            pose.rotations[joint] = pose.rotations[joint] * rotation_about(body.rig.axes[joint].hinge, share * bend);
+        for (const auto& [joint, factor] : {std::pair(leg.upper, -0.5F), std::pair(leg.lower, 1.0F)}) {
+            pose.rotations[joint] = pose.rotations[joint] * rotation_about(body.rig.axes[joint].hinge, factor * bend);
         }
     }
 }
@@ -112,8 +112,8 @@ Quat settled_rotation(std::span<const Vec3> points, Quat start) {
     constexpr float tilt = 3;  // Degrees.
     for (int round = 0; round < most_tilts; ++round) {
         Quat best = start;
-        for (const Vec3 way : {Vec3{tilt, 0, 0}, Vec3{-tilt, 0, 0}, Vec3{0, 0, tilt}, Vec3{0, 0, -tilt}}) {
-            const Quat tilted = euler_rotation(way) * start;
+        for (const Vec3 degrees : {Vec3{tilt, 0, 0}, Vec3{-tilt, 0, 0}, Vec3{0, 0, tilt}, Vec3{0, 0, -tilt}}) {
+            const Quat tilted = euler_rotation(degrees) * start;
             if (resting_height(points, tilted) < resting_height(points, best)) best = tilted;
         }
         start = best;
@@ -165,13 +165,14 @@ Pose lying_pose(const NormalizedRig& body, const Pose& standing) {
                 rig.role(limb.joint).is(BodyPart::leg, BodyPart::forearm, BodyPart::hand, BodyPart::shin);
             lay_on_floor(body, pose, limb, curled ? 0 : most_droop);
         }
-        // A limb that had to be wrenched aside, or that still props the body up, counts against this way to lie.
+        // A limb that had to be rotated far, or that still props the body up, counts against this way to lie.
         const float propped = -lowest_height(body.skin, skinning_matrices_of(rig, pose));
-        float wrench = 0;
+        float largest_rotation = 0;
         for (const Appendage& limb : limbs) {
-            wrench = std::max(wrench, angle_of(pose.rotations[limb.joint] * inverse(limp.rotations[limb.joint])));
+            largest_rotation =
+                std::max(largest_rotation, angle_of(pose.rotations[limb.joint] * inverse(limp.rotations[limb.joint])));
         }
-        const float cost = fall.penalty * (resting_height(points, rotation) + propped) * (1 + 0.3F * wrench);
+        const float cost = fall.penalty * (resting_height(points, rotation) + propped) * (1 + 0.3F * largest_rotation);
         if (cost < least) std::tie(least, best) = std::pair(cost, pose);
     }
     return best;

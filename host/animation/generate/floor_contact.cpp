@@ -45,31 +45,31 @@ std::vector<Appendage> appendages_of(const NormalizedRig& body, BodyParts parts)
 void lay_on_floor(const NormalizedRig& body, Pose& pose, const Appendage& appendage, float most_droop,
                   float clearance) {
     constexpr float step = 3, most_lift = 81;  // Degrees.
-    constexpr float least_lever = 0.3F;        // Of the longest. Skin that is nearer to the joint cannot be lifted.
+    constexpr float least_offset = 0.3F;       // Of the longest. Skin that is nearer to the joint cannot be lifted.
     const Rig& rig = body.rig;
     const std::vector<Affine> matrices = skinning_matrices_of(rig, pose);
     if (most_droop == 0 && lowest_height(appendage.skin, matrices) >= clearance) return;
     const Vec3 pivot = posed_joint(rig, pose, appendage.joint);
-    std::vector<Vec3> levers;
+    std::vector<Vec3> offsets;
     Vec3 sum;
     float longest = 0;
     for (const SkinPoint& point : appendage.skin) {
-        sum += levers.emplace_back(skinned_point(point, matrices) - pivot);
-        longest = std::max(longest, length(levers.back()));
+        sum += offsets.emplace_back(skinned_point(point, matrices) - pivot);
+        longest = std::max(longest, length(offsets.back()));
     }
     // One that hangs straight down swings away from the body, and a tail always backward.
     const Vec3 away = rig.role(appendage.joint).is(BodyPart::tail)
                           ? map_vector(matrices[body.hips], rig.forward) * -0.8F
                           : normalized(pivot - posed_joint(rig, pose, body.hips)) * 0.15F;
-    const Vec3 way = normalized(sum) + away;
-    const Vec3 out = normalized({way.x, 0, way.z});
-    std::erase_if(levers, [&](Vec3 lever) { return length(lever) < least_lever * longest; });
-    if (levers.empty() || out == Vec3{}) return;
+    const Vec3 direction = normalized(sum) + away;
+    const Vec3 out = normalized({direction.x, 0, direction.z});
+    std::erase_if(offsets, [&](Vec3 offset) { return length(offset) < least_offset * longest; });
+    if (offsets.empty() || out == Vec3{}) return;
 
     const auto gap_at = [&](float degrees) {
         const Vec3 upward = out * std::sin(radians(degrees)) + rig.up * std::cos(radians(degrees));
         float least = Box::far;
-        for (const Vec3 lever : levers) least = std::min(least, dot(lever, upward));
+        for (const Vec3 offset : offsets) least = std::min(least, dot(offset, upward));
         return pivot.y + least - clearance;
     };
     float angle = 0, gap = gap_at(0), best = 0, best_gap = gap;

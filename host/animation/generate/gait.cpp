@@ -105,7 +105,7 @@ std::vector<Girdle> girdles_of(const NormalizedRig& body, const LegMotion& leg_m
     const bool rocks = form_of(body) == Form::four_legs && leg_motion.grounded && leg_motion.travel > 0;
     std::vector<Girdle> girdles(rocks ? 2 : 1);
     for (const Leg& leg : body.legs) {
-        // A leg that cannot reach the floor at all has no say.
+        // A leg that cannot reach the floor at all is ignored.
         const Step still{{leg.stance_offset.x, 0, leg.stance_offset.z}};
         const float unreachable = std::max(allowed, 0.0F) + 0.05F * body.leg_length;
         if (needed_drop(body, rest_pose(body.rig), leg, still) >= unreachable) continue;

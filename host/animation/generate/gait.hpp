@@ -32,7 +32,7 @@ PoseSequence animate_legs(const NormalizedRig& body, const Timing& timing, const
 
 /// A way of stepping. Lengths are in leg lengths, and angles in degrees.
 struct Gait {
-    float duty = 0.6F;    ///< The share of the cycle that a foot is planted.
+    float duty = 0.6F;    ///< The fraction of the cycle that a foot is planted.
     float stride = 0.7F;  ///< How far the body goes in that time.
     float lift = 0.1F;
     float trail = 0;  ///< How far behind its neutral position a foot works.

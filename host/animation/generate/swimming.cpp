@@ -11,8 +11,8 @@ namespace {
 
 /// Gives each bone this world rotation, and keeps the middle of the body where it was.
 void bend_backbone(const Rig& rig, const Backbone& backbone, Pose& pose,
-                   const std::function<Quat(const Vertebra&)>& rotation) {
-    for (const Vertebra& bone : backbone.bones) set_world_rotation(rig, pose, bone.joint, rotation(bone));
+                   const std::function<Quat(const BackboneSegment&)>& rotation) {
+    for (const BackboneSegment& bone : backbone.bones) set_world_rotation(rig, pose, bone.joint, rotation(bone));
     pose.translation += backbone_centre(rig, backbone, rest_pose(rig)) - backbone_centre(rig, backbone, pose);
 }
 
@@ -37,7 +37,7 @@ PoseSequence swimming(const NormalizedRig& body, const Timing& timing, float sec
         open_loop(rest_pose(body.rig), timing, (flies ? 1.6F : 1) * seconds, [&](Pose& pose, float phase) {
             const float t = phase * static_cast<float>(beats);
             // The wave grows toward the tail (Videler, Fish Swimming, 1993).
-            bend_backbone(rig, backbone, pose, [&](const Vertebra& bone) {
+            bend_backbone(rig, backbone, pose, [&](const BackboneSegment& bone) {
                 return euler_rotation({0, curve * (0.5F - bone.along_body), 0}) *
                        euler_rotation(beat * ((6 + 42 * bone.along_body * bone.along_body) *
                                               sin_cycle(t - 0.7F * bone.along_body)));
@@ -61,7 +61,7 @@ PoseSequence slithering(const NormalizedRig& body, const Timing& timing, int cyc
     const float waves = std::clamp(static_cast<float>(backbone.bones.size()) / 8, 1.0F, 2.0F);
     const auto count = static_cast<float>(cycles);
     PoseSequence loop = open_loop(rest_pose(body.rig), timing, 1.6F * count, [&](Pose& pose, float t) {
-        bend_backbone(body.rig, backbone, pose, [&](const Vertebra& bone) {
+        bend_backbone(body.rig, backbone, pose, [&](const BackboneSegment& bone) {
             const float steadied = 0.35F + 0.65F * smoothstep(bone.along_body, 0, 0.2F);
             const float yaw = swing * steadied * sin_cycle(count * t - waves * bone.along_body);
             // A coil is laid out straight and flat, but a raised head stays raised.
@@ -97,7 +97,7 @@ PoseSequence fish_bite(const NormalizedRig& body, const Timing& timing) {
         // It curls, darts forward as it straightens, and shakes its head.
         const float curl = ease_keys(t, {{0, 0}, {0.25F, 1}, {0.38F, -0.7F}, {0.52F, 0}});
         const float shake = ease_keys(t, {{0.45F, 0}, {0.55F, 16}, {0.9F, 0}}) * sin_cycle(6 * t);
-        bend_backbone(rig, backbone, pose, [&](const Vertebra& bone) {
+        bend_backbone(rig, backbone, pose, [&](const BackboneSegment& bone) {
             const float along = bone.along_body;
             return euler_rotation({0, curl * (12 - 75 * along * along) + shake * (1 - 1.5F * along), 0});
         });
@@ -117,7 +117,7 @@ PoseSequence backbone_hit(const NormalizedRig& body, const Timing& timing) {
         const auto jolt = [&](float lag) {
             return ease_keys(t - lag, {{0, 0}, {0.16F, 1}, {0.5F, -0.25F}, {0.8F, 0}});
         };
-        bend_backbone(body.rig, backbone, pose, [&](const Vertebra& bone) {
+        bend_backbone(body.rig, backbone, pose, [&](const BackboneSegment& bone) {
             return euler_rotation({0, 60 * (0.5F - bone.along_body) * jolt(0.2F * bone.along_body), 0});
         });
         pose.translation.z -= 0.05F * backbone.length * jolt(0);
@@ -132,7 +132,7 @@ PoseSequence snake_idle(const NormalizedRig& body, const Timing& timing) {
     const Backbone backbone = backbone_of(body);
     PoseSequence loop = open_loop(rest_pose(body.rig), timing, 4, [&](Pose& pose, float t) {
         // The middle lies still, while the head looks about and the tail twitches.
-        for (const Vertebra& bone : backbone.bones) {
+        for (const BackboneSegment& bone : backbone.bones) {
             const float yaw = 14 * smoothstep(bone.along_body, 0.35F, 0) * sin_cycle(t + bone.along_body) +
                               16 * smoothstep(bone.along_body, 0.7F, 1) * sin_cycle(2 * t - 2 * bone.along_body);
             set_world_rotation(body.rig, pose, bone.joint, euler_rotation({0, yaw, 0}));
@@ -156,21 +156,21 @@ PoseSequence snake_turn(const NormalizedRig& body, const Timing& timing) {
 PoseSequence snake_strike(const NormalizedRig& body, const Timing& timing) {
     const Rig& rig = body.rig;
     const Backbone backbone = backbone_of(body);
-    const auto behind_middle = [](const Vertebra& bone) { return std::abs(bone.along_body - 0.5F); };
+    const auto behind_middle = [](const BackboneSegment& bone) { return std::abs(bone.along_body - 0.5F); };
     const int anchor = std::ranges::min(backbone.bones, {}, behind_middle).joint;
     PoseSequence loop = open_loop(rest_pose(rig), timing, 1.2F, [&](Pose& pose, float t) {
         // The front third rears and then straightens, while the rest lies still.
-        const float drawn = ease_keys(t, {{0, 0}, {0.36F, 1}, {0.48F, 0}});
-        const float thrown = ease_keys(t, {{0.36F, 0}, {0.48F, 1}, {0.58F, 1}, {1, 0}});
-        for (const Vertebra& bone : backbone.bones) {
+        const float anticipation = ease_keys(t, {{0, 0}, {0.36F, 1}, {0.48F, 0}});
+        const float action = ease_keys(t, {{0.36F, 0}, {0.48F, 1}, {0.58F, 1}, {1, 0}});
+        for (const BackboneSegment& bone : backbone.bones) {
             const float front = smoothstep(bone.along_body, 0.42F, 0.25F), neck = smoothstep(bone.along_body, 0, 0.15F);
             const Quat reared = rotation_between(bone.headward, {0, 1, -0.3F});
             const Quat aimed = rotation_between(bone.headward, {0, 0.35F * neck - 0.1F, 1});
-            const Quat rotation = mix_rotations({}, reared, 0.8F * drawn * front * neck);
-            set_world_rotation(rig, pose, bone.joint, mix_rotations(rotation, aimed, thrown * front));
+            const Quat rotation = mix_rotations({}, reared, 0.8F * anticipation * front * neck);
+            set_world_rotation(rig, pose, bone.joint, mix_rotations(rotation, aimed, action * front));
         }
         pose.translation = rig.position(anchor) - posed_joint(rig, pose, anchor);
-        pose.translation.z += 0.06F * backbone.length * thrown;
+        pose.translation.z += 0.06F * backbone.length * action;
         open_jaw(rig, pose, ease_keys(t, {{0.15F, 0}, {0.44F, 50}, {0.54F, 0}}));
     });
     keep_to_floor(body, loop, true);
@@ -183,7 +183,7 @@ PoseSequence snake_death(const NormalizedRig& body, const Timing& timing) {
     PoseSequence sequence = one_shot(rest_pose(body.rig), timing, 2, [&](Pose& pose, float t) {
         // It thrashes, sinks flat and rolls over about its own line.
         const float thrash = ease_keys(t, {{0, 0}, {0.15F, 35}, {0.85F, 0}}), limp = smoothstep(t, 0.25F, 0.85F);
-        bend_backbone(body.rig, backbone, pose, [&](const Vertebra& bone) {
+        bend_backbone(body.rig, backbone, pose, [&](const BackboneSegment& bone) {
             const Vec3 level = Vec3{bone.headward.x, 0, bone.headward.z} + Vec3{0, 0, 0.8F * std::abs(bone.headward.y)};
             return euler_rotation({0, thrash * sin_cycle(3 * t - 1.5F * bone.along_body), 0}) *
                    mix_rotations({}, rotation_between(bone.headward, level), limp) *

@@ -20,7 +20,7 @@ double angle_between(const NodeMatrix& a, const NodeMatrix& b) {
 }
 
 /// From the mesh's space to the world, with the body standing. glTF does not store that, but it is one of a few maps,
-/// and a posed root seldom strays far from it.
+/// and a posed root is seldom far from it.
 NodeMatrix standing_map(const Json& json, const Hierarchy& tree, int root, const NodeMatrix& at_root) {
     std::vector<NodeMatrix> candidates{{}};
     for (int node = tree.parent[root]; node >= 0; node = tree.parent[node]) candidates.push_back(tree.world[node]);
@@ -61,10 +61,10 @@ BindPose in_bind_pose(const Asset& asset) {
     const Hierarchy tree = hierarchy_of(json);
     const int root = *std::ranges::find_if(tree.order, [&](int node) { return inverse_binds.contains(node); });
     const NodeMatrix at_root = tree.world[root] * inverse_binds[root];
-    const auto strays = [&](const auto& joint) {
+    const auto deviates = [&](const auto& joint) {
         return angle_between(at_root, tree.world[joint.first] * joint.second) > posed;
     };
-    if (std::ranges::count_if(inverse_binds, strays) < 2) return {asset};
+    if (std::ranges::count_if(inverse_binds, deviates) < 2) return {asset};
 
     const NodeMatrix standing = standing_map(json, tree, root, at_root);
     Document document = *asset.document;

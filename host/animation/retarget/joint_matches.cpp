@@ -32,7 +32,7 @@ JointMatch match_in_chain(const NormalizedRig& source, const NormalizedRig& targ
     const std::vector<int> ours = chain_with(target, role);
     const auto index = static_cast<std::size_t>(std::ranges::find(ours, joint) - ours.begin());
     if (index == ours.size()) return {};
-    // Without a name or a thumb to vouch for it, a lone chain on a hand may be a socket for a sword.
+    // Without a name or a thumb to identify it, a lone chain on a hand may be a socket for a sword.
     const bool guessed = source.rig.source == RoleSource::structure;
     if (role.is_finger() && guessed && source.rig.find(BodyPart::thumb, role.side, 1) < 0) return {};
     std::vector<int> theirs = chain_with(source, role);
@@ -60,9 +60,9 @@ JointMatch match_of(const NormalizedRig& source, const NormalizedRig& target, in
     if (target.rig.carries(joint, target.hips) || target.rig.axes[joint].driven) return {};
     if (role.number > 0) return match_in_chain(source, target, joint, role);
     int found = joint_with_role(source.rig.skeleton, target.rig.skeleton.joints[joint].role);
-    const auto namesake = std::ranges::find(theirs, target.rig.skeleton.joints[joint].name, &Joint::name);
-    if (role.empty() && namesake != theirs.end() && namesake->role.empty()) {
-        found = static_cast<int>(namesake - theirs.begin());
+    const auto same_name = std::ranges::find(theirs, target.rig.skeleton.joints[joint].name, &Joint::name);
+    if (role.empty() && same_name != theirs.end() && same_name->role.empty()) {
+        found = static_cast<int>(same_name - theirs.begin());
     }
     return {found, found};
 }
@@ -74,12 +74,12 @@ bool stands_on_toes(const NormalizedRig& body, int foot) {
 /// A snake's hips may be anywhere along it, and it may be modelled in any coil. So its bones match those that are as
 /// far from the nose, and all are brought into line.
 void match_backbones(const NormalizedRig& source, const NormalizedRig& target, std::vector<JointMatch>& matches) {
-    std::vector<Vertebra> theirs = backbone_of(source).bones;
-    std::ranges::sort(theirs, {}, &Vertebra::along_body);
-    for (const Vertebra& bone : backbone_of(target).bones) {
-        const auto next = std::ranges::lower_bound(theirs, bone.along_body, {}, &Vertebra::along_body);
-        const Vertebra &after = next == theirs.end() ? theirs.back() : *next,
-                       &before = next == theirs.begin() ? *next : *(next - 1);
+    std::vector<BackboneSegment> theirs = backbone_of(source).bones;
+    std::ranges::sort(theirs, {}, &BackboneSegment::along_body);
+    for (const BackboneSegment& bone : backbone_of(target).bones) {
+        const auto next = std::ranges::lower_bound(theirs, bone.along_body, {}, &BackboneSegment::along_body);
+        const BackboneSegment &after = next == theirs.end() ? theirs.back() : *next,
+                              &before = next == theirs.begin() ? *next : *(next - 1);
         const float apart = after.along_body - before.along_body;
         const float fraction = apart > 0 ? (bone.along_body - before.along_body) / apart : 0;
         const Quat straight = mix_rotations(straightening(before, 1), straightening(after, 1), fraction);

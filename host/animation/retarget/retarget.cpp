@@ -98,7 +98,7 @@ void place_backbone(const NormalizedRig& source, const NormalizedRig& target, co
     const float scale = ours.length / theirs.length;
     for (std::size_t k = 0; k < poses.size(); ++k) {
         Vec3 moved = -their_rest;
-        for (const Vertebra& bone : theirs.bones) {
+        for (const BackboneSegment& bone : theirs.bones) {
             const Vec3 middle = lerp(source.rig.position(bone.joint), source.rig.axes[bone.joint].end, 0.5F);
             moved += map_point(sampled[k][bone.joint], middle) * bone.fraction;
         }

@@ -45,7 +45,7 @@ Asset with_rest_joints(const Asset& asset, const Skeleton& skeleton) {
 }
 
 /// Nodes cannot hold shear, which a bone gets from rotating under an uneven scale. So a clip that moves the skin by
-/// more than this share of the model's size from where it should be is refused.
+/// more than this fraction of the model's size from where it should be is refused.
 void refuse_drift(Context& context, const Mesh& mesh, const Weights& weights, const std::string& clip,
                   std::size_t joints, std::span<const Affine> wanted, std::span<const Affine> played) {
     constexpr float most_drift = 0.005F;

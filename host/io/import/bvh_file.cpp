@@ -119,18 +119,18 @@ std::vector<BvhJoint> bvh_joints(BvhWords& words) {
     }
 }
 
-/// A position takes the place of the joint's offset. The first turn that is listed is the outermost.
-void read_bvh_key(BvhWords& words, const BvhJoint& joint, Channel& moves, Channel& turns) {
-    std::array place{joint.offset.x, joint.offset.y, joint.offset.z};
-    Quat turn;
+/// A position takes the place of the joint's offset. The first rotation that is listed is the outermost.
+void read_bvh_key(BvhWords& words, const BvhJoint& joint, Channel& translations, Channel& rotations) {
+    std::array position{joint.offset.x, joint.offset.y, joint.offset.z};
+    Quat rotation;
     for (const int channel : joint.channels) {
         const float value = words.number();
         const Vec3 axis{channel == 3 ? 1.0F : 0, channel == 4 ? 1.0F : 0, channel == 5 ? 1.0F : 0};
-        if (channel < 3) place[channel] = value;
-        if (channel >= 3) turn = turn * rotation_about(axis, radians(value));
+        if (channel < 3) position[channel] = value;
+        if (channel >= 3) rotation = rotation * rotation_about(axis, radians(value));
     }
-    moves.values.insert(moves.values.end(), place.begin(), place.end());
-    turns.values.insert(turns.values.end(), {turn.x, turn.y, turn.z, turn.w});
+    translations.values.insert(translations.values.end(), position.begin(), position.end());
+    rotations.values.insert(rotations.values.end(), {rotation.x, rotation.y, rotation.z, rotation.w});
 }
 
 Clip bvh_clip(BvhWords& words, const std::vector<BvhJoint>& joints) {

@@ -1,4 +1,4 @@
-// Has the kernel confine a process that runs parsers which we cannot vouch for.
+// Has the kernel confine a process that runs untrusted parsers.
 #pragma once
 
 #include <fcntl.h>

@@ -54,9 +54,9 @@ StandardBone read_bone(const nlohmann::json& json, const std::filesystem::path& 
     const AxisChoice axes = read_axes(source, usual);
     StandardBone bone{.name = *source.text("name"),
                       .role = read_role(source, "role"),
-                      .required = source.truth("required").value_or(false),
+                      .required = source.boolean("required").value_or(false),
                       .at = read_role(source, "at"),
-                      .at_end = source.truth("at_end").value_or(false)};
+                      .at_end = source.boolean("at_end").value_or(false)};
     if (!bone.role.empty() && !bone.at.empty()) source.refuse(R"(has both "role" and "at")", "Remove one.");
     // A marker is turned like its joint, or like the body, unless it says otherwise.
     if (!bone.role.empty() || json.contains("along") || json.contains("hinge")) {
@@ -98,12 +98,12 @@ Landmarks read_landmarks(const std::filesystem::path& file) {
     const nlohmann::json* const joints = top.object("joints");
     if (joints == nullptr) top.refuse("has no joints", R"(List them, as in "joints": {"shin_l": [0.1, 0.5, 0]}.)");
     if (joints->size() > limit::joints) top.refuse("has more joints than a skeleton can", "Remove some.");
-    landmarks.mirror = top.truth("mirror");
+    landmarks.mirror = top.boolean("mirror");
     std::vector<std::string> names;
     for (const auto& [name, place] : joints->items()) names.push_back(name);
-    const JsonObject places(*joints, file, "its list of joints", names);
+    const JsonObject positions(*joints, file, "its list of joints", names);
     for (const std::string& name : names) {
-        if (const std::optional<Vec3> place = places.point(name)) landmarks.pins.emplace_back(name, *place);
+        if (const std::optional<Vec3> place = positions.point(name)) landmarks.pins.emplace_back(name, *place);
     }
     if (const nlohmann::json* const parents = top.object("parents")) {
         if (parents->size() > limit::joints) top.refuse("has more parents than a skeleton can", "Remove some.");

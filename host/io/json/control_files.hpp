@@ -16,7 +16,7 @@ struct Landmarks {
     std::optional<bool> mirror;                      ///< If not stated, as the body is symmetric or not.
     bool whole_skeleton = false;                     ///< They come from a skeleton file.
 
-    std::vector<std::pair<std::string, Vec3>> markers;         ///< Places on the body, such as "chin".
+    std::vector<std::pair<std::string, Vec3>> markers;         ///< Points on the body, such as "chin".
     std::vector<std::pair<std::string, Vec3>> ends;            ///< A role, and where its bone ends.
     std::vector<std::pair<std::string, std::string>> parents;  ///< A role, and the role that it hangs from.
 };

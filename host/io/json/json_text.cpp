@@ -114,7 +114,7 @@ std::optional<std::string> JsonObject::text(const std::string& key) const {
     return value != nullptr ? std::optional(value->get<std::string>()) : std::nullopt;
 }
 
-std::optional<bool> JsonObject::truth(const std::string& key) const {
+std::optional<bool> JsonObject::boolean(const std::string& key) const {
     const nlohmann::json* const value = find(key, nlohmann::json::value_t::boolean, "true or false");
     return value != nullptr ? std::optional(value->get<bool>()) : std::nullopt;
 }

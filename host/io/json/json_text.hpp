@@ -37,7 +37,7 @@ public:
                const std::vector<std::string>& keys);
 
     [[nodiscard]] std::optional<std::string> text(const std::string& key) const;
-    [[nodiscard]] std::optional<bool> truth(const std::string& key) const;
+    [[nodiscard]] std::optional<bool> boolean(const std::string& key) const;
     /// Exactly `count` numbers, each finite as a float.
     [[nodiscard]] std::optional<std::vector<float>> numbers(const std::string& key, std::size_t count) const;
     [[nodiscard]] std::optional<Vec3> point(const std::string& key) const;

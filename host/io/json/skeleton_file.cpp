@@ -15,18 +15,18 @@ namespace {
 
 constexpr const char* skeleton_format = "sinew-skeleton/1";
 
-/// A joint as the file has it, with its parent as a place in the file's list.
+/// A joint as the file has it, with its parent as an index into the file's list.
 struct ListedJoint {
     JsonObject source;
     Joint joint;
     bool oriented = false;
 };
 
-ListedJoint read_joint(const nlohmann::json& json, const std::filesystem::path& file, std::size_t place) {
+ListedJoint read_joint(const nlohmann::json& json, const std::filesystem::path& file, std::size_t index) {
     const bool named = json.contains("name") && json["name"].is_string() && json["name"] != "";
     const JsonObject source(json, file,
                             named ? "the joint \"" + json["name"].get<std::string>() + "\""
-                                  : "joint " + std::to_string(place + 1) + " of the list",
+                                  : "joint " + std::to_string(index + 1) + " of the list",
                             {"name", "parent", "position", "orientation", "tip", "role", "deforms"});
     if (!named) source.refuse("has no name", R"(Give it one, as in "name": "hips".)");
     const std::optional<Vec3> position = source.point("position");
@@ -36,11 +36,11 @@ ListedJoint read_joint(const nlohmann::json& json, const std::filesystem::path& 
                         .role = source.text("role").value_or(""),
                         .position = *position,
                         .tip = source.point("tip"),
-                        .deforms = source.truth("deforms").value_or(true)}};
+                        .deforms = source.boolean("deforms").value_or(true)}};
     if (const auto q = source.numbers("orientation", 4)) {
         const float size = std::hypot(std::hypot((*q)[0], (*q)[1]), std::hypot((*q)[2], (*q)[3]));
         if (!std::isnormal(size)) source.refuse("has an orientation that is no rotation", "Correct it, or remove it.");
-        // Dividing by a length that is 1 but for rounding would change a saved skeleton's last digits.
+        // Dividing by a length that is 1 apart from rounding would change a saved skeleton's last digits.
         const float scale = std::abs(size - 1) < 1e-6F ? 1 : 1 / size;
         listed.joint.orientation = {(*q)[0] * scale, (*q)[1] * scale, (*q)[2] * scale, (*q)[3] * scale};
         listed.oriented = true;
@@ -49,10 +49,10 @@ ListedJoint read_joint(const nlohmann::json& json, const std::filesystem::path& 
 }
 
 void link_parents(std::vector<ListedJoint>& list) {
-    std::map<std::string, int> places;
+    std::map<std::string, int> indices;
     std::vector<std::string> names;
     for (const ListedJoint& listed : list) {
-        if (!places.emplace(listed.joint.name, static_cast<int>(names.size())).second) {
+        if (!indices.emplace(listed.joint.name, static_cast<int>(names.size())).second) {
             listed.source.refuse("is listed twice", "Give each joint its own name.");
         }
         names.push_back(listed.joint.name);
@@ -60,17 +60,17 @@ void link_parents(std::vector<ListedJoint>& list) {
     for (ListedJoint& listed : list) {
         const std::optional<std::string> parent = listed.source.text("parent");
         if (!parent) continue;
-        if (!places.contains(*parent)) {
+        if (!indices.contains(*parent)) {
             listed.source.refuse("has the parent \"" + *parent + "\", which is no joint", suggestion(*parent, names));
         }
-        listed.joint.parent = places[*parent];
+        listed.joint.parent = indices[*parent];
     }
 }
 
-/// Turns +Y toward the tip or the first child, or else along the bone that leads here.
-void orient_along_bone(std::vector<ListedJoint>& list, int place) {
-    Joint& joint = list[place].joint;
-    const auto child = std::ranges::find(list, place, [](const ListedJoint& other) { return other.joint.parent; });
+/// Points +Y toward the tip or the first child, or else along the bone that leads here.
+void orient_along_bone(std::vector<ListedJoint>& list, int index) {
+    Joint& joint = list[index].joint;
+    const auto child = std::ranges::find(list, index, [](const ListedJoint& other) { return other.joint.parent; });
     Vec3 along;
     if (joint.tip) {
         along = *joint.tip - joint.position;

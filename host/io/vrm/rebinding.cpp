@@ -51,13 +51,13 @@ public:
           nodes_(nodes),
           json_(json),
           dropped_(dropped),
-          equivalents_(nodes.successors.begin(), nodes.successors.end()) {
+          equivalents_(nodes.replacements.begin(), nodes.replacements.end()) {
         for (int node = 0; node < std::ssize(equivalents_); ++node) {
             if (!nodes.removed[node]) equivalents_[node] = node;
         }
     }
 
-    /// A bone keeps its node if that has a successor, and otherwise takes the new joint with its role.
+    /// A bone keeps its node if that has a replacement, and otherwise takes the new joint with its role.
     void rebind_humanoid() {
         const std::vector<int> old = humanoid_nodes(json_);
         std::vector<int> fresh(old.size());
@@ -136,7 +136,7 @@ public:
             Json constraint = extension_of(scene_.node(node), name);
             if (constraint.is_null()) continue;
             remove_extension(json_["nodes"][node], name);
-            const int holder = nodes_.removed[node] ? nodes_.successors[node] : node;
+            const int holder = nodes_.removed[node] ? nodes_.replacements[node] : node;
             bool holds = holder >= 0;
             // A rotation is copied in the source's own axes.
             visit(constraint, "constraint/rotation/source",
@@ -178,7 +178,7 @@ private:
     const NodeReplacement& nodes_;
     Json& json_;
     std::vector<std::string>& dropped_;
-    std::vector<int> equivalents_;  ///< For each old node: itself, its successor, the new joint with its role, or -1.
+    std::vector<int> equivalents_;  ///< For each old node: itself, its replacement, the new joint with its role, or -1.
 };
 
 }  // namespace
@@ -208,7 +208,7 @@ void transform_vrm(Json& json, float scale, Quat rotation) {
                   [&](Json& down) { down = vrm_vector_json(rotate(rotation, vrm_vector(down)), version); });
         });
     }
-    // An outline's width may also be a share of the screen.
+    // An outline's width may also be a fraction of the screen.
     visit(json, "materials/*/extensions/VRMC_materials_mtoon", [&](Json& toon) {
         if (text_member(toon, "outlineWidthMode") == "worldCoordinates") visit(toon, "outlineWidthFactor", resize);
     });

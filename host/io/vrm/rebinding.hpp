@@ -15,7 +15,7 @@ struct NodeReplacement {
     const Skeleton& skeleton;
     std::span<const int> joint_nodes;
     const std::vector<bool>& removed;   ///< For each old node.
-    std::span<const int> successors;    ///< For each old node, the new one with its name and position, or -1.
+    std::span<const int> replacements;  ///< For each old node, the new one with its name and position, or -1.
     std::span<const NodeMatrix> world;  ///< For each node, old and new.
 };
 

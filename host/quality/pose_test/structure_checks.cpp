@@ -50,7 +50,7 @@ FlawSummary summarise_flaw(const SkinFlaw& flaw, float size, int influences) {
             return {
                 "unnormalised_weights", flaw.amount,
                 fmt::format("{} weights that are negative or miss a sum of 1, by up to {:.2f}.", have, flaw.amount)};
-        case crowded:
+        case too_many_influences:
             return {"too_many_influences", flaw.amount - static_cast<float>(influences),
                     fmt::format("{} up to {} joints, where the limit is {}.", have, flaw.amount, influences)};
         case misordered:
@@ -58,7 +58,7 @@ FlawSummary summarise_flaw(const SkinFlaw& flaw, float size, int influences) {
         default:
             return {"rest_offset", flaw.amount / size,
                     fmt::format("The joint rests {} from where it was bound{}, so the mesh is deformed at rest.",
-                                flaw.kind == turned ? "turned" : "moved",
+                                flaw.kind == rotated ? "turned" : "moved",
                                 flaw.count > 1 ? fmt::format(", the most of {} that do", flaw.count) : "")};
     }
 }
@@ -103,7 +103,7 @@ std::vector<RigFinding> check_stored_skin(Context& context, const Asset& asset, 
             skeleton.joints[flaw.joint >= 0 ? flaw.joint : nearest_joint(skeleton, finding->position)].name;
         finding->description = measured.description;
         // Many valid files are saved in a pose.
-        if (flaw.kind == SkinFlaw::Kind::turned) {
+        if (flaw.kind == SkinFlaw::Kind::rotated) {
             finding->severity = Verdict::warn;
             finding->limit = std::min(finding->limit, thresholds.at(measured.symptom).warn);
         }

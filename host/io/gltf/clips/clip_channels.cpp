@@ -72,15 +72,15 @@ std::function<bool(const Json&)> moves_one_of(const std::vector<bool>& marked) {
     };
 }
 
-void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs) {
+void move_channels(Json& json, const std::vector<bool>& frozen, const std::vector<int>& targets) {
     const auto is_frozen = moves_one_of(frozen);
     visit(json, "animations/*/channels", [&](Json& channels) {
-        const auto is_orphaned = [&](const Json& channel) {
-            return is_frozen(channel) && heirs[channel_node(channel)] < 0;
+        const auto has_no_target = [&](const Json& channel) {
+            return is_frozen(channel) && targets[channel_node(channel)] < 0;
         };
-        if (std::ranges::any_of(channels, is_orphaned)) return;
+        if (std::ranges::any_of(channels, has_no_target)) return;
         for (Json& channel : channels) {
-            if (is_frozen(channel)) set_channel_node(channel, heirs[channel_node(channel)]);
+            if (is_frozen(channel)) set_channel_node(channel, targets[channel_node(channel)]);
         }
     });
 }

@@ -20,8 +20,8 @@ std::function<bool(const Json&)> moves_one_of(const std::vector<bool>& marked);
 /// Removes the samplers that no channel of the clip uses.
 void remove_idle_samplers(Json& clip);
 
-/// Moves the channels of `frozen` nodes to their `heirs`, in each clip where all of them have one; -1 is none.
-void hand_on_motion(Json& json, const std::vector<bool>& frozen, const std::vector<int>& heirs);
+/// Moves the channels of `frozen` nodes to their `targets`, in each clip where all of them have one; -1 is none.
+void move_channels(Json& json, const std::vector<bool>& frozen, const std::vector<int>& targets);
 
 /// Removes the channels that move a node marked in `frozen`, their samplers, and any clip that is left with none.
 /// So goes the rest of a clip that lost some, if it only moves nodes marked in `unseen`. Returns a phrase for each clip

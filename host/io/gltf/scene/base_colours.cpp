@@ -46,13 +46,13 @@ Vec3 texel_at(const RgbaImage& image, const Json& transform, Vec3 uv) {
 
 }  // namespace
 
-std::vector<Vec3> base_colours(const Asset& asset, const Mesh& mesh, std::span<const MeshSpot> spots) {
+std::vector<Vec3> base_colours(const Asset& asset, const Mesh& mesh, std::span<const MeshSurfacePoint> spots) {
     const Document& document = *asset.document;
     const Json& json = document.json;
     std::vector<Vec3> colours(spots.size());
     std::map<int, RgbaImage> images{{-1, {}}};
     for (const Piece& piece : mesh.pieces) {
-        const auto is_here = [&](const MeshSpot& spot) {
+        const auto is_here = [&](const MeshSurfacePoint& spot) {
             return spot.triangle - piece.first_triangle < piece.triangle_count;
         };
         if (std::ranges::none_of(spots, is_here)) continue;

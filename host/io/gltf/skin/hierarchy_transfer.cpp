@@ -100,7 +100,7 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
     const std::vector<Clip> own = read_clips(context, transferred);
     const std::vector<NodeMorphs> old_morphs = stored_morphs(context, source),
                                   morphs = stored_morphs(context, transferred);
-    std::vector<Clip> carried, namesakes;
+    std::vector<Clip> carried, name_clashes;
     for (const Clip& clip : clips) {
         const auto same = std::ranges::find(own, clip.name, &Clip::name);
         const bool named = same != own.end() && !clip.name.empty();
@@ -126,10 +126,10 @@ Asset with_source_hierarchy(Context& context, const Asset& asset, const Asset& s
                 fmt::format("{} of the {} channels of the rig's clip \"{}\", which move nothing in the new model", lost,
                             clip.channels.size(), clip.name));
         }
-        if (lost < clip.channels.size()) (named && !joins ? namesakes : carried).push_back(std::move(kept));
+        if (lost < clip.channels.size()) (named && !joins ? name_clashes : carried).push_back(std::move(kept));
     }
     const Asset joined = with_clips(context, transferred, carried);
-    return namesakes.empty() ? joined : with_added_clips(context, joined, namesakes);
+    return name_clashes.empty() ? joined : with_added_clips(context, joined, name_clashes);
 }
 
 }  // namespace sinew

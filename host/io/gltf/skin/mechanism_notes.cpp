@@ -192,7 +192,7 @@ Asset with_rigid_parts(Context& context, const Asset& asset, const Mesh& mesh, c
     visit(json, "nodes/*/mesh",
           [&](Json& index) { index = append(json, "meshes", list(scene.document.json, "meshes")[index.get<int>()]); });
     remove_unused_skins(json);
-    // Each joint first gets whole copies of the primitives that it has a share in, which are then cut down and moved.
+    // Each joint first gets whole copies of the primitives that it influences, which are then cut down and moved.
     std::vector<int> parents = scene.hierarchy.parent;
     std::map<std::pair<int, int>, PieceEdit> edits_of;
     for (const Placement& placement : scene.placements) {

@@ -9,33 +9,33 @@ namespace sinew {
 namespace {
 
 /// For each node, in world space.
-std::vector<Vec3> node_shifts(const Scene& scene, std::span<const Vec3> joint_shifts) {
-    constexpr float same_place = 0.01F;  // Of the bone's length.
+std::vector<Vec3> node_translations(const Scene& scene, std::span<const Vec3> joint_translations) {
+    constexpr float same_position = 0.01F;  // Of the bone's length.
     const Hierarchy& tree = scene.hierarchy;
     const auto origin = [&](int node) { return tree.world[node].point({}); };
-    std::vector<Vec3> shifts(tree.parent.size());
-    for (std::size_t k = 0; k < joint_shifts.size(); ++k) {
+    std::vector<Vec3> translations(tree.parent.size());
+    for (std::size_t k = 0; k < joint_translations.size(); ++k) {
         const int node = scene.joints[k], parent = tree.parent[node];
-        shifts[node] = joint_shifts[k];
-        if (parent < 0 || joint_shifts[k] == Vec3{}) continue;
+        translations[node] = joint_translations[k];
+        if (parent < 0 || joint_translations[k] == Vec3{}) continue;
         for (const Json& child : list(scene.node(parent), "children")) {
             const int marker = child.get<int>();
             if (is_tip_marker(scene.node(marker)) &&
-                distance(origin(marker), origin(node)) < same_place * distance(origin(parent), origin(node))) {
-                shifts[marker] = joint_shifts[k];
+                distance(origin(marker), origin(node)) < same_position * distance(origin(parent), origin(node))) {
+                translations[marker] = joint_translations[k];
             }
         }
     }
-    return shifts;
+    return translations;
 }
 
 /// Each joint does to the mesh what it did before, so the mesh stays as it is even in a skin that is posed.
-void rebind_skin(const Scene& scene, std::size_t index, std::span<const Vec3> shifts, Document& document) {
+void rebind_skin(const Scene& scene, std::size_t index, std::span<const Vec3> translations, Document& document) {
     Json& json = document.json;
     const auto nodes = list(json["skins"][index], "joints").get<std::vector<int>>();
     std::vector<NodeMatrix> inverse_binds = read_inverse_binds(document, json["skins"][index]);
     for (std::size_t slot = 0; slot < nodes.size(); ++slot) {
-        const Vec3 back = inverse(scene.hierarchy.world[nodes[slot]]).vector(-shifts[nodes[slot]]);
+        const Vec3 back = inverse(scene.hierarchy.world[nodes[slot]]).vector(-translations[nodes[slot]]);
         inverse_binds[slot] = frame_at(back) * inverse_binds[slot];
     }
     set_inverse_binds(document, index, inverse_binds);
@@ -61,10 +61,10 @@ Clip offset_translations(Clip clip, std::span<const Vec3> offsets) {
 
 }  // namespace
 
-Asset with_moved_joints(Context& context, const Asset& asset, std::span<const Vec3> shifts) {
+Asset with_moved_joints(Context& context, const Asset& asset, std::span<const Vec3> translations) {
     return naming_file(context.file, [&] {
         const Scene scene(*asset.document);
-        const std::vector<Vec3> moves = node_shifts(scene, shifts);
+        const std::vector<Vec3> moves = node_translations(scene, translations);
         Document document = scene.document;
         std::vector<Vec3> offsets(moves.size());
         for (const int node : scene.hierarchy.order) {

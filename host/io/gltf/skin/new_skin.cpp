@@ -77,9 +77,9 @@ int nearest_bone(const Skeleton& skeleton, Vec3 point) {
 }
 
 /// For each old bone, the new node with its name and position; or for an end marker, its parent's new one. Else -1.
-std::vector<int> successors_of(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
-                               const std::vector<int>& joint_nodes) {
-    std::vector<int> successors(bones.size(), -1), markers(joint_nodes.size(), -1), joints = successors;
+std::vector<int> replacements_of(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
+                                 const std::vector<int>& joint_nodes) {
+    std::vector<int> replacements(bones.size(), -1), markers(joint_nodes.size(), -1), joints = replacements;
     for (int k = 0, next = joint_nodes.back() + 1; k < std::ssize(markers); ++k) {
         if (skeleton.joints[k].tip) markers[k] = next++;
     }
@@ -89,19 +89,19 @@ std::vector<int> successors_of(const Scene& scene, const std::vector<bool>& bone
         joints[node] =
             same_joint(skeleton, node_name(scene.document.json, node), scene.hierarchy.world[node].point({}));
         if (joints[node] >= 0) {
-            successors[node] = joint_nodes[joints[node]];
+            replacements[node] = joint_nodes[joints[node]];
         } else if (parent >= 0 && joints[parent] >= 0 && is_tip_marker(scene.node(node))) {
-            successors[node] = markers[joints[parent]];
+            replacements[node] = markers[joints[parent]];
         }
     }
-    return successors;
+    return replacements;
 }
 
 /// Skinned meshes get the world's axes and go to the scene's root, or as near to it as their display groups allow.
-/// Whatever else hung on an old bone goes to its successor, or else to the nearest new one. Returns the nodes whose
+/// Whatever else hung on an old bone goes to its replacement, or else to the nearest new one. Returns the nodes whose
 /// keys must be made anew.
 std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, const Skeleton& skeleton,
-                            const std::vector<int>& joint_nodes, const std::vector<int>& successors,
+                            const std::vector<int>& joint_nodes, const std::vector<int>& replacements,
                             const NodeMotion& motion, const std::vector<int>& hung_on, NewHierarchy& tree, Json& json) {
     const Hierarchy& before = scene.hierarchy;
     std::vector<bool> moved(bones.size()), skinned(bones.size());
@@ -118,8 +118,8 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
             tree.world[node] = {};
         } else if (hung_on[node] >= 0 && scene.display_group[node] < 0) {
             parent = joint_nodes[hung_on[node]];
-        } else if (parent >= 0 && successors[parent] >= 0) {
-            const NodeMatrix& old = before.world[std::exchange(parent, successors[parent])];
+        } else if (parent >= 0 && replacements[parent] >= 0) {
+            const NodeMatrix& old = before.world[std::exchange(parent, replacements[parent])];
             if (nearly_equal(tree.world[parent], old, length(old.point({})))) continue;
         } else if (parent >= 0 && bones[parent]) {
             parent =
@@ -135,24 +135,24 @@ std::vector<bool> rearrange(const Scene& scene, const std::vector<bool>& bones, 
     return moved;
 }
 
-/// The successors to which an old bone's keys mean the same: they and their parents rest as it and its parent did.
-std::vector<int> heirs_to_keys(const Scene& scene, const NewHierarchy& tree, int armature,
-                               const std::vector<int>& successors, const std::vector<int>& groups) {
+/// The replacements to which an old bone's keys mean the same: they and their parents rest as it and its parent did.
+std::vector<int> channel_targets(const Scene& scene, const NewHierarchy& tree, int armature,
+                                 const std::vector<int>& replacements, const std::vector<int>& groups) {
     const Hierarchy& before = scene.hierarchy;
-    std::vector<int> heirs(successors.size(), -1);
+    std::vector<int> targets(replacements.size(), -1);
     for (const int node : before.order) {
-        const int heir = successors[node], parent = before.parent[node];
-        if (heir < 0) continue;
-        const int above = tree.parent[heir];
+        const int target = replacements[node], parent = before.parent[node];
+        if (target < 0) continue;
+        const int above = tree.parent[target];
         const double size = length(before.world[node].point({}));
-        const bool same_parent = above == (parent >= 0 && successors[parent] >= 0 ? successors[parent] : armature);
-        const bool has_new_keys = groups[heir] >= 0 && groups[heir] != groups[above];
-        if (same_parent && !has_new_keys && nearly_equal(tree.world[heir], before.world[node], size) &&
+        const bool same_parent = above == (parent >= 0 && replacements[parent] >= 0 ? replacements[parent] : armature);
+        const bool has_new_keys = groups[target] >= 0 && groups[target] != groups[above];
+        if (same_parent && !has_new_keys && nearly_equal(tree.world[target], before.world[node], size) &&
             nearly_equal(tree.world[above], parent < 0 ? NodeMatrix{} : before.world[parent], size)) {
-            heirs[node] = heir;
+            targets[node] = target;
         }
     }
-    return heirs;
+    return targets;
 }
 
 /// The nodes that have no mesh, camera, light or the like at or under them.
@@ -187,10 +187,11 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     lost = with_ancestors(scene.hierarchy, std::move(lost));
     const NodeMotion motion = node_motion(scene, lost);
     const MotionCarriers carriers = motion_carriers(scene, motion, mesh, skeleton, weights);
-    const std::vector<int> successors = successors_of(scene, bones, skeleton, joint_nodes);
+    const std::vector<int> replacements = replacements_of(scene, bones, skeleton, joint_nodes);
     std::vector<bool> moved =
-        rearrange(scene, bones, skeleton, joint_nodes, successors, motion, carriers.hung_on, tree, json);
-    if (!scene.joints.empty()) rebind_vrm(scene, {skeleton, joint_nodes, bones, successors, tree.world}, json, dropped);
+        rearrange(scene, bones, skeleton, joint_nodes, replacements, motion, carriers.hung_on, tree, json);
+    if (!scene.joints.empty())
+        rebind_vrm(scene, {skeleton, joint_nodes, bones, replacements, tree.world}, json, dropped);
     std::vector<int> slots(joint_nodes.size()), groups = motion.group;
     std::iota(slots.begin(), slots.end(), 0);
     std::vector<Skinning> skinnings;
@@ -216,9 +217,9 @@ Document rigged_document(const Scene& scene, const Mesh& mesh, const Skeleton& s
     groups.resize(count, -1);
     groups[armature] = carriers.armature;
     for (std::size_t k = 0; k < joint_nodes.size(); ++k) groups[joint_nodes[k]] = carriers.joints[k];
-    const std::vector<int> heirs = heirs_to_keys(scene, tree, armature, successors, groups);
+    const std::vector<int> targets = channel_targets(scene, tree, armature, replacements, groups);
     rekey_nodes(document, motion, std::move(groups), moved);
-    hand_on_motion(json, lost, heirs);
+    move_channels(json, lost, targets);
     std::ranges::move(remove_motion(json, lost, unseen), std::back_inserter(dropped));
 
     bones.resize(tree.parent.size());

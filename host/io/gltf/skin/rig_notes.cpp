@@ -108,12 +108,12 @@ Asset with_notes(Context& context, const Asset& asset, const Rig& notes) {
         for (const Corrective& rule : notes.correctives) {
             // Importers give bones other axes, so the axis is also stated in the space that holds the skeleton.
             const int holder = tree.parent[nodes[0]];
-            const NodeMatrix place =
+            const NodeMatrix to_skeleton =
                 (holder < 0 ? NodeMatrix{} : inverse(tree.world[holder])) * tree.world[nodes.at(rule.joint)];
             append(notes_in(json["nodes"][nodes.at(rule.joint)]), "correctives",
                    {{"target", rule.target},
                     {"axis", triple(rule.axis)},
-                    {"skeleton_axis", triple(normalized(place.vector(rule.axis)))},
+                    {"skeleton_axis", triple(normalized(to_skeleton.vector(rule.axis)))},
                     {"from", rule.from},
                     {"peak", rule.peak},
                     {"to", rule.to}});

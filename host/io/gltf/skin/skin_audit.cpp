@@ -83,7 +83,8 @@ void audit_vertices(const Document& document, const Json& primitive, std::span<c
         if (missing) count_flaw(flaws, FlawKind::missing_joint, -1, 0, first + vertex);
         if (used == 0) count_flaw(flaws, FlawKind::unweighted, -1, 0, first + vertex);
         if (used > 0 && miss > sum_rounding) count_flaw(flaws, FlawKind::unnormalised, holder, miss, first + vertex);
-        if (used > influences) count_flaw(flaws, FlawKind::crowded, holder, static_cast<float>(used), first + vertex);
+        if (used > influences)
+            count_flaw(flaws, FlawKind::too_many_influences, holder, static_cast<float>(used), first + vertex);
     }
 }
 
@@ -129,7 +130,7 @@ void audit_rest(const Scene& scene, const UnboundSkin& skin, FlawTable& flaws) {
         const int node = scene.hierarchy.parent[skin.nodes[slot]];
         return node < 0 ? -1 : slot_of[node];
     };
-    SkinFlaw turned{FlawKind::turned}, displaced{FlawKind::displaced};
+    SkinFlaw rotated{FlawKind::rotated}, displaced{FlawKind::displaced};
     for (std::size_t k = 0; k < skin.nodes.size(); ++k) {
         const int above = slot_above(k);
         if (above < 0) continue;
@@ -144,12 +145,12 @@ void audit_rest(const Scene& scene, const UnboundSkin& skin, FlawTable& flaws) {
         }
         // Hips and IK targets hang on the root, and slide in any pose.
         const bool broken = slide > swing && slot_above(above) >= 0;
-        SkinFlaw& flaw = broken ? displaced : turned;
+        SkinFlaw& flaw = broken ? displaced : rotated;
         ++flaw.count;
         const float amount = std::min(std::max(slide, swing), 1e30F);
         if (amount > flaw.amount) std::tie(flaw.amount, flaw.joint) = std::pair(amount, skin.joints[k]);
     }
-    for (const SkinFlaw& flaw : {turned, displaced}) {
+    for (const SkinFlaw& flaw : {rotated, displaced}) {
         if (flaw.joint >= 0) flaws.try_emplace({flaw.kind, flaw.joint}, flaw);
     }
 }

@@ -21,7 +21,7 @@ namespace sinew {
 /// The joints that one node's meshes follow.
 struct MeshSkin {
     std::vector<int> joints;  ///< Nodes. Empty when there is no skin.
-    std::vector<NodeMatrix> unbind;
+    std::vector<NodeMatrix> inverse_binds;
 
     bool operator==(const MeshSkin&) const = default;
 };

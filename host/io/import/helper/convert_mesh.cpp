@@ -183,7 +183,7 @@ Json convert_target(Document& document, const aiMesh& mesh, std::size_t index, b
 }
 
 /// Moves the triangles to the merged vertices, and returns whether any two are a quad. Assimp cuts a quad into two
-/// that begin at the same vertex, and no others in a row do. VertexRemap must not make them so.
+/// that begin at the same vertex, and no others in a row do. Merging vertices must not make them so.
 bool renumber_polygons(std::vector<Triangle>& triangles, const std::vector<std::uint32_t>& remap, bool was_cut) {
     std::vector<bool> opens_quad(triangles.size());
     for (std::size_t k = 0; was_cut && k + 1 < triangles.size(); ++k) {

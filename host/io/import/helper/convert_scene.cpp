@@ -48,9 +48,9 @@ MeshSkin skin_of(const Conversion& conversion, std::span<const unsigned> meshes)
     }
     check_limit(bones.size(), limit::joints, "joints");
     MeshSkin skin;
-    for (const auto& [node, unbind] : bones) {
+    for (const auto& [node, inverse_bind] : bones) {
         skin.joints.push_back(node);
-        skin.unbind.push_back(unbind);
+        skin.inverse_binds.push_back(inverse_bind);
     }
     return skin;
 }
@@ -79,7 +79,7 @@ void set_skin(Conversion& conversion, const MeshSkin& skin, Json& node) {
     const auto known = std::ranges::find(conversion.skins, skin);
     node["skin"] = known - conversion.skins.begin();
     if (known != conversion.skins.end()) return;
-    add_skin(conversion.document, skin.joints, skin.unbind);
+    add_skin(conversion.document, skin.joints, skin.inverse_binds);
     conversion.skins.push_back(skin);
 }
 

@@ -65,8 +65,8 @@ void check_ply_binary(const std::vector<PlyElement>& elements, std::string_view 
                 if (at + property.count_size > data.size()) refuse_short_ply(element, entry);
                 std::uint32_t length = property.count_size == 0;
                 for (std::size_t k = 0; k < property.count_size; ++k) {
-                    const std::size_t place = big_endian ? k : property.count_size - 1 - k;
-                    length = length << 8 | static_cast<unsigned char>(data[at + place]);
+                    const std::size_t byte = big_endian ? k : property.count_size - 1 - k;
+                    length = length << 8 | static_cast<unsigned char>(data[at + byte]);
                 }
                 at += property.count_size + length * property.size;
             }

@@ -49,7 +49,7 @@ public:
             if (take.end >= take.start) takes_.push_back(std::move(take));
         }
         for (int node = 1; node < count(); ++node) rest_[node] = saved_.pose(node, 0);
-        study_scales();
+        find_scale_helpers();
         return_to_bind_pose();
     }
 
@@ -100,7 +100,7 @@ private:
     }
 
     /// Undoing a parent's uneven scale takes a shear, which a glTF node cannot hold. So a helper node does it.
-    void study_scales() {
+    void find_scale_helpers() {
         constexpr double even = 1.0001, same_size = 1.1;  // Ratios.
         std::vector<bool> uneven(count());
         for (int node = 1, next_helper = count(); node < count(); ++node) {

@@ -33,7 +33,7 @@ MeshSkin skin_of(const NodeMesh& mesh) {
     for (const Cluster& cluster : mesh.clusters) {
         if (!skin.joints.empty() && skin.joints.back() == cluster.joint) continue;
         skin.joints.push_back(cluster.joint);
-        skin.unbind.push_back(cluster.unbind);
+        skin.inverse_binds.push_back(cluster.inverse_bind);
     }
     check_limit(skin.joints.size(), limit::joints, "joints");
     return skin;

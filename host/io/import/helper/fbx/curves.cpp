@@ -117,8 +117,8 @@ void Curve::set_tangents(std::size_t index, std::uint32_t flags, const std::arra
             if (flags & key_flag::clamp && level) return 0;
             double slope = secant(previous, next);
             if (!(flags & key_flag::time_independent) && !first && !last) {
-                const double share = (key.time - previous.time) / (next.time - previous.time);
-                slope = (slope + std::lerp(before, after, share)) / 2;
+                const double fraction = (key.time - previous.time) / (next.time - previous.time);
+                slope = (slope + std::lerp(before, after, fraction)) / 2;
                 slope = std::lerp(slope, bias > 0 ? after : before, std::abs(bias) / 100);
             }
             if (!(flags & key_flag::no_overshoot)) return slope;
@@ -141,14 +141,14 @@ double Curve::within(double time) const {
     const Key& key = next[-1];
     if (next == keys_.end() || key.onward == Interpolation::step || time <= key.time + rounding) return key.value;
     if (key.onward == Interpolation::step_at_once) return next->value;
-    const double span = next->time - key.time, share = (time - key.time) / span;
-    if (key.onward == Interpolation::linear) return std::lerp(double{key.value}, double{next->value}, share);
-    double t = share;
+    const double span = next->time - key.time, fraction = (time - key.time) / span;
+    if (key.onward == Interpolation::linear) return std::lerp(double{key.value}, double{next->value}, fraction);
+    double t = fraction;
     if (key.right_weight != next->left_weight || key.right_weight != 1.0F / 3) {
         // Weighted handles bend time as well, but never back, so bisection finds the curve's parameter.
         t = 0.5;
         for (double step = 0.25; step > rounding; step /= 2) {
-            t += bezier(0, key.right_weight, 1 - next->left_weight, 1, t) < share ? step : -step;
+            t += bezier(0, key.right_weight, 1 - next->left_weight, 1, t) < fraction ? step : -step;
         }
     }
     return bezier(key.value, key.value + key.right_slope * key.right_weight * span,
@@ -168,10 +168,10 @@ double Curve::at(double time) const {
     const double period = last_time() - first_time(), phase = (time - first_time()) / period;
     const double cycle =
         std::clamp(early ? std::floor(phase) : std::ceil(phase - rounding) - 1, -side.cycles, side.cycles);
-    double share = phase - cycle;
-    if (side.type == Extrapolation::mirror && std::fmod(cycle, 2) != 0) share = 1 - share;
+    double fraction = phase - cycle;
+    if (side.type == Extrapolation::mirror && std::fmod(cycle, 2) != 0) fraction = 1 - fraction;
     const double rise = side.type == Extrapolation::repeat_with_offset ? keys_.back().value - keys_[0].value : 0;
-    return within(first_time() + share * period) + cycle * rise;
+    return within(first_time() + fraction * period) + cycle * rise;
 }
 
 void Curve::add_breaks(double start, double end, std::vector<double>& times) const {

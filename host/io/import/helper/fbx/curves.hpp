@@ -37,7 +37,7 @@ private:
         double time;
         float value;
         float left_slope = 0, right_slope = 0;                  ///< A second.
-        float left_weight = 1.0F / 3, right_weight = 1.0F / 3;  ///< A handle's share of the time to the next key.
+        float left_weight = 1.0F / 3, right_weight = 1.0F / 3;  ///< A handle's fraction of the time to the next key.
         Interpolation onward = Interpolation::linear;
     };
 

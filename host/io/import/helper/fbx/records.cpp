@@ -46,20 +46,20 @@ double text_number(std::string_view value, double otherwise) {
     return otherwise;
 }
 
-bool parts_words(char letter) {
+bool is_separator(char letter) {
     return static_cast<unsigned char>(letter) <= ' ' || letter == ',';
 }
 
 /// Removes a string in quotes, a brace, a name with its colon, or a bare word from a text file. Empty at the end.
 std::string_view take_token(std::string_view& text) {
-    while (!text.empty() && (parts_words(text[0]) || text[0] == ';')) {
+    while (!text.empty() && (is_separator(text[0]) || text[0] == ';')) {
         text.remove_prefix(text[0] == ';' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
     }
     std::size_t size = 1;
     if (text.starts_with('"')) {
         size = std::min(text.find('"', 1), text.size()) + 1;
     } else if (!text.starts_with('{') && !text.starts_with('}')) {
-        const auto ends_word = [](char c) { return parts_words(c) || c == '{' || c == '}' || c == ';'; };
+        const auto ends_word = [](char c) { return is_separator(c) || c == '{' || c == '}' || c == ';'; };
         while (size < text.size() && text[size - 1] != ':' && !ends_word(text[size])) ++size;
     }
     const std::string_view token = text.substr(0, size);

@@ -43,8 +43,8 @@ struct ChannelSlice {
 
     /// How far `between` is from what a player makes of keys at `a` and `b`.
     [[nodiscard]] double error(const Sample& a, const Sample& between, const Sample& b) const {
-        const double share = (between.time - a.time) / (b.time - a.time), flip = sign(of(a), of(b));
-        double from = 1 - share, to = share;
+        const double fraction = (between.time - a.time) / (b.time - a.time), flip = sign(of(a), of(b));
+        double from = 1 - fraction, to = fraction;
         const double cosine = flip * std::inner_product(of(a).begin(), of(a).end(), of(b).begin(), 0.0);
         if (const double angle = rotation && cosine < 1 ? std::acos(cosine) : 0; angle > 0) {
             from = std::sin(from * angle) / std::sin(angle);
@@ -74,10 +74,10 @@ struct Refinement {
         const bool on_frame = frame > start.time + shortest && frame < end.time - shortest;
         bool close = true;
         travel.resize(slices.size());
-        // Uneven shares, so that neither an S-curve nor whole turns can pass for a straight line.
-        for (const double share : {0.21, 0.53, 0.82}) {
+        // Uneven fractions, so that neither an S-curve nor whole turns can pass for a straight line.
+        for (const double fraction : {0.21, 0.53, 0.82}) {
             if (span < 2 * shortest) break;
-            const Sample probe{start.time + share * span, values(start.time + share * span)};
+            const Sample probe{start.time + fraction * span, values(start.time + fraction * span)};
             for (std::size_t k = 0; k < slices.size(); ++k) {
                 const ChannelSlice& slice = slices[k];
                 travel[k] = std::max({travel[k], slice.gap(slice.of(start), slice.of(probe)),

@@ -14,13 +14,13 @@ namespace {
 using NodeIndices = std::map<const Object*, int>;
 
 Node read_node(const Object& model, int parent, bool parent_hidden) {
-    const bool blinks = std::ranges::any_of(model.inputs, [](const Connection& input) {
+    const bool visibility_keyed = std::ranges::any_of(model.inputs, [](const Connection& input) {
         return input.property == "Visibility" && !input.source->inputs.empty();
     });
     Node node{.object = &model,
               .parent = parent,
               .inheritance = static_cast<ScaleInheritance>(std::clamp(model.number("InheritType", 1), 0.0, 2.0)),
-              .hidden = (!blinks && model.number("Visibility", 1) == 0) ||
+              .hidden = (!visibility_keyed && model.number("Visibility", 1) == 0) ||
                         (parent_hidden && model.number("Visibility Inheritance", 1) != 0),
               .translation = model.vector("Lcl Translation"),
               .angles = model.vector("Lcl Rotation"),
@@ -42,10 +42,10 @@ std::vector<Cluster> read_clusters(const Object& geometry, const NodeIndices& in
     for (const Object* skin : geometry.sources("Skin")) {
         for (const Object* cluster : skin->sources("Cluster")) {
             const std::vector<const Object*> bones = cluster->sources("Model");
-            const std::optional<NodeMatrix> unbind = stored_matrix(cluster->record->child("Transform"));
-            if (bones.empty() || !indices.contains(bones[0]) || !unbind) continue;
+            const std::optional<NodeMatrix> inverse_bind = stored_matrix(cluster->record->child("Transform"));
+            if (bones.empty() || !indices.contains(bones[0]) || !inverse_bind) continue;
             clusters.push_back(
-                {cluster, indices.at(bones[0]), !cluster->record->child("Weights").array().empty(), *unbind});
+                {cluster, indices.at(bones[0]), !cluster->record->child("Weights").array().empty(), *inverse_bind});
         }
     }
     std::ranges::stable_sort(clusters, {}, &Cluster::joint);

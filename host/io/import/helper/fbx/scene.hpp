@@ -34,7 +34,7 @@ struct Cluster {
     const Object* object;
     int joint;
     bool has_weights;
-    NodeMatrix unbind;  ///< From the mesh's node to the joint, when they were bound.
+    NodeMatrix inverse_bind;  ///< From the mesh's node to the joint, when they were bound.
 };
 
 /// A weight that takes a mesh through a row of shapes, of which all but the last are in-betweens.

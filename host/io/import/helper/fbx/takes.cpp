@@ -8,9 +8,9 @@ namespace {
 
 constexpr std::string_view layer_weight = "Weight";
 
-Quaternion slerp_between(const Quaternion& from, const Quaternion& to, double share) {
+Quaternion slerp_between(const Quaternion& from, const Quaternion& to, double fraction) {
     Quaternion between;
-    Quaternion::Interpolate(between, from, to, share);
+    Quaternion::Interpolate(between, from, to, fraction);
     return between.Normalize();
 }
 
@@ -124,11 +124,11 @@ Vector Take::value(const Object* object, std::string_view property, Vector saved
             saved = own;
             continue;
         }
-        const double share = weight(track, time), kept = layer.blend == Blend::additive ? 1 : 1 - share;
+        const double fraction = weight(track, time), kept = layer.blend == Blend::additive ? 1 : 1 - fraction;
         for (unsigned axis = 0; axis < 3; ++axis) {
             saved[axis] = property == lcl_scaling && layer.multiplies_scales
-                              ? signed_power(saved[axis], kept) * signed_power(own[axis], share)
-                              : kept * saved[axis] + share * own[axis];
+                              ? signed_power(saved[axis], kept) * signed_power(own[axis], fraction)
+                              : kept * saved[axis] + fraction * own[axis];
         }
     }
     return saved;
