@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/weight_rows.hpp"
 #include "io/gltf/clips/clips.hpp"
 #include "io/gltf/hierarchy.hpp"
 #include "tests/io/model_files.hpp"
@@ -73,8 +74,9 @@ protected:
     }
 
     /// Binds the whole of the last mesh. The poses are in the world.
-    void bind(int joint, const NodePose& link, const NodePose& mesh_pose) {
-        const std::string body = array<int>("Indexes", {0, 1, 2}) + array("Weights", {1, 1, 1}) +
+    void bind(int joint, const NodePose& link, const NodePose& mesh_pose,
+              const std::vector<double>& weights = {1, 1, 1}) {
+        const std::string body = array<int>("Indexes", {0, 1, 2}) + array("Weights", weights) +
                                  matrix("TransformLink", link) +
                                  matrix("Transform", pose_of(inverse(matrix_of(link)) * matrix_of(mesh_pose)));
         connect(joint, add("Deformer", "Cluster", "", body, add("Deformer", "Skin", "", "", geometry)));
@@ -339,6 +341,18 @@ TEST_F(FbxReading, ASkinRestsInItsBindPoseWhereTheSavedPoseHasIt) {
     add("Pose", "BindPose", "", fmt::format("PoseNode: {{\nNode: {}\n{}}}\n", group, matrix("Matrix", {})), -1);
     load();
     expect_points(at_rest(), {{6, 0, 0}, {5, 1, 0}, {5, 0, 1}});
+}
+
+TEST_F(FbxReading, AnEighthInfluenceFadesAsANinthOvertakesIt) {
+    mesh();
+    const int root = node({});
+    for (int joint = 0; joint < 7; ++joint) bind(node({}, root), {}, {}, {0.12, 0.12, 0.12});
+    bind(node({}, root), {}, {}, {0.0801, 0.08, 0.0799});
+    bind(node({}, root), {}, {}, {0.0799, 0.08, 0.0801});
+    load();
+    const WeightRows rows = unpack_rows(stored_weights(context, asset, flatten(context, asset)));
+    EXPECT_EQ(rows.at(0).size(), 8U);
+    EXPECT_LT(row_distance(rows.at(0), rows.at(2)), 0.01F);
 }
 
 TEST_F(FbxReading, AJointThatATakeLeavesAloneKeepsItsSavedPose) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/weight_rows.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/skin/skin_data.hpp"
 #include "io/import/helper/conversion.hpp"
@@ -15,29 +16,25 @@ namespace {
 
 /// Up to eight influences a vertex. A vertex that the file leaves without any follows the skin's first joint.
 Weights mesh_weights(const Conversion& conversion, const aiMesh& mesh, const MeshSkin& skin) {
-    constexpr std::size_t slots = max_influences;
-    Weights weights{max_influences, std::vector<std::uint16_t>(mesh.mNumVertices * slots),
-                    std::vector<float>(mesh.mNumVertices * slots)};
+    WeightRows rows(mesh.mNumVertices);
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
         const auto node = conversion.nodes.find(bone->mName.C_Str());
         if (node == conversion.nodes.end()) continue;
         const auto joint =
-            static_cast<std::uint16_t>(std::ranges::find(skin.joints, node->second) - skin.joints.begin());
+            static_cast<std::uint32_t>(std::ranges::find(skin.joints, node->second) - skin.joints.begin());
         for (const aiVertexWeight& influence : std::span(bone->mWeights, bone->mWeights ? bone->mNumWeights : 0)) {
             if (influence.mVertexId >= mesh.mNumVertices || !std::isnormal(influence.mWeight)) continue;
-            float* values = &weights.values[influence.mVertexId * slots];
-            std::uint16_t* joints = &weights.joints[influence.mVertexId * slots];
-            std::size_t at = 0;  // The joint's own slot, or the weakest.
-            while (at + 1 < slots && values[at] > 0 && joints[at] != joint) ++at;
-            if (!(influence.mWeight > values[at])) continue;
-            for (values[at] = influence.mWeight, joints[at] = joint; at > 0 && values[at] > values[at - 1]; --at) {
-                std::swap(values[at], values[at - 1]);
-                std::swap(joints[at], joints[at - 1]);
-            }
+            rows[influence.mVertexId].push_back({joint, influence.mWeight});
         }
     }
-    for (std::size_t at = 0; at < weights.values.size(); at += slots) {
-        if (weights.values[at] == 0) weights.values[at] = 1;
+    Weights weights = zero_weights(rows.size(), max_influences);
+    for (std::size_t vertex = 0; vertex < rows.size(); ++vertex) {
+        WeightRow& row = rows[vertex];
+        // A joint that is listed twice keeps its larger weight.
+        std::ranges::sort(row, {}, [](JointWeight entry) { return std::pair(entry.joint, -entry.weight); });
+        row.erase(std::ranges::unique(row, {}, &JointWeight::joint).begin(), row.end());
+        limit_influences(row, max_influences);
+        write_row(row.empty() ? WeightRow{{0, 1}} : std::move(row), weights, vertex);
     }
     return weights;
 }
