@@ -181,6 +181,13 @@ class Batch(unittest.TestCase):
         self.assertEqual(json.loads((self.out / "snake.glb.json").read_text())["clips"], ["a", "b"])
         self.assertEqual(self.batch("--clip", clips)["done_now"], 0)
 
+    def test_gives_clips_to_an_asset_that_keeps_its_skin(self):
+        self.put({"kept.glb": self.rigged})
+        self.batch("--clip", "idle")
+        report = json.loads((self.out / "kept.glb.json").read_text())
+        self.assertEqual((report["command"], report["clips"]), ("test", ["idle"]))
+        self.assertIn(b'"animations"', (self.out / "kept.glb").read_bytes())
+
     def test_takes_a_list_with_options(self):
         lines = ["\ufeff# heroes", "", "snake.glb", '{"input": "snake.glb", "output": "low/s.glb", "influences": 1}']
         self.put({"snake.glb": self.snake, "list.txt": "\r\n".join([*lines, "lost.glb"]).encode()})

@@ -53,6 +53,12 @@ Json delivery_options(const Json& options) {
     return options_among(options::options_of(unused), options);
 }
 
+void append_new(Json& list, const Json& more) {
+    for (const Json& item : more) {
+        if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+    }
+}
+
 /// One asset's way through the jobs.
 class Route {
 public:
@@ -111,12 +117,20 @@ public:
         Json report = run("test", taken_by("test", options), "rigged", model, repairs ? repaired : fs::path());
         if (repairs) model = repaired;
 
-        if (delivery_options(options_).empty() && model == input_ && found.sources.size() == 1 &&
+        // As in `rig`, the clips are meant for the batch's creatures.
+        const bool animates =
+            !options_.value("clip", Json()).empty() && report["plan"] != "mechanical" && report["plan"] != "none";
+        if (!animates && delivery_options(options_).empty() && model == input_ && found.sources.size() == 1 &&
             input_.extension() == output.extension()) {
             write_file(output, read_file(input_).data);
         } else {
-            const Json converted = run("convert", taken_by("convert", options_), "input", model, output);
-            for (const char* key : {"profile", "changes", "joints"}) report[key] = converted[key];
+            const char* command = animates ? "animate" : "convert";
+            const Json written =
+                run(command, taken_by(command, options_), animates ? "rigged" : "input", model, output);
+            for (const char* key : {"profile", "changes", "joints"}) report[key] = written[key];
+            if (animates) {
+                for (const char* key : {"clips", "warnings"}) append_new(report[key], written[key]);
+            }
         }
         for (const fs::path& step : {bound, repaired}) {
             std::erase(sources, step);
