@@ -30,7 +30,7 @@ h.sessions((session) => {
       await h.act(page, "Escape", "1");
       h.near(await cameraSide(page), [0, 0, -1], 1e-3);
       assert.match(await page.getByRole("region", { name: "Check" }).innerText(), /\+Y, -Z/);
-      h.near(await page.evaluate(() => sinew.state.checkup.value.forward), [0, 0, -1], 0.05);
+      h.near(await page.evaluate(() => sinew.state.meshCheck.value.forward), [0, 0, -1], 0.05);
       await h.click(page, "Rig it");
 
       // Facing backward, the rig's left is the body's right.
@@ -55,7 +55,7 @@ h.sessions((session) => {
           .first()
           .click(),
       );
-      assert.equal(await page.evaluate(() => sinew.state.checkup.value.plan), "biped");
+      assert.equal(await page.evaluate(() => sinew.state.meshCheck.value.plan), "biped");
       h.near((await h.jointPlaces(page)).shin_l, shin_l, 1e-5);
 
       await h.click(page, "Save fixes…");

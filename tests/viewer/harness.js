@@ -131,7 +131,7 @@ export async function openPage(browser, url, viewport = { width: 1000, height: 5
 export async function settle(page, expected = false) {
   await page.evaluate(async () => {
     const { state, stage } = sinew;
-    const waiting = () => state.busy.value || state.errands.value.length || state.testing.value;
+    const waiting = () => state.busy.value || state.backgroundTasks.value.length || state.testing.value;
     do await new Promise((resolve) => setTimeout(resolve, 30));
     while (waiting() || !(stage.settled || state.playing.value));
   });

@@ -112,7 +112,7 @@ test("the page", async (t) => {
             const sine = Math.hypot(x, y, z);
             return [name, [x, y, z].map((part) => sine && ((part / sine) * Math.atan2(sine, w) * 360) / Math.PI)];
           });
-        sinew.state.turns.value = new Map(turns);
+        sinew.state.jointAngles.value = new Map(turns);
       });
       await show("", 0);
       assert.ok(farthest(await page.evaluate(drawnPoints), keyed) < 1e-3, pose);

@@ -126,7 +126,7 @@ test("the page", async (t) => {
         const file = await h.saved(page, `Download ${format.slice(1).toUpperCase()}`, folder);
         const bytes = fs.readFileSync(file, "latin1");
         assert.ok(bytes.length > 10_000 && bytes.startsWith(file.endsWith(".zip") ? "PK" : start), file);
-        await page.waitForFunction(() => sinew.state.errands.value.length === 0);
+        await page.waitForFunction(() => sinew.state.backgroundTasks.value.length === 0);
       }
     },
   );

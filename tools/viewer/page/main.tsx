@@ -1,15 +1,15 @@
 import { createRef, render } from "preact";
 import { keepCheckCurrent } from "./actions/checking";
 import { openFiles, start } from "./actions/opening";
-import { keepWorkRemembered } from "./actions/remembering";
+import { keepWorkRemembered } from "./actions/autosave";
 import { hasUnsavedFixes } from "./actions/saving";
 import { showFailure } from "./actions/tasks";
 import { Stage } from "./scene/stage";
 import * as state from "./state";
 import { App } from "./ui/app";
 import { listenToKeys } from "./ui/keys";
-import { droppedFiles } from "./work/dropping";
-import { Trouble } from "./work/reports";
+import { droppedFiles } from "./work/uploads";
+import { SinewError } from "./work/reports";
 import { takeTokenFromAddress } from "./work/service";
 
 function listenToDrops(): void {
@@ -26,7 +26,7 @@ function listenToDrops(): void {
     classList.remove("dropping");
     if (!event.dataTransfer?.types.includes("Files")) return;
     droppedFiles(event.dataTransfer).then(openFiles, (error: unknown) => {
-      showFailure("The files could not be read", new Trouble(String(error), "Choose them with Open instead."));
+      showFailure("The files could not be read", new SinewError(String(error), "Choose them with Open instead."));
     });
   });
 }
@@ -36,7 +36,7 @@ function makeStage(element: HTMLElement | null): Stage | null {
     return element && new Stage(element);
   } catch {
     const remedy = "Turn on hardware acceleration in its settings, or use another browser.";
-    showFailure("Nothing can be drawn", new Trouble("this browser gives no WebGL 2", remedy));
+    showFailure("Nothing can be drawn", new SinewError("this browser gives no WebGL 2", remedy));
     return null;
   }
 }

@@ -3,19 +3,19 @@ import { computed, signal } from "@preact/signals";
 import type { Vector2, Vector3 } from "three";
 import type { TextureStore } from "./scene/loading";
 import type { Joint, Model } from "./scene/model";
-import { tracksOf, type Turns } from "./scene/posing";
+import { tracksOf, type JointAngles } from "./scene/posing";
 import type { Heat } from "./scene/skin";
-import { stanceOf } from "./scene/stance";
+import { bodyAxesOf } from "./scene/axes";
 import { given, type Item } from "./work/given";
-import type { Made } from "./work/making";
-import { plainRecipe, planOf, type Recipe, type Subject } from "./work/recipe";
-import type { Checkup, Choices, Point, Report, RigFinding } from "./work/reports";
+import type { RigResult } from "./work/jobs";
+import { plainRecipe, planOf, type Recipe, type ModelInfo } from "./work/recipe";
+import type { MeshCheck, Choices, Point, Report, RigFinding } from "./work/reports";
 
 /** The model that is open, as two versions on the service: the file that was given, and that as a plain GLB. */
 export interface Source {
   upload: string;
   glb: string;
-  subject: Subject;
+  subject: ModelInfo;
   textures: TextureStore;
   /** From reading the file. */
   warnings: string[];
@@ -33,7 +33,7 @@ export interface Side {
   /** These are null for a model with no rig, and the last two in a review. */
   report: Report | null;
   recipe: Recipe | null;
-  made: Made | null;
+  made: RigResult | null;
   /** Set if the full tests could not be run, so that the quick ones' findings stand. */
   untested?: boolean;
 }
@@ -88,7 +88,7 @@ export const batchResults = given?.format === "sinew-view/1" && given.batch ? gi
 export const choices = signal<Choices | null>(null);
 export const title = signal("");
 export const source = signal<Source | null>(null);
-export const checkup = signal<Checkup | null>(null);
+export const meshCheck = signal<MeshCheck | null>(null);
 export const sides = signal<Side[]>([]);
 export const history = signal<History>({ steps: [], at: 0 });
 /** The choices for a rig that is not made yet. */
@@ -100,7 +100,7 @@ export const resultAt = signal(0);
 
 /** The task that will change the stage, and those that go on beside it. */
 export const busy = signal<Progress | null>(null);
-export const errands = signal<Progress[]>([]);
+export const backgroundTasks = signal<Progress[]>([]);
 export const checking = signal(false);
 export const failure = signal<{ title: string; cause: string; remedy: string; calm?: boolean } | null>(null);
 export const notice = signal<string | null>(null);
@@ -119,17 +119,19 @@ export const picked = signal<{ choices: PartChoice[]; at: number; point: Vector3
 /** The marker that the next click on the body places. */
 export const heldMarker = signal<string | null>(null);
 export const limbKind = signal("arm");
-/** The pointer's way while it draws a limb, or its place while it drags a marker, in pixels of the first pane. */
+/** The pointer's path while it draws a limb, or its position while it drags a marker, in pixels of the first pane. */
 export const trail = signal<Vector2[]>([]);
 /** Joints that are being dragged, or whose move is not bound yet. */
 export const moved = signal<ReadonlyMap<string, Vector3>>(new Map());
 /** A new value sends the camera there. */
-export const flight = signal<{ to: "all" | "front" | "side" | "top" } | { to: Vector3; reach: number } | null>(null);
+export const cameraTarget = signal<{ to: "all" | "front" | "side" | "top" } | { to: Vector3; reach: number } | null>(
+  null,
+);
 
 export const trackId = signal("");
 export const time = signal(0);
 export const playing = signal(false);
-export const turns = signal<Turns>(new Map());
+export const jointAngles = signal<JointAngles>(new Map());
 /** The weights that the sliders give to morph targets, by name. */
 export const shapes = signal<ReadonlyMap<string, number>>(new Map());
 
@@ -143,10 +145,10 @@ export const chosen = computed(() => recipe.value ?? draft.value);
 export const plan = computed(
   () =>
     chosen.value.plan ||
-    (report.value ?? checkup.value)?.plan ||
+    (report.value ?? meshCheck.value)?.plan ||
     (source.value ? planOf(source.value.subject, chosen.value) : ""),
 );
-export const stance = computed(() => stanceOf(model.value, report.value ? null : draft.value, checkup.value));
+export const bodyAxes = computed(() => bodyAxesOf(model.value, report.value ? null : draft.value, meshCheck.value));
 
 /** The selected joint, or its counterpart if it was chosen on the other side of a comparison. */
 export function selectedIn(model: Model | undefined): Joint | undefined {
@@ -178,13 +180,13 @@ export function canUse(tool: Tool): boolean {
   }[tool];
 }
 
-export const spoken = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+export const labelOf = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
 /** Empty outside a comparison. */
 export const sideName = (side: number): string => (sides.value.length < 2 ? "" : side === 0 ? "Left" : "Right");
 
 export const checkMarks = computed(() =>
-  (checkup.value?.findings ?? [])
+  (meshCheck.value?.findings ?? [])
     .filter(({ kind }) => kind !== "existing_rig")
     .map((found, k): Mark => ({
       id: `check ${String(k)}`,
@@ -192,7 +194,7 @@ export const checkMarks = computed(() =>
       badge: String(k + 1),
       side: 0,
       severity: ({ note: "note", warning: "warn", error: "fail" } as const)[found.severity],
-      title: spoken(found.kind),
+      title: labelOf(found.kind),
       where: found.place,
       text: found.message,
       remedy: found.remedy,
@@ -208,7 +210,7 @@ export const rigMarks = computed(() =>
       badge: sideName(side).charAt(0) + String(k + 1),
       side,
       severity: report?.notes?.includes(finding) ? "note" : finding.severity === "fail" ? "fail" : "warn",
-      title: spoken(finding.symptom),
+      title: labelOf(finding.symptom),
       where: finding.joint,
       text: finding.description,
       remedy: `${finding.cause} ${finding.remedy}`,

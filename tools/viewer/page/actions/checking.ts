@@ -2,9 +2,9 @@
 import { effect, untracked } from "@preact/signals";
 import * as state from "../state";
 import { picked, stated, type Members } from "../work/recipe";
-import type { Checkup } from "../work/reports";
+import type { MeshCheck } from "../work/reports";
 import { run, type Task } from "../work/service";
-import { errand } from "./tasks";
+import { backgroundTask } from "./tasks";
 
 let running = new AbortController();
 /** The model and the choices of the last check that was begun. */
@@ -21,14 +21,14 @@ export async function checkMesh(): Promise<void> {
   if (!source) return;
   const own = (running = new AbortController());
   const work = async (task: Task): Promise<void> => {
-    const check = async (options: Members): Promise<Checkup> =>
-      (await run<Checkup>(task, { command: "check", input: source.upload, ...options })).report;
+    const check = async (options: Members): Promise<MeshCheck> =>
+      (await run<MeshCheck>(task, { command: "check", input: source.upload, ...options })).report;
     const report = await check(choices);
     source.subject.plan ||= ("plan" in choices ? await check({}) : report).plan;
-    state.checkup.value = report;
+    state.meshCheck.value = report;
   };
   state.checking.value = true;
-  await errand("Checking the mesh", "The mesh could not be checked", work, own);
+  await backgroundTask("Checking the mesh", "The mesh could not be checked", work, own);
   if (running === own) state.checking.value = false;
 }
 

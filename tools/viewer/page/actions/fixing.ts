@@ -6,10 +6,10 @@ import * as state from "../state";
 import type { Comparison } from "../state";
 import { fixesOf, type Recipe } from "../work/recipe";
 import type { Point } from "../work/reports";
-import { byRole, carried, setAside } from "./carrying";
-import { refresh, type Amendment } from "./showing";
+import { byRole, transferredFixes, setAside } from "./transfer";
+import { refresh, type RecipeEdit } from "./refresh";
 
-export function commit(label: string, recipe: Recipe, done = "Bound again", amend?: Amendment): void {
+export function commit(label: string, recipe: Recipe, done = "Bound again", amend?: RecipeEdit): void {
   const { steps, at } = state.history.value;
   state.history.value = { steps: [...steps.slice(0, at + 1), { label, recipe }], at: at + 1 };
   refresh(label, `${label}: it could not be done`, done, amend);
@@ -17,10 +17,10 @@ export function commit(label: string, recipe: Recipe, done = "Bound again", amen
 
 /** Another body has other joints, so it is rigged without the fixes first. */
 function commitNewBody(label: string, recipe: Recipe): void {
-  const before = state.stance.value;
-  const amend: Amendment = ({ model, report }) => ({
+  const before = state.bodyAxes.value;
+  const amend: RecipeEdit = ({ model, report }) => ({
     ...recipe,
-    ...carried(recipe, before, model, report?.plan ?? ""),
+    ...transferredFixes(recipe, before, model, report?.plan ?? ""),
   });
   commit(label, { ...recipe, ...setAside(recipe) }, "Rigged", fixesOf(recipe).length > 0 ? amend : undefined);
 }
@@ -49,7 +49,7 @@ export function rig(): void {
 }
 
 /** -1 undoes, and 1 redoes. */
-export function travel(by: number): void {
+export function stepHistory(by: number): void {
   const { steps, at } = state.history.value;
   const step = steps[Math.max(at, at + by)];
   if (!step || !steps[at + by]) return;
@@ -89,21 +89,21 @@ export function whyImmovable(joint: Joint): string | null {
   return null;
 }
 
-export const placeNow = (joint: Joint): Vector3 => (state.moved.value.get(joint.name) ?? joint.place).clone();
+export const editedPosition = (joint: Joint): Vector3 => (state.moved.value.get(joint.name) ?? joint.place).clone();
 
-/** Shows the joint at a new place. If mirrored, its twin goes the other way, and a joint of the middle stays there. */
+/** Shows the joint at a new position. If mirrored, its twin moves oppositely, and a central joint stays central. */
 export function dragJoint({ name }: Joint, to: Vector3): void {
   // An earlier move may have been bound since the drag began.
   const model = state.model.value;
   const joint = model?.joint(name);
   if (!model || !joint) return;
-  const shift = to.clone().sub(placeNow(joint));
-  const sideways = state.mirrored.value ? state.stance.value.left : null;
+  const shift = to.clone().sub(editedPosition(joint));
+  const sideways = state.mirrored.value ? state.bodyAxes.value.left : null;
   const twin = sideways && model.twinOf(joint);
   const moved = new Map(state.moved.value);
-  if (twin) moved.set(twin.name, placeNow(twin).add(shift.clone().reflect(sideways)));
+  if (twin) moved.set(twin.name, editedPosition(twin).add(shift.clone().reflect(sideways)));
   else if (sideways && joint.role && !/_[lr]$|^[a-z]+_\d+_\d+$/.test(joint.role)) shift.projectOnPlane(sideways);
-  state.moved.value = moved.set(joint.name, placeNow(joint).add(shift));
+  state.moved.value = moved.set(joint.name, editedPosition(joint).add(shift));
 }
 
 /** To a millionth of the model, which keeps the saved files readable. */

@@ -5,33 +5,33 @@ import { Model } from "../scene/model";
 import * as state from "../state";
 import type { History, Source } from "../state";
 import { batchRecipe, recipeIn } from "../work/briefs";
-import { fixesAmong, modelsAmong, noModel, packed, type Dropped } from "../work/dropping";
+import { fixesAmong, modelsAmong, noModel, packed, type Dropped } from "../work/uploads";
 import { fromBase64, given, type Item, type Listing, type Review } from "../work/given";
-import { fingerprint, ofTab } from "../work/memory";
-import { plainRecipe, type BatchOptions, type Recipe, type Subject } from "../work/recipe";
-import { NoAnswer, Trouble, type Choices, type Report } from "../work/reports";
+import { fingerprint, tabMemory } from "../work/memory";
+import { plainRecipe, type BatchOptions, type Recipe, type ModelInfo } from "../work/recipe";
+import { NoAnswer, SinewError, type Choices, type Report } from "../work/reports";
 import { adopt, call, content, json, run, upload, type Task, type Version } from "../work/service";
 import { commit } from "./fixing";
-import { draftFor, earlierWork } from "./remembering";
+import { draftFor, earlierWork } from "./autosave";
 import { isUnsaved } from "./saving";
-import { backToShown, makeSide, putOnStage } from "./showing";
+import { backToShown, makeSide, putOnStage } from "./refresh";
 import { attempt, cancel, say, showFailure } from "./tasks";
 
-/** What this tab had open: a dropped model's upload, or a place in `state.items`. */
+/** What this tab had open: a dropped model's upload, or an index into `state.items`. */
 type Opened = string | number;
 
 function close(name: string, opened: Opened): void {
-  ofTab.remember("open", opened);
+  tabMemory.remember("open", opened);
   for (const texture of state.source.value?.textures.values() ?? []) void texture.then((made) => made?.dispose());
   batch(() => {
-    state.source.value = state.checkup.value = state.comparison.value = null;
+    state.source.value = state.meshCheck.value = state.comparison.value = null;
     state.dialog.value = state.selected.value = state.activeMark.value = state.failure.value = null;
     state.title.value = name;
     state.resultAt.value = typeof opened === "number" ? opened : -1;
     state.history.value = { steps: [], at: 0 };
     state.draft.value = plainRecipe;
     state.panel.value = "findings";
-    [state.turns.value, state.shapes.value] = [new Map(), new Map()];
+    [state.jointAngles.value, state.shapes.value] = [new Map(), new Map()];
     [state.trackId.value, state.time.value, state.playing.value] = ["", 0, false];
     putOnStage([]);
   });
@@ -45,7 +45,10 @@ async function send(task: Task, name: string, body: Blob, main?: string): Promis
   const { limits, input_formats } = await engineChoices();
   if (body.size > limits.upload_bytes) {
     const cause = `it is larger than the ${(limits.upload_bytes / 2 ** 20).toFixed(0)} MB that the service takes`;
-    throw new Trouble(cause, "Drop a model with smaller textures, or ask whoever runs the service for a higher limit.");
+    throw new SinewError(
+      cause,
+      "Drop a model with smaller textures, or ask whoever runs the service for a higher limit.",
+    );
   }
   task.tell("sending");
   const sent = await upload(task, name, body, main);
@@ -63,7 +66,7 @@ async function read(task: Task, sent: Version, name = sent.main ?? ""): Promise<
     warnings.unshift(`This is the largest of ${String(models.length)} models. Drop another alone to see it.`);
   const bytes = await (await content(task, glb)).arrayBuffer();
   const keep = hasRig(documentOf(bytes));
-  const subject: Subject = { name, plan: "", ownPlan: keep ? "" : null, batch: null };
+  const subject: ModelInfo = { name, plan: "", ownPlan: keep ? "" : null, batch: null };
   const [start, key] = [{ ...plainRecipe, keep }, `${name} ${fingerprint(bytes)}`];
   return { upload: sent.id, glb, subject, textures: new Map(), warnings, start, key };
 }
@@ -193,13 +196,13 @@ function openReview(review: Review): void {
       const glb = fromBase64(model);
       return { label, glb, report, recipe: null, made: null, model: await Model.load(glb, textures, report) };
     });
-    state.checkup.value = review.check;
+    state.meshCheck.value = review.check;
     putOnStage(await Promise.all(sides));
   });
 }
 
 async function resume(task: Task): Promise<void> {
-  const opened = ofTab.recall("open") as Opened | undefined;
+  const opened = tabMemory.recall("open") as Opened | undefined;
   await engineChoices();
   // Results may have been done again since the page was written.
   if (state.batchResults && opened !== undefined) state.items.value = (await json<Listing>("view/")).items;

@@ -2,13 +2,13 @@
 import { batch } from "@preact/signals";
 import type { Vector3 } from "three";
 import type { Joint, Model } from "../scene/model";
-import { measurePart, shellAt, wholePieces, within, type Heat, type Spot } from "../scene/skin";
+import { measurePart, shellAt, wholePieces, within, type Heat, type SurfaceHit } from "../scene/skin";
 import * as state from "../state";
 import type { PartChoice } from "../state";
 import { change, keyOf, rounded } from "./fixing";
 
 /** A part with more of the surface than this is taken for the body itself. */
-export const bodyShare = 0.3;
+export const bodyFraction = 0.3;
 
 const choiceOf = (model: Model, part: string, label: string, heat: Heat): PartChoice => ({
   part,
@@ -23,7 +23,7 @@ export function regionAt(model: Model, centre: Vector3, radius: number): PartCho
   return { ...choiceOf(model, part, "Round region", within(centre, radius)), sphere: { centre, radius } };
 }
 
-export function pickPart(model: Model, spot: Spot): void {
+export function pickPart(model: Model, spot: SurfaceHit): void {
   const { nodeName, materialName } = spot.piece;
   const { point } = spot;
   const choices = [choiceOf(model, `shell:${rounded(point, model).join()}`, "Connected piece", shellAt(model, spot))];
@@ -37,7 +37,7 @@ export function pickPart(model: Model, spot: Spot): void {
   }
   const before = state.picked.value?.choices[state.picked.value.at]?.sphere;
   choices.push(regionAt(model, point, before?.radius ?? 0.08 * model.size));
-  const at = choices.findIndex(({ share, sphere }) => sphere ?? (!before && share <= bodyShare));
+  const at = choices.findIndex(({ share, sphere }) => sphere ?? (!before && share <= bodyFraction));
   batch(() => {
     // A joint that was selected for some other reason must not get the part.
     if (!state.picked.value) state.selected.value = null;

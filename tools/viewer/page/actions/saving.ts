@@ -3,12 +3,12 @@ import { effect, signal } from "@preact/signals";
 import * as state from "../state";
 import { fixFiles, type FixFile } from "../work/briefs";
 import { reviewPage, toBase64, type Item } from "../work/given";
-import { makeForDownload, type Order } from "../work/making";
-import { ofTab } from "../work/memory";
+import { makeForDownload, type DownloadRequest } from "../work/jobs";
+import { tabMemory } from "../work/memory";
 import { stemOf } from "../work/recipe";
-import { Trouble } from "../work/reports";
+import { SinewError } from "../work/reports";
 import { json } from "../work/service";
-import { errand, say } from "./tasks";
+import { backgroundTask, say } from "./tasks";
 
 /** The files that the user has, by name and text. */
 const saved = signal<ReadonlySet<string>>(new Set());
@@ -32,11 +32,11 @@ export function isChanged(): boolean {
 export const isUnsaved = (): boolean => !filesNow().every(isSaved) && isChanged();
 
 /** The names of a batch's results that have unsaved fixes. */
-export const edited = signal((ofTab.recall("edited") ?? []) as string[]);
+export const edited = signal((tabMemory.recall("edited") ?? []) as string[]);
 
 export function noteEdited(name: string, unsaved: boolean): void {
   edited.value = [...edited.peek().filter((each) => each !== name), ...(unsaved ? [name] : [])];
-  ofTab.remember("edited", edited.peek());
+  tabMemory.remember("edited", edited.peek());
 }
 
 export const hasUnsavedFixes = (): boolean => isUnsaved() || edited.value.length > 0;
@@ -49,11 +49,11 @@ export function save(name: string, blob: Blob): void {
   }, 60_000);
 }
 
-export function download(order: Order): void {
+export function download(order: DownloadRequest): void {
   const [source, recipe, known] = [state.source.value, state.recipe.value, state.report.value?.warnings];
   if (!source) return;
   state.failure.value = null;
-  void errand(`Writing ${order.format}`, `The ${order.format} file could not be written`, async (task) => {
+  void backgroundTask(`Writing ${order.format}`, `The ${order.format} file could not be written`, async (task) => {
     const { name, blob, report } = await makeForDownload(task, source.upload, source.subject, recipe, order);
     save(name, blob);
     // A batch would still make the old rig.
@@ -78,14 +78,14 @@ function writeReview(): void {
   }));
   save(
     `${stemOf(name)}.review.html`,
-    reviewPage({ format: "sinew-review/1", name, check: nameless(state.checkup.value), sides }),
+    reviewPage({ format: "sinew-review/1", name, check: nameless(state.meshCheck.value), sides }),
   );
 }
 
 /** It waits for the full tests, whose findings take the place of the quick ones'. */
 export function saveReview(): void {
   const source = state.source.value;
-  void errand("Saving the review", "The review could not be saved", async (task) => {
+  void backgroundTask("Saving the review", "The review could not be saved", async (task) => {
     task.tell("waiting for the tests");
     let stop = (): void => undefined;
     await new Promise<void>((resolve) => {
@@ -104,11 +104,11 @@ export function saveToBatch(): void {
   const [address, recipe, files] = [item?.brief, state.chosen.value, filesNow()];
   if (!source || !item || !address) return;
   state.failure.value = null;
-  void errand(`Saving ${item.name}`, `${item.name} could not be done again`, async (task) => {
+  void backgroundTask(`Saving ${item.name}`, `${item.name} could not be done again`, async (task) => {
     const body = JSON.stringify(Object.fromEntries(files.map(({ option, text }) => [option, text])));
     const redone = await json<Item>(address, { method: "POST", body, signal: task.signal });
     state.items.value = state.items.value.with(index, redone);
-    if (!redone.route) throw new Trouble("its fixes are saved, but the batch made no rig", redone.reason ?? "");
+    if (!redone.route) throw new SinewError("its fixes are saved, but the batch made no rig", redone.reason ?? "");
     // The asset now comes with these fixes, so to undo them is a change too.
     source.start = recipe;
     saved.value = new Set();

@@ -1,7 +1,7 @@
 // Work that the user waits for. One task at a time changes the stage, and a new one takes the place of the last.
 import { batch } from "@preact/signals";
-import { busy, errands, failure, notice, sides, source } from "../state";
-import { Trouble } from "../work/reports";
+import { busy, backgroundTasks, failure, notice, sides, source } from "../state";
+import { SinewError } from "../work/reports";
 import { deleteVersionsBut, type Task } from "../work/service";
 
 type Work = (task: Task) => Promise<void>;
@@ -10,7 +10,7 @@ let running: AbortController | null = null;
 let noticeTimer = 0;
 
 export function showFailure(title: string, error: unknown): void {
-  if (error instanceof Trouble) failure.value = { title, cause: error.message, remedy: error.remedy };
+  if (error instanceof SinewError) failure.value = { title, cause: error.message, remedy: error.remedy };
   else failure.value = { title, cause: String(error), remedy: "This is a fault in the page; please report it." };
 }
 
@@ -34,7 +34,7 @@ function perform(control: AbortController, work: Work, tell: Task["tell"]): Prom
 }
 
 function tidyUp(): void {
-  if (running || errands.value.length > 0) return;
+  if (running || backgroundTasks.value.length > 0) return;
   deleteVersionsBut([source.value?.upload, source.value?.glb, ...sides.value.map((side) => side.made?.version)]);
 }
 
@@ -68,19 +68,24 @@ export async function attempt(
 }
 
 /** Work that neither stops another task nor is stopped by one. */
-export async function errand(title: string, failed: string, work: Work, own = new AbortController()): Promise<void> {
+export async function backgroundTask(
+  title: string,
+  failed: string,
+  work: Work,
+  own = new AbortController(),
+): Promise<void> {
   const stop = (): void => {
     own.abort();
   };
   const tell = (stage: string, fraction?: number): void => {
-    errands.value = errands.value.map((each) =>
+    backgroundTasks.value = backgroundTasks.value.map((each) =>
       each.cancel === stop ? { ...each, stage, fraction: fraction ?? null } : each,
     );
   };
-  errands.value = [...errands.value, { title, stage: "", fraction: null, cancel: stop }];
+  backgroundTasks.value = [...backgroundTasks.value, { title, stage: "", fraction: null, cancel: stop }];
   await perform(own, work, tell).catch((error: unknown) => {
     if (!own.signal.aborted) showFailure(failed, error);
   });
-  errands.value = errands.value.filter((each) => each.cancel !== stop);
+  backgroundTasks.value = backgroundTasks.value.filter((each) => each.cancel !== stop);
   tidyUp();
 }

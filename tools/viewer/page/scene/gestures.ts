@@ -1,15 +1,15 @@
 // The pointer on the stage: picking, turning and dragging. Whatever misses a joint or a handle orbits the camera.
 import { batch, signal } from "@preact/signals";
 import { Quaternion, Vector2, type Vector3 } from "three";
-import { dragJoint, dropJoint, placeNow, whyImmovable } from "../actions/fixing";
-import { presentTurn, selectJoint, turnJoint } from "../actions/looking";
+import { dragJoint, dropJoint, editedPosition, whyImmovable } from "../actions/fixing";
+import { currentAngles, selectJoint, rotateJoint } from "../actions/view";
 import { pickPart } from "../actions/parts";
-import { addLimb, placedMarkers, placeMarker } from "../actions/shaping";
+import { addLimb, placedMarkers, placeMarker } from "../actions/landmarks";
 import * as state from "../state";
 import { isOfFace } from "../work/anatomy";
 import type { Joint } from "./model";
-import { arrowsOf, placeOf, ringPixels, ringsOf, unit, type Handle } from "./overlay";
-import { placeUnder, placesAlong } from "./aiming";
+import { arrowsOf, worldPosition, ringPixels, ringsOf, unit, type Handle } from "./overlay";
+import { pointUnder, pointsAlong } from "./picking";
 import type { Pane } from "./pane";
 import { degreesOf, quaternionOf } from "./posing";
 import { hitsAlong, weightsAt } from "./skin";
@@ -20,7 +20,7 @@ const [grip, slack] = [9, 4];
 export const hovered = signal<string | null>(null);
 export const grabbed = signal<Handle | undefined>(undefined);
 
-/** Called with the pointer's way from where it went down. */
+/** Called with the pointer's path from where it went down. */
 type Drag = (way: Vector2) => void;
 
 interface Press {
@@ -35,13 +35,15 @@ interface Press {
 export function handlesOf(pane: Pane): Handle[] {
   const joint = pane.model === state.model.value ? state.joint.value : undefined;
   if (joint && state.tool.value === "turn") return ringsOf(pane.lens, joint);
-  if (joint && state.tool.value === "move" && !whyImmovable(joint)) return arrowsOf(pane.lens, placeNow(joint));
+  if (joint && state.tool.value === "move" && !whyImmovable(joint)) return arrowsOf(pane.lens, editedPosition(joint));
   return [];
 }
 
 /** Where it is drawn, which for one that is being moved is ahead of the rig. */
 const dotOf = (pane: Pane, joint: Joint): Vector2 =>
-  pane.lens.pixel((pane.model === state.model.value ? state.moved.value.get(joint.name) : undefined) ?? placeOf(joint));
+  pane.lens.pixel(
+    (pane.model === state.model.value ? state.moved.value.get(joint.name) : undefined) ?? worldPosition(joint),
+  );
 
 /** Of joints on one spot, the selected one, and else the nearest to the camera. */
 function jointAt(pane: Pane, at: Vector2): Joint | undefined {
@@ -51,7 +53,7 @@ function jointAt(pane: Pane, at: Vector2): Joint | undefined {
     .map((joint) => ({ joint, gap: dotOf(pane, joint).distanceTo(at) }))
     .filter(({ gap }) => gap < grip);
   const cost = ({ joint, gap }: (typeof near)[number]): number =>
-    gap - (joint.name === state.selected.value ? 2 : 0) + lens.depth(placeOf(joint)) / (pane.model?.size ?? 1);
+    gap - (joint.name === state.selected.value ? 2 : 0) + lens.depth(worldPosition(joint)) / (pane.model?.size ?? 1);
   return near.sort((a, b) => cost(a) - cost(b))[0]?.joint;
 }
 
@@ -73,12 +75,12 @@ function turning(joint: Joint, { axis, points }: Handle, index: number): Drag {
     .clone()
     .sub(behind ?? new Vector2())
     .normalize();
-  const start = presentTurn(joint);
+  const start = currentAngles(joint);
   return (way) => {
     const angle = way.dot(tangent) / ringPixels;
-    if (joint.hinge) turnJoint(joint.name, [start[0] + (angle * 180) / Math.PI, 0, 0]);
+    if (joint.hinge) rotateJoint(joint.name, [start[0] + (angle * 180) / Math.PI, 0, 0]);
     else
-      turnJoint(
+      rotateJoint(
         joint.name,
         degreesOf(quaternionOf(start).multiply(new Quaternion().setFromAxisAngle(unit(axis), angle))),
       );
@@ -88,7 +90,7 @@ function turning(joint: Joint, { axis, points }: Handle, index: number): Drag {
 /** Along an arrow, or else in the plane of the screen. */
 function moving(pane: Pane, joint: Joint, arrow?: Handle): Drag {
   const { lens } = pane;
-  const start = placeNow(joint);
+  const start = editedPosition(joint);
   const shiftFor = (way: Vector2): Vector3 => {
     if (!arrow)
       return unit(0).set(way.x, -way.y, 0).applyQuaternion(lens.camera.quaternion).multiplyScalar(lens.grain(start));
@@ -121,7 +123,7 @@ function clickSkin(pane: Pane, at: Vector2): void {
 function pressWithMarkers(pane: Pane, at: Vector2): Press {
   const near = placedMarkers().find(({ place }) => pane.lens.pixel(place).distanceTo(at) < grip);
   const put = (name: string | null | undefined, pixel = at): void => {
-    if (name) placeMarker(name, placeUnder(pane, pixel, isOfFace(name)));
+    if (name) placeMarker(name, pointUnder(pane, pixel, isOfFace(name)));
   };
   const click = (): void => {
     put(state.heldMarker.value);
@@ -136,9 +138,9 @@ function pressWithMarkers(pane: Pane, at: Vector2): Press {
 /** A drag that begins off the body still orbits. */
 function pressForLimb(pane: Pane, at: Vector2): Press {
   const click = (): void => undefined;
-  if (!placeUnder(pane, at)) return { click };
+  if (!pointUnder(pane, at)) return { click };
   const drop = (): void => {
-    addLimb((shares) => placesAlong(pane, [at, ...state.trail.value], shares));
+    addLimb((shares) => pointsAlong(pane, [at, ...state.trail.value], shares));
   };
   return { click, drop, drag: (way) => (state.trail.value = [...state.trail.value, way.add(at)]) };
 }
@@ -171,7 +173,7 @@ function pixelIn({ element }: Pane, event: PointerEvent): Vector2 {
 /** Follows the pointer from `down` until it is released, or Esc drops the drag. */
 function track(pane: Pane, down: PointerEvent, { drag, drop, click }: Press): void {
   const start = pixelIn(pane, down);
-  const before = { moved: state.moved.value, turns: state.turns.value };
+  const before = { moved: state.moved.value, turns: state.jointAngles.value };
   const gesture = new AbortController();
   const options = { signal: gesture.signal, capture: true };
   let dragged = false;
@@ -181,7 +183,7 @@ function track(pane: Pane, down: PointerEvent, { drag, drop, click }: Press): vo
   };
   const abandon = (): void => {
     end();
-    [state.moved.value, state.turns.value] = [before.moved, before.turns];
+    [state.moved.value, state.jointAngles.value] = [before.moved, before.turns];
   };
   const follow = (move: PointerEvent): void => {
     const way = pixelIn(pane, move).sub(start);
@@ -212,7 +214,7 @@ function listenToTray(pane: Pane): void {
     if (!name || event.button !== 0 || pane.model !== state.model.value) return;
     const at = pixelIn(pane, event);
     const drop = (): void => {
-      placeMarker(name, placeUnder(pane, state.trail.value[0] ?? at, isOfFace(name)));
+      placeMarker(name, pointUnder(pane, state.trail.value[0] ?? at, isOfFace(name)));
     };
     track(pane, event, { click: () => undefined, drop, drag: (way) => (state.trail.value = [way.add(at)]) });
   });

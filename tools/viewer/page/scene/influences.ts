@@ -23,7 +23,7 @@ export const hasEight = (mesh: Mesh): boolean =>
   isSkinned(mesh) && mesh.geometry.hasAttribute("weights_1") && mesh.geometry.hasAttribute("joints_1");
 
 /** The material, or a copy of it for a mesh with eight influences. */
-export function suited<M extends Material>(mesh: Mesh, material: M): M {
+export function materialFor<M extends Material>(mesh: Mesh, material: M): M {
   if (!hasEight(mesh)) return material;
   const copy = material.clone();
   copy.defines = { ...copy.defines, EIGHT_INFLUENCES: "" };

@@ -13,7 +13,7 @@ import {
   type SkinnedMesh,
 } from "three";
 import type { Point, Report, ReportJoint } from "../work/reports";
-import { forInfluences, posedVertex, suited, vertexCount } from "./influences";
+import { forInfluences, posedVertex, materialFor, vertexCount } from "./influences";
 import { isStored, loadGlb, type Loaded, type TextureStore } from "./loading";
 
 /** `extras.sinew` of a joint, as in docs/testing.md. */
@@ -262,7 +262,7 @@ export class Model {
       mesh.frustumCulled = false;
       // Sorting would otherwise skin the whole mesh on the CPU to find its middle.
       if ("isSkinnedMesh" in mesh) Object.assign(mesh, { boundingSphere: mesh.geometry.boundingSphere });
-      const material = suited(mesh, mesh.material as Material);
+      const material = materialFor(mesh, mesh.material as Material);
       if (material instanceof MeshStandardMaterial) suitToStudio(material, mesh);
       const nodeName = names.get(mesh) ?? names.get(mesh.parent ?? mesh) ?? "";
       this.pieces.push({ mesh, material, nodeName, materialName: material.name });

@@ -1,8 +1,8 @@
-// The camera that both panes share, and its flights.
+// The camera that both panes share, and its transitions.
 import { PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Model } from "./model";
-import type { Stance } from "./stance";
+import type { BodyAxes } from "./axes";
 
 const flightMilliseconds = 260;
 
@@ -37,7 +37,7 @@ export class Orbit {
   }
 
   /** A tall creature is seen best from near its front, and a long one from near its side. */
-  static viewOf(name: "first" | "front" | "side" | "top", model: Model, stance: Stance, upright = false): Vector3 {
+  static viewOf(name: "first" | "front" | "side" | "top", model: Model, stance: BodyAxes, upright = false): Vector3 {
     const [up, ahead, left] = [stance.up, stance.forward.clone(), stance.left.clone()];
     if (name !== "first") return { front: ahead, side: left, top: up.clone().addScaledVector(ahead, 1e-3) }[name];
     const span = model.box.getSize(new Vector3());
@@ -66,7 +66,7 @@ export class Orbit {
     this.framed = true;
   }
 
-  /** Comes round to the place's side of the model, if it is on the far one. */
+  /** Comes round to the point's side of the model, if it is on the far one. */
   closeIn(model: Model, place: Vector3, reach: number): void {
     const direction = this.direction;
     const outward = place

@@ -2,10 +2,10 @@
 import { Quaternion, Raycaster, Vector2, Vector3, type PerspectiveCamera, type Ray } from "three";
 import { isSocket, isSpring } from "../work/anatomy";
 import type { Joint, Model } from "./model";
-import { footOf, type Stance } from "./stance";
+import { footOf, type BodyAxes } from "./axes";
 
 /** From the world to CSS pixels of a pane. */
-export class Lens {
+export class Projection {
   constructor(
     readonly camera: PerspectiveCamera,
     readonly width: number,
@@ -55,7 +55,7 @@ export interface OverlayState {
   moved: ReadonlyMap<string, Vector3>;
   skeleton: boolean;
   /** For the arrows of up and forward. */
-  stance: Stance | null;
+  stance: BodyAxes | null;
   markers: { label: string; place: Vector3 }[];
   trail: Vector2[];
 }
@@ -67,13 +67,13 @@ const [markerColour, gearColour] = ["#ffd75e", "#9fe8c8"];
 export const ringPixels = 58;
 
 export const unit = (axis: number): Vector3 => new Vector3().setComponent(axis % 3, 1);
-export const placeOf = (joint: Joint): Vector3 => new Vector3().setFromMatrixPosition(joint.node.matrixWorld);
+export const worldPosition = (joint: Joint): Vector3 => new Vector3().setFromMatrixPosition(joint.node.matrixWorld);
 
-export function ringsOf(lens: Lens, joint: Joint): Handle[] {
+export function ringsOf(lens: Projection, joint: Joint): Handle[] {
   const { hinge, notes } = joint;
   const turnsOnOneAxis = (hinge?.type === "hinge" || hinge?.type === "wheel") && !hinge.driverName;
   const axes = hinge ? (turnsOnOneAxis ? [0] : []) : notes.drive ? [] : [0, 1, 2];
-  const [centre, turn] = [placeOf(joint), joint.node.getWorldQuaternion(new Quaternion())];
+  const [centre, turn] = [worldPosition(joint), joint.node.getWorldQuaternion(new Quaternion())];
   return axes.map((axis) => {
     const points = Array.from({ length: 65 }, (_, k) => {
       const spoke = unit(axis + 1).applyAxisAngle(unit(axis), (k * Math.PI) / 32);
@@ -89,7 +89,7 @@ export function ringsOf(lens: Lens, joint: Joint): Handle[] {
 }
 
 /** An axis that points nearly at the viewer has no arrow: a short drag along it would move the joint far. */
-export function arrowsOf(lens: Lens, centre: Vector3): Handle[] {
+export function arrowsOf(lens: Projection, centre: Vector3): Handle[] {
   const length = ringPixels * lens.grain(centre);
   const arrows = [0, 1, 2].map((axis): Handle => {
     const points = Array.from({ length: 13 }, (_, k) =>
@@ -193,7 +193,8 @@ function drawJoint(
   for (const child of children) {
     const nearTip =
       joint.tip &&
-      placeOf(child).distanceTo(joint.tip.getWorldPosition(new Vector3())) < placeOf(child).distanceTo(placeOf(joint));
+      worldPosition(child).distanceTo(joint.tip.getWorldPosition(new Vector3())) <
+        worldPosition(child).distanceTo(worldPosition(joint));
     if (tip || joint.idle || joint.hinge) drawLink(pen, nearTip && tip ? tip : from, pixel(child));
     else drawBone(pen, from, pixel(child), colour);
   }
@@ -205,7 +206,12 @@ function drawJoint(
 }
 
 /** From low down beside the model. */
-function drawStance(pen: CanvasRenderingContext2D, lens: Lens, model: Model, { up, forward, left }: Stance): void {
+function drawStance(
+  pen: CanvasRenderingContext2D,
+  lens: Projection,
+  model: Model,
+  { up, forward, left }: BodyAxes,
+): void {
   const half = Math.abs(model.box.getSize(new Vector3()).dot(left)) / 2;
   const origin = footOf(model, up).addScaledVector(left, Math.min(half + 0.08 * model.size, 0.4 * model.size));
   const from = lens.pixel(origin.addScaledVector(up, 0.08 * model.size));
@@ -228,7 +234,7 @@ function drawStance(pen: CanvasRenderingContext2D, lens: Lens, model: Model, { u
   }
 }
 
-function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail }: OverlayState): void {
+function drawMarkers(pen: CanvasRenderingContext2D, lens: Projection, { markers, trail }: OverlayState): void {
   for (const { label, place } of markers) {
     drawDot(pen, lens.pixel(place), 5.5, markerColour);
     drawLabel(pen, lens.pixel(place).add(new Vector2(9, 0)), label, markerColour);
@@ -238,8 +244,8 @@ function drawMarkers(pen: CanvasRenderingContext2D, lens: Lens, { markers, trail
   for (const end of trail.slice(-1)) drawDot(pen, end, 5.5, markerColour);
 }
 
-export function drawOverlay(pen: CanvasRenderingContext2D, lens: Lens, model: Model, state: OverlayState): void {
-  const place = (joint: Joint): Vector3 => state.moved.get(joint.name) ?? placeOf(joint);
+export function drawOverlay(pen: CanvasRenderingContext2D, lens: Projection, model: Model, state: OverlayState): void {
+  const place = (joint: Joint): Vector3 => state.moved.get(joint.name) ?? worldPosition(joint);
   const pixel = (joint: Joint): Vector2 => lens.pixel(place(joint));
   const shown = model.joints.filter((joint) => joint === state.selected || (state.skeleton && !joint.notes.drive));
   const rank = new Map(shown.map((joint) => [joint, joint === state.selected ? 0 : lens.depth(place(joint))]));

@@ -1,11 +1,11 @@
 // One view of one model: the WebGL picture, the overlay, and the findings' markers.
 import { NeutralToneMapping, WebGLRenderer, type PerspectiveCamera, type Vector3 } from "three";
 import type { Mark } from "../state";
-import { Wardrobe } from "./looks";
+import { MaterialSet } from "./materials";
 import type { Joint, Model } from "./model";
-import { drawOverlay, Lens, type OverlayState } from "./overlay";
+import { drawOverlay, Projection, type OverlayState } from "./overlay";
 import { follower, weightsOf, type Heat } from "./skin";
-import { Studio } from "./studio";
+import { Environment } from "./environment";
 
 export interface Look {
   textured: boolean;
@@ -17,10 +17,10 @@ export interface Look {
 export class Pane {
   readonly element = Object.assign(document.createElement("div"), { className: "pane" });
   readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
-  readonly studio = new Studio();
+  readonly studio = new Environment();
   model: Model | undefined;
   private readonly overlay = document.createElement("canvas");
-  private wardrobe: Wardrobe | undefined;
+  private wardrobe: MaterialSet | undefined;
   private readonly heats = new WeakMap<Joint, Heat>();
   private marks: Mark[] = [];
   private markers: { mark: Mark; button: HTMLButtonElement; place: () => Vector3 }[] = [];
@@ -35,8 +35,8 @@ export class Pane {
     this.element.append(this.renderer.domElement, this.overlay);
   }
 
-  get lens(): Lens {
-    return new Lens(this.camera, this.element.clientWidth, this.element.clientHeight);
+  get lens(): Projection {
+    return new Projection(this.camera, this.element.clientWidth, this.element.clientHeight);
   }
 
   show(model: Model | undefined): void {
@@ -45,7 +45,7 @@ export class Pane {
     if (this.model && this.wardrobe) this.retired.push(this.model, this.wardrobe);
     this.model?.root.removeFromParent();
     this.model = model;
-    this.wardrobe = model && new Wardrobe(model);
+    this.wardrobe = model && new MaterialSet(model);
     this.mark([], null);
     if (model) this.studio.add(model.root);
   }
@@ -92,7 +92,7 @@ export class Pane {
     pen.reset();
     pen.scale(this.overlay.width / lens.width, this.overlay.height / lens.height);
     drawOverlay(pen, lens, this.model, state);
-    // A marker stands beside its place, on a stalk, and higher if another is in the way.
+    // A marker stands beside its point, on a stalk, and higher if another is in the way.
     const taken: { x: number; y: number }[] = [];
     pen.strokeStyle = "rgba(255, 255, 255, 0.75)";
     pen.lineWidth = 1;

@@ -1,4 +1,4 @@
-// Putting a model in a pose: a moment of a clip, then turns by hand, then the rules that glTF cannot hold.
+// Putting a model in a pose: a moment of a clip, then rotations by hand, then the rules that glTF cannot hold.
 import { MathUtils, PropertyBinding, Quaternion, Vector3, type AnimationClip, type Interpolant } from "three";
 import type { Point, Report } from "../work/reports";
 import type { Joint, Model } from "./model";
@@ -18,7 +18,7 @@ export interface Track {
  * By joint name: a rotation vector from rest in degrees, in the joint's own axes. A mechanism's joint has its setting
  * first. Each takes the place of what a clip does to that joint.
  */
-export type Turns = ReadonlyMap<string, Point>;
+export type JointAngles = ReadonlyMap<string, Point>;
 
 export const fullestPose = 0.5;
 
@@ -135,7 +135,7 @@ export function applyDrivers(model: Model): void {
 }
 
 /** Undefined if neither the joint nor its driver is turned by hand. */
-function settingOf(model: Model, joint: Joint, turns: Turns): number | undefined {
+function settingOf(model: Model, joint: Joint, turns: JointAngles): number | undefined {
   const driver = model.joint(joint.hinge?.driverName);
   if (!driver) return turns.get(joint.name)?.[0];
   const setting = settingOf(model, driver, turns);
@@ -145,7 +145,7 @@ function settingOf(model: Model, joint: Joint, turns: Turns): number | undefined
 const scaleAbove = ({ node }: Joint): number => node.parent?.getWorldScale(new Vector3()).x ?? 1;
 
 /** A mechanism's joint has X as its axis. */
-function moveHinge(model: Model, joint: Joint, turns: Turns): void {
+function moveHinge(model: Model, joint: Joint, turns: JointAngles): void {
   const { node, hinge } = joint;
   const setting = settingOf(model, joint, turns);
   if (setting === undefined) return;
@@ -156,8 +156,8 @@ function moveHinge(model: Model, joint: Joint, turns: Turns): void {
   else if (hinge?.type === "hinge" || hinge?.type === "wheel") node.rotateX(MathUtils.degToRad(setting));
 }
 
-/** The joint's present pose, as an entry of `Turns`. */
-export function turnOf(joint: Joint): Point {
+/** The joint's present pose, as an entry of `JointAngles`. */
+export function anglesOf(joint: Joint): Point {
   const { node, hinge } = joint;
   const degrees = degreesOf(turnFromRest(joint));
   if (!hinge) return degrees;
@@ -177,7 +177,7 @@ function aimPistons(model: Model): void {
   }
 }
 
-export function pose(model: Model, track: Track | undefined, time: number, turns: Turns): void {
+export function pose(model: Model, track: Track | undefined, time: number, turns: JointAngles): void {
   model.toRest();
   if (track) applyClip(model, track.clip, track.start + Math.min(time, track.duration));
   if (turns.size > 0) {

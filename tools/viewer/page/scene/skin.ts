@@ -4,7 +4,7 @@ import type { Point } from "../work/reports";
 import { forInfluences, posedVertex, posedVertices, vertexCount } from "./influences";
 import type { Joint, Model, Piece } from "./model";
 
-export interface Spot {
+export interface SurfaceHit {
   piece: Piece;
   vertex: number;
   point: Vector3;
@@ -20,7 +20,7 @@ function forTriangles(mesh: Mesh, visit: (a: number, b: number, c: number) => vo
   for (let k = 0; k + 2 < count; k += 3) visit(corner(k), corner(k + 1), corner(k + 2));
 }
 
-interface Hit extends Spot {
+interface Hit extends SurfaceHit {
   distance: number;
   /** Whether the ray meets the triangle's front. */
   entering: boolean;
@@ -58,7 +58,7 @@ export function middleOf(hits: Hit[]): Vector3 | undefined {
   return first?.point.clone().lerp((exit ?? first).point, 0.5);
 }
 
-/** The share of the model's area that a part covers, and the joint that holds most of that. */
+/** The fraction of the model's area that a part covers, and the joint that holds most of that. */
 export function measurePart(model: Model, heat: Heat): { share: number; holder: Joint | undefined } {
   const face = new Triangle();
   const held = new Map<Joint | null | undefined, number>();
@@ -88,7 +88,7 @@ export function measurePart(model: Model, heat: Heat): { share: number; holder: 
 }
 
 /** The strongest first. */
-export function weightsAt(model: Model, { piece, vertex }: Spot): { joint: string; weight: number }[] {
+export function weightsAt(model: Model, { piece, vertex }: SurfaceHit): { joint: string; weight: number }[] {
   const weights: { joint: string; weight: number }[] = [];
   forInfluences(piece.mesh, vertex, (node, weight) => {
     const joint = model.carrierOf(node);
@@ -116,7 +116,7 @@ export const weightsOf =
   };
 
 /** The connected surface that the spot is on. Vertices in one place count as joined, as they do in sinew. */
-export function shellAt(model: Model, spot: Spot): Heat {
+export function shellAt(model: Model, spot: SurfaceHit): Heat {
   const cell = model.size * 1e-5;
   const places = new Map<string, number>();
   const above: number[] = [];
@@ -158,7 +158,7 @@ export const wholePieces =
   (piece) =>
     new Float32Array(vertexCount(piece.mesh)).fill(Number(chosen(piece)));
 
-/** Tells where a place at rest has gone in the present pose, by the skin nearest to it. */
+/** Tells where a point at rest has gone in the present pose, by the skin nearest to it. */
 export function follower(model: Model, position: Point): () => Vector3 {
   const place = new Vector3(...position);
   let [nearest] = model.samples;

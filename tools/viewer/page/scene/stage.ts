@@ -1,8 +1,8 @@
 // Draws the state, and only when it has changed, so that an idle page costs nothing.
 import { computed, effect, untracked } from "@preact/signals";
 import { keyOf } from "../actions/fixing";
-import { advanceTime, poseSides, showMark } from "../actions/looking";
-import { placedMarkers } from "../actions/shaping";
+import { advanceTime, poseSides, showMark } from "../actions/view";
+import { placedMarkers } from "../actions/landmarks";
 import * as state from "../state";
 import { inUse } from "../work/recipe";
 import { grabbed, handlesOf, hovered, listen } from "./gestures";
@@ -55,27 +55,27 @@ export class Stage {
       });
     });
     effect(() => {
-      const flight = state.flight.value;
+      const flight = state.cameraTarget.value;
       untracked(() => {
         this.fly(flight);
       });
     });
     // Only the check can tell which way a model with no rig faces. The camera keeps still under a tool.
     effect(() => {
-      const [{ up }, still] = [state.stance.value, state.heldAtRest.value];
+      const [{ up }, still] = [state.bodyAxes.value, state.heldAtRest.value];
       untracked(() => {
         const model = state.model.value;
         if (model && !still && (this.orbit.setUp(up) || (!state.report.value && this.orbit.framed)))
           this.takeFirstView(model);
       });
     });
-    const { sides, trackId, time, playing, turns, shapes, heldAtRest, selected, picked, shows } = state;
+    const { sides, trackId, time, playing, jointAngles, shapes, heldAtRest, selected, picked, shows } = state;
     for (const cause of [
       sides,
       trackId,
       time,
       playing,
-      turns,
+      jointAngles,
       shapes,
       heldAtRest,
       selected,
@@ -96,7 +96,7 @@ export class Stage {
       state.moved,
       state.tool,
       state.chosen,
-      state.stance,
+      state.bodyAxes,
       state.trail,
       showsStance,
       shows.skeleton,
@@ -137,9 +137,9 @@ export class Stage {
   }
 
   private takeFirstView(model: Model): void {
-    const upright = (state.report.value ?? state.checkup.value)?.plan === "biped";
-    this.orbit.setUp(state.stance.value.up);
-    this.orbit.frameAll(model, Orbit.viewOf("first", model, state.stance.value, upright), false);
+    const upright = (state.report.value ?? state.meshCheck.value)?.plan === "biped";
+    this.orbit.setUp(state.bodyAxes.value.up);
+    this.orbit.frameAll(model, Orbit.viewOf("first", model, state.bodyAxes.value, upright), false);
     this.request(true);
   }
 
@@ -151,14 +151,14 @@ export class Stage {
     this.request(true);
   }
 
-  private fly(flight: typeof state.flight.value): void {
+  private fly(flight: typeof state.cameraTarget.value): void {
     const model = state.model.value;
     if (!flight || !model) return;
     if ("reach" in flight) this.orbit.closeIn(model, flight.to, flight.reach);
     else if (flight.to === "all") this.orbit.frameAll(model, this.orbit.direction, true);
     else {
-      const turned = this.orbit.setUp(state.stance.value.up);
-      this.orbit.frameAll(model, Orbit.viewOf(flight.to, model, state.stance.value), !turned);
+      const turned = this.orbit.setUp(state.bodyAxes.value.up);
+      this.orbit.frameAll(model, Orbit.viewOf(flight.to, model, state.bodyAxes.value), !turned);
     }
     this.request(true);
   }
@@ -208,7 +208,7 @@ export class Stage {
       pinned: new Set(model.joints.filter((joint) => pins.has(keyOf(joint)))),
       moved: side === 0 ? state.moved.value : new Map(),
       skeleton: state.shows.skeleton.value,
-      stance: side === 0 && showsStance.value ? state.stance.value : null,
+      stance: side === 0 && showsStance.value ? state.bodyAxes.value : null,
       markers: side === 0 ? placedMarkers() : [],
       trail: side === 0 ? state.trail.value : [],
     });

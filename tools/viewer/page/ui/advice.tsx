@@ -1,8 +1,8 @@
 // A remedy in the page's own terms, with a button for each thing that it can do.
 import type { JSX } from "preact";
 import { change, rig } from "../actions/fixing";
-import { useTool } from "../actions/looking";
-import { refresh } from "../actions/showing";
+import { useTool } from "../actions/view";
+import { refresh } from "../actions/refresh";
 import * as state from "../state";
 import type { Tool } from "../state";
 import { adviceIn, type Offer } from "../work/advice";

@@ -29,7 +29,7 @@ function Details(): JSX.Element | null {
       <nav role="tablist">
         {tabs.map((name) => (
           <button key={name} role="tab" aria-selected={open === name} onClick={() => (state.panel.value = name)}>
-            {name === "findings" && !rigged ? "Check" : state.spoken(name)}
+            {name === "findings" && !rigged ? "Check" : state.labelOf(name)}
           </button>
         ))}
       </nav>

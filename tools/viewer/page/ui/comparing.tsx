@@ -1,7 +1,7 @@
 // Two rigs side by side: choosing the second, and their measures.
 import type { JSX } from "preact";
 import { compare, keepOtherSide } from "../actions/fixing";
-import { methodLabel } from "../actions/showing";
+import { methodLabel } from "../actions/refresh";
 import type { Model } from "../scene/model";
 import * as state from "../state";
 import type { Comparison } from "../state";

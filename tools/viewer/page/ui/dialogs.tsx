@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { download, filesNow, isSaved, markSaved, save, saveReview, saveToBatch } from "../actions/saving";
 import * as state from "../state";
 import { commandLines } from "../work/briefs";
-import type { Subject } from "../work/recipe";
+import type { ModelInfo } from "../work/recipe";
 import { hasToken, tokenWanted } from "../work/service";
 import { shortcuts } from "./keys";
 import { Choice, Dialog, Ticks } from "./parts";
@@ -28,7 +28,7 @@ function Download(): JSX.Element {
   const offered = animated ? (choices?.clips[plan] ?? []) : [];
   const profiles = profilesFor(plan, true).filter((name) => recipe ?? name !== "print-articulated");
   const described = (name: string): string =>
-    `${state.spoken(name).replace("-", ", ")} (${choices?.profiles.find((each) => each.name === name)?.formats.join(" ") ?? ""})`;
+    `${state.labelOf(name).replace("-", ", ")} (${choices?.profiles.find((each) => each.name === name)?.formats.join(" ") ?? ""})`;
   const start = (): void => {
     close();
     download({ profile: profile.value, format: chosen, clips: clips.value.filter((clip) => offered.includes(clip)) });
@@ -77,7 +77,7 @@ const fileJobs = {
   landmarks: "Markers, moved joints and added limbs",
 };
 
-function Reproduction({ subject }: { subject: Subject }): JSX.Element {
+function Reproduction({ subject }: { subject: ModelInfo }): JSX.Element {
   const lines = commandLines(subject, state.chosen.value);
   const saveThere = (): void => {
     close();
@@ -105,7 +105,7 @@ function Reproduction({ subject }: { subject: Subject }): JSX.Element {
   );
 }
 
-function Fixes({ subject }: { subject: Subject }): JSX.Element {
+function Fixes({ subject }: { subject: ModelInfo }): JSX.Element {
   const files = filesNow();
   const rows = files.map((file) => {
     const { option, name, text } = file;

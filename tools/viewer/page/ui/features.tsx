@@ -1,7 +1,7 @@
 // What a rig has beyond its body, each with a button that shows it.
 import type { JSX } from "preact";
-import { chooseTrack, selectJoint } from "../actions/looking";
-import { clipsToMake } from "../actions/showing";
+import { chooseTrack, selectJoint } from "../actions/view";
+import { clipsToMake } from "../actions/refresh";
 import * as state from "../state";
 import { isSocket, isSpring } from "../work/anatomy";
 import { count } from "./parts";

@@ -1,14 +1,14 @@
 // What the check and the pose tests found.
 import type { JSX } from "preact";
-import { showMark } from "../actions/looking";
-import { wordOf } from "../scene/stance";
+import { showMark } from "../actions/view";
+import { wordOf } from "../scene/axes";
 import * as state from "../state";
 import type { Mark } from "../state";
-import type { Checkup, Report } from "../work/reports";
+import type { MeshCheck, Report } from "../work/reports";
 import { Advice } from "./advice";
 import { Features } from "./features";
 import { count, Facts, keepInView, percent, Status } from "./parts";
-import { Readings } from "./readings";
+import { PlanAlternatives } from "./alternatives";
 
 const severityWords = { note: "Note", warn: "Warning", fail: "Failure" };
 
@@ -31,7 +31,7 @@ function Finding({ mark }: { mark: Mark }): JSX.Element {
         </span>
       </button>
       <p onClick={show}>{mark.text}</p>
-      {active && pose && pose !== "sweep" && <p class="dim">Worst in the pose “{state.spoken(pose)}”.</p>}
+      {active && pose && pose !== "sweep" && <p class="dim">Worst in the pose “{state.labelOf(pose)}”.</p>}
       {active && <Advice text={mark.remedy} bare={mark.side > 0} />}
     </li>
   );
@@ -50,9 +50,9 @@ export function expectedTime(seconds: number): string {
   return seconds < 90 ? `about ${seconds.toFixed(seconds < 10 ? 1 : 0)} s` : `about ${(seconds / 60).toFixed(0)} min`;
 }
 
-function Checked({ check }: { check: Checkup }): JSX.Element {
+function Checked({ check }: { check: MeshCheck }): JSX.Element {
   const none = check.plan === "none";
-  const { up, forward } = state.stance.value;
+  const { up, forward } = state.bodyAxes.value;
   const facts: [string, string][] = [
     ["Up, forward", `${wordOf(up)}, ${wordOf(forward)}`.toUpperCase()],
     ["Triangles", check.triangles.toLocaleString("en")],
@@ -63,11 +63,11 @@ function Checked({ check }: { check: Checkup }): JSX.Element {
   return (
     <section aria-label="Check">
       <div class="row">
-        <h2>{none ? "Nothing to rig" : state.spoken(check.plan)}</h2>
+        <h2>{none ? "Nothing to rig" : state.labelOf(check.plan)}</h2>
         <span class="dim">{percent(check.confidence)} sure</span>
       </div>
       <p class="dim">{check.reason.charAt(0).toUpperCase() + check.reason.slice(1)}.</p>
-      <Readings />
+      <PlanAlternatives />
       <Facts facts={facts} />
     </section>
   );
@@ -95,12 +95,12 @@ function Tested({ report, label, side }: { report: Report; label: string; side: 
         <p class="dim">
           {label
             ? `${tally(report)}.`
-            : `${state.spoken(report.plan)}, ${count(report.joints.length, "joint")}. Tested in ${count(report.pose_measures?.length ?? 0, "pose")}, ${report.tested === "coarse" ? "coarsely" : "and joint by joint"}.`}
+            : `${state.labelOf(report.plan)}, ${count(report.joints.length, "joint")}. Tested in ${count(report.pose_measures?.length ?? 0, "pose")}, ${report.tested === "coarse" ? "coarsely" : "and joint by joint"}.`}
           {confidence}
         </p>
         {quick && <p class="status warn">Provisional: only the quick tests were run.</p>}
         {side === 0 && <Features />}
-        {side === 0 && <Readings />}
+        {side === 0 && <PlanAlternatives />}
       </section>
       <List label="Findings" marks={state.rigMarks.value.filter((mark) => mark.side === side)} />
     </div>
@@ -150,7 +150,7 @@ function Remarks(): JSX.Element | null {
 }
 
 export function Findings(): JSX.Element {
-  const [check, marks] = [state.checkup.value, state.checkMarks.value];
+  const [check, marks] = [state.meshCheck.value, state.checkMarks.value];
   if (!state.report.value) {
     if (!check) return <p class="hint">{state.checking.value ? "Checking the mesh…" : "The mesh was not checked."}</p>;
     return (

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { travel } from "../actions/fixing";
+import { stepHistory } from "../actions/fixing";
 import { openFiles, openResult } from "../actions/opening";
 import { isUnsaved, saveToBatch } from "../actions/saving";
 import * as state from "../state";
-import { chosenFiles } from "../work/dropping";
+import { chosenFiles } from "../work/uploads";
 import { IconButton, Status } from "./parts";
 
 export function chooseFiles(): void {
@@ -46,7 +46,7 @@ function Editing(): JSX.Element {
   const { steps, at } = state.history.value;
   const open = state.source.value !== null;
   const step = (by: number) => () => {
-    travel(by);
+    stepHistory(by);
   };
   return (
     <>

@@ -1,8 +1,8 @@
 // The selected joint: its measures, and whatever the tool does to it, in numbers.
 import type { JSX } from "preact";
-import { change, dragJoint, dropJoint, placeNow, whyImmovable } from "../actions/fixing";
-import { presentTurn, selectJoint, turnJoint } from "../actions/looking";
-import { canMirror, canReshape, mirrorLimb, removeLimb } from "../actions/shaping";
+import { change, dragJoint, dropJoint, editedPosition, whyImmovable } from "../actions/fixing";
+import { currentAngles, selectJoint, rotateJoint } from "../actions/view";
+import { canMirror, canReshape, mirrorLimb, removeLimb } from "../actions/landmarks";
 import type { Joint } from "../scene/model";
 import * as state from "../state";
 import type { Point } from "../work/reports";
@@ -21,11 +21,11 @@ function Slider({
   axis: number;
   range: [number, number];
 }): JSX.Element {
-  const turn = presentTurn(joint);
+  const turn = currentAngles(joint);
   const value = turn[axis] ?? 0;
   const slides = joint.hinge?.type === "slider";
   const set = (to: number): void => {
-    turnJoint(joint.name, turn.with(axis, to) as Point);
+    rotateJoint(joint.name, turn.with(axis, to) as Point);
   };
   return (
     <label class="slider">
@@ -70,7 +70,7 @@ function Moving({ joint }: { joint: Joint }): JSX.Element {
   const digits = Math.min(12, Math.max(0, 3 - Math.floor(Math.log10(state.model.value?.size ?? 1))));
   const set = (axis: number, to: number): void => {
     if (!Number.isFinite(to)) return;
-    dragJoint(joint, placeNow(joint).setComponent(axis, to));
+    dragJoint(joint, editedPosition(joint).setComponent(axis, to));
     dropJoint(joint);
   };
   return (
@@ -82,7 +82,7 @@ function Moving({ joint }: { joint: Joint }): JSX.Element {
             type="number"
             aria-label={`Position ${label}`}
             step={10 ** -digits}
-            value={Number(placeNow(joint).getComponent(axis).toFixed(digits))}
+            value={Number(editedPosition(joint).getComponent(axis).toFixed(digits))}
             onChange={(event) => {
               set(axis, event.currentTarget.valueAsNumber);
             }}

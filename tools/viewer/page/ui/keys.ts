@@ -1,10 +1,10 @@
 // The keyboard. The help is made from the same table.
 import type { Signal } from "@preact/signals";
-import { travel } from "../actions/fixing";
-import { frame, scrub, selectJoint, stepMark, togglePlay, useTool } from "../actions/looking";
+import { stepHistory } from "../actions/fixing";
+import { frame, scrub, selectJoint, stepMark, togglePlay, useTool } from "../actions/view";
 import { openResult } from "../actions/opening";
 import { saveToBatch } from "../actions/saving";
-import { canReshape, removeLimb } from "../actions/shaping";
+import { canReshape, removeLimb } from "../actions/landmarks";
 import * as state from "../state";
 import { chooseFiles } from "./header";
 import { stepInList } from "./outline";
@@ -92,21 +92,21 @@ export const shortcuts: Shortcut[] = [
     offered: editing,
   },
   { label: "M", does: "Mirror moves", act: () => flip(state.mirrored), offered: editing },
-  { label: "0", does: "Clear turns", act: () => (state.turns.value = new Map()) },
+  { label: "0", does: "Clear turns", act: () => (state.jointAngles.value = new Map()) },
   { label: "X W", does: "Skeleton, weights", act: (which) => flip([shows.skeleton, shows.weights][which]) },
   { label: "T E", does: "Textures, edges", act: (which) => flip([shows.textures, shows.edges][which]) },
   {
     label: "1 3 7",
     does: "Front, side, top",
-    act: (which) => (state.flight.value = { to: (["front", "side", "top"] as const)[which] ?? "all" }),
+    act: (which) => (state.cameraTarget.value = { to: (["front", "side", "top"] as const)[which] ?? "all" }),
   },
   { label: "F", does: "Go to the joint", act: frame },
-  { label: "A", does: "Fit the model", act: () => (state.flight.value = { to: "all" }) },
+  { label: "A", does: "Fit the model", act: () => (state.cameraTarget.value = { to: "all" }) },
   {
     label: "Ctrl+Z Ctrl+Shift+Z Ctrl+Y",
     does: "Undo, redo",
     act: (redo) => {
-      travel(redo ? 1 : -1);
+      stepHistory(redo ? 1 : -1);
     },
     offered: editing,
   },

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { keyOf } from "../actions/fixing";
-import { frame, selectJoint } from "../actions/looking";
+import { frame, selectJoint } from "../actions/view";
 import { openResult } from "../actions/opening";
 import { edited } from "../actions/saving";
 import type { Joint } from "../scene/model";
@@ -153,7 +153,7 @@ export function Outline(): JSX.Element | null {
       <nav role="tablist">
         {tabs.map((name) => (
           <button key={name} role="tab" aria-selected={tab.value === name} onClick={() => (tab.value = name)}>
-            {state.spoken(name)} <span class="dim">{name === "joints" ? joints : state.items.value.length}</span>
+            {state.labelOf(name)} <span class="dim">{name === "joints" ? joints : state.items.value.length}</span>
           </button>
         ))}
       </nav>

@@ -2,7 +2,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { spoken } from "../state";
+import { labelOf } from "../state";
 
 /** Strokes on a square of 16. */
 const icons = {
@@ -62,9 +62,9 @@ export function Status({ status, bare }: { status: string; bare?: boolean }): JS
   const kind =
     status === "error" ? "fail" : status === "pass" || status === "warn" || status === "fail" ? status : "skipped";
   return (
-    <span class={`status ${kind}`} title={spoken(status)}>
+    <span class={`status ${kind}`} title={labelOf(status)}>
       <Icon name={kind} />
-      <span class={bare ? "unseen" : ""}>{spoken(status)}</span>
+      <span class={bare ? "unseen" : ""}>{labelOf(status)}</span>
     </span>
   );
 }
@@ -79,7 +79,7 @@ interface ChoiceProps {
   onChoose: (word: string) => void;
 }
 
-export const Choice = ({ label, value, none, words, name = spoken, onChoose }: ChoiceProps): JSX.Element => (
+export const Choice = ({ label, value, none, words, name = labelOf, onChoose }: ChoiceProps): JSX.Element => (
   <label class="field">
     <span>{label}</span>
     <select
@@ -107,7 +107,7 @@ interface TicksProps {
   onChoose: (words: string[]) => void;
 }
 
-export const Ticks = ({ label, words, chosen, name = spoken, onChoose }: TicksProps): JSX.Element => (
+export const Ticks = ({ label, words, chosen, name = labelOf, onChoose }: TicksProps): JSX.Element => (
   <div class="field top" role="group" aria-label={label}>
     <span>{label}</span>
     <div class="ticks">

@@ -2,23 +2,23 @@
 import type { JSX } from "preact";
 import { checkMesh } from "../actions/checking";
 import { change, rig } from "../actions/fixing";
-import { methodLabel } from "../actions/showing";
-import { axisWords, wordOf } from "../scene/stance";
+import { methodLabel } from "../actions/refresh";
+import { axisWords, wordOf } from "../scene/axes";
 import * as state from "../state";
 import { isMarker } from "../work/anatomy";
 import { allRepairs, allSwitches, fixesOf, planOf, type Fix, type Fixes, type Recipe } from "../work/recipe";
 import { Choice, IconButton, Ticks } from "./parts";
-import { Readings } from "./readings";
+import { PlanAlternatives } from "./alternatives";
 
 type Setter = (label: string, changes: Partial<Recipe>) => void;
 
-export const standardName = (word: string): string => (word === "vrm" ? "VRM" : state.spoken(word));
+export const standardName = (word: string): string => (word === "vrm" ? "VRM" : state.labelOf(word));
 
 const switchNames: Partial<Record<string, string>> = {
   separate: "Cut fused limbs",
   no_auto_chains: "Stiff hair and cloth",
 };
-const switchName = (word: string): string => switchNames[word] ?? state.spoken(word);
+const switchName = (word: string): string => switchNames[word] ?? state.labelOf(word);
 
 const planFor = (recipe: Recipe): string => {
   const subject = state.source.value?.subject;
@@ -48,11 +48,11 @@ function Axes({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
       const clash = word.at(-1) === recipe[other].at(-1) && { [other]: "" };
       set(`Set ${key} to ${word || "the one found"}`, { [key]: word, ...clash });
     };
-    const shown = recipe === state.chosen.value && !recipe[key] && wordOf(state.stance.value[key]).toUpperCase();
+    const shown = recipe === state.chosen.value && !recipe[key] && wordOf(state.bodyAxes.value[key]).toUpperCase();
     return (
       <Choice
         key={key}
-        label={state.spoken(key)}
+        label={state.labelOf(key)}
         value={recipe[key]}
         none={shown ? `As found: ${shown}` : "As found"}
         words={axisWords}
@@ -65,7 +65,7 @@ function Axes({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
 }
 
 function Body({ recipe, set }: { recipe: Recipe; set: Setter }): JSX.Element {
-  const found = state.checkup.value && state.source.value?.subject.plan;
+  const found = state.meshCheck.value && state.source.value?.subject.plan;
   const plan = planFor(recipe);
   const setPlan = (word: string): void => {
     const suits = profilesFor(word || (found ?? ""), false).includes(recipe.profile);
@@ -130,7 +130,7 @@ function Weights({ recipe }: { recipe: Recipe }): JSX.Element {
       <Choice
         label="Method"
         value={recipe.method === unset ? "" : recipe.method}
-        none={state.spoken(unset)}
+        none={state.labelOf(unset)}
         words={methods}
         onChoose={setterOf(change, "method")}
       />
@@ -214,7 +214,7 @@ function FixList({ recipe }: { recipe: Recipe }): JSX.Element {
 
 /** The choices and the button for a rig that is not made yet. */
 export function Draft(): JSX.Element {
-  const [draft, check] = [state.draft.value, state.checkup.value];
+  const [draft, check] = [state.draft.value, state.meshCheck.value];
   const set: Setter = (_, changes) => (state.draft.value = { ...draft, ...changes });
   const label = state.recipe.value ? "Replace the rig" : state.plan.value === "none" ? "Rig it anyway" : "Rig it";
   const unchecked = !check && !state.checking.value;
@@ -241,7 +241,7 @@ export function Rigging({ recipe }: { recipe: Recipe }): JSX.Element {
         <section>
           <h3>Skeleton</h3>
           <Body recipe={recipe} set={change} />
-          <Readings />
+          <PlanAlternatives />
         </section>
       )}
       {!state.mechanical.value && <Weights recipe={recipe} />}

@@ -1,6 +1,6 @@
 // A slider for each morph target, such as a face's.
 import type { JSX } from "preact";
-import { shape } from "../actions/looking";
+import { shape } from "../actions/view";
 import * as state from "../state";
 
 export function Shapes({ names }: { names: string[] }): JSX.Element {

@@ -1,9 +1,9 @@
 // The tools of the stage, and what each needs beside the pointer.
 import type { JSX } from "preact";
 import { change } from "../actions/fixing";
-import { useTool } from "../actions/looking";
-import { bodyShare, makeRigid, regionAt } from "../actions/parts";
-import { markedPlan, placedMarkers } from "../actions/shaping";
+import { useTool } from "../actions/view";
+import { bodyFraction, makeRigid, regionAt } from "../actions/parts";
+import { markedPlan, placedMarkers } from "../actions/landmarks";
 import * as state from "../state";
 import type { Tool } from "../state";
 import { limbKinds, markersByPlan, sideless } from "../work/anatomy";
@@ -96,8 +96,8 @@ function RigidCard(): JSX.Element {
         name={String}
         onChoose={(name) => (state.selected.value = name || null)}
       />
-      <p class={choice.share > bodyShare ? "status warn" : "dim"}>
-        It is {percent(choice.share)} of the model{choice.share > bodyShare && ", and none of that will bend"}.
+      <p class={choice.share > bodyFraction ? "status warn" : "dim"}>
+        It is {percent(choice.share)} of the model{choice.share > bodyFraction && ", and none of that will bend"}.
       </p>
       <button class="wide primary" onClick={confirm}>
         Make rigid
@@ -128,7 +128,7 @@ function MarkerTray(): JSX.Element {
       aria-pressed={state.heldMarker.value === name}
       onClick={() => (state.heldMarker.value = state.heldMarker.value === name ? null : name)}
     >
-      {state.spoken(name)}
+      {state.labelOf(name)}
     </button>
   ));
   const setPlan = (plan: string): void => {

@@ -1,7 +1,7 @@
 // The bar under the stage: clips, test poses and time.
 import type { JSX } from "preact";
-import { chooseTrack, scrub, togglePlay } from "../actions/looking";
-import { clipsToMake } from "../actions/showing";
+import { chooseTrack, scrub, togglePlay } from "../actions/view";
+import { clipsToMake } from "../actions/refresh";
 import * as state from "../state";
 import { IconButton } from "./parts";
 
@@ -66,7 +66,7 @@ export function Transport(): JSX.Element | null {
           }))}
         />
         <Group label="Generate a clip" entries={made.map((name) => ({ id: `clip:${name}`, name }))} />
-        <Group label="Test poses" entries={ofKind("pose").map(({ id, name }) => ({ id, name: state.spoken(name) }))} />
+        <Group label="Test poses" entries={ofKind("pose").map(({ id, name }) => ({ id, name: state.labelOf(name) }))} />
       </select>
       <IconButton
         icon={playing ? "pause" : "play"}
@@ -79,8 +79,8 @@ export function Transport(): JSX.Element | null {
       <button
         class="quiet"
         title="Undo all turns by hand (0)"
-        disabled={state.turns.value.size === 0}
-        onClick={() => (state.turns.value = new Map())}
+        disabled={state.jointAngles.value.size === 0}
+        onClick={() => (state.jointAngles.value = new Map())}
       >
         Clear turns
       </button>

@@ -1,6 +1,6 @@
 // The stage, and all that floats over it.
 import type { JSX } from "preact";
-import { heatRamp } from "../scene/looks";
+import { heatRamp } from "../scene/materials";
 import * as state from "../state";
 import { adviceIn } from "../work/advice";
 import { Advice } from "./advice";
@@ -54,8 +54,8 @@ function Views(): JSX.Element {
   return (
     <div class="float bar views" role="toolbar" aria-label="Camera">
       {views.map(([to, key]) => (
-        <button key={to} class="quiet" title={`(${key})`} onClick={() => (state.flight.value = { to })}>
-          {to === "all" ? "Fit" : state.spoken(to)}
+        <button key={to} class="quiet" title={`(${key})`} onClick={() => (state.cameraTarget.value = { to })}>
+          {to === "all" ? "Fit" : state.labelOf(to)}
         </button>
       ))}
     </div>
@@ -116,7 +116,7 @@ export function Overlays(): JSX.Element {
   const messages = (
     <>
       {failure && <Failure {...failure} />}
-      {state.errands.value.map((errand, k) => (
+      {state.backgroundTasks.value.map((errand, k) => (
         <Busy key={k} {...errand} />
       ))}
       {busy && <Busy {...busy} />}

@@ -27,7 +27,7 @@ export const markersByPlan: Partial<Record<string, Marker[]>> = {
 
 export const sideless = (role: string): string => role.replace(/_[lr]$/, "");
 
-/** The joint whose place or end a landmark gives. */
+/** The joint whose position or end a landmark gives. */
 export const roleIn = (landmark: string): string => landmark.replace(/_end$/, "");
 
 /** These lie on the skin, and the others inside the body. */
@@ -58,7 +58,7 @@ const chainOf = (stem: string, links: number, paired: boolean): LimbKind => ({
   paired,
 });
 
-/** The shares of arms and legs are those of an adult, to the fingertips and the sole. */
+/** The fractions of arms and legs are those of an adult, to the fingertips and the sole. */
 export const limbKinds: Record<string, LimbKind> = {
   arm: {
     joints: [

@@ -15,7 +15,7 @@ import {
   type Members,
   type Move,
   type Recipe,
-  type Subject,
+  type ModelInfo,
 } from "./recipe";
 import type { Point } from "./reports";
 
@@ -39,7 +39,7 @@ function statedJoints(recipe: Recipe): StatedJoint[] {
 }
 
 /** Without its format and its landmarks. */
-export function briefOf(subject: Subject, recipe: Recipe): Members {
+export function briefOf(subject: ModelInfo, recipe: Recipe): Members {
   const { plan, up, forward, names, method, others } = recipe;
   const weights = { method, rigid: rigidWords(recipe), repair: recipe.repairs };
   if (recipe.keep) return { replace: false, ...stated({ ...picked(others, ownRigKeys), ...weights }) };
@@ -58,7 +58,7 @@ export function briefOf(subject: Subject, recipe: Recipe): Members {
 }
 
 /** Null if the recipe needs none. */
-export function landmarksOf(subject: Subject, recipe: Recipe): Members | null {
+export function landmarksOf(subject: ModelInfo, recipe: Recipe): Members | null {
   const moves = inUse(recipe.moves);
   if (moves.length === 0 || planOf(subject, recipe) === "mechanical") return null;
   const joints = Object.fromEntries(moves.map((move) => [move.joint, move.position]));
@@ -133,7 +133,7 @@ const textOf = (value: unknown): string =>
   ) + "\n";
 
 /** To lie beside the model. In a batch they have its whole name, since spot.obj and spot.glb may both be there. */
-export function fixFiles(subject: Subject, recipe: Recipe): FixFile[] {
+export function fixFiles(subject: ModelInfo, recipe: Recipe): FixFile[] {
   const file = (option: FixFile["option"], value: unknown): FixFile => ({
     option,
     name: `${(subject.batch ? baseName : stemOf)(subject.name)}.${option}.json`,
@@ -150,7 +150,7 @@ const quoted = (word: string): string => (/^[\w./:=,+-]+$/.test(word) ? word : `
 const asPath = (name: string): string => quoted(name.startsWith("-") ? `./${name}` : name);
 
 /** For a POSIX shell, in the folder that holds the model and the saved files. */
-export function commandLines(subject: Subject, recipe: Recipe): string {
+export function commandLines(subject: ModelInfo, recipe: Recipe): string {
   const first = fixFiles(subject, recipe).find(({ option }) => option === (recipe.keep ? "landmarks" : "brief"));
   let input = baseName(subject.name);
   const lines = stepsOf(recipe).map(({ command, options }, k, steps) => {

@@ -1,5 +1,5 @@
 // What `sinew view` puts in the page: a list of models to fetch, or a whole review. tools/viewer/page.cpp writes both.
-import type { Checkup, Report } from "./reports";
+import type { MeshCheck, Report } from "./reports";
 
 export interface Item {
   name: string;
@@ -30,7 +30,7 @@ export interface ReviewSide {
 export interface Review {
   format: "sinew-review/1";
   name: string;
-  check: Checkup | null;
+  check: MeshCheck | null;
   sides: ReviewSide[];
 }
 

@@ -50,9 +50,9 @@ function memoryIn(area: () => Storage, scope: string): Memory {
 }
 
 /** For every page of this host and port. */
-export const lasting = memoryIn(() => localStorage, "");
+export const localMemory = memoryIn(() => localStorage, "");
 /** For this tab, at this address. */
-export const ofTab = memoryIn(() => sessionStorage, location.pathname);
+export const tabMemory = memoryIn(() => sessionStorage, location.pathname);
 
 /** FNV-1a over words, with a shift so that high bits reach low ones. `crypto.subtle` would need HTTPS. */
 export function fingerprint(buffer: ArrayBuffer): string {

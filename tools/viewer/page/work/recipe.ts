@@ -88,7 +88,7 @@ export interface BatchOptions {
 }
 
 /** What a recipe needs to know of the model that it is for. */
-export interface Subject {
+export interface ModelInfo {
   name: string;
   /** The plan that was found. */
   plan: string;
@@ -109,7 +109,7 @@ export const stemOf = (name: string): string => baseName(name).replace(/\.[^.]*$
 export const fixesOf = ({ moves, rigid, leftOut, fixed }: Fixes): Fix[] => [...moves, ...rigid, ...leftOut, ...fixed];
 export const inUse = <T extends Fix>(fixes: T[]): T[] => fixes.filter((fix) => !fix.aside);
 
-export function planOf(subject: Subject, recipe: Recipe): string {
+export function planOf(subject: ModelInfo, recipe: Recipe): string {
   if (recipe.keep) return subject.ownPlan || "other";
   return recipe.profile === "mechanism" ? "mechanical" : recipe.plan || subject.plan;
 }

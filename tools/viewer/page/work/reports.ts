@@ -1,7 +1,7 @@
 // The JSON that sinew writes, as far as the page reads it. docs/files.md, check.md and testing.md define it.
 
 export type Point = [number, number, number];
-export type Turn = [number, number, number, number];
+export type Rotation = [number, number, number, number];
 export type Verdict = "pass" | "warn" | "fail";
 
 export interface CheckFinding {
@@ -13,7 +13,7 @@ export interface CheckFinding {
   remedy: string;
 }
 
-export interface Checkup {
+export interface MeshCheck {
   plan: string;
   confidence: number;
   /** The likeliest first. */
@@ -37,7 +37,7 @@ export interface RigFinding {
   description: string;
   cause: string;
   remedy: string;
-  turn?: Turn;
+  turn?: Rotation;
   setting?: number;
 }
 
@@ -95,7 +95,7 @@ export interface Choices {
 }
 
 /** A failure in sinew's own form: a clause for the cause, and sentences for the remedy. */
-export class Trouble extends Error {
+export class SinewError extends Error {
   constructor(
     cause: string,
     readonly remedy: string,
@@ -105,7 +105,7 @@ export class Trouble extends Error {
 }
 
 /** The service did not answer, so nothing is known to be wrong with what it was asked. */
-export class NoAnswer extends Trouble {
+export class NoAnswer extends SinewError {
   constructor() {
     super("sinew does not answer", "See whether it is still running.");
   }

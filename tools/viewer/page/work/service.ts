@@ -1,6 +1,6 @@
 // The client of `sinew serve`.
 import { signal } from "@preact/signals";
-import { NoAnswer, Trouble } from "./reports";
+import { NoAnswer, SinewError } from "./reports";
 
 export interface Version {
   id: string;
@@ -56,10 +56,10 @@ function askForToken(): Promise<void> {
   }));
 }
 
-function troubleOf({ title, cause = title ?? "the service gave no reason", remedy = "" }: Problem): Trouble {
+function troubleOf({ title, cause = title ?? "the service gave no reason", remedy = "" }: Problem): SinewError {
   if (/^there is no (such )?version|^the version \w+ has gone/.test(cause))
-    return new Trouble("the service no longer has this model", "Save your fixes, and open the model again.");
-  return new Trouble(cause, remedy);
+    return new SinewError("the service no longer has this model", "Save your fixes, and open the model again.");
+  return new SinewError(cause, remedy);
 }
 
 export async function call(path: string, init: RequestInit = {}): Promise<Response> {

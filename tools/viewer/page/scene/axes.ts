@@ -1,10 +1,10 @@
 // Which way a model stands and faces, and where its mirror plane is.
 import { Plane, Vector3 } from "three";
-import type { Checkup } from "../work/reports";
+import type { MeshCheck } from "../work/reports";
 import type { Model } from "./model";
 
 /** Unit vectors, at right angles. */
-export interface Stance {
+export interface BodyAxes {
   up: Vector3;
   forward: Vector3;
   left: Vector3;
@@ -22,11 +22,11 @@ export const wordOf = (direction: Vector3): string =>
   axisWords.reduce((a, b) => ((axisOf(b)?.dot(direction) ?? 0) > (axisOf(a)?.dot(direction) ?? 0) ? b : a));
 
 /** As `stated`, or else as the rig has it, or else as the check found. */
-export function stanceOf(
+export function bodyAxesOf(
   model: Model | undefined,
   stated: { up: string; forward: string } | null,
-  check: Checkup | null,
-): Stance {
+  check: MeshCheck | null,
+): BodyAxes {
   const vector = (numbers?: number[]): Vector3 | undefined => numbers && new Vector3().fromArray(numbers);
   const found = check?.plan === "none" ? null : check;
   const up = axisOf(stated?.up ?? "") ?? vector(model?.facing.up) ?? vector(found?.up) ?? new Vector3(0, 1, 0);
@@ -45,9 +45,9 @@ export const footOf = ({ box }: Model, up: Vector3): Vector3 =>
 
 /**
  * The plane in which most of the skin has an image. The mesh decides, since the rig may be wrong, but it must be clear
- * to overrule the stance. The normal is to the stance's left if it can be.
+ * to overrule the body axes. The normal is to their left if it can be.
  */
-export function mirrorPlane(model: Model, { left }: Stance): Plane {
+export function mirrorPlane(model: Model, { left }: BodyAxes): Plane {
   const [cell, clearLead] = [model.size / 40, 0.25];
   const points = model.samples.map(({ rest }) => rest).filter((point) => model.box.containsPoint(point));
   const cellOf = (point: Vector3): string => point.clone().divideScalar(cell).floor().toArray().join();

@@ -3,7 +3,7 @@ import { batch } from "@preact/signals";
 import { Model } from "../scene/model";
 import * as state from "../state";
 import type { Comparison, History, Side, Source } from "../state";
-import { makeForViewing, testAsItIs, testFully, withClips, type Made } from "../work/making";
+import { makeForViewing, testAsItIs, testFully, withClips, type RigResult } from "../work/jobs";
 import { allRepairs, stepsOf, type Recipe } from "../work/recipe";
 import { NoAnswer } from "../work/reports";
 import { content, type Task } from "../work/service";
@@ -47,14 +47,14 @@ function wantedSides(): Wanted[] {
 export const clipsToMake = (plan: string | undefined, model: Model | undefined): string[] =>
   (state.choices.value?.clips[plan ?? ""] ?? []).filter((name) => !model?.clips.some((clip) => clip.name === name));
 
-async function loadSide(task: Task, source: Source, wanted: Wanted, made: Made | null): Promise<Side> {
+async function loadSide(task: Task, source: Source, wanted: Wanted, made: RigResult | null): Promise<Side> {
   task.tell("loading");
   const glb = await (await content(task, made?.version ?? source.glb)).arrayBuffer();
   const report = made?.report ?? null;
   return { ...wanted, made, glb, report, model: await Model.load(glb, source.textures, report) };
 }
 
-async function make(task: Task, { glb, subject }: Source, recipe: Recipe): Promise<Made> {
+async function make(task: Task, { glb, subject }: Source, recipe: Recipe): Promise<RigResult> {
   if (!recipe.keep || stepsOf(recipe).length > 0) return makeForViewing(task, glb, subject, recipe);
   return makeForViewing(task, glb, subject, recipe).catch(() => testAsItIs(task, glb));
 }
@@ -134,9 +134,9 @@ export function backToShown(error?: unknown): void {
 }
 
 /** The final recipe of a step, given the rig that its first one made. */
-export type Amendment = (first: Side) => Recipe;
+export type RecipeEdit = (first: Side) => Recipe;
 
-async function amendStep(task: Task, source: Source, amend: Amendment): Promise<void> {
+async function amendStep(task: Task, source: Source, amend: RecipeEdit): Promise<void> {
   const first = await makeSide(task, source, { label: "", recipe: state.recipe.value });
   task.signal.throwIfAborted();
   const { steps, at } = state.history.value;
@@ -144,7 +144,7 @@ async function amendStep(task: Task, source: Source, amend: Amendment): Promise<
 }
 
 /** `done`, if given, is said afterwards with the time taken. */
-export function refresh(doing: string, failed: string, done?: string, amend?: Amendment): void {
+export function refresh(doing: string, failed: string, done?: string, amend?: RecipeEdit): void {
   const source = state.source.value;
   if (!source) return;
   const start = performance.now();

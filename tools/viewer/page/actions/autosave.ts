@@ -2,11 +2,11 @@
 import { effect } from "@preact/signals";
 import * as state from "../state";
 import type { History, Source } from "../state";
-import { lasting } from "../work/memory";
-import { plainRecipe, type Recipe, type Subject } from "../work/recipe";
+import { localMemory } from "../work/memory";
+import { plainRecipe, type Recipe, type ModelInfo } from "../work/recipe";
 import { isChanged, isUnsaved, noteEdited } from "./saving";
 
-export interface Earlier extends Pick<Subject, "plan" | "ownPlan"> {
+export interface Earlier extends Pick<ModelInfo, "plan" | "ownPlan"> {
   history: History;
   draft: Recipe;
 }
@@ -15,7 +15,7 @@ export interface Earlier extends Pick<Subject, "plan" | "ownPlan"> {
 const mostSteps = 40;
 
 export function earlierWork({ key }: Source): Earlier | null {
-  const earlier = lasting.recall(key) as Earlier | null | undefined;
+  const earlier = localMemory.recall(key) as Earlier | null | undefined;
   if (!earlier) return null;
   // Another version of the page may have had fewer members.
   const steps = earlier.history.steps.map(({ label, recipe }) => ({
@@ -38,7 +38,7 @@ export function keepWorkRemembered(): void {
     const untouched = history.steps.length < 2 && JSON.stringify(draft) === JSON.stringify(draftFor(source));
     // Once a batch has the fixes, its own options are the ones to start from.
     const spent = source.subject.batch ? !isChanged() : untouched;
-    lasting.remember(source.key, spent ? null : { history: shortened(history), draft, plan, ownPlan });
+    localMemory.remember(source.key, spent ? null : { history: shortened(history), draft, plan, ownPlan });
     const name = state.batchResults && state.item.peek()?.name;
     if (name) noteEdited(name, isUnsaved());
   });

@@ -1,7 +1,7 @@
 // Giving the skeleton another shape: markers on the body, and limbs that are added, mirrored or removed.
 import { Vector3 } from "three";
 import type { Joint } from "../scene/model";
-import { mirrorPlane, reflected } from "../scene/stance";
+import { mirrorPlane, reflected } from "../scene/axes";
 import * as state from "../state";
 import {
   freeNumber,
@@ -20,7 +20,7 @@ import { say } from "./tasks";
 
 type Landmark = [name: string, place: Vector3];
 
-/** A place within this share of the model from the mirror plane is meant to be on it. */
+/** A point within this fraction of the model from the mirror plane is meant to be on it. */
 const onMirror = 0.04;
 
 /** The plan whose markers are on offer. */
@@ -55,7 +55,7 @@ function movesWith(landmarks: Landmark[]): Move[] {
 function sided(landmarks: Landmark[], paired: boolean, side?: string): Landmark[] {
   const model = state.model.value;
   if (!model) return [];
-  const plane = mirrorPlane(model, state.stance.value);
+  const plane = mirrorPlane(model, state.bodyAxes.value);
   const offsets = landmarks.map(([, place]) => plane.distanceToPoint(place));
   if (!paired) {
     const central = state.mirrored.value && offsets.every((offset) => Math.abs(offset) < onMirror * model.size);
@@ -67,13 +67,13 @@ function sided(landmarks: Landmark[], paired: boolean, side?: string): Landmark[
   return state.mirrored.value ? [...own, ...images] : own;
 }
 
-/** The stance may be the very thing that is wrong, so once an animal has a front and a rear, they tell its sides. */
+/** The body axes may be the very thing that is wrong, so once an animal has a front and a rear, they tell its sides. */
 function sidedByLength(moves: Move[]): Move[] {
   const placeOf = (names: string[]): Vector3 | undefined =>
     inUse(moves).flatMap(({ joint, position }) => (names.includes(joint) ? new Vector3(...position) : []))[0];
   const [snout, rear] = [placeOf(["snout"]), placeOf(["rump", "tail_tip"])];
   if (!snout || !rear || state.chosen.value.forward) return moves;
-  const left = state.stance.value.up.clone().cross(snout.clone().sub(rear));
+  const left = state.bodyAxes.value.up.clone().cross(snout.clone().sub(rear));
   const offset = (name: string): number => (placeOf([name]) ?? rear).dot(left);
   const isCrossed = (name: string): boolean => offset(name) < offset(twinRole(name)) === name.endsWith("_l");
   return moves.map((move) =>
@@ -105,7 +105,7 @@ const rolesInUse = (): string[] => [
   ...state.chosen.value.moves.map(({ joint }) => joint),
 ];
 
-/** Of the chosen kind. `placesAt` gives the places at shares of its length. */
+/** Of the chosen kind. `placesAt` gives the points at fractions of its length. */
 export function addLimb(placesAt: (shares: number[]) => Vector3[]): void {
   const kind = limbKinds[state.limbKind.value];
   if (!kind) return;
@@ -139,7 +139,7 @@ export const canMirror = ({ role }: Joint): boolean =>
 export function mirrorLimb(joint: Joint): void {
   const model = state.model.value;
   if (!model) return;
-  const plane = mirrorPlane(model, state.stance.value);
+  const plane = mirrorPlane(model, state.bodyAxes.value);
   const imageOf = (role: string): string =>
     twinRole(role).replace(numberedChain, (_, stem: string) => stem + freeNumber(`${stem}P`, rolesInUse()));
   // What a limb holds or wears is its own.

@@ -10,13 +10,13 @@ import {
   type Members,
   type Recipe,
   type Step,
-  type Subject,
+  type ModelInfo,
 } from "./recipe";
-import { Trouble, type Report, type RigFinding } from "./reports";
+import { SinewError, type Report, type RigFinding } from "./reports";
 import { content, run, upload, type Done, type Task, type Version } from "./service";
 
 /** A rig on the service. */
-export interface Made {
+export interface RigResult {
   version: string;
   report: Report;
 }
@@ -28,7 +28,7 @@ const notesOf = (reports: Report[], key: "warnings" | "dropped" | "changes"): st
 /** The last report that has a verdict, with the remarks of them all. */
 function joined(reports: Report[]): Report {
   const base = reports.findLast((report) => report.verdict) ?? reports.at(-1);
-  if (!base) throw new Trouble("no job was run", "This is a fault in sinew; please report it.");
+  if (!base) throw new SinewError("no job was run", "This is a fault in sinew; please report it.");
   const [warnings, dropped, changes] = [
     notesOf(reports, "warnings"),
     notesOf(reports, "dropped"),
@@ -52,10 +52,10 @@ async function runSteps(task: Task, input: string, steps: Step[], first: object 
 }
 
 /** What a batch's command says of the tests. */
-const limitsOf = ({ batch }: Subject): Members => picked(batch?.others ?? {}, ["threshold"]);
+const limitsOf = ({ batch }: ModelInfo): Members => picked(batch?.others ?? {}, ["threshold"]);
 
 /** Uploads the recipe's files, and returns them as options of its first step. */
-async function firstOptions(task: Task, subject: Subject, recipe: Recipe): Promise<Members> {
+async function firstOptions(task: Task, subject: ModelInfo, recipe: Recipe): Promise<Members> {
   const files = new Map<string, [name: string, content: Blob]>();
   const addJson = (key: string, value: Members): unknown =>
     files.set(key, [`${key}.json`, new Blob([JSON.stringify(value)])]);
@@ -71,7 +71,12 @@ async function firstOptions(task: Task, subject: Subject, recipe: Recipe): Promi
 }
 
 /** The rig as the page shows it: a GLB in the input's space, with the test poses as a clip. */
-export async function makeForViewing(task: Task, input: string, subject: Subject, recipe: Recipe): Promise<Made> {
+export async function makeForViewing(
+  task: Task,
+  input: string,
+  subject: ModelInfo,
+  recipe: Recipe,
+): Promise<RigResult> {
   // In another rest pose, such as an avatar's, a dragged joint would be no landmark of the input. That waits for the download.
   const avatar = recipe.profile === "avatar" && { profile: "", names: recipe.names || "vrm" };
   const shown = { ...recipe, ...avatar, others: without(recipe.others, ["rest_pose"]) };
@@ -87,7 +92,7 @@ export async function makeForViewing(task: Task, input: string, subject: Subject
 }
 
 /** For a skin that is too broken to pose, which only the plain test takes. */
-export const testAsItIs = (task: Task, version: string): Promise<Made> =>
+export const testAsItIs = (task: Task, version: string): Promise<RigResult> =>
   runSteps(task, version, [{ command: "test", options: {} }]);
 
 /** Only `rig` knows what the user has stated of the body, so its judgement of the skeleton stands. */
@@ -99,19 +104,19 @@ function withAnatomyOf({ confidence, anatomy, alternatives, findings = [] }: Rep
 }
 
 /** `rig` runs only the quick half of the tests. */
-export async function testFully(task: Task, subject: Subject, { version, report }: Made): Promise<Report> {
+export async function testFully(task: Task, subject: ModelInfo, { version, report }: RigResult): Promise<Report> {
   if (report.tested === "full") return report;
   const options = { ...limitsOf(subject), influences: report.influences };
   const full = await runSteps(task, version, [{ command: "test", options }]);
   return withAnatomyOf(report, joined([report, full.report]));
 }
 
-export async function withClips(task: Task, made: Made, clips: string[]): Promise<Made> {
+export async function withClips(task: Task, made: RigResult, clips: string[]): Promise<RigResult> {
   const { version } = await runSteps(task, made.version, [{ command: "animate", options: { clip: clips } }]);
   return { ...made, version };
 }
 
-export interface Order {
+export interface DownloadRequest {
   profile: string;
   /** With its dot. */
   format: string;
@@ -122,9 +127,9 @@ export interface Order {
 export async function makeForDownload(
   task: Task,
   input: string,
-  subject: Subject,
+  subject: ModelInfo,
   recipe: Recipe | null,
-  order: Order,
+  order: DownloadRequest,
 ) {
   const steps = recipe ? stepsOf({ ...recipe, profile: order.profile }, order.clips) : [];
   if (recipe?.keep !== false)

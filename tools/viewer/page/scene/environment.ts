@@ -11,7 +11,7 @@ import {
   type Camera,
 } from "three";
 import type { Model } from "./model";
-import { footOf } from "./stance";
+import { footOf } from "./axes";
 
 /** Unit squares that fade with distance. */
 function grid(): LineSegments {
@@ -38,7 +38,7 @@ function grid(): LineSegments {
   );
 }
 
-export class Studio extends Scene {
+export class Environment extends Scene {
   private readonly sky = new HemisphereLight("white", "#77716c", 1.2);
   private readonly key = new DirectionalLight("white", 1.8);
   private readonly rim = new DirectionalLight("white", 0.7);

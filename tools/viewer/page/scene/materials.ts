@@ -8,7 +8,7 @@ import {
   type Material,
   type Mesh,
 } from "three";
-import { suited } from "./influences";
+import { materialFor } from "./influences";
 import type { Model } from "./model";
 import type { Heat } from "./skin";
 
@@ -25,7 +25,7 @@ const heatFragment = `
   vec3 ramp[5] = vec3[](${heatRamp.map(shaderColour).join()});
   float level = clamp(vHeat, 0.0, 1.0) * 4.0;
   int band = min(int(level), 3);
-  // The square root of the first band's share makes a faint, stray weight stand out from none.
+  // The square root of the first band's fraction makes a faint, stray weight stand out from none.
   float share = level - float(band);
   vec3 paint = mix(ramp[band], ramp[band + 1], band == 0 ? sqrt(share) : share);
   // A line at each quarter.
@@ -40,7 +40,7 @@ const clayFragment = `
 
 function shaded(mesh: Mesh, hot: boolean): Material {
   const flatShading = !mesh.geometry.hasAttribute("normal");
-  const material = suited(mesh, new MeshMatcapMaterial({ side: DoubleSide, flatShading, toneMapped: false }));
+  const material = materialFor(mesh, new MeshMatcapMaterial({ side: DoubleSide, flatShading, toneMapped: false }));
   material.customProgramCacheKey = () => (hot ? "heat" : "clay");
   material.onBeforeCompile = (shader) => {
     shader.fragmentShader = shader.fragmentShader.replace(
@@ -65,7 +65,7 @@ function wiresOf(mesh: Mesh): Mesh {
   wires.scale.setScalar(1);
   wires.name = "";
   wires.morphTargetInfluences = mesh.morphTargetInfluences;
-  wires.material = suited(
+  wires.material = materialFor(
     mesh,
     new MeshBasicMaterial({ color: "black", wireframe: true, transparent: true, opacity: 0.3 }),
   );
@@ -74,7 +74,7 @@ function wiresOf(mesh: Mesh): Mesh {
   return wires;
 }
 
-export class Wardrobe {
+export class MaterialSet {
   private readonly made = new Map<Mesh, { clay?: Material; heat?: Material; wires?: Mesh }>();
   private painted: Heat | null = null;
 

@@ -1,12 +1,12 @@
 // Taking fixes across to a rig of another plan or facing, whose joints may have other roles.
 import { Vector3 } from "three";
 import type { Joint, Model } from "../scene/model";
-import { stanceOf, type Stance } from "../scene/stance";
+import { bodyAxesOf, type BodyAxes } from "../scene/axes";
 import { isMarker, roleIn, twinRole } from "../work/anatomy";
 import type { Fix, Fixes, Recipe } from "../work/recipe";
 import type { Point } from "../work/reports";
 
-/** A joint that is farther than this share of the model from a fix is on another limb. */
+/** A joint that is farther than this fraction of the model from a fix is on another limb. */
 const sameLimb = 0.25;
 
 const mapped = (fixes: Fixes, change: <T extends Fix>(fix: T) => T): Fixes => ({
@@ -24,11 +24,11 @@ export const byRole = (fixes: Fixes, model: Model): Fixes =>
   mapped(fixes, (fix) => ({ ...fix, joint: model.joint(fix.joint)?.role || fix.joint }));
 
 /**
- * Each fix of `recipe` on the joint of `bare` that it is about, and set aside if there is none. `before` is the stance
- * of the rig that it was in use on.
+ * Each fix of `recipe` on the joint of `bare` that it is about, and set aside if there is none. `before` is the
+ * body axes of the rig that it was in use on.
  */
-export function carried(recipe: Recipe, before: Stance, bare: Model, plan: string): Fixes {
-  const now = stanceOf(bare, null, null);
+export function transferredFixes(recipe: Recipe, before: BodyAxes, bare: Model, plan: string): Fixes {
+  const now = bodyAxesOf(bare, null, null);
   const mechanical = plan === "mechanical";
   const unturned = before.forward.dot(now.forward) > 0.9 && before.up.dot(now.up) > 0.9;
   // Markers imply a facing, so only one that the user states can overrule theirs.

@@ -1,14 +1,14 @@
 // What changes the view and the pose, but not the rig.
 import { batch } from "@preact/signals";
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { follow } from "../scene/following";
+import { follow } from "../scene/retarget";
 import type { Joint } from "../scene/model";
-import { degreesOf, fullestPose, pose, setShape, turnOf } from "../scene/posing";
+import { degreesOf, fullestPose, pose, setShape, anglesOf } from "../scene/posing";
 import { follower } from "../scene/skin";
 import * as state from "../state";
 import type { Mark, Tool } from "../state";
 import type { Point } from "../work/reports";
-import { clipsToMake, refresh } from "./showing";
+import { clipsToMake, refresh } from "./refresh";
 
 /** Both sides of a comparison get their pose from the left one. */
 export function poseSides(): void {
@@ -16,7 +16,7 @@ export function poseSides(): void {
   if (!left) return;
   if (state.heldAtRest.value) pose(left, undefined, 0, new Map());
   else {
-    pose(left, state.track.value, state.time.value, state.turns.value);
+    pose(left, state.track.value, state.time.value, state.jointAngles.value);
     for (const [name, weight] of state.shapes.value) setShape(left, name, weight);
   }
   if (right) follow(right, left);
@@ -47,7 +47,7 @@ export function chooseTrack(id: string): void {
   batch(() => {
     leaveRest();
     state.trackId.value = id;
-    state.turns.value = new Map();
+    state.jointAngles.value = new Map();
     state.time.value = id.startsWith("pose:") ? fullestPose : 0;
     state.playing.value = id.startsWith("clip:");
   });
@@ -84,15 +84,19 @@ export function scrub(time: number): void {
 }
 
 /** By hand, or else by the clip. */
-export function presentTurn(joint: Joint): Point {
+export function currentAngles(joint: Joint): Point {
   poseSides();
-  return state.turns.value.get(joint.name) ?? turnOf(joint);
+  return state.jointAngles.value.get(joint.name) ?? anglesOf(joint);
 }
 
-export function turnJoint(name: string, turn: Point): void {
+export function rotateJoint(name: string, turn: Point): void {
   const [least, most] = state.model.value?.joint(name)?.hinge?.range ?? [-Infinity, Infinity];
   leaveRest();
-  state.turns.value = new Map(state.turns.value).set(name, [MathUtils.clamp(turn[0], least, most), turn[1], turn[2]]);
+  state.jointAngles.value = new Map(state.jointAngles.value).set(name, [
+    MathUtils.clamp(turn[0], least, most),
+    turn[1],
+    turn[2],
+  ]);
 }
 
 export function shape(name: string, weight: number): void {
@@ -106,17 +110,17 @@ function strikePoseOf({ finding, side }: Mark): void {
   selectJoint(state.sides.value[side]?.model.joint(finding?.joint)?.name ?? null);
   const joint = state.joint.value;
   if (!joint || !finding || named) return;
-  if (finding.setting !== undefined) turnJoint(joint.name, [finding.setting, 0, 0]);
+  if (finding.setting !== undefined) rotateJoint(joint.name, [finding.setting, 0, 0]);
   if (!finding.turn) return;
   const own = joint.orientation
     .clone()
     .invert()
     .multiply(new Quaternion(...finding.turn))
     .multiply(joint.orientation);
-  turnJoint(joint.name, degreesOf(own));
+  rotateJoint(joint.name, degreesOf(own));
 }
 
-/** Goes to the finding's pose, joint and place. */
+/** Goes to the finding's pose, joint and position. */
 export function showMark(mark: Mark): void {
   const model = state.sides.value[mark.side]?.model;
   if (!model) return;
@@ -128,7 +132,7 @@ export function showMark(mark: Mark): void {
     const to = mark.position && follower(model, mark.position)();
     // The joint at fault should be in the picture too.
     const gap = to && model.joint(mark.finding?.joint)?.node.getWorldPosition(new Vector3()).distanceTo(to);
-    state.flight.value = to ? { to, reach: Math.max(0.3 * model.size, 1.6 * (gap ?? 0)) } : { to: "all" };
+    state.cameraTarget.value = to ? { to, reach: Math.max(0.3 * model.size, 1.6 * (gap ?? 0)) } : { to: "all" };
   });
 }
 
@@ -142,5 +146,7 @@ export function stepMark(by: number): void {
 /** The selected joint, or else the whole model. */
 export function frame(): void {
   const [joint, size] = [state.joint.value, state.model.value?.size ?? 1];
-  state.flight.value = joint ? { to: joint.node.getWorldPosition(new Vector3()), reach: 0.2 * size } : { to: "all" };
+  state.cameraTarget.value = joint
+    ? { to: joint.node.getWorldPosition(new Vector3()), reach: 0.2 * size }
+    : { to: "all" };
 }

@@ -1,4 +1,4 @@
-// From pixels to places inside the body, for markers and new limbs.
+// From pixels to points inside the body, for markers and new limbs.
 import { Vector2, type Vector3 } from "three";
 import type { Pane } from "./pane";
 import { hitsAlong, middleOf } from "./skin";
@@ -7,7 +7,7 @@ import { hitsAlong, middleOf } from "./skin";
 const tolerance = 6;
 
 /** The middle of the body under a pixel, or just beside it; or with `onSkin`, its surface. */
-export function placeUnder({ model, lens }: Pane, at: Vector2, onSkin = false): Vector3 | undefined {
+export function pointUnder({ model, lens }: Pane, at: Vector2, onSkin = false): Vector3 | undefined {
   if (!model) return undefined;
   const around = Array.from({ length: 8 }, (_, k) =>
     new Vector2(at.x + tolerance, at.y).rotateAround(at, (k * Math.PI) / 4),
@@ -31,12 +31,12 @@ function pixelAt(path: Vector2[], share: number): Vector2 {
 }
 
 /**
- * The middle of the body at these shares of a path's length. Where the path strays off the body, the place keeps the
+ * The middle of the body at these fractions of a path's length. Where the path strays off the body, the point keeps the
  * depth of the one before. Empty if it begins off the body.
  */
-export function placesAlong(pane: Pane, path: Vector2[], shares: number[]): Vector3[] {
+export function pointsAlong(pane: Pane, path: Vector2[], shares: number[]): Vector3[] {
   const { model, lens } = pane;
-  let last = placeUnder(pane, pixelAt(path, 0));
+  let last = pointUnder(pane, pixelAt(path, 0));
   const rays = shares.map((share) => lens.ray(pixelAt(path, share)));
   const hits = model ? hitsAlong(model, rays) : [];
   return rays.flatMap(

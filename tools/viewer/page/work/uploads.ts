@@ -1,7 +1,7 @@
 // Dropped files and folders as one upload.
 import { zipSync } from "three/addons/libs/fflate.module.js";
 import { stemOf, type Members } from "./recipe";
-import { Trouble } from "./reports";
+import { SinewError } from "./reports";
 
 export interface Dropped {
   path: string;
@@ -43,7 +43,10 @@ export const modelsAmong = (files: { name: string; bytes: number }[], formats: s
     .map(({ name }) => name);
 
 export function noModel(): never {
-  throw new Trouble("there is no model in a format that sinew reads", "Drop a model, with its textures if it has any.");
+  throw new SinewError(
+    "there is no model in a format that sinew reads",
+    "Drop a model, with its textures if it has any.",
+  );
 }
 
 /** A model with its buffers and textures goes as a ZIP. Of several models, the largest is the one. */
@@ -66,7 +69,7 @@ export async function fixesAmong(files: Dropped[]): Promise<{ brief: Members | n
     try {
       return JSON.parse(await file.text()) as Members | null;
     } catch {
-      throw new Trouble(`${path} is not JSON`, "Correct it, or make the fixes again.");
+      throw new SinewError(`${path} is not JSON`, "Correct it, or make the fixes again.");
     }
   };
   const contents = await Promise.all(files.map(read));
@@ -74,8 +77,8 @@ export async function fixesAmong(files: Dropped[]): Promise<{ brief: Members | n
     contents.find((content) => content?.format === format),
   );
   if (!brief && !landmarks)
-    throw new Trouble("there is no brief and no landmarks", "Drop the files that Save fixes gave.");
+    throw new SinewError("there is no brief and no landmarks", "Drop the files that Save fixes gave.");
   if (brief?.landmarks && !landmarks)
-    throw new Trouble("the brief needs its landmarks", "Drop the two files together.");
+    throw new SinewError("the brief needs its landmarks", "Drop the two files together.");
   return { brief, landmarks };
 }
