@@ -142,8 +142,8 @@ public:
         CoarseGraph graph = cpu::coarsen(own(surface), own(solid), depths_of(solid), query);
         auto upsampling = std::make_unique<CpuUpsampling>();
         upsampling->nodes = static_cast<std::uint32_t>(graph.points.size());
-        upsampling->blends = graph.blends;
-        upsampling->copied_from = mirror_sources(own(surface).points, graph.mirrors);
+        parallel_both([&] { upsampling->blends = graph.blends; },
+                      [&] { upsampling->copied_from = mirror_sources(own(surface).points, graph.mirrors); });
         graph.upsampling = std::move(upsampling);
         graph.mesh = std::make_unique<CpuGraph>(graph, own(surface).points);
         return graph;

@@ -58,7 +58,9 @@ private:
 std::vector<Blend> node_blends(const CoarseGraph& graph, std::span<const Vec3> points,
                                std::span<const std::uint32_t> node_of) {
     const std::size_t nodes = graph.points.size();
-    std::vector<Blend> blends(points.size());
+    std::vector<Blend> blends;
+    Csr<std::uint32_t> members;
+    parallel_both([&] { members = indices_by_label(node_of, nodes); }, [&] { blends.resize(points.size()); });
     std::vector<Vec3> positions(nodes);
     for (std::uint32_t node = 0; node < nodes; ++node) {
         blends[graph.points[node]] = {{node, node, node}, {1, 0, 0}};
@@ -71,7 +73,6 @@ std::vector<Blend> node_blends(const CoarseGraph& graph, std::span<const Vec3> p
             for (const std::uint32_t corner : {t.a, t.b, t.c}) add(corner, index);
         }
     });
-    const Csr<std::uint32_t> members = indices_by_label(node_of, nodes);
     parallel_each(nodes, 256, [&](std::size_t node) {
         const NodeStar star{static_cast<std::uint32_t>(node),
                             positions.data(),

@@ -13,7 +13,7 @@ namespace {
 
 struct Claim {
     Vec3 point;
-    float squared_gap;  ///< To its seed.
+    std::uint32_t squared_gap;  ///< To its seed, as `bits_of`.
 };
 
 struct Clustering {
@@ -38,26 +38,24 @@ struct Clustering {
         const Vec3 centre = claims[seed].point;
         claims[seed].squared_gap = 0;
         front[0] = seed;
-        // What lies beyond the radius may be another thread's, so this stands in for it.
-        float untouched = 0;
+        const std::uint32_t limit = bits_of(radius * radius);
+        Claim* const all = claims.data();
         for (std::size_t done = 0, end = 1; done < end; ++done) {
-            // The fill is bound by memory latency, so prefetch each of its three dependent loads.
-            if (done + 12 < end) out_edges.prefetch_offset(front[done + 12]);
-            if (done + 8 < end) out_edges.prefetch_items(front[done + 8]);
-            if (done + 4 < end) {
-                for (const std::uint32_t point : out_edges[front[done + 4]]) __builtin_prefetch(&claims[point]);
-            }
+            // The fill is bound by memory latency, so prefetch its dependent loads.
+            out_edges.prefetch_offset(front[std::min(done + 8, end - 1)]);
+            out_edges.prefetch_items(front[std::min(done + 4, end - 1)]);
             seeds[front[done]] = seed;
             const std::span<const std::uint32_t> edges = out_edges[front[done]];
             if (end + edges.size() > front.size()) front.resize(2 * (end + edges.size()));
+            std::uint32_t* const queue = front.data();
             for (const std::uint32_t point : edges) {
-                // Branchless, because the outcome is unpredictable.
-                const float squared_gap = squared_length(claims[point].point - centre);
-                float* const places[] = {&untouched, &claims[point].squared_gap};
-                float& claimed = *places[squared_gap < radius * radius ? 1 : 0];
-                front[end] = point;
-                end += squared_gap < claimed ? 1 : 0;
-                claimed = std::min(claimed, squared_gap);
+                // Branchless, because the outcome is unpredictable. What lies beyond the radius may be another
+                // thread's, so the seed's claim stands in for it.
+                const std::uint32_t gap = bits_of(squared_length(all[point].point - centre));
+                std::uint32_t& claimed = all[seed ^ ((seed ^ point) & (0U - (gap < limit ? 1 : 0)))].squared_gap;
+                queue[end] = point;
+                end += gap < claimed ? 1 : 0;
+                claimed = std::min(claimed, gap);
             }
         }
     }
@@ -85,6 +83,13 @@ std::vector<std::uint32_t> cluster_seeds(const SurfaceView& surface, const Coars
         std::iota(seeds.begin(), seeds.end(), 0U);
         return std::move(seeds);
     }
+    const Districts districts = Districts::for_ratio(query.radius_ratio);
+    std::vector<std::uint32_t> district_of(count);
+    clustering.claims.resize(count);
+    for (std::size_t point = 0; point < count; ++point) {
+        clustering.claims[point] = {surface.points[point], bits_of(FLT_MAX)};
+        district_of[point] = districts.holding(surface.points[point]);
+    }
     clustering.out_edges = Csr<std::uint32_t>(count, [&](const auto& add) {
         for (const auto [a, b, c] : surface.triangles) {
             add(a, b);
@@ -92,13 +97,6 @@ std::vector<std::uint32_t> cluster_seeds(const SurfaceView& surface, const Coars
             add(c, a);
         }
     });
-    const Districts districts = Districts::for_ratio(query.radius_ratio);
-    std::vector<std::uint32_t> district_of(count);
-    clustering.claims.reserve(count);
-    for (std::size_t point = 0; point < count; ++point) {
-        clustering.claims.push_back({surface.points[point], FLT_MAX});
-        district_of[point] = districts.holding(surface.points[point]);
-    }
     if (!query.shell_leaders.empty()) {
         std::vector<std::uint32_t> first_points(query.shell_leaders.size());
         for (std::size_t point = count; point-- > 0;) first_points[surface.shell_of[point]] = point;

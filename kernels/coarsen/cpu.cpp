@@ -232,7 +232,7 @@ CoarseGraph coarsen(const SurfaceView& surface, const Voxels& solid, std::span<c
             graph.points.push_back(point);
             positions.push_back(surface.points[point]);
         }
-        for (std::uint32_t& node : node_of) node = numbers[node];
+        parallel_each(node_of.size(), 16384, [&](std::size_t point) { node_of[point] = numbers[node_of[point]]; });
     }
 
     GraphPart sums = sum_triangles(surface, signs, node_of, positions);

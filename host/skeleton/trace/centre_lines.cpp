@@ -4,6 +4,7 @@
 
 #include "core/rotation.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/surface_arguments.hpp"
 #include "skeleton/trace/cross_section.hpp"
 
@@ -26,13 +27,14 @@ std::vector<PathPoint> extend_line(const Volume& volume, std::vector<PathPoint> 
             before = here;
         }
     }
-    for (std::size_t k = first; k < points.size(); ++k) {
+    parallel_each(points.size() - first, 16, [&](std::size_t index) {
+        const std::size_t k = first + index;
         const auto span = static_cast<std::size_t>(2 + 0.7F * points[k].depth / volume.grid.spacing);
         const Vec3 chord = points[std::min(k + span, points.size() - 1)].at - points[k - std::min(k, span)].at;
         const CrossSection section =
             cross_section(volume, points[k].at, squared_length(chord) > 0 ? normalized(chord) : Vec3{0, 1, 0});
         points[k].wide = section.wide;
-    }
+    });
     return points;
 }
 

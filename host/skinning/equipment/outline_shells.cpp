@@ -19,19 +19,23 @@ std::vector<bool> inverted_shells(const Surface& surface) {
     std::vector<std::uint32_t> strides;
     strides.reserve(surface.shells.size());
     for (const Shell& shell : surface.shells) strides.push_back(std::max(shell.point_count / ample_points, 1U));
-    std::vector<double> volumes(surface.shells.size());
-    for (std::uint32_t index = 0; index < surface.triangles.size(); ++index) {
-        const Triangle& t = surface.triangles[index];
-        const std::uint32_t shell = surface.shell_of[t.a];
-        // Multiples of the golden ratio, which no pattern in the triangles' order can follow.
-        if (std::uint64_t{index * 0x9E3779B9U} * strides[shell] >> 32 != 0) continue;
-        const Vec3 offset = surface.points[t.a] - surface.shells[shell].box.centre();
-        volumes[shell] += double{dot(area_normal(surface.points, t), offset)} * strides[shell];
-    }
-    std::vector<bool> inverted(volumes.size());
-    for (std::size_t shell = 0; shell < volumes.size(); ++shell) {
+    const auto add_volumes = [&](std::size_t begin, std::size_t end, std::vector<double>& volumes) {
+        for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
+            const Triangle& t = surface.triangles[index];
+            const std::uint32_t shell = surface.shell_of[t.a];
+            // Multiples of the golden ratio, which no pattern in the triangles' order can follow.
+            if (std::uint64_t{index * 0x9E3779B9U} * strides[shell] >> 32 != 0) continue;
+            const Vec3 offset = surface.points[t.a] - surface.shells[shell].box.centre();
+            volumes[shell] += double{dot(area_normal(surface.points, t), offset)} * strides[shell];
+        }
+    };
+    const std::size_t count = surface.triangles.size();
+    std::vector<double> early(strides.size()), late(strides.size());
+    parallel_both([&] { add_volumes(0, count / 2, early); }, [&] { add_volumes(count / 2, count, late); });
+    std::vector<bool> inverted(strides.size());
+    for (std::size_t shell = 0; shell < inverted.size(); ++shell) {
         const float area = surface.shells[shell].area;
-        inverted[shell] = volumes[shell] / 6 < -least_fullness * area * std::sqrt(area);
+        inverted[shell] = (early[shell] + late[shell]) / 6 < -least_fullness * area * std::sqrt(area);
     }
     return inverted;
 }
