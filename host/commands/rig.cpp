@@ -48,17 +48,48 @@ Export animate_and_write(Job& job, Export result, const RigOptions& options) {
     return job.write_output(std::move(result));
 }
 
-Report rig_creature(Job& job, FittedModel fitted, const RigOptions& options, Export result) {
-    Context& context = job.context;
-    const Thresholds thresholds = complete_thresholds(options.proof.thresholds);
-    const int most_joints = options.control.max_joints;
+struct SkinnedFit {
+    FittedModel fitted;
+    std::vector<bool> rigid;  ///< For each point of the mesh, or empty.
+    SkinningResult skinning;
+};
 
-    // Skin.
-    const std::vector<bool> rigid = rigid_vertices(context, fitted.mesh, fitted.body.surface, options.weights);
+SkinnedFit skin_fit(Context& context, FittedModel fitted, const RigOptions& options) {
+    std::vector<bool> rigid = rigid_vertices(context, fitted.mesh, fitted.body.surface, options.weights);
     if (!options.control.rest_pose.empty()) {
         fitted = in_rest_pose(context, std::move(fitted), options.control.rest_pose, options.weights);
     }
-    SkinningResult skinning = skin_with_joint_search(context, fitted, options.weights, thresholds, options.refine);
+    SkinningResult skinning = skin_with_joint_search(context, fitted, options.weights,
+                                                     complete_thresholds(options.proof.thresholds), options.refine);
+    return {std::move(fitted), std::move(rigid), std::move(skinning)};
+}
+
+/// The default's rig of `model` is a candidate too, so the best quality never has more findings. `warnings` are those
+/// from before the fit.
+SkinnedFit best_or_default(Context& context, SkinnedFit best, Model model, RigOptions options,
+                           SkeletonOverrides overrides, std::vector<std::string> warnings) {
+    const Thresholds thresholds = complete_thresholds(options.proof.thresholds);
+    const Diagnosis found = whole_diagnosis(context, best.fitted, best.skinning, thresholds);
+    if (found.findings.empty()) return best;
+    options.weights.quality = "default";
+    overrides.ensemble = false;
+    std::swap(context.warnings, warnings);
+    SkinnedFit usual =
+        skin_fit(context, fit_model(context, std::move(model), options.body, options.force, overrides), options);
+    if (has_fewer_faults(whole_diagnosis(context, usual.fitted, usual.skinning, thresholds), found)) {
+        context.warnings.emplace_back("The default quality gave a rig with fewer findings, so that one was kept.");
+        return usual;
+    }
+    context.warnings = std::move(warnings);
+    return best;
+}
+
+Report rig_creature(Job& job, SkinnedFit made, const RigOptions& options, Export result) {
+    Context& context = job.context;
+    const Thresholds thresholds = complete_thresholds(options.proof.thresholds);
+    const int most_joints = options.control.max_joints;
+    FittedModel& fitted = made.fitted;
+    SkinningResult& skinning = made.skinning;
     fitted.rig.weights = std::move(skinning.weights);
     if (!options.save_skeleton.empty()) job.write_last(options.save_skeleton, skeleton_json(fitted.rig));
     if (keep_spring_joints(context, fitted, most_joints)) skinning.diagnosis.reset();
@@ -71,7 +102,7 @@ Report rig_creature(Job& job, FittedModel fitted, const RigOptions& options, Exp
                                      names_of(fitted.assessment.stated));
     });
     TestedAsset tested = test_written_rig(context, rigged, fitted.mesh, std::move(fitted.rig), std::move(skinning),
-                                          options.proof, rigid);
+                                          options.proof, made.rigid);
     if (most_joints > 0 && std::ssize(tested.rig.skeleton.joints) > most_joints && !options.proof.repairs.empty()) {
         context.warnings.push_back(
             fmt::format("The repairs that were asked for bring the rig to {} joints, which is over the limit of {}.",
@@ -142,8 +173,15 @@ Report rig(const std::filesystem::path& input, const std::filesystem::path& outp
             overrides.options.auto_chains = false;
         }
         overrides.ensemble = options.weights.quality == "best";
+        Model spare = overrides.ensemble ? model : Model{};
+        const std::vector<std::string> warnings = context.warnings;
         FittedModel fitted = fit_model(context, std::move(model), options.body, options.force, overrides);
-        if (fitted.rig.plan != Plan::none) return rig_creature(job, std::move(fitted), options, result);
+        if (fitted.rig.plan != Plan::none) {
+            SkinnedFit made = skin_fit(context, std::move(fitted), options);
+            if (overrides.ensemble)
+                made = best_or_default(context, std::move(made), std::move(spare), options, overrides, warnings);
+            return rig_creature(job, std::move(made), options, result);
+        }
 
         // It is no creature, so the profile's defaults for one do not apply.
         const std::optional<Machine> machine = evident_mechanism(context, fitted, asked);

@@ -8,6 +8,7 @@
 #include "quality/pose_test/thresholds.hpp"
 #include "rig/joint_edits.hpp"
 #include "skeleton/fit_model.hpp"
+#include "skeleton/mirror_twin.hpp"
 #include "skinning/repair/joint_shifts.hpp"
 #include "skinning/repair/pivot_search.hpp"
 #include "tests/skinning/scene.hpp"
@@ -98,9 +99,9 @@ TEST_F(JointSearchTest, MovesMisplacedKneesBackAndSaysSo) {
 }
 
 TEST_F(JointSearchTest, LeavesARigThatPassesAndJointsThatTheUserPlaced) {
-    const auto moves_a_joint = [&](const WeightOptions& options) {
+    const auto moves_a_joint = [&](const WeightOptions& options, bool refine = true) {
         const Skeleton before = fitted.rig.skeleton;
-        search(true, options);
+        search(refine, options);
         return !std::ranges::equal(before.joints, fitted.rig.skeleton.joints, {}, &Joint::position, &Joint::position);
     };
     EXPECT_FALSE(moves_a_joint({}));
@@ -113,6 +114,7 @@ TEST_F(JointSearchTest, LeavesARigThatPassesAndJointsThatTheUserPlaced) {
     WeightOptions best;
     best.quality = "best";
     EXPECT_FALSE(moves_a_joint({}));
+    EXPECT_FALSE(moves_a_joint(best, false));
     EXPECT_TRUE(moves_a_joint(best));
     EXPECT_EQ(fitted.rig.position(joint("shin_l")), pin);
     EXPECT_EQ(fitted.rig.position(joint("shin_r")), twin);

@@ -28,6 +28,7 @@ TEST(BestQuality, EasesAnElbowThatIsTooSharpAndKeepsItsPlateRigid) {
         return most - 1;
     };
     const float usual = strain_at("default");
+    // Only a little: the weights are tied firmly to the solved ones, since a looser tie strays from artists' skin.
     EXPECT_LT(strain_at("best"), 0.93F * usual);
     EXPECT_EQ(arm.least(plate, 1), 1);
     EXPECT_EQ(arm.most(arm.where([](Vec3 p) { return p.x < 0.15F; }), 1), 0);

@@ -7,7 +7,7 @@
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
 #include "skeleton/landmarks/pins.hpp"
-#include "skeleton/trace/path.hpp"
+#include "skeleton/mirror_twin.hpp"
 
 namespace sinew {
 namespace {
@@ -70,11 +70,9 @@ Vec3 interquartile_mean(std::vector<Vec3> places, Vec3 own) {
 
 /// A joint of the midline is its own twin.
 void keep_symmetry(const Skeleton& medoid, std::span<Vec3> positions, std::span<Vec3> tips) {
-    constexpr float rounding = 1e-5F;
     for (int joint = 0; joint < std::ssize(positions); ++joint) {
-        const Joint& own = medoid.joints[joint];
-        const int twin = find_joint(medoid, role_of(own).mirrored());
-        if (twin < joint || distance(mirrored(own.position), medoid.joints[twin].position) > rounding) continue;
+        const int twin = mirror_twin(medoid, joint);
+        if (twin < joint) continue;
         for (const std::span<Vec3> places : {positions, tips}) {
             places[joint] = lerp(places[joint], mirrored(places[twin]), 0.5F);
             places[twin] = mirrored(places[joint]);

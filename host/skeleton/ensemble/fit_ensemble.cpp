@@ -103,17 +103,7 @@ Skeleton fit_ensemble(Context& context, const VoxelizedMesh& body, Anatomy& anat
             return consensus_of(plausible_fits(body, reading, hints, stated, grids, sets), body.volume);
         });
     };
-    Skeleton best = fit(anatomy);
-    float to_beat = skeleton_confidence(body, anatomy, best, stated);
-    for (Anatomy& rival : rival_anatomies(context, body, anatomy, options)) {
-        Skeleton tried = fit(rival);
-        const float confidence = skeleton_confidence(body, rival, tried, stated);
-        if (confidence <= to_beat) continue;
-        to_beat = confidence;
-        anatomy = std::move(rival);
-        best = std::move(tried);
-    }
-    return best;
+    return most_plausible_fit(context, body, anatomy, options, 1, fit);
 }
 
 }  // namespace sinew

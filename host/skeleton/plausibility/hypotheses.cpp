@@ -43,6 +43,9 @@ Stated stated_by(const BodyOptions& options) {
     return {.plan = !options.plan.empty(), .up = !options.up.empty(), .forward = !options.forward.empty()};
 }
 
+namespace {
+
+/// The anatomy of each rival that has a fair chance, and that the options allow.
 std::vector<Anatomy> rival_anatomies(Context& context, const VoxelizedMesh& body, const Anatomy& first,
                                      const BodyOptions& options) {
     constexpr float least_score = 0.05F;
@@ -70,11 +73,12 @@ std::vector<Anatomy> rival_anatomies(Context& context, const VoxelizedMesh& body
     return rivals;
 }
 
-Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatomy& anatomy,
-                             const BodyOptions& options) {
-    constexpr float sure_enough = 0.7F;  // Confidence above which no rival is worth its time.
+}  // namespace
+
+Skeleton most_plausible_fit(Context& context, const VoxelizedMesh& body, Anatomy& anatomy, const BodyOptions& options,
+                            float sure_enough, const std::function<Skeleton(Anatomy&)>& fit) {
     constexpr float clear_gain = 0.15F;  // In confidence, which is itself an estimate.
-    Skeleton best = fit_body(context, body, anatomy, options);
+    Skeleton best = fit(anatomy);
     if (anatomy.plan == Plan::none || anatomy.of_blocks) return best;
     const Stated stated = stated_by(options);
     float to_beat = skeleton_confidence(body, anatomy, best, stated);
@@ -82,7 +86,7 @@ Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatom
     to_beat += clear_gain;
 
     for (Anatomy& rival : rival_anatomies(context, body, anatomy, options)) {
-        Skeleton skeleton = fit_body(context, body, rival, options);
+        Skeleton skeleton = fit(rival);
         const float confidence = skeleton_confidence(body, rival, skeleton, stated);
         if (confidence <= to_beat) continue;
         to_beat = confidence;
@@ -90,6 +94,13 @@ Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatom
         best = std::move(skeleton);
     }
     return best;
+}
+
+Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatomy& anatomy,
+                             const BodyOptions& options) {
+    constexpr float sure_enough = 0.7F;  // Confidence above which no rival is worth its time.
+    return most_plausible_fit(context, body, anatomy, options, sure_enough,
+                              [&](const Anatomy& reading) { return fit_body(context, body, reading, options); });
 }
 
 }  // namespace sinew

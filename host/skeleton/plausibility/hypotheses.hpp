@@ -1,6 +1,7 @@
 // Other plans and facings than the network's first choice, and trying them where that one is doubtful.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,12 +25,12 @@ Stated stated_by(const BodyOptions& options);
 /// The chance that a skeleton in the body's space is right, as far as can be told before it has weights.
 float skeleton_confidence(const VoxelizedMesh& body, const Anatomy& anatomy, const Skeleton& skeleton, Stated stated);
 
-/// The anatomy of each rival that has a fair chance, and that the options allow.
-std::vector<Anatomy> rival_anatomies(Context& context, const VoxelizedMesh& body, const Anatomy& first,
-                                     const BodyOptions& options);
+/// Fits `anatomy`, and then, unless its confidence is above `sure_enough`, the rivals that the options allow. `anatomy`
+/// becomes that of the best. `fit` may revise the one that it is given.
+Skeleton most_plausible_fit(Context& context, const VoxelizedMesh& body, Anatomy& anatomy, const BodyOptions& options,
+                            float sure_enough, const std::function<Skeleton(Anatomy&)>& fit);
 
-/// `fit_body`. If that skeleton is doubtful, the rivals that the options allow are fitted too, and `anatomy` becomes
-/// that of the best.
+/// That, by `fit_body`, and with rivals only for a skeleton that is doubtful.
 Skeleton fit_best_hypothesis(Context& context, const VoxelizedMesh& body, Anatomy& anatomy, const BodyOptions& options);
 
 }  // namespace sinew

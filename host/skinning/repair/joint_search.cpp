@@ -6,6 +6,7 @@
 
 #include "quality/anatomy/anatomy_findings.hpp"
 #include "quality/pose_test/pose_findings.hpp"
+#include "skeleton/mirror_twin.hpp"
 #include "skinning/repair/joint_shifts.hpp"
 #include "skinning/repair/pivot_search.hpp"
 
@@ -25,12 +26,7 @@ struct JointTrial {
     Doubts doubts;
     SkinningResult skinning;
     PoseMetrics metrics;
-    std::vector<RigFinding> findings;  ///< Of its anatomy and its deformation.
-
-    /// To compare in this order.
-    [[nodiscard]] std::pair<std::ptrdiff_t, std::size_t> faults() const {
-        return {std::ranges::count(findings, Verdict::fail, &RigFinding::severity), findings.size()};
-    }
+    Diagnosis diagnosis;  ///< Of its anatomy and its deformation.
 };
 
 constexpr const char* pivot_symptoms[] = {"wrong_pivot", "collapse", "candy_wrapper"};
@@ -81,11 +77,10 @@ std::optional<std::vector<RepairOutcome>> pivot_outcomes(std::span<const RigFind
 /// Each trial leaves its own skeleton in the model, until one is adopted.
 class JointSearch {
 public:
-    JointSearch(Context& context, FittedModel& fitted, const Thresholds& thresholds, bool refine)
+    JointSearch(Context& context, FittedModel& fitted, const Thresholds& thresholds)
         : context_(context),
           fitted_(fitted),
           thresholds_(thresholds),
-          refine_(refine),
           start_(fitted.rig.skeleton),
           start_in_body_(fitted.body.surface.frame.to_body(start_)) {}
 
@@ -96,13 +91,9 @@ public:
         trial.shifts = std::move(shifts);
         trial.doubts = fitted_.assessment.doubts;
         trial.skinning = std::move(skinning);
-        context_.stage("tests", [&] {
-            std::swap(fitted_.rig.weights, trial.skinning.weights);
-            trial.findings = diagnose_anatomy(fitted_.assessment, fitted_.rig, thresholds_).findings;
-            std::swap(fitted_.rig.weights, trial.skinning.weights);
-            trial.metrics = measure_rig(*context_.backend, *trial.skinning.tested, TestDepth::named_poses);
-        });
-        std::ranges::copy(trial.skinning.diagnosis->findings, std::back_inserter(trial.findings));
+        trial.diagnosis = whole_diagnosis(context_, fitted_, trial.skinning, thresholds_);
+        trial.metrics = context_.stage(
+            "tests", [&] { return measure_rig(*context_.backend, *trial.skinning.tested, TestDepth::named_poses); });
         return trial;
     }
 
@@ -119,22 +110,22 @@ public:
 
     /// Steps the joints that findings blame. Returns the first trial with the fewest faults, which may be `start`.
     JointTrial repaired(JointTrial start, const WeightOptions& options) {
-        const std::vector<RigFinding> findings = start.findings;
+        const std::vector<RigFinding> findings = start.diagnosis.findings;
         const float strain = total_strain(start.metrics);
         JointTrial best = std::move(start);
         std::optional<JointTrial> rejected;
-        for (int round = 0; refine_ && round < repair_rounds; ++round) {
+        for (int round = 0; round < repair_rounds; ++round) {
             const JointTrial& from = rejected ? *rejected : best;
             const auto is_blamed = [&](int joint) {
                 return fitted_.movable[joint] && !start_.joints[joint].role.empty() &&
-                       std::ranges::any_of(from.findings, [&](const RigFinding& finding) {
+                       std::ranges::any_of(from.diagnosis.findings, [&](const RigFinding& finding) {
                            return blames_pivot(finding) && finding.joint == start_.joints[joint].name;
                        });
             };
             if (std::ranges::none_of(std::views::iota(0, static_cast<int>(start_.joints.size())), is_blamed)) break;
             JointTrial trial = moved_on(from, steps_from(from, repair_stiffness, is_blamed), options);
             const auto outcomes = pivot_outcomes(findings, strain, trial, thresholds_);
-            if (!outcomes || trial.faults() >= best.faults()) {
+            if (!outcomes || !has_fewer_faults(trial.diagnosis, best.diagnosis)) {
                 rejected = std::move(trial);
                 continue;
             }
@@ -176,39 +167,56 @@ private:
         }
         Assessment& assessment = fitted_.assessment;
         assessment.doubts = skeleton_doubts(fitted_.body, assessment.prediction, fitted_.rig, assessment.stated);
-        return judged(skin_model(context_, fitted_, options, thresholds_, refine_), std::move(steps));
+        return judged(skin_model(context_, fitted_, options, thresholds_, true), std::move(steps));
     }
 
     Context& context_;
     FittedModel& fitted_;
     const Thresholds& thresholds_;
-    bool refine_;
     Skeleton start_, start_in_body_;
 };
 
+/// A method from outside gives weights for the surface alone, and has no setting for its nodes.
+bool has_coarse_level(const std::string& method) {
+    const std::vector<MethodSetting> settings = find_binding_method(method).settings;
+    return std::ranges::count(settings, "nodes", &MethodSetting::name) > 0;
+}
+
 }  // namespace
+
+Diagnosis whole_diagnosis(Context& context, const FittedModel& fitted, const SkinningResult& skinning,
+                          const Thresholds& thresholds) {
+    Rig rig = fitted.rig;
+    rig.weights = skinning.weights;
+    Diagnosis anatomy = context.stage("tests", [&] { return diagnose_anatomy(fitted.assessment, rig, thresholds); });
+    return with_anatomy(skinning.diagnosis.value_or(Diagnosis{}), std::move(anatomy));
+}
+
+bool has_fewer_faults(const Diagnosis& one, const Diagnosis& other) {
+    const auto counts = [](const Diagnosis& diagnosis) {
+        const auto all = badness(diagnosis);
+        return std::pair(std::get<0>(all), std::get<1>(all));
+    };
+    return counts(one) < counts(other);
+}
 
 SkinningResult skin_with_joint_search(Context& context, FittedModel& fitted, const WeightOptions& options,
                                       const Thresholds& thresholds, bool refine) {
-    const auto skin = [&](const WeightOptions& used) { return skin_model(context, fitted, used, thresholds, refine); };
-    // Other figures are not on the coarse level, where pivots are tried.
-    if (std::ranges::count(fitted.movable, true) == 0 || !fitted.parts.others.empty()) return skin(options);
-    const bool best = options.quality == "best";
-    WeightOptions usual = options;
-    usual.quality = "default";
-    SkinningResult first = skin(usual);
-    if (!first.diagnosis && best) return skin(options);
-    if (!first.diagnosis) return first;
-    if (!best && (!refine || std::ranges::none_of(first.diagnosis->findings, blames_pivot))) return first;
+    // Pivots are tried on the coarse level, and other figures are not on it.
+    const bool searches = refine && std::ranges::count(fitted.movable, true) > 0 && fitted.parts.others.empty() &&
+                          has_coarse_level(options.method);
+    const bool polishes = searches && options.quality == "best";
+    // The weights that only show where the joints should go need not be the best.
+    WeightOptions first_options = options;
+    if (polishes) first_options.quality = "default";
+    SkinningResult first = skin_model(context, fitted, first_options, thresholds, refine);
+    if (!searches || !first.diagnosis) return first;
+    if (!polishes && std::ranges::none_of(first.diagnosis->findings, blames_pivot)) return first;
 
-    JointSearch search(context, fitted, thresholds, refine);
-    JointTrial plain = search.judged(std::move(first), std::vector<Vec3>(fitted.rig.size()));
-    if (!best) return search.adopt(search.repaired(std::move(plain), usual));
-
-    JointTrial polished = search.repaired(search.polished(plain, options), options);
-    if (polished.findings.empty()) return search.adopt(std::move(polished));
-    plain = search.repaired(std::move(plain), usual);
-    return search.adopt(plain.faults() < polished.faults() ? std::move(plain) : std::move(polished));
+    JointSearch search(context, fitted, thresholds);
+    JointTrial trial = search.judged(std::move(first), std::vector<Vec3>(fitted.rig.size()));
+    if (polishes) trial = search.polished(trial, options);
+    return search.adopt(search.repaired(std::move(trial), options));
 }
 
 }  // namespace sinew

@@ -5,13 +5,10 @@
 #include "core/rotation.hpp"
 #include "rig/joint_edits.hpp"
 #include "rig/role.hpp"
-#include "skeleton/trace/path.hpp"
+#include "skeleton/mirror_twin.hpp"
 
 namespace sinew {
 namespace {
-
-/// In body lengths: what a position may have been rounded by, on its way through the world's space.
-constexpr float position_rounding = 1e-4F;
 
 /// A joint moves by at most this many body lengths, which is about how far artists differ, and this share of the
 /// shorter of its two bones.
@@ -58,13 +55,6 @@ std::pair<int, float> bone_under(const Skeleton& skeleton, Vec3 point) {
 }
 
 }  // namespace
-
-int mirror_twin(const Skeleton& skeleton, int joint) {
-    const Joint& own = skeleton.joints[joint];
-    const int twin = own.role.empty() ? -1 : find_joint(skeleton, role_of(own).mirrored());
-    return twin >= 0 && distance(mirrored(own.position), skeleton.joints[twin].position) < position_rounding ? twin
-                                                                                                             : -1;
-}
 
 Skeleton with_shifted_joints(const Skeleton& skeleton, std::vector<Vec3> shifts, const std::vector<bool>& movable,
                              const Volume& volume) {

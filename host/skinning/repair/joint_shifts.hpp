@@ -9,9 +9,6 @@
 
 namespace sinew {
 
-/// The joint whose position is this one's mirror image, which on the midline is itself; or -1. In the body's space.
-int mirror_twin(const Skeleton& skeleton, int joint);
-
 /// The skeleton with each `movable` joint moved by as much of its shift as keeps it near, inside the solid and between
 /// its neighbours. Mirror images stay so, elbows and knees still bend the way they did, and joints that a naming
 /// standard put on a bone follow it. All is in the body's space.
