@@ -118,9 +118,9 @@ void add_links(const Vec3* points, const Vec3* positions, Crossings& crossings, 
     // Most join only two nodes. The side within one of them conducts nothing.
     Batch<std::uint8_t> of_two, of_three;
     std::size_t twos = 0, threes = 0;
-    for (std::uint8_t k = 0; k < count; ++k) {
+    for (std::size_t k = 0; k < count; ++k) {
         const auto [a, b, c] = crossings.coarse[k];
-        of_two[twos] = of_three[threes] = k;
+        of_two[twos] = of_three[threes] = static_cast<std::uint8_t>(k);
         threes += static_cast<std::size_t>(std::min({a ^ b, b ^ c, c ^ a}) != 0);
         twos = k + 1 - threes;
     }
