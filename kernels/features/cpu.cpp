@@ -13,8 +13,8 @@
 namespace sinew::cpu {
 namespace {
 
-/// The features and layers of this many nodes stay in the first-level cache.
-constexpr std::size_t nodes_per_block = features::node_tile, nodes_per_task = 32 * nodes_per_block;
+/// The features and layers of this many nodes about fill the first-level cache.
+constexpr std::size_t nodes_per_block = 2 * features::product_height, nodes_per_task = 16 * nodes_per_block;
 
 struct BlockDevice {
     void (*multiply)(const network::Product&);
@@ -28,17 +28,24 @@ struct BlockDevice {
 /// `kept` is null, or receives the features of all nodes.
 void heat_nodes(BlockDevice device, const features::Scene& scene, const float* values, const float* contacts,
                 std::size_t begin, std::size_t end, float* kept) {
-    using features::node_features, features::node_scores;
+    using features::feature_count, features::node_features, features::product_height;
     alignas(64) float rows[nodes_per_block * node_features] = {};
     alignas(64) float scratch[nodes_per_block * features::node_scratch];
-    float scores[nodes_per_block * node_scores];
+    float scores[nodes_per_block * features::node_scores];
+    std::uint32_t starts[nodes_per_block + 1] = {};
+    const auto row_of = [&](std::size_t k) { return rows + std::size_t{starts[k]} * feature_count; };
     for (std::size_t first = begin; first < end; first += nodes_per_block) {
         const std::size_t count = std::min(nodes_per_block, end - first);
+        for (std::size_t k = 0; k < nodes_per_block; ++k)
+            starts[k + 1] = starts[k] + (k < count ? scene.candidates[first + k].count : 0);
         for (std::size_t k = 0; k < count; ++k)
-            features::describe_node(scene, first + k, contacts[first + k], rows + k * node_features);
-        features::score_nodes(device, values, rows, nodes_per_block, scratch, scores);
-        for (std::size_t k = 0; k < count; ++k) features::set_heats(scene, first + k, scores + k * node_scores);
-        if (kept != nullptr) std::copy_n(rows, count * node_features, kept + first * node_features);
+            features::describe_node(scene, first + k, contacts[first + k], row_of(k));
+        const std::size_t padded = (starts[count] + product_height - 1) / product_height * product_height;
+        features::score_nodes(device, values, rows, {nodes_per_block, padded, starts}, scratch, scores);
+        for (std::size_t k = 0; k < count; ++k) {
+            features::set_heats(scene, first + k, scores + std::size_t{starts[k]} * features::score_count);
+            if (kept != nullptr) std::copy(row_of(k), row_of(k + 1), kept + (first + k) * node_features);
+        }
     }
 }
 

@@ -48,8 +48,10 @@ struct DescribeNode {
     float* rows;
 
     __device__ void operator()(std::size_t node) const {
-        features::describe_node(*scene, node, features::find_contact(*scene, node),
-                                rows + node * features::node_features);
+        float* own = rows + node * features::node_features;
+        const std::size_t used = std::size_t{scene->candidates[node].count} * features::feature_count;
+        features::describe_node(*scene, node, features::find_contact(*scene, node), own);
+        memset(own + used, 0, (features::node_features - used) * sizeof(float));
     }
 };
 
@@ -99,8 +101,8 @@ WeightSources weight_sources(Session& session, const DeviceGraph& graph, const D
     device.each(bone_skins.size() + shell_votes.size(), SummariseVotes{shared.data()});
     device.each(nodes, CompleteCandidates{shared.data()});
     device.each(nodes, DescribeNode{shared.data(), rows.data()});
-    features::score_nodes(device, constant<float>(session, query.network), rows.data(), nodes, scratch.data(),
-                          scores.data());
+    features::score_nodes(device, constant<float>(session, query.network), rows.data(), {nodes, nodes * max_candidates},
+                          scratch.data(), scores.data());
     device.each(nodes, SetHeats{shared.data(), scores.data()});
     WeightSources found;
     sources.fetch(found.nodes);

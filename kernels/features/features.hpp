@@ -118,8 +118,7 @@ SINEW_HD inline void describe_votes(const Scene& scene, std::uint32_t shell, std
     row[feature_needed] = vote.needed;
 }
 
-/// Writes `max_candidates` rows of features, with zeros in those not used, and the node's bones. `contact` is what
-/// `find_contact` gave.
+/// Writes a row of features for each candidate, and the node's bones. `contact` is what `find_contact` gave.
 SINEW_HD inline void describe_node(const Scene& scene, std::size_t node, float contact, float* rows) {
     // Rays cost most, so a bone with a lower vote takes the occlusion of the best.
     constexpr float min_vote_for_ray = 0.15F;
@@ -136,7 +135,7 @@ SINEW_HD inline void describe_node(const Scene& scene, std::size_t node, float c
     const float shell_size = log_ratio(distance(shell.low, shell.high), 4 * found.radius(), 3);
     const unsigned best_occluders = occluders(scene, node, found.of[found.best]);
 
-    memset(rows, 0, max_candidates * feature_count * sizeof(float));
+    memset(rows, 0, std::size_t{found.count} * feature_count * sizeof(float));
     for (std::uint32_t k = 0; k < found.count; ++k) {
         float* row = rows + std::size_t{k} * feature_count;
         const Candidate& one = found.of[k];

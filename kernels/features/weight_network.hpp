@@ -30,9 +30,10 @@ inline constexpr std::size_t second_layer = (feature_count + 1) * hidden_width,
                              score_row = feature_count + hidden_width + 1,
                              network_size = score_layer + score_count * score_row;
 
-/// On the CPU, `score_nodes` takes a multiple of this many, which is the height of its products.
-inline constexpr std::size_t node_tile = 6;
+/// On the CPU, the rows and the nodes of `score_nodes` are multiples of this, which is the height of its products.
+inline constexpr std::size_t product_height = 6;
 
+/// The most floats that one node needs.
 inline constexpr std::size_t node_features = max_candidates * feature_count, node_scores = max_candidates * score_count,
                              node_scratch = (2 * max_candidates + 2) * hidden_width;
 
@@ -40,58 +41,72 @@ inline constexpr std::size_t node_features = max_candidates * feature_count, nod
 inline constexpr std::size_t runs = 8;
 static_assert(feature_count % runs == 0 && hidden_width % runs == 0);
 
+/// Which rows are each node's. Most nodes have fewer than `max_candidates`, so the CPU packs them. A GPU does not, and
+/// the rows of zeros that fill a node up change nothing.
+struct NodeRows {
+    std::size_t nodes = 0, rows = 0;
+    const std::uint32_t* starts = nullptr;  ///< For each node and one more. Null if each has `max_candidates`.
+
+    [[nodiscard]] SINEW_HD std::size_t start(std::size_t node) const {
+        return starts != nullptr ? starts[node] : node * max_candidates;
+    }
+};
+
 /// An item is a node.
 struct PoolCandidates {
+    NodeRows layout;
     const float *features, *hidden;
     float* pooled;
 
     SINEW_HD void operator()(std::size_t node) const {
-        const float* votes = features + node * node_features + feature_vote;
-        const float* rows = hidden + node * max_candidates * hidden_width;
-        for (std::size_t first = 0; first < hidden_width; first += runs) {
-            float sums[runs] = {};
-            for (std::size_t row = 0; row < max_candidates; ++row) {
-                for (std::size_t k = 0; k < runs; ++k)
-                    sums[k] += votes[row * feature_count] * rows[row * hidden_width + first + k];
-            }
-            for (std::size_t k = 0; k < runs; ++k) pooled[node * hidden_width + first + k] = sums[k];
+        float sums[hidden_width] = {};
+        for (std::size_t row = layout.start(node); row < layout.start(node + 1); ++row) {
+            const float vote = features[row * feature_count + feature_vote];
+            for (std::size_t k = 0; k < hidden_width; ++k) sums[k] += vote * hidden[row * hidden_width + k];
         }
+        memcpy(pooled + node * hidden_width, sums, sizeof sums);
     }
 };
 
-/// An item is a candidate.
-struct ScoreCandidate {
+/// An item is a node.
+struct ScoreCandidates {
+    NodeRows layout;
     const float *weights, *features, *hidden, *context;
     float* scores;
 
-    SINEW_HD void operator()(std::size_t row) const {
-        const float *inputs = features + row * feature_count, *own = hidden + row * hidden_width;
-        const float* shared = context + row / max_candidates * hidden_width;
-        for (std::size_t score = 0; score < score_count; ++score) {
-            const float* factors = weights + score * score_row;
-            float sums[runs] = {}, total = factors[score_row - 1];
-            for (std::size_t first = 0; first < feature_count; first += runs) {
-                for (std::size_t k = 0; k < runs; ++k) sums[k] += factors[first + k] * inputs[first + k];
+    SINEW_HD void operator()(std::size_t node) const {
+        for (std::size_t row = layout.start(node); row < layout.start(node + 1); ++row) {
+            float second[hidden_width];
+            for (std::size_t k = 0; k < hidden_width; ++k) {
+                const float sum = hidden[row * hidden_width + k] + context[node * hidden_width + k];
+                second[k] = sum > 0 ? sum : 0;
             }
-            for (std::size_t first = 0; first < hidden_width; first += runs) {
-                for (std::size_t k = 0; k < runs; ++k) {
-                    const float sum = own[first + k] + shared[first + k];
-                    sums[k] += factors[feature_count + first + k] * (sum > 0 ? sum : 0);
-                }
-            }
-            for (const float sum : sums) total += sum;
-            scores[row * score_count + score] = total;
+            for (std::size_t score = 0; score < score_count; ++score)
+                scores[row * score_count + score] = score_of(weights + score * score_row, row, second);
         }
+    }
+
+    [[nodiscard]] SINEW_HD float score_of(const float* factors, std::size_t row, const float* second) const {
+        const float* inputs = features + row * feature_count;
+        float sums[runs] = {}, total = factors[score_row - 1];
+        for (std::size_t first = 0; first < feature_count; first += runs) {
+            for (std::size_t k = 0; k < runs; ++k) sums[k] += factors[first + k] * inputs[first + k];
+        }
+        for (std::size_t first = 0; first < hidden_width; first += runs) {
+            for (std::size_t k = 0; k < runs; ++k) sums[k] += factors[feature_count + first + k] * second[first + k];
+        }
+        for (const float sum : sums) total += sum;
+        return total;
     }
 };
 
-/// Turns `nodes` × `node_features` into `nodes` × `node_scores`, with `node_scratch` floats for each node. The device
-/// is as for `network::forward`.
+/// Turns rows × `feature_count` into rows × `score_count`, with `node_scratch` floats for each node. The device is as
+/// for `network::forward`.
 template <typename Device>
-void score_nodes(Device& device, const float* values, const float* features, std::size_t nodes, float* scratch,
+void score_nodes(Device& device, const float* values, const float* features, const NodeRows& layout, float* scratch,
                  float* scores) {
     constexpr std::size_t width = hidden_width;
-    const std::size_t rows = nodes * max_candidates;
+    const std::size_t nodes = layout.nodes, rows = layout.rows;
     float *first = scratch, *second = first + rows * width, *pooled = second + rows * width;
     float* context = pooled + nodes * width;
     const auto dense = [&](const float* from, std::size_t count, std::size_t inputs, std::size_t layer, float* to) {
@@ -100,10 +115,10 @@ void score_nodes(Device& device, const float* values, const float* features, std
             {from, inputs}, {values + layer, width}, {biases, 0}, {to, width}, count, inputs, width, layer == 0});
     };
     dense(features, rows, feature_count, 0, first);
-    device.each(nodes, PoolCandidates{features, first, pooled});
+    device.each(nodes, PoolCandidates{layout, features, first, pooled});
     dense(first, rows, width, second_layer, second);
     dense(pooled, nodes, width, context_layer, context);
-    device.each(rows, ScoreCandidate{values + score_layer, features, second, context, scores});
+    device.each(nodes, ScoreCandidates{layout, values + score_layer, features, second, context, scores});
 }
 
 /// Completes a node's sources from its scores.

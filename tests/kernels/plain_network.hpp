@@ -20,7 +20,8 @@ inline std::vector<float> plain_scores(std::span<const float> network, std::span
     const std::size_t nodes = rows.size() / features::node_features;
     std::vector<float> scratch(nodes * features::node_scratch), scores(nodes * features::node_scores);
     PlainDevice device;
-    features::score_nodes(device, network.data(), rows.data(), nodes, scratch.data(), scores.data());
+    features::score_nodes(device, network.data(), rows.data(), {nodes, nodes * max_candidates}, scratch.data(),
+                          scores.data());
     return scores;
 }
 
