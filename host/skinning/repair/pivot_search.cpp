@@ -18,8 +18,8 @@ constexpr float trial_turn = 10;
 constexpr float probe_radii = 0.5F, region_radii = 3;
 
 /// In probe distances: enough to fit a quadratic.
-constexpr Vec3 probes[] = {{0, 0, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1}, {-1, 0, 0},
-                           {0, -1, 0}, {0, 0, -1}, {1, 1, 0}, {0, 1, 1}, {1, 0, 1}};
+constexpr Vec3 pivot_probes[] = {{0, 0, 0},  {1, 0, 0},  {0, 1, 0}, {0, 0, 1}, {-1, 0, 0},
+                                 {0, -1, 0}, {0, 0, -1}, {1, 1, 0}, {0, 1, 1}, {1, 0, 1}};
 
 /// About the probes that lie on an axis.
 constexpr std::size_t turns_per_probe = 6;
@@ -38,9 +38,9 @@ void add_probes(const SkinnedSurface& skinned, int joint, const Fold& fold, std:
         return std::min({gap(a), gap(b), gap(c)}) < region_radii * fold.radius;
     });
     const Affine frame = bone_frame(skinned.rig.axes[joint]);
-    for (const Vec3 probe : probes) {
+    for (const Vec3 probe : pivot_probes) {
         const Vec3 pivot = skinned.rig.position(joint) + map_vector(frame, probe) * (probe_radii * fold.radius);
-        for (const Vec3 axis : std::span(probes).subspan(1, turns_per_probe)) {
+        for (const Vec3 axis : std::span(pivot_probes).subspan(1, turns_per_probe)) {
             const Quat turn = rotation_about(map_vector(frame, axis), radians(trial_turn));
             const std::uint32_t move = narrow(regions.moves.size());
             regions.moves.push_back(
@@ -52,7 +52,7 @@ void add_probes(const SkinnedSurface& skinned, int joint, const Fold& fold, std:
 
 /// In probe distances, in the frame of the bone.
 Vec3 newton_step(std::span<const RegionChange> trials, float stiffness) {
-    std::array<float, std::size(probes)> strains{};
+    std::array<float, std::size(pivot_probes)> strains{};
     for (std::size_t k = 0; k < trials.size(); ++k) strains[k / turns_per_probe] += trials[k].strain;
     const float here = strains[0];
     const auto three_from = [&](std::size_t k) { return Vec3{strains[k], strains[k + 1], strains[k + 2]}; };
@@ -81,7 +81,7 @@ std::vector<Vec3> pivot_steps(Backend& backend, const SkinnedSurface& skinned, c
     if (trials.regions.triangles.empty()) return steps;
 
     const TrialResults results = backend.try_poses(*staged_mesh(backend, skinned), skinned.rig.weights, trials);
-    constexpr std::size_t per_joint = std::size(probes) * turns_per_probe;
+    constexpr std::size_t per_joint = std::size(pivot_probes) * turns_per_probe;
     for (std::size_t k = 0; k < joints.size(); ++k) {
         const int joint = joints[k];
         const Vec3 step = newton_step(std::span(results.regions).subspan(k * per_joint, per_joint), stiffness);
