@@ -85,15 +85,18 @@ void Job::will_deliver(const DeliveryOptions& options) {
     delivery = plan_delivery(output_, options);
 }
 
-Asset Job::read() {
-    Asset asset = context.stage("read", [&] { return read_asset(context, context.file, files_.texture_folders); });
+Asset Job::read_with_sources() {
+    Asset asset = read_asset(context, context.file, files_.texture_folders);
     for (const std::filesystem::path& source : source_files(asset)) will_read(source);
     return asset;
 }
 
+Asset Job::read() {
+    return context.stage("read", [&] { return read_with_sources(); });
+}
+
 Model Job::read_input() {
-    const Asset asset = read();
-    Model model = context.stage("read", [&] { return model_of(context, asset); });
+    Model model = context.stage("read", [&] { return model_of(context, read_with_sources()); });
     will_work_on(model.mesh);
     return model;
 }

@@ -74,6 +74,7 @@ public:
     std::string backend_note;  ///< Empty unless this is the run after a GPU fault.
 
 private:
+    Asset read_with_sources();
     [[noreturn]] void fail(const Error& error) const;
 
     std::string command_;

@@ -1,9 +1,9 @@
 // The skinning stage of `rig`: solve, refine, interpolate and test.
 #pragma once
 
-#include "quality/pose_test/skinned_surface.hpp"
 #include <tuple>
 
+#include "quality/pose_test/skinned_surface.hpp"
 #include "skinning/repair/test_and_repair.hpp"
 #include "skinning/scene_weights.hpp"
 
