@@ -56,7 +56,8 @@ class Bench(unittest.TestCase):
             with self.subTest(file.name):
                 self.agrees(file, samples, answer["poses"])
                 self.assertEqual(answer.get("complaints", []), [])
-        self.assertEqual(quads["faces"], [4] * 5 + [3] * 4)
+        sides = 2 if extension == ".usdz" else 1  # A package spells out the backs of two-sided faces, for Quick Look.
+        self.assertEqual(quads["faces"], ([4] * 5 + [3] * 4) * sides)
         arm = answers[0]
         self.assertEqual(sorted(arm["materials"]), ["mapped", "plain"])
         np.testing.assert_allclose(arm["materials"]["plain"], (0.25, 0.5, 0.75))
