@@ -108,6 +108,10 @@ std::vector<std::uint16_t> geodesics(const SimdLoops& loops, const Voxels& solid
             loops.spread(solid.view(), table, seeded_rows, field.data());
             for (std::size_t probe = 0; probe < probes.size(); ++probe) {
                 std::uint16_t* const row = &costs[probe * sources];
+                if (images.empty()) {  // Then every source is swept, in order.
+                    std::copy_n(at(probes[probe]), block.size(), row + first);
+                    continue;
+                }
                 for (std::size_t lane = 0; lane < block.size(); ++lane) {
                     row[block[lane].source] = at(probes[probe])[lane];
                     if (const std::optional<std::uint32_t> twin = block[lane].twin)
