@@ -148,13 +148,8 @@ void FindingBuilder::check_webs() {
     };
     std::map<std::pair<int, int>, std::vector<const Webbing*>> groups;
     // Skin between the legs that a skirt's chains help to move is its lining, which is meant to stretch.
-    const auto follows_skirt = [&](std::uint32_t point) {
-        const Weights& weights = rig_.weights;
-        for (std::size_t slot = point * weights.influences, end = slot + weights.influences; slot < end; ++slot) {
-            if (weights.values[slot] > 0 && rig_.role(weights.joints[slot]).is(BodyPart::skirt)) return true;
-        }
-        return false;
-    };
+    const std::vector<bool> on_skirt = points_moved_by(skinned_, {BodyPart::skirt});
+    const auto follows_skirt = [&](std::uint32_t point) { return on_skirt[point]; };
     const auto is_lining = [&](const Webbing& web) {
         const auto on_leg = [&](int joint) { return rig_.role(joint).is(BodyPart::thigh, BodyPart::shin); };
         return on_leg(web.joint) && on_leg(web.other) && std::ranges::any_of(web.points, follows_skirt);

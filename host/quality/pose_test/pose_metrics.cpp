@@ -148,13 +148,9 @@ std::vector<bool> measure_bleeding(Backend& backend, const StagedMesh& mesh, con
     for (const FarWeight& far : metrics.bleeding.far_weights)
         metrics.joints[far.joint].measures.far_skin += far.weight * skinned.areas[far.point];
     // A held thing or a skirt is no part of its limb's skin, and would draw the limb's fold toward itself.
-    std::vector<bool> excluded = bleeding_points(skinned, metrics.bleeding), worn(rig.size());
-    for (const int joint : rig.order) worn[joint] = rig.role(joint).is(BodyPart::socket, BodyPart::skirt);
-    const Weights& weights = rig.weights;
-    for (std::size_t slot = 0, slots = std::ranges::count(worn, true) > 0 ? weights.joints.size() : 0; slot < slots;
-         ++slot) {
-        if (worn[weights.joints[slot]] && weights.values[slot] > 0) excluded[slot / weights.influences] = true;
-    }
+    std::vector<bool> excluded = points_moved_by(skinned, {BodyPart::socket, BodyPart::skirt});
+    const std::vector<bool> bleeding = bleeding_points(skinned, metrics.bleeding);
+    for (std::size_t point = 0; point < excluded.size(); ++point) excluded[point] = excluded[point] || bleeding[point];
     return excluded;
 }
 

@@ -87,6 +87,19 @@ void prepare_surface(SkinnedSurface& skinned) {
     for (const Drive& drive : rig.drives) skinned.swings[drive.joint] = drive.swing;
 }
 
+std::vector<bool> points_moved_by(const SkinnedSurface& skinned, std::initializer_list<BodyPart> parts) {
+    const Rig& rig = skinned.rig;
+    std::vector<bool> chosen(rig.size()), moved(skinned.points.size());
+    for (const int joint : rig.order)
+        chosen[joint] = std::ranges::any_of(parts, [role = rig.role(joint)](BodyPart part) { return role.is(part); });
+    if (std::ranges::count(chosen, true) == 0) return moved;
+    const Weights& weights = rig.weights;
+    for (std::size_t slot = 0; slot < weights.joints.size(); ++slot) {
+        if (chosen[weights.joints[slot]] && weights.values[slot] > 0) moved[slot / weights.influences] = true;
+    }
+    return moved;
+}
+
 std::shared_ptr<const StagedMesh> staged_mesh(Backend& backend, const SkinnedSurface& skinned) {
     return skinned.staged ? skinned.staged : backend.stage(skinned.points, skinned.triangles);
 }

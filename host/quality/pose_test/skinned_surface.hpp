@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <vector>
@@ -69,6 +70,9 @@ void prepare_surface(SkinnedSurface& skinned);
 
 /// Its `staged` mesh, or else a new one that must not outlive it.
 std::shared_ptr<const StagedMesh> staged_mesh(Backend& backend, const SkinnedSurface& skinned);
+
+/// For each point, whether a joint of one of these parts has any weight on it.
+std::vector<bool> points_moved_by(const SkinnedSurface& skinned, std::initializer_list<BodyPart> parts);
 
 Rig to_body(const BodyFrame& frame, Rig rig);
 
